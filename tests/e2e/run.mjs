@@ -2,14 +2,15 @@
 // Runs the scenarios against a crewd binary, each in a world of its own. See README.md.
 import fs from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { native } from "./rig/gateway.mjs";
 import { within } from "./rig/wait.mjs";
 import { World } from "./rig/world.mjs";
 
-const USAGE = "usage: run.mjs --crewd BINARY [--only REGEX] [--jobs N] [--verbose] [FILE...]";
+const USAGE = "usage: run.mjs --crewd BINARY [--only REGEX] [--jobs N] [--capped] [--verbose] [FILE...]";
 const TIME_LIMIT_MS = 600_000;
+const CAPPED = fileURLToPath(new URL("../../scripts/capped", import.meta.url));
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -17,6 +18,7 @@ const { values, positionals } = parseArgs({
     crewd: { type: "string" },
     only: { type: "string", default: "" },
     jobs: { type: "string", default: "6" },
+    capped: { type: "boolean" },
     verbose: { type: "boolean" },
   },
 });
@@ -59,12 +61,13 @@ function evidence({ gateway, slack }) {
   return [`--- the gateway's output\n${gateway.output.slice(-6_000)}`, `--- calls to Slack\n${calls.join(" ")}`];
 }
 
+const kind = { ...native("crewd", values.crewd), launcher: values.capped ? [CAPPED] : [] };
 const worlds = new Set();
 const tally = { passed: 0, failed: 0 };
 
 async function run({ name, play }) {
   const started = performance.now();
-  const world = await World.create(native("crewd", values.crewd));
+  const world = await World.create(kind);
   worlds.add(world);
   const problems = await problemsOf(play, world);
   const failed = problems.length > 0;

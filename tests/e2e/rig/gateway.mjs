@@ -11,7 +11,7 @@ const KEPT_OUTPUT = 1_000_000;
 const SANITIZER_REPORT = /^.*(?:(?:ERROR|WARNING|SUMMARY): \w+Sanitizer|: runtime error: ).*$/m;
 const INHERITED = /^(PATH|[A-Z]+SAN_(OPTIONS|SYMBOLIZER_PATH)|LLVM_PROFILE_FILE)$/;
 
-/** A kind of gateway. Others may add `env`, `adapt(config)`, `prepare(stateDir)` and `slowness`. */
+/** A kind of gateway. Others may add `env`, `launcher`, `adapt(config)`, `prepare(stateDir)` and `slowness`. */
 export const native = (name, binary) => ({ name, argv: [path.resolve(binary)] });
 
 export class Gateway {
@@ -166,7 +166,7 @@ export class Gateway {
   }
 
   #spawn(args, env, cwd = this.home) {
-    const [program, ...first] = this.kind.argv;
+    const [program, ...first] = [...(this.kind.launcher ?? []), ...this.kind.argv];
     const child = spawn(program, [...first, ...args], { cwd, env: { ...this.env, ...env } });
     // A command need not read its input.
     child.stdin.on("error", () => {});

@@ -13,7 +13,9 @@ import { answerMcp, MCP_SCRIPT } from "../rig/mcp.mjs";
 const EVENTS = { "content-type": "text/event-stream" };
 const reference = (name) =>
   createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
-const node = (...args) => ({ command: process.execPath, args });
+/** Node is not under test, and how much memory it reserves depends on its version, so it is freed from any cap. */
+const UNCAPPED = 'ulimit -S -d "$(ulimit -H -d)" && exec "$0" "$@"';
+const node = (...args) => ({ command: "/bin/sh", args: ["-c", UNCAPPED, process.execPath, ...args] });
 const journalOf = (w) => path.join(w.home, "mcp.jsonl");
 const scripted = (w, ...args) => node(MCP_SCRIPT, journalOf(w), ...args);
 const received = (w, text) =>
