@@ -2,17 +2,16 @@
 
 #include <array>
 #include <cerrno>
-#include <system_error>
+#include <stdexcept>
 #include <thread>
 
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/use_awaitable.hpp>
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "crewd/base/async.hpp"
-#include "crewd/base/files.hpp"
+#include "crewd/base/spawn.hpp"
 
 namespace crewd::app {
 namespace {
@@ -52,11 +51,10 @@ struct Keyboard::State {
 };
 
 Keyboard::Keyboard(const boost::asio::any_io_executor& executor) {
-  std::array<int, 2> ends{};
-  if (::pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot read the terminal");
-  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
-  state_ = std::make_unique<State>(boost::asio::posix::stream_descriptor(executor, ends[0]));
-  std::thread(copy_input_to, Descriptor(ends[1])).detach();
+  auto pipe = open_pipe();
+  if (!pipe) throw std::runtime_error("cannot read the terminal: " + pipe.error().message);
+  state_ = std::make_unique<State>(boost::asio::posix::stream_descriptor(executor, pipe->reader.release()));
+  std::thread(copy_input_to, std::move(pipe->writer)).detach();
 }
 
 Keyboard::~Keyboard() = default;

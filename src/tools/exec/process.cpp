@@ -1,6 +1,5 @@
 #include "crewd/tools/process.hpp"
 
-#include <array>
 #include <csignal>
 #include <optional>
 
@@ -11,12 +10,10 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "crewd/base/files.hpp"
+#include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
 
 namespace crewd::tools {
@@ -28,64 +25,17 @@ using PipeEnd = asio::posix::stream_descriptor;
 /// Leaves a watcher in the group, and then becomes the program. Descriptor 3 is a pipe that only we hold open, so the
 /// watcher's read returns when we are gone. While it lives, the group's number cannot pass to another process.
 constexpr const char* watch_then_exec = R"(( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec "$@" 3<&-)";
-constexpr int lifeline_descriptor = 3;
 
-struct ChildPipe {
-  Descriptor read;
-  Descriptor write;
-};
-
-std::optional<ChildPipe> open_child_pipe() {
-  std::array<int, 2> ends{};
-  if (::pipe(ends.data()) != 0) return std::nullopt;
-  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
-  return ChildPipe{Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-std::vector<char*> null_terminated(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-/// `descriptors` become the child's 0 to 3.
-Result<pid_t> spawn_watched(const fs::path& program, const Launch& launch, const std::array<int, 4>& descriptors) {
-  std::vector<std::string> arguments{"sh", "-c", watch_then_exec, "sh", program.string()};
-  arguments.insert(arguments.end(), launch.command.begin() + 1, launch.command.end());
-  std::vector<std::string> variables;
-  for (const auto& [name, value] : launch.environment) variables.push_back(fmt::format("{}={}", name, value));
-
-  posix_spawn_file_actions_t actions{};
-  ::posix_spawn_file_actions_init(&actions);
-  for (int target = 0; const int source : descriptors) ::posix_spawn_file_actions_adddup2(&actions, source, target++);
-  if (launch.no_input) ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  if (!launch.directory.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, launch.directory.c_str());
-  int flags = POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK;
-#ifdef __APPLE__
-  flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
-#else
-  ::posix_spawn_file_actions_addclosefrom_np(&actions, lifeline_descriptor + 1);
-#endif
-
-  posix_spawnattr_t attributes{};
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
-  sigset_t signals{};
-  sigemptyset(&signals);
-  ::posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  ::posix_spawnattr_setsigdefault(&attributes, &signals);
-
-  pid_t pid = 0;
-  const int error = ::posix_spawn(&pid, "/bin/sh", &actions, &attributes, null_terminated(arguments).data(),
-                                  null_terminated(variables).data());
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (error == 0) return pid;
+Result<pid_t> spawn_watched(const fs::path& program, const Launch& launch, std::vector<int> descriptors) {
+  Program shell{.arguments = {"/bin/sh", "-c", watch_then_exec, "sh", program.string()},
+                .directory = launch.directory,
+                .descriptors = std::move(descriptors)};
+  shell.arguments.insert(shell.arguments.end(), launch.command.begin() + 1, launch.command.end());
+  for (const auto& [name, value] : launch.environment) shell.environment.push_back(fmt::format("{}={}", name, value));
+  auto pid = spawn(std::move(shell));
+  if (pid) return pid;
   return fail("{} could not be started{}: {}", program.string(),
-              launch.directory.empty() ? "" : " in " + launch.directory.string(),
-              std::generic_category().message(error));
+              launch.directory.empty() ? "" : " in " + launch.directory.string(), pid.error().message);
 }
 
 Task<std::string> read_pipe(PipeEnd& pipe) {
@@ -142,24 +92,24 @@ Result<std::unique_ptr<Process>> Process::start(const asio::any_io_executor& exe
   const fs::path program =
       find_program(name.contains('/') ? (launch.directory / name).string() : name, launch.environment);
   if (program.empty()) return fail("The program \"{}\" was not found. Install it, or give its full path.", name);
-  auto input = open_child_pipe();
-  auto output = open_child_pipe();
-  auto errors = open_child_pipe();
-  auto lifeline = open_child_pipe();
+  auto input = open_pipe();
+  auto output = open_pipe();
+  auto errors = open_pipe();
+  auto lifeline = open_pipe();
   if (!input || !output || !errors || !lifeline) return system_failure(program);
 
   // A write to a child that has gone must fail rather than end the gateway.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   auto state = std::make_shared<State>(executor);
-  const int error_end = (launch.separate_errors ? errors : output)->write.get();
-  const auto pid =
-      spawn_watched(program, launch, {input->read.get(), output->write.get(), error_end, lifeline->read.get()});
+  const int input_end = launch.no_input ? Program::no_stream : input->reader.get();
+  const int error_end = (launch.separate_errors ? errors : output)->writer.get();
+  const auto pid = spawn_watched(program, launch, {input_end, output->writer.get(), error_end, lifeline->reader.get()});
   if (!pid) return std::unexpected(pid.error());
   state->pid = *pid;
-  state->lifeline = std::move(lifeline->write);
-  state->input.assign(input->write.release());
-  state->output.assign(output->read.release());
-  if (launch.separate_errors) state->errors.assign(errors->read.release());
+  state->lifeline = std::move(lifeline->writer);
+  state->input.assign(input->writer.release());
+  state->output.assign(output->reader.release());
+  if (launch.separate_errors) state->errors.assign(errors->reader.release());
   return std::unique_ptr<Process>(new Process(std::move(state)));
 }
 

@@ -3,12 +3,11 @@
 #include <array>
 #include <cerrno>
 
-#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "crewd/base/files.hpp"
+#include "crewd/base/spawn.hpp"
 
 namespace crewd::tools {
 namespace {
@@ -32,19 +31,17 @@ namespace {
 }  // namespace
 
 std::optional<std::string> run_isolated(const std::function<std::string()>& work, std::chrono::seconds limit) {
-  std::array<int, 2> ends{};
-  if (::pipe(ends.data()) != 0) return std::nullopt;
-  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
-  const Descriptor input(ends[0]);
+  auto pipe = open_pipe();
+  if (!pipe) return std::nullopt;
   const pid_t copy = ::fork();
-  if (copy == 0) work_in_copy(work, limit, ends[1]);
-  ::close(ends[1]);
+  if (copy == 0) work_in_copy(work, limit, pipe->writer.get());
+  pipe->writer = Descriptor();
   if (copy < 0) return std::nullopt;
 
   std::string result;
   std::array<char, 16'384> piece{};
   for (ssize_t count = 1; count > 0 || (count < 0 && errno == EINTR);) {
-    count = ::read(input.get(), piece.data(), piece.size());
+    count = ::read(pipe->reader.get(), piece.data(), piece.size());
     if (count > 0) result.append(piece.data(), static_cast<std::size_t>(count));
   }
   int status = -1;
