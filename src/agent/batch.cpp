@@ -6,15 +6,26 @@ namespace crewd::agent {
 
 namespace {
 
-bool is_missed_root(const queue::Wake& wake) { return wake.backlog && wake.reply_to.thread == wake.message; }
+/// A message that is to be answered under itself, in a DM or in a backlog.
+bool may_share_root(const queue::Wake& wake) {
+  return (wake.backlog || wake.conversation_kind == chat::Kind::direct) && wake.reply_to.thread == wake.message;
+}
 
-/// A DM's top level is one session even where each answer goes under its question. What was missed there is answered
-/// under the first of it, since a later message may take that one back. Another sender is owed an answer of their own.
+/// A DM's top level is one session even where each answer goes under its question. Messages that share a turn there
+/// are answered under the first, which a later one may take back. Another sender is owed an answer of their own.
 bool answered_in_one_place(const queue::Wake& first, const queue::Wake& later) {
   const auto& [account, conversation, thread] = first.reply_to;
   return later.reply_to.account == account && later.reply_to.conversation == conversation &&
          (later.reply_to.thread == thread ||
-          (is_missed_root(first) && is_missed_root(later) && later.sender == first.sender));
+          (may_share_root(first) && may_share_root(later) && later.sender == first.sender));
+}
+
+/// For two wakes that can share a turn, and are both waiting for one.
+bool start_together(const queue::Wake& first, const queue::Wake& later, config::QueueMode mode) {
+  if (first.backlog && later.backlog) return true;
+  // A question keeps the answer in its own thread if it can: it still steers the turn before any tool runs.
+  if (mode == config::QueueMode::steer) return later.reply_to.thread == first.reply_to.thread;
+  return mode != config::QueueMode::followup;
 }
 
 }  // namespace
@@ -31,9 +42,7 @@ std::vector<queue::Item> next_batch(std::vector<queue::Item> open, config::Queue
   const queue::Item& first = open.front();
   const auto belongs = [&](const queue::Item& item) {
     if (item.ending != first.ending || item.taken != first.taken) return false;
-    if (item.taken) return true;
-    const bool together = mode != config::QueueMode::followup || (first.backlog && item.backlog);
-    return together && can_join(first, item);
+    return item.taken || (can_join(first, item) && start_together(first, item, mode));
   };
   open.erase(std::find_if_not(open.begin() + 1, open.end(), belongs), open.end());
   return open;
