@@ -1,9 +1,8 @@
 #include "crewd/agent/runner.hpp"
 
-#include <algorithm>
-
 #include "crewd/agent/budgets.hpp"
 #include "crewd/base/log.hpp"
+#include "crewd/queue/renames.hpp"
 
 #include "batch.hpp"
 #include "input.hpp"
@@ -70,6 +69,7 @@ void Runner::dispatch() {
     if (wakes.empty()) continue;
 
     Session session = session_for(workshop_.writer.db(), wakes.front());
+    session.address.account = queue::current_name(workshop_.writer.db(), *config, session.address.account);
     Running& running = running_[key];
     running.turn = std::make_unique<Turn>(config, std::move(session), std::move(wakes));
     running.since = workshop_.clock.now();

@@ -87,6 +87,11 @@ std::vector<Said> History::between(const Address& where, std::int64_t after, std
   return found;
 }
 
+std::int64_t History::count_replies(const Said& root) const {
+  return db_.integer("SELECT count(*) - 1 FROM messages WHERE root = ? AND conversation = ?",
+                     {root.id, root.conversation});
+}
+
 bool History::knows_thread(const Address& thread) const {
   return db_.integer("SELECT 1 FROM messages WHERE root = ? AND conversation = ?",
                      {thread.thread, thread.conversation}) != 0;

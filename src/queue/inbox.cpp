@@ -6,6 +6,7 @@
 
 #include "crewd/base/secrets.hpp"
 #include "crewd/chat/json.hpp"
+#include "crewd/queue/renames.hpp"
 
 #include "depth.hpp"
 
@@ -124,8 +125,10 @@ Result<bool> Inbox::add(store::Transaction& tx, const Wake& wake) {
 }
 
 std::vector<Item> Inbox::open(std::string_view session) const {
-  return db_.query(CREWD_SELECT_ITEM "WHERE session = ? AND finished_at IS NULL ORDER BY id LIMIT 200", {session})
-      .all(read_item);
+  auto items = db_.query(CREWD_SELECT_ITEM "WHERE session = ? AND finished_at IS NULL ORDER BY id LIMIT 200", {session})
+                   .all(read_item);
+  for (Item& item : items) item.reply_to.account = current_name(db_, *config_.get(), item.reply_to.account);
+  return items;
 }
 
 bool Inbox::has_open(std::string_view session) const {

@@ -86,6 +86,13 @@ std::optional<Letter> Outbox::find(std::string_view key) const {
   return db_.query(CREWD_SELECT_LETTER "WHERE key = ?", {key}).first(read_letter);
 }
 
+std::optional<Letter> Outbox::find_posted(std::string_view conversation, std::string_view message) const {
+  return db_
+      .query(CREWD_SELECT_LETTER "WHERE message = ? AND conversation = ? ORDER BY id DESC LIMIT 1",
+             {message, conversation})
+      .first(read_letter);
+}
+
 Task<std::optional<Letter>> Outbox::settled(std::string key) {
   for (;;) {
     auto letter = find(key);

@@ -1,6 +1,7 @@
 #include "crewd/queue/owners.hpp"
 
 #include "crewd/queue/inbox.hpp"
+#include "crewd/queue/renames.hpp"
 
 namespace crewd::queue {
 namespace {
@@ -11,7 +12,7 @@ constexpr int wakes_searched_for_owner = 5000;
 
 std::vector<std::string> owners_to_call(store::Database& db, const config::Snapshot& config,
                                         const chat::Address& place) {
-  const config::Account* account = config.find_account(place.account);
+  const config::Account* account = config.find_account(current_name(db, config, place.account));
   if (account != nullptr && !account->owners.empty()) return account->owners;
   std::string person = db.text(R"(SELECT sender FROM inbox WHERE id > (SELECT max(id) FROM inbox) - ? AND account = ?
                                   AND origin = ? AND json_extract(details, '$.owner') ORDER BY id DESC LIMIT 1)",

@@ -10,7 +10,8 @@ namespace {
 /// Whether an entry that we cannot match might be the one that keeps someone out.
 bool restricts_by_name(const config::Account& account) {
   return std::ranges::any_of(account.channels_by_name, [](const auto& entry) {
-    return !entry.second.enabled.value || !entry.second.users.value.empty() || entry.second.tools;
+    const config::ChannelRules& rules = entry.second;
+    return !rules.enabled.value || !rules.users.value.empty() || rules.tools || rules.skills;
   });
 }
 

@@ -53,6 +53,7 @@ class History {
   /// The last `limit` messages of a thread, or of the top level, with `after < sequence <= up_to`. Oldest first.
   [[nodiscard]] std::vector<Said> between(const Address& where, std::int64_t after, std::int64_t up_to,
                                           int limit) const;
+  [[nodiscard]] std::int64_t count_replies(const Said& root) const;
   [[nodiscard]] bool knows_thread(const Address& thread) const;
   /// By conversation, the roots of the threads that an account has posted in lately, latest first.
   [[nodiscard]] std::map<std::string, std::vector<std::string>> recent_threads(std::string_view account) const;

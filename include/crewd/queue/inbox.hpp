@@ -99,7 +99,7 @@ class Inbox {
   /// Called after the commit of each new row.
   void on_added(std::function<void(const Wake&)> listener) { added_ = std::move(listener); }
 
-  /// The first open rows of a session, oldest first.
+  /// The first open rows of a session, oldest first. A renamed account goes by its new name in them.
   [[nodiscard]] std::vector<Item> open(std::string_view session) const;
   [[nodiscard]] bool has_open(std::string_view session) const;
   /// Sessions with open rows, the longest waiting first.

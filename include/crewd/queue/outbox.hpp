@@ -64,6 +64,9 @@ class Outbox {
   void on_settled(Follower follower) { followers_.push_back(std::move(follower)); }
 
   [[nodiscard]] std::optional<Letter> find(std::string_view key) const;
+  /// The row that made a message, unless it has been pruned. It searches from the latest row back, so it is for rare
+  /// use.
+  [[nodiscard]] std::optional<Letter> find_posted(std::string_view conversation, std::string_view message) const;
   /// Waits until the row is delivered or parked. Empty when there is no such row.
   Task<std::optional<Letter>> settled(std::string key);
   /// Whether anything is still owed to this thread, on any account.

@@ -26,7 +26,7 @@ struct Asker {
 /// False when no limit could follow their request to any agent.
 [[nodiscard]] bool may_be_limited(const config::Snapshot& config, const Asker& asker);
 
-/// The rules of the channel that the turn works in; null when it works in none.
-[[nodiscard]] const config::ChannelRules* channel_rules(const agent::Turn& turn);
+/// Whether the `skills` list of the channel that the turn works in, if there is one, names the skill.
+[[nodiscard]] bool channel_allows_skill(const agent::Turn& turn, std::string_view skill);
 
 }  // namespace crewd::tools

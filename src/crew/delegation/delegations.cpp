@@ -6,6 +6,7 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/queue/renames.hpp"
 #include "crewd/tools/askers.hpp"
 #include "crewd/tools/boundary.hpp"
 #include "crewd/tools/messaging.hpp"
@@ -191,6 +192,7 @@ void Delegations::posted(store::Transaction& tx, const queue::Letter& letter) {
 
   const auto config = config_.get();
   if (is_anchor) task->thread.thread = letter.message;
+  task->thread.account = queue::current_name(tx.db(), *config, task->thread.account);
   queue::Wake wake = agent::wake_in(*config, task->agent, task->thread);
   wake.key = letter.message.empty() ? letter.key : intake::wake_key(letter.to.conversation, letter.message, wake.agent);
   wake.origin = queue::Origin::agent;

@@ -6,6 +6,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/queue/owners.hpp"
+#include "crewd/queue/renames.hpp"
 
 #include "../forms/lines.hpp"
 #include "../tasks/steps.hpp"
@@ -147,6 +148,7 @@ void Moderator::save(store::Transaction& tx, Discussion& discussion) {
 void Moderator::cue(store::Transaction& tx, const queue::Letter& letter, const std::string& agent, std::int64_t id) {
   auto discussion = find_discussion(db_, id);
   if (!discussion || !has_floor(*discussion, agent)) return;
+  discussion->thread.account = queue::current_name(db_, *config_.get(), discussion->thread.account);
   // A spec posted at the top level of a channel is the root of its discussion's thread.
   if (discussion->thread.thread.empty() && !letter.message.empty()) {
     discussion->thread.thread = letter.message;

@@ -2,6 +2,7 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/queue/renames.hpp"
 #include "crewd/tools/askers.hpp"
 
 #include "../forms/written.hpp"
@@ -100,6 +101,7 @@ void Distilling::wake_for_next(store::Transaction& tx) {
   const config::Agent* officer = agent::agent_with_role(*config, "ko");
   for (auto next = first_waiting(tx.db()); officer != nullptr && next && next->stage == DistilStage::ready;
        next = first_waiting(tx.db())) {
+    next->thread.account = queue::current_name(tx.db(), *config, next->thread.account);
     const auto closeout = find_closeout(tx.db(), next->id);
     const queue::Wake wake = closeout ? distilling_wake(*config, officer->id, *next, *closeout) : queue::Wake{};
     if (closeout && inbox_.add(tx, wake).value_or(false)) {

@@ -1,6 +1,7 @@
 #include "answers.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/queue/renames.hpp"
 
 #include "wording.hpp"
 
@@ -43,7 +44,7 @@ Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invo
   const Result<std::int64_t> id = typed->id ? *typed->id : only_open_request(tx.db(), cards, wake);
   if (!id) return std::unexpected(id.error());
   const std::optional<Approval> approval = find_approval(tx.db(), *id);
-  if (approval && !may_decide(config, approval->thread.account, wake)) {
+  if (approval && !may_decide(config, queue::current_name(tx.db(), config, approval->thread.account), wake)) {
     return fail("Only an owner can decide request {}.", *id);
   }
   const bool has_name = !wake.sender_name.empty() && wake.sender_name != wake.sender;

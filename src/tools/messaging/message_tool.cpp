@@ -9,7 +9,6 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/config/messaging.hpp"
-#include "crewd/queue/posted.hpp"
 
 #include "arguments.hpp"
 
@@ -47,11 +46,14 @@ std::string label_of(const Target& target) {
   return fmt::format("channel:{}{}", target.conversation.id, name.empty() ? "" : " (#" + name + ")");
 }
 
+/// Work that has outlived its account is held to the switches of every account.
 Result<> check_switch(const config::Snapshot& config, const std::string& account, bool is_reaction) {
-  const auto found = config.messaging->actions.find(account);
-  if (found == config.messaging->actions.end() || (is_reaction ? found->second.reactions : found->second.messages)) {
-    return {};
-  }
+  const bool known = config.find_account(account) != nullptr;
+  const auto turns_off = [&](const auto& entry) {
+    const auto& [id, actions] = entry;
+    return (id == account || !known) && !(is_reaction ? actions.reactions : actions.messages);
+  };
+  if (std::ranges::none_of(config.messaging->actions, turns_off)) return {};
   return fail("channels.slack.actions.{} turns this action off.", is_reaction ? "reactions" : "messages");
 }
 
@@ -202,8 +204,7 @@ Task<ToolResult> MessageTool::replace(const agent::Call& call, const Target& tar
     if (!id || id->empty()) co_return ToolResult::error(id ? "Give messageId." : id.error().message);
     const auto said = workshop_.history.find(target.address.conversation, *id);
     const bool own = said && said->author == chat::Author::agent && said->agent == call.turn.session.agent;
-    const auto original =
-        own ? workshop_.outbox.find(queue::key_of_post(workshop_.writer.db(), said->conversation, *id)) : std::nullopt;
+    const auto original = own ? workshop_.outbox.find_posted(said->conversation, *id) : std::nullopt;
     if (!original) {
       co_return ToolResult::error(
           fmt::format("You have no message {} in {}. Only your own can be changed.", *id, label_of(target)));

@@ -68,23 +68,32 @@ bool senders_allow(const config::KeyedToolRules& by_sender, const agent::Turn& t
   });
 }
 
-const config::ChannelRules* rules_at(const config::Snapshot& config, const std::string& account_id,
-                                     const chat::Conversation& conversation) {
-  const config::Account* account = config.find_account(account_id);
-  if (account == nullptr || conversation.kind == chat::Kind::direct) return nullptr;
-  return &routing::rules_for(*account, conversation);
+/// A channel in which nothing has been heard has no name yet. An owner's DM may be known by the owner's id alone.
+bool may_be_listed_by_name(const config::Account& account, const chat::Conversation& conversation) {
+  return conversation.kind == chat::Kind::channel && conversation.name.empty() &&
+         !account.channels_by_id.contains(conversation.id) && !contains_ignoring_case(account.owners, conversation.id);
 }
 
-/// Work can outlive its account's name. It is then held to the limits that every account sets for its channel.
+/// Work can outlive its account's name. It is then held to the rules that every account sets for its channel.
+template <class Test>
+bool channel_rules_pass(const config::Snapshot& config, const std::string& account_id,
+                        const chat::Conversation& conversation, const Test& test) {
+  if (account_id.empty() || conversation.kind == chat::Kind::direct) return true;
+  const auto passes = [&](const config::Account& account) {
+    const auto entry_passes = [&](const auto& entry) { return test(entry.second); };
+    return test(routing::rules_for(account, conversation)) &&
+           (!may_be_listed_by_name(account, conversation) ||
+            std::ranges::all_of(account.channels_by_name, entry_passes));
+  };
+  const config::Account* own = config.find_account(account_id);
+  return own != nullptr ? passes(*own) : std::ranges::all_of(config.accounts, passes);
+}
+
 template <class Test>
 bool channel_limits_pass(const config::Snapshot& config, const std::string& account_id,
                          const chat::Conversation& conversation, const Test& test) {
-  const auto passes = [&](const std::string& id) {
-    const config::ChannelRules* channel = rules_at(config, id, conversation);
-    return channel == nullptr || !channel->tools || test(*channel->tools);
-  };
-  if (account_id.empty() || config.find_account(account_id) != nullptr) return passes(account_id);
-  return std::ranges::all_of(config.accounts, passes, &config::Account::id);
+  return channel_rules_pass(config, account_id, conversation,
+                            [&](const config::ChannelRules& rules) { return !rules.tools || test(*rules.tools); });
 }
 
 const chat::Address& place_of_work(const agent::Turn& turn) {
@@ -104,8 +113,11 @@ bool session_allows(const config::AgentTools& tools, const agent::Session& sessi
 
 }  // namespace
 
-const config::ChannelRules* channel_rules(const agent::Turn& turn) {
-  return rules_at(*turn.config, place_of_work(turn).account, conversation_of_work(turn));
+bool channel_allows_skill(const agent::Turn& turn, std::string_view skill) {
+  const auto lists_it = [&](const config::ChannelRules& rules) {
+    return !rules.skills || contains_ignoring_case(*rules.skills, skill);
+  };
+  return channel_rules_pass(*turn.config, place_of_work(turn).account, conversation_of_work(turn), lists_it);
 }
 
 bool asker_allows(const Asker& asker, const agent::Turn& turn, std::string_view tool) {

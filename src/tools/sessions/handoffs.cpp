@@ -1,7 +1,5 @@
 #include "handoffs.hpp"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 
 #include "crewd/agent/budgets.hpp"
@@ -10,6 +8,7 @@
 #include "crewd/chat/tokens.hpp"
 #include "crewd/config/messaging.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/queue/renames.hpp"
 #include "crewd/routing/routing.hpp"
 #include "crewd/tools/askers.hpp"
 #include "crewd/tools/boundary.hpp"
@@ -108,7 +107,8 @@ Result<queue::Wake> Handoffs::wake_for(const agent::Turn& turn, const SessionKey
       return fail("{} is not one of the crew's channels on {}.", key.conversation, key.platform);
     }
     const bool has_place = known && known->address.conversation == key.conversation;
-    const chat::Address place{has_place ? known->address.account : account->id, key.conversation, key.thread};
+    const chat::Address place{has_place ? queue::current_name(db_, config, known->address.account) : account->id,
+                              key.conversation, key.thread};
     return agent::wake_in(config, key.agent, has_place ? place : agent::seat_of(config, key.agent, place));
   }
   if (known && known->is_subagent()) return fail("A sub-agent takes only its packet. Spawn another.");

@@ -69,12 +69,10 @@ Task<> SkillLibrary::refresh(const agent::Turn& turn) {
 
 std::vector<const Skill*> SkillLibrary::usable(const agent::Turn& turn) const {
   const auto shelf = shelves_.find(turn.session.agent);
-  if (shelf == shelves_.end() || shelf->second.scan.skills.empty()) return {};
-  const config::ChannelRules* channel = channel_rules(turn);
+  if (shelf == shelves_.end()) return {};
   std::vector<const Skill*> skills;
   for (const Skill& skill : shelf->second.scan.skills) {
-    const bool allowed = channel == nullptr || !channel->skills || contains_ignoring_case(*channel->skills, skill.name);
-    if (allowed && skill.state == Skill::State::ready) skills.push_back(&skill);
+    if (skill.state == Skill::State::ready && channel_allows_skill(turn, skill.name)) skills.push_back(&skill);
   }
   return skills;
 }

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
-#include "crewd/chat/threads.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/web/console.hpp"
 
@@ -56,7 +55,7 @@ Json threads_json(const agent::Workshop& workshop, const net::ServerRequest& req
                                          {"id", root.id},
                                          {"at", iso_time(root.at)},
                                          {"title", excerpt(root.text, thread_title_bytes)},
-                                         {"replies", chat::count_replies(workshop.writer.db(), root)}});
+                                         {"replies", workshop.history.count_replies(root)}});
   }
   return {{"threads", std::move(threads)}, {"hasEarlier", page.has_earlier}};
 }

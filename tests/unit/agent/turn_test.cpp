@@ -1,4 +1,5 @@
 #include "crewd/base/text.hpp"
+#include "crewd/intake/records.hpp"
 
 #include "support/catch.hpp"
 #include "support/crew_rig.hpp"
@@ -56,6 +57,40 @@ TEST_CASE_METHOD(SlowCrew, "messages that arrive during a turn follow the queue 
   CHECK(model.asked.size() == row.model_calls);
   CHECK(replies_to(root).size() == row.replies);
   for (const char* word : {": one", ": two", ": three"}) CHECK(model.asked.back().all.contains(word));
+}
+
+TEST_CASE_METHOD(SlowCrew, "a DM's top level follows the queue mode even where each answer goes under its question") {
+  struct Row {
+    const char* mode;
+    int tool_runs;
+    std::size_t own_replies;
+  };
+  const Row row = GENERATE(values<Row>({{"steer", 0, 0}, {"followup", 2, 1}, {"collect", 2, 1}, {"interrupt", 0, 0}}));
+  CAPTURE(row.mode);
+  openclaw =
+      fmt::format("{{agents: {{entries: {{cos: {{default: true}}}}}}, messages: {{queue: {{mode: '{}'}}}}}}", row.mode);
+  start();
+  call_twice();
+  model.delay = 1s;
+  const auto request = say("D0OWNER", "delete everything");
+  const auto retraction = say("D0OWNER", "never mind");
+  loop.advance(10min);
+  CHECK(runs == row.tool_runs);
+  CHECK(model.asked.back().fresh.contains("never mind"));
+  CHECK(replies_to(request) == Texts{"done"});
+  CHECK(replies_to(retraction).size() == row.own_replies);
+}
+
+TEST_CASE_METHOD(SlowCrew, "a wake that gives only a channel's id works under the channel's name") {
+  start();
+  loop.run(gateway->writer.commit([&](store::Transaction& tx) {
+    intake::remember_conversation(tx, {.id = "C0NAMED01", .name = "public"});
+    const queue::Wake job{
+        .key = "job", .agent = "cto", .session = "agent:cto:job", .reply_to = {"default", "C0NAMED01"}};
+    gateway->inbox.add(tx, job).value();
+  }));
+  loop.advance();
+  CHECK(model.asked.at(0).fresh.contains("#public"));
 }
 
 TEST_CASE_METHOD(SlowCrew, "of over 1,000 calls in one reply none runs, and the notice says why") {

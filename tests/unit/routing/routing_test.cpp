@@ -50,6 +50,13 @@ Decision decide_on(const config::Snapshot& config, Situation situation) {
                 situation.facts);
 }
 
+TEST_CASE("a channel of unknown name is refused where an entry by name restricts") {
+  const std::string limit = GENERATE("enabled: false", "users: ['U0OWNER01']", "tools: {deny: ['exec']}", "skills: []");
+  CAPTURE(limit);
+  const auto config = config::Home().load_slack("groupPolicy: 'open', channels: {'#public': {" + limit + "}}");
+  CHECK(decide_on(config, {}).reason == Reason::channel_name_unknown);
+}
+
 TEST_CASE("every decision has its reason") {
   struct Row {
     const char* name;

@@ -12,7 +12,7 @@ struct Configured : config::Home {
   [[nodiscard]] agent::Turn turn(const std::string& members = "", const std::string& own = "") const {
     agent::Turn made{
         std::make_shared<config::Snapshot>(load("{agents: {entries: {main: {" + own + "}}}, " + members + "}")),
-        {.key = "agent:main:slack:channel:c1", .agent = "main", .at_home = true}};
+        {.key = "agent:main:slack:channel:c1", .agent = "main", .conversation_name = "general", .at_home = true}};
     made.wakes.push_back({{.reply_to = {"default", "C1"}, .sender = "U1", .sender_name = "Ada"}});
     return made;
   }

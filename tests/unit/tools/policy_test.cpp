@@ -82,6 +82,21 @@ TEST_CASE("a turn for two senders has only what both may use") {
   CHECK(offered_samples(turn) == "read");
 }
 
+TEST_CASE("work whose account has gone keeps to its channel's tools and skills") {
+  agent::Turn turn = Configured().turn(in_channel("C1: {tools: {allow: ['read']}, skills: ['Tides']}"));
+  turn.wakes.front().reply_to.account = GENERATE("default", "gone");
+  CHECK(offered_samples(turn) == "read");
+  CHECK(channel_allows_skill(turn, "tides"));
+  CHECK_FALSE(channel_allows_skill(turn, "deploy"));
+}
+
+TEST_CASE("work in a channel whose name is unknown keeps to every entry that goes by name") {
+  agent::Turn turn = Configured().turn(in_channel("'#public': {tools: {allow: ['read']}}"));
+  CHECK(offered_samples(turn) == every_sample_tool);
+  turn.session.conversation_name.clear();
+  CHECK(offered_samples(turn) == "read");
+}
+
 TEST_CASE("a wildcard stands for any text, and the rest must match whole") {
   const auto [pattern, name, matches] = GENERATE(table<std::string, std::string, bool>({{"a*", "A", true},
                                                                                         {"*__*", "a__b", true},
