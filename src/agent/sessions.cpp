@@ -67,6 +67,8 @@ std::vector<Session> list_sessions(store::Database& db, std::string_view agent, 
       .all(read_session);
 }
 
+std::int64_t count_sessions(store::Database& db) { return db.integer("SELECT count(*) FROM sessions"); }
+
 std::int64_t save_session(store::Transaction& tx, const Session& session) {
   const auto& shelved = session.shelved;
   tx.run(R"(INSERT INTO sessions (key, agent, account, conversation, thread, conversation_name, conversation_kind,

@@ -1,6 +1,5 @@
 #include "crewd/config/inspect.hpp"
 
-#include <algorithm>
 #include <span>
 
 #include <nlohmann/json.hpp>

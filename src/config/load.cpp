@@ -78,8 +78,7 @@ Loaded load_texts(const Paths& paths, const Environment& environment, TextByPath
 Loaded load_last_good(const Paths& paths, const Environment& environment) {
   const Json bundle = parse_json_or_null(read_file(kept_file(paths), max_kept_bytes).value_or(""));
   if (text_at(bundle, paths.config.string()).empty()) {
-    return {.errors = {{.severity = Diagnostic::Severity::error,
-                        .message = fmt::format("No earlier good copy of {} is kept.", paths.config.string())}}};
+    return {.errors = {{.message = fmt::format("No earlier good copy of {} is kept.", paths.config.string())}}};
   }
   TextByPath kept;
   for (const auto& entry : bundle.items()) kept.emplace(entry.key(), text_at(bundle, entry.key()));

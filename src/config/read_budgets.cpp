@@ -1,5 +1,4 @@
 // crewd.json's budgets.
-#include <algorithm>
 
 #include "crewd/base/text.hpp"
 #include "crewd/config/budgets.hpp"

@@ -23,14 +23,14 @@ std::string describe(const Diagnostic& diagnostic) {
 }
 
 void Report::warn(Source source, std::string message) {
-  Diagnostic warning{Diagnostic::Severity::warning, std::move(source), std::move(message)};
+  Diagnostic warning{std::move(source), std::move(message)};
   if (!said_.insert(describe(warning)).second || warnings_.size() == max_warnings) return;
   warning.message = mask_secrets(std::move(warning.message));
   warnings_.push_back(std::move(warning));
 }
 
 void Report::error(Source source, std::string message) {
-  errors_.push_back({Diagnostic::Severity::error, std::move(source), mask_secrets(std::move(message))});
+  errors_.push_back({std::move(source), mask_secrets(std::move(message))});
 }
 
 std::vector<Diagnostic> Report::warnings() const {

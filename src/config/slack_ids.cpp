@@ -1,7 +1,5 @@
 #include "slack_ids.hpp"
 
-#include <algorithm>
-
 #include "crewd/base/text.hpp"
 
 namespace crewd::config {

@@ -1,7 +1,5 @@
 #include "crewd/queue/timers.hpp"
 
-#include <algorithm>
-
 namespace crewd::queue {
 namespace {
 

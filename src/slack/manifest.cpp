@@ -1,6 +1,5 @@
 #include "crewd/slack/manifest.hpp"
 
-#include <algorithm>
 #include <span>
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,5 @@
 #include "crewd/slack/probe.hpp"
 
-#include <algorithm>
 #include <optional>
 
 #include <nlohmann/json.hpp>

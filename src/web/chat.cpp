@@ -1,7 +1,5 @@
 #include "crewd/web/chat.hpp"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"

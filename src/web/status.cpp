@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "crewd/agent/sessions.hpp"
 #include "crewd/crew/discussions.hpp"
 #include "crewd/crew/tasks.hpp"
 
@@ -66,7 +67,7 @@ void add_stored(Json& status, store::Database& db) {
                                 {"at", iso_time(letter.added_at)},
                                 {"cause", letter.error}});
   }
-  status["counts"]["sessions"] = db.integer("SELECT count(*) FROM sessions");
+  status["counts"]["sessions"] = agent::count_sessions(db);
   status["counts"]["openTasks"] =
       crew::count_tasks(db, crew::TaskState::open) + crew::count_tasks(db, crew::TaskState::in_review);
   status["counts"]["stalledTasks"] = crew::count_tasks(db, crew::TaskState::stalled);

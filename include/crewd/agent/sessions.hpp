@@ -54,6 +54,7 @@ struct Session {
 /// Latest first. An empty `agent` matches any.
 [[nodiscard]] std::vector<Session> list_sessions(store::Database& db, std::string_view agent, int limit,
                                                  int offset = 0);
+[[nodiscard]] std::int64_t count_sessions(store::Database& db);
 /// Writes everything but `model`, and returns the session's id.
 std::int64_t save_session(store::Transaction& tx, const Session& session);
 /// Creates the session if need be. An empty `model` returns it to the agent's own.

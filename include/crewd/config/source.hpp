@@ -12,8 +12,6 @@ struct Source {
 };
 
 struct Diagnostic {
-  enum class Severity { warning, error };
-  Severity severity = Severity::warning;
   Source source;
   std::string message;
 };

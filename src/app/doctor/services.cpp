@@ -1,5 +1,4 @@
 // What Slack and the model providers say.
-#include <map>
 #include <set>
 
 #include "crewd/base/text.hpp"

@@ -1,5 +1,4 @@
 // Tool policy, the web, memory, skills and MCP servers.
-#include <algorithm>
 
 #include "crewd/tools/askers.hpp"
 #include "crewd/tools/mcp.hpp"

@@ -1,6 +1,5 @@
 #include "starter/starter.hpp"
 
-#include <algorithm>
 #include <span>
 
 #include <nlohmann/json.hpp>

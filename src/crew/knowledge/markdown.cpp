@@ -1,7 +1,5 @@
 #include "markdown.hpp"
 
-#include <algorithm>
-
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
 

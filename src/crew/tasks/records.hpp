@@ -1,7 +1,6 @@
 // The SQL of tasks that only this module needs.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>

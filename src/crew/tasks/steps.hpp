@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/chat/history.hpp"

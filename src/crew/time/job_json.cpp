@@ -1,7 +1,5 @@
 #include "job_json.hpp"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 
 #include "crewd/agent/places.hpp"

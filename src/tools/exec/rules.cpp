@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "crewd/base/text.hpp"
-
 #include "invocation.hpp"
 
 namespace crewd::tools {

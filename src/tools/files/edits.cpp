@@ -1,7 +1,6 @@
 #include "edits.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include "crewd/base/text.hpp"

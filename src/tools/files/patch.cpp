@@ -1,7 +1,6 @@
 #include "patch.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <optional>
 
 #include "crewd/base/text.hpp"

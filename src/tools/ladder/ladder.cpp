@@ -1,8 +1,5 @@
 #include "crewd/tools/ladder.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "../exec/tools.hpp"
 #include "../files/tools.hpp"
 #include "answers.hpp"

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "crewd/base/log.hpp"
 #include "crewd/tools/mcp.hpp"

@@ -1,7 +1,5 @@
 #include "index.hpp"
 
-#include <algorithm>
-
 #include "crewd/store/search.hpp"
 #include "crewd/tools/memory.hpp"
 

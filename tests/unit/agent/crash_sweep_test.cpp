@@ -1,6 +1,5 @@
 // The process dies at its first commit or send, is started again, and is checked; then at its second; and so on to the
 // end of a conversation. SQLite's own commit hook stands in for the crash, so the program needs no hook of its own.
-#include <algorithm>
 
 #include <sqlite3.h>
 

@@ -1,4 +1,3 @@
-#include "crewd/base/text.hpp"
 
 #include "cli/listing.hpp"
 #include "cli/terminal.hpp"

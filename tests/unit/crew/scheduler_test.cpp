@@ -1,8 +1,6 @@
 // Jobs and heartbeats in simulated time, which starts on a Monday at 09:00 UTC.
 #include "crewd/crew/scheduler.hpp"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 
 #include "crewd/agent/usage.hpp"
