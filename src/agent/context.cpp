@@ -11,6 +11,8 @@ using model::Role;
 
 constexpr std::int64_t made_up = -1;
 constexpr std::size_t shortest_cut = 1000;
+/// The entries that most turns add.
+constexpr std::size_t usual_growth = 16;
 
 model::Entry summary_entry(std::string_view summary) {
   return {.text = fmt::format("[What came before, in short]\n{}", summary)};
@@ -76,7 +78,9 @@ void Context::load() {
     positions_.push_back(made_up);
   }
   if (session_.context_from == length_) return;
-  for (Line& line : read_transcript(db_, session_.id, session_.context_from)) show(std::move(line));
+  std::vector<Line> lines = read_transcript(db_, session_.id, session_.context_from);
+  entries_.reserve(lines.size() + usual_growth);
+  for (Line& line : lines) show(std::move(line));
 }
 
 std::span<const model::Entry> Context::recent() const {

@@ -43,14 +43,24 @@ Body::Body(const Question& question, Json settings, ToolForm tool_form, const ch
   text_.reserve(text_.size() + expected_bytes(question.request));
 }
 
-void Body::add(const Json& item) {
-  if (text_.back() != '[') text_ += ',';
-  text_ += to_text(item);
+std::string& Body::next_item() { return text_.back() == '[' ? text_ : text_ += ','; }
+
+void Body::add(const Json& item) { next_item() += to_text(item); }
+
+void Body::add_message(std::string_view role, const Json& content) {
+  next_item().append(R"({"content":)").append(to_text(content)).append(R"(,"role":")").append(role).append(R"("})");
 }
 
 std::string Body::finish() && {
   text_ += "]}";
   return std::move(text_);
+}
+
+Json text_part(std::string_view text, const char* type) {
+  Json part;
+  part["type"] = type;
+  part["text"] = text;
+  return part;
 }
 
 Vendor vendor_of(const config::Model& model) {

@@ -16,11 +16,18 @@ class Body {
   /// The model's `extra_body` is merged into `settings`. Without a `tool_form`, no tools are sent.
   Body(const Question& question, Json settings, ToolForm tool_form, const char* list_name);
   void add(const Json& item);
+  /// The same as adding `{role, content}`, without the cost of building that object for every turn of a long thread.
+  void add_message(std::string_view role, const Json& content);
   [[nodiscard]] std::string finish() &&;
 
  private:
+  std::string& next_item();
+
   std::string text_;
 };
+
+/// `{type, text}`
+[[nodiscard]] Json text_part(std::string_view text, const char* type = "text");
 
 /// Servers that need something of their own, known by the provider's name or its host.
 enum class Vendor { openai, google, deepseek, openrouter, mistral, other };

@@ -60,7 +60,7 @@ class MessageWriter {
   MessageWriter(const config::Model& model, Vendor vendor, Body& body) : model_(model), vendor_(vendor), body_(body) {}
 
   void add_assistant(const Turn& turn) {
-    Json message{{"role", "assistant"}};
+    Json message;
     if (vendor_ == Vendor::deepseek) message["reasoning_content"] = "";
     std::string text;
     for (const Entry* entry : turn.entries) {
@@ -77,7 +77,10 @@ class MessageWriter {
         }
       }
     }
-    message["content"] = text.empty() && !model_.compatibility.string_content_only ? Json() : Json(std::move(text));
+    Json content = text.empty() && !model_.compatibility.string_content_only ? Json() : Json(std::move(text));
+    if (message.empty()) return body_.add_message("assistant", content);
+    message["role"] = "assistant";
+    message["content"] = std::move(content);
     body_.add(message);
   }
 
@@ -94,15 +97,15 @@ class MessageWriter {
     // Mistral lets only the assistant speak after a tool.
     if (vendor_ == Vendor::mistral && model_.compatibility.tools && turn.entries.front()->role == Role::tool &&
         !said.text.empty()) {
-      body_.add({{"role", "assistant"}, {"content", "(Results received.)"}});
+      body_.add_message("assistant", "(Results received.)");
     }
     if (!said.media.empty()) {
       Json parts = Json::array();
-      if (!said.text.empty()) parts.push_back({{"type", "text"}, {"text", std::move(said.text)}});
+      if (!said.text.empty()) parts.push_back(text_part(said.text));
       for (const Media* media : said.media) parts.push_back(media_part(*media));
-      body_.add({{"role", "user"}, {"content", std::move(parts)}});
+      body_.add_message("user", parts);
     } else if (!said.text.empty()) {
-      body_.add({{"role", "user"}, {"content", std::move(said.text)}});
+      body_.add_message("user", std::move(said.text));
     }
   }
 
@@ -147,7 +150,7 @@ net::Request encode_completions(const Question& question) {
   const Vendor vendor = vendor_of(model);
   Body body(question, completions_settings(question, vendor), completions_tool_form(model, vendor), "messages");
   if (const std::string_view system = question.request.system; !system.empty()) {
-    body.add({{"role", model.compatibility.developer_role ? "developer" : "system"}, {"content", system}});
+    body.add_message(model.compatibility.developer_role ? "developer" : "system", system);
   }
   MessageWriter writer(model, vendor, body);
   for (const Turn& turn : turns_of(question)) {

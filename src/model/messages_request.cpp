@@ -10,8 +10,6 @@
 namespace crewd::model {
 namespace {
 
-Json text_block(std::string_view text) { return {{"type", "text"}, {"text", text}}; }
-
 void add_content_blocks(const Entry& entry, const config::Model& model, Json& blocks) {
   // A result that is marked as an error may hold only text.
   const bool takes_media = model.images && !entry.is_error;
@@ -21,7 +19,7 @@ void add_content_blocks(const Entry& entry, const config::Model& model, Json& bl
     Json source{{"type", "base64"}, {"media_type", media->media_type}, {"data", media->base64}};
     blocks.push_back({{"type", is_pdf(*media) ? "document" : "image"}, {"source", std::move(source)}});
   }
-  if (!content.text.empty()) blocks.push_back(text_block(content.text));
+  if (!content.text.empty()) blocks.push_back(text_part(content.text));
 }
 
 Json result_block(const Entry& entry, const config::Model& model, CallIds& ids) {
@@ -32,7 +30,7 @@ Json result_block(const Entry& entry, const config::Model& model, CallIds& ids) 
 }
 
 Json assistant_block(Part part, CallIds& ids) {
-  if (part.kind == Part::Kind::text) return text_block(part.text);
+  if (part.kind == Part::Kind::text) return text_part(part.text);
   if (part.kind == Part::Kind::opaque) return std::move(part.fields);
   return {{"type", "tool_use"},
           {"id", ids.for_call(part.call->id)},
@@ -102,7 +100,7 @@ Json messages_tool(const ToolSpec& tool) {
 Json messages_settings(const Question& question, std::span<const Turn> turns) {
   Json settings{{"max_tokens", question.model.max_tokens}};
   if (!trim(question.request.system).empty()) {
-    settings["system"].push_back(text_block(question.request.system));
+    settings["system"].push_back(text_part(question.request.system));
     mark_for_cache(settings["system"].back(), question.model.cache);
   }
   add_thinking(question, turns, settings);
@@ -134,7 +132,7 @@ net::Request encode_messages(const Question& question) {
     if (!turns[i].assistant && (later.size() < 2 || (later.size() == 2 && outruns_look_back(later, model)))) {
       mark_for_cache(blocks.back(), model.cache);
     }
-    body.add({{"role", turns[i].assistant ? "assistant" : "user"}, {"content", std::move(blocks)}});
+    body.add_message(turns[i].assistant ? "assistant" : "user", blocks);
   }
   return {.url = model.base_url + (model.base_url.ends_with("/v1") ? "/messages" : "/v1/messages"),
           .headers = messages_headers(model),

@@ -10,7 +10,7 @@ namespace {
 
 Json input_parts(const Content& content) {
   Json parts = Json::array();
-  if (!content.text.empty()) parts.push_back({{"type", "input_text"}, {"text", content.text}});
+  if (!content.text.empty()) parts.push_back(text_part(content.text, "input_text"));
   for (const Media* media : content.media) {
     if (is_pdf(*media)) {
       parts.push_back({{"type", "input_file"}, {"filename", file_name(*media)}, {"file_data", data_url(*media)}});
@@ -21,13 +21,13 @@ Json input_parts(const Content& content) {
   return parts;
 }
 
-Json input_item(const Entry& entry, const config::Model& model, CallIds& ids) {
+void add_input(Body& body, const Entry& entry, const config::Model& model, CallIds& ids) {
   Content content = content_of(entry, {.images = model.images, .pdf = model.images});
-  if (entry.role == Role::user) return {{"role", "user"}, {"content", input_parts(content)}};
+  if (entry.role == Role::user) return body.add_message("user", input_parts(content));
   content.text = flag_error(entry, std::move(content.text));
-  return {{"type", "function_call_output"},
-          {"call_id", ids.for_result(entry.call_id)},
-          {"output", content.media.empty() ? Json(std::move(content.text)) : input_parts(content)}};
+  body.add({{"type", "function_call_output"},
+            {"call_id", ids.for_result(entry.call_id)},
+            {"output", content.media.empty() ? Json(std::move(content.text)) : input_parts(content)}});
 }
 
 Json output_item(Part part, CallIds& ids) {
@@ -79,7 +79,7 @@ net::Request encode_responses(const Question& question) {
       if (turn.assistant) {
         for (Part& part : parts_of(*entry, model)) body.add(output_item(std::move(part), ids));
       } else {
-        body.add(input_item(*entry, model, ids));
+        add_input(body, *entry, model, ids);
       }
     }
   }
