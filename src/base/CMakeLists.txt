@@ -3,6 +3,6 @@ crewd_link(base utf8proc.h utf8proc)
 find_path(CREWD_SPDLOG_INCLUDE spdlog/spdlog.h REQUIRED)
 target_include_directories(crewd_base SYSTEM PRIVATE ${CREWD_SPDLOG_INCLUDE})
 set_source_files_properties(asio.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Parsing and printing JSON is the inner loop of a turn, and is worth its size. Clang refuses a header that was
+# These hold the loops that a turn runs for every byte, which are worth their size. Clang refuses a header that was
 # precompiled for another level.
-set_source_files_properties(json.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(json.cpp text.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)

@@ -148,9 +148,8 @@ Result<std::string> as_text(std::string_view bytes) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
   if (bytes.contains('\0') || !is_utf8(bytes)) return fail("it is not UTF-8 text; save it as UTF-8");
-  std::string text = replace_all(bytes, "\r\n", "\n");
-  std::ranges::replace(text, '\r', '\n');
-  return text;
+  if (!bytes.contains('\r')) return std::string(bytes);
+  return replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n");
 }
 
 }  // namespace crewd

@@ -77,12 +77,13 @@ bool names_control_byte(std::string_view text) {
 /// A filler after "<" or "&" keeps it text. The parser has no switch for HTML, and a model's "<T>" is not a tag.
 std::string without_html(std::string_view text) {
   std::string plain;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    plain += text[index];
-    const bool opens_tag = text[index] == '<' && !(plain.ends_with("](<") && is_web_url(text.substr(index + 1)));
-    if (opens_tag || names_control_byte(text.substr(index))) plain += Shield::filler;
+  for (auto at = text.find_first_of("<&"); at != std::string_view::npos; at = text.find_first_of("<&")) {
+    plain += text.substr(0, at + 1);
+    const bool opens_tag = text[at] == '<' && !(plain.ends_with("](<") && is_web_url(text.substr(at + 1)));
+    if (opens_tag || names_control_byte(text.substr(at))) plain += Shield::filler;
+    text.remove_prefix(at + 1);
   }
-  return plain;
+  return plain.append(text);
 }
 
 /// The parser cuts a row into cells before it looks for code, and drops the cells that the table has no column for.
@@ -113,7 +114,7 @@ std::string Shield::hide(std::string_view markdown) {
   std::erase_if(clean, [](char c) { return c >= '\0' && c <= pipe_in_code; });
   std::string hidden;
   for (std::string_view rest = clean; !rest.empty();) {
-    std::string_view taken = rest.substr(0, 1);
+    std::string_view taken;
     const std::string_view token = rest.front() == '<' ? bracketed(rest) : std::string_view{};
     if (rest.starts_with("](http") || rest.starts_with("](<http")) {
       // A link's destination may hold no placeholder, and needs none.
@@ -132,6 +133,8 @@ std::string Shield::hide(std::string_view markdown) {
       hidden += taken;
       if (rest.size() > taken.size() && is_wide(rest[taken.size()])) hidden += filler;
     } else {
+      // As far as the next byte that can begin one of the cases above.
+      taken = rest.substr(0, rest.find_first_of("]<h*", 1));
       hidden += taken;
     }
     rest.remove_prefix(taken.size());
