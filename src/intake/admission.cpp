@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "crewd/base/log.hpp"
-#include "crewd/queue/renames.hpp"
 #include "crewd/routing/context.hpp"
 
 namespace crewd::intake {
@@ -97,11 +96,7 @@ bool Admission::is_served(std::string_view account_id, const chat::Conversation&
   return account != nullptr && !routing::refuse_conversation(*account, conversation);
 }
 
-bool Admission::is_decided(const chat::Message& message) const {
-  return std::ranges::any_of(decisions_on(db_, message.conversation.id, message.id), [&](const Recorded& recorded) {
-    return queue::current_name(db_, *config_.get(), recorded.account) == message.account;
-  });
-}
+bool Admission::is_decided(const chat::Message& message) const { return has_decision(db_, *config_.get(), message); }
 
 Task<Arrival> Admission::identify(chat::Message message) const {
   const auto config = config_.get();

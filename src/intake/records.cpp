@@ -77,6 +77,13 @@ std::vector<Recorded> decisions_on(store::Database& db, std::string_view convers
       .all(read_recorded);
 }
 
+bool has_decision(store::Database& db, const config::Snapshot& config, const chat::Message& message) {
+  return std::ranges::any_of(queue::stored_names(db, config, message.account), [&](const std::string& account) {
+    return db.integer("SELECT 1 FROM decisions WHERE message = ? AND conversation = ? AND account = ?",
+                      {message.id, message.conversation.id, account}) != 0;
+  });
+}
+
 std::vector<Recorded> latest_decisions(store::Database& db, int limit, int offset) {
   return db.query("SELECT * FROM decisions ORDER BY id DESC LIMIT ? OFFSET ?", {limit, offset}).all(read_recorded);
 }

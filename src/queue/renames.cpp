@@ -12,4 +12,10 @@ std::string current_name(store::Database& db, const config::Snapshot& config, st
   return db.text("SELECT coalesce((SELECT account FROM renames WHERE former = ?1), ?1)", {account});
 }
 
+std::vector<std::string> stored_names(store::Database& db, const config::Snapshot& config, std::string_view account) {
+  auto names = db.texts("SELECT ?1 UNION ALL SELECT former FROM renames WHERE account = ?1", {account});
+  std::erase_if(names, [&](const std::string& name) { return current_name(db, config, name) != account; });
+  return names;
+}
+
 }  // namespace crewd::queue

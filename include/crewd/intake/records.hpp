@@ -43,6 +43,8 @@ struct Recorded {
 /// One for each account that heard it. An empty `conversation` matches any.
 [[nodiscard]] std::vector<Recorded> decisions_on(store::Database& db, std::string_view conversation,
                                                  std::string_view message);
+/// Whether the message's account has a decision on it, under any name that it has had.
+[[nodiscard]] bool has_decision(store::Database& db, const config::Snapshot& config, const chat::Message& message);
 /// Latest first.
 [[nodiscard]] std::vector<Recorded> latest_decisions(store::Database& db, int limit, int offset);
 void record_decision(store::Transaction& tx, const Recorded& recorded);

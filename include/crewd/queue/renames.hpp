@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "crewd/config/snapshot.hpp"
 #include "crewd/store/writer.hpp"
@@ -14,5 +15,8 @@ void record_rename(store::Transaction& tx, std::string_view former, std::string_
 
 /// `account` itself, unless the config no longer has it and its bot has since connected under another name.
 [[nodiscard]] std::string current_name(store::Database& db, const config::Snapshot& config, std::string account);
+/// Every name whose current_name() is `account`.
+[[nodiscard]] std::vector<std::string> stored_names(store::Database& db, const config::Snapshot& config,
+                                                    std::string_view account);
 
 }  // namespace crewd::queue
