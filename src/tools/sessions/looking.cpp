@@ -1,6 +1,7 @@
 #include "looking.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <nlohmann/json.hpp>
 
@@ -15,6 +16,7 @@ namespace {
 
 /// How many of the latest sessions a listing searches.
 constexpr int most_sessions_searched = 2000;
+constexpr int sessions_page = 100;
 constexpr std::size_t longest_history_entry = 4000;
 constexpr std::size_t most_history_bytes = 40'000;
 constexpr int history_page = 50;
@@ -96,6 +98,15 @@ Json latest_entries(store::Database& db, const agent::Session& session, int limi
 
 int offset_of(const Json& arguments) { return count_at(arguments, "offset", 0, most_sessions_searched); }
 
+/// Latest first, until `visit` returns false.
+void visit_sessions(store::Database& db, std::string_view agent_id,
+                    const std::function<bool(const agent::Session&)>& visit) {
+  for (int from = 0; from < most_sessions_searched; from += sessions_page) {
+    const auto page = agent::list_sessions(db, agent_id, sessions_page, from);
+    if (!std::ranges::all_of(page, visit) || std::ssize(page) < sessions_page) return;
+  }
+}
+
 Result<Json> list_visible(store::Transaction& tx, const agent::Workshop& workshop, const agent::Call& call) {
   const Json& arguments = call.arguments;
   const int limit = count_at(arguments, "limit", 30, 200);
@@ -105,20 +116,20 @@ Result<Json> list_visible(store::Transaction& tx, const agent::Workshop& worksho
   const auto kinds = texts_at(arguments, "kinds");
   int offset = offset_of(arguments);
   Json listed = Json::array();
-  for (const agent::Session& session :
-       agent::list_sessions(tx.db(), lower(first_text(arguments, {"agentId"})), most_sessions_searched)) {
-    if (std::ssize(listed) == limit || (minutes > 0 && tx.now() - session.updated_at > minutes * 1min)) break;
+  visit_sessions(tx.db(), lower(first_text(arguments, {"agentId"})), [&](const agent::Session& session) {
+    if (std::ssize(listed) == limit || (minutes > 0 && tx.now() - session.updated_at > minutes * 1min)) return false;
     if (!(session.key.contains(search) || session.conversation_name.contains(search)) ||
         !(kinds.empty() || contains_ignoring_case(kinds, session_kind(session))) ||
         !may_look_into(tx.db(), call.turn, session) || offset-- > 0) {
-      continue;
+      return true;
     }
     Json row{{"key", session.key}, {"kind", session_kind(session)}, {"updatedAt", iso_time(session.updated_at)}};
     if (!session.conversation_name.empty()) row["channel"] = session.conversation_name;
     if (workshop.inbox.has_open(session.key)) row["busy"] = true;
     if (messages > 0) row["messages"] = latest_entries(tx.db(), session, messages, 0, false);
     listed.push_back(std::move(row));
-  }
+    return true;
+  });
   return Json{{"sessions", std::move(listed)}};
 }
 

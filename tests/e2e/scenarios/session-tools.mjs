@@ -122,6 +122,15 @@ export default {
     assert.match((await resultsOf(w, [history(threadKey("builder", foreign))], CTO))[0], new RegExp(foreign.ans));
   },
 
+  async "a long listing names every session once"(w) {
+    await w.start();
+    const questions = Array.from({ length: 120 }, () => w.ask(CTO));
+    for (const question of questions) await w.answered(question);
+    const [list] = await resultsOf(w, [{ name: "sessions_list", args: { limit: 200 } }], CTO);
+    const keys = JSON.parse(list).sessions.map(({ key }) => key);
+    for (const { ts } of questions) assert.equal(keys.filter((key) => key.endsWith(`:thread:${ts}`)).length, 1);
+  },
+
   async "session_status shows the session and changes its model"(w) {
     await w.start();
     const results = await resultsOf(w, [{ name: "session_status", args: { model: "rig/spare" } }]);
