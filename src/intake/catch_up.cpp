@@ -1,6 +1,7 @@
 #include "catch_up.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include <nlohmann/json.hpp>
 
@@ -20,6 +21,23 @@ constexpr std::size_t most_decided_together = 200;
 
 Duration pause_after(const chat::Fault& fault, int attempt) {
   return fault.retry_after.value_or(backoff(attempt, 500ms, 1min));
+}
+
+/// Each conversation takes a rate-limited call, so those likeliest to hold a missed message go first: where the account
+/// has `threads` going, then DMs, then the rest, each by its latest message.
+std::vector<const chat::Conversation*> likeliest_first(const std::vector<chat::Conversation>& conversations,
+                                                       const std::map<std::string, std::vector<std::string>>& threads,
+                                                       const chat::History& history) {
+  std::multimap<std::tuple<bool, bool, std::int64_t>, const chat::Conversation*, std::greater<>> ranked;
+  for (const chat::Conversation& each : conversations) {
+    const auto latest = history.between({.conversation = each.id}, 0, INT64_MAX, 1);
+    ranked.insert(
+        {{threads.contains(each.id), each.kind == chat::Kind::direct, latest.empty() ? 0 : latest[0].sequence}, &each});
+  }
+  std::vector<const chat::Conversation*> ordered;
+  ordered.reserve(ranked.size());
+  for (const auto& [rank, conversation] : ranked) ordered.push_back(conversation);
+  return ordered;
 }
 
 }  // namespace
@@ -71,9 +89,9 @@ Task<> CatchUp::scan(std::string account) {
     bool whole = conversations || conversations.error().kind == chat::Fault::Kind::permanent;
     if (conversations) {
       auto threads = history_.recent_threads(account);
-      for (const chat::Conversation& conversation : *conversations) {
-        if (!admission_.is_served(account, conversation) || !gaps_.covers({account, conversation.id, ""})) continue;
-        whole &= co_await scan_conversation(*channel, account, conversation, *gap, std::move(threads[conversation.id]));
+      for (const chat::Conversation* each : likeliest_first(*conversations, threads, history_)) {
+        if (!admission_.is_served(account, *each) || !gaps_.covers({account, each->id, ""})) continue;
+        whole &= co_await scan_conversation(*channel, account, *each, *gap, std::move(threads[each->id]));
       }
     } else {
       log::warn("[{}] cannot list channels to catch up on: {}", account, conversations.error().message);

@@ -65,6 +65,28 @@ TEST_CASE_METHOD(Outage, "missed DMs share a turn even where each answer goes un
   for (const chat::Message& message : live) CHECK(replies_to(message).size() == 1);
 }
 
+TEST_CASE_METHOD(Outage, "catching up reads where the bot has been talking, then DMs, then by the latest message") {
+  openclaw = "{agents: {entries: {cos: {default: true}}}}";
+  say(test::ops_channel, "before the first start");
+  loop.advance(1s);
+  start();
+  say(cto_channel, "answered");
+  model.delay = 1h;
+  say(test::know_channel, "unanswered");
+  say(test::build_channel, "unanswered, and later");
+  stop();
+  const std::array missed{say(cto_channel, "1"), say("D0OWNER", "2"), say(test::build_channel, "3"),
+                          say(test::know_channel, "4"), say(test::ops_channel, "5")};
+  chat->scan_time = 1min;
+  start();
+  for (const chat::Message& message : missed) {
+    CAPTURE(message.text);
+    CHECK(reason_for(message).empty());
+    loop.advance(1min);
+    CHECK_FALSE(reason_for(message).empty());
+  }
+}
+
 TEST_CASE_METHOD(Outage, "a lane that one channel frees goes to another whose only lane is stuck") {
   start();
   const Duration until = loop.awake() + 30s;
