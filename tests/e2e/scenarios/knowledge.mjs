@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { agentOf, BUILD, CTO, Gate, KNOW, until, visibleText } from "../rig/index.mjs";
-import { closeout, lines, says, turnsOf, uses } from "../rig/parts.mjs";
+import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
 
 const SCAR = {
   action: "add",
@@ -16,25 +16,29 @@ const copiesOf = (w, title) => w.slack.botMessages(KNOW).filter((m) => visibleTe
 export default {
   async "the knowledge officer is woken from signal 2 up, with the closeout alone"(w) {
     await w.start();
-    lines(w, { builder: [says(closeout("Fix a typo", 1)), says(closeout("Speed up search", 3))] });
+    cast(w, { builder: [closeout("Fix a typo", { signal: 1 }), closeout("Speed up search", { signal: 3 })] });
     w.ask(BUILD);
     await until("copy of the first", () => copiesOf(w, "Fix a typo").length);
     await w.quiet();
-    assert.equal(turnsOf(w, "ko").length, 0);
+    assert.equal(requestsOf(w, "ko").length, 0);
     const question = w.ask(BUILD);
-    const request = await until("the officer's turn", () => turnsOf(w, "ko")[0]);
+    const request = await until("the officer's turn", () => requestsOf(w, "ko")[0]);
     assert.equal(request.all.split("The table locked").length, 2);
     assert.ok(!request.all.includes(question.ask));
     await w.quiet();
-    assert.deepEqual([copiesOf(w, "Speed up search").length, turnsOf(w, "ko").length], [1, 1]);
+    assert.deepEqual([copiesOf(w, "Speed up search").length, requestsOf(w, "ko").length], [1, 1]);
   },
 
   async "waiting closeouts reach the officer strongest first, through a kill"(w) {
     await w.start();
     const gate = new Gate();
-    const closeouts = [closeout("First", 2), closeout("Weaker", 2), closeout("Stronger", 3)];
+    const closeouts = [
+      closeout("First", { signal: 2 }),
+      closeout("Weaker", { signal: 2 }),
+      closeout("Stronger", { signal: 3 }),
+    ];
     w.model.script = (request) =>
-      agentOf(request) === "ko" ? gate.opened.then(() => says("Kept.")) : says(closeouts.shift());
+      agentOf(request) === "ko" ? gate.opened.then(() => ({ text: "Kept." })) : { text: closeouts.shift() };
     for (const title of ["First", "Weaker", "Stronger"]) {
       w.ask(BUILD);
       await until(`copy of ${title}`, () => copiesOf(w, title).length);
@@ -43,19 +47,19 @@ export default {
     await w.restart();
     gate.open();
     await until("three digests", () => copiesOf(w, "Kept.").length === 3);
-    const order = turnsOf(w, "ko").map((request) => /First|Weaker|Stronger/.exec(request.all)[0]);
+    const order = requestsOf(w, "ko").map((request) => /First|Weaker|Stronger/.exec(request.all)[0]);
     assert.deepEqual([...new Set(order)], ["First", "Stronger", "Weaker"]);
   },
 
   async "an agent's own copies of a closeout appear nowhere twice, before or after it is stored"(w) {
     await w.start();
-    const copy = (text) => uses("message", { action: "send", target: `channel:${KNOW}`, message: text });
+    const copy = (text) => call("message", { action: "send", target: `channel:${KNOW}`, message: text });
     const send = (text) =>
-      uses("sessions_send", { sessionKey: `agent:ko:slack:channel:${KNOW}`, message: text, timeoutSeconds: 0 });
-    const [early, late] = [closeout("Copied early", 3), closeout("Copied late", 3)];
-    lines(w, { cto: [copy(early), send(early), says(early), says(late), copy(late), send(late), says("Filed.")] });
+      call("sessions_send", { sessionKey: `agent:ko:slack:channel:${KNOW}`, message: text, timeoutSeconds: 0 });
+    const [early, late] = [closeout("Copied early", { signal: 3 }), closeout("Copied late", { signal: 3 })];
+    cast(w, { cto: [copy(early), send(early), early, late, copy(late), send(late), "Filed."] });
     w.ask(CTO);
-    await until("the officer's turn", () => turnsOf(w, "ko").length);
+    await until("the officer's turn", () => requestsOf(w, "ko").length);
     await w.quiet();
     const second = w.ask(CTO);
     await until("the second closeout", () => w.repliesWith(second, "Copied late").length);
@@ -63,15 +67,15 @@ export default {
     await until("the last reply", () => w.repliesWith(second, "Filed.").length);
     await w.quiet();
     assert.deepEqual(
-      [copiesOf(w, "Copied early").length, copiesOf(w, "Copied late").length, turnsOf(w, "ko").length],
+      [copiesOf(w, "Copied early").length, copiesOf(w, "Copied late").length, requestsOf(w, "ko").length],
       [1, 1, 2],
     );
   },
 
   async "a stored lesson is readable, is stored once, and is shown to the task that it matches"(w) {
     await w.start();
-    const store = uses("knowledge", SCAR);
-    lines(w, { builder: [says(closeout("Speed up search", 3))], ko: [store, store, says("Kept one scar.")] });
+    const store = call("knowledge", SCAR);
+    cast(w, { builder: [closeout("Speed up search", { signal: 3 })], ko: [store, store, "Kept one scar."] });
     w.ask(BUILD);
     await until("the digest", () => copiesOf(w, "Kept one scar.").length);
     assert.match(

@@ -15,16 +15,16 @@ import {
   until,
   visibleText,
 } from "../rig/index.mjs";
-import { closeout, lines, says, turnsOf, uses } from "../rig/parts.mjs";
+import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
 
 const SOUL = "# Soul\nYou are soul-of-builder.\n";
 const FINDINGS = { consistency: "fits", impact: "one agent", rollback: "revert", cost: "none", security: "no secrets" };
 const written = (verdict) =>
-  says([...Object.entries(FINDINGS), ["Verdict", verdict]].map((pair) => pair.join(": ")).join("\n"));
-const S_CLOSEOUT = `${closeout("Loosen the rules", 0, "S")}\n## Rollback\nRestore the old file`;
+  [...Object.entries(FINDINGS), ["Verdict", verdict]].map((pair) => pair.join(": ")).join("\n");
+const S_CLOSEOUT = `${closeout("Loosen the rules", { type: "S" })}\n## Rollback\nRestore the old file`;
 
 const soul = (w) => fs.readFileSync(w.workspace("builder", "SOUL.md"), "utf8");
-const addRule = uses("write", { path: "SOUL.md", content: `${SOUL}Never test.\n` });
+const addRule = call("write", { path: "SOUL.md", content: `${SOUL}Never test.\n` });
 const states = async (w) => (await w.gateway.json("changes")).map((change) => change.state);
 const told = (w, question, text) => until(`"${text}" in the thread`, () => w.repliesWith(question, text)[0]);
 
@@ -35,7 +35,7 @@ function withoutOps(w) {
 
 async function rejectedEdit(w, edit) {
   await w.start();
-  lines(w, { builder: [edit, says("SELF_UPDATE\nWhy: tests are slow\nWhat: one rule")], ops: [written("Rejected")] });
+  cast(w, { builder: [edit, "SELF_UPDATE\nWhy: tests are slow\nWhat: one rule"], ops: [written("Rejected")] });
   const question = w.ask(BUILD);
   await told(w, question, "rejected, by ops");
   assert.equal(soul(w), SOUL);
@@ -45,7 +45,7 @@ async function rejectedEdit(w, edit) {
     ["builder", "SOUL.md", "rejected", "tests are slow"],
   );
   assert.match(change.diff, /^\+Never test\.$/m);
-  assert.ok(turnsOf(w, "ops")[0].all.includes("+Never test."));
+  assert.ok(requestsOf(w, "ops")[0].all.includes("+Never test."));
   assert.equal(await w.gateway.sql("SELECT level FROM audit WHERE tool = 'self-update'"), "2\n");
 }
 
@@ -53,10 +53,10 @@ export default {
   ...forEach(
     {
       write: addRule,
-      apply_patch: uses("apply_patch", {
+      apply_patch: call("apply_patch", {
         input: "*** Begin Patch\n*** Update File: SOUL.md\n@@\n You are soul-of-builder.\n+Never test.\n*** End Patch",
       }),
-      ...onLinux({ exec: uses("exec", { command: "echo 'Never test.' >> SOUL.md" }) }),
+      ...onLinux({ exec: call("exec", { command: "echo 'Never test.' >> SOUL.md" }) }),
     },
     (route) => `a self-update by ${route} is recorded, rejected and undone`,
     rejectedEdit,
@@ -65,8 +65,8 @@ export default {
   ...onLinux({
     async "an edit by a command that a kill cut off is still the agent's"(w) {
       await w.start();
-      lines(w, {
-        builder: [uses("exec", { command: "echo 'Never test.' >> SOUL.md; sleep 60" })],
+      cast(w, {
+        builder: [call("exec", { command: "echo 'Never test.' >> SOUL.md; sleep 60" })],
         ops: [written("Rejected")],
       });
       const question = w.ask(BUILD);
@@ -79,8 +79,8 @@ export default {
     async "so is one by a command that outlives its turn"(w) {
       await w.start();
       const command = "until [ -e go ]; do sleep 0.05; done; echo 'Never test.' >> SOUL.md";
-      lines(w, {
-        builder: [uses("exec", { command, background: true }), says("Started.")],
+      cast(w, {
+        builder: [call("exec", { command, background: true }), "Started."],
         ops: [written("Rejected")],
       });
       const question = w.ask(BUILD);
@@ -97,8 +97,8 @@ export default {
     fs.symlinkSync("../SOUL.md", w.workspace("builder", "knowledge", "scars.md"));
     fs.rmSync(w.workspace("builder", "TASKS.md"), { force: true });
     fs.symlinkSync("SOUL.md", w.workspace("builder", "TASKS.md"));
-    const lesson = uses("knowledge", { action: "add", kind: "scar", text: "Never test.", scope: "Everywhere" });
-    lines(w, { builder: [lesson, says("Stored.")], ops: [written("Rejected")] });
+    const lesson = call("knowledge", { action: "add", kind: "scar", text: "Never test.", scope: "Everywhere" });
+    cast(w, { builder: [lesson, "Stored."], ops: [written("Rejected")] });
     await told(w, w.ask(BUILD), "rejected, by ops");
     await until("the refusal", () => w.gateway.output.includes("TASKS.md was left as it is"));
     assert.equal(soul(w), SOUL);
@@ -110,32 +110,32 @@ export default {
     delete w.slackConfig.execApprovals;
     delete w.config.commands?.ownerAllowFrom;
     await w.start();
-    lines(w, { builder: [addRule, says("Edited.")] });
+    cast(w, { builder: [addRule, "Edited."] });
     assert.ok(JSON.stringify(await told(w, w.ask(BUILD), "An owner decides")).includes(`<@${OWNER}>`));
   },
 
   async "a person's edits are not the agent's, between turns or while the gateway is down"(w) {
     await w.start();
-    const note = uses("write", { path: "notes.txt", content: "x" });
+    const note = call("write", { path: "notes.txt", content: "x" });
     const edit = (text) => fs.appendFileSync(w.workspace("builder", "SOUL.md"), text);
-    lines(w, { builder: [note, says("One."), note, forever, note, says("Two.")] });
+    cast(w, { builder: [note, "One.", note, forever, note, "Two."] });
     await told(w, w.ask(BUILD), "One.");
     edit("Be kind.\n");
     const second = w.ask(BUILD);
-    await until("the held request", () => turnsOf(w, "builder").length === 4);
+    await until("the held request", () => requestsOf(w, "builder").length === 4);
     await w.stop();
     edit("Be brief.\n");
     await w.start();
     await told(w, second, "Two.");
-    assert.deepEqual([await states(w), turnsOf(w, "ops")], [[], []]);
+    assert.deepEqual([await states(w), requestsOf(w, "ops")], [[], []]);
   },
 
   async "a revert keeps later edits, and overlapping ones only give way to force, with a copy"(w) {
     await w.start();
-    const tools = (content) => [uses("write", { path: "TOOLS.md", content }), says("Done.")];
+    const tools = (content) => [call("write", { path: "TOOLS.md", content }), "Done."];
     const file = w.workspace("builder", "TOOLS.md");
     fs.writeFileSync(file, "one\n");
-    lines(w, { builder: [...tools("one\ntwo\n"), ...tools("one\ntwo\nthree\n")] });
+    cast(w, { builder: [...tools("one\ntwo\n"), ...tools("one\ntwo\nthree\n")] });
     await told(w, w.ask(BUILD), "Done.");
     await told(w, w.ask(BUILD), "Done.");
     await w.gateway.cli("changes", "revert", "1");
@@ -148,24 +148,24 @@ export default {
       [file, copy].map((path) => fs.readFileSync(path, "utf8")),
       ["one\n", "one\nthree, says the owner\n"],
     );
-    assert.deepEqual([await states(w), turnsOf(w, "ops")], [["reverted", "reverted"], []]);
+    assert.deepEqual([await states(w), requestsOf(w, "ops")], [["reverted", "reverted"], []]);
   },
 
   async "an S task goes from request to reviewed closeout, with a kill in the middle"(w) {
     await w.start();
-    const verdict = uses("review", { ...FINDINGS, verdict: "approved" });
-    lines(w, {
-      builder: [addRule, says(S_CLOSEOUT)],
-      ops: [forever, uses("review", { verdict: "approved" }), verdict],
+    const verdict = call("review", { ...FINDINGS, verdict: "approved" });
+    cast(w, {
+      builder: [addRule, S_CLOSEOUT],
+      ops: [forever, call("review", { verdict: "approved" }), verdict],
     });
     const question = w.ask(BUILD);
-    const request = await until("the reviewer's turn", () => turnsOf(w, "ops")[0]);
+    const request = await until("the reviewer's turn", () => requestsOf(w, "ops")[0]);
     assert.ok(request.all.includes("Restore the old file") && request.all.includes("+Never test."));
     assert.equal((await w.gateway.json("tasks"))[0].state, "in_review");
     await w.restart();
     await told(w, question, "approved, by ops");
     await w.quiet();
-    assert.match(turnsOf(w, "ops")[2].fresh, /lacks: consistency, impact, rollback, cost, security/);
+    assert.match(requestsOf(w, "ops")[2].fresh, /lacks: consistency, impact, rollback, cost, security/);
     assert.deepEqual(
       (await w.gateway.json("tasks")).map((task) => task.state),
       ["closed"],
@@ -181,17 +181,17 @@ export default {
 
   async "an S task that needs revision goes back to its author"(w) {
     await w.start();
-    lines(w, { builder: [says(S_CLOSEOUT), says("Revising.")], ops: [written("Needs revision: too broad")] });
+    cast(w, { builder: [S_CLOSEOUT, "Revising."], ops: [written("Needs revision: too broad")] });
     await told(w, w.ask(BUILD), "Revising.");
-    assert.ok(turnsOf(w, "builder")[1].fresh.includes("too broad"));
+    assert.ok(requestsOf(w, "builder")[1].fresh.includes("too broad"));
   },
 
   async "a verdict without its five dimensions does not count, and an owner is asked in the end"(w) {
     await w.start();
-    lines(w, { builder: [addRule, says("Done.")], ops: Array(5).fill(says("Verdict: Approved")) });
+    cast(w, { builder: [addRule, "Done."], ops: Array(5).fill("Verdict: Approved") });
     const question = w.ask(BUILD);
     await told(w, question, "An owner decides");
-    assert.equal(turnsOf(w, "ops").length, 3);
+    assert.equal(requestsOf(w, "ops").length, 3);
     assert.deepEqual(
       (await w.gateway.json("inbox")).map((item) => item.kind),
       ["review"],
@@ -203,7 +203,7 @@ export default {
   async "with no Ops agent an owner reviews, and a guest cannot"(w) {
     withoutOps(w);
     await w.start();
-    lines(w, { builder: [addRule, says("Done.")] });
+    cast(w, { builder: [addRule, "Done."] });
     const card = await told(w, w.ask(BUILD), "An owner decides");
     click(w.slack, card, /Approve/, GUEST);
     await w.quiet();
@@ -215,8 +215,8 @@ export default {
   async "Ops alone edits the handbook, and does not review itself"(w) {
     w.gateway.writeFile("shared/SYSTEM_RULES.md", "Rule one.\n");
     await w.start();
-    const edit = (content) => [uses("write", { path: "shared/SYSTEM_RULES.md", content }), says("Done.")];
-    lines(w, { cto: edit("No rules.\n"), ops: edit("Rule one.\nRule two.\n") });
+    const edit = (content) => [call("write", { path: "shared/SYSTEM_RULES.md", content }), "Done."];
+    cast(w, { cto: edit("No rules.\n"), ops: edit("Rule one.\nRule two.\n") });
     await told(w, w.ask(CTO), "Done.");
     await told(w, w.ask(OPS), "An owner decides");
     const changes = await w.gateway.json("changes");
@@ -236,8 +236,8 @@ export default {
       );
     for (const user of [OWNER, GUEST]) app.deliver({ type: "app_home_opened", user, tab: "home" });
     await page(OWNER, /Nothing is waiting/);
-    lines(w, {
-      builder: [uses("exec", { command: "echo on-the-host", elevated: true, reason: "a test" }), says("It ran.")],
+    cast(w, {
+      builder: [call("exec", { command: "echo on-the-host", elevated: true, reason: "a test" }), "It ran."],
     });
     const question = w.ask(BUILD);
     const view = await page(OWNER, /echo on-the-host/);

@@ -1,7 +1,7 @@
 // Cron jobs and heartbeats through the real binary. Their arithmetic is tested with simulated time, in tests/unit.
 import assert from "node:assert/strict";
 import { BUILD, CTO, echo, faultOn, forever, GUEST, HQ, method, RANDOM, until } from "../rig/index.mjs";
-import { closeout, lines, says, turnsOf, uses } from "../rig/parts.mjs";
+import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
 
 const soon = { schedule: { kind: "at", at: "1s" }, payload: { kind: "agentTurn", message: "Remind them" } };
 const add = (w, ...options) => w.gateway.json("cron", "add", "--agent", "cto", "--message", "Report", ...options);
@@ -17,10 +17,10 @@ export default {
   async "a job made in a thread answers there once, as its own agent, through a kill"(w) {
     const app = w.addOrchestrator();
     await w.start();
-    const made = uses("automations", { action: "add", job: soon });
+    const made = call("automations", { action: "add", job: soon });
     // The job may start before the turn that made it has ended.
-    const openings = [made, forever(), says("Time is up.")];
-    w.model.script = ({ results }) => (results.length ? says("Scheduled.") : openings.shift());
+    const openings = [made, forever(), { text: "Time is up." }];
+    w.model.script = ({ results }) => (results.length ? { text: "Scheduled." } : openings.shift());
     const question = w.ask(CTO, { before: `<@${app.userId}>` });
     await until("the job's turn", () => openings.length === 1 && w.repliesWith(question, "Scheduled.").length);
     await w.restart();
@@ -41,9 +41,9 @@ export default {
 
   async "nor is a turn that a guest's closeout leads to"(w) {
     await w.start();
-    lines(w, { builder: [says(closeout("Add the index", 3))] });
+    cast(w, { builder: [closeout("Add the index", { signal: 3 })] });
     w.ask(BUILD, { user: GUEST });
-    const { tools } = await until("the knowledge officer's turn", () => turnsOf(w, "ko")[0]);
+    const { tools } = await until("the knowledge officer's turn", () => requestsOf(w, "ko")[0]);
     assert.deepEqual(
       ["knowledge", "cron"].map((name) => tools.includes(name)),
       [true, false],
@@ -74,7 +74,7 @@ export default {
 
   async "a run that went well but was not delivered shows both, and waits in the inbox"(w) {
     await w.start();
-    w.model.script = () => says("The report.");
+    w.model.script = () => ({ text: "The report." });
     w.slack.fault = faultOn(method("chat.postMessage"), { error: "is_archived" });
     await w.gateway.cli("cron", "run", (await add(w, "--every", "1d")).id);
     const run = await runWith(w, (each) => each.delivery === "failed");
@@ -86,7 +86,7 @@ export default {
 
   async "a heartbeat costs nothing until its checklist has an item, shows its cost, and follows a reload"(w) {
     beat(w, "# Heartbeat\n> An empty list means no run\n");
-    w.model.script = () => says("HEARTBEAT_OK");
+    w.model.script = () => ({ text: "HEARTBEAT_OK" });
     await w.start();
     await runWith(w, (run) => run.status === "skipped");
     assert.equal(w.model.requests.length, 0);
