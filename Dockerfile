@@ -1,4 +1,4 @@
-# Untested. docs/operations.md says how to run it.
+# Untested. docs/reference/service.md says how to run it.
 FROM debian:12-slim AS build
 COPY . /src
 RUN /src/scripts/package
