@@ -1,11 +1,14 @@
 #include "crewd/queue/timers.hpp"
 
+#include "crewd/base/log.hpp"
+
 namespace crewd::queue {
 namespace {
 
 /// Awake time stands still during sleep, so a sleep shows as calendar time gaining on it.
 constexpr Duration least_sleep = 10s;
 constexpr Duration longest_hold = 5min;
+constexpr Duration pause_after_fault = 10s;
 
 Timer read_timer(const store::Rows& row) {
   return {row.text(0), row.text(1), row.time(2), row.text(3), row.as<bool>(4)};
@@ -37,7 +40,17 @@ std::optional<Timer> Timers::find(std::string_view kind, std::string_view key) c
   return writer_.db().query("SELECT * FROM timers WHERE kind = ? AND key = ?", {kind, key}).first(read_timer);
 }
 
-Task<> Timers::run(Hooks hooks) { co_await race(notice_jumps(), keep_time(std::move(hooks))); }
+Task<> Timers::run(Hooks hooks) {
+  for (;;) {
+    try {
+      co_await race(notice_jumps(), keep_time(hooks));
+    } catch (const std::exception& exception) {
+      if (is_cancellation(exception)) throw;
+      log::error("the timers failed and will be tried again: {}", exception.what());
+    }
+    co_await clock_.sleep(pause_after_fault);
+  }
+}
 
 Task<> Timers::notice_jumps() {
   for (;;) {

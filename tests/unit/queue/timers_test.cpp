@@ -49,6 +49,16 @@ TEST_CASE_METHOD(RunningTimers, "timers fire on time in any order of setting, wi
   CHECK(loop.wake_ups() == 3);
 }
 
+TEST_CASE_METHOD(RunningTimers, "a read that fails delays the timers, and does not end them") {
+  set("reminder", 1h);
+  loop.run(writer.commit([](store::Transaction& tx) { tx.run("ALTER TABLE timers RENAME TO out_of_reach"); }));
+  loop.advance(61min);
+  CHECK(fired.empty());
+  loop.run(writer.commit([](store::Transaction& tx) { tx.run("ALTER TABLE out_of_reach RENAME TO timers"); }));
+  loop.advance(1min);
+  CHECK(fired == Keys{"reminder"});
+}
+
 TEST_CASE_METHOD(RunningTimers, "a sleep is noticed at once, though no timer is set") {
   loop.suspend(8h);
   loop.advance();
