@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crewd/crew/forms.hpp"
+#include "forms.hpp"
 
 namespace crewd::crew {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
-#include "crewd/crew/forms.hpp"
 
+#include "forms.hpp"
 #include "lines.hpp"
 
 namespace crewd::crew {

@@ -4,8 +4,8 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
-#include "crewd/crew/forms.hpp"
 
+#include "../forms/forms.hpp"
 #include "../forms/lines.hpp"
 
 namespace crewd::crew {

@@ -6,9 +6,9 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/crew/forms.hpp"
 
 #include "../delegation/links.hpp"
+#include "../forms/forms.hpp"
 #include "../knowledge/distilling.hpp"
 #include "../review/review_desk.hpp"
 #include "records.hpp"

@@ -1,8 +1,8 @@
 #include "task_tool.hpp"
 
 #include "crewd/base/text.hpp"
-#include "crewd/crew/forms.hpp"
 
+#include "../forms/forms.hpp"
 #include "arguments.hpp"
 
 namespace crewd::crew {

@@ -1,4 +1,4 @@
-#include "crewd/crew/forms.hpp"
+#include "crew/forms/forms.hpp"
 
 #include <random>
 
