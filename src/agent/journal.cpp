@@ -1,6 +1,7 @@
 #include "journal.hpp"
 
 #include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/queue/courier.hpp"
 
@@ -9,13 +10,16 @@ namespace {
 
 using queue::Ending;
 
+/// Tools bound their own results well below this, but a listing's bounds multiply.
+constexpr std::size_t longest_tool_result = std::size_t{1} << 20;
+
 bool is_posted(const Turn& turn) { return !turn.first().quiet && !turn.reply_to().conversation.empty(); }
 
 std::string draft_key(const Turn& turn) { return turn.key() + ":draft"; }
 
 model::Entry result_entry(const model::ToolCall& call, const ToolResult& result) {
   return {.role = model::Role::tool,
-          .text = mask_secrets(result.text),
+          .text = abridge(mask_secrets(result.text), longest_tool_result),
           .media = result.media,
           .call_id = call.id,
           .is_error = result.is_error};

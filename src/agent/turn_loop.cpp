@@ -46,6 +46,14 @@ void cut_if_overlong(model::Entry& said) {
   said.replay.clear();
 }
 
+/// Why none of a reply's calls may run; empty when they may.
+std::string excess_in(std::span<const model::ToolCall> calls) {
+  if (calls.size() > model::max_calls_in_reply) return fmt::format("over {} tool calls", model::max_calls_in_reply);
+  std::size_t bytes = 0;
+  for (const model::ToolCall& call : calls) bytes += call.arguments.size();
+  return bytes > model::max_reply_bytes ? fmt::format("over {} MB of tool calls", model::max_reply_bytes >> 20) : "";
+}
+
 class Steps {
  public:
   Steps(Workshop& workshop, Turn& turn, Journal& journal, Asker& asker, Tools tools)
@@ -78,7 +86,8 @@ class Steps {
       auto reply = co_await asker_.next();
       if (!reply) co_return co_await give_up(reply.error());
       cut_if_overlong(reply->entry);
-      if (reply->entry.calls.size() > model::max_calls_in_reply) co_return co_await refuse_calls(std::move(*reply));
+      if (const std::string excess = excess_in(reply->entry.calls); !excess.empty())
+        co_return co_await refuse_calls(std::move(*reply), excess);
       if (reply->entry.calls.empty()) co_return co_await answer(std::move(*reply));
       if (!trim(reply->entry.text).empty()) last_words_ = reply->entry.text;
       journal_.add_reply(std::move(reply->entry), reply->usage);
@@ -109,12 +118,11 @@ class Steps {
     return journal_.finish_with_fault(fault);
   }
 
-  Task<> refuse_calls(model::Reply reply) {
+  Task<> refuse_calls(model::Reply reply, std::string_view excess) {
     reply.entry.calls.clear();
     reply.entry.replay.clear();
     journal_.add_reply(std::move(reply.entry), reply.usage);
-    return give_up(fmt::format("The model made over {} tool calls in one reply, so I ran none. Reply to let me go on.",
-                               model::max_calls_in_reply));
+    return give_up(fmt::format("The model made {} in one reply, so I ran none. Reply to let me go on.", excess));
   }
 
   Task<> answer(model::Reply reply) {

@@ -31,4 +31,9 @@ std::vector<std::string_view> lines_with_ends(std::string_view text) {
 
 std::string_view without_line_end(std::string_view line) { return line.substr(0, line.find_last_not_of("\r\n") + 1); }
 
+bool has_more_lines_than(std::string_view text, std::size_t most) {
+  // The last byte ends a line, whatever it is.
+  return text.size() > most && static_cast<std::size_t>(std::count(text.begin(), text.end() - 1, '\n')) >= most;
+}
+
 }  // namespace crewd

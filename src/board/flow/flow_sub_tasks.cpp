@@ -43,8 +43,9 @@ void Flow::refresh(store::Transaction& tx, SubTask& sub, const MainTask& task) {
 }
 
 Result<> Flow::set_inputs(store::Transaction& tx, SubTask& sub, std::span<const std::string> inputs) {
+  const std::vector<std::string> later = with_all_that_follow(tx.db(), sub.id);
   for (const std::string& input : inputs) {
-    if (!depends_on(tx.db(), input, sub.id)) continue;
+    if (!std::ranges::binary_search(later, input)) continue;
     return fail(R"("{}" cannot come after "{}": that would be a cycle, and neither could start.)", sub.name,
                 find_sub_task(tx.db(), input).value().name);
   }

@@ -66,7 +66,9 @@ Result<> Flow::set_status(store::Transaction& tx, MainTask& task, TaskStatus sta
   if (task.status == cancelled || (status == cancelled && task.status >= completed)) {
     return fail(R"("{}" is already {}.)", task.name, name(task.status));
   }
-  std::vector<SubTask> open = open_subs_of(tx.db(), task.id);
+  // Each further plan for a running task comes through here, and changes nothing for the sub-tasks that it has.
+  const bool carries_on = task.running() && status == task.status;
+  std::vector<SubTask> open = carries_on ? std::vector<SubTask>() : open_subs_of(tx.db(), task.id);
   if ((status == completed || status == archived) && !open.empty()) {
     return fail(R"("{}" still has {} open sub-tasks. Finish or cancel them first.)", task.name, open.size());
   }

@@ -40,8 +40,8 @@ struct Criterion {
 [[nodiscard]] std::int64_t count_open_subs(store::Database& db, std::string_view task);
 [[nodiscard]] std::vector<SubTask> dependents_of(store::Database& db, std::string_view sub_task);
 [[nodiscard]] bool inputs_finished(store::Database& db, std::string_view sub_task);
-/// Whether `sub_task` is `other`, or waits for it through any chain of inputs.
-[[nodiscard]] bool depends_on(store::Database& db, std::string_view sub_task, std::string_view other);
+/// The ids of the sub-task and of all that wait for it through any chain of inputs, sorted.
+[[nodiscard]] std::vector<std::string> with_all_that_follow(store::Database& db, std::string_view sub_task);
 /// The member's most urgent sub-task that may start, else the most urgent one that nobody has.
 [[nodiscard]] std::optional<SubTask> next_to_start(store::Database& db, std::string_view member);
 

@@ -204,11 +204,11 @@ bool inputs_finished(store::Database& db, std::string_view sub_task) {
                     {sub_task, Status::done}) == 0;
 }
 
-bool depends_on(store::Database& db, std::string_view sub_task, std::string_view other) {
-  return db.integer(R"(WITH RECURSIVE later(id) AS (
-                         SELECT ? UNION SELECT sub FROM later CROSS JOIN board_inputs ON input = id)
-                       SELECT 1 FROM later WHERE id = ?)",
-                    {other, sub_task}) != 0;
+std::vector<std::string> with_all_that_follow(store::Database& db, std::string_view sub_task) {
+  return db.texts(R"(WITH RECURSIVE later(id) AS (
+                       SELECT ? UNION SELECT sub FROM later CROSS JOIN board_inputs ON input = id)
+                     SELECT id FROM later ORDER BY id)",
+                  {sub_task});
 }
 
 std::optional<SubTask> latest_sub_task(store::Database& db, std::string_view task, std::string_view member) {

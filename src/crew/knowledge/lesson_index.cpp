@@ -15,6 +15,7 @@ namespace crewd::crew {
 namespace {
 
 constexpr std::size_t max_lesson_file_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_lesson_file_lines = 500'000;
 constexpr std::size_t most_lesson_files = 10'000;
 constexpr std::size_t lessons_per_commit = 250;
 
@@ -53,10 +54,19 @@ LessonFiles stale_files(store::Database& db, const config::Snapshot& config) {
       }
     }
   }
+  const bool is_full = files.size() >= most_lesson_files;
   for (const auto& [path, stamp] : indexed_files(db)) {
     if (const auto file = files.try_emplace(path).first; file->second.stamp == stamp) files.erase(file);
   }
+  if (is_full && !files.empty()) log::warn("[knowledge] Only {} files of lessons are indexed.", most_lesson_files);
   return files;
+}
+
+Result<std::string> lesson_file_text(std::string_view bytes) {
+  auto text = as_text(bytes);
+  if (text && has_more_lines_than(*text, max_lesson_file_lines))
+    return fail("it has over {} lines", max_lesson_file_lines);
+  return text;
 }
 
 struct IndexEdits {
@@ -68,7 +78,7 @@ struct IndexEdits {
 IndexEdits edits_for(const std::string& path, const LessonFile& file,
                      std::unordered_map<std::int64_t, std::int64_t> indexed) {
   auto text = file.stamp.empty() ? "" : read_beneath(file.root, file.relative, max_lesson_file_bytes);
-  if (text) text = as_text(*text);
+  if (text) text = lesson_file_text(*text);
   if (!text) log::warn("[knowledge] {} is not indexed: {}", path, text.error().message);
 
   IndexEdits edits;
@@ -110,7 +120,7 @@ Result<bool> append_lesson(const tools::Place& file, const Lesson& lesson) {
   const std::string entry = (bytes->empty() || bytes->ends_with('\n') ? "" : "\n") + write_lesson(lesson);
   *bytes += bytes->contains("\r\n") ? replace_all(entry, "\n", "\r\n") : entry;
 
-  const auto text = as_text(*bytes);
+  const auto text = lesson_file_text(*bytes);
   if (!text) return fail("{}: {}", file.path().string(), text.error().message);
   const auto copies = std::ranges::count(read_lessons(*text, lesson.kind), lesson.text, &Lesson::text);
   if (copies == 0)

@@ -1,26 +1,31 @@
 #include "role_files.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "crewd/base/log.hpp"
+#include "crewd/base/words.hpp"
 #include "crewd/tools/boundary.hpp"
 
 namespace crewd::crew {
 namespace {
 
 constexpr std::size_t max_role_file_bytes = std::size_t{16} << 20;
+/// No file that is small enough for a prompt has more.
+constexpr std::size_t max_role_file_lines = std::size_t{2} << 20;
 constexpr std::size_t most_handbook_entries = 1000;
 
 constexpr std::pair<const char*, Scrutiny> workspace_files[] = {
     {"SOUL.md", Scrutiny::review},   {"AGENTS.md", Scrutiny::review}, {"TOOLS.md", Scrutiny::audit},
     {"IDENTITY.md", Scrutiny::none}, {"USER.md", Scrutiny::none},     {"MEMORY.md", Scrutiny::none}};
 
-std::vector<std::string> role_file_names(const RoleFolder& folder) {
-  std::vector<std::string> names;
+std::set<std::string> role_file_names(const RoleFolder& folder) {
+  std::set<std::string> names;
   if (!folder.is_handbook) {
-    for (const auto& [file, scrutiny] : workspace_files) names.emplace_back(file);
+    for (const auto& [file, scrutiny] : workspace_files) names.emplace(file);
     return names;
   }
   std::error_code error;
@@ -29,9 +34,12 @@ std::vector<std::string> role_file_names(const RoleFolder& folder) {
     if (entry->path().filename().native().starts_with('.')) {
       entry.disable_recursion_pending();
     } else {
-      names.push_back(entry->path().lexically_relative(folder.root));
+      names.insert(entry->path().lexically_relative(folder.root));
     }
   }
+  if (!error && entry != fs::end(entry))
+    log::warn("{} has over {} files and folders. A new one may go unrecorded.", folder.root.string(),
+              most_handbook_entries);
   return names;
 }
 
@@ -50,12 +58,15 @@ Scrutiny scrutiny_of(const RoleFolder& folder, std::string_view file) {
 
 FileContent read_role_file(const fs::path& root, const std::string& file) {
   auto content = read_beneath(root, file, max_role_file_bytes);
-  return content ? FileContent(std::move(*content)) : std::nullopt;
+  return content && !has_more_lines_than(*content, max_role_file_lines) ? FileContent(std::move(*content))
+                                                                        : std::nullopt;
 }
 
-FolderContents read_role_files(const RoleFolder& folder) {
+FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known) {
   FolderContents contents;
-  for (const std::string& file : role_file_names(folder)) {
+  std::set<std::string> files = role_file_names(folder);
+  for (const auto& [file, content] : known) files.insert(file);
+  for (const std::string& file : files) {
     if (auto content = read_role_file(folder.root, file)) contents.emplace(file, std::move(*content));
   }
   return contents;

@@ -25,8 +25,9 @@ struct RoleFolder {
 [[nodiscard]] Scrutiny scrutiny_of(const RoleFolder& folder, std::string_view file);
 
 using FolderContents = std::map<std::string, std::string>;
-/// A file that cannot be read is left out, as it is from the prompt.
-[[nodiscard]] FolderContents read_role_files(const RoleFolder& folder);
+/// A file that cannot be read is left out, as it is from the prompt. Those that are `known` are read even if
+/// the folder is too full to list.
+[[nodiscard]] FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known);
 [[nodiscard]] FileContent read_role_file(const fs::path& root, const std::string& file);
 Result<> write_role_file(const fs::path& root, const std::string& file, const FileContent& content);
 

@@ -47,6 +47,8 @@ Result<chat::Address> destination_of(const config::Snapshot& config, std::string
 }
 
 Result<std::string> session_called(std::string_view agent, std::string_view name) {
+  constexpr std::size_t longest_session_name = 500;
+  if (name.size() > longest_session_name) return fail("The session's name is over {} bytes.", longest_session_name);
   const std::string own = fmt::format("agent:{}:", agent);
   std::string key = lower(trim(name));
   if (key.starts_with(own)) return key;

@@ -10,6 +10,7 @@ namespace {
 
 /// Leap days can lie eight years apart, and 29 February on a given weekday forty.
 constexpr int years_searched = 41;
+constexpr std::size_t longest_expression = 1000;
 
 struct CronField {
   std::string_view title;
@@ -72,6 +73,7 @@ bool allows(const CronExpression::Values& values, int value) { return values.tes
 }  // namespace
 
 Result<CronExpression> CronExpression::parse(std::string_view text) {
+  if (text.size() > longest_expression) return fail("The cron expression is over {} bytes.", longest_expression);
   const std::string folded = replace_all(lower(trim(text)), "\t", " ");
   std::vector<std::string_view> words = split(without_nickname(folded), ' ');
   std::erase(words, "");

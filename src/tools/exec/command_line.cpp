@@ -58,7 +58,7 @@ class ShellReader {
 
   /// Reads commands up to `closer`, which is NUL for the end of the text.
   void read_list(char closer) {
-    if (++depth_ > deepest_substitution) rest_ = {};
+    if (++depth_ > deepest_substitution) line_.unread += std::exchange(rest_, {});
     SimpleCommand command;
     for (skip_blanks(); !rest_.empty() && !take({&closer, 1}); skip_blanks()) {
       if (rest_.starts_with('#')) {

@@ -24,6 +24,8 @@ struct CommandLine {
   std::vector<SimpleCommand> commands;
   /// Nothing but literal words, joined by `&&`, `;` or new lines, with no redirection but `2>&1` or to /dev/null.
   bool plain = true;
+  /// The rest of the line, from where it is nested too deeply to be read.
+  std::string unread;
 };
 
 [[nodiscard]] CommandLine parse_command_line(std::string_view text);

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "crewd/base/text.hpp"
+
 namespace crewd::tools {
 namespace {
 
@@ -73,6 +75,16 @@ std::vector<std::optional<std::string>> routes_of(const CommandLine& line) {
   return routes;
 }
 
+/// The programs that a confirm list can be about.
+std::set<std::string, std::less<>> watched_programs(const config::Autonomy& autonomy) {
+  std::set<std::string, std::less<>> programs{"git"};
+  for (const EffectWording& command : commands_with_effects) programs.emplace(split(command.words, ' ').front());
+  for (const std::string& entry : autonomy.confirm) {
+    if (const auto words = words_of_entry(entry); !words.empty()) programs.emplace(ProgramCall::of(words).program);
+  }
+  return programs;
+}
+
 class ConfirmCheck {
  public:
   explicit ConfirmCheck(const config::Autonomy& autonomy) : autonomy_(autonomy) {}
@@ -85,13 +97,24 @@ class ConfirmCheck {
       const auto known = routes[index] ? repositories.find(*routes[index]) : repositories.end();
       const ProgramCall call = ProgramCall::of(command.words);
       auto one = of_call(call, known == repositories.end() ? unknown_ : known->second, command.has_assignments);
-      if (!one && call.is_wrapper() && depth < deepest_wrapping) one = of_wrapped(command, depth + 1);
+      if (!one && call.is_wrapper()) one = of_wrapped(command, depth + 1);
       if (one && (!found || (one->remote && !found->remote))) found = std::move(one);
     }
-    return found;
+    return found ? found : of_unread(line.unread);
   }
 
  private:
+  /// What lies past a bound on the reading is confirmed if it so much as names a program that might need it.
+  std::optional<Confirmation> of_unread(std::string text) const {
+    if (text.empty() || autonomy_.confirm.empty()) return std::nullopt;
+    std::erase_if(text, [](char c) { return std::string_view("'\"\\").contains(c); });
+    std::ranges::replace_if(text, [](char c) { return std::string_view("\t\n;&|()<>`/").contains(c); }, ' ');
+    const auto programs = watched_programs(autonomy_);
+    if (std::ranges::none_of(split(text, ' '), [&](std::string_view word) { return programs.contains(word); }))
+      return std::nullopt;
+    return Confirmation{"run a command that is too long or too deeply nested to check against its confirm list"};
+  }
+
   std::optional<Confirmation> of_call(ProgramCall call, const Repository& repository, bool has_assignments) const {
     const bool is_git = call.program == "git";
     call.reconfigured |= has_assignments;
@@ -113,15 +136,19 @@ class ConfirmCheck {
   /// Any argument of a wrapper may be the real program, or a whole line.
   std::optional<Confirmation> of_wrapped(const SimpleCommand& command, int depth) const {
     std::vector<std::string> scripts = command.documents;
-    for (std::size_t start = 1; start < std::min(command.words.size(), most_wrapper_arguments); ++start) {
+    const std::size_t read = std::min(command.words.size(), most_wrapper_arguments);
+    for (std::size_t start = 1; start < read; ++start) {
       const ProgramCall inner = ProgramCall::of(ShellWords(command.words).subspan(start));
       if (auto found = of_call(inner, unknown_, false)) return found;
       if (command.words[start].text.contains(' ')) scripts.push_back(command.words[start].text);
     }
     for (const std::string& script : scripts) {
-      if (auto found = of_line(parse_command_line(script), {}, depth)) return found;
+      if (auto found = depth > deepest_wrapping ? of_unread(script) : of_line(parse_command_line(script), {}, depth))
+        return found;
     }
-    return std::nullopt;
+    std::string rest;
+    for (const ShellWord& word : ShellWords(command.words).subspan(read)) rest.append(word.text).append(" ");
+    return of_unread(std::move(rest));
   }
 
   const config::Autonomy& autonomy_;

@@ -26,10 +26,12 @@ Result<std::string> list_folder(const Place& place) {
   if (!folder) return system_failure(place.path());
   std::vector<std::string> names;
   for (const dirent* entry = nullptr;
-       names.size() < most_names_listed && (entry = ::readdir(folder.get())) != nullptr;) {
+       names.size() <= most_names_listed && (entry = ::readdir(folder.get())) != nullptr;) {
     const std::string name = entry->d_name;
     if (name != "." && name != "..") names.push_back(entry->d_type == DT_DIR ? name + "/" : name);
   }
+  if (names.size() > most_names_listed)
+    return fail("The folder has over {} names. Search it with `exec`.", most_names_listed);
   std::ranges::sort(names);
   return join(names, "\n");
 }

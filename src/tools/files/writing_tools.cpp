@@ -9,6 +9,7 @@
 #include "crewd/base/async.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/base/words.hpp"
 
 #include "../ladder/bounded_tool.hpp"
 #include "edits.hpp"
@@ -17,6 +18,16 @@
 
 namespace crewd::tools {
 namespace {
+
+/// Each edit or hunk may search its whole file, while every other call that writes waits.
+constexpr std::size_t most_bytes_searched = std::size_t{1} << 30;
+constexpr std::size_t most_patched_lines = 2'000'000;
+
+Result<> check_search(std::size_t bytes) {
+  if (bytes <= most_bytes_searched) return {};
+  return fail("The number of changes times the size of the file is over {} GB. Make fewer in one call.",
+              most_bytes_searched >> 30);
+}
 
 bool is_taken(const Place& place) {
   std::error_code ignored;
@@ -72,6 +83,7 @@ Result<std::string> edit_in_place(const Json& arguments, const Boundary& boundar
   if (!place) return std::unexpected(place.error());
   const Result<std::string> original = place->read(largest_tool_file);
   if (!original) return original;
+  if (const Result<> fits = check_search(edits->size() * original->size()); !fits) return std::unexpected(fits.error());
   const Result<std::string> edited = apply_edits(*original, *edits);
   if (!edited) return fail("{} Nothing was changed.", edited.error().message);
   if (const Result<> written = place->write(*edited); !written) return std::unexpected(written.error());
@@ -89,6 +101,8 @@ class PatchPlan {
     if (patch.kind == FilePatch::Kind::add) return create(*place, patch.content, {});
     const Result<std::string> original = current(*place);
     if (!original) return std::unexpected(original.error());
+    if (const Result<> fits = count_work(patch, *original); !fits)
+      return fail("{}: {}", patch.path, fits.error().message);
     Change& change = changes_.try_emplace(place->path(), Change{*place}).first->second;
     change.content.reset();
     if (patch.kind == FilePatch::Kind::remove) return {};
@@ -132,6 +146,17 @@ class PatchPlan {
     return {};
   }
 
+  Result<> count_work(const FilePatch& patch, std::string_view original) {
+    searched_ += original.size();
+    if (patch.kind == FilePatch::Kind::remove) return check_search(searched_);
+    held_ += original.size();
+    if (held_ > largest_tool_file) return fail("One patch updates {} MB of files at most.", largest_tool_file >> 20);
+    if (has_more_lines_than(original, most_patched_lines))
+      return fail("It has over {} lines. Use `edit`.", most_patched_lines);
+    for (const PatchHunk& hunk : patch.hunks) searched_ += (hunk.anchors.size() + 1) * original.size();
+    return check_search(searched_);
+  }
+
   Result<std::string> current(const Place& place) const {
     const auto planned = changes_.find(place.path());
     if (planned == changes_.end()) return place.read(largest_tool_file);
@@ -150,6 +175,8 @@ class PatchPlan {
 
   const Boundary& boundary_;
   std::map<fs::path, Change> changes_;
+  std::size_t held_ = 0;
+  std::size_t searched_ = 0;
 };
 
 Result<std::string> patch_files(const Json& arguments, const Boundary& boundary) {

@@ -5,6 +5,9 @@
 namespace crewd::tools {
 namespace {
 
+/// Linux's own limit. Opening a path one step at a time would go past it.
+constexpr std::size_t longest_path = 4096;
+
 fs::path without_final_slash(const fs::path& path) {
   return path.has_filename() || !path.has_relative_path() ? path : path.parent_path();
 }
@@ -76,6 +79,7 @@ const Folder* Boundary::holder(const fs::path& located) const {
 
 Result<fs::path> Boundary::locate(std::string_view path) const {
   if (path.empty() || path.contains('\0')) return fail("The path must be the name of a file or folder.");
+  if (path.size() > longest_path) return fail("The path is over {} bytes.", longest_path);
   const bool from_home = path == "~" || path.starts_with("~/");
   fs::path full = from_home ? fs::path(home_.string().append(path.substr(1))) : workspace_ / path;
   for (const Alias& alias : aliases_) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "crewd/base/text.hpp"
 
 namespace crewd::tools::mcp {
@@ -9,6 +11,9 @@ namespace {
 
 constexpr const char* handshake_version = "2025-11-25";
 constexpr const char* stateless_version = "2026-07-28";
+/// The revisions that begin with a handshake. What crewd uses of them is the same.
+constexpr std::string_view handshake_versions[]{"2024-10-07", "2024-11-05", "2025-03-26", "2025-06-18",
+                                                handshake_version};
 constexpr int method_not_found = -32'601;
 constexpr int max_list_pages = 100;
 constexpr std::size_t max_listed_tools = 1'000;
@@ -74,6 +79,12 @@ Task<Result<void, Fault>> Session::shake_hands() {
   const Answer welcome = co_await request("initialize", hello);
   if (!welcome) co_return std::unexpected(welcome.error());
   version_ = text_at(*welcome, "protocolVersion");
+  if (std::ranges::count(handshake_versions, version_) == 0) {
+    co_return std::unexpected(
+        Fault{version_ == stateless_version ? Fault::Kind::refused : Fault::Kind::broken,
+              fmt::format(R"(it speaks revision "{}" of the protocol, and crewd speaks {} and {})",
+                          excerpt(version_, 40), fmt::join(handshake_versions, ", "), stateless_version)});
+  }
   co_await link_->tell(notification("notifications/initialized", Json::object()), with_version({}));
   co_return Result<void, Fault>{};
 }
@@ -88,9 +99,12 @@ Task<bool> Session::discover() {
 Task<Result<std::vector<Json>>> Session::list_tools() {
   std::vector<Json> tools;
   Json parameters = Json::object();
+  std::size_t bytes = 0;
   for (int page = 0; page < max_list_pages && tools.size() <= max_listed_tools; ++page) {
     const Answer answer = co_await request_in_time("tools/list", parameters);
     if (!answer) co_return fail("{}", answer.error().message);
+    bytes += to_text(*answer).size();
+    if (bytes > max_message_bytes) co_return fail("its list of tools is over {} MB", max_message_bytes >> 20);
     std::ranges::copy(array_at(*answer, "tools"), std::back_inserter(tools));
     parameters["cursor"] = member(*answer, "nextCursor");
     if (!parameters["cursor"].is_string() && tools.size() <= max_listed_tools) co_return tools;

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "crewd/base/log.hpp"
 #include "crewd/base/stamp.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/base/words.hpp"
 
 namespace crewd::tools {
 namespace {
 
 constexpr std::size_t max_note_bytes = std::size_t{16} << 20;
+constexpr std::size_t max_note_lines = 2'000'000;
 constexpr std::size_t max_memory_entries = 100'000;
 constexpr std::size_t passage_bytes = 900;
 
@@ -36,6 +39,9 @@ NoteStamps list_notes(const fs::path& workspace) {
     const fs::path relative = entry->path().lexically_relative(workspace);
     if (is_note(relative)) notes[relative] = stamp_of(entry->path());
   }
+  if (seen > max_memory_entries)
+    log::warn("{} has over {} files and folders. The rest are not searched.", (workspace / "memory").string(),
+              max_memory_entries);
   return notes;
 }
 
@@ -47,6 +53,7 @@ Result<std::string> read_note(const fs::path& workspace, const fs::path& relativ
   const Result<std::string> bytes = read_beneath(workspace, real, max_note_bytes);
   if (!bytes) return bytes;
   Result<std::string> text = as_text(*bytes);
+  if (text && has_more_lines_than(*text, max_note_lines)) text = fail("it has over {} lines", max_note_lines);
   return text ? text : fail("{}: {}", relative.string(), text.error().message);
 }
 

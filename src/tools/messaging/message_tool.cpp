@@ -122,6 +122,7 @@ Task<ToolResult> MessageTool::send(const agent::Call& call, const Target& target
     if (words_of(call.arguments).empty()) co_return ToolResult::error("send needs message or media.");
     co_return ToolResult{.text = R"({"ok":true,"status":"silent","note":"Nothing was posted."})"};
   }
+  if (!parcel.excess.empty()) co_return ToolResult::error(parcel.excess + " Nothing was sent.");
   std::vector<Place> files;
   std::string detail = parcel.text;
   for (const std::string& path : parcel.files) {

@@ -12,6 +12,7 @@ namespace crewd::tools {
 namespace {
 
 constexpr std::string_view media_mark = "MEDIA:";
+constexpr std::size_t most_attached_files = 100;
 
 std::string without_white_space(std::string_view text) {
   std::string squeezed(text);
@@ -32,7 +33,13 @@ void Parcel::attach(std::string_view path_or_link) {
     return;
   }
   if (path_or_link.starts_with("file://")) path_or_link.remove_prefix(7);
-  if (!path_or_link.empty() && std::ranges::find(files, path_or_link) == files.end()) files.emplace_back(path_or_link);
+  if (path_or_link.empty() || !excess.empty() || std::ranges::find(files, path_or_link) != files.end()) return;
+  if (files.size() < most_attached_files) {
+    files.emplace_back(path_or_link);
+  } else {
+    excess = fmt::format("A message takes {} files at most, which leaves out {} and any after it.", most_attached_files,
+                         excerpt(path_or_link, 200));
+  }
 }
 
 Parcel unpack_media_lines(std::string_view text) {
@@ -110,6 +117,7 @@ void Replies::review(store::Transaction& tx, const agent::Turn& turn, agent::Out
       reply.text += fmt::format("\n\n(Not attached: {})", file.error().message);
     }
   }
+  if (!parcel.excess.empty()) reply.text += fmt::format("\n\n({})", parcel.excess);
   reply.text = std::string(trim(reply.text));
 }
 

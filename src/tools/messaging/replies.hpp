@@ -14,6 +14,7 @@ namespace crewd::tools {
 struct Parcel {
   std::string text;
   std::vector<std::string> files;
+  std::string excess;  ///< Says so, if files were left out for their number.
 
   /// A link stays in the text, where the chat shows it: nothing is fetched.
   void attach(std::string_view path_or_link);

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/base/log.hpp"
 #include "crewd/base/stamp.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
@@ -39,6 +40,8 @@ class SkillScanner {
       entries_left_ = max_skill_entries;
       in_bundled_ = root == bundled_skills_link(config_.paths);
       visit(root, confinement(root), 0);
+      if (entries_left_ == 0)
+        log::warn("The search for skills in {} ended after {} files and folders.", root.string(), max_skill_entries);
     }
     for (auto& [name, skill] : found_) scan_.skills.push_back(std::move(skill));
     return std::move(scan_);

@@ -101,6 +101,23 @@ TEST_CASE_METHOD(SchedulerRig, "a year of missed seconds is a bounded record") {
   CHECK(model.asked.size() == 1);
 }
 
+TEST_CASE_METHOD(SchedulerRig, "a job keeps 500 runs before its latest") {
+  start();
+  REQUIRE(add(every_ten_minutes));
+  for (int outage = 0; outage < 6; ++outage) down_for(24h);
+  CHECK(statuses().size() == 501);
+  CHECK(last_run().status == RunStatus::ok);
+}
+
+TEST_CASE_METHOD(SchedulerRig, "a checklist has 256 KB, and a longer one has its beat skipped, with the reason") {
+  constexpr std::size_t limit = std::size_t{256} << 10;
+  const std::size_t size = GENERATE_COPY(as<std::size_t>{}, limit, limit + 1, limit * 10);
+  beat("", std::string(size, 'z'));
+  loop.advance(31min);
+  CHECK(model.asked.empty() == (size > limit));
+  CHECK(last_run().note.contains("HEARTBEAT.md") == (size > limit));
+}
+
 TEST_CASE_METHOD(SchedulerRig, "a one-off job runs late rather than never, and is then gone") {
   start();
   const CronJob job = add(R"({"at":"2027-01-04T18:30","tz":"Asia/Tokyo"})").value();

@@ -1,4 +1,7 @@
+#include <functional>
 #include <random>
+
+#include <fmt/format.h>
 
 #include "support/catch.hpp"
 #include "tools/exec/rules.hpp"
@@ -197,6 +200,37 @@ TEST_CASE("other entries of a confirm list, and everyday work that is on none") 
   }));
   CAPTURE(row.command);
   CHECK(confirmed_as(row.command, "branch refs/heads/fix\ntag v1.0\nbranch.fix.merge refs/heads/main") == row.what);
+}
+
+TEST_CASE("what lies past the bounds on reading a line is confirmed, if it names a program that might need it") {
+  const auto repeated = [](std::string_view part, int count) {
+    std::string all;
+    while (count-- > 0) all += part;
+    return all;
+  };
+  const auto in_shells = [](std::string line, int count) {
+    while (count-- > 0) line = fmt::format("sh <<END{0}\n{1}\nEND{0}", count, line);
+    return line;
+  };
+  const auto in_subshells = [&](const std::string& line, int count) {
+    return repeated("( ", count) + line + repeated(" )", count);
+  };
+  const auto after_words = [&](const std::string& line, int count) { return repeated("env ", count) + line; };
+  struct Row {
+    const char* name;
+    std::function<std::string(std::string, int)> hide;
+    int most;
+  };
+  for (const Row& row :
+       {Row{"subshells", in_subshells, 31}, Row{"shells", in_shells, 4}, Row{"words", after_words, 63}}) {
+    CAPTURE(row.name);
+    CHECK(confirmed_as(row.hide("git push origin main", row.most), "") == "push or merge to a main branch");
+    for (const int count : {row.most + 1, row.most * 100}) {
+      for (const char* line : {"git push origin main", "/usr/bin/terraform apply", "'npm' publish"})
+        CHECK(confirmed_as(row.hide(line, count), "").contains("too long or too deeply nested"));
+      CHECK(confirmed_as(row.hide("make digits", count), "").empty());
+    }
+  }
 }
 
 TEST_CASE("each command finds its step on the ladder") {
