@@ -1,5 +1,6 @@
 #include "crewd/base/json.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <nlohmann/json.hpp>
@@ -7,9 +8,11 @@
 namespace crewd {
 namespace {
 
-/// Copying and printing a value recurse, so depth is checked before anything is built.
-bool nests_too_deep(std::string_view text) {
-  constexpr int limit = 128;
+/// Checked before anything is built: copying and printing a value recurse, and a value of two bytes can take a hundred.
+Result<> check_bounds(std::string_view text) {
+  constexpr int deepest = 128;
+  const std::size_t most_values = std::max<std::size_t>(500'000, text.size() / 16);
+  std::size_t values = 0;
   int depth = 0;
   bool in_string = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -19,18 +22,22 @@ bool nests_too_deep(std::string_view text) {
     } else if (in_string) {
       if (c == '\\') ++at;
     } else if (c == '[' || c == '{') {
-      if (++depth > limit) return true;
+      if (++depth > deepest) return fail("JSON is nested more than {} levels deep", deepest);
+      ++values;
+    } else if (c == ',') {
+      ++values;
     } else if (c == ']' || c == '}') {
       --depth;
     }
   }
-  return false;
+  if (values > most_values) return fail("JSON holds more than {} values", most_values);
+  return {};
 }
 
 }  // namespace
 
 Result<Json> parse_json(std::string_view text) {
-  if (nests_too_deep(text)) return fail("JSON is nested more than 128 levels deep");
+  if (const Result<> bounded = check_bounds(text); !bounded) return std::unexpected(bounded.error());
   try {
     return Result<Json>(std::in_place, Json::parse(text));
   } catch (const Json::parse_error& error) {

@@ -102,6 +102,7 @@ ChannelMap read_channel_map(const Setting& map, const ChannelRules& base, bool m
   for (const Setting& entry : map.members()) {
     if (entry.key() == "*" || entry.node().is_comment()) continue;
     const Reference channel = read_channel_key(entry, environment);
+    wildcard.charge_copy();
     ChannelRules rules = read_channel_entry(entry, listed, match_names);
     if (map.doubtful()) rules.enabled = {false, map.source()};
     // The entry may be meant for any channel that has none, so those are closed if it asks for more than they do.

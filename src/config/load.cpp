@@ -36,6 +36,17 @@ std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents,
   return snapshot;
 }
 
+std::shared_ptr<Snapshot> read_within_bounds(const Paths& paths, Documents documents, Inputs& inputs, Report& report) {
+  try {
+    return read_snapshot(paths, std::move(documents), inputs, report);
+  } catch (const TooLarge& excess) {
+    report.error(excess.source, fmt::format("takes the configuration past {} MB. A shared setting counts once for each "
+                                            "agent, account or channel that inherits it, so shorten the largest.",
+                                            max_loaded_bytes >> 20));
+    return nullptr;
+  }
+}
+
 fs::path kept_file(const Paths& paths) { return paths.own() / "last-good.json"; }
 
 /// All in one file, so that a crash cannot leave a mix of two versions.
@@ -53,7 +64,7 @@ void keep(const Paths& paths, const TextByPath& documents, Report& report) {
 Loaded load_from(const Paths& paths, const Environment& environment, Inputs inputs, bool keep_if_good) {
   Report report;
   std::optional<Documents> documents = read_documents(paths, environment, inputs, report);
-  const auto snapshot = documents ? read_snapshot(paths, std::move(*documents), inputs, report) : nullptr;
+  const auto snapshot = documents ? read_within_bounds(paths, std::move(*documents), inputs, report) : nullptr;
   Loaded loaded{.snapshot = snapshot, .errors = report.errors(), .stamps = inputs.stamps()};
   for (const auto& [path, stamp] : loaded.stamps) loaded.files.push_back(path);
   if (!snapshot) return loaded;

@@ -13,6 +13,8 @@
 namespace crewd::config {
 namespace {
 
+constexpr std::size_t most_accounts = 1000;
+
 struct TokenKind {
   std::string_view key;
   std::string_view variable;
@@ -174,7 +176,7 @@ void read_accounts(const Sources& sources, Snapshot& snapshot) {
   const Setting root = sources.openclaw["channels"]["slack"];
   const Setting accounts = root["accounts"];
   for (const Setting& section : {sources.openclaw["channels"], root, accounts}) section.require(Node::Kind::object);
-  if (!root.is(Node::Kind::object)) return;
+  if (!root.is(Node::Kind::object) || !accounts.has_at_most(most_accounts, "accounts")) return;
 
   AccountReader reader(sources, snapshot.environment);
   std::vector<Setting> entries = accounts.members();

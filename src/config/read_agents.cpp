@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t longest_agent_id = 64;
 constexpr std::size_t most_agents = 1000;
+constexpr std::size_t bytes_per_pattern = std::size_t{64} << 10;
 
 bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
@@ -25,21 +26,6 @@ std::string name_pattern(std::string_view name) {
   const auto boundary = [](char edge) { return is_word_character(edge) ? "\\b" : ""; };
   return fmt::format("{}\\Q{}\\E{}", boundary(name.front()), replace_all(name, "\\", "\\E\\\\\\Q"),
                      boundary(name.back()));
-}
-
-std::vector<Pattern> read_patterns(const Setting& list) {
-  std::vector<Pattern> patterns;
-  for (const Setting& item : list.items()) {
-    const std::string expression = item.text().value_or("");
-    if (trim(expression).empty()) continue;
-    if (const Result<Pattern> pattern = Pattern::compile(expression)) {
-      patterns.push_back(*pattern);
-    } else {
-      item.warn(fmt::format("is ignored: {}. Patterns use RE2's syntax, which has no lookaround or backreference.",
-                            pattern.error().message));
-    }
-  }
-  return patterns;
 }
 
 /// `shared` is messages.groupChat.mentionPatterns, when that is set.
@@ -132,6 +118,22 @@ Setting agent_entry(const Sources& sources, std::string_view id) {
   return entries[id];
 }
 
+std::vector<Pattern> read_patterns(const Setting& list) {
+  std::vector<Pattern> patterns;
+  for (const Setting& item : list.items()) {
+    const std::string expression = item.text().value_or("");
+    if (trim(expression).empty()) continue;
+    item.charge(bytes_per_pattern);
+    if (const Result<Pattern> pattern = Pattern::compile(expression)) {
+      patterns.push_back(*pattern);
+    } else {
+      item.warn(fmt::format("is ignored: {}. Patterns use RE2's syntax, which has no lookaround or backreference.",
+                            pattern.error().message));
+    }
+  }
+  return patterns;
+}
+
 std::vector<std::string> agent_ids(const Snapshot& snapshot) {
   std::vector<std::string> ids;
   for (const Agent& agent : snapshot.agents) ids.push_back(agent.id);
@@ -143,9 +145,7 @@ void read_agents(const Sources& sources, Snapshot& snapshot) {
   agents.require(Node::Kind::object);
   const Setting entries = agents["entries"];
   entries.require(Node::Kind::object);
-  if (entries.is(Node::Kind::object) && entries.node().children.size() > most_agents) {
-    return sources.report.error(entries.source(), fmt::format("has more than {} agents. Remove some.", most_agents));
-  }
+  if (!entries.has_at_most(most_agents, "agents")) return;
   const std::string first = read_roster(sources, snapshot);
   const bool is_explicit = agents["ownership"].text() == "explicit" && snapshot.agents.size() > 1;
   const std::string system = read_system_agent(agents["defaults"]["systemAgent"]["agentId"], snapshot);

@@ -49,7 +49,7 @@ void read_budgets(const Sources& sources, Snapshot& snapshot) {
     if (budgets->agents.contains(id)) {
       budgets->agents[id] = read_caps(entry, "agents." + id);
     } else if (id != "*" && !entry.node().is_comment()) {
-      entry.warn("is not an agent, so it limits nobody." + did_you_mean(id, agent_ids(snapshot)));
+      entry.warn("is not an agent, so it limits nobody." + entry.suggest(id, agent_ids(snapshot)));
     }
   }
   snapshot.budgets = std::move(budgets);

@@ -18,20 +18,6 @@ ContextModes read_context_modes(const Setting& entry) {
           .timed = entry["timed"].choice<ContextMode>({{"stateless", stateless}, {"always", always}})};
 }
 
-std::vector<Pattern> read_cues(const Setting& list) {
-  std::vector<Pattern> cues;
-  for (const Setting& item : list.items()) {
-    const auto expression = item.text();
-    if (!expression) continue;
-    if (auto cue = Pattern::compile(*expression)) {
-      cues.push_back(std::move(*cue));
-    } else {
-      item.warn(fmt::format("is ignored: {}", cue.error().message));
-    }
-  }
-  return cues;
-}
-
 }  // namespace
 
 void read_context(const Sources& sources, Snapshot& snapshot) {
@@ -43,7 +29,7 @@ void read_context(const Sources& sources, Snapshot& snapshot) {
     if (snapshot.find_agent(id)) {
       router->agents[id] = read_context_modes(entry);
     } else if (!entry.node().is_comment()) {
-      entry.warn("is not an agent." + did_you_mean(id, agent_ids(snapshot)));
+      entry.warn("is not an agent." + entry.suggest(id, agent_ids(snapshot)));
     }
   }
   for (const Setting& entry : section["channels"].members()) {
@@ -51,7 +37,7 @@ void read_context(const Sources& sources, Snapshot& snapshot) {
     const std::string name = lower(trim(entry.key()));
     router->channels[name.substr(name.starts_with('#') ? 1 : 0)] = read_context_modes(entry);
   }
-  if (const Setting cues = section["cues"]) router->cues = read_cues(cues);
+  if (const Setting cues = section["cues"]) router->cues = read_patterns(cues);
   if (const auto seconds = section["ttlSeconds"].integer(1, longest_task_seconds)) {
     router->task_lifetime = std::chrono::seconds(*seconds);
   }

@@ -77,6 +77,7 @@ void read_messaging(const Sources& sources, Snapshot& snapshot) {
   Subagents usual;
   read_subagents(defaults, usual);
   for (const Agent& agent : snapshot.agents) {
+    defaults.charge_copy();
     read_subagents(agent_entry(sources, agent.id)["subagents"], messaging->subagents[agent.id] = usual);
   }
   snapshot.messaging = std::move(messaging);

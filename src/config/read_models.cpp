@@ -81,6 +81,13 @@ Providers read_generated_providers(const fs::path& path, const Sources& sources,
   return providers;
 }
 
+std::size_t bytes_of(const Model& model) {
+  constexpr std::size_t bytes_per_model = 4096;
+  std::size_t bytes = bytes_per_model + model.base_url.size() + model.api_key.size() + model.extra_body.size();
+  for (const auto& header : model.headers) bytes += sizeof(header) + header.first.size() + header.second.size();
+  return bytes;
+}
+
 Model read_model(const Setting& setting, const Catalog& catalog, const Agent& agent) {
   const Result<std::string> name = setting.filled_in();
   if (!name) return {.provider = "unknown", .id = "unknown", .unusable = name.error().message};
@@ -99,12 +106,15 @@ std::vector<Model> read_model_chain(const Setting& own, const Setting& common, c
   };
   const Setting primary = primary_of(own).otherwise(primary_of(common));
   std::vector<Model> models{primary ? read_model(primary, catalog, agent) : catalog.resolve(agent, default_model)};
+  primary.charge(bytes_of(models.front()));
   const std::optional<Setting> inherited = fallbacks_of(common);
   std::optional<Setting> fallbacks = fallbacks_of(own);
   if (!primary_of(own) && !(fallbacks && *fallbacks)) fallbacks = inherited;
   for (const Setting& item : fallbacks ? fallbacks->items() : std::vector<Setting>{}) {
     Model model = read_model(item, catalog, agent);
-    if (std::ranges::find(models, model.ref(), &Model::ref) == models.end()) models.push_back(std::move(model));
+    item.charge(bytes_of(model));
+    const auto is_same = [&](const Model& other) { return other.id == model.id && other.provider == model.provider; };
+    if (std::ranges::none_of(models, is_same)) models.push_back(std::move(model));
   }
   return models;
 }

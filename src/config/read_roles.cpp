@@ -27,6 +27,8 @@ constexpr auto standard_roles = std::to_array<StandardRole>({
     {"orchestrator", "", "*"},
 });
 
+constexpr std::size_t most_roles = 1000;
+
 /// For an agent whose role cannot be read. It may hand work to nobody.
 constexpr const char* unreadable_role = "unknown";
 
@@ -46,7 +48,7 @@ std::vector<std::string> read_targets(const Setting& list, const Matrix& matrix,
     if (target == "*" || matrix.contains(target) || snapshot.find_agent(target)) {
       targets.push_back(target);
     } else if (!target.empty()) {
-      item.warn(fmt::format("\"{}\" is not a role.{}", target, did_you_mean(target, role_names(matrix))));
+      item.warn(fmt::format("\"{}\" is not a role.{}", target, item.suggest(target, role_names(matrix))));
     }
   }
   return targets;
@@ -106,6 +108,7 @@ void read_roles(const Sources& sources, Snapshot& snapshot) {
   const Setting entries = sources.crewd.guard("agents");
   roles.require(Node::Kind::object);
   entries.require(Node::Kind::object);
+  if (!roles.has_at_most(most_roles, "roles")) return;
   const Matrix matrix = read_matrix(roles, snapshot);
   for (Agent& agent : snapshot.agents) {
     if (matrix.contains(agent.id)) agent.role = agent.id;
@@ -114,7 +117,7 @@ void read_roles(const Sources& sources, Snapshot& snapshot) {
   for (const Setting& entry : entries.members()) {
     const auto agent = std::ranges::find(snapshot.agents, lower(entry.key()), &Agent::id);
     if (agent == snapshot.agents.end()) {
-      entry.warn("is not an agent of openclaw.json." + did_you_mean(entry.key(), agent_ids(snapshot)));
+      entry.warn("is not an agent of openclaw.json." + entry.suggest(entry.key(), agent_ids(snapshot)));
       continue;
     }
     // The ladder reads this key later. Looking it up keeps it from being taken for a typo of "role".
@@ -124,6 +127,7 @@ void read_roles(const Sources& sources, Snapshot& snapshot) {
   }
   for (Agent& agent : snapshot.agents) {
     if (const auto row = matrix.find(agent.role); row != matrix.end()) agent.delegates_to = row->second;
+    roles.charge(agent.delegates_to.size() * sizeof(std::string));
   }
   assign_remaining_desks(snapshot.agents, desks);
 }

@@ -118,6 +118,7 @@ void read_schedules(const Sources& sources, Snapshot& snapshot) {
   const bool by_block = std::ranges::any_of(snapshot.agents, [&](const Agent& each) { return bool(own_block(each)); });
   for (const Agent& agent : snapshot.agents) {
     if (by_block ? !own_block(agent) : !chosen.empty() && agent.id != chosen) continue;
+    defaults["heartbeat"].charge_copy();
     Heartbeat beat = common;
     beat.agent = agent.id;
     read_heartbeat(own_block(agent), user_zone, beat);

@@ -118,6 +118,7 @@ Result<std::string> SecretRefs::from_file(const Setting& provider, const std::st
   const Inputs::Content bytes = inputs_.side_file(path);
   if (!bytes) return std::unexpected(bytes.error());
   if (!*bytes) return fail("{} does not exist", path.string());
+  provider.charge((*bytes)->size());
   Result<std::string> text = as_text(**bytes);
   if (!text || whole) return text;
   // The parser's own message would quote the file.

@@ -11,6 +11,14 @@
 namespace crewd::config {
 namespace {
 
+constexpr std::size_t bytes_per_value = 32;
+
+std::size_t bytes_under(const Node& node) {
+  std::size_t bytes = bytes_per_value + node.text.size();
+  for (const Node& child : node.children) bytes += bytes_under(child);
+  return bytes;
+}
+
 bool is_typo_of(std::string_view written, std::string_view key) {
   return equal_ignoring_case(written, key) || !did_you_mean(written, std::array{std::string(key)}).empty();
 }
@@ -26,6 +34,16 @@ Setting::Setting(const Node* node, Marks* marks, Doubt doubt)
       marks_(marks),
       doubt_(node_ ? doubt : Doubt::none) {
   if (node) marks_->seen.insert(node);
+  if (node_) charge(bytes_per_value + node_->text.size());
+}
+
+void Setting::charge(std::size_t bytes) const {
+  marks_->loaded_bytes += bytes;
+  if (marks_->loaded_bytes > max_loaded_bytes) throw TooLarge(source());
+}
+
+void Setting::charge_copy() const {
+  if (node_) charge(bytes_under(*node_));
 }
 
 bool Setting::opens() const {
@@ -35,6 +53,7 @@ bool Setting::opens() const {
 
 Setting Setting::operator[](std::string_view key) const {
   if (!opens()) return {node_, marks_, Doubt::unreadable};
+  charge(bytes_per_value + node_->children.size());
   std::vector<std::string>& asked = marks_->asked[node_];
   if (std::ranges::find(asked, key) == asked.end()) asked.emplace_back(key);
   return {node_->find(key), marks_, doubt_};
@@ -168,6 +187,16 @@ void Setting::require(Node::Kind kind) const {
   if (!readable() || node_->kind == kind) return;
   marks_->report.error(source(), kind == Node::Kind::array ? "must be a list, written as [ ... ]."
                                                            : "must be an object, written as { key: value }.");
+}
+
+bool Setting::has_at_most(std::size_t most, std::string_view plural) const {
+  if (!is(Node::Kind::object) || node_->children.size() <= most) return true;
+  marks_->report.error(source(), fmt::format("has more than {} {}. Remove some.", most, plural));
+  return false;
+}
+
+std::string Setting::suggest(std::string_view word, std::span<const std::string> candidates) const {
+  return ++marks_->suggestions > Report::max_warnings ? "" : did_you_mean(word, candidates);
 }
 
 }  // namespace crewd::config

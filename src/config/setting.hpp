@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -21,12 +23,24 @@
 
 namespace crewd::config {
 
+/// A shared setting is read or copied for each agent, account or channel that inherits it, so a small file can stand
+/// for a vast configuration. This bounds what a load builds, in rough bytes.
+inline constexpr std::size_t max_loaded_bytes = std::size_t{128} << 20;
+
+/// Thrown by any use of a Setting that passes max_loaded_bytes.
+struct TooLarge : std::exception {
+  explicit TooLarge(Source place) : source(std::move(place)) {}
+  Source source;
+};
+
 /// What has been looked up so far.
 struct Marks {
   Report& report;
   std::unordered_set<const Node*> seen;
   /// The keys asked of each object. One of which nothing was asked counts as read whole.
   std::unordered_map<const Node*, std::vector<std::string>> asked;
+  std::size_t loaded_bytes = 0;
+  std::size_t suggestions = 0;
 };
 
 template <class T>
@@ -110,6 +124,15 @@ class Setting {
   [[nodiscard]] std::unexpected<Error> refuse(std::string message) const;
   /// For what the rest of the file makes no sense without: a value of another kind is an error.
   void require(Node::Kind kind) const;
+  /// An error, and false, when it has more members than that. `plural` is what they are.
+  [[nodiscard]] bool has_at_most(std::size_t most, std::string_view plural) const;
+  /// did_you_mean(), for as many mistakes as a report shows.
+  [[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string> candidates) const;
+
+  /// Counts memory that is taken for this setting against max_loaded_bytes. Looking it up counts its own text.
+  void charge(std::size_t bytes) const;
+  /// The same for a copy of what has been read from it.
+  void charge_copy() const;
 
  private:
   enum class Doubt { none, misspelt, unreadable };

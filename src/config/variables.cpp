@@ -41,7 +41,7 @@ std::optional<std::size_t> closing_quote(std::string_view rest) {
 /// The value that `rest` starts with. `rest` is left on that value's last line.
 std::string take_dotenv_value(std::string_view& rest) {
   rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-  const char quote = rest.find_first_of("\"'`") == 0 ? rest.front() : '\0';
+  const char quote = !rest.empty() && std::string_view("\"'`").contains(rest.front()) ? rest.front() : '\0';
   const std::optional<std::size_t> close = quote == '\0' ? std::nullopt : closing_quote(rest);
   std::string_view value = trim(rest.substr(0, close ? *close + 1 : rest.find_first_of("#\n")));
   rest.remove_prefix(close.value_or(0));

@@ -112,11 +112,11 @@ class CompletionsDecoder final : public Decoder {
     if (choices.empty()) return false;
     const Json& delta = member(choices.front(), key);
     begun_ = begun_ || delta.is_object();
-    text_.append(text_at(delta, "content"));
-    for (const Json& part : array_at(delta, "content")) text_.append(text_at(part, "text"));
-    text_.append(text_at(delta, "refusal"));
+    add_text(text_at(delta, "content"));
+    for (const Json& part : array_at(delta, "content")) add_text(text_at(part, "text"));
+    add_text(text_at(delta, "refusal"));
     refused_ = refused_ || !text_at(delta, "refusal").empty();
-    reasoning_ += text_at(delta, "reasoning_content");
+    keep(reasoning_, text_at(delta, "reasoning_content"));
     for (const Json& detail : array_at(delta, "reasoning_details")) add_detail(detail);
     for (const Json& piece : array_at(delta, "tool_calls")) add_piece(piece);
     if (const std::string& reason = text_at(choices.front(), "finish_reason"); !reason.empty()) {
@@ -129,19 +129,26 @@ class CompletionsDecoder final : public Decoder {
     });
   }
 
+  void add_text(const std::string& more) {
+    kept_.add(more);
+    text_.append(more);
+  }
+
   /// OpenRouter streams one detail's text in pieces, and its signature last.
   void add_detail(const Json& detail) {
     const std::string& type = text_at(detail, "type");
     const char* key = type == "reasoning.text" ? "text" : type == "reasoning.summary" ? "summary" : nullptr;
     if (key == nullptr || details_.empty() || text_at(details_.back(), "type") != type ||
         integer_at(details_.back(), "index") != integer_at(detail, "index")) {
+      kept_.add(detail);
       details_.push_back(detail);
       return;
     }
     Json& known = details_.back();
     if (!known[key].is_string()) known[key] = "";
-    known[key].get_ref<std::string&>() += text_at(detail, key);
+    keep(known[key].get_ref<std::string&>(), text_at(detail, key));
     if (!text_at(detail, "signature").empty()) known["signature"] = text_at(detail, "signature");
+    kept_.add(text_at(detail, "signature"));
   }
 
   /// Some servers leave out the index or the id, and some give every call the same one.
@@ -166,11 +173,14 @@ class CompletionsDecoder final : public Decoder {
     if (calls_.size() > max_calls_in_reply) return;
     Call& known = call_for(piece);
     const Json& function = member(piece, "function");
-    if (known.call.id.empty()) known.call.id = text_at(piece, "id");
-    if (known.call.name.empty()) known.call.name = text_at(function, "name");
+    if (known.call.id.empty()) keep(known.call.id, text_at(piece, "id"));
+    if (known.call.name.empty()) keep(known.call.name, text_at(function, "name"));
     const Json& arguments = member(function, "arguments");
-    known.call.arguments += arguments.is_object() ? to_text(arguments) : text_at(function, "arguments");
-    if (const Json& extra = member(piece, "extra_content"); extra.is_object()) known.fields["extra_content"] = extra;
+    keep(known.call.arguments, arguments.is_object() ? to_text(arguments) : text_at(function, "arguments"));
+    if (const Json& extra = member(piece, "extra_content"); extra.is_object()) {
+      kept_.add(extra);
+      known.fields["extra_content"] = extra;
+    }
   }
 
   static constexpr const char* work_fields[] = {"content",   "refusal",           "tool_calls",

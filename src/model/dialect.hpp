@@ -8,6 +8,7 @@
 #include "crewd/model/client.hpp"
 
 #include "replay.hpp"
+#include "tally.hpp"
 
 namespace crewd::model {
 
@@ -47,10 +48,17 @@ class Decoder {
 
   [[nodiscard]] Phase phase() const { return phase_; }
   [[nodiscard]] const Usage& usage() const { return usage_; }
+  [[nodiscard]] std::size_t kept_bytes() const { return kept_.bytes(); }
 
  protected:
+  void keep(std::string& text, const std::string& more) {
+    kept_.add(more);
+    text += more;
+  }
+
   Phase phase_ = Phase::open;
   Usage usage_;
+  Tally kept_;
 };
 
 struct Dialect {

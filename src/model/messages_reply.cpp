@@ -20,7 +20,7 @@ class MessagesDecoder final : public Decoder {
   bool feed(const Json& event) override {
     const std::string& type = text_at(event, "type");
     if (type == "content_block_delta") {
-      extend(blocks_[integer_at(event, "index")], member(event, "delta"));
+      extend(integer_at(event, "index"), member(event, "delta"));
     } else if (type == "content_block_start") {
       start(integer_at(event, "index"), member(event, "content_block"));
     } else if (type == "message_start") {
@@ -71,13 +71,16 @@ class MessagesDecoder final : public Decoder {
   };
 
   void start(std::int64_t index, const Json& fields) {
+    kept_.add(fields);
     blocks_[index] = {fields, text_at(fields, "text") + text_at(fields, "thinking"), text_at(fields, "signature")};
     text_ += text_at(fields, "text");
   }
 
-  void extend(Block& block, const Json& delta) {
-    for (const char* key : {"text", "thinking", "partial_json"}) block.streamed += text_at(delta, key);
-    block.signature += text_at(delta, "signature");
+  void extend(std::int64_t index, const Json& delta) {
+    if (!blocks_.contains(index)) start(index, {});
+    Block& block = blocks_[index];
+    for (const char* key : {"text", "thinking", "partial_json"}) keep(block.streamed, text_at(delta, key));
+    keep(block.signature, text_at(delta, "signature"));
     text_ += text_at(delta, "text");
   }
 

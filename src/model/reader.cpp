@@ -3,6 +3,17 @@
 #include "crewd/base/text.hpp"
 
 namespace crewd::model {
+namespace {
+
+/// Text, reasoning and tool calls together. No model's output limit comes near it.
+constexpr std::size_t max_kept_bytes = std::size_t{8} << 20;
+
+std::optional<Setback> refuse_size(std::size_t bytes) {
+  if (bytes <= max_kept_bytes) return std::nullopt;
+  return Setback{Cause::runaway, fmt::format("the reply is over {} MB", max_kept_bytes >> 20)};
+}
+
+}  // namespace
 
 bool Reader::feed(std::string_view bytes) {
   if (form_ == Form::unknown) {
@@ -12,10 +23,12 @@ bool Reader::feed(std::string_view bytes) {
   }
   if (form_ == Form::events) return feed_events(bytes);
   document_ += bytes;
+  setback_ = refuse_size(document_.size());
   return !trim(bytes).empty();
 }
 
 void Reader::end() {
+  if (setback_) return;
   // Some servers leave out the blank line after their last event.
   if (form_ == Form::events && decoder_->phase() == Decoder::Phase::open) feed_events("\n\n");
   if (form_ != Form::document) return;
@@ -32,7 +45,7 @@ void Reader::end() {
 bool Reader::feed_events(std::string_view bytes) {
   const auto events = parser_.feed(bytes);
   if (!events) {
-    setback_ = Setback{Cause::cut, events.error().message};
+    setback_ = Setback{Cause::runaway, events.error().message};
     return false;
   }
   bool working = false;
@@ -54,7 +67,10 @@ bool Reader::feed_event(const net::SseEvent& event) {
   if (!setback_ && (event.name == "error" || (json.is_null() && data.starts_with('{')))) {
     setback_ = Setback{Cause::cut, "an unreadable event: " + excerpt(data, 500)};
   }
-  return !setback_ && decoder_->feed(json);
+  if (setback_) return false;
+  const bool working = decoder_->feed(json);
+  setback_ = refuse_size(decoder_->kept_bytes());
+  return working;
 }
 
 }  // namespace crewd::model

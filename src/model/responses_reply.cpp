@@ -16,9 +16,9 @@ class ResponsesDecoder final : public Decoder {
   bool feed(const Json& event) override {
     const std::string& type = text_at(event, "type");
     if (type == "response.output_text.delta" || type == "response.refusal.delta") {
-      text_ += text_at(event, "delta");
+      keep(text_, text_at(event, "delta"));
     } else if (type == "response.output_item.done") {
-      items_.push_back(member(event, "item"));
+      kept_.add(items_.emplace_back(member(event, "item")));
     } else if (type == "response.completed" || type == "response.incomplete") {
       conclude(member(event, "response"));
     }

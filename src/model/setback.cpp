@@ -138,11 +138,12 @@ Setback classify(const net::Fault& fault) {
       return {Cause::unreachable, fault.message};
     case net::Failure::timed_out:
       return {Cause::stalled, fault.message};
-    case net::Failure::interrupted:
     case net::Failure::too_large:
+      return {Cause::runaway, fault.message};
+    case net::Failure::interrupted:
       break;
   }
-  return {.cause = Cause::cut, .detail = fault.message, .retry_forbidden = fault.kind == net::Failure::too_large};
+  return {Cause::cut, fault.message};
 }
 
 std::optional<Setback> error_in(const Json& document) {
@@ -200,6 +201,9 @@ Fault fault_of(Cause cause, const config::Model& model) {
       return say(Failure::unavailable, "is overloaded or down. Try again in a few minutes.");
     case Cause::cut:
       return say(Failure::unavailable, "kept breaking off its answer. Try again.");
+    case Cause::runaway:
+      return say(Failure::unavailable,
+                 "sent a reply that is over the limit on size. Try again, or lower its maxTokens.");
     case Cause::stalled:
       return say(Failure::unavailable, "stopped responding. Try again, or raise the provider's timeoutSeconds.");
     case Cause::unreachable:

@@ -23,6 +23,7 @@ enum class Cause {
   throttled,
   server,
   cut,
+  runaway,
   stalled,
   unreachable,
   offline,

@@ -11,6 +11,8 @@ namespace crewd::net {
 namespace {
 
 constexpr Duration lingering_limit = 2s;
+/// A request of this size is never refused for lack of room, so that large ones cannot shut the others out.
+constexpr std::size_t small_request = std::size_t{64} << 10;
 
 /// Why a request never reached the handler. Status 0: there is nobody left to tell.
 struct Refusal {
@@ -35,14 +37,17 @@ Task<> send_refusal(Stream& stream, Refusal refusal, const ServerLimits& limits)
 
 class Session final : public BodyWriter {
  public:
-  Session(Stream& stream, std::string peer, const Handler& handler, const ServerLimits& limits, IdleConnections& idle)
-      : stream_(stream), peer_(std::move(peer)), handler_(handler), limits_(limits), idle_(idle) {}
+  Session(Stream& stream, std::string peer, const Handler& handler, const ServerLimits& limits, Crowd& crowd)
+      : stream_(stream), peer_(std::move(peer)), handler_(handler), limits_(limits), crowd_(crowd) {}
 
   Task<> run() {
+    const Finally release([this] { hold(0); });
     do {
       auto request = co_await read_request();
+      const std::size_t size = request ? request->body.size() : 0;
+      hold(size);
       if (!request) co_return co_await send_refusal(stream_, std::move(request.error()), limits_);
-      if (!co_await race(answer(std::move(*request)), until_client_leaves())) co_return;
+      if (!co_await race(answer(std::move(*request)), until_client_leaves(size))) co_return;
     } while (keep_alive_ && !stream_.closed());
   }
 
@@ -53,14 +58,24 @@ class Session final : public BodyWriter {
   }
 
  private:
+  /// Records what this connection keeps in memory. False when the listener has no room for that.
+  bool hold(std::size_t bytes) {
+    if (bytes <= small_request) bytes = 0;
+    const std::size_t by_others = crowd_.held_bytes - held_;
+    if (by_others + bytes > limits_.max_held) return false;
+    held_ = bytes;
+    crowd_.held_bytes = by_others + bytes;
+    return true;
+  }
+
   Task<Result<ServerRequest, Refusal>> read_request() {
     const Patience patience{.until = awake_after(limits_.transfer_time)};
     MessageParser parser(MessageParser::Kind::request);
-    idle_.emplace(&stream_, system_clock().awake());
-    const Finally busy([this] { idle_.erase(&stream_); });
+    crowd_.idle.emplace(&stream_, system_clock().awake());
+    const Finally busy([this] { crowd_.idle.erase(&stream_); });
     for (bool invited = false;;) {
       if (auto refusal = feed(parser)) co_return std::unexpected(std::move(*refusal));
-      if (parser.has_head()) idle_.erase(&stream_);
+      if (parser.has_head()) crowd_.idle.erase(&stream_);
       if (parser.done()) co_return accept(parser);
       if (parser.has_head() && !std::exchange(invited, true) &&
           equal_ignoring_case(header(parser.head().headers, "Expect"), "100-continue")) {
@@ -79,6 +94,10 @@ class Session final : public BodyWriter {
     if (parser.has_head() &&
         (parser.head().content_length > limits_.max_body || parser.body().size() > limits_.max_body)) {
       return Refusal{413, fmt::format("The request's body is over {} bytes.", limits_.max_body)};
+    }
+    if (!hold(parser.body().size())) {
+      return Refusal{503, fmt::format("The large requests that are open hold {} MB already. Try again shortly.",
+                                      limits_.max_held >> 20)};
     }
     return std::nullopt;
   }
@@ -124,8 +143,9 @@ class Session final : public BodyWriter {
   }
 
   /// What arrives meanwhile is the next request, and is kept, up to the size that one may have.
-  Task<> until_client_leaves() {
-    while (stream_.received().size() <= max_head + limits_.max_body) {
+  Task<> until_client_leaves(std::size_t being_answered) {
+    while (stream_.received().size() <= max_head + limits_.max_body &&
+           hold(being_answered + stream_.received().size())) {
       if (co_await stream_.read()) break;
     }
   }
@@ -142,7 +162,8 @@ class Session final : public BodyWriter {
   std::string peer_;
   const Handler& handler_;
   const ServerLimits& limits_;
-  IdleConnections& idle_;
+  Crowd& crowd_;
+  std::size_t held_ = 0;
   bool keep_alive_ = false;
   bool chunked_ = false;
 };
@@ -150,8 +171,8 @@ class Session final : public BodyWriter {
 }  // namespace
 
 Task<> serve_connection(Stream& stream, std::string peer, const Handler& handler, const ServerLimits& limits,
-                        IdleConnections& idle) {
-  Session session(stream, std::move(peer), handler, limits, idle);
+                        Crowd& crowd) {
+  Session session(stream, std::move(peer), handler, limits, crowd);
   co_await session.run();
 }
 

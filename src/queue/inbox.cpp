@@ -125,8 +125,13 @@ Result<bool> Inbox::add(store::Transaction& tx, const Wake& wake) {
 }
 
 std::vector<Item> Inbox::open(std::string_view session) const {
-  auto items = db_.query(CREWD_SELECT_ITEM "WHERE session = ? AND finished_at IS NULL ORDER BY id LIMIT 200", {session})
-                   .all(read_item);
+  // A turn holds its rows in memory several times over, so long messages are taken a few at a time.
+  constexpr std::size_t enough_bytes = std::size_t{4} << 20;
+  auto rows = db_.query(CREWD_SELECT_ITEM "WHERE session = ? AND finished_at IS NULL ORDER BY id LIMIT 200", {session});
+  std::vector<Item> items;
+  for (std::size_t bytes = 0; bytes < enough_bytes && rows.next(); bytes += items.back().text.size()) {
+    items.push_back(read_item(rows));
+  }
   for (Item& item : items) item.reply_to.account = current_name(db_, *config_.get(), item.reply_to.account);
   return items;
 }

@@ -46,10 +46,11 @@ struct ServerResponse {
 using Handler = std::function<Task<ServerResponse>(ServerRequest)>;
 
 struct ServerLimits {
-  std::size_t max_body = std::size_t{4} << 20;  ///< More is answered with 413, and a head over 64 KB with 431.
-  std::size_t max_connections = 256;            ///< A further client replaces an idle one, waits, or gets 503.
-  Duration transfer_time = 30s;                 ///< For the next request to arrive whole, and for each write.
-  Duration handler_time = 15min;                ///< For a handler to return. Its stream has no limit.
+  std::size_t max_body = std::size_t{4} << 20;   ///< More is answered with 413, and a head over 64 KB with 431.
+  std::size_t max_held = std::size_t{64} << 20;  ///< For the bodies over 64 KB of all open requests. More gets 503.
+  std::size_t max_connections = 256;             ///< A further client replaces an idle one, waits, or gets 503.
+  Duration transfer_time = 30s;                  ///< For the next request to arrive whole, and for each write.
+  Duration handler_time = 15min;                 ///< For a handler to return. Its stream has no limit.
 };
 
 struct Listener {

@@ -127,12 +127,12 @@ export class Gateway {
   }
 
   /** Runs another command to its end, whatever its exit code. `all` is both streams. */
-  async run(args, { stdin = "", env, cwd } = {}) {
+  async run(args, { stdin = "", env, cwd, ms = 2 * PATIENCE_MS } = {}) {
     const child = this.#spawn(args, env, cwd);
     const result = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"]) child[name].on("data", (text) => (result[name] += text));
     child.stdin.end(stdin);
-    const [code, signal] = await within(`end of "${args.join(" ")}"`, once(child, "close"), 2 * PATIENCE_MS);
+    const [code, signal] = await within(`end of "${args.join(" ")}"`, once(child, "close"), ms);
     this.#checkSanitizers(result.stderr);
     if (signal) this.accidents.push(`"${args.join(" ")}" died of ${signal}`);
     return { ...result, all: result.stdout + result.stderr, code };

@@ -32,10 +32,15 @@ TEST_CASE("known secrets are masked, also while they are still arriving") {
   CHECK(mask_secrets_so_far("the key is planted-val") == "the key is ");
 }
 
-TEST_CASE("JSON is bounded in depth, and read without regard to its shape") {
+TEST_CASE("JSON is bounded in depth and in values, and read without regard to its shape") {
   CHECK(parse_json(std::string(128, '[') + std::string(128, ']')));
   CHECK_FALSE(parse_json(std::string(129, '[') + std::string(129, ']')));
   CHECK(parse_json('"' + std::string(200, '[') + '"'));
+  const auto list = [](std::size_t count, std::size_t bytes_each) {
+    return "[" + join(std::vector(count, "0" + std::string(bytes_each - 2, ' ')), ",") + "]";
+  };
+  CHECK(parse_json(list(500'001, 16)));
+  CHECK_FALSE(parse_json(list(500'001, 15)));
   const Json json = parse_json_or_null(R"({"text": 1, "big": 1e300, "list": ["a", 2]})");
   CHECK(text_at(json, "text").empty());
   CHECK(integer_at(json, "big", -1) == -1);

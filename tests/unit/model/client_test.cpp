@@ -119,6 +119,39 @@ TEST_CASE_METHOD(Fixture, "when every model fails, the fault is one line in our 
   CHECK(loop.awake() - start < 70s);
 }
 
+TEST_CASE_METHOD(Fixture, "each kind of failure has its number of retries") {
+  struct Row {
+    const char* name;
+    Answer answer;
+    std::size_t with_a_fallback;
+    std::size_t on_the_last_model;
+  };
+  const Row row = GENERATE(values<Row>({{"cut", {.failure = net::Failure::interrupted}, 2, 5},
+                                        {"stalled", {.pings_for_ever = true}, 0, 1},
+                                        {"too large", {.failure = net::Failure::too_large}, 0, 0},
+                                        {"90 s to wait", {.status = 429, .headers = {{"retry-after", "90"}}}, 0, 1},
+                                        {"91 s to wait", {.status = 429, .headers = {{"retry-after", "91"}}}, 0, 0}}));
+  CAPTURE(row.name);
+  models.push_back(spare_model());
+  server.answers = {row.answer};
+  CHECK_FALSE(ask());
+  CHECK(server.requests.size() == 2 + row.with_a_fallback + row.on_the_last_model);
+}
+
+TEST_CASE_METHOD(Fixture, "an image is sent up to its API's limit") {
+  const auto [api, limit] =
+      GENERATE(table<config::Api, std::size_t>({{config::Api::anthropic_messages, std::size_t{5} << 20},
+                                                {config::Api::openai_completions, std::size_t{20} << 20}}));
+  models = {model_on(api)};
+  models[0].images = true;
+  server.answers = {{.status = 401}};
+  for (const std::size_t size : {limit, limit + 1}) {
+    entries[0].media = {{"image/png", "a.png", std::string(size, 'A')}};
+    CHECK_FALSE(ask());
+    CHECK((server.requests.back().body.size() > limit) == (size == limit));
+  }
+}
+
 TEST_CASE_METHOD(Fixture, "an unusable model is skipped with its reason") {
   models[0].unusable = "set ACME_API_KEY";
   CHECK(ask().error().message == "acme/main cannot be used: set ACME_API_KEY");

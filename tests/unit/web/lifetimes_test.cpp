@@ -1,0 +1,81 @@
+// How long the HTTP listener's links, cookies and calls last.
+#include <nlohmann/json.hpp>
+
+#include "crewd/web/console.hpp"
+
+#include "support/catch.hpp"
+#include "support/crew_rig.hpp"
+#include "web/calls.hpp"
+
+namespace crewd::web {
+namespace {
+
+struct Lifetimes : test::CrewRig {
+  Lifetimes() {
+    schemas.insert(schemas.end(), {SignIns::schema(), Calls::schema()});
+    wire = [this](test::Process& run) {
+      auto& routes = run.make<Routes>();
+      door = &run.make<Doorkeeper>(loop, run.config, routes);
+      door->set_token("token");
+      run.make<SignIns>(routes, *door, loop, run.writer);
+      calls = &run.make<Calls>(loop, run.writer, run.inbox, run.runner);
+      run.workshop.observers.push_back(calls);
+    };
+    start();
+  }
+
+  net::ServerResponse post(const std::string& name, net::Header proof, std::string body = {}) {
+    return loop.run(door->serve({.method = "POST",
+                                 .path = "/api/crewd/console/" + name,
+                                 .headers = {{"Host", "localhost:1"}, std::move(proof)},
+                                 .body = std::move(body)}));
+  }
+
+  std::string submit(const std::string& key) {
+    const net::ServerRequest request{.headers = {{"Idempotency-Key", key}}};
+    const auto wake = [this](store::Transaction& tx, const std::string& id) {
+      REQUIRE(calls->wake(tx, id, {.agent = "cto", .session = "agent:cto:main", .text = "hello"}));
+      return "";
+    };
+    return loop.run(calls->submit(request, wake)).value().id;
+  }
+
+  Doorkeeper* door = nullptr;
+  Calls* calls = nullptr;
+};
+
+TEST_CASE_METHOD(Lifetimes, "a sign-in link lasts 15 minutes") {
+  const auto [age, status] = GENERATE(table<Duration, int>({{15min - 1s, 200}, {15min, 401}}));
+  const std::string path = text_at(parse_json_or_null(post("link", {"Authorization", "Bearer token"}).body), "path");
+  loop.suspend(age);
+  CHECK(post("sign-in", {}, to_text({{"code", path.substr(path.rfind('/') + 1)}})).status == status);
+}
+
+TEST_CASE_METHOD(Lifetimes, "a browser stays signed in for 30 days") {
+  const auto [age, status] = GENERATE(table<Duration, int>({{24h * 30 - 1s, 200}, {24h * 30, 401}}));
+  const std::string cookie(net::header(post("sign-in", {}, R"({"token":"token"})").headers, "Set-Cookie"));
+  loop.suspend(age);
+  CHECK(post("link", {"Cookie", cookie}).status == status);
+}
+
+TEST_CASE_METHOD(Lifetimes, "a caller waits 14 minutes for a reply that is not streamed, and the turn goes on") {
+  const auto [taken, status] = GENERATE(table<Duration, int>({{14min, 200}, {15min, 504}}));
+  model.delay = taken;
+  const std::string id = submit("key");
+  const auto first = loop.run(calls->answer(id));
+  CHECK((first ? 200 : first.error().status) == status);
+  CHECK(loop.run(calls->answer(submit("key"))).value().text == "ok");
+  CHECK(model.asked.size() == 1);
+}
+
+TEST_CASE_METHOD(Lifetimes, "an Idempotency-Key is kept for a day after its turn") {
+  const auto [age, kept] = GENERATE(table<Duration, bool>({{24h, true}, {24h + 1s, false}}));
+  const std::string id = submit("key");
+  loop.advance();
+  loop.suspend(age);
+  submit("another");
+  CHECK((submit("key") == id) == kept);
+}
+
+}  // namespace
+}  // namespace crewd::web
