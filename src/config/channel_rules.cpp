@@ -46,7 +46,8 @@ Reference read_channel_key(const Setting& entry, const Environment& environment)
 bool is_stricter(const ChannelRules& rules, const ChannelRules& than) {
   return !rules.enabled.value || rules.users.value.ids != than.users.value.ids ||
          rules.users.value.names != than.users.value.names || rules.allow_bots.value < than.allow_bots.value ||
-         rules.require_mention.value > than.require_mention.value || rules.tools != than.tools;
+         rules.require_mention.value > than.require_mention.value || rules.tools != than.tools ||
+         rules.skills != than.skills;
 }
 
 void add_channel(SharedMap<ChannelRules>& map, const std::string& key, const Setting& entry, ChannelRules rules) {

@@ -107,6 +107,7 @@ TEST_CASE_METHOD(Home, "a restriction that cannot be understood fails closed, wi
        {"groupPolicy: 'open', channels: ['C1']", no_others},
        {"groupPolicy: 'open', channel: {C1: {enabled: false}}", no_others},
        {"groupPolicy: 'open', channels: {'${UNSET}': {enabled: false}}", no_others},
+       {"groupPolicy: 'open', channels: {'${UNSET}': {skills: ['tides']}}", no_others},
        {"channels: {C1: {enabled: 'no'}}", channel_off},
        {"channels: {C1: {alow: false}}", channel_off},
        {"channels: {C1: {disabled: true}}", channel_off},
