@@ -6,7 +6,8 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/tools/media.hpp"
+
+#include "media.hpp"
 
 namespace crewd::tools {
 namespace {

@@ -1,4 +1,4 @@
-#include "crewd/tools/media.hpp"
+#include "media.hpp"
 
 #include <algorithm>
 #include <cstdint>

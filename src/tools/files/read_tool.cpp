@@ -6,8 +6,8 @@
 #include "crewd/base/async.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/tools/media.hpp"
 
+#include "../attachments/media.hpp"
 #include "../ladder/bounded_tool.hpp"
 #include "page.hpp"
 #include "tools.hpp"

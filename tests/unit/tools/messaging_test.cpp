@@ -1,9 +1,8 @@
 #include "crewd/config/messaging.hpp"
 
-#include "crewd/tools/media.hpp"
-
 #include "support/home.hpp"
 #include "tools/attachments/attachments.hpp"
+#include "tools/attachments/media.hpp"
 #include "tools/messaging/replies.hpp"
 #include "tools/sessions/reach.hpp"
 
