@@ -1,16 +1,19 @@
 #include "crewd/base/async.hpp"
 
 #include <list>
+#include <mutex>
+#include <thread>
+#include <vector>
 
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/deferred.hpp>
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/experimental/parallel_group.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
 #include "crewd/base/log.hpp"
@@ -175,17 +178,53 @@ Task<bool> race(Task<> first, Task<> second) {
   co_return first_won;
 }
 
+namespace {
+
+/// A thread starts only when all the others are busy, because each keeps its stack and its own cache of the heap.
+class Workers {
+ public:
+  ~Workers() {
+    queue_.stop();
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+  void begin(std::function<void()> work) {
+    const std::scoped_lock lock(mutex_);
+    if (unfinished_ >= threads_.size() && threads_.size() < max_threads)
+      threads_.emplace_back([this] { queue_.run(); });
+    ++unfinished_;
+    asio::post(queue_, std::move(work));
+  }
+
+  void end() {
+    const std::scoped_lock lock(mutex_);
+    --unfinished_;
+  }
+
+ private:
+  static constexpr std::size_t max_threads = 4;
+
+  asio::io_context queue_;
+  asio::executor_work_guard<asio::io_context::executor_type> waiting_{queue_.get_executor()};
+  std::mutex mutex_;
+  std::vector<std::thread> threads_;
+  std::size_t unfinished_ = 0;
+};
+
+}  // namespace
+
 Task<> offload(std::function<void()> work) {
-  static asio::thread_pool workers(4);
+  static Workers workers;
   const auto loop = co_await asio::this_coro::executor;
   Latch done;
   std::exception_ptr error;
-  asio::post(workers, [&, loop] {
+  workers.begin([&, loop] {
     try {
       work();
     } catch (...) {
       error = std::current_exception();
     }
+    workers.end();
     asio::post(loop, [&done] { done.open(); });
   });
   co_await done.wait_regardless();

@@ -1,5 +1,6 @@
 #include "crewd/base/async.hpp"
 
+#include <future>
 #include <stdexcept>
 
 #include "support/catch.hpp"
@@ -73,6 +74,15 @@ TEST_CASE("offloaded work runs to its end and passes on its exception") {
   loop.run(offload([&] { value = 7; }));
   CHECK(value == 7);
   CHECK_THROWS_AS(loop.run(offload([] { throw std::logic_error("broken"); })), std::logic_error);
+}
+
+TEST_CASE("offloaded work does not wait for other work that is blocked") {
+  test::Loop loop;
+  std::promise<int> given;
+  std::future<int> awaited = given.get_future();
+  int taken = 0;
+  loop.run(race(offload([&] { taken = awaited.get(); }), offload([&] { given.set_value(7); })));
+  CHECK(taken == 7);
 }
 
 }  // namespace
