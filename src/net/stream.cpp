@@ -7,6 +7,8 @@
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
+#include "crewd/base/async.hpp"
+
 namespace crewd::net {
 namespace {
 
@@ -34,8 +36,8 @@ void Stream::limit(Patience patience) {
 void Stream::note_progress() { alarm_.set(std::min(awake_after(patience_.idle), patience_.until)); }
 
 void Stream::close(ErrorCode reason) {
-  if (closed_) return;
-  closed_ = reason;
+  if (!closed_) closed_ = reason;
+  if (lent_) return;
   tls_.reset();
   ErrorCode ignored;
   socket_.close(ignored);
@@ -80,13 +82,24 @@ Task<ErrorCode> Stream::connect(Endpoint endpoint) {
   co_return ErrorCode(result, boost::system::system_category());
 }
 
+Task<Attempt> Stream::try_handshake(TlsSession& session) {
+  lent_ = true;
+  const Finally take_back([this] {
+    lent_ = false;
+    if (closed_) close();
+  });
+  Attempt attempt;
+  co_await offload([&] { attempt = session.handshake(); });
+  co_return closed_ ? Attempt{.error = closed_} : attempt;
+}
+
 Task<Result<>> Stream::secure(const TlsContext& context, std::string host) {
   auto session = context.start(descriptor(), std::move(host));
   if (!session) co_return std::unexpected(session.error());
-  Attempt attempt = session->handshake();
+  Attempt attempt = co_await try_handshake(*session);
   while (attempt.wait != Wait::none) {
-    const auto error = co_await wait(attempt.wait);
-    attempt = error ? Attempt{.error = error} : session->handshake();
+    attempt = {.error = co_await wait(attempt.wait)};
+    if (!attempt.error) attempt = co_await try_handshake(*session);
   }
   if (const std::string problem = session->certificate_problem(); !problem.empty()) {
     co_return fail("its certificate was refused ({}). To trust a private authority, set SSL_CERT_FILE", problem);

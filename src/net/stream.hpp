@@ -62,6 +62,7 @@ class Stream {
  private:
   using Socket = boost::asio::posix::stream_descriptor;
 
+  Task<Attempt> try_handshake(TlsSession& session);
   Attempt try_receive();
   void note_progress();
 
@@ -72,6 +73,7 @@ class Stream {
   ErrorCode closed_;
   std::string received_;
   unsigned reads_ = 0;
+  bool lent_ = false;  ///< A worker is using the descriptor, so its number must not pass to another file.
 };
 
 }  // namespace crewd::net

@@ -70,7 +70,12 @@ std::string system_certificate_folder() {
 void OpenSslFree::operator()(SSL* session) const { SSL_free(session); }
 void OpenSslFree::operator()(SSL_CTX* context) const { SSL_CTX_free(context); }
 
-Attempt TlsSession::handshake() { return outcome(SSL_connect(session_.get()), 0); }
+Attempt TlsSession::handshake() {
+  const Attempt attempt = outcome(SSL_connect(session_.get()), 0);
+  // What OpenSSL keeps for each thread would stay while the worker rests, and leak if OpenSSL shut down before it.
+  OPENSSL_thread_stop();
+  return attempt;
+}
 
 Attempt TlsSession::read(std::span<char> into) {
   std::size_t bytes = 0;

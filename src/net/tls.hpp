@@ -1,5 +1,5 @@
 // TLS for clients. OpenSSL works on the socket itself and frees its buffers between records, where Asio's wrapper
-// would hold 68 KB for each connection. Use from the event loop only.
+// would hold 68 KB for each connection. Use from the event loop only, but for the handshake.
 #pragma once
 
 #include <memory>
@@ -24,6 +24,7 @@ class TlsSession {
  public:
   explicit TlsSession(SSL* session) : session_(session) {}
 
+  /// Takes milliseconds and may read certificates from the disk. Call it on a worker thread.
   Attempt handshake();
   Attempt read(std::span<char> into);
   Attempt write(std::string_view bytes);

@@ -1,9 +1,12 @@
 #include <array>
 #include <csignal>
 
+#include <fcntl.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "crewd/base/text.hpp"
 
@@ -71,6 +74,32 @@ class TlsServer {
   std::shared_ptr<SSL_CTX> context_{SSL_CTX_new(TLS_server_method()), SSL_CTX_free};
 };
 
+/// A trusted certificate that is a pipe, so that a handshake which reads it stands still until it is released.
+class HeldCertificate {
+ public:
+  explicit HeldCertificate(fs::path file) : file_(std::move(file)), text_(read_file(file_, 4096).value()) {
+    fs::remove(file_);
+    REQUIRE(::mkfifo(file_.c_str(), 0600) == 0);
+  }
+
+  Task<> until_wanted() {
+    return until([this] {
+      if (!pipe_) pipe_ = Descriptor(::open(file_.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+      return static_cast<bool>(pipe_);
+    });
+  }
+
+  void release() {
+    CHECK(::write(pipe_.get(), text_.data(), text_.size()) == std::ssize(text_));
+    pipe_ = Descriptor();
+  }
+
+ private:
+  fs::path file_;
+  std::string text_;
+  Descriptor pipe_;
+};
+
 }  // namespace
 
 TEST_CASE("a certificate must be trusted and must name the host") {
@@ -107,6 +136,41 @@ TEST_CASE("a certificate must be trusted and must name the host") {
     const auto again = co_await loop.get(url);
     CHECK(again.value().body == row.outcome);
     CHECK(loop.connections == 1);
+  });
+}
+
+TEST_CASE("the loop runs during a handshake, whose socket stays open until the worker has done with it") {
+  const std::string meanwhile = GENERATE("nothing", "a timeout", "a cancellation");
+  CAPTURE(meanwhile);
+  const Scratch scratch;
+  const TlsServer server("DNS:localhost");
+  HeldCertificate certificate(server.save_certificate(scratch.path()));
+  const auto context = net::TlsContext::make("", scratch.path()).value();
+  on_loopback([&](Loopback& loop) -> Task<> {
+    auto [near, far] = net::socket_pair();
+    net::Stream ours(loop.scope.executor(), std::move(near));
+    net::Stream theirs(loop.scope.executor(), std::move(far));
+    std::optional<Result<>> secured;
+    const Job serving = loop.scope.spawn("serving", server.serve(theirs, false));
+    const Job securing = loop.scope.spawn("securing", store_in(secured, ours.secure(context, "localhost")));
+    co_await certificate.until_wanted();
+
+    if (meanwhile == "a cancellation") securing.cancel();
+    if (meanwhile == "a timeout") {
+      ours.limit({.idle = 0s});
+      co_await until([&] { return ours.closed().failed(); });
+    }
+    co_await yield();
+    CHECK(securing.running());
+    CHECK(ours.descriptor() >= 0);
+
+    certificate.release();
+    co_await securing.join();
+    CHECK(secured.has_value() == (meanwhile != "a cancellation"));
+    CHECK((secured && *secured) == (meanwhile == "nothing"));
+    CHECK((ours.descriptor() < 0) == (meanwhile == "a timeout"));
+    ours.close();
+    co_await serving.join();
   });
 }
 
