@@ -2,6 +2,7 @@
 import { DESKS, Gate, sleep, until } from "../../e2e/rig/index.mjs";
 import { percentile, series, timed } from "../timing.mjs";
 import { count, megabytes, ms, percent, seconds } from "./figures.mjs";
+import { secureOnThread } from "./front.mjs";
 
 const REST_S = 15;
 const WAITING = 1_000;
@@ -64,6 +65,7 @@ export default {
   "1,000 turns waiting on the model, begun at 100 a second, with 19 KB of role files": waitOnModel,
 
   async "1,000 turns waiting, over TLS"(b) {
+    b.makeFront = secureOnThread;
     await b.useTls();
     return waitOnModel(b);
   },

@@ -19,6 +19,8 @@ function zoneAtNoon() {
 
 export class Stage {
   #servers = [];
+  /** How `useTls` puts TLS in front of a port. */
+  makeFront = secure;
 
   static async create(kind) {
     const stage = new this();
@@ -117,7 +119,7 @@ export class Stage {
     const file = path.join(this.home, "rig.pem");
     const certificate = await makeCertificate(file, name);
     const [slack, model] = await Promise.all(
-      [this.slack, this.model].map(({ http }) => secure(http.port, certificate)),
+      [this.slack, this.model].map(({ http }) => this.makeFront(http.port, certificate)),
     );
     this.#servers.push(slack, model);
     this.slack.origin = `https://${host}:${slack.port}`;
