@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/web_tools.hpp"
 
 namespace crewd::slack {
 namespace {
@@ -37,20 +38,39 @@ std::unexpected<chat::Fault> over_limit(const chat::File& file, std::size_t limi
                         fmt::format("it is over the limit of {} bytes that mediaMaxMb sets", limit));
 }
 
+std::unexpected<chat::Fault> not_received(const chat::File& file, const net::Fault& fault, std::size_t limit) {
+  if (fault.kind == net::Failure::too_large) return over_limit(file, limit);
+  if (fault.kind != net::Failure::invalid) return not_downloaded(file, FaultKind::transient, fault.message);
+  return not_downloaded(file, FaultKind::permanent,
+                        fault.message +
+                            ". Outside Slack, a download goes only to public addresses and to the hosts in "
+                            "tools.web.fetch.ssrfPolicy.allowedHostnames");
+}
+
+net::Request file_request(const Api& api, const std::string& url, std::size_t limit, bool left_slack) {
+  net::Request request{.method = "GET", .url = url, .timeout = 2min, .max_body = limit};
+  if (left_slack) {
+    request.allow_address = [web = api.snapshot()->web_tools, host = net::host_of(url)](std::string_view address) {
+      return config::may_reach(web->fetch.reach, host, address);
+    };
+  } else {
+    request.headers = {{"Authorization", "Bearer " + api.credentials().bot_token}};
+  }
+  return request;
+}
+
 Task<Result<std::string, chat::Fault>> fetch_file(Api& api, chat::File file, std::size_t limit) {
   constexpr std::string_view signed_out = "Slack asks to sign in; give the app the scope files:read and reinstall it";
   const config::Credentials& credentials = api.credentials();
   if (!may_see_token(file.url, credentials.api_url)) {
     co_return not_downloaded(file, FaultKind::permanent, "Slack does not hold it");
   }
-  net::Headers headers{{"Authorization", "Bearer " + credentials.bot_token}};
+  bool left_slack = false;
   for (int redirects = 0; redirects <= max_redirects; ++redirects) {
     // For good: another host must not choose where in Slack the token is used.
-    if (!may_see_token(file.url, credentials.api_url)) headers.clear();
-    net::Request request{.method = "GET", .url = file.url, .headers = headers, .timeout = 2min, .max_body = limit};
-    auto response = co_await api.http().send(std::move(request));
-    if (!response && response.error().kind == net::Failure::too_large) co_return over_limit(file, limit);
-    if (!response) co_return not_downloaded(file, FaultKind::transient, response.error().message);
+    left_slack = left_slack || !may_see_token(file.url, credentials.api_url);
+    auto response = co_await api.http().send(file_request(api, file.url, limit, left_slack));
+    if (!response) co_return not_received(file, response.error(), limit);
     if (response->status / 100 == 3) {
       file.url = net::resolve_url(file.url, net::header(response->headers, "location"));
       if (is_as_secure(file.url, credentials.api_url)) continue;

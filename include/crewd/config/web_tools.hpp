@@ -3,13 +3,15 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "crewd/base/clock.hpp"
 
 namespace crewd::config {
 
-/// Where web_fetch may go besides the public internet, and where it may not. Host names are in lower case.
+/// Where web_fetch, and a download that is redirected out of Slack, may go besides the public internet, and where
+/// web_fetch may not. Host names are in lower case.
 struct Reach {
   bool private_networks = false;
   /// 198.18.0.0/15 and fc00::/7, from which some proxies hand out stand-in addresses.
@@ -18,6 +20,12 @@ struct Reach {
   std::vector<std::string> allowed_hosts;
   std::vector<std::string> blocked_hosts;  ///< "*" stands for any text.
 };
+
+/// Whether `host` may be reached at this resolved address. Unless `reach` says otherwise, only public ones may.
+[[nodiscard]] bool may_reach(const Reach& reach, std::string_view host, std::string_view address);
+
+/// "wiki." and "wiki" are one host to a Reach.
+[[nodiscard]] std::string_view without_final_dots(std::string_view host);
 
 struct WebFetch {
   bool enabled = true;

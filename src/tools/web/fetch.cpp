@@ -85,7 +85,7 @@ class WebFetchTool final : public agent::Tool {
                          .idle_timeout = settings.timeout,
                          .timeout = settings.timeout};
     request.allow_address = [&](std::string_view address) {
-      refused = !may_reach(settings.reach, host, address);
+      refused = !config::may_reach(settings.reach, host, address);
       return !refused;
     };
     auto response = co_await http_.send(std::move(request), [&](const net::Response&, std::string_view bytes) {

@@ -12,9 +12,6 @@ namespace crewd::tools {
 /// Refuses anything but http and https, a blocked host, and a URL that holds a password or a known secret.
 Result<> check_web_url(const config::Reach& reach, std::string_view url);
 
-/// Whether `host` may be reached at this resolved address. Unless `reach` says otherwise, only public ones may.
-[[nodiscard]] bool may_reach(const config::Reach& reach, std::string_view host, std::string_view address);
-
 /// As written, or percent-encoded.
 [[nodiscard]] bool holds_known_secret(std::string_view text);
 

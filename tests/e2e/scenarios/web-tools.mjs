@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { plainRequest, toldOf } from "../rig/calls.mjs";
 import { sendJson, serve } from "../rig/http.mjs";
+import { addFile, CTO } from "../rig/index.mjs";
 
 /** Runs `play` with a server, whose `seen` holds its requests. */
 async function withSite(handle, play) {
@@ -62,6 +63,30 @@ export default {
         site.seen.map((request) => request.url),
         ["/away"],
       );
+    }),
+
+  "a Slack file that is redirected to a local host is refused unless the host is allowed": (w) =>
+    withSite(pages, async (site) => {
+      // The site shares its address with Slack's API, so it is trusted under that name and not as localhost.
+      const share = async () => {
+        const file = { ...addFile(w.slack, "tides.html", PAGES["/page"], "text/html") };
+        file.url_private = file.url_private_download = `${site.url}/away`;
+        const question = w.ask(CTO, { subtype: "file_share", files: [file] });
+        await w.answered(question);
+        return (await w.modelSaw(question)).fresh;
+      };
+      const asked = () => site.seen.splice(0).map(({ url, headers }) => [url, "authorization" in headers]);
+      await w.start();
+      assert.match(await share(), /localhost.*only to public addresses/);
+      assert.deepEqual(asked(), [["/away", true]]);
+
+      w.config.tools = { web: { fetch: { ssrfPolicy: { allowedHostnames: ["localhost"] } } } };
+      await w.reload();
+      assert.doesNotMatch(await share(), /cannot read/);
+      assert.deepEqual(asked(), [
+        ["/away", true],
+        ["/page", false],
+      ]);
     }),
 
   "search is offered once Brave or SearXNG is set up": (w) => {

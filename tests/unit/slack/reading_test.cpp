@@ -109,7 +109,9 @@ TEST_CASE_METHOD(Workspace, "a download follows redirects, and leaves the token 
   CHECK(loop.run(channel().download({.url = "https://slack.test/f"})).value_or("") == "abc");
   std::string carried;
   for (const auto& call : slack.calls) {
-    if (call.method == "f") carried += net::header(call.request.headers, "Authorization").empty() ? '-' : 'T';
+    if (call.method != "f") continue;
+    carried += net::header(call.request.headers, "Authorization").empty() ? '-' : 'T';
+    CHECK(static_cast<bool>(call.request.allow_address) == carried.ends_with('-'));
   }
   CHECK(carried == "TT--");
 }
