@@ -63,7 +63,7 @@ bool Reader::feed_event(const net::SseEvent& event) {
     return decoder_->phase() == Decoder::Phase::closed;
   }
   const Json json = parse_json_or_null(data);
-  setback_ = error_in(event.name == "error" && !json.contains("error") ? Json{{"error", json}} : json);
+  setback_ = event.name == "error" && !json.contains("error") ? error_in(Json{{"error", json}}) : error_in(json);
   if (!setback_ && (event.name == "error" || (json.is_null() && data.starts_with('{')))) {
     setback_ = Setback{Cause::cut, "an unreadable event: " + excerpt(data, 500)};
   }
