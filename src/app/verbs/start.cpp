@@ -54,7 +54,8 @@ Task<Outcome> initialise(const Call& call) {
   if (is_new) {
     print("`crewd chat` talks to the crew now, and `crewd init` on a terminal brings it to Slack.\n");
   } else if (!call.has("--board")) {
-    print(fmt::format("{} exists already, so nothing was changed.\n", call.paths.config.string()));
+    print(fmt::format("{} exists already, so nothing was changed. `crewd doctor` says what it still needs.\n",
+                      call.paths.config.string()));
   }
   co_return done;
 }
