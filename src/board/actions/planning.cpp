@@ -60,6 +60,8 @@ Result<> has_room_for_more(const Request& request, const MainTask& task) {
     return fail("Agents have woken each other {} times with no person taking part, which is the limit (limits.hops).",
                 request.config.limits.hops);
   }
+  // A new sub-task opens it again.
+  if (task.status == TaskStatus::completed) return has_room_for_task(request);
   if (count_open_subs(request.db(), task.id) < most_open_sub_tasks) return {};
   return fail("A task has at most {} open sub-tasks.", most_open_sub_tasks);
 }

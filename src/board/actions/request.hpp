@@ -49,6 +49,8 @@ Result<Json> run_action(std::string_view action, const Request& request);
 // tasks.cpp
 /// From type, schedule and timezone. A task can become recurring, and does not stop being so.
 Result<> read_recurrence(const Request& request, MainTask& task);
+/// Whether one more task may be open, be it new or reopened.
+Result<> has_room_for_task(const Request& request);
 Result<Json> create_task(const Request& request);
 Result<Json> edit_task(const Request& request);
 Result<Json> set_task_status(const Request& request);

@@ -15,6 +15,9 @@ Result<> read_task_fields(const Request& request, MainTask& task) {
 Result<Json> with_status(const Request& request, TaskStatus status) {
   auto task = request.task();
   if (!task) return std::unexpected(task.error());
+  if (task->status >= TaskStatus::completed && status < TaskStatus::completed) {
+    if (auto room = has_room_for_task(request); !room) return std::unexpected(room.error());
+  }
   if (auto set = request.flow.set_status(request.tx, *task, status); !set) return std::unexpected(set.error());
   return Json(*task);
 }
@@ -33,6 +36,12 @@ Result<Json> plan_again(const Request& request) {
 
 }  // namespace
 
+Result<> has_room_for_task(const Request& request) {
+  const auto open = request.db().integer("SELECT count(*) FROM board_tasks WHERE status < ?", {TaskStatus::completed});
+  if (open < most_open_tasks) return {};
+  return fail("{} tasks are open, which is the limit. Complete or cancel some.", most_open_tasks);
+}
+
 Result<> read_recurrence(const Request& request, MainTask& task) {
   Type asked = request.text("schedule").empty() ? Type::once : Type::recurring;
   if (auto read = request.read_choice("type", asked); !read) return read;
@@ -46,12 +55,8 @@ Result<> read_recurrence(const Request& request, MainTask& task) {
 
 Result<Json> create_task(const Request& request) {
   MainTask task{.wants_plan = !request.actor.member};
-  if (auto read = read_task_fields(request, task); !read) {
+  if (auto read = all_of({read_task_fields(request, task), has_room_for_task(request)}); !read) {
     return std::unexpected(read.error());
-  }
-  if (request.db().integer("SELECT count(*) FROM board_tasks WHERE status < ?", {TaskStatus::completed}) >=
-      most_open_tasks) {
-    return fail("{} tasks are open, which is the limit. Complete or cancel some.", most_open_tasks);
   }
   if (auto made = request.flow.create(request.tx, task, request.actor.near); !made)
     return std::unexpected(made.error());

@@ -53,9 +53,11 @@ Oversight::Oversight(const config::Live& config, agent::Workshop& workshop, queu
   workshop.observers.insert(workshop.observers.begin(), &parts_->updates);
   workshop.observers.push_back(parts_.get());
   workshop.tools.add(make_review_tool(workshop.writer.db(), parts_->desk, workshop.outbox));
-  boundaries.extend([](const agent::Turn& turn, tools::Boundary& boundary) {
+  boundaries.extend([&db = workshop.writer.db()](const agent::Turn& turn, tools::Boundary& boundary) {
     if (turn.agent() == nullptr || turn.agent()->role != "ops") return;
-    boundary.add(tools::handbook_folder(turn.config->paths), tools::Access::write);
+    // In a handbook that cannot be listed, a new file would escape review.
+    const fs::path handbook = tools::handbook_folder(turn.config->paths);
+    if (!has_unlisted_files(db, handbook)) boundary.add(handbook, tools::Access::write);
   });
   commands.add({.name = "review",
                 .usage = "<number> approve|revise|reject [notes]",

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "crewd/base/log.hpp"
+#include "crewd/base/stamp.hpp"
 #include "crewd/base/words.hpp"
 #include "crewd/tools/boundary.hpp"
 
@@ -16,11 +17,17 @@ namespace {
 constexpr std::size_t max_role_file_bytes = std::size_t{16} << 20;
 /// No file that is small enough for a prompt has more.
 constexpr std::size_t max_role_file_lines = std::size_t{2} << 20;
-constexpr std::size_t most_handbook_entries = 1000;
+constexpr std::size_t most_handbook_entries = 10'000;
+constexpr std::size_t most_folder_bytes = std::size_t{64} << 20;
+constexpr std::string_view stand_in_mark = "[Too much to record: ";
 
 constexpr std::pair<const char*, Scrutiny> workspace_files[] = {
     {"SOUL.md", Scrutiny::review},   {"AGENTS.md", Scrutiny::review}, {"TOOLS.md", Scrutiny::audit},
     {"IDENTITY.md", Scrutiny::none}, {"USER.md", Scrutiny::none},     {"MEMORY.md", Scrutiny::none}};
+
+std::string why_unlisted() {
+  return fmt::format("it has over {} files and folders, or a folder that cannot be listed", most_handbook_entries);
+}
 
 std::set<std::string> role_file_names(const RoleFolder& folder) {
   std::set<std::string> names;
@@ -30,17 +37,31 @@ std::set<std::string> role_file_names(const RoleFolder& folder) {
   }
   std::error_code error;
   fs::recursive_directory_iterator entry(folder.root, error);
-  for (; !error && entry != fs::end(entry) && names.size() < most_handbook_entries; entry.increment(error)) {
+  if (error == std::errc::no_such_file_or_directory) return names;
+  for (std::size_t seen = 0; !error && entry != fs::end(entry) && seen < most_handbook_entries;
+       ++seen, entry.increment(error)) {
     if (entry->path().filename().native().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else {
+    } else if (std::error_code ignored; !entry->is_directory(ignored)) {
       names.insert(entry->path().lexically_relative(folder.root));
     }
   }
-  if (!error && entry != fs::end(entry))
-    log::warn("{} has over {} files and folders. A new one may go unrecorded.", folder.root.string(),
-              most_handbook_entries);
+  if (!error && entry == fs::end(entry)) return names;
+  log::warn("Ops cannot write to {} while {}.", folder.root.string(), why_unlisted());
+  names.insert(unlisted_files);
   return names;
+}
+
+FileContent read_within(const fs::path& root, const std::string& file, std::size_t room) {
+  if (file == unlisted_files) return fmt::format("{}{}]\n", stand_in_mark, why_unlisted());
+  auto content = read_beneath(root, file, std::min(room, max_role_file_bytes));
+  // A file must not pass for the stand-in of what it has replaced.
+  if (content && !has_more_lines_than(*content, max_role_file_lines) && !content->starts_with(stand_in_mark))
+    return std::move(*content);
+  std::error_code error;
+  const auto size = fs::file_size(root / file, error);
+  if (error || !open_beneath(root, file, O_RDONLY)) return std::nullopt;
+  return fmt::format("{}{} bytes, version {}]\n", stand_in_mark, size, stamp_of(root / file));
 }
 
 }  // namespace
@@ -56,34 +77,51 @@ Scrutiny scrutiny_of(const RoleFolder& folder, std::string_view file) {
   return folder.is_handbook || known == std::end(workspace_files) ? Scrutiny::review : known->second;
 }
 
+bool is_stand_in(const FileContent& content) { return content && content->starts_with(stand_in_mark); }
+
 FileContent read_role_file(const fs::path& root, const std::string& file) {
-  auto content = read_beneath(root, file, max_role_file_bytes);
-  return content && !has_more_lines_than(*content, max_role_file_lines) ? FileContent(std::move(*content))
-                                                                        : std::nullopt;
+  return read_within(root, file, max_role_file_bytes);
 }
 
 FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known) {
-  FolderContents contents;
   std::set<std::string> files = role_file_names(folder);
-  for (const auto& [file, content] : known) files.insert(file);
+  for (const auto& [file, content] : known) {
+    if (file != unlisted_files) files.insert(file);
+  }
+  FolderContents contents;
+  std::size_t room = most_folder_bytes;
   for (const std::string& file : files) {
-    if (auto content = read_role_file(folder.root, file)) contents.emplace(file, std::move(*content));
+    FileContent content = read_within(folder.root, file, room);
+    if (!content) continue;
+    room -= std::min(room, content->size());
+    contents.emplace(file, std::move(*content));
   }
   return contents;
 }
 
-Result<> write_role_file(const fs::path& root, const std::string& file, const FileContent& content) {
+Result<fs::path> write_role_file(const fs::path& root, const std::string& file, const FileContent& content,
+                                 std::int64_t tag) {
   const fs::path path(file);
-  // What cannot be read may be a link that leads nowhere, which has to go before the file can come back.
-  if (!content || !read_role_file(root, file)) {
-    const auto folder = open_beneath(root, path.parent_path() / ".", O_RDONLY | O_DIRECTORY);
-    const std::string aside = path.filename().string() + ".undone";
-    const bool moved =
-        folder && (content ? ::renameat(folder->get(), path.filename().c_str(), folder->get(), aside.c_str())
-                           : ::unlinkat(folder->get(), path.filename().c_str(), 0)) == 0;
-    if (folder && !moved && errno != ENOENT) return system_failure(root / file);
+  const std::string name = path.filename();
+  const FileContent present = read_role_file(root, file);
+  // What cannot be read may also be a link that leads nowhere, which has to go before the file can come back.
+  const bool keeps = !present || is_stand_in(present);
+  fs::path kept;
+  if (const auto folder = open_beneath(root, path.parent_path() / ".", O_RDONLY | O_DIRECTORY);
+      folder && (keeps || !content)) {
+    const std::string aside = fmt::format(".undone-{}", tag);
+    const int failed = keeps ? ::renameat(folder->get(), name.c_str(), folder->get(), aside.c_str())
+                             : ::unlinkat(folder->get(), name.c_str(), 0);
+    if (failed != 0 && errno != ENOENT) return system_failure(root / file);
+    if (failed == 0 && keeps) kept = root / path.parent_path() / aside;
   }
-  return content ? write_beneath(root, file, *content) : Result<>();
+  if (const auto written = content ? write_beneath(root, file, *content) : Result<>(); !written)
+    return std::unexpected(written.error());
+  return kept;
+}
+
+bool has_unlisted_files(store::Database& db, const fs::path& root) {
+  return db.integer("SELECT 1 FROM crew_known_files WHERE root = ? AND file = ?", {root.native(), unlisted_files}) != 0;
 }
 
 FolderContents known_files(store::Database& db, const fs::path& root) {

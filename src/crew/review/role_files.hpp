@@ -24,13 +24,22 @@ struct RoleFolder {
 [[nodiscard]] std::vector<RoleFolder> role_folders(const config::Paths& paths, const config::Agent& agent);
 [[nodiscard]] Scrutiny scrutiny_of(const RoleFolder& folder, std::string_view file);
 
+/// A file that is too large to record is known by one line that stands in for it, and that changes whenever it does.
+[[nodiscard]] bool is_stand_in(const FileContent& content);
+/// Among the files of a handbook that is too full to list, so that making it so is a change like any other.
+inline constexpr const char* unlisted_files = ". (unlisted files)";
+
 using FolderContents = std::map<std::string, std::string>;
-/// A file that cannot be read is left out, as it is from the prompt. Those that are `known` are read even if
+/// A file that cannot be opened is left out, as it is from the prompt. Those that are `known` are read even if
 /// the folder is too full to list.
 [[nodiscard]] FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known);
 [[nodiscard]] FileContent read_role_file(const fs::path& root, const std::string& file);
-Result<> write_role_file(const fs::path& root, const std::string& file, const FileContent& content);
+/// What is there and cannot be recorded is moved aside, under a name that ends in `tag`. Returns where to, if so.
+Result<fs::path> write_role_file(const fs::path& root, const std::string& file, const FileContent& content,
+                                 std::int64_t tag);
 
+/// Whether the folder was too full to list when it was last read.
+[[nodiscard]] bool has_unlisted_files(store::Database& db, const fs::path& root);
 [[nodiscard]] FolderContents known_files(store::Database& db, const fs::path& root);
 void remember_file(store::Transaction& tx, const fs::path& root, const std::string& file, const FileContent& content);
 [[nodiscard]] FileContent content_in(const FolderContents& contents, const std::string& file);

@@ -126,6 +126,7 @@ void SelfUpdates::look_again(store::Transaction& tx, const std::string& session_
 }
 
 void SelfUpdates::record_changes(store::Transaction& tx, const agent::Turn& turn, std::string_view reason) {
+  std::vector<RoleChange> earlier = changes_of_turn(tx.db(), turn.session.key, turn.key());
   each_difference(tx, turn,
                   [&](const RoleFolder& folder, const std::string& file, FileContent known, FileContent current) {
                     record(tx, turn,
@@ -138,13 +139,14 @@ void SelfUpdates::record_changes(store::Transaction& tx, const agent::Turn& turn
                             .before = std::move(known),
                             .after = std::move(current),
                             .reason = trim(reason).empty() ? implied_reason(turn) : abridge(reason, longest_reason)},
-                           scrutiny_of(folder, file));
+                           scrutiny_of(folder, file), earlier);
                   });
 }
 
-void SelfUpdates::record(store::Transaction& tx, const agent::Turn& turn, RoleChange change, Scrutiny scrutiny) {
-  for (RoleChange& earlier : changes_of_turn(tx.db(), change.session, change.turn)) {
-    const bool continued = earlier.root == change.root && earlier.file == change.file && earlier.after == change.before;
+void SelfUpdates::record(store::Transaction& tx, const agent::Turn& turn, RoleChange change, Scrutiny scrutiny,
+                         std::span<RoleChange> earlier_in_turn) {
+  for (RoleChange& earlier : earlier_in_turn) {
+    const bool continued = earlier.file == change.file && earlier.root == change.root && earlier.after == change.before;
     if (!continued || earlier.review != 0 || !earlier.in_force()) continue;
     earlier.after = std::move(change.after);
     return earlier.before == earlier.after ? delete_change(tx, earlier.id) : write_change(tx, earlier);

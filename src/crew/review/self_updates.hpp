@@ -32,7 +32,8 @@ class SelfUpdates final : public agent::TurnObserver {
  private:
   void open_watch(store::Transaction& tx, const agent::Turn& turn, std::int64_t calls, bool lingers);
   void record_changes(store::Transaction& tx, const agent::Turn& turn, std::string_view reason);
-  void record(store::Transaction& tx, const agent::Turn& turn, RoleChange change, Scrutiny scrutiny);
+  void record(store::Transaction& tx, const agent::Turn& turn, RoleChange change, Scrutiny scrutiny,
+              std::span<RoleChange> earlier_in_turn);
   void look_again(store::Transaction& tx, const std::string& session);
 
   const config::Live& config_;

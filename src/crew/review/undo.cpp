@@ -1,5 +1,6 @@
 #include "undo.hpp"
 
+#include "crewd/base/text.hpp"
 #include "crewd/crew/hunk.hpp"
 
 #include "review_records.hpp"
@@ -26,10 +27,16 @@ FileContent content_before(store::Database& db, const RoleChange& change) {
 
 Result<std::string> keep_copy(const config::Paths& paths, const RoleChange& change, const FileContent& content) {
   if (!content) return "The file had been removed since, and is back.";
+  if (is_stand_in(content)) return "Later edits went with it.";
   const fs::path copy =
       paths.own() / "displaced" / fmt::format("{}-{}", change.id, fs::path(change.file).filename().string());
   if (const auto written = write_file(copy, *content); !written) return std::unexpected(written.error());
   return fmt::format("Later edits overlapped it and went with it. The file as it was is kept in {}.", copy.string());
+}
+
+std::unexpected<Error> beyond_undoing(const RoleChange& change) {
+  return fail("There was too much in {} to record, so only you can put it right",
+              (change.file == unlisted_files ? change.root : change.root / change.file).string());
 }
 
 void mark_undone(store::Transaction& tx, RoleChange& change, ChangeState state, std::string note) {
@@ -43,15 +50,20 @@ void mark_undone(store::Transaction& tx, RoleChange& change, ChangeState state, 
 
 Result<> undo_change(store::Transaction& tx, const config::Paths& paths, RoleChange& change, ChangeState state,
                      bool force) {
+  if (is_stand_in(change.before) || change.file == unlisted_files) return beyond_undoing(change);
   const FileContent current = read_role_file(change.root, change.file);
   const auto merged = without_change(change, current);
   if (!merged && !force) {
     return fail("{} With --force those edits are undone too, and a copy of the file is kept.", merged.error().message);
   }
-  const auto note = merged ? "" : keep_copy(paths, change, current);
-  if (!note) return std::unexpected(note.error());
   const FileContent restored = merged ? *merged : content_before(tx.db(), change);
-  if (auto written = write_role_file(change.root, change.file, restored); !written) return written;
+  if (is_stand_in(restored)) return beyond_undoing(change);
+  auto note = merged ? "" : keep_copy(paths, change, current);
+  if (!note) return std::unexpected(note.error());
+  const auto aside = write_role_file(change.root, change.file, restored, change.id);
+  if (!aside) return std::unexpected(aside.error());
+  if (!aside->empty())
+    note = std::string(trim(fmt::format("{} What was there is kept in {}.", *note, aside->string())));
 
   // An edit that a watch has yet to record must stay a difference.
   const FileContent known = content_in(known_files(tx.db(), change.root), change.file);

@@ -27,6 +27,11 @@ constexpr Duration longest_delay = 6min;
 
 std::string heartbeat_id(std::string_view agent) { return fmt::format("heartbeat:{}", agent); }
 
+Result<> check_room_for_job(store::Database& db) {
+  if (count_jobs(db) < most_jobs) return {};
+  return fail("There are {} jobs, which is the limit. Remove one.", most_jobs);
+}
+
 JobRun run_for(const CronJob& job, Time slot) {
   return {.key = fmt::format("cron:{}:{}", job.id, slot.time_since_epoch().count()), .job = job.id, .slot = slot};
 }
@@ -164,7 +169,7 @@ Result<CronJob> Scheduler::add_as(store::Transaction& tx, const JobAuthor& autho
                                   const Json& written) {
   const auto config = config_.get();
   if (!config->schedules->enabled) return fail("Scheduling is turned off: cron.enabled is false in openclaw.json.");
-  if (count_jobs(tx.db()) >= most_jobs) return fail("There are {} jobs, which is the limit. Remove one.", most_jobs);
+  if (const auto room = check_room_for_job(tx.db()); !room) return std::unexpected(room.error());
   auto job = read_job({}, written, author, *config, tx.now());
   if (!job) return job;
   job->id = id;
@@ -178,6 +183,9 @@ Result<CronJob> Scheduler::update(store::Transaction& tx, const JobAuthor& autho
   const auto before = job_for(tx.db(), author, id);
   auto job = before ? read_job(*before, written, author, *config_.get(), tx.now()) : before;
   if (!job) return job;
+  if (before->state == JobState::done && job->state != JobState::done) {
+    if (const auto room = check_room_for_job(tx.db()); !room) return std::unexpected(room.error());
+  }
   if (job->message != before->message || job->name != before->name)
     tools::add_askers(tx, job_holder(job->id), author.askers);
   // A slot that is due and has not fired yet must outlive a change to something else.

@@ -12,31 +12,18 @@ namespace {
 constexpr std::ptrdiff_t most_running_jobs = 64;
 constexpr std::ptrdiff_t most_running_jobs_in_session = 8;
 constexpr Duration ended_job_kept_for = 30min;
-/// Of all jobs together. Past it, a job may hold only an amount that 64 of them can afford.
-constexpr std::size_t most_output_held = std::size_t{64} << 20;
-constexpr std::size_t output_always_allowed = std::size_t{1} << 20;
 /// A program that left its group can hold the pipe open for ever.
 constexpr Duration last_output_within = 1s;
 
-using JobList = std::list<std::shared_ptr<CommandJob>>;
-
-std::size_t output_held(const JobList& jobs) {
-  std::size_t bytes = 0;
-  for (const auto& job : jobs) bytes += job->output.size();
-  return bytes;
-}
-
-Task<> collect_output(CommandJob& job, const JobList& all) {
+Task<> collect_output(CommandJob& job) {
   for (std::string more; !(more = co_await job.process->read()).empty();) {
     if (job.output.size() + more.size() > CommandJobs::largest_output) {
       co_return job.kill(
           fmt::format("it printed over {} MB; send its output to a file", CommandJobs::largest_output >> 20));
     }
-    if (job.output.size() + more.size() > output_always_allowed && output_held(all) + more.size() > most_output_held) {
-      co_return job.kill(fmt::format("the gateway holds {} MB of commands' output; send this one's to a file",
-                                     most_output_held >> 20));
-    }
-    job.output += more;
+    // Beside the folder that commands can read, not in it.
+    if (const Result<> kept = job.output.append(more, job.output_folder.parent_path()); !kept)
+      co_return job.kill("its output could not be kept: " + kept.error().message);
   }
 }
 
@@ -55,8 +42,8 @@ Task<> watch_exit(CommandJob& job, Clock& clock) {
   co_await clock.sleep(last_output_within);
 }
 
-Task<> run_to_end(CommandJob& job, const JobList& all, Clock& clock) {
-  co_await race(collect_output(job, all), watch_exit(job, clock));
+Task<> run_to_end(CommandJob& job, Clock& clock) {
+  co_await race(collect_output(job), watch_exit(job, clock));
   co_await job.process->wait();
 }
 
@@ -91,7 +78,7 @@ Result<> CommandJobs::start(const std::shared_ptr<CommandJob>& job, const Launch
 Task<> CommandJobs::supervise(std::shared_ptr<CommandJob> job) {
   const Finally end([&] { job->process->kill(); });
   const Duration limit = job->timeout.value_or(24h * 365);
-  if (!co_await race(run_to_end(*job, jobs_, clock_), clock_.sleep(limit)))
+  if (!co_await race(run_to_end(*job, clock_), clock_.sleep(limit)))
     job->kill("it ran out of time after " + describe(limit));
   job->code = co_await job->process->wait();
   job->process->kill();

@@ -11,6 +11,8 @@
 #include "crewd/queue/inbox.hpp"
 #include "crewd/tools/process.hpp"
 
+#include "output.hpp"
+
 namespace crewd::tools {
 
 struct CommandJob {
@@ -27,7 +29,7 @@ struct CommandJob {
   std::optional<queue::Wake> wake;
 
   std::unique_ptr<Process> process;
-  std::string output;
+  CommandOutput output;
   std::size_t shown = 0;  ///< How much of the masked output the model has had.
   std::optional<int> code;
   std::string killed_because;

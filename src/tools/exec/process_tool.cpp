@@ -44,7 +44,7 @@ class ProcessTool final : public agent::Tool {
           "No background command has that `sessionId`; none outlives a restart of the gateway.\n" + list(jobs).text);
     }
     CommandJob& job = **found;
-    if (action == "log") co_return log_of(job, arguments);
+    if (action == "log") co_return co_await log_of(job, read_page_request(arguments));
     if (is_one_of(action, "write paste submit")) co_return co_await send_input(job, arguments, action == "submit");
     if (action != "poll") co_return co_await stop(job, action != "kill");
     co_await jobs_.wait(job, Duration(std::min(integer_at(arguments, "timeout", usual_poll_ms), longest_poll_ms)));
@@ -59,12 +59,12 @@ class ProcessTool final : public agent::Tool {
     return {.text = rows.empty() ? "You have no background commands." : join(rows, "\n")};
   }
 
-  static ToolResult log_of(CommandJob& job, const Json& arguments) {
-    const std::string output = masked_output(job);
+  static Task<ToolResult> log_of(CommandJob& job, PageRequest request) {
+    const std::string state = state_of(job);
     job.end_shown = job.code.has_value();
-    const Result<std::string> page = page_of(output, read_page_request(arguments));
-    if (!page) return ToolResult::error(page.error().message);
-    return {.text = fmt::format("{}\n[{}]", *page, state_of(job))};
+    const auto page = co_await with_output(job, [&](std::string_view all) { return page_of(all, request); });
+    if (!page) co_return ToolResult::error(page.error().message);
+    co_return ToolResult{.text = fmt::format("{}\n[{}]", *page, state)};
   }
 
   Task<ToolResult> send_input(CommandJob& job, const Json& arguments, bool with_line_end) {

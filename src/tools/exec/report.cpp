@@ -36,8 +36,15 @@ Result<> keep_output(const fs::path& file, std::string_view output) {
 
 }  // namespace
 
-std::string masked_output(const CommandJob& job) {
-  return job.code ? mask_secrets(job.output) : mask_secrets_so_far(job.output);
+Task<Result<std::string>> with_output(const CommandJob& job, std::function<Result<std::string>(std::string_view)> use) {
+  const CommandOutput so_far = job.output;
+  const auto mask = job.code ? mask_secrets : mask_secrets_so_far;
+  Result<std::string> made;
+  co_await offload([&] {
+    made = so_far.read();
+    if (made) made = use(mask(std::move(*made)));
+  });
+  co_return made;
 }
 
 std::string state_of(const CommandJob& job) {
@@ -59,28 +66,30 @@ std::string sandbox_hint(std::string_view output, bool had_network) {
 }
 
 Task<agent::ToolResult> report_news(CommandJob& job) {
-  const std::string all = masked_output(job);
-  const std::string_view news = std::string_view(all).substr(std::min(job.shown, all.size()));
   const bool ended = job.code.has_value();
   const bool failed = ended && (job.code != 0 || !job.killed_because.empty());
   std::vector<std::string> notes;
   if (!ended) notes.push_back(fmt::format("Still running, as sessionId {}. Follow it with `process`.", job.id));
   if (failed || (ended && job.in_background)) notes.push_back(state_of(job));
-  if (std::string hint = failed && job.sandboxed ? sandbox_hint(all, job.network) : ""; !hint.empty())
-    notes.push_back(std::move(hint));
-  job.shown = all.size();
-  job.end_shown = ended;
 
-  if (news.size() > output_shown_bytes) {
-    const fs::path file = job.output_folder / (job.id + ".log");
-    Result<> kept;
-    co_await offload([&] { kept = keep_output(file, all); });
-    notes.push_back(kept ? "The whole output is in " + file.string()
-                         : "The rest could not be kept: " + kept.error().message);
-  }
-  std::string text = news.empty() ? "(no output)" : abridge(news, output_shown_bytes);
-  for (const std::string& note : notes) text += fmt::format("{}[{}]", text.ends_with('\n') ? "" : "\n", note);
-  co_return agent::ToolResult{.text = std::move(text), .is_error = failed};
+  std::size_t shown = job.shown;
+  Result<std::string> text = co_await with_output(job, [&](std::string_view all) {
+    const std::string_view news = all.substr(std::min(std::exchange(shown, all.size()), all.size()));
+    if (std::string hint = failed && job.sandboxed ? sandbox_hint(all, job.network) : ""; !hint.empty())
+      notes.push_back(std::move(hint));
+    if (news.size() > output_shown_bytes) {
+      const fs::path file = job.output_folder / (job.id + ".log");
+      const Result<> kept = keep_output(file, all);
+      notes.push_back(kept ? "The whole output is in " + file.string()
+                           : "The rest could not be kept: " + kept.error().message);
+    }
+    return news.empty() ? "(no output)" : abridge(news, output_shown_bytes);
+  });
+  if (!text) co_return agent::ToolResult::error(text.error().message);
+  job.shown = shown;
+  job.end_shown = ended;
+  for (const std::string& note : notes) *text += fmt::format("{}[{}]", text->ends_with('\n') ? "" : "\n", note);
+  co_return agent::ToolResult{.text = std::move(*text), .is_error = failed};
 }
 
 }  // namespace crewd::tools

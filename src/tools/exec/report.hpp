@@ -1,6 +1,7 @@
 // What the model is told of a command.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -10,8 +11,9 @@
 
 namespace crewd::tools {
 
-/// The output so far, with known secrets masked.
-[[nodiscard]] std::string masked_output(const CommandJob& job);
+/// What `use` makes of the output so far, with known secrets masked. It runs on a worker thread, so that only a few
+/// outputs are ever in memory at once.
+Task<Result<std::string>> with_output(const CommandJob& job, std::function<Result<std::string>(std::string_view)> use);
 /// "running", "exit code 1", "killed: it was stopped"
 [[nodiscard]] std::string state_of(const CommandJob& job);
 

@@ -39,9 +39,11 @@ NoteStamps list_notes(const fs::path& workspace) {
     const fs::path relative = entry->path().lexically_relative(workspace);
     if (is_note(relative)) notes[relative] = stamp_of(entry->path());
   }
-  if (seen > max_memory_entries)
-    log::warn("{} has over {} files and folders. The rest are not searched.", (workspace / "memory").string(),
-              max_memory_entries);
+  if (seen <= max_memory_entries) return notes;
+  log::warn("{} has over {} files and folders. The rest are not searched.", (workspace / "memory").string(),
+            max_memory_entries);
+  // The listing may have ended before it came to the note that matters most.
+  if (std::string stamp = stamp_of(workspace / "MEMORY.md"); !stamp.empty()) notes["MEMORY.md"] = std::move(stamp);
   return notes;
 }
 

@@ -3,10 +3,10 @@ import http from "node:http";
 import OpenAI from "openai";
 
 /** Not fetch(), which will not send a Host header of the caller's choosing. */
-export function call(w, path, { token = w.config.gateway.auth.token, headers = {}, body } = {}) {
+export function call(w, path, { token = w.config.gateway.auth.token, headers = {}, body, method } = {}) {
   const authorization = token ? { authorization: `Bearer ${token}` } : {};
   const options = {
-    method: body === undefined ? "GET" : "POST",
+    method: method ?? (body === undefined ? "GET" : "POST"),
     headers: { ...authorization, ...headers },
     agent: false,
   };

@@ -14,8 +14,15 @@ export function putHollow(file, bytes) {
   fs.truncateSync(file, bytes);
 }
 
-/** Starts the gateway with a model whose window holds anything, so that no result is compacted away. */
+/** Empty files, made as hard links and all at once, which is quick even while other scenarios keep this process busy. */
+export function putMany(folder, [first, ...others]) {
+  put(`${folder}/${first}`, "");
+  return Promise.all(others.map((name) => fs.promises.link(`${folder}/${first}`, `${folder}/${name}`)));
+}
+
+/** Starts the gateway for heavy work, with a model whose window holds anything, so that no result is compacted away. */
 export function startRoomy(w) {
+  w.workload = 8;
   w.provider.models[0].contextWindow = 100_000_000;
   return w.start();
 }

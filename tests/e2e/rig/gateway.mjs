@@ -122,8 +122,8 @@ export class Gateway {
     return this.output.slice(Math.max(0, this.output.length - (this.#printed - mark)));
   }
 
-  logged(pattern, mark = 0) {
-    return until(`log line matching ${pattern}`, () => pattern.exec(this.outputSince(mark)));
+  logged(pattern, mark = 0, ms) {
+    return until(`log line matching ${pattern}`, () => pattern.exec(this.outputSince(mark)), ms);
   }
 
   /** Runs another command to its end, whatever its exit code. `all` is both streams. */

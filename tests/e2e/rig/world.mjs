@@ -13,10 +13,12 @@ const IDLE_LOOKS = 3;
 
 export class World extends Stage {
   #asked = 0;
+  /** Raised by a scenario that gives the gateway seconds of work, which a sanitizer and a busy machine multiply. */
+  workload = 1;
 
   /** The time allowed for one thing to happen. A slow kind of gateway gets more. */
   get patience() {
-    return PATIENCE_MS * (this.gateway.kind.slowness ?? 1);
+    return PATIENCE_MS * (this.gateway.kind.slowness ?? 1) * this.workload;
   }
 
   save() {
@@ -141,7 +143,7 @@ export class World extends Stage {
   }
 
   /** Waits for something in the question's thread that answers no question, and returns its text. */
-  notice(question, ms) {
+  notice(question, ms = this.patience) {
     const find = () =>
       this.slack
         .botReplies(question)

@@ -21,7 +21,11 @@ async function planning(w) {
   await w.served("/api/health", 200);
   const token = (await register(w, "planner")).json.api_key;
   const post = async (route, body, expected = DONE) => {
-    const answer = await call(w, `/api${route}`, { token, body });
+    const answer = await call(w, `/api${route}`, {
+      token,
+      body,
+      method: route.endsWith("/status") ? "PUT" : undefined,
+    });
     says(`${answer.status} ${answer.text}`, expected);
     return answer.json;
   };
@@ -53,14 +57,21 @@ export default {
     assert.equal((await post(`/sub-tasks?task_id=${task}`)).total, 201);
   },
 
-  async "1,000 tasks are open, with 200 modules each, and cancelling one makes room"(w) {
+  async "1,000 tasks are open, with 200 modules each, reopened ones too, and cancelling one makes room"(w) {
     const { post, task } = await planning(w);
+    const { id: done } = await post("/tasks", { name: "Done" });
+    await post(`/tasks/${done}/status`, { status: "completed" });
     await inBatches(200, (index) => post(`/tasks/${task}/modules`, { name: `Module ${index}` }));
     await post(`/tasks/${task}/modules`, { name: "One more" }, /at most 200 modules/);
     await inBatches(999, (index) => post("/tasks", { name: `Task ${index}` }));
     await inBatches(20, () => post("/tasks", { name: "One more" }, /1000 tasks are open/));
+    await post(`/tasks/${done}/status`, { status: "active" }, /1000 tasks are open/);
+    await post("/sub-tasks", { task_id: done, name: "Again" }, /1000 tasks are open/);
+    await post(`/tasks/${done}/plan`, { sub_tasks: [{ name: "Again" }] }, /1000 tasks are open/);
+    await post(`/tasks/${task}/status`, { status: "active" });
     await post(`/tasks/${task}/cancel`, {});
-    await post("/tasks", { name: "One more" });
+    await post("/sub-tasks", { task_id: done, name: "Again" });
+    await post("/tasks", { name: "One more" }, /1000 tasks are open/);
   },
 
   async "a task has 5,000 open sub-tasks, also in one chain, and a plan that would pass that leaves nothing"(w) {

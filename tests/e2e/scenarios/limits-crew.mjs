@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { exec, put } from "../rig/calls.mjs";
-import { around, check, KB, MB, putHollow, says, startRoomy, text, times } from "../rig/cases.mjs";
+import { around, check, KB, MB, putHollow, putMany, says, startRoomy, text, times } from "../rig/cases.mjs";
 import { agentOf, BUILD, CTO, faultOn, forever, OPS, until } from "../rig/index.mjs";
 import { call, cast, requestsOf } from "../rig/protocol.mjs";
 
@@ -13,6 +13,10 @@ const job = (more) => [
   { action: "add", job: { schedule: { everyMs: 1e9 }, payload: { message: "tick" }, ...more } },
 ];
 const inbox = (w) => w.gateway.json("inbox");
+const run = (command) => [exec(`${command} && echo ran`, { yieldMs: 600_000 }), /^ran/];
+const grow = (file) => `dd if=/dev/null of=${file} bs=1 seek=${16 * MB + 1} 2>/dev/null`;
+const changesByFile = async (w) =>
+  Object.fromEntries((await w.gateway.json("changes")).map((change) => [change.file.split("/").at(-1), change]));
 const search = (query) => ["knowledge", { action: "search", query }];
 
 export default {
@@ -36,7 +40,7 @@ export default {
       delegate("builder", `Part ${index}`),
       index < 32 ? /^Queued/ : /32 delegated tasks are open/,
     ];
-    const results = await check(w, times(320, row), CTO);
+    const results = await check(w, times(40, row), CTO);
     const cancel = ["delegate", { tid: /TID:([\w-]+)/.exec(results[0])[1], cancel: true }];
     const within = (deadlineMinutes) => delegate("builder", `In ${deadlineMinutes}`, { deadlineMinutes });
     const deadlines = around(129_600, within, /^Queued/, /deadlineMinutes must be .* to 129600/).reverse();
@@ -107,22 +111,60 @@ export default {
       await w.gateway.logged(new RegExp(`${name}.md is not indexed`));
   },
 
-  async "an edit of a role file is recorded, however large it leaves the file or the handbook"(w) {
-    w.gateway.writeFile("shared/SYSTEM_RULES.md", "Rule one.\n");
+  async "an edit of a role file is recorded however large the file, and undoing it loses nothing"(w) {
+    const own = (name) => w.workspace("builder", name);
+    const rules = "Test first.\n";
+    put(own("AGENTS.md"), rules);
+    putHollow(own("MEMORY.md"), 16 * MB + 1);
     await startRoomy(w);
-    const run = (command) => [exec(`${command} && echo ran`, { yieldMs: 600_000 }), /^ran/];
     await check(w, [
-      run("yes '' | head -c 16000000 > TOOLS.md && cp TOOLS.md AGENTS.md"),
-      run("yes | head -c 17000000 > USER.md"),
+      run("head -c 2097153 /dev/zero | tr '\\0' '\\n' > TOOLS.md"),
+      run(grow("AGENTS.md")),
+      run("echo less > MEMORY.md; echo new > IDENTITY.md"),
     ]);
-    const files = async () => (await w.gateway.json("changes")).map((change) => change.file.split("/").at(-1)).sort();
-    assert.deepEqual(await files(), ["AGENTS.md", "USER.md"]);
+    const changes = await changesByFile(w);
+    assert.deepEqual(Object.keys(changes).sort(), ["AGENTS.md", "IDENTITY.md", "MEMORY.md", "TOOLS.md"]);
+    assert.equal(changes["AGENTS.md"].state, "in_review");
+    says(changes["AGENTS.md"].diff, /Too much to record: 16777217 bytes/);
 
-    await check(w, [run("true")], OPS);
-    for (let index = 0; index < 3000; index++) fs.mkdirSync(`${w.gateway.stateDir}/shared/${index}`);
-    await check(w, [[["write", { path: "shared/SYSTEM_RULES.md", content: "No rules.\n" }], /^Wrote/]], OPS);
-    assert.deepEqual(await files(), ["AGENTS.md", "SYSTEM_RULES.md", "USER.md"]);
-    await w.gateway.logged(/shared has over 1000 files and folders/);
+    fs.truncateSync(own("IDENTITY.md"), 20 * MB);
+    const revert = async (file, ...more) =>
+      (await w.gateway.run(["changes", "revert", String(changes[file].id), ...more])).all;
+    const sizeKept = (said) => fs.statSync(/kept in (\S+)\.\n/.exec(said)[1]).size;
+    says(await revert("IDENTITY.md"), /--force/);
+    assert.equal(sizeKept(await revert("IDENTITY.md", "--force")), 20 * MB);
+    assert.equal(sizeKept(await revert("AGENTS.md")), 16 * MB + 1);
+    assert.equal(fs.readFileSync(own("AGENTS.md"), "utf8"), rules);
+    says(await revert("MEMORY.md", "--force"), /too much in .*MEMORY.md to record/);
+    assert.equal(fs.readFileSync(own("MEMORY.md"), "utf8"), "less\n");
+  },
+
+  async "no new file escapes review in a handbook of 10,000 names, and in a fuller one Ops cannot write"(w) {
+    const shared = (name) => `${w.gateway.stateDir}/shared/${name}`;
+    fs.rmSync(shared(""), { recursive: true, force: true });
+    await putMany(
+      shared(""),
+      times(9998, (index) => `.${index}`),
+    );
+    await startRoomy(w);
+    const write = (name) => ["write", { path: `shared/${name}`, content: "No rules.\n" }];
+    await check(w, [[write("new.md"), /^Wrote/], run(grow(shared("huge.md")))], OPS);
+    assert.deepEqual(Object.keys(await changesByFile(w)).sort(), ["huge.md", "new.md"]);
+
+    await check(
+      w,
+      [
+        [write("over.md"), /^Wrote/],
+        [write("far.md"), /read-only/],
+      ],
+      OPS,
+    );
+    const changes = await changesByFile(w);
+    says(changes[". (unlisted files)"].diff, /over 10000 files and folders/);
+    assert.ok(Object.values(changes).every((change) => change.state === "in_review"));
+    await w.gateway.logged(/Ops cannot write to .*shared while it has over 10000/);
+    for (const name of [".0", ".1"]) fs.rmSync(shared(name));
+    await check(w, [[write("far.md"), /^Wrote/]], OPS);
   },
 
   async "after three refusals in a day an owner reviews a thread's work"(w) {

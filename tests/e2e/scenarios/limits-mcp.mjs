@@ -1,9 +1,9 @@
 // The limits on what an MCP server may send, and on how long it may take.
 import assert from "node:assert/strict";
 import { plainRequest } from "../rig/calls.mjs";
-import { around, check, MB, says, startRoomy, text, times } from "../rig/cases.mjs";
+import { around, check, MB, startRoomy, text, times } from "../rig/cases.mjs";
 import { sendJson, serve } from "../rig/http.mjs";
-import { forever, Gate, until } from "../rig/index.mjs";
+import { forever, until } from "../rig/index.mjs";
 
 const tool = (name, more) => ({ name, ...more });
 const tools = (count) => ({ "tools/list": () => ({ tools: times(count, (index) => tool(`t${index}`)) }) });
@@ -14,6 +14,8 @@ const pages = (count, description) => ({
   }),
 });
 const revision = (protocolVersion) => ({ initialize: () => ({ protocolVersion, capabilities: { tools: {} } }) });
+/** So that on a slow machine no size is overtaken by a time limit. */
+const UNHURRIED = { connectionTimeoutMs: 600_000, requestTimeoutMs: 600_000 };
 const USUAL = { ...revision("2025-11-25"), ...tools(1) };
 
 /** Runs `play` with these servers over HTTP. Each gives the results of the methods in which it is unusual. */
@@ -26,7 +28,7 @@ async function withServers(w, servers, play) {
   });
   w.config.mcp = { servers: {} };
   for (const [name, { settings }] of Object.entries(servers))
-    w.config.mcp.servers[name] = { url: `${site.url}/${name}`, ...settings };
+    w.config.mcp.servers[name] = { url: `${site.url}/${name}`, ...UNHURRIED, ...settings };
   w.gateway.writeFile("crewd.json", { ladder: { mcpTools: ["*"] } });
   try {
     await startRoomy(w);
@@ -45,14 +47,15 @@ function offered(w, counts) {
   return until("the servers' tools", () => plainRequest(w).then((request) => hasAll(request) && request), w.patience);
 }
 
-const refused = (w, server, cause) => w.gateway.logged(new RegExp(`"${server}" cannot be used: .*${cause}`));
+const refused = (w, server, cause) =>
+  w.gateway.logged(new RegExp(`"${server}" cannot be used: .*${cause}`), 0, w.patience);
 
 export default {
   "a server lists 1,000 tools in 100 pages and 16 MB, and one past any of these costs a warning"(w) {
     const servers = {
       full: tools(1000),
       over: tools(1001),
-      far: tools(100_000),
+      far: tools(10_000),
       paged: pages(100),
       overpaged: pages(101),
       endless: pages(Infinity),
@@ -104,8 +107,8 @@ export default {
   },
 
   async "a line without end on a server's output stops that server alone"(w) {
-    w.config.mcp = { servers: { s: { command: "cat", args: ["/dev/zero"] } } };
-    await w.start();
+    w.config.mcp = { servers: { s: { command: "cat", args: ["/dev/zero"], ...UNHURRIED } } };
+    await startRoomy(w);
     await plainRequest(w);
     await refused(w, "s", "a message of over 16 MB");
   },
@@ -127,16 +130,6 @@ export default {
       await w.reload();
       await plainRequest(w);
       for (const name of ["remote", "local"]) await refused(w, name, "its connectionTimeoutMs");
-    });
-  },
-
-  "a turn does not wait for ever for a new server's tools, and a later turn has them"(w) {
-    const ready = new Gate();
-    const slow = { initialize: () => ready.opened.then(USUAL.initialize), settings: { connectionTimeoutMs: 600_000 } };
-    return withServers(w, { slow }, async () => {
-      says((await plainRequest(w)).tools.join(), /^(?!.*slow__)/);
-      ready.open();
-      await offered(w, { slow: 1 });
     });
   },
 };

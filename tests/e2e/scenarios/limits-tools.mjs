@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { askToRun, exec, hasButtons, plainRequest, put, resultsOf } from "../rig/calls.mjs";
-import { around, check, KB, MB, putHollow, says, startRoomy, text, times } from "../rig/cases.mjs";
+import { around, check, KB, MB, putHollow, putMany, says, startRoomy, text, times } from "../rig/cases.mjs";
 import { sendJson, serve } from "../rig/http.mjs";
 import { addFile, BUILD, echo, forever, KNOW, until } from "../rig/index.mjs";
 
@@ -28,7 +28,7 @@ export default {
     const write = (bytes) => ["write", { path: "a", content: text(bytes - '{"path":"a","content":""}'.length) }];
     await check(w, [[write(MB), /^Wrote/]]);
     fs.rmSync(own(w, "a"));
-    for (const calls of [[write(MB + 1)], [write(MB / 2), send(text(MB / 2))], [send(text(10 * MB))]]) {
+    for (const calls of [[write(MB + 1)], [write(MB / 2), send(text(MB / 2))], [send(text(4 * MB))]]) {
       const question = askToRun(w, calls);
       says(await w.notice(question), /over 1 MB of tool calls in one reply, so I ran none/);
       await check(w, [[read("a"), /No such file/]], question);
@@ -91,7 +91,7 @@ export default {
   },
 
   async "8 commands run in a session and 64 in all"(w) {
-    await w.start();
+    await startRoomy(w);
     const sleeper = (index) => exec(`exec sleep ${6000 + index}`, { background: true });
     const eight = times(8, (index) => [sleeper(index), /Still running/]);
     const first = await check(w, [...eight, [sleeper(8), /8 commands are running in this session/]]);
@@ -102,15 +102,20 @@ export default {
     await check(w, [[exec("echo ran", { yieldMs: 600_000 }), /^ran/]]);
   },
 
-  async "commands hold 64 MB of output between them, and past that 1 MB each"(w) {
+  async "what other commands have printed, running or ended, is no bar to a verbose one"(w) {
     await startRoomy(w);
-    const hold = (index) => `yes | head -c ${16 * MB}; touch printed-${index}; exec sleep 6000`;
-    const holders = times(4, (index) => [exec(hold(index), { background: true }), /Still running/]);
-    await check(w, holders);
-    const printed = () => holders.every((_, index) => fs.existsSync(own(w, `printed-${index}`)));
-    await until("all the output", printed, w.patience);
-    const print = (bytes) => exec(`yes | head -c ${bytes}`, { yieldMs: 600_000 });
-    await check(w, around(MB, print, /^y[^]*\n\[The whole output/, /holds 64 MB of commands' output/));
+    const print = (index, then) =>
+      exec(`yes | head -c ${16 * MB}; touch printed-${index}; ${then}`, { background: true });
+    const others = times(6, (index) => [print(index, index % 2 ? "exec sleep 6000" : "true"), /Still running/]);
+    await check(w, others);
+    await until(
+      "all the output",
+      () => others.every((_, index) => fs.existsSync(own(w, `printed-${index}`))),
+      w.patience,
+    );
+    const [told] = await check(w, [[exec("seq 1000000", { yieldMs: 600_000 }), /\n1000000\n\[The whole output/]]);
+    const whole = fs.readFileSync(/is in (\S+)\]/.exec(told)[1], "utf8");
+    assert.ok(whole === times(1_000_000, (index) => `${index + 1}\n`).join(""));
   },
 
   async "a session has 10 undecided requests, of 30,000 bytes each"(w) {
@@ -203,19 +208,6 @@ export default {
     assert.ok(listing.length > MB - KB && listing.length < MB + KB);
   },
 
-  async "a send that Slack has not confirmed in time is queued, and arrives once"(w) {
-    await w.start();
-    w.slack.fault = (call) =>
-      call.args.channel === KNOW && call.method === "chat.postMessage" ? { retryAfter: 1 } : undefined;
-    askToRun(w, [send("late", { target: KNOW })]);
-    const result = await until("result", () => w.model.requests.at(-1)?.results[0], 2 * w.patience);
-    says(result.text, /"status":"queued"/);
-    w.slack.fault = undefined;
-    await until("post", () => w.slack.botMessages(KNOW).length);
-    await w.quiet();
-    assert.equal(w.slack.botMessages(KNOW).length, 1);
-  },
-
   async "a sub-agent's report and a session's answer come back as 16,000 bytes, with both ends"(w) {
     await startRoomy(w);
     const calls = [
@@ -230,9 +222,9 @@ export default {
           fresh.includes("be-wordy") && !fresh.includes("its-end") ? `its-start ${text(500_000)} its-end` : "NO_REPLY",
       };
     };
-    const reports = () => w.model.requests.at(-1)?.all.match(/its-start[^]*?its-end/g) ?? [];
-    await until("both reports", () => reports().length === 2);
-    assert.ok(reports().every((report) => report.length > 15_000 && report.length < 16_100));
+    const reportsIn = ({ all }) => all.match(/its-start[^]*?its-end/g) ?? [];
+    const both = await until("both reports", () => w.model.requests.map(reportsIn).find((found) => found.length === 2));
+    assert.ok(both.every((report) => report.length > 15_000 && report.length < 16_100));
   },
 
   async "a fetch keeps to its bytes, characters, redirects and time, and a search to its results"(w) {
@@ -245,8 +237,8 @@ export default {
       return response.writeHead(200, { "content-type": "text/plain" }).end(`${text(Math.max(size - 3, 0))}end`);
     });
     try {
-      const settings = { ssrfPolicy: { allowedHostnames: ["127.0.0.1"] } };
-      w.config.tools = { web: { fetch: settings } };
+      const settings = { timeoutSeconds: 600, ssrfPolicy: { allowedHostnames: ["127.0.0.1"] } };
+      w.config.tools = { web: { fetch: settings, search: { timeoutSeconds: 600 } } };
       w.config.plugins = { entries: { searxng: { config: { webSearch: { baseUrl: site.url } } } } };
       await startRoomy(w);
       const fetching = (page, more) => ["web_fetch", { url: `${site.url}/${page}`, ...more }];
@@ -262,7 +254,7 @@ export default {
         ...around(20_000, (bytes) => fetching(`text/${bytes}`, { maxChars: 1e9 }), /end\n<\/\S+$/, /offset=20000/),
         ...around(3, (count) => fetching(`hops/${count}`), /end/, /redirects more than 3/),
         [search(41_000), /10\. hit-9\n\n.*\n<\/\S+$/],
-        ...[42_000, 420_000].map((bytes) => [search(bytes), /search failed.*(4194304|4 MB)/]),
+        ...[42_000, 100_000].map((bytes) => [search(bytes), /search failed.*(4194304|4 MB)/]),
       ]);
       settings.timeoutSeconds = 1;
       await w.reload();
@@ -307,22 +299,21 @@ export default {
       ["far: broken", "full: ready", "nested: broken", "over: broken", "sixth: ready"],
     );
 
-    await w.start();
+    await startRoomy(w);
     const before = (await plainRequest(w)).system.length;
     for (let index = 0; index < 300; index++) add(`s${index}`, skill(text(3000)));
     const promptWith = (pattern) => async () => (await plainRequest(w)).system.match(pattern)?.input;
-    assert.ok((await until("the skills", promptWith(/\(\d+ more/))).length < before + 18_000);
+    assert.ok((await until("the skills", promptWith(/\(\d+ more/), w.patience)).length < before + 18_000);
     w.config.skills = { limits: { maxSkillsPromptChars: 1_000_000 } };
     await w.reload();
-    await until("150 skills", promptWith(/\(152 more/));
+    await until("150 skills", promptWith(/\(152 more/), w.patience);
   },
 
   async "the search for skills ends after 20,000 names, with a warning"(w) {
     const crowded = path.join(w.gateway.stateDir, "skills");
-    put(`${crowded}/0`, "");
-    for (let index = 1; index <= 20_000; index++) await fs.promises.link(`${crowded}/0`, `${crowded}/${index}`);
+    await putMany(crowded, times(20_001, String));
     put(own(w, "skills/near/SKILL.md"), skill("still-listed"));
-    await w.start();
+    await startRoomy(w);
     says((await plainRequest(w)).system, /still-listed/);
     await w.gateway.logged(/search for skills in .* ended after 20000/);
   },

@@ -1,6 +1,9 @@
+#include "crew/knowledge/lesson_index.hpp"
 #include "crew/knowledge/lesson_records.hpp"
 #include "crew/knowledge/markdown.hpp"
 #include "support/catch.hpp"
+#include "support/crowd.hpp"
+#include "support/home.hpp"
 #include "support/loop.hpp"
 
 namespace crewd::crew {
@@ -84,6 +87,24 @@ TEST_CASE_METHOD(LessonStore, "an old lesson is found by words that are each com
   CHECK(search_lessons(*db, "deploy cache", "", 1).at(0).text == "cache deploy");
   CHECK(search_lessons(*db, "cache n8 unheard", "", 1).at(0).text == "cache n8");
   CHECK(lessons_for_task(*db, "deploy cache", "cto").empty());
+}
+
+TEST_CASE("10,000 files of lessons are indexed, and the shared ones besides") {
+  test::Loop loop;
+  const test::Scratch home;
+  const config::Live config(std::make_shared<config::Snapshot>(config::Home().load(
+      fmt::format("{{agents: {{entries: {{main: {{workspace: '{}'}}}}}}}}", home.path().string()))));
+  const auto db = store::Database::open(":memory:", std::array{knowledge_schema()}).value();
+  store::Writer writer(*db, loop);
+  LessonIndex index(writer, config);
+  test::fill_with_notes(home.path() / shared_file_for(lesson_kinds[0]).stem(), 10'001);
+  loop.run(index.refresh());
+  CHECK(indexed_files(*db).size() == 10'000);
+  CHECK_FALSE(is_index_stale(*db, *config.get()));
+
+  const fs::path shared = home.write(shared_file_for(lesson_kinds[1]), "- Still heard\n");
+  loop.run(index.refresh());
+  CHECK(indexed_in(*db, shared.string()).size() == 1);
 }
 
 }  // namespace

@@ -109,6 +109,44 @@ TEST_CASE_METHOD(SchedulerRig, "a job keeps 500 runs before its latest") {
   CHECK(last_run().status == RunStatus::ok);
 }
 
+TEST_CASE_METHOD(SchedulerRig, "a removed job's runs are kept for 30 days, and then go when any job does") {
+  const auto [age, kept] = GENERATE(table<Duration, bool>({{24h * 30, true}, {24h * 30 + 1ms, false}}));
+  start();
+  const auto remove = [&](const CronJob& job) {
+    loop.run(gateway->writer.commit([&](store::Transaction& tx) { REQUIRE(scheduler->remove(tx, {}, job.id)); }));
+  };
+  const CronJob job = add(every_ten_minutes).value();
+  loop.advance(11min);
+  remove(job);
+  loop.suspend(last_run().finished_at.value() + age - loop.now());
+  remove(add(every_ten_minutes).value());
+  CHECK(statuses().empty() != kept);
+}
+
+TEST_CASE_METHOD(SchedulerRig, "a finished job comes back only while fewer than 1,000 are unfinished") {
+  const Json revival = parse_json(GENERATE(R"({"schedule":{"everyMs":600000}})", R"({"enabled":false})")).value();
+  start();
+  const Json once = parse_json(R"({"agentId":"cto","schedule":{"at":"2027-01-04T09:30Z"},"deleteAfterRun":false,)"
+                               R"("payload":{"message":"tick"}})")
+                        .value();
+  std::string finished;
+  loop.run(gateway->writer.commit([&](store::Transaction& tx) { finished = scheduler->add(tx, {}, once).value().id; }));
+  loop.advance(31min);
+  Json other = once;
+  other["schedule"] = {{"everyMs", 600'000}};
+  loop.run(gateway->writer.commit([&](store::Transaction& tx) {
+    std::string last;
+    for (int count = 0; count < 1000; ++count) last = scheduler->add(tx, {}, other).value().id;
+    const auto refused = scheduler->update(tx, {}, finished, revival);
+    REQUIRE_FALSE(refused);
+    CHECK(refused.error().message.contains("1000 jobs"));
+    CHECK(scheduler->update(tx, {}, last, revival));
+    CHECK(scheduler->update(tx, {}, finished, {{"name", "Renamed"}}));
+    CHECK(scheduler->remove(tx, {}, last));
+    CHECK(scheduler->update(tx, {}, finished, revival));
+  }));
+}
+
 TEST_CASE_METHOD(SchedulerRig, "a checklist has 256 KB, and a longer one has its beat skipped, with the reason") {
   constexpr std::size_t limit = std::size_t{256} << 10;
   const std::size_t size = GENERATE_COPY(as<std::size_t>{}, limit, limit + 1, limit * 10);

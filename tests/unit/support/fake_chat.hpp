@@ -27,6 +27,8 @@ class FakeChat final : public chat::Channel {
   /// Asked before and after a post takes effect.
   std::function<std::optional<chat::Fault>(const chat::Post&)> fault_before;
   std::function<std::optional<chat::Fault>(const chat::Post&)> fault_after;
+  /// How long it takes to list the conversations, or to read the latest messages of one.
+  Duration reading_time{};
   /// How long a scan of history takes.
   Duration scan_time{};
 

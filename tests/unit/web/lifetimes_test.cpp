@@ -1,6 +1,9 @@
 // How long the HTTP listener's links, cookies and calls last.
 #include <nlohmann/json.hpp>
 
+#include "crewd/board/board.hpp"
+#include "crewd/board/records.hpp"
+#include "crewd/web/board.hpp"
 #include "crewd/web/console.hpp"
 
 #include "support/catch.hpp"
@@ -14,10 +17,10 @@ struct Lifetimes : test::CrewRig {
   Lifetimes() {
     schemas.insert(schemas.end(), {SignIns::schema(), Calls::schema()});
     wire = [this](test::Process& run) {
-      auto& routes = run.make<Routes>();
-      door = &run.make<Doorkeeper>(loop, run.config, routes);
+      routes = &run.make<Routes>();
+      door = &run.make<Doorkeeper>(loop, run.config, *routes);
       door->set_token("token");
-      run.make<SignIns>(routes, *door, loop, run.writer);
+      run.make<SignIns>(*routes, *door, loop, run.writer);
       calls = &run.make<Calls>(loop, run.writer, run.inbox, run.runner);
       run.workshop.observers.push_back(calls);
     };
@@ -40,6 +43,7 @@ struct Lifetimes : test::CrewRig {
     return loop.run(calls->submit(request, wake)).value().id;
   }
 
+  Routes* routes = nullptr;
   Doorkeeper* door = nullptr;
   Calls* calls = nullptr;
 };
@@ -75,6 +79,32 @@ TEST_CASE_METHOD(Lifetimes, "an Idempotency-Key is kept for a day after its turn
   loop.suspend(age);
   submit("another");
   CHECK((submit("key") == id) == kept);
+}
+
+TEST_CASE_METHOD(Lifetimes, "an outside agent waits for work as long as it asks, up to 300 s") {
+  const auto [asked, waited] = GENERATE(table<int, Duration>({{299, 299s}, {300, 300s}, {301, 300s}, {86'400, 300s}}));
+  crewd = "{board: {registrationToken: 'registration-token-0123456789'}}";
+  schemas.insert(schemas.end(), {crew::tasks_schema(), board::schema()});
+  start();
+  test::Process& run = *gateway;
+  auto& board =
+      run.make<board::Board>(run.config, run.workshop, run.runner, run.timers, run.make<crew::Tasks>(run.inbox));
+  add_board_routes(*routes, run.make<BoardApi>(loop, run.config, run.writer, *door, board));
+  const net::ServerResponse joined = loop.run(
+      door->serve({.method = "POST",
+                   .path = "/api/agents/register",
+                   .headers = {{"Host", "localhost:1"}, {"X-Registration-Token", "registration-token-0123456789"}},
+                   .body = R"({"name":"outsider","role":"executor"})"}));
+  const std::string key = text_at(parse_json_or_null(joined.body), "api_key");
+
+  const Duration began = loop.awake();
+  const net::ServerResponse answer =
+      loop.run(door->serve({.method = "GET",
+                            .path = "/api/work/next",
+                            .query = {{"wait", std::to_string(asked)}},
+                            .headers = {{"Host", "localhost:1"}, {"Authorization", "Bearer " + key}}}));
+  CHECK(answer.status == 200);
+  CHECK(loop.awake() - began == waited);
 }
 
 }  // namespace

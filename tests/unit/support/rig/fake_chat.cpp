@@ -68,11 +68,13 @@ Task<FakeChat::Messages> FakeChat::thread(chat::Conversation conversation, std::
 }
 
 Task<FakeChat::Messages> FakeChat::recent(chat::Conversation conversation, int /*limit*/) {
+  if (reading_time > 0ms) co_await clock_.sleep(reading_time);
   co_return matching(
       [&](const auto& message) { return message.conversation.id == conversation.id && message.thread.empty(); });
 }
 
 Task<Result<std::vector<chat::Conversation>, chat::Fault>> FakeChat::conversations() {
+  if (reading_time > 0ms) co_await clock_.sleep(reading_time);
   std::vector<chat::Conversation> found;
   std::set<std::string> seen;
   for (const chat::Message& message : messages) {
