@@ -14,6 +14,7 @@ set(CMAKE_CXX_FLAGS_DEBUG "-O0")
 # Most of the gateway's memory is its own code, since the kernel maps 64 KB or more around each page that runs. Boost's
 # assertions and source locations would each add the name of a template instance.
 set(CMAKE_CXX_FLAGS_RELEASE "-Oz -DBOOST_DISABLE_ASSERTS -DBOOST_DISABLE_CURRENT_LOCATION -DBOOST_ASIO_DISABLE_SOURCE_LOCATION")
+string(APPEND CMAKE_CXX_FLAGS_RELEASE " -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -36,13 +37,26 @@ endif()
 if(APPLE)
   add_link_options(-Wl,-dead_strip)
 else()
-  add_link_options(-Wl,--gc-sections -Wl,--as-needed -Wl,-z,relro,-z,now)
-  # The loader reads all of a shared C++ runtime's symbol tables, and all of our relocations.
-  add_link_options("$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc;-Wl,-z,pack-relative-relocs>")
+  add_compile_options("$<$<CONFIG:Release>:-fPIE;-fstack-clash-protection>")
+  add_link_options(-Wl,--gc-sections -Wl,--as-needed -Wl,-z,relro,-z,now "$<$<CONFIG:Release>:-pie;-Wl,-z,noexecstack>")
+  # The loader reads all of a shared C++ runtime's symbol tables.
+  add_link_options("$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc>")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    add_link_options(-fuse-ld=lld)
-    add_link_options("$<$<CONFIG:Release>:-Wl,--icf=safe;-Wl,--script=${CMAKE_CURRENT_LIST_DIR}/layout.ld>")
+    set(linker -fuse-ld=lld)
+    add_link_options(${linker} "$<$<CONFIG:Release>:-Wl,--icf=safe;-Wl,--script=${CMAKE_CURRENT_LIST_DIR}/layout.ld>")
     set(CREWD_LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/layout.ld)
+  endif()
+
+  # It also reads all of our relocations. An older linker only warns that it cannot pack them, and an older loader
+  # cannot start the program.
+  include(CheckSourceCompiles)
+  block()
+    set(CMAKE_REQUIRED_LINK_OPTIONS ${linker} -Wl,--fatal-warnings,-z,pack-relative-relocs)
+    check_source_compiles(CXX "#include <features.h>
+                               int main() { static_assert(__GLIBC_PREREQ(2, 36)); }" CREWD_PACKS_RELOCATIONS)
+  endblock()
+  if(CREWD_PACKS_RELOCATIONS)
+    add_link_options("$<$<CONFIG:Release>:-Wl,-z,pack-relative-relocs>")
   endif()
 endif()
 

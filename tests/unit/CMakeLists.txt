@@ -6,8 +6,8 @@ add_library(crewd_test_support OBJECT ${support})
 target_include_directories(crewd_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(crewd_test_support PUBLIC crewd_store Catch2::Catch2)
 set_target_properties(crewd_test_support PROPERTIES UNITY_BUILD OFF)
-# The tests' own code gains nothing from optimising, and compiles much faster without it.
-target_compile_options(crewd_test_support PUBLIC -O0)
+# The tests' own code gains nothing from optimising, and compiles much faster without it. Fortifying needs it.
+target_compile_options(crewd_test_support PUBLIC -O0 $<$<CONFIG:Release>:-U_FORTIFY_SOURCE>)
 target_precompile_headers(crewd_test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp support/catch.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
