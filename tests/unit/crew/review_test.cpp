@@ -3,7 +3,9 @@
 #include "crewd/crew/hunk.hpp"
 
 #include "crew/review/assessment.hpp"
+#include "crew/review/role_files.hpp"
 #include "support/catch.hpp"
+#include "support/scratch.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -52,6 +54,17 @@ TEST_CASE("of two edits to different lines, either can be undone alone") {
     };
     REQUIRE(undo_hunk(text(false, false), text(true, false), text(true, true)) == text(false, true));
   }
+}
+
+TEST_CASE("64 MB of a handbook are recorded whole, and an edit past them is still a difference") {
+  const test::Scratch handbook;
+  for (const char* file : {"a", "b", "c", "d"}) fs::resize_file(handbook.write(file, ""), std::size_t{16} << 20);
+  handbook.write("e", "one");
+  const FolderContents before = read_role_files({handbook.path(), true}, {});
+  CHECK(before.at("d").size() == std::size_t{16} << 20);
+  CHECK(is_stand_in(before.at("e")));
+  handbook.write("e", "another");
+  CHECK(read_role_files({handbook.path(), true}, before).at("e") != before.at("e"));
 }
 
 TEST_CASE("a written review is read as people and models write it") {

@@ -12,6 +12,7 @@
 #include "support/catch.hpp"
 #include "support/crew_rig.hpp"
 #include "support/crowd.hpp"
+#include "tools/exec/output.hpp"
 #include "tools/memory/notes.hpp"
 
 namespace crewd::tools {
@@ -112,6 +113,21 @@ TEST_CASE_METHOD(ToolRig, "an ended background command is kept for 30 minutes, w
   CHECK(from_line(99'999) == "99999\n100000\n\n[exit code 0]");
   loop.advance(1ms);
   CHECK(from_line(1).starts_with("No background command has that"));
+}
+
+TEST_CASE("output past 64 KB needs a file, which has no name") {
+  const test::Scratch folder;
+  const fs::path no_folder = folder.write("file", "");
+  const std::string start(std::size_t{64} << 10, 'x');
+  CommandOutput output;
+  CHECK(output.append(start, no_folder));
+  CHECK_FALSE(output.append("lost", no_folder));
+  CHECK(output.append("one", folder.path() / "spare"));
+  const CommandOutput earlier = output;
+  CHECK(output.append("two", folder.path() / "spare"));
+  CHECK(fs::is_empty(folder.path() / "spare"));
+  CHECK(earlier.read().value() == start + "one");
+  CHECK(output.read().value() == start + "onetwo");
 }
 
 TEST_CASE_METHOD(ToolRig, "a read waits 60 s for the chat, and the search for a channel's name 20 s") {
