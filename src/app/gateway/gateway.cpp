@@ -97,12 +97,11 @@ class Gateway {
   /// What does not finish in time is still in the store, and the next start takes it up.
   Task<> stop() {
     condition_.stopping = true;
-    if (options_.scale != Scale::routes) {
-      log::info("gateway stopping");
-      timers_.cancel();
-      co_await accounts_.stop_listening();
-      co_await core_.runner.drain(time_for_turns);
-      co_await race(until_delivered(), core_.clock.sleep(time_for_replies));
+    try {
+      if (options_.scale != Scale::routes) co_await finish_work();
+    } catch (const std::exception& exception) {
+      // The jobs refer to this object, so they must be ended whatever has failed.
+      log::error("stopping at once: {}", exception.what());
     }
     co_await core_.scope.stop();
   }
@@ -161,6 +160,14 @@ class Gateway {
     log::info("the machine slept for {}; reconnecting", describe(time));
     core_.http->drop_idle();
     accounts_.reconnect();
+  }
+
+  Task<> finish_work() {
+    log::info("gateway stopping");
+    timers_.cancel();
+    co_await accounts_.stop_listening();
+    co_await core_.runner.drain(time_for_turns);
+    co_await race(until_delivered(), core_.clock.sleep(time_for_replies));
   }
 
   Task<> until_delivered() {
