@@ -62,7 +62,7 @@ std::string report_status(store::Transaction& tx, const Invocation& call, const 
   const Totals totals = session_totals(tx.db(), session.id);
   const auto running = runner.running().find(session.key);
   const bool busy = running != runner.running().end();
-  const auto waiting = std::ssize(inbox.open(session.key)) - (busy ? std::ssize(running->second.turn->wakes) : 0);
+  const auto waiting = std::ssize(inbox.open(session.key, busy ? running->second.turn->wakes.back().id : 0));
   return fmt::format(
       "- Agent: {}, session `{}`\n- Model: {}\n- Context: {} of {} tokens\n"
       "- Used: {} tokens in ({} from cache) and {} out, in {} calls{}\n- Now: {}{}",

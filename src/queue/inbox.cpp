@@ -124,10 +124,11 @@ Result<bool> Inbox::add(store::Transaction& tx, const Wake& wake) {
   return added;
 }
 
-std::vector<Item> Inbox::open(std::string_view session) const {
+std::vector<Item> Inbox::open(std::string_view session, std::int64_t after) const {
   // A turn holds its rows in memory several times over, so long messages are taken a few at a time.
   constexpr std::size_t enough_bytes = std::size_t{4} << 20;
-  auto rows = db_.query(CREWD_SELECT_ITEM "WHERE session = ? AND finished_at IS NULL ORDER BY id LIMIT 200", {session});
+  auto rows = db_.query(CREWD_SELECT_ITEM "WHERE session = ? AND finished_at IS NULL AND id > ? ORDER BY id LIMIT 200",
+                        {session, after});
   std::vector<Item> items;
   for (std::size_t bytes = 0; bytes < enough_bytes && rows.next(); bytes += items.back().text.size()) {
     items.push_back(read_item(rows));

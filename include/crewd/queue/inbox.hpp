@@ -99,8 +99,9 @@ class Inbox {
   /// Called after the commit of each new row.
   void on_added(std::function<void(const Wake&)> listener) { added_ = std::move(listener); }
 
-  /// The first open rows of a session, oldest first. A renamed account goes by its new name in them.
-  [[nodiscard]] std::vector<Item> open(std::string_view session) const;
+  /// The first open rows of a session after the row `after`, oldest first: as many as one turn may take. A renamed
+  /// account goes by its new name in them.
+  [[nodiscard]] std::vector<Item> open(std::string_view session, std::int64_t after = 0) const;
   [[nodiscard]] bool has_open(std::string_view session) const;
   /// Sessions with open rows, the longest waiting first.
   [[nodiscard]] std::vector<std::string> open_sessions() const;

@@ -95,11 +95,8 @@ std::optional<Discussion> Moderator::discussion_for(store::Transaction& tx, cons
 }
 
 bool Moderator::has_more_coming(const agent::Turn& turn, const Discussion& discussion) const {
-  const auto is_later = [&](const queue::Item& item) {
-    return std::ranges::find(turn.wakes, item.id, &queue::Item::id) == turn.wakes.end();
-  };
   return expects_wake(db_, turn.session.key) || is_cued(db_, {discussion.id, turn.session.agent}) ||
-         std::ranges::any_of(inbox_.open(turn.session.key), is_later);
+         !inbox_.open(turn.session.key, turn.wakes.back().id).empty();
 }
 
 std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& post,

@@ -98,8 +98,7 @@ void AskerKeeper::keep(store::Transaction& tx, const agent::Turn& turn) const {
   const std::string& session = turn.session.key;
   const std::vector<Asker> askers = askers_of(tx.db(), turn);
   // Work that waits behind this turn has brought askers of its own.
-  const auto waits = [&](const queue::Item& item) { return item.id > turn.wakes.back().id; };
-  if (!stored_askers(tx.db(), session).empty() && std::ranges::none_of(inbox_.open(session), waits))
+  if (!stored_askers(tx.db(), session).empty() && inbox_.open(session, turn.wakes.back().id).empty())
     forget_askers(tx, session);
   add_askers(tx, session, askers);
 }

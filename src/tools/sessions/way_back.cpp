@@ -35,11 +35,10 @@ queue::Wake wake_along(std::string_view way_back) {
 bool is_held_up(store::Database& db, const queue::Inbox& inbox, const agent::Turn& turn) {
   const std::string& session = turn.session.key;
   const auto carries_on = [&](const queue::Item& item) {
-    return (item.purpose == approval_purpose || item.purpose == report_purpose) &&
-           std::ranges::find(turn.wakes, item.id, &queue::Item::id) == turn.wakes.end();
+    return item.purpose == approval_purpose || item.purpose == report_purpose;
   };
   return waits_for_child(db, session) || !pending_approvals(db, session).empty() ||
-         std::ranges::any_of(inbox.open(session), carries_on);
+         std::ranges::any_of(inbox.open(session, turn.wakes.back().id), carries_on);
 }
 
 void bring_back(store::Transaction& tx, const config::Snapshot& config, queue::Inbox& inbox, queue::Wake wake) {
