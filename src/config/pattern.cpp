@@ -25,4 +25,10 @@ bool Pattern::matches(std::string_view text) const {
   return compiled_ && RE2::PartialMatch({text.data(), text.size()}, compiled_->regex);
 }
 
+std::size_t Pattern::bytes() const {
+  constexpr std::size_t for_matching = std::size_t{16} << 10;
+  constexpr std::size_t per_instruction = 16;
+  return compiled_ ? for_matching + per_instruction * static_cast<std::size_t>(compiled_->regex.ProgramSize()) : 0;
+}
+
 }  // namespace crewd::config

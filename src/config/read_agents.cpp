@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t longest_agent_id = 64;
 constexpr std::size_t most_agents = 1000;
-constexpr std::size_t bytes_per_pattern = std::size_t{64} << 10;
 
 bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
@@ -26,6 +25,14 @@ std::string name_pattern(std::string_view name) {
   const auto boundary = [](char edge) { return is_word_character(edge) ? "\\b" : ""; };
   return fmt::format("{}\\Q{}\\E{}", boundary(name.front()), replace_all(name, "\\", "\\E\\\\\\Q"),
                      boundary(name.back()));
+}
+
+Result<Pattern> compile_for(const Setting& setting, std::string_view expression) {
+  // One that is refused is not kept, but finding that out takes time.
+  constexpr std::size_t bytes_if_refused = std::size_t{32} << 10;
+  Result<Pattern> pattern = Pattern::compile(expression);
+  setting.charge(pattern ? pattern->bytes() : bytes_if_refused);
+  return pattern;
 }
 
 /// `shared` is messages.groupChat.mentionPatterns, when that is set.
@@ -43,7 +50,7 @@ void read_identity(const Setting& entry, const std::optional<std::vector<Pattern
   } else if (shared) {
     agent.mention_patterns = *shared;
   } else if (!own_name.empty()) {
-    if (const Result<Pattern> pattern = Pattern::compile(name_pattern(own_name))) agent.mention_patterns = {*pattern};
+    if (const auto pattern = compile_for(identity, name_pattern(own_name))) agent.mention_patterns = {*pattern};
   }
 }
 
@@ -123,8 +130,7 @@ std::vector<Pattern> read_patterns(const Setting& list) {
   for (const Setting& item : list.items()) {
     const std::string expression = item.text().value_or("");
     if (trim(expression).empty()) continue;
-    item.charge(bytes_per_pattern);
-    if (const Result<Pattern> pattern = Pattern::compile(expression)) {
+    if (const Result<Pattern> pattern = compile_for(item, expression)) {
       patterns.push_back(*pattern);
     } else {
       item.warn(fmt::format("is ignored: {}. Patterns use RE2's syntax, which has no lookaround or backreference.",

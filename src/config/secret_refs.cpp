@@ -118,11 +118,14 @@ Result<std::string> SecretRefs::from_file(const Setting& provider, const std::st
   const Inputs::Content bytes = inputs_.side_file(path);
   if (!bytes) return std::unexpected(bytes.error());
   if (!*bytes) return fail("{} does not exist", path.string());
-  provider.charge((*bytes)->size());
-  Result<std::string> text = as_text(**bytes);
-  if (!text || whole) return text;
-  // The parser's own message would quote the file.
-  const Json document = parse_json_or_null(*text);
+  if (whole || !documents_.contains(path)) {
+    provider.charge((*bytes)->size());
+    Result<std::string> text = as_text(**bytes);
+    if (!text || whole) return text;
+    // The parser's own message would quote the file.
+    documents_[path] = parse_json_or_null(*text);
+  }
+  const Json& document = documents_.at(path);
   if (document.is_null()) return fail("{} is not JSON; for a bare value set mode to singleValue", path.string());
   if (!pointer.starts_with('/')) return fail("its id must be a JSON pointer, such as /slack/botToken");
   return text_at_pointer(document, pointer);

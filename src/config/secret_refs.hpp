@@ -1,8 +1,11 @@
 // Credentials: written out, `"$NAME"`, or a reference `{source, provider, id}` to a variable, a file or a program.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
+
+#include <nlohmann/json.hpp>
 
 #include "crewd/config/paths.hpp"
 
@@ -32,6 +35,8 @@ class SecretRefs {
   const Environment& environment_;
   Inputs& inputs_;
   std::map<std::string, Result<std::string>> fetched_;
+  /// One file may hold the secrets of every account.
+  std::map<std::filesystem::path, Json> documents_;
   /// A program that hangs is waited for once, and not once for each secret.
   std::map<std::string, Error> hung_programs_;
 };

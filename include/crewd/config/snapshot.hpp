@@ -25,6 +25,8 @@ class Pattern {
  public:
   [[nodiscard]] static Result<Pattern> compile(std::string_view expression);
   [[nodiscard]] bool matches(std::string_view text) const;
+  /// About how much memory it takes in use.
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
   struct Compiled;

@@ -9,7 +9,7 @@ const VALID = /is valid/;
 const TOO_LARGE = /takes the configuration past 128 MB/;
 const named = (count, prefix, make = () => ({})) => Object.fromEntries(times(count, (i) => [prefix + i, make(i)]));
 const only = (config) => ({ "openclaw.json": typeof config === "string" ? config : JSON.stringify(config) });
-const ofSize = (bytes) => `{_a:"${text(bytes - 7)}"}`;
+const ofSize = (bytes) => `{}//${text(bytes - 4)}`;
 const including = (count, part) => ({ ...only({ $include: Array(count).fill("part") }), part });
 const slackOf = (settings) => only({ channels: { slack: settings } });
 const accounts = (count, own) =>
@@ -61,6 +61,39 @@ const CASES = {
     () => slackOf({ accounts: accounts(50, { requireMention: false }), channels: channels(2000) }),
     VALID,
   ],
+  "a thousand agents with a name and five patterns each": [
+    () => {
+      const agent = (i) => ({
+        identity: { name: `Agent ${i}` },
+        groupChat: { mentionPatterns: times(5, (n) => `\\b@?name-${i}-${n}\\b`) },
+      });
+      return only({ agents: { entries: named(1000, "a", agent) } });
+    },
+    VALID,
+  ],
+  "a thousand accounts whose tokens are in one file": [
+    () => {
+      const tokens = named(1000, "a", (i) => ({ bot: `xoxb-${i}-${text(50)}`, app: `xapp-${i}-${text(90)}` }));
+      const stored = (id) => ({ source: "file", provider: "vault", id });
+      const account = (i) => ({ botToken: stored(`/a${i}/bot`), appToken: stored(`/a${i}/app`) });
+      const secrets = { providers: { vault: { source: "file", path: "vault.json" } } };
+      return {
+        ...only({ secrets, channels: { slack: { accounts: named(1000, "a", account) } } }),
+        "vault.json": tokens,
+      };
+    },
+    /^\S+ is valid/,
+  ],
+  "a secret file over 2 MB": [
+    () => ({
+      ...only({
+        secrets: { providers: { vault: { source: "file", path: "vault", mode: "singleValue" } } },
+        channels: { slack: { botToken: { source: "file", provider: "vault", id: "value" } } },
+      }),
+      vault: text(2 * MB + 1),
+    }),
+    /botToken cannot be resolved.*limit of 2097152 bytes/,
+  ],
   "a long text that every account inherits": [
     () => slackOf({ accounts: accounts(1000), responsePrefix: text(MB) }),
     TOO_LARGE,
@@ -93,6 +126,10 @@ const CASES = {
     /^\S+ is valid/,
   ],
   "a larger .env": [() => ({ ...only({}), ".env": `A=${text(2 * MB)}` }), /not used.*limit of 2097152 bytes/],
+  "an agent's id of 64 letters": [
+    () => only({ agents: { entries: { [text(64)]: {} } } }),
+    /^(?!.*id of up to).*valid/s,
+  ],
   "an agent's id of 65 letters": [() => only({ agents: { entries: { [text(65)]: {} } } }), /id of up to 64/],
   "a number out of its range": [() => slackOf({ mediaMaxMb: 1025 }), /mediaMaxMb must be a number from 0 to 1024/],
 };
