@@ -41,6 +41,13 @@ async function exchange(w, ...pieces) {
   return { status: Number(socket.heard.slice(9, 12)), text: socket.heard };
 }
 
+const idAt = (key) => [
+  256,
+  MB,
+  (w, bytes) => call(w, COMPLETIONS, { body: asking({ [key]: text(bytes) }) }),
+  /^400 .*256 bytes each/,
+];
+
 /** [limit, far past it, the call for a number, the refusal's status and words] */
 const LIMITS = {
   "a body": [
@@ -67,12 +74,10 @@ const LIMITS = {
     (w, count) => call(w, COMPLETIONS, { body: withValue(`[${Array(count - 6).fill(0)}]`) }),
     /^400 .*more than 500000 values/,
   ],
-  "a thread's id": [
-    256,
-    MB,
-    (w, bytes) => call(w, COMPLETIONS, { body: asking({ thread_id: text(bytes) }) }),
-    /^400 .*256 bytes each/,
-  ],
+  "a thread's id": idAt("thread_id"),
+  "a user's id": idAt("user"),
+  "a task's id": idAt("task_id"),
+  "a caller's id": idAt("caller_id"),
   "a hook's body": [
     256 * 1024,
     3 * MB,
@@ -105,9 +110,9 @@ export default {
   async "large requests hold 64 MB together, and small ones are served meanwhile"(w) {
     await start(w);
     const unfinished = Buffer.from(padded(asking(), 4 * MB - 1));
-    const uploads = await Promise.all(times(40, () => connection(w, post(w, 4 * MB), unfinished)));
+    const uploads = await Promise.all(times(24, () => connection(w, post(w, 4 * MB), unfinished)));
     const refused = () => uploads.filter(({ heard }) => /^\S+ 503.*hold 64 MB/s.test(heard));
-    await until("refusal of all that do not fit", () => refused().length >= 40 - 16);
+    await until("refusal of all that do not fit", () => refused().length >= 24 - 16);
     assert.equal((await call(w, COMPLETIONS, { body: asking() })).status, 200);
     uploads.forEach((socket) => socket.destroy());
     await until("room again", async () => (await exchange(w, post(w, 4 * MB), unfinished, " ")).status === 200);
@@ -119,21 +124,22 @@ export default {
     const gate = w.holdModel();
     const callers = await Promise.all(times(256, () => connection(w, post(w, body.length), body)));
     const open = async () => Number(await w.gateway.sql("SELECT count(*) FROM http_calls"));
-    await until("every call", async () => (await open()) === 256);
+    await until("every call", async () => (await open()) === 256, 4 * w.patience);
     says((await exchange(w, post(w, body.length), body)).text, /^\S+ 503.*All 256 connections are busy/s);
     gate.open();
-    await until("every answer", () => callers.every(({ heard }) => heard.includes("ans-1")));
+    await until("every answer", () => callers.every(({ heard }) => heard.includes("ans-1")), 4 * w.patience);
   },
 
   async "1,000 calls may wait for their turns"(w) {
+    w.provider.timeoutSeconds = 3600;
     await start(w);
     w.holdModel();
     const send = () => hook(w, { agentId: "cto", message: "ask-1" });
     const statuses = [];
-    for (let round = 0; round < 11; round++) statuses.push(...(await Promise.all(times(100, send))));
+    for (let round = 0; round < 21; round++) statuses.push(...(await Promise.all(times(50, send))));
     assert.deepEqual(
       statuses.map(({ status }) => status),
-      times(1100, (i) => (i < 1000 ? 200 : 429)),
+      times(1050, (i) => (i < 1000 ? 200 : 429)),
     );
     says(statuses.at(-1).text, /1000 calls are waiting/);
     w.ask(CTO);

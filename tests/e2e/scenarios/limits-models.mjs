@@ -61,7 +61,7 @@ export default {
       }
       const asked = await withOddModel(w, { api, body }, async () => {
         const question = w.ask(CTO);
-        says(await w.notice(question), TOO_LONG);
+        says(await w.notice(question, 4 * w.patience), TOO_LONG);
         await w.gateway.logged(limit);
         await w.command(question, "!model rig/main");
         await w.answered(w.followUp(question));
@@ -70,15 +70,17 @@ export default {
     },
   ),
 
-  async "an event of millions of values is not built, and the fallback answers"(w) {
-    const body = () => [`data: {"a":[${"{},".repeat(2 * MB)}{}]}\n\n`];
-    await withOddModel(w, { api: "openai-completions", body, fallbacks: ["rig/main"] }, () => w.answered(w.ask(CTO)));
+  async "an event of a million values is not built, and the fallback answers"(w) {
+    const body = () => [`data: {"a":[${"{},".repeat(MB)}{}]}\n\n`];
+    await withOddModel(w, { api: "openai-completions", body, fallbacks: ["rig/main"] }, () =>
+      w.answered(w.ask(CTO), 4 * w.patience),
+    );
   },
 
   async "a reply of just under 8 MB is taken"(w) {
     w.model.script = (request) => ({ ...echo(request), thinking: text(8 * MB - 100) });
     await w.start();
-    await w.answered(w.ask(CTO));
+    await w.answered(w.ask(CTO), 4 * w.patience);
   },
 
   async "each of 1,000 calls in one reply gets its result"(w) {

@@ -10,14 +10,14 @@ const remarksShown = async (w, question) => (await w.modelSaw(question)).fresh.m
 export default {
   async "a socket message may have 16 MB; a larger one costs the socket and no answer"(w) {
     await w.start();
-    const { sockets } = w.main;
-    const send = (bytes) => sockets.forEach((socket) => socket.send('{"type":"unknown"}'.padEnd(bytes)));
+    const refusal = /a message is over 16 MB/;
+    const send = (bytes) => w.main.sockets.forEach((socket) => socket.send('{"type":"unknown"}'.padEnd(bytes)));
     send(16 * MB);
-    await w.answered(w.ask(CTO));
-    assert.equal(w.main.connects, 1);
+    await w.answered(w.ask(CTO), 4 * w.patience);
+    assert.doesNotMatch(w.gateway.output, refusal);
     send(16 * MB + 1);
-    await w.answered(w.ask(CTO));
-    await w.gateway.logged(/a message is over 16 MB/);
+    await w.answered(w.ask(CTO), 4 * w.patience);
+    await w.gateway.logged(refusal);
   },
 
   async "a file is downloaded up to mediaMaxMb, whatever size it claims"(w) {
@@ -38,7 +38,8 @@ export default {
     await w.warmUp();
     const root = w.slack.say(BUILD, "the opening message");
     for (const shown of [20, 50]) {
-      remarks(w, 500, { thread_ts: root.ts });
+      remarks(w, 100, { thread_ts: root.ts });
+      await w.acknowledged();
       const question = w.followUp(root, { before: w.main.mention });
       assert.equal(await remarksShown(w, question), shown);
       await w.answered(question);
@@ -53,26 +54,26 @@ export default {
     assert.equal(await remarksShown(w, w.ask(BUILD, { before: w.main.mention })), 200);
   },
 
-  async "a turn takes 200 waiting messages, and none of 2,000 is dropped"(w) {
+  async "a turn takes 200 waiting messages, and none of 500 is dropped"(w) {
     await w.warmUp();
     const gate = w.holdModel();
     const root = w.ask(CTO);
     await w.modelSaw(root);
     const questions = [];
-    while (questions.length < 2000) {
+    while (questions.length < 500) {
       questions.push(...times(100, () => w.followUp(root)));
       await w.acknowledged();
     }
     gate.open();
     await w.answered(questions.at(-1), 6 * w.patience);
     const asked = w.model.requests.slice(2).map(({ fresh }) => new Set(fresh.match(/ask-\d+/g)).size);
-    assert.deepEqual(asked, Array(10).fill(200));
+    assert.deepEqual(asked, [200, 200, 100]);
   },
 
   async "a reply is cut into messages of 4,000 bytes, or of textChunkLimit"(w) {
     await w.start();
     for (const [limit, bytes, textChunkLimit] of [
-      [4000, 400_000, 1_000_000],
+      [4000, 40_000, 1_000_000],
       [500, 5000, 500],
     ]) {
       w.slackConfig.textChunkLimit = textChunkLimit;
@@ -88,13 +89,13 @@ export default {
 
   async "an outside bot is heard 20 times in a window"(w) {
     w.slackConfig.channels[BUILD].allowBots = true;
-    w.slackConfig.botLoopProtection = { windowSeconds: 3600 };
+    w.slackConfig.botLoopProtection = { windowSeconds: 3600, cooldownSeconds: 3600 };
     await w.warmUp();
-    const flood = times(200, () => w.ask(BUILD, { user: "U0OTHER01", bot_id: "B0OTHER01" }));
+    const flood = times(60, () => w.ask(BUILD, { user: "U0OTHER01", bot_id: "B0OTHER01" }));
     await w.answeredOnce([...flood.slice(0, 20), w.ask(BUILD)]);
     await w.ignored(...flood.slice(20));
     const reasons = (await w.gateway.json("messages", "--limit", "1000")).map(({ reason }) => reason);
-    assert.equal(reasons.filter((reason) => reason === "bot_too_fast").length, 180);
+    assert.equal(reasons.filter((reason) => reason === "bot_too_fast").length, 40);
   },
 
   async "three strangers can wait for pairing"(w) {

@@ -158,6 +158,17 @@ export default {
     await w.answered(w.ask(CTO));
   },
 
+  async "accounts add gives a bot 30 s to connect"(w) {
+    const app = secondApp(w);
+    await w.start([w.main]);
+    const before = configText(w);
+    w.slack.fault = (call) => (call.app === app && backups(w).length ? { error: "internal_error" } : undefined);
+    const began = performance.now();
+    assert.match((await w.gateway.run(addAccount(app), { ms: 4 * w.patience })).all, /did not connect.*rolled back/);
+    assert.ok(performance.now() - began >= 30_000);
+    assert.equal(configText(w), before);
+  },
+
   async "only Ops has the gateway tool, whose reads and patches give no secret away"(w) {
     const first = await w.warmUp();
     const request = w.model.requests.at(-1);

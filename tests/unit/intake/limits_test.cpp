@@ -33,6 +33,35 @@ TEST_CASE_METHOD(Bounded, "a post is tried for 72 hours, and then parked") {
   CHECK(replies_to(follow_up(question, "again")).size() == (delivered ? 2 : 1));
 }
 
+TEST_CASE_METHOD(Bounded, "a post waits 72 hours for an account that has been removed") {
+  const auto [absence, delivered] = GENERATE(table<Duration, bool>({{72h - 1min, true}, {72h + 1min, false}}));
+  start();
+  model.delay = 1s;
+  const auto question = say(test::cto_channel, "hello");
+  gateway->channels.all.clear();
+  loop.advance(absence);
+  gateway->channels.all["default"] = chat;
+  loop.advance(1min);
+  CHECK(replies_to(question).size() == (delivered ? 1 : 0));
+  CHECK(gateway->outbox.parked(1).empty() == delivered);
+}
+
+TEST_CASE_METHOD(Bounded, "history takes about 2,000 entries from turns that ran without it") {
+  const auto [entries, from] = GENERATE(table<int, int>({{2000, 0}, {2001, 0}, {2002, 2}, {3001, 1000}}));
+  start();
+  agent::Session session{.key = "agent:cto:main", .agent = "cto", .shelved = agent::Shelved{0, "summary"}};
+  commit([&](store::Transaction& tx) {
+    session.id = agent::save_session(tx, session);
+    for (int position = 0; position < entries; ++position) {
+      const auto role = position % 2 == 0 ? model::Role::user : model::Role::assistant;
+      agent::save_line(tx, session.id, {.position = position, .entry = {.role = role}});
+    }
+  });
+  const agent::Shelved history = agent::history_of(*gateway->db, session);
+  CHECK(history.from == from);
+  CHECK(history.summary == "summary");
+}
+
 TEST_CASE_METHOD(Bounded, "a turn may take 48 hours") {
   const auto [taken, answered] = GENERATE(table<Duration, bool>({{48h - 1s, true}, {48h + 1s, false}}));
   start();

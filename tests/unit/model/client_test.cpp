@@ -138,6 +138,13 @@ TEST_CASE_METHOD(Fixture, "each kind of failure has its number of retries") {
   CHECK(server.requests.size() == 2 + row.with_a_fallback + row.on_the_last_model);
 }
 
+TEST_CASE_METHOD(Fixture, "a response is given an hour, and then counts as stalled") {
+  server.answers = {{.failure = net::Failure::timed_out}};
+  CHECK(ask().error().message.contains("stopped responding"));
+  REQUIRE(server.requests.size() == 2);
+  CHECK(server.requests[0].timeout == 1h);
+}
+
 TEST_CASE_METHOD(Fixture, "an image is sent up to its API's limit") {
   const auto [api, limit] =
       GENERATE(table<config::Api, std::size_t>({{config::Api::anthropic_messages, std::size_t{5} << 20},
