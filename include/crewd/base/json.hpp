@@ -15,7 +15,7 @@ namespace crewd {
 
 using Json = nlohmann::json;
 
-/// Refuses nesting deeper than 128.
+/// Refuses nesting deeper than 128, and more than 500,000 values or one for each 16 bytes, whichever is more.
 [[nodiscard]] Result<Json> parse_json(std::string_view text);
 /// Null when the text is not JSON.
 [[nodiscard]] Json parse_json_or_null(std::string_view text);
