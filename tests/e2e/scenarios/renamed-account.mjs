@@ -1,8 +1,8 @@
 // The same Slack app comes back under another account name.
 import assert from "node:assert/strict";
-import { BUILD, carries, CTO, faultOn, OWNER, until } from "../rig/index.mjs";
-import { put, toldOf } from "../rig/calls.mjs";
-import { call, cast, checkpoint, posted, requestsOf } from "../rig/protocol.mjs";
+import { BUILD, carries, CTO, click, faultOn, Gate, HQ, KNOW, OWNER, until } from "../rig/index.mjs";
+import { exec, openCard, put, toldOf } from "../rig/calls.mjs";
+import { call, cast, checkpoint, closeout, posted, requestsOf, timesPosted } from "../rig/protocol.mjs";
 
 function rename(w, name) {
   const { botToken, appToken } = w.main;
@@ -94,6 +94,37 @@ export default {
     await until("the follow-up", () => requestsOf(w, "builder").some(({ all }) => all.includes("follow-up-marker")));
     await w.quiet();
     assert.equal((await w.gateway.json("sessions")).filter(({ agent }) => agent === "builder").length, 1);
+  },
+
+  async "an open card, a discussion and a waiting closeout each go on after a rename"(w) {
+    const gate = new Gate();
+    const held = (text) => () => gate.opened.then(() => text);
+    const spec = "DISCUSSION SPEC\nGoal: Pick a queue\nAcceptance criteria:\n1. A choice\n\n@ops which?";
+    cast(w, {
+      builder: [{ calls: [exec("echo ran-$((1 + 1))", { elevated: true, reason: "to ship" })] }, "Asked.", "Shipped."],
+      cto: [spec, "@ops sure?", "DISCUSSION_CLOSE\nConsensus: Use NATS"],
+      ops: [held("NATS."), "Yes."],
+      cos: ["First", "Second"].map((title) => closeout(title, { signal: 2 })),
+      ko: [held("Kept one."), "Kept two."],
+    });
+    await w.start();
+    const [request, discussion] = [w.ask(BUILD), w.ask(CTO, { before: "Discuss queues" })];
+    const card = await openCard(w, request);
+    for (const title of ["First", "Second"]) await posted(w, w.ask(HQ), title);
+    await until("both held turns", () => timesPosted(w, KNOW, "Second") && requestsOf(w, "ops").length);
+    await renameRunning(w);
+    await until("the new name's connection", () => w.main.connects === 2);
+    gate.open();
+    click(w.slack, card, /^approve$/i);
+    await until("the step's output", () => requestsOf(w, "builder").some(({ all }) => all.includes("ran-2")));
+    await posted(w, request, "Approved");
+    await posted(w, discussion, "Use NATS");
+    await until("the second digest", () => timesPosted(w, KNOW, "Kept two."));
+    await w.quiet();
+    assert.match(requestsOf(w, "ops")[1].all, /sure\?/);
+    const keys = (await w.gateway.json("sessions")).map(({ key }) => key.replace(/:C0.*/i, "")).sort();
+    const expected = ["builder", "cos", "cos", "cto", "ko", "ko", "ops"].map((id) => `agent:${id}:slack:channel`);
+    assert.deepEqual(keys, expected);
   },
 
   async "a rename while stopped loses no reply, missed message or thread, and repeats none"(w) {
