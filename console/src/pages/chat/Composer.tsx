@@ -9,6 +9,8 @@ import { Problem } from "../../ui/basics";
 import { submitting } from "../../ui/controls";
 import type { Conversation } from "./types";
 
+const inputMethodKey = 229;
+
 /** Unsent text, by thread, so that looking at another page loses nothing. */
 const drafts = cell<Partial<Record<string, string>>>({});
 
@@ -36,8 +38,9 @@ export function Composer({ channel, thread }: { channel: Conversation; thread: s
     });
   };
   const sendOnEnter = (event: KeyboardEvent) => {
-    // An input method takes Enter to choose a word.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    // An input method takes Enter to choose a word. Safari has ended the composition by then, and only the code tells.
+    // eslint-disable-next-line @typescript-eslint/no-deprecated
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === inputMethodKey) return;
     event.preventDefault();
     submit();
   };
