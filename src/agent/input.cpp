@@ -6,6 +6,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/queue/owners.hpp"
 #include "crewd/routing/routing.hpp"
 
 namespace crewd::agent {
@@ -155,13 +156,15 @@ bool follows_chat(const Turn& turn, const queue::Wake& wake) {
 Session session_for(store::Database& db, const queue::Wake& wake) {
   Session session = find_session(db, wake.session).value_or(Session{.key = wake.session, .agent = wake.agent});
   if (session.id == 0 || (wake.origin == queue::Origin::person && !wake.reply_to.conversation.empty())) {
-    // A timer or a colleague may give only the id, and a channel's rules may go by its name.
+    // A timer or a colleague may give only the id, while a channel's rules go by its name, and memory by whose DM it
+    // is.
     chat::Conversation where{wake.reply_to.conversation, wake.conversation_name, wake.conversation_kind};
     if (where.name.empty() && where.kind == chat::Kind::channel) where = intake::known_conversation(db, where.id);
     session.address = wake.reply_to;
     session.conversation_name = std::move(where.name);
     session.conversation_kind = where.kind;
-    session.at_home = wake.at_home;
+    const bool found_direct = where.kind == chat::Kind::direct && wake.conversation_kind != chat::Kind::direct;
+    session.at_home = found_direct ? !session.is_subagent() && queue::is_owners_dm(db, where.id) : wake.at_home;
   }
   return session;
 }

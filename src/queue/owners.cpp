@@ -28,4 +28,10 @@ std::string mention_owners(store::Database& db, const config::Snapshot& config, 
   return mentions;
 }
 
+bool is_owners_dm(store::Database& db, std::string_view conversation) {
+  return db.integer(R"(SELECT json_extract(details, '$.owner') FROM inbox WHERE conversation = ? AND origin = ?
+                       ORDER BY id DESC LIMIT 1)",
+                    {conversation, Origin::person}) != 0;
+}
+
 }  // namespace crewd::queue

@@ -18,4 +18,8 @@ namespace crewd::queue {
 [[nodiscard]] std::string mention_owners(store::Database& db, const config::Snapshot& config,
                                          const chat::Address& place);
 
+/// Whether the last person to wake an agent in this DM was an owner. It searches from the latest wake back, so it is
+/// for rare use.
+[[nodiscard]] bool is_owners_dm(store::Database& db, std::string_view conversation);
+
 }  // namespace crewd::queue

@@ -1,6 +1,21 @@
 // Cron jobs and heartbeats through the real binary. Their arithmetic is tested with simulated time, in tests/unit.
 import assert from "node:assert/strict";
-import { BUILD, CTO, echo, faultOn, forever, GUEST, HQ, method, RANDOM, until } from "../rig/index.mjs";
+import {
+  BUILD,
+  CTO,
+  DM,
+  echo,
+  faultOn,
+  forever,
+  GUEST,
+  GUEST_DM,
+  HQ,
+  method,
+  OWNER,
+  RANDOM,
+  until,
+} from "../rig/index.mjs";
+import { askToRun } from "../rig/calls.mjs";
 import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
 
 const soon = { schedule: { kind: "at", at: "1s" }, payload: { kind: "agentTurn", message: "Remind them" } };
@@ -30,6 +45,22 @@ export default {
       [app.botId],
     );
     assert.equal((await w.gateway.json("cron", "runs")).length, 1);
+  },
+
+  async "scheduled work has the memory in an owner's DM, and not in anyone else's"(w) {
+    Object.assign(w.slackConfig, { dmPolicy: "open", allowFrom: [OWNER, "*"] });
+    w.agent("cos").heartbeat = { every: "1s", target: "last", isolatedSession: true };
+    await w.start();
+    const hasMemory = async (text) => {
+      const run = await until(text, () => w.model.requests.find(({ all }) => all.includes(text)));
+      return run.tools.includes("memory_search");
+    };
+    await w.answeredAnywhere(w.ask(GUEST_DM, { user: GUEST }));
+    await w.quiet();
+    w.gateway.writeFile("workspace-cos/HEARTBEAT.md", "- checklist-marker");
+    assert.equal(await hasMemory("checklist-marker"), false);
+    askToRun(w, { name: "cron", args: { action: "add", job: soon } }, DM);
+    assert.equal(await hasMemory("Scheduled job"), true);
   },
 
   async "a guest's turn is not offered the tool, and an owner's is offered it once"(w) {
