@@ -5,11 +5,8 @@
 #include <cstdlib>
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include <utf8proc.h>
-
-#include "crewd/base/text.hpp"
 
 namespace crewd::store {
 namespace {
@@ -65,7 +62,7 @@ std::string search_text(std::string_view text) {
   return words;
 }
 
-std::string search_query(std::string_view text) {
+std::vector<std::string> search_terms(std::string_view text) {
   std::vector<std::string> terms;
   const auto add = [&](std::string_view term) {
     if (term.empty() || terms.size() == max_query_terms) return;
@@ -86,7 +83,7 @@ std::string search_query(std::string_view text) {
     if (!last.empty()) add(term);
     last = one;
   });
-  return join(terms, " OR ");
+  return terms;
 }
 
 }  // namespace crewd::store

@@ -1,9 +1,10 @@
 // Text for FTS5 tables, which cannot find the words of a script that is written without spaces. Declare a table with
-// `tokenize = 'porter unicode61'`, store search_text() in it, and MATCH it against search_query(). Safe on any thread.
+// `tokenize = 'porter unicode61'`, store search_text() in it, and MATCH it against search_terms(). Safe on any thread.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace crewd::store {
 
@@ -11,8 +12,8 @@ namespace crewd::store {
 /// alone. It is for the index only: keep the original to show.
 [[nodiscard]] std::string search_text(std::string_view text);
 
-/// Matches any word of `text`, and any two neighbouring characters of those scripts, so order the rows by rank.
-/// Nothing in `text` acts as an operator. Empty when it has no words: do not run that query.
-[[nodiscard]] std::string search_query(std::string_view text);
+/// An FTS5 phrase for each word of `text`, and for each two neighbouring characters of those scripts. Nothing in `text`
+/// acts as an operator.
+[[nodiscard]] std::vector<std::string> search_terms(std::string_view text);
 
 }  // namespace crewd::store

@@ -1,5 +1,9 @@
 #include "index.hpp"
 
+#include <algorithm>
+
+#include "crewd/base/text.hpp"
+#include "crewd/store/ranking.hpp"
 #include "crewd/store/search.hpp"
 #include "crewd/tools/memory.hpp"
 
@@ -8,6 +12,7 @@ namespace {
 
 /// Keeps each commit, which runs on the event loop, to a few milliseconds.
 constexpr std::size_t passages_per_commit = 200;
+constexpr std::size_t most_passages_scored = 1000;
 
 /// A part of one note. The stamp is stored with the last part, so a note that is left half done is indexed again.
 struct NotePart {
@@ -86,6 +91,23 @@ std::vector<std::string> compare_with_index(store::Database& db, std::string_vie
   return gone;
 }
 
+/// The ids of the agent's passages that have the rarest of the terms, as a JSON array.
+std::string shortlist(store::Database& db, std::string_view agent, const std::vector<std::string>& terms) {
+  const auto latest_matches = [&](std::string_view query, std::size_t limit) {
+    return db
+        .query(R"(SELECT id FROM memory_words(?) CROSS JOIN memory_passages ON id = memory_words.rowid
+                  WHERE agent = ? ORDER BY memory_words.rowid DESC LIMIT ?)",
+               {query, agent, limit})
+        .all([](const store::Rows& row) { return row.integer(0); });
+  };
+  auto hits = store::rank(terms, db.integer("SELECT max(id) FROM memory_passages"), latest_matches);
+  hits.resize(std::min(hits.size(), most_passages_scored));
+  std::vector<std::string> ids;
+  ids.reserve(hits.size());
+  for (const store::Hit& hit : hits) ids.push_back(std::to_string(hit.id));
+  return fmt::format("[{}]", join(ids, ","));
+}
+
 }  // namespace
 
 store::Schema memory_schema() {
@@ -124,15 +146,15 @@ std::vector<std::string> unindexed_notes(store::Database& db, std::string_view a
   return db.texts("SELECT trouble FROM memory_notes WHERE agent = ? AND trouble != '' LIMIT 5", {agent});
 }
 
-std::vector<Recollection> recall(store::Database& db, std::string_view agent, std::string_view query,
+std::vector<Recollection> recall(store::Database& db, std::string_view agent, const std::vector<std::string>& terms,
                                  std::int64_t limit) {
-  // Among equal matches the later daily note comes first.
+  // Among equal matches the later daily note comes first. Without the "+", FTS5 would search anew for each id.
   return db
-      .query(
-          "SELECT path, first_line, last_line, text FROM memory_words CROSS JOIN memory_passages ON id = "
-          "memory_words.rowid "
-          "WHERE memory_words MATCH ? AND agent = ? ORDER BY bm25(memory_words), path DESC LIMIT ?",
-          {query, agent, limit})
+      .query(R"(SELECT path, first_line, last_line, text
+                FROM memory_words(?) CROSS JOIN memory_passages ON id = memory_words.rowid
+                WHERE +memory_words.rowid IN (SELECT value FROM json_each(?))
+                ORDER BY bm25(memory_words), path DESC LIMIT ?)",
+             {join(terms, " OR "), shortlist(db, agent, terms), limit})
       .all([](const store::Rows& row) {
         return Recollection{row.text(0), {row.integer(1), row.integer(2), row.text(3)}};
       });

@@ -21,8 +21,8 @@ Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs:
 /// Why some of the agent's notes are not in the index.
 [[nodiscard]] std::vector<std::string> unindexed_notes(store::Database& db, std::string_view agent);
 
-/// Best first. `query` comes from store::search_query().
-[[nodiscard]] std::vector<Recollection> recall(store::Database& db, std::string_view agent, std::string_view query,
-                                               std::int64_t limit);
+/// Best first. `terms` come from store::search_terms().
+[[nodiscard]] std::vector<Recollection> recall(store::Database& db, std::string_view agent,
+                                               const std::vector<std::string>& terms, std::int64_t limit);
 
 }  // namespace crewd::tools

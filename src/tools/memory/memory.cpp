@@ -36,14 +36,14 @@ class MemorySearch final : public MemoryTool {
 
   Task<agent::ToolResult> run(const agent::Call& call) override {
     const config::Agent& agent = *call.turn.agent();
-    const std::string query = store::search_query(text_at(call.arguments, "query"));
-    if (query.empty()) co_return agent::ToolResult::error("memory_search needs a query with at least one word.");
+    const auto terms = store::search_terms(text_at(call.arguments, "query"));
+    if (terms.empty()) co_return agent::ToolResult::error("memory_search needs a query with at least one word.");
     if (const Result<> updated = co_await update(agent); !updated)
       co_return agent::ToolResult::error(updated.error().message);
 
     const auto limit = std::clamp<std::int64_t>(integer_at(call.arguments, "maxResults", 6), 1, 30);
     std::vector<std::string> found;
-    for (const auto& [path, passage] : recall(writer_.db(), agent.id, query, limit))
+    for (const auto& [path, passage] : recall(writer_.db(), agent.id, terms, limit))
       found.push_back(fmt::format("{}, lines {}-{}:\n{}", path, passage.first_line, passage.last_line, passage.text));
     if (found.empty()) found.emplace_back("Nothing in memory has these words.");
     for (const std::string& trouble : unindexed_notes(writer_.db(), agent.id))

@@ -1,5 +1,7 @@
 #include "crewd/store/search.hpp"
 
+#include "crewd/base/text.hpp"
+
 #include "support/catch.hpp"
 
 namespace crewd::store {
@@ -25,7 +27,7 @@ TEST_CASE("any text becomes words to index and a query without operators") {
   }));
   CAPTURE(row.name);
   CHECK(search_text(row.text) == row.indexed);
-  CHECK(search_query(row.text) == row.query);
+  CHECK(join(search_terms(row.text), " OR ") == row.query);
 }
 
 }  // namespace crewd::store

@@ -45,6 +45,15 @@ TEST_CASE_METHOD(Remembering, "a long note is indexed whole, and an unreadable o
   CHECK(search("topic0").contains("Not searched: memory/old.md"));
 }
 
+TEST_CASE_METHOD(Remembering, "a word that is everywhere hides neither an old passage nor a thorough one") {
+  write("workspace/memory/2026.md", "# Plan\nThe deploy needs a rollback");
+  std::string text = "# Deploy\ndeploy deploy\n";
+  for (int i = 0; i < 2000; ++i) text += fmt::format("# Day {}\nOne more deploy\n", i);
+  write("workspace/memory/2027.md", text);
+  CHECK(search("deploy rollback").starts_with("memory/2026.md"));
+  CHECK(search("deploy").starts_with("memory/2027.md, lines 1-2"));
+}
+
 TEST_CASE_METHOD(Remembering, "only memory files can be read as memory") {
   write("workspace/memory/a.md", "1\n2\n3\n");
   fs::create_symlink(write("private.md", "hush"), paths().state / "workspace/memory/link.md");
