@@ -213,8 +213,10 @@ class Workers {
 
 }  // namespace
 
-Task<> offload(std::function<void()> work) {
-  static Workers workers;
+Task<> offload(std::function<void()> work, Lane lane) {
+  static Workers slow_workers;
+  static Workers brief_workers;
+  Workers& workers = lane == Lane::brief ? brief_workers : slow_workers;
   const auto loop = co_await asio::this_coro::executor;
   Latch done;
   std::exception_ptr error;

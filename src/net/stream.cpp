@@ -89,7 +89,7 @@ Task<Attempt> Stream::try_handshake(TlsSession& session) {
     if (closed_) close();
   });
   Attempt attempt;
-  co_await offload([&] { attempt = session.handshake(); });
+  co_await offload([&] { attempt = session.handshake(); }, Lane::brief);
   co_return closed_ ? Attempt{.error = closed_} : attempt;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -99,8 +100,11 @@ Task<std::optional<T>> within(Clock& clock, Duration limit, Task<T> task) {
   co_return result;
 }
 
+/// Each has threads of its own, so that work of a few milliseconds never waits behind work that can take seconds.
+enum class Lane : std::uint8_t { slow, brief };
+
 /// Runs blocking work on a worker thread. It cannot be cancelled, so `work` may refer to the caller's locals.
-Task<> offload(std::function<void()> work);
+Task<> offload(std::function<void()> work, Lane lane = Lane::slow);
 
 /// Runs an event loop until `main` ends, and rethrows what it throws.
 void run_loop(Task<> main);

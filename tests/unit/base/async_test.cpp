@@ -1,5 +1,6 @@
 #include "crewd/base/async.hpp"
 
+#include <atomic>
 #include <future>
 #include <stdexcept>
 
@@ -83,6 +84,23 @@ TEST_CASE("offloaded work does not wait for other work that is blocked") {
   int taken = 0;
   loop.run(race(offload([&] { taken = awaited.get(); }), offload([&] { given.set_value(7); })));
   CHECK(taken == 7);
+}
+
+TEST_CASE("brief work runs while every thread for slow work is blocked") {
+  test::Loop loop;
+  std::promise<void> given;
+  const std::shared_future<void> awaited = given.get_future().share();
+  std::atomic<int> ended = 0;
+  for (int job = 0; job < 8; ++job) {
+    loop.scope().spawn("slow", offload([&ended, awaited] {
+                         awaited.wait();
+                         ++ended;
+                       }));
+  }
+  loop.advance();
+  loop.run(offload([&] { given.set_value(); }, Lane::brief));
+  loop.stop();
+  CHECK(ended == 8);
 }
 
 }  // namespace
