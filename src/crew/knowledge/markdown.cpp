@@ -28,7 +28,7 @@ bool may_be_stand_in(std::string_view text) {
 
 bool may_have_label(std::string_view line) { return line.contains(':') || line.contains("：") || !is_list_item(line); }
 
-bool is_stand_in(std::string_view text) {
+bool is_placeholder(std::string_view text) {
   if (!may_be_stand_in(text)) return false;
   const std::string bare = lower(plain(text));
   const auto wrapped = [&](char open, char close) {
@@ -51,7 +51,7 @@ class LessonReader {
   void take(std::string_view line) {
     const std::string_view words = trim(line);
     const bool after_blank = std::exchange(blank_, words.empty());
-    if (words.empty() || is_quoted(line) || is_stand_in(words)) return;
+    if (words.empty() || is_quoted(line) || is_placeholder(words)) return;
     const bool heading = words.starts_with("# ") || words.starts_with("##");
     const bool item = is_list_item(line);
     const bool indented = line.find_first_of(" \t") == 0;
@@ -100,7 +100,7 @@ class LessonReader {
   void add(std::string Lesson::* field, std::string_view words) {
     field_ = field;
     std::string& text = lesson_.*field;
-    if (words.empty() || text.size() >= longest_lesson_field || is_stand_in(words)) return;
+    if (words.empty() || text.size() >= longest_lesson_field || is_placeholder(words)) return;
     if (!text.empty()) text += ' ';
     text += head(words, longest_lesson_field);
   }
