@@ -21,15 +21,15 @@ constexpr Label lesson_labels[] = {
     {"source", "source|来源|出处"}};
 
 /// Most lines are neither a placeholder nor labelled, and these tell so cheaply.
-bool may_be_stand_in(std::string_view text) {
+bool may_be_filler(std::string_view text) {
   return text.size() <= 12 || text.find_first_not_of("-=_*. ") == std::string_view::npos || text.ends_with("）") ||
          std::string_view(")>]*_`").contains(text.back());
 }
 
 bool may_have_label(std::string_view line) { return line.contains(':') || line.contains("：") || !is_list_item(line); }
 
-bool is_placeholder(std::string_view text) {
-  if (!may_be_stand_in(text)) return false;
+bool is_filler(std::string_view text) {
+  if (!may_be_filler(text)) return false;
   const std::string bare = lower(plain(text));
   const auto wrapped = [&](char open, char close) {
     return bare.starts_with(open) && bare.find(close) == bare.size() - 1;
@@ -51,7 +51,7 @@ class LessonReader {
   void take(std::string_view line) {
     const std::string_view words = trim(line);
     const bool after_blank = std::exchange(blank_, words.empty());
-    if (words.empty() || is_quoted(line) || is_placeholder(words)) return;
+    if (words.empty() || is_quoted(line) || is_filler(words)) return;
     const bool heading = words.starts_with("# ") || words.starts_with("##");
     const bool item = is_list_item(line);
     const bool indented = line.find_first_of(" \t") == 0;
@@ -100,7 +100,7 @@ class LessonReader {
   void add(std::string Lesson::* field, std::string_view words) {
     field_ = field;
     std::string& text = lesson_.*field;
-    if (words.empty() || text.size() >= longest_lesson_field || is_placeholder(words)) return;
+    if (words.empty() || text.size() >= longest_lesson_field || is_filler(words)) return;
     if (!text.empty()) text += ' ';
     text += head(words, longest_lesson_field);
   }
