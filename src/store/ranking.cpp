@@ -12,6 +12,8 @@ namespace {
 /// Shared among a query's terms.
 constexpr std::size_t most_postings = 6000;
 constexpr std::size_t most_postings_of_one = 1500;
+/// Enough for one term of a long query to fill a page of results.
+constexpr std::size_t least_postings_of_one = 50;
 /// A term in more than this share of the rows tells nothing, once there are enough of them to judge by.
 constexpr double commonplace_share = 0.25;
 constexpr double commonplace_from = 40;
@@ -20,7 +22,7 @@ constexpr double commonplace_from = 40;
 
 std::vector<Hit> rank(std::span<const std::string> terms, std::int64_t last, const LatestMatches& latest_matches) {
   if (terms.empty() || last == 0) return {};
-  const std::size_t limit = std::min(most_postings / terms.size(), most_postings_of_one);
+  const std::size_t limit = std::clamp(most_postings / terms.size(), least_postings_of_one, most_postings_of_one);
   const auto total = static_cast<double>(last);
 
   std::unordered_map<std::int64_t, Hit> hits;
