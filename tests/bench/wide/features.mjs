@@ -49,6 +49,7 @@ const growing =
     return tenfold(usual, async (size) => {
       await b.many(size - made, () => add(b, made++));
       await startAll(b);
+      await b.quiet(); // Catching up on all those messages is not the feature's cost.
       return throughEach(b, script, options);
     });
   };
