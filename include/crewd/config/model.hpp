@@ -11,7 +11,7 @@
 
 namespace crewd::config {
 
-enum class Api { anthropic_messages, openai_responses, openai_completions, rehearsal };
+enum class Api { anthropic_messages, openai_responses, openai_completions, ollama, rehearsal };
 
 /// US dollars per million tokens.
 struct Prices {
@@ -19,6 +19,25 @@ struct Prices {
   double output = 0;
   double cache_read = 0;
   double cache_write = 0;
+  bool operator==(const Prices&) const = default;
+};
+
+/// The prices of a whole call whose prompt has more tokens than `above`.
+struct PriceTier {
+  std::int64_t above = 0;
+  Prices prices;
+};
+
+/// Where a fact about a model came from. A later one beats an earlier one.
+enum class FactSource { assumed, catalog, server, config, vendor_error };
+
+struct FactSources {
+  FactSource context_tokens = FactSource::assumed;
+  FactSource max_tokens = FactSource::assumed;
+  FactSource reasoning = FactSource::assumed;
+  FactSource inputs = FactSource::assumed;  ///< Of `images` and `pdf`.
+  FactSource tools = FactSource::assumed;
+  FactSource prices = FactSource::assumed;
 };
 
 /// How an OpenAI-compatible server differs from OpenAI.
@@ -45,12 +64,16 @@ struct Model {
   std::vector<std::pair<std::string, std::string>> headers;
   Duration idle_timeout = 120s;
 
+  /// For Ollama's own API, the `num_ctx` to send.
   std::int64_t context_tokens = 200'000;
   std::int64_t max_tokens = 8192;
   bool reasoning = false;
   bool images = false;
-  std::optional<Prices> prices;
+  bool pdf = false;
+  std::optional<Prices> prices;  ///< Empty when unknown. All zero when the model is free.
+  std::vector<PriceTier> tiers;  ///< In rising order.
   Compatibility compatibility;
+  FactSources sources;
 
   std::string thinking;  ///< "off", "low", "high" and so on; empty leaves it to the vendor.
   std::optional<double> temperature;

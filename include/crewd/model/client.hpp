@@ -1,6 +1,7 @@
 // Asking a model, with retries and fallbacks. Use from the event loop only. Cancelling makes no further call.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -59,11 +60,21 @@ struct Fault {
   std::string message;
 };
 
+/// What a vendor's error says that a model can take.
+struct Limits {
+  std::optional<std::int64_t> context_tokens;
+  std::optional<std::int64_t> max_tokens;
+};
+
 class Client {
  public:
   virtual ~Client() = default;
   /// Tries `models` in order.
   virtual Task<Result<Reply, Fault>> ask(std::span<const config::Model> models, const Request& request) = 0;
+  /// The model with what its server reports and what its errors have revealed. Never fails, and seldom waits.
+  virtual Task<config::Model> describe(config::Model model) { co_return model; }
+  /// Remembers limits for the next describe(), also across restarts.
+  virtual void learn(const config::Model& /*model*/, Limits /*limits*/) {}
 };
 
 [[nodiscard]] std::unique_ptr<Client> make_client(net::Client& http, Clock& clock);
