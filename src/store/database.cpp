@@ -28,10 +28,19 @@ struct Binder {
 
 }  // namespace
 
+Rows::Rows(sqlite3_stmt* statement, detail::Prepared& prepared, Values values) : Rows(statement, prepared) {
+  int parameter = 0;
+  for (const Value& value : values) bind(++parameter, value);
+}
+
 Rows::~Rows() {
   sqlite3_reset(statement_);
   sqlite3_clear_bindings(statement_);
-  idle_.push_back(statement_);
+  prepared_.idle.push_back(statement_);
+}
+
+void Rows::bind(int parameter, const Value& value) {
+  if (std::visit(Binder{statement_, parameter}, value.held) != SQLITE_OK) raise_failure(sqlite3_db_handle(statement_));
 }
 
 bool Rows::next() {
@@ -65,46 +74,37 @@ Database::Database(const std::filesystem::path& path, int flags) {
 }
 
 Database::~Database() {
-  for (const auto& [sql, statements] : idle_) {
-    for (sqlite3_stmt* statement : statements) sqlite3_finalize(statement);
+  for (const auto& [key, prepared] : prepared_) {
+    for (sqlite3_stmt* statement : prepared.idle) sqlite3_finalize(statement);
   }
   sqlite3_close(handle_);
 }
 
+sqlite3_stmt* Database::take(detail::Prepared& prepared, std::string_view sql) {
+  sqlite3_stmt* statement = nullptr;
+  if (!prepared.idle.empty()) {
+    statement = prepared.idle.back();
+    prepared.idle.pop_back();
+  } else if (sqlite3_prepare_v3(handle_, sql.data(), static_cast<int>(sql.size()), SQLITE_PREPARE_PERSISTENT,
+                                &statement, nullptr) != SQLITE_OK) {
+    raise_failure(handle_);
+  }
+  return statement;
+}
+
 Rows Database::query(std::string_view sql, Values values) {
-  auto found = idle_.find(sql);
-  if (found == idle_.end()) found = idle_.try_emplace(std::string(sql)).first;
-  auto& idle = found->second;
-  if (idle.empty()) {
-    sqlite3_stmt* prepared = nullptr;
-    if (sqlite3_prepare_v3(handle_, sql.data(), static_cast<int>(sql.size()), SQLITE_PREPARE_PERSISTENT, &prepared,
-                           nullptr) != SQLITE_OK) {
-      raise_failure(handle_);
-    }
-    idle.push_back(prepared);
-  }
-  sqlite3_stmt* statement = idle.back();
-  int index = 0;
-  for (const Value& value : values) {
-    if (std::visit(Binder{statement, ++index}, value.held) != SQLITE_OK) raise_failure(handle_);
-  }
-  idle.pop_back();
-  return {statement, idle};
+  auto found = prepared_.find(sql);
+  if (found == prepared_.end()) found = prepared_.try_emplace(std::string(sql)).first;
+  return {take(found->second, sql), found->second, values};
 }
 
 std::int64_t Database::integer(std::string_view sql, Values values) {
-  auto rows = query(sql, values);
-  return rows.next() ? rows.integer(0) : 0;
+  return first<std::int64_t>(sql, values).value_or(0);
 }
 
-std::string Database::text(std::string_view sql, Values values) {
-  auto rows = query(sql, values);
-  return rows.next() ? rows.text(0) : "";
-}
+std::string Database::text(std::string_view sql, Values values) { return first<std::string>(sql, values).value_or(""); }
 
-std::vector<std::string> Database::texts(std::string_view sql, Values values) {
-  return query(sql, values).all([](const Rows& row) { return row.text(0); });
-}
+std::vector<std::string> Database::texts(std::string_view sql, Values values) { return all<std::string>(sql, values); }
 
 void Database::execute(const char* script) {
   if (sqlite3_exec(handle_, script, nullptr, nullptr, nullptr) != SQLITE_OK) raise_failure(handle_);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "crewd/base/clock.hpp"
+#include "crewd/base/describe.hpp"
 
 namespace crewd::chat {
 
@@ -17,6 +18,7 @@ struct Address {
   std::string thread;  ///< The root's id; empty at the top level.
   auto operator<=>(const Address&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(Address, (), (account, conversation, thread))
 
 enum class Kind { channel, group, direct };
 
@@ -25,6 +27,7 @@ struct Conversation {
   std::string name;  ///< In lower case, without "#"; empty when unknown.
   Kind kind = Kind::channel;
 };
+BOOST_DESCRIBE_STRUCT(Conversation, (), (id, name, kind))
 
 struct Sender {
   std::string id;      ///< The user's id; a bot's own id where it has no user.
@@ -69,6 +72,7 @@ struct Button {
   std::string command;
   Style style = Style::plain;
 };
+BOOST_DESCRIBE_STRUCT(Button, (), (label, command, style))
 
 /// Who a post appears to be from.
 struct Persona {

@@ -2,26 +2,21 @@
 // A failed statement throws Failure. Use from one thread only.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <unordered_map>
-#include <variant>
 #include <vector>
 
-#include "crewd/base/clock.hpp"
 #include "crewd/base/result.hpp"
+#include "crewd/store/row.hpp"
 
 struct sqlite3;
-struct sqlite3_stmt;
 
 namespace crewd::store {
 
@@ -35,31 +30,33 @@ class Failure : public std::runtime_error {
   bool storage_;
 };
 
-/// A statement's argument. Times and durations are stored as milliseconds.
-struct Value {
-  Value(std::nullptr_t) {}
-  Value(const char* text) : held(std::string_view(text)) {}
-  Value(std::string_view text) : held(text) {}
-  Value(const std::string& text) : held(std::string_view(text)) {}
-  Value(double number) : held(number) {}
-  Value(Duration duration) : held(std::int64_t{duration.count()}) {}
-  Value(Time time) : Value(time.time_since_epoch()) {}
-  template <class T>
-    requires std::is_integral_v<T> || std::is_enum_v<T>
-  Value(T number) : held(static_cast<std::int64_t>(number)) {}
-  template <class T>
-  Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value(nullptr)) {}
+namespace detail {
 
-  std::variant<std::monostate, std::int64_t, double, std::string_view> held;
+/// What is kept for one text of SQL.
+struct Prepared {
+  std::string made_sql;  ///< For a struct that is written; any other SQL is the key itself.
+  std::vector<sqlite3_stmt*> idle;
+  /// Where each field of `layout` is among the columns or the parameters, so that names are looked up once.
+  const Layout* layout = nullptr;
+  std::vector<int> places;
 };
-using Values = std::initializer_list<Value>;
 
-/// A statement's result, one row at a time. NULL reads as empty or zero. Do not keep one across a co_await.
+}  // namespace detail
+
+/// A statement's result, one row at a time. Do not keep one across a co_await.
 class Rows {
  public:
   ~Rows();
   Rows(const Rows&) = delete;
   Rows& operator=(const Rows&) = delete;
+
+  /// The next row as a struct, a tuple or a scalar (row.hpp); empty after the last.
+  template <class T>
+  [[nodiscard]] std::optional<T> next() {
+    std::optional<T> row;
+    if (next()) read(detail::layout_of<T>(), &row.emplace());
+    return row;
+  }
 
   [[nodiscard]] bool next();
   [[nodiscard]] std::string text(int column) const { return std::string(view(column)); }
@@ -90,10 +87,13 @@ class Rows {
 
  private:
   friend class Database;
-  Rows(sqlite3_stmt* statement, std::vector<sqlite3_stmt*>& idle) : statement_(statement), idle_(idle) {}
+  Rows(sqlite3_stmt* statement, detail::Prepared& prepared) : statement_(statement), prepared_(prepared) {}
+  Rows(sqlite3_stmt* statement, detail::Prepared& prepared, Values values);
+  void bind(int parameter, const Value& value);
+  void read(const detail::Layout& layout, void* row);
 
   sqlite3_stmt* statement_;
-  std::vector<sqlite3_stmt*>& idle_;
+  detail::Prepared& prepared_;
 };
 
 /// The tables of one part of the program. Its version is the number of steps; a released step never changes.
@@ -118,6 +118,17 @@ class Database {
 
   /// Statements are prepared once and kept, so `sql` must come from a fixed set of texts.
   [[nodiscard]] Rows query(std::string_view sql, Values values = {});
+  /// Every row, or the first, as a struct, a tuple or a scalar (row.hpp).
+  template <class T>
+  [[nodiscard]] std::vector<T> all(std::string_view sql, Values values = {}) {
+    std::vector<T> found;
+    for (Rows rows = query(sql, values); rows.next();) rows.read(detail::layout_of<T>(), &found.emplace_back());
+    return found;
+  }
+  template <class T>
+  [[nodiscard]] std::optional<T> first(std::string_view sql, Values values = {}) {
+    return query(sql, values).next<T>();
+  }
   /// The first column of the first row; zero or empty when there is none.
   [[nodiscard]] std::int64_t integer(std::string_view sql, Values values = {});
   [[nodiscard]] std::string text(std::string_view sql, Values values = {});
@@ -132,14 +143,23 @@ class Database {
   };
 
   Database(const std::filesystem::path& path, int flags);
+  [[nodiscard]] sqlite3_stmt* take(detail::Prepared& prepared, std::string_view sql);
   void execute(const char* script);
   int run(std::string_view sql, Values values = {});
+  struct Insertion {
+    std::string_view verb;
+    std::string_view table;
+    Columns columns;
+    std::string_view on_conflict;
+  };
+  [[nodiscard]] detail::Prepared plan(const Insertion& insertion, const detail::Layout& layout);
+  std::optional<std::int64_t> write(const Insertion& insertion, const detail::Layout& layout, const void* row);
   [[nodiscard]] bool in_transaction() const;
   [[nodiscard]] Result<bool> is_current(std::span<const Schema> schemas);
   void migrate(std::span<const Schema> schemas);
 
   sqlite3* handle_ = nullptr;
-  std::unordered_map<std::string, std::vector<sqlite3_stmt*>, Hash, std::equal_to<>> idle_;
+  std::unordered_map<std::string, detail::Prepared, Hash, std::equal_to<>> prepared_;
 };
 
 }  // namespace crewd::store

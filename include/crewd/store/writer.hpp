@@ -19,6 +19,18 @@ class Transaction {
   int run(std::string_view sql, Values values = {}) { return db_.run(sql, values); }
   /// Returns the new row's id; empty when a conflict clause skipped the row.
   std::optional<std::int64_t> insert(std::string_view sql, Values values = {});
+  /// The same for a struct's members (row.hpp), with `columns` besides. A zero in an INTEGER PRIMARY KEY asks for a
+  /// new id. `on_conflict` is what follows ON CONFLICT, such as "DO NOTHING".
+  template <Described T>
+  std::optional<std::int64_t> insert(std::string_view table, const T& row, Columns columns = {},
+                                     std::string_view on_conflict = {}) {
+    return db_.write({"INSERT", table, columns, on_conflict}, detail::layout_of<T>(), &row);
+  }
+  /// As insert(), in place of any row with the same key.
+  template <Described T>
+  std::int64_t replace(std::string_view table, const T& row, Columns columns = {}) {
+    return db_.write({"REPLACE", table, columns}, detail::layout_of<T>(), &row).value_or(0);
+  }
   /// Runs `part`, and undoes it, after_commit() included, when it returns false.
   bool attempt(const std::function<bool()>& part);
   /// Runs `part`. If it throws through a fault of its own, it is undone and logged, and the transaction goes on.
