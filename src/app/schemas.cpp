@@ -1,4 +1,6 @@
 // The one list of tables.
+#include "crewd/app/schemas.hpp"
+
 #include "crewd/agent/imported.hpp"
 #include "crewd/agent/sessions.hpp"
 #include "crewd/agent/usage.hpp"
@@ -8,6 +10,7 @@
 #include "crewd/crew/lessons.hpp"
 #include "crewd/crew/reviews.hpp"
 #include "crewd/crew/tasks.hpp"
+#include "crewd/importer/import.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/queue/timers.hpp"
@@ -18,9 +21,6 @@
 #include "crewd/tools/messaging.hpp"
 #include "crewd/web/console.hpp"
 #include "crewd/web/entry_points.hpp"
-
-#include "cli/state.hpp"
-#include "import/destination.hpp"
 
 namespace crewd::app {
 
@@ -35,7 +35,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(agent::schema());
     all.push_back(agent::usage_schema());
     all.push_back(agent::imported_schema());
-    all.push_back(import_schema());
+    all.push_back(importer::import_schema());
     all.push_back(tools::ladder_schema());
     all.push_back(tools::messaging_schema());
     all.push_back(crew::tasks_schema());

@@ -1,7 +1,7 @@
 // The task board, and its routes.
 #include "crewd/web/board.hpp"
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 

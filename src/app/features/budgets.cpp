@@ -3,7 +3,7 @@
 
 #include "crewd/web/budgets.hpp"
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 

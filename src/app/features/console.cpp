@@ -3,8 +3,9 @@
 
 #include <array>
 
-#include "cli/served.hpp"
-#include "gateway/core.hpp"
+#include "crewd/cli/served.hpp"
+
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 namespace {
@@ -30,7 +31,7 @@ void wire_console(Core& core) {
   web::add_conversation_routes(core.routes, core.config, core.workshop);
   web::add_prompt_route(core.routes, core.config, core.workshop);
 
-  for (const char* verb : served_listings) serve_listing(core.routes, core.config, verb);
+  for (const char* verb : served_listings) cli::serve_listing(core.routes, core.config, verb);
 }
 
 }  // namespace crewd::app

@@ -2,7 +2,7 @@
 #include "crewd/web/chat.hpp"
 #include "crewd/web/pairing.hpp"
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 

@@ -1,9 +1,9 @@
 // Ops's tool for the gateway's own configuration, log and decisions.
-#include "setup/gateway_tool.hpp"
+#include "crewd/setup/gateway_tool.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 namespace {
@@ -17,8 +17,8 @@ Task<Result<Json>> own_status(const web::Routes& routes) {
 }  // namespace
 
 void wire_gateway_tool(Core& core) {
-  core.workshop.tools.add(
-      make_gateway_tool(*core.db, *core.http, core.ladder.approvals(), [&core] { return own_status(core.routes); }));
+  core.workshop.tools.add(setup::make_gateway_tool(*core.db, *core.http, core.ladder.approvals(),
+                                                   [&core] { return own_status(core.routes); }));
 }
 
 }  // namespace crewd::app

@@ -2,7 +2,7 @@
 #include "crewd/web/entry_points.hpp"
 #include "crewd/web/metrics.hpp"
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 

@@ -1,7 +1,7 @@
 // The autonomy ladder's routes. The ladder itself is part of the core, since other features build on it.
 #include "crewd/web/ladder.hpp"
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 

@@ -4,7 +4,7 @@
 #include "crewd/crew/home_pages.hpp"
 #include "crewd/web/upkeep.hpp"
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 

@@ -2,7 +2,7 @@
 #include "crewd/crew/scheduler.hpp"
 #include "crewd/web/upkeep.hpp"
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 

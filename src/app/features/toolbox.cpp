@@ -7,7 +7,7 @@
 #include "crewd/tools/skills.hpp"
 #include "crewd/tools/web.hpp"
 
-#include "gateway/core.hpp"
+#include "../gateway/core.hpp"
 
 namespace crewd::app {
 namespace {

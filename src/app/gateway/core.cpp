@@ -1,4 +1,4 @@
-#include "gateway/core.hpp"
+#include "core.hpp"
 
 #include "crewd/config/variable.hpp"
 

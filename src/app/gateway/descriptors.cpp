@@ -1,4 +1,4 @@
-#include "gateway/descriptors.hpp"
+#include "descriptors.hpp"
 
 #include <algorithm>
 

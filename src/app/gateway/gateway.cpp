@@ -1,21 +1,22 @@
-#include "gateway/gateway.hpp"
+#include "crewd/app/gateway.hpp"
 
 #include <csignal>
 
 #include <unistd.h>
 
+#include "crewd/app/memory.hpp"
+#include "crewd/app/schemas.hpp"
+#include "crewd/app/signals.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/config/lock.hpp"
 #include "crewd/slack/accounts.hpp"
+#include "crewd/terminal/read_config.hpp"
 #include "crewd/web/status.hpp"
 
-#include "cli/state.hpp"
-#include "gateway/core.hpp"
-#include "gateway/descriptors.hpp"
-#include "gateway/lock.hpp"
-#include "gateway/memory.hpp"
-#include "gateway/reloader.hpp"
-#include "gateway/signals.hpp"
-#include "service/notify.hpp"
+#include "core.hpp"
+#include "descriptors.hpp"
+#include "notify.hpp"
+#include "reloader.hpp"
 
 namespace crewd::app {
 namespace {
@@ -31,8 +32,8 @@ struct Startup {
   std::unique_ptr<store::Database> db;
 };
 
-Result<Startup, Exit> prepare_startup(const Call& call) {
-  auto lock = lock_state(call.paths);
+Result<Startup, terminal::Exit> prepare_startup(const terminal::Call& call) {
+  auto lock = config::lock_state(call.paths);
   if (!lock) return std::unexpected(lock.error());
   if (const auto opened = log::open_file(call.paths.log()); !opened) {
     log::warn("there is no log file: {}", opened.error().message);
@@ -40,9 +41,9 @@ Result<Startup, Exit> prepare_startup(const Call& call) {
   Startup startup{.lock = std::move(*lock), .loaded = config::load_and_keep(call.paths, call.environment)};
   startup.snapshot = startup.loaded.snapshot;
   if (!startup.snapshot) {
-    const auto errors = config_errors(call.paths, startup.loaded);
+    const auto errors = terminal::config_errors(call.paths, startup.loaded);
     startup.snapshot = config::load_last_good(call.paths, call.environment).snapshot;
-    if (!startup.snapshot) return exit_with(Exit::Code::bad_config, join(errors, "\n"));
+    if (!startup.snapshot) return terminal::exit_with(terminal::Exit::Code::bad_config, join(errors, "\n"));
     for (const std::string& error : errors) log::error("{}", error);
     log::error("the config cannot be used, so the last good one is in force until it is fixed");
   }
@@ -54,12 +55,13 @@ Result<Startup, Exit> prepare_startup(const Call& call) {
 
 class Gateway {
  public:
-  Gateway(const boost::asio::any_io_executor& executor, const Call& call, GatewayOptions options, Startup& startup)
+  Gateway(const boost::asio::any_io_executor& executor, const terminal::Call& call, GatewayOptions options,
+          Startup& startup)
       : options_(options),
         core_(executor, std::move(startup.snapshot), std::move(startup.db)),
         condition_{.since = core_.clock.now(),
                    .listens_to_accounts = is_full(),
-                   .config_trouble = config_errors(call.paths, startup.loaded)},
+                   .config_trouble = terminal::config_errors(call.paths, startup.loaded)},
         accounts_(core_.scope, core_.clock, *core_.http, core_.config, core_.channels, core_.intake),
         reloader_(core_.clock, call, core_.config, condition_.config_trouble) {
     web::add_status_routes(core_.routes, {condition_, core_.config, core_.channels, core_.writer, core_.runner});
@@ -186,24 +188,25 @@ class Gateway {
 
 Task<> next_signal(Signals& signals) { co_await signals.next(); }
 
-Task<Outcome> until_told_to_stop(const Call& call, Signals& signals, const std::function<Task<>()>& started) {
+Task<terminal::Outcome> until_told_to_stop(const terminal::Call& call, Signals& signals,
+                                           const std::function<Task<>()>& started) {
   notify_manager(call.environment, "READY=1");
   if (started) co_await started();
   co_await race(next_signal(signals), feed_watchdog(call.environment, system_clock()));
   notify_manager(call.environment, "STOPPING=1");
-  co_return Outcome();
+  co_return terminal::Outcome();
 }
 
 }  // namespace
 
-Task<Outcome> with_gateway(const Call& call, GatewayOptions options,
-                           std::function<Task<Outcome>(const web::Routes&)> work) {
+Task<terminal::Outcome> with_gateway(const terminal::Call& call, GatewayOptions options,
+                                     std::function<Task<terminal::Outcome>(const web::Routes&)> work) {
   survive_failed_writes();
   allow_many_connections();
   auto startup = prepare_startup(call);
   if (!startup) co_return std::unexpected(startup.error());
   Gateway gateway(co_await boost::asio::this_coro::executor, call, options, *startup);
-  Outcome outcome;
+  terminal::Outcome outcome;
   try {
     outcome = gateway.start(std::move(startup->loaded));
     if (outcome) outcome = co_await work(gateway.routes());
@@ -214,7 +217,8 @@ Task<Outcome> with_gateway(const Call& call, GatewayOptions options,
   co_return outcome;
 }
 
-Task<Outcome> run_gateway(const Call& call, GatewayOptions options, std::function<Task<>()> started) {
+Task<terminal::Outcome> run_gateway(const terminal::Call& call, GatewayOptions options,
+                                    std::function<Task<>()> started) {
   const auto executor = co_await boost::asio::this_coro::executor;
   Signals signals(executor, {SIGTERM, SIGINT});
   // A request to reload must not end a gateway that is still starting, or already stopping.

@@ -1,4 +1,4 @@
-#include "gateway/memory.hpp"
+#include "crewd/app/memory.hpp"
 
 #ifdef __GLIBC__
 #include <malloc.h>

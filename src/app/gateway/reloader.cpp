@@ -1,8 +1,7 @@
-#include "gateway/reloader.hpp"
+#include "reloader.hpp"
 
+#include "crewd/terminal/read_config.hpp"
 #include "crewd/web/status.hpp"
-
-#include "cli/state.hpp"
 
 namespace crewd::app {
 
@@ -42,7 +41,7 @@ Task<bool> Reloader::reload() {
   config::Loaded loaded;
   co_await offload([&] { loaded = config::load_and_keep(call_.paths, call_.environment); });
   watcher_.watch(loaded);
-  trouble_ = config_errors(call_.paths, loaded);
+  trouble_ = terminal::config_errors(call_.paths, loaded);
   for (const std::string& error : trouble_) log::error("config not reloaded, the running one stays: {}", error);
   if (!loaded.snapshot) co_return false;
   config_.set(std::move(loaded.snapshot));

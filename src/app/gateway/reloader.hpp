@@ -7,15 +7,14 @@
 
 #include "crewd/base/async.hpp"
 #include "crewd/config/watch.hpp"
-
-#include "cli/verb.hpp"
+#include "crewd/terminal/call.hpp"
 
 namespace crewd::app {
 
 class Reloader {
  public:
   /// `trouble` is kept up to date with why the files are not in force.
-  Reloader(Clock& clock, const Call& call, config::Live& config, std::vector<std::string>& trouble)
+  Reloader(Clock& clock, const terminal::Call& call, config::Live& config, std::vector<std::string>& trouble)
       : call_(call), config_(config), trouble_(trouble), watcher_(clock) {}
 
   /// Reloads after each edit since `first` was loaded, and calls `applied` when a new snapshot is in force.
@@ -27,7 +26,7 @@ class Reloader {
   Task<> until_asked();
   Task<bool> reload();
 
-  const Call& call_;
+  const terminal::Call& call_;
   config::Live& config_;
   std::vector<std::string>& trouble_;
   config::Watcher watcher_;

@@ -1,4 +1,4 @@
-#include "gateway/signals.hpp"
+#include "crewd/app/signals.hpp"
 
 #include <csignal>
 

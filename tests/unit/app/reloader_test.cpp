@@ -1,4 +1,4 @@
-#include "gateway/reloader.hpp"
+#include "app/gateway/reloader.hpp"
 
 #include <stdexcept>
 
@@ -27,7 +27,7 @@ struct Reloading : config::Home {
 
   config::Loaded loaded = try_load("{}");
   config::Live live{loaded.snapshot};
-  Call call{.environment = environment, .paths = paths()};
+  terminal::Call call{.environment = environment, .paths = paths()};
   std::vector<std::string> trouble;
   std::vector<std::string> trouble_after_fault;
   int applied = 0;

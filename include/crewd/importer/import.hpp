@@ -1,0 +1,24 @@
+// Bringing OpenClaw's state into crewd's, which is beside it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "crewd/store/database.hpp"
+#include "crewd/terminal/call.hpp"
+
+namespace crewd::importer {
+
+store::Schema import_schema();
+
+[[nodiscard]] std::vector<terminal::Option> import_options();
+/// Except for a dry run, it needs the state's lock, and so a stopped gateway.
+Task<terminal::Outcome> import_openclaw(const terminal::Call& call, std::span<const store::Schema> schemas);
+/// The same for what has come since, without a summary or a question.
+Task<terminal::Outcome> import_latest(const terminal::Call& call, std::span<const store::Schema> schemas);
+
+/// One line for each job that has been added, changed or removed here since it was imported.
+[[nodiscard]] std::vector<std::string> job_changes(store::Database& db);
+
+}  // namespace crewd::importer

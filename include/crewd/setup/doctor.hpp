@@ -1,0 +1,42 @@
+// The checks of `crewd doctor`. None changes anything, unless it is told to repair. Use from the event loop only.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "crewd/base/json.hpp"
+#include "crewd/config/snapshot.hpp"
+#include "crewd/net/http.hpp"
+#include "crewd/store/database.hpp"
+
+namespace crewd::setup {
+
+struct Finding {
+  enum class Level { ok, note, warning, error };
+  Level level = Level::ok;
+  std::string message;
+  std::string fix;  ///< Empty only when all is well.
+};
+
+using Findings = std::vector<Finding>;
+
+[[nodiscard]] Findings check_settings(const config::Snapshot& config);
+[[nodiscard]] Findings check_unused_settings(const config::Snapshot& config);
+[[nodiscard]] Findings check_bindings(const config::Snapshot& config);
+[[nodiscard]] Findings check_unrestricted_exec(const config::Snapshot& config);
+
+/// Tokens, scopes, channels and the workspace that bindings name.
+Task<Findings> check_slack(const config::Snapshot& config, net::Client& http);
+Task<Findings> check_models(const config::Snapshot& config, net::Client& http);
+
+/// `files` are those that the configuration is read from. With `repair`, those that can be made private are.
+[[nodiscard]] Findings check_file_modes(const config::Paths& paths, std::vector<std::filesystem::path> files,
+                                        bool repair);
+[[nodiscard]] Findings check_database(const config::Paths& paths, std::span<const store::Schema> schemas);
+Task<Findings> check_sandbox(const config::Environment& environment);
+/// `status` is the running gateway's, or null.
+[[nodiscard]] Findings check_gateway(const Result<Json>& status);
+Task<Findings> check_port(const config::Snapshot& config, const Json& status);
+Task<Findings> check_openclaw(const config::Snapshot& config);
+
+}  // namespace crewd::setup

@@ -1,0 +1,20 @@
+// Which model a new crew starts on.
+#pragma once
+
+#include <string>
+
+#include "crewd/config/paths.hpp"
+#include "crewd/net/http.hpp"
+
+namespace crewd::setup {
+
+struct ModelChoice {
+  std::string ref;  ///< "anthropic/claude-sonnet-5-5"
+  std::string why;
+  std::string ollama_url;  ///< The server's root; empty for any other provider.
+};
+
+/// A provider whose key is set, else a running Ollama's first chat model, else the scripted rehearsal.
+Task<ModelChoice> choose_model(const config::Environment& environment, net::Client& http);
+
+}  // namespace crewd::setup

@@ -1,0 +1,24 @@
+// The starter crew: the project's workspaces/ and shared/ folders, and a configuration that names them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "crewd/base/result.hpp"
+#include "crewd/setup/model_choice.hpp"
+
+namespace crewd::setup {
+
+struct StarterMember {
+  std::string id;
+  std::string name;
+};
+
+[[nodiscard]] std::filesystem::path starter_workspace(const config::Paths& paths, std::string_view id);
+Result<> write_if_absent(const std::filesystem::path& path, std::string_view content);
+
+/// Writes the files that are missing, the configuration last, and never changes one. Returns the agents' ids.
+Result<std::vector<std::string>> install_starter_crew(const config::Paths& paths, const ModelChoice& model,
+                                                      const std::vector<StarterMember>& others);
+
+}  // namespace crewd::setup

@@ -1,0 +1,53 @@
+#include <csignal>
+
+#include "crewd/app/signals.hpp"
+#include "crewd/base/async.hpp"
+
+#include "chat.hpp"
+
+namespace crewd::cli {
+namespace {
+
+Outcome conclude_exchange(const Place& place, const std::string& ending) {
+  if (ending == "silent") print_aside("The agent chose to say nothing.\n", Style::faint);
+  if (terminal::prints_to_terminal()) {
+    print_aside(fmt::format("\nTo go on: crewd chat '#{}' --thread {}\n", place.channel, place.thread), Style::faint);
+  }
+  if (ending.empty() || ending == "answered" || ending == "silent" || ending == "waiting") return {};
+  return fail("the turn ended without an answer ({})", ending);
+}
+
+Task<Outcome> exchange_once(Seat& seat, Screen& screen, const Place& place, const std::string& text) {
+  app::Signals signals(co_await boost::asio::this_coro::executor, {SIGINT, SIGTERM});
+  if (!seat.has_spoken()) {
+    if (const auto moved = co_await seat.move_to(place); !moved) co_return moved;
+    if (const auto said = co_await seat.say(text); !said) co_return said;
+  }
+  std::string ending;
+  std::optional<Result<>> followed;
+  std::optional<int> signal;
+  const auto on_idle = [&](const std::string& how) {
+    ending = how;
+    return false;
+  };
+  co_await race(store_in(followed, seat.follow(on_idle)), store_in(signal, signals.next()));
+  screen.end_line();
+  if (signal) {
+    const auto stopped = co_await seat.say("/stop");
+    co_return exit_with(Exit::Code::interrupted, stopped ? "" : stopped.error().message);
+  }
+  if (!*followed) co_return *followed;
+  co_return conclude_exchange(seat.place(), ending);
+}
+
+}  // namespace
+
+Task<Outcome> chat_once(const Call& call, Place place, std::string text) {
+  Daemon daemon(call.paths);
+  Screen screen(terminal::prints_to_terminal(), print);
+  Seat seat(daemon, screen);
+  co_return co_await with_daemon(call, daemon, app::Scale::local,
+                                 [&] { return exchange_once(seat, screen, place, text); });
+}
+
+}  // namespace crewd::cli

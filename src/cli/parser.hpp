@@ -1,0 +1,39 @@
+// The command line, described as data. Only parser.cpp includes CLI11, which is slow to compile.
+#pragma once
+
+#include <cstddef>
+#include <expected>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "crewd/terminal/call.hpp"
+
+namespace crewd::cli {
+
+using terminal::Option;
+using terminal::Takes;
+
+struct Syntax {
+  std::string name;  ///< "pairing approve"; it comes after "pairing" in the list.
+  std::string summary;
+  std::vector<Option> options;
+  bool is_group = false;  ///< It does nothing without a further word.
+  std::string alias;
+};
+
+struct Parsed {
+  std::size_t verb = 0;
+  terminal::Arguments arguments;
+};
+
+/// Why nothing is to be run: help or the version was asked for, or the words are a mistake.
+struct Unparsed {
+  std::string text;
+  bool is_mistake = false;
+};
+
+[[nodiscard]] std::expected<Parsed, Unparsed> parse(std::span<const Syntax> verbs, std::span<const std::string> words,
+                                                    const std::string& version);
+
+}  // namespace crewd::cli

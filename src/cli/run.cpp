@@ -1,0 +1,59 @@
+#include "run.hpp"
+
+#include <cstdio>
+
+#include "crewd/app/memory.hpp"
+#include "crewd/base/async.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/terminal/output.hpp"
+
+#include "shorthands.hpp"
+#include "verb.hpp"
+
+namespace crewd::cli {
+namespace {
+
+Outcome run_verb(const Verb& verb, const Call& call) {
+  try {
+    if (const auto* plain = std::get_if<Outcome (*)(const Call&)>(&verb.run)) return (*plain)(call);
+    std::optional<Outcome> outcome;
+    run_loop(store_in(outcome, std::get<Task<Outcome> (*)(const Call&)>(verb.run)(call)));
+    return std::move(outcome).value();
+  } catch (const std::exception& exception) {
+    return fail("{}", exception.what());
+  }
+}
+
+Outcome run_words(const std::vector<std::string>& words, const std::string& version) {
+  const Verbs verbs = all_verbs();
+  std::vector<Syntax> syntax;
+  for (const Verb& verb : verbs) {
+    syntax.push_back(
+        {verb.name, verb.summary, verb.options, std::holds_alternative<std::monostate>(verb.run), verb.alias});
+  }
+  auto parsed = parse(syntax, spell_out(syntax, words), version);
+  if (!parsed && parsed.error().is_mistake) {
+    print_aside(parsed.error().text);
+    return exit_with(Exit::Code::usage);
+  }
+  if (!parsed) {
+    print(parsed.error().text);
+    return {};
+  }
+  Call call{.arguments = std::move(parsed->arguments), .environment = config::process_environment()};
+  call.paths = config::Paths::from(call.environment);
+  return run_verb(verbs.at(parsed->verb), call);
+}
+
+}  // namespace
+
+int run(const std::vector<std::string>& words, const std::string& version) {
+  app::use_one_heap();
+  Outcome outcome = run_words(words, version);
+  if (outcome && std::ferror(stdout) != 0) outcome = fail("the output could not be written");
+  if (outcome) return 0;
+  if (!outcome.error().message.empty()) print_aside(fmt::format("crewd: {}\n", outcome.error().message), Style::bad);
+  return static_cast<int>(outcome.error().code);
+}
+
+}  // namespace crewd::cli

@@ -1,0 +1,74 @@
+// The one list of verbs. Each verb, or group of verbs, has a file of its own under verbs/.
+#include "verb.hpp"
+
+namespace crewd::cli {
+
+void add_agents_verbs(Verbs& verbs);
+void add_backup_verbs(Verbs& verbs);
+void add_board_verbs(Verbs& verbs);
+void add_channels_verbs(Verbs& verbs);
+void add_chat_verbs(Verbs& verbs);
+void add_completion_verbs(Verbs& verbs);
+void add_config_verbs(Verbs& verbs);
+void add_console_verbs(Verbs& verbs);
+void add_cron_verbs(Verbs& verbs);
+void add_doctor_verbs(Verbs& verbs);
+void add_edit_verbs(Verbs& verbs);
+void add_gateway_verbs(Verbs& verbs);
+void add_heartbeat_verbs(Verbs& verbs);
+void add_import_verbs(Verbs& verbs);
+void add_inbox_verbs(Verbs& verbs);
+void add_knowledge_verbs(Verbs& verbs);
+void add_ladder_verbs(Verbs& verbs);
+void add_logs_verbs(Verbs& verbs);
+void add_messages_verbs(Verbs& verbs);
+void add_pairing_verbs(Verbs& verbs);
+void add_review_verbs(Verbs& verbs);
+void add_service_verbs(Verbs& verbs);
+void add_sessions_verbs(Verbs& verbs);
+void add_skills_verbs(Verbs& verbs);
+void add_slack_verbs(Verbs& verbs);
+void add_start_verbs(Verbs& verbs);
+void add_status_verbs(Verbs& verbs);
+void add_takeover_verbs(Verbs& verbs);
+void add_tasks_verbs(Verbs& verbs);
+void add_usage_verbs(Verbs& verbs);
+void add_why_verbs(Verbs& verbs);
+
+Verbs all_verbs() {
+  Verbs verbs;
+  add_start_verbs(verbs);
+  add_gateway_verbs(verbs);
+  add_service_verbs(verbs);
+  add_chat_verbs(verbs);
+  add_console_verbs(verbs);
+  add_status_verbs(verbs);
+  add_doctor_verbs(verbs);
+  add_logs_verbs(verbs);
+  add_messages_verbs(verbs);
+  add_inbox_verbs(verbs);
+  add_why_verbs(verbs);
+  add_agents_verbs(verbs);
+  add_sessions_verbs(verbs);
+  add_tasks_verbs(verbs);
+  add_board_verbs(verbs);
+  add_knowledge_verbs(verbs);
+  add_review_verbs(verbs);
+  add_cron_verbs(verbs);
+  add_heartbeat_verbs(verbs);
+  add_usage_verbs(verbs);
+  add_ladder_verbs(verbs);
+  add_pairing_verbs(verbs);
+  add_skills_verbs(verbs);
+  add_config_verbs(verbs);
+  add_channels_verbs(verbs);
+  add_edit_verbs(verbs);
+  add_slack_verbs(verbs);
+  add_import_verbs(verbs);
+  add_takeover_verbs(verbs);
+  add_backup_verbs(verbs);
+  add_completion_verbs(verbs);
+  return verbs;
+}
+
+}  // namespace crewd::cli

@@ -1,0 +1,62 @@
+// crewd agents list
+#include "crewd/config/autonomy.hpp"
+#include "crewd/web/status.hpp"
+
+#include "../listing.hpp"
+#include "../state.hpp"
+
+namespace crewd::cli {
+namespace {
+
+/// "slack, account default: C0123456789", for each binding that leads to the agent.
+std::vector<std::string> bindings_of(const config::Snapshot& config, const config::Agent& agent) {
+  std::vector<std::string> described;
+  for (const config::Binding& binding : config.bindings) {
+    if (binding.agent != agent.id || binding.account == config::local_account) continue;
+    described.push_back(fmt::format("{}, account {}: {}", binding.platform, binding.account,
+                                    binding.peer.empty() ? "*" : binding.peer));
+  }
+  return described;
+}
+
+Outcome list_agents(const Call& call) {
+  const auto config = read_config(call);
+  if (!config) return std::unexpected(config.error());
+  Listing listing{.columns = {{"id", "id"},
+                              {"name", "name"},
+                              {"role", "role"},
+                              {"channel", "local channel"},
+                              {"model", "model"},
+                              {"workspace", "workspace"},
+                              {"fallbacks"},
+                              {"isDefault"},
+                              {"modelTrouble"},
+                              {"delegatesTo"},
+                              {"bindings"},
+                              {"level"},
+                              {"onHost"}},
+                  .when_empty = "The configuration has no agents."};
+  for (const config::Agent& agent : (*config)->agents) {
+    std::vector<std::string> fallbacks;
+    for (const config::Model& model : std::span(agent.models).subspan(1)) fallbacks.push_back(model.ref());
+    const config::Autonomy& autonomy = (*config)->autonomies->of(agent.id);
+    listing.rows.push_back({agent.id, agent.name, agent.role, "#" + agent.desk, agent.models.front().ref(),
+                            agent.workspace.string(), fallbacks, agent.id == (*config)->default_agent,
+                            web::why_no_model(agent), agent.delegates_to, bindings_of(**config, agent), autonomy.level,
+                            autonomy.exec == config::ExecMode::full});
+  }
+  print_listing(call, listing);
+  return {};
+}
+
+}  // namespace
+
+void add_agents_verbs(Verbs& verbs) {
+  verbs.push_back({.name = "agents", .summary = "Show the crew"});
+  verbs.push_back({.name = "agents list",
+                   .summary = "List the agents with their models and workspaces",
+                   .options = {json_option()},
+                   .run = list_agents});
+}
+
+}  // namespace crewd::cli

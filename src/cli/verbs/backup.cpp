@@ -1,0 +1,48 @@
+// crewd backup and restore
+#include "crewd/store/backup.hpp"
+
+#include "crewd/config/lock.hpp"
+
+#include "../state.hpp"
+
+namespace crewd::cli {
+namespace {
+
+Outcome make_backup(const Call& call) {
+  const fs::path database = call.paths.database();
+  if (!fs::exists(database)) return fail("there is nothing to back up yet: {} does not exist.", database.string());
+  const fs::path usual = store::backup_path(database, "crewd");
+  fs::path file = call.has("file") ? fs::absolute(call.text("file")) : usual;
+  if (fs::is_directory(file)) file /= usual.filename();
+  const auto db = store::Database::open_foreign(database);
+  if (!db) return std::unexpected(db.error());
+  if (auto made = store::back_up(**db, file); !made) return std::unexpected(made.error());
+  print_aside(fmt::format("Backed up and verified {} bytes:\n", fs::file_size(file)));
+  print(file.string() + "\n");
+  return {};
+}
+
+Outcome restore_backup(const Call& call) {
+  const auto lock = config::lock_stopped_state(call.paths);
+  if (!lock) return std::unexpected(lock.error());
+  const auto kept = store::restore(fs::absolute(call.text("file")), call.paths.database(), app::all_schemas());
+  if (!kept) return std::unexpected(kept.error());
+  print("Verified and restored.\n");
+  if (!kept->empty()) print(fmt::format("The database that it replaced is kept as {}\n", kept->string()));
+  return {};
+}
+
+}  // namespace
+
+void add_backup_verbs(Verbs& verbs) {
+  verbs.push_back({.name = "backup",
+                   .summary = "Make a verified copy of the database, also while the gateway runs",
+                   .options = {{"file", "A new file, or a folder; by default in crewd/backups", Takes::text}},
+                   .run = make_backup});
+  verbs.push_back({.name = "restore",
+                   .summary = "Put a backup in the database's place",
+                   .options = {{"file", "The backup", Takes::text, true}},
+                   .run = restore_backup});
+}
+
+}  // namespace crewd::cli

@@ -1,0 +1,88 @@
+// crewd doctor
+#include "crewd/setup/doctor.hpp"
+
+#include <array>
+
+#include "crewd/setup/common.hpp"
+
+#include "../daemon.hpp"
+#include "../listing.hpp"
+#include "../state.hpp"
+
+namespace crewd::cli {
+namespace {
+
+/// Prints each check's findings as they come, or keeps them for one JSON array.
+class Examination {
+ public:
+  explicit Examination(bool as_json) : as_json_(as_json) {}
+
+  /// `all_well` stands in when the check found nothing.
+  void add(std::string_view check, setup::Findings findings, std::string all_well = {}) {
+    static constexpr std::array levels{"ok", "note", "warning", "error"};
+    static constexpr std::array styles{Style::good, Style::plain, Style::warning, Style::bad};
+    if (findings.empty() && !all_well.empty()) findings.push_back({.message = std::move(all_well)});
+    for (const auto& [level, message, fix] : findings) {
+      const auto rank = static_cast<std::size_t>(level);
+      if (level == setup::Finding::Level::error) ++errors_;
+      rows_.push_back({{"check", check}, {"level", levels.at(rank)}, {"message", message}, {"fix", fix}});
+      if (as_json_) continue;
+      print_field(check, fmt::format("{}: {}", levels.at(rank), message), styles.at(rank));
+      if (!fix.empty()) print_field("", "fix: " + fix);
+    }
+  }
+
+  [[nodiscard]] Outcome end(Exit::Code failure) const {
+    if (as_json_) print_json(rows_);
+    if (errors_ == 0) return {};
+    return exit_with(
+        failure,
+        as_json_ ? "" : fmt::format("{} to fix.", errors_ == 1 ? "1 error" : fmt::format("{} errors", errors_)));
+  }
+
+ private:
+  bool as_json_;
+  Json rows_ = Json::array();
+  int errors_ = 0;
+};
+
+Task<> examine_configured(Examination& examination, const config::Snapshot& config, const Json& status) {
+  examination.add("config", setup::check_settings(config), config.paths.config.string() + " is valid.");
+  examination.add("unused", setup::check_unused_settings(config));
+  examination.add("bindings", setup::check_bindings(config), "Each binding can match.");
+  examination.add("exec", setup::check_unrestricted_exec(config));
+  const auto http = setup::client_for_checks(config);
+  examination.add("slack", co_await setup::check_slack(config, *http));
+  examination.add("models", co_await setup::check_models(config, *http));
+  examination.add("port", co_await setup::check_port(config, status), "No other program has the port.");
+  examination.add("openclaw", co_await setup::check_openclaw(config), "OpenClaw is not running.");
+}
+
+Task<Outcome> run_doctor(const Call& call) {
+  Examination examination(call.has("--json"));
+  const config::Loaded loaded = config::load(call.paths, call.environment);
+  Daemon daemon(call.paths);
+  const Result<Json> status = co_await daemon.find();
+  for (const std::string& error : terminal::config_errors(call.paths, loaded)) {
+    examination.add("config",
+                    {{setup::Finding::Level::error, error, "Put that right first: most checks need the config."}});
+  }
+  if (loaded.snapshot) co_await examine_configured(examination, *loaded.snapshot, status.value_or(Json()));
+  examination.add("sandbox", co_await setup::check_sandbox(call.environment), "The sandbox starts.");
+  examination.add("files", setup::check_file_modes(call.paths, loaded.files, call.has("--fix")),
+                  "Only you can read the config and the state.");
+  examination.add("database", setup::check_database(call.paths, app::all_schemas()), "No damage was found.");
+  examination.add("gateway", setup::check_gateway(status), "The gateway is running.");
+  co_return examination.end(loaded.snapshot ? Exit::Code::failed : Exit::Code::bad_config);
+}
+
+}  // namespace
+
+void add_doctor_verbs(Verbs& verbs) {
+  verbs.push_back({.name = "doctor",
+                   .summary = "Check the config, Slack, models and this machine, and give the fix for each finding",
+                   .options = {{"--fix", "Also make the config and the state private"}, json_option()},
+                   .run = run_doctor});
+}
+
+}  // namespace crewd::cli

@@ -1,0 +1,113 @@
+// crewd config set and unset, crewd channels add, crewd accounts add
+#include "crewd/base/text.hpp"
+#include "crewd/config/snapshot.hpp"
+#include "crewd/setup/accounts.hpp"
+#include "crewd/setup/common.hpp"
+
+#include "../daemon.hpp"
+#include "../state.hpp"
+
+namespace crewd::cli {
+namespace {
+
+Outcome edit_config(const Call& call, const std::function<Result<>(config::Draft&)>& edit) {
+  auto draft = setup::open_draft(call);
+  if (!draft) return std::unexpected(draft.error());
+  if (const Result<> edited = edit(*draft); !edited) return std::unexpected(edited.error());
+  return setup::finish_draft(call, *draft);
+}
+
+Outcome set_setting(const Call& call) {
+  const std::string text = call.text("value");
+  const Result<Json> value = call.has("--string") ? Result<Json>(std::in_place, text) : config::parse_value(text);
+  if (!value) return exit_with(Exit::Code::usage, value.error().message);
+  return edit_config(
+      call, [&](config::Draft& draft) { return draft.set(config::parse_key_path(call.text("path")), *value); });
+}
+
+Outcome unset_setting(const Call& call) {
+  return edit_config(call,
+                     [&](config::Draft& draft) { return draft.unset(config::parse_key_path(call.text("path"))); });
+}
+
+setup::Tokens given_tokens(const Call& call) {
+  return {.bot = std::string(trim(call.text("--bot-token"))), .app = std::string(trim(call.text("--app-token")))};
+}
+
+Outcome add_slack_tokens(const Call& call) {
+  if (call.has("--channel") && lower(call.text("--channel")) != "slack") {
+    return exit_with(Exit::Code::usage, "--channel takes \"slack\", the only platform that crewd has.");
+  }
+  const std::string account = call.has("--account") ? lower(trim(call.text("--account"))) : "default";
+  const Outcome added =
+      edit_config(call, [&](config::Draft& draft) { return setup::draft_tokens(draft, account, given_tokens(call)); });
+  if (added && !call.has("--dry-run")) print("`crewd doctor` tries the tokens and the channels.\n");
+  return added;
+}
+
+Task<Outcome> add_account(const Call& call) {
+  const auto config = read_config(call);
+  if (!config) co_return std::unexpected(config.error());
+  auto draft = setup::open_draft(call);
+  if (!draft) co_return std::unexpected(draft.error());
+  setup::NewAccount account{.id = call.text("id"), .agent = call.text("--agent"), .tokens = given_tokens(call)};
+  for (const std::string& list : call.words("--channel")) {
+    for (const std::string_view channel : split(list, ',')) account.channels.emplace_back(trim(channel));
+  }
+  const auto http = setup::client_for_checks(**config);
+  const bool verifies = !call.has("--dry-run") && !call.has("--no-verify");
+  const auto notes = co_await setup::draft_account(*draft, account, *http, verifies);
+  if (!notes) co_return fail("{}\nNothing was changed.", notes.error().message);
+  if (call.has("--dry-run")) {
+    setup::print_diff(*draft);
+  } else {
+    Daemon daemon(call.paths);
+    setup::StatusSource status;
+    if (verifies && (*config)->hot_reload) status = [&] { return daemon.find(); };
+    const auto report = co_await setup::install_account(*draft, account.id, status);
+    if (!report) co_return std::unexpected(report.error());
+    print(*report);
+  }
+  for (const std::string& note : *notes) print_aside(note + "\n");
+  co_return Outcome();
+}
+
+}  // namespace
+
+void add_edit_verbs(Verbs& verbs) {
+  const Option path{"path", "Such as channels.slack.replyToMode, or bindings[0].agentId", Takes::text, true};
+  const Option bot_token{"--bot-token", "xoxb-..., or '${VARIABLE}'", Takes::text, true};
+  const Option app_token{"--app-token", "xapp-..., or '${VARIABLE}'", Takes::text, true};
+  verbs.push_back({.name = "config set",
+                   .summary = "Change a setting, keeping the file's comments and layout",
+                   .options = {path,
+                               {"value", "JSON5, or else plain text", Takes::text, true},
+                               {"--string", "Take the value as text, even if it reads as JSON5"},
+                               setup::dry_run_option()},
+                   .run = set_setting});
+  verbs.push_back({.name = "config unset",
+                   .summary = "Remove a setting",
+                   .options = {path, setup::dry_run_option()},
+                   .run = unset_setting});
+  verbs.push_back({.name = "channels add",
+                   .summary = "Put a Slack app's tokens in the config",
+                   .options = {{"--channel", "The platform: slack", Takes::text},
+                               {"--account", "The account's id (default: default)", Takes::text},
+                               bot_token,
+                               app_token,
+                               setup::dry_run_option()},
+                   .run = add_slack_tokens});
+  verbs.push_back({.name = "accounts", .summary = "Slack apps beside the first"});
+  verbs.push_back({.name = "accounts add",
+                   .summary = "Add another bot, verify it, and roll back if that fails",
+                   .options = {{"id", "The new account's id, such as orchestrator", Takes::text, true},
+                               {"--agent", "The agent that answers for it (default: the same id)", Takes::text},
+                               {"--channel", "Its channels, by id or name", Takes::words, true},
+                               bot_token,
+                               app_token,
+                               {"--no-verify", "Do not try the tokens or wait for the gateway"},
+                               setup::dry_run_option()},
+                   .run = add_account});
+}
+
+}  // namespace crewd::cli

@@ -1,0 +1,73 @@
+// crewd system heartbeat last, enable and disable
+#include "crewd/base/text.hpp"
+#include "crewd/crew/jobs.hpp"
+
+#include "../daemon.hpp"
+#include "../listing.hpp"
+#include "../state.hpp"
+
+namespace crewd::cli {
+namespace {
+
+constexpr const char* no_heartbeat =
+    "No heartbeat is scheduled. The gateway schedules one for each agent with `heartbeat.every` in openclaw.json.";
+
+std::vector<crew::CronJob> heartbeat_jobs(store::Database& db, const Call& call) {
+  auto jobs = crew::list_jobs(db, lower(call.text("--agent")));
+  std::erase_if(jobs, [](const crew::CronJob& job) { return !job.heartbeat; });
+  return jobs;
+}
+
+Outcome list_last_heartbeats(const Call& call) {
+  const auto db = read_database(call);
+  if (!db) return std::unexpected(db.error());
+  Listing listing{.columns = {{"agent", "agent"},
+                              {"state", "state"},
+                              {"lastRunAt", "last beat"},
+                              {"status", "result"},
+                              {"delivery", "delivery"},
+                              {"nextRunAt", "next beat"},
+                              {"note", "note"}},
+                  .when_empty = no_heartbeat};
+  for (const crew::CronJob& job : heartbeat_jobs(**db, call)) {
+    const auto runs = crew::list_runs(**db, job.id, 1);
+    const auto* last = runs.empty() ? nullptr : runs.data();
+    listing.rows.push_back({job.agent, name(job.state), last ? Cell(last->slot) : Cell(nullptr),
+                            last ? name(last->status) : "", last ? name(last->delivery) : "", job.next_at,
+                            job.note.empty() && last ? last->note + last->delivery_error : job.note});
+  }
+  print_listing(call, listing);
+  return {};
+}
+
+Task<Outcome> switch_heartbeats(const Call& call, bool enabled) {
+  auto db = read_database(call);
+  if (!db) co_return std::unexpected(db.error());
+  const auto jobs = heartbeat_jobs(**db, call);
+  db->reset();
+  if (jobs.empty()) co_return fail("{}", no_heartbeat);
+  for (const crew::CronJob& job : jobs) {
+    const Json body{{"id", job.id}, {"job", {{"enabled", enabled}}}};
+    const auto answer = co_await change_state(call, "cron/update", body);
+    if (!answer) co_return std::unexpected(answer.error());
+    print(fmt::format("The heartbeat of {} is {}.\n", job.agent, text_at(*answer, "state")));
+  }
+  co_return Outcome();
+}
+
+Task<Outcome> enable_heartbeats(const Call& call) { return switch_heartbeats(call, true); }
+Task<Outcome> disable_heartbeats(const Call& call) { return switch_heartbeats(call, false); }
+
+}  // namespace
+
+void add_heartbeat_verbs(Verbs& verbs) {
+  const Option agent{"--agent", "Only this agent's", Takes::text};
+  verbs.push_back({.name = "system", .summary = "Manage heartbeats"});
+  verbs.push_back({.name = "system heartbeat", .summary = "Show, suspend and resume heartbeats"});
+  verbs.push_back(
+      {"system heartbeat last", "Show each one's latest beat", {agent, json_option()}, list_last_heartbeats});
+  verbs.push_back({"system heartbeat enable", "Resume them", {agent}, enable_heartbeats});
+  verbs.push_back({"system heartbeat disable", "Suspend them, also across restarts", {agent}, disable_heartbeats});
+}
+
+}  // namespace crewd::cli

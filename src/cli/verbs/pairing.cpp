@@ -1,0 +1,74 @@
+// crewd pairing list, approve and revoke
+#include "crewd/intake/pairing.hpp"
+
+#include "crewd/base/text.hpp"
+
+#include "../daemon.hpp"
+#include "../listing.hpp"
+#include "../state.hpp"
+
+namespace crewd::cli {
+namespace {
+
+Outcome list_pairings(const Call& call) {
+  if (call.has("platform") && !equal_ignoring_case(call.text("platform"), "slack")) {
+    return exit_with(Exit::Code::usage, "usage: crewd pairing list [slack]");
+  }
+  const auto db = read_database(call);
+  if (!db) return std::unexpected(db.error());
+  Listing listing{
+      .columns = {{"askedAt", "asked"}, {"account", "account"}, {"user", "user"}, {"state", "state"}, {"code", "code"}},
+      .when_empty = "Nobody is paired or waiting. A stranger's direct message gets a code, which shows here."};
+  for (const intake::Pairing& pairing : intake::pairings(**db, system_clock().now())) {
+    listing.rows.push_back(
+        {pairing.asked_at, pairing.account, pairing.user, pairing.code.empty() ? "approved" : "waiting", pairing.code});
+  }
+  print_listing(call, listing);
+  return {};
+}
+
+/// OpenClaw's form names the platform first.
+Task<Result<Json, Exit>> change_pairing(const Call& call, std::string action, std::string field) {
+  auto words = call.words(field);
+  if (equal_ignoring_case(words.front(), "slack")) words = words.subspan(1);
+  if (words.size() != 1) {
+    co_return exit_with(Exit::Code::usage, fmt::format("usage: crewd pairing {} [slack] {}", action, upper(field)));
+  }
+  const Json body{{field, words.front()}};
+  co_return co_await change_state(call, "pairing/" + action, body);
+}
+
+Task<Outcome> approve_request(const Call& call) {
+  const auto approved = co_await change_pairing(call, "approve", "code");
+  if (!approved) co_return std::unexpected(approved.error());
+  print(fmt::format("{} can now send direct messages to account {}.\n", text_at(*approved, "user"),
+                    text_at(*approved, "account")));
+  co_return Outcome();
+}
+
+Task<Outcome> revoke_approval(const Call& call) {
+  const auto revoked = co_await change_pairing(call, "revoke", "user");
+  if (!revoked) co_return std::unexpected(revoked.error());
+  print(fmt::format("{} is no longer paired.\n", text_at(*revoked, "user")));
+  co_return Outcome();
+}
+
+}  // namespace
+
+void add_pairing_verbs(Verbs& verbs) {
+  verbs.push_back({.name = "pairing", .summary = "Decide who may send direct messages"});
+  verbs.push_back({.name = "pairing list",
+                   .summary = "List waiting requests and paired users",
+                   .options = {{"platform", "\"slack\", which may be left out", Takes::text}, json_option()},
+                   .run = list_pairings});
+  verbs.push_back({.name = "pairing approve",
+                   .summary = "Let the person who was given this code send direct messages",
+                   .options = {{"code", "The code, optionally after \"slack\"", Takes::words, true}},
+                   .run = approve_request});
+  verbs.push_back({.name = "pairing revoke",
+                   .summary = "Take an approval back",
+                   .options = {{"user", "The user's id, optionally after \"slack\"", Takes::words, true}},
+                   .run = revoke_approval});
+}
+
+}  // namespace crewd::cli

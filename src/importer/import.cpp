@@ -1,0 +1,85 @@
+#include "crewd/importer/import.hpp"
+
+#include "crewd/config/key_copies.hpp"
+#include "crewd/config/lock.hpp"
+#include "crewd/terminal/output.hpp"
+#include "crewd/terminal/read_config.hpp"
+
+#include "offers.hpp"
+#include "parts.hpp"
+
+namespace crewd::importer {
+namespace {
+
+enum class Manner { guided, quiet };
+
+void print_tally(std::string_view label, const Tally& tally) {
+  terminal::print_field(label, fmt::format("{} new, {} already here", tally.added, tally.present));
+}
+
+Task<terminal::Outcome> import_everything(const terminal::Call& call, std::shared_ptr<const config::Snapshot> config,
+                                          Destination& to, Manner manner) {
+  tools::Needs needs(*config);
+  const TranscriptTally transcripts = co_await import_transcripts(*config, to, needs);
+  const Tally jobs = co_await import_jobs(config, to, needs);
+  const Tally pairings = co_await import_pairings(*config, to);
+  const auto keys = config::copy_stored_keys(*config, to.dry_run());
+  if (!keys) co_return std::unexpected(keys.error());
+  if (manner == Manner::quiet) co_return terminal::Outcome();
+  for (const std::string& reason : keys->left_out) to.report("API keys", reason);
+  // Their senders would go on posting, to nobody.
+  for (const config::Diagnostic& warning : config->warnings) {
+    if (warning.source.path.starts_with("hooks.")) to.report("hooks", config::describe(warning));
+  }
+
+  print_tally("Sessions", transcripts.sessions);
+  print_tally("Messages", transcripts.messages);
+  print_tally("Cron jobs", jobs);
+  print_tally("Pairings", pairings);
+  print_tally("API keys", {keys->copied, keys->unchanged});
+  if (to.reported() > 0)
+    terminal::print_field("Warnings", fmt::format("{}, above", to.reported()), terminal::Style::warning);
+
+  offer_skills(call, *config);
+  co_await offer_permissions(call, to, needs);
+  if (auto kept = offer_unrestricted_exec(call, *config); !kept) co_return std::unexpected(kept.error());
+  if (to.dry_run()) terminal::print("\nThis was a dry run: nothing was changed.\n");
+  co_return terminal::Outcome();
+}
+
+Task<terminal::Outcome> open_and_import(const terminal::Call& call, std::span<const store::Schema> schemas,
+                                        Manner manner) {
+  const auto config = terminal::read_config(call);
+  if (!config) co_return std::unexpected(config.error());
+  if (call.has("--dry-run")) {
+    const auto known = store::Database::open_to_read(call.paths.database(), schemas);
+    if (!known) co_return std::unexpected(known.error());
+    const auto scratch = store::Database::open(":memory:", schemas);
+    Destination to(**known, *scratch.value());
+    co_return co_await import_everything(call, *config, to, manner);
+  }
+  const auto lock = config::lock_stopped_state(call.paths);
+  if (!lock) co_return std::unexpected(lock.error());
+  const auto db = store::Database::open(call.paths.database(), schemas);
+  if (!db) co_return std::unexpected(db.error());
+  Destination to(**db, **db);
+  co_return co_await import_everything(call, *config, to, manner);
+}
+
+}  // namespace
+
+std::vector<terminal::Option> import_options() {
+  return {{"--dry-run", "Say what would be done, and change nothing"},
+          {"--yes", "Accept the proposed folders, standing rules and skills"},
+          {"--keep-unrestricted-exec", "Run commands outside the sandbox, as OpenClaw does"}};
+}
+
+Task<terminal::Outcome> import_openclaw(const terminal::Call& call, std::span<const store::Schema> schemas) {
+  return open_and_import(call, schemas, Manner::guided);
+}
+
+Task<terminal::Outcome> import_latest(const terminal::Call& call, std::span<const store::Schema> schemas) {
+  return open_and_import(call, schemas, Manner::quiet);
+}
+
+}  // namespace crewd::importer

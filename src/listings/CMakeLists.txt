@@ -1,0 +1,1 @@
+crewd_module(listings USES board terminal)

@@ -1,0 +1,262 @@
+#include "crewd/setup/accounts.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "crewd/base/async.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/config/reference.hpp"
+#include "crewd/config/snapshot.hpp"
+#include "crewd/slack/probe.hpp"
+
+namespace crewd::setup {
+namespace {
+
+using config::below;
+using config::Draft;
+using config::KeyPath;
+using Notes = std::vector<std::string>;
+
+KeyPath slack_path(const KeyPath& more = {}) { return below({"channels", "slack"}, more); }
+
+/// An account's id may be written in any letter case.
+KeyPath account_path(const Draft& draft, const std::string& id) {
+  const Json accounts = draft.written(slack_path({"accounts"}));
+  for (const auto& entry : accounts.items()) {
+    if (equal_ignoring_case(trim(entry.key()), id)) return slack_path({"accounts", entry.key()});
+  }
+  return slack_path({"accounts", id});
+}
+
+Result<> check_account_id(std::string_view id) {
+  constexpr std::size_t longest = 64;
+  const bool plain = id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos;
+  if (plain && id.size() <= longest && id.find_first_not_of("0123456789-_") == 0 && !id.empty()) return {};
+  return fail("an account's id starts with a letter, and has at most {} letters, digits, - and _.", longest);
+}
+
+Result<> check_newcomer(const config::Snapshot& config, const NewAccount& account) {
+  if (config.default_account.empty()) return fail("there is no first bot yet. `crewd channels add` adds that one.");
+  if (config.find_account(account.id) != nullptr) {
+    return fail("the account \"{0}\" exists already. `crewd channels add --account {0}` changes its tokens.",
+                account.id);
+  }
+  if (account.channels.empty()) return fail("name at least one channel for the new bot.");
+  if (config.find_agent(account.agent) != nullptr) return {};
+  std::vector<std::string> ids;
+  for (const config::Agent& agent : config.agents) ids.push_back(agent.id);
+  return fail("\"{}\" is not an agent. The agents are {}.", account.agent, join(ids, ", "));
+}
+
+/// Once `accounts` has a key, some versions of OpenClaw start only the accounts that it lists.
+Result<> guard_default_account(Draft& draft) {
+  const KeyPath path = account_path(draft, "default");
+  if (!draft.written(path).is_null()) return {};
+  const auto checked = draft.check();
+  if (!checked) return std::unexpected(checked.error());
+  if (checked->snapshot->find_account("default") == nullptr) return {};
+  Json tokens = Json::object();
+  for (const char* key : {"botToken", "appToken"}) {
+    if (Json token = draft.written(slack_path({key})); !token.is_null()) tokens[key] = std::move(token);
+  }
+  return draft.set(path, tokens);
+}
+
+/// The map of channels that an account goes by.
+KeyPath channel_map_of(const Draft& draft, const std::string& account) {
+  const KeyPath own = below(account_path(draft, account), {"channels"});
+  return draft.written(own).is_null() ? slack_path({"channels"}) : own;
+}
+
+/// Empty when the map has no entry for the channel.
+std::string entry_key(const Json& map, const slack::ChannelFacts& channel) {
+  for (const auto& entry : map.items()) {
+    const config::Reference listed = config::channel_reference(entry.key());
+    if (listed.id == channel.id || (!listed.name.empty() && listed.name == channel.name)) return entry.key();
+  }
+  return {};
+}
+
+/// Lets the first bot hear the new one, but admits it to no channel that it was kept out of.
+Result<> open_to_bots(Draft& draft, const config::Account& first, const slack::ChannelFacts& channel, Notes& notes) {
+  const KeyPath map = channel_map_of(draft, first.id);
+  const std::string key = entry_key(draft.written(map), channel);
+  if (key.empty() && first.group_policy.value != config::GroupPolicy::open && !first.has_wildcard) {
+    notes.push_back(fmt::format("The account \"{}\" does not list {}, so only the new bot will listen there.", first.id,
+                                channel.id));
+    return {};
+  }
+  const KeyPath allow_bots = below(map, {key.empty() ? channel.id : key, "allowBots"});
+  return draft.written(allow_bots) == "mentions" ? Result<>() : draft.set(allow_bots, true);
+}
+
+Result<> bind_newcomer(Draft& draft, const config::Snapshot& config, const NewAccount& account,
+                       const std::vector<slack::ChannelFacts>& channels) {
+  Result<> bound = draft.prepend({"bindings"}, binding_for(account.agent, account.id, ""));
+  for (const slack::ChannelFacts& channel : channels) {
+    // A binding for a channel outranks one for an account, also when it is for any account.
+    const bool outranked = std::ranges::any_of(config.bindings, [&](const config::Binding& other) {
+      return other.account == "*" && (other.peer == channel.id || other.peer == "*" || !other.team.empty());
+    });
+    if (bound && outranked) bound = draft.prepend({"bindings"}, binding_for(account.agent, account.id, channel.id));
+  }
+  return bound;
+}
+
+Result<> write_newcomer(Draft& draft, const config::Snapshot& config, const NewAccount& account,
+                        const std::vector<slack::ChannelFacts>& channels, Notes& notes) {
+  const config::Account& first = *config.find_account(config.default_account);
+  Json entry{{"botToken", account.tokens.bot}, {"appToken", account.tokens.app}};
+  for (const slack::ChannelFacts& channel : channels) {
+    const auto enabled = draft.spelled(below(channel_map_of(draft, first.id), {channel.id, "enabled"}));
+    if (!enabled) return std::unexpected(enabled.error());
+    entry["channels"][channel.id] = {{enabled->back(), true}, {"requireMention", true}, {"allowBots", true}};
+  }
+  Result<> done = guard_default_account(draft);
+  if (done) done = draft.set(account_path(draft, account.id), entry);
+  for (const slack::ChannelFacts& channel : channels) {
+    if (done) done = open_to_bots(draft, first, channel, notes);
+  }
+  if (done) done = bind_newcomer(draft, config, account, channels);
+  if (!done) return done;
+  const auto checked = draft.check();
+  if (!checked) return std::unexpected(checked.error());
+  notes.insert(notes.end(), checked->new_warnings.begin(), checked->new_warnings.end());
+  return {};
+}
+
+/// The configuration as it would be with only the account's tokens added, which resolves any variables in them.
+Result<std::shared_ptr<const config::Snapshot>> with_tokens_only(Draft trial, const NewAccount& account) {
+  const auto before = trial.check();
+  if (!before) return std::unexpected(before.error());
+  Result<> fit = check_newcomer(*before->snapshot, account);
+  if (fit) fit = draft_tokens(trial, account.id, account.tokens);
+  if (!fit) return std::unexpected(fit.error());
+  const auto after = trial.check();
+  if (!after) return std::unexpected(after.error());
+  const std::string& unusable = after->snapshot->find_account(account.id)->unusable;
+  if (!unusable.empty()) return fail("{}", unusable);
+  return after->snapshot;
+}
+
+Task<Result<>> vet_tokens(slack::Probe& probe, Notes& notes) {
+  const auto bot = co_await probe.bot();
+  if (!bot) co_return fail("the bot token does not work: {}", bot.error().message);
+  if (const auto app = co_await probe.app(); !app)
+    co_return fail("the app token does not work: {}", app.error().message);
+  for (const slack::MissingScope& missing : bot->missing_scopes) {
+    if (missing.required) co_return fail("missing_scope: add {} to the app, and reinstall it.", missing.scope);
+  }
+  notes.push_back(fmt::format("The new bot is @{}, and its user id is {}.", bot->name, bot->user_id));
+  co_return Result<>();
+}
+
+const Json& account_status(const Json& status, std::string_view id) {
+  for (const Json& account : array_at(status, "accounts")) {
+    if (text_at(account, "id") == id) return account;
+  }
+  return member(status, "");
+}
+
+Task<Result<>> await_connections(const StatusSource& status, const std::vector<std::string>& ids) {
+  constexpr Duration time_to_connect = 30s;
+  Clock& clock = system_clock();
+  for (const Duration deadline = clock.awake() + time_to_connect;; co_await clock.sleep(100ms)) {
+    const Result<Json> now = co_await status();
+    if (!now || now->is_null()) co_return fail("{}", now ? "the gateway stopped" : now.error().message);
+    const auto waiting = std::ranges::find_if(
+        ids, [&](const std::string& id) { return text_at(account_status(*now, id), "state") != "connected"; });
+    if (waiting == ids.end()) co_return Result<>();
+    const Json& account = account_status(*now, *waiting);
+    const std::string& state = text_at(account, "state");
+    if (state == "failed" || state == "unusable" || clock.awake() >= deadline) {
+      co_return fail("the account \"{}\" did not connect ({})", *waiting,
+                     state.empty() ? "the gateway has not reloaded" : state + ": " + text_at(account, "cause"));
+    }
+  }
+}
+
+}  // namespace
+
+Result<> draft_tokens(Draft& draft, const std::string& account, const Tokens& tokens) {
+  const Json both{{"botToken", tokens.bot}, {"appToken", tokens.app}};
+  const KeyPath own = account_path(draft, account);
+  const bool declared = !draft.written(own).is_null();
+  if (account == "default") {
+    // The root may repeat the default account's tokens, and must not be left with old ones.
+    const bool at_root = !declared || !draft.written(slack_path({"botToken"})).is_null();
+    const Result<> merged = at_root ? draft.merge(slack_path(), both) : Result<>();
+    if (!merged || !declared) return merged;
+  } else if (!declared) {
+    if (Result<> fit = check_account_id(account); !fit) return fit;
+    if (Result<> guarded = guard_default_account(draft); !guarded) return guarded;
+  }
+  return draft.merge(own, both);
+}
+
+Json binding_for(const std::string& agent, const std::string& account, const std::string& channel) {
+  Json match{{"channel", "slack"}};
+  if (account != "default") match["accountId"] = account;
+  if (!channel.empty()) match["peer"] = {{"kind", "channel"}, {"id", channel}};
+  return {{"agentId", agent}, {"match", match}};
+}
+
+Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client& http, bool asks_slack) {
+  account.id = lower(trim(account.id));
+  account.agent = account.agent.empty() ? account.id : lower(trim(account.agent));
+  Result<std::shared_ptr<const config::Snapshot>> config;
+  co_await offload([&] { config = with_tokens_only(draft, account); });
+  if (!config) co_return std::unexpected(config.error());
+
+  Notes notes;
+  slack::Probe probe(http, (*config)->find_account(account.id)->credentials);
+  if (asks_slack) {
+    if (const auto good = co_await vet_tokens(probe, notes); !good) co_return std::unexpected(good.error());
+  }
+  std::vector<slack::ChannelFacts> channels;
+  for (const std::string& written : account.channels) {
+    const config::Reference given = config::channel_reference(written);
+    Result<slack::ChannelFacts> channel = slack::ChannelFacts{.id = given.id, .is_member = true};
+    if (asks_slack || !given.name.empty()) channel = co_await probe.channel(written);
+    if (!channel) co_return fail("{}: {}", written, channel.error().message);
+    if (!channel->is_member) notes.push_back(fmt::format("The bot is not in #{} yet: /invite it.", channel->name));
+    channels.push_back(std::move(*channel));
+  }
+  Result<> written;
+  co_await offload([&] { written = write_newcomer(draft, **config, account, channels, notes); });
+  if (!written) co_return std::unexpected(written.error());
+  co_return notes;
+}
+
+Task<Result<std::string>> install_account(const Draft& draft, std::string id, StatusSource status) {
+  id = lower(trim(id));
+  Result<Json> before;
+  if (status) before = co_await status();
+  if (!before) co_return std::unexpected(before.error());
+  Result<std::vector<std::filesystem::path>> copies;
+  Result<> saved;
+  co_await offload([&] {
+    copies = draft.back_up(id);
+    saved = copies ? draft.save() : std::unexpected(copies.error());
+  });
+  if (!saved) co_return std::unexpected(saved.error());
+  std::string report;
+  for (const auto& copy : *copies) report += fmt::format("Backed up to {}\n", copy.string());
+  if (before->is_null() || flag_at(*before, "localOnly")) {
+    co_return report + fmt::format("Added the account \"{}\". It connects when the gateway next loads the file.\n", id);
+  }
+
+  std::vector<std::string> ids{id};
+  for (const Json& account : array_at(*before, "accounts")) {
+    if (text_at(account, "state") == "connected") ids.push_back(text_at(account, "id"));
+  }
+  const Result<> verified = co_await await_connections(status, ids);
+  if (verified) co_return report + fmt::format("Added the account \"{}\". Connected: {}.\n", id, join(ids, ", "));
+  co_await offload([&] { saved = draft.roll_back(); });
+  co_return fail("{}. {}\n{}", verified.error().message,
+                 saved ? "The change has been rolled back." : "It could not be undone: " + saved.error().message,
+                 trim(report));
+}
+
+}  // namespace crewd::setup

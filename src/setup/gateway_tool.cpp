@@ -1,0 +1,180 @@
+#include "crewd/setup/gateway_tool.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "crewd/base/async.hpp"
+#include "crewd/base/files.hpp"
+#include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/config/inspect.hpp"
+#include "crewd/listings/trace.hpp"
+#include "crewd/slack/link.hpp"
+
+#include "patch_guard.hpp"
+
+namespace crewd::setup {
+namespace {
+
+using agent::ToolResult;
+
+Result<std::string> as_tool_text(const Result<Json>& json) {
+  if (!json) return std::unexpected(json.error());
+  return to_text(*json, 1);
+}
+
+Result<std::string> latest_log_lines(const config::Paths& paths, const Json& arguments) {
+  constexpr std::size_t largest_log = std::size_t{64} << 20;
+  constexpr std::size_t longest_line = 1000;
+  const auto wanted = std::clamp<std::int64_t>(integer_at(arguments, "lines", 50), 1, 500);
+  const Result<std::string> log = read_file(paths.log(), largest_log);
+  if (!log) return log;
+  const std::string needle = lower(text_at(arguments, "contains"));
+  const std::vector<std::string_view> all = lines(*log);
+  std::vector<std::string> found;
+  for (auto line = all.rbegin(); line != all.rend() && std::ssize(found) < wanted; ++line) {
+    // Masked first, or a search could spell a secret out.
+    const std::string shown = mask_secrets(std::string(*line));
+    if (lower(shown).contains(needle)) found.push_back(excerpt(shown, longest_line));
+  }
+  std::ranges::reverse(found);
+  return found.empty() ? "No line matches." : join(found, "\n");
+}
+
+Result<config::Draft> draft_patch(const config::Paths& paths, const Json& arguments) {
+  const config::KeyPath path = config::parse_key_path(text_at(arguments, "path"));
+  // OpenClaw's tool calls it `raw`.
+  const char* const name = arguments.contains("raw") ? "raw" : "value";
+  if (!arguments.contains(name)) return fail("Give `value`.");
+  const Json& given = member(arguments, name);
+  const Result<Json> patch =
+      given.is_string() ? config::parse_value(text_at(arguments, name)) : Result<Json>(std::in_place, given);
+  if (!patch) return std::unexpected(patch.error());
+  if (const Result<> allowed = check_agent_patch(path, *patch); !allowed) return std::unexpected(allowed.error());
+  auto draft = config::Draft::open(paths, config::process_environment());
+  if (!draft) return draft;
+  if (const Result<> merged = draft->merge(path, *patch); !merged) return std::unexpected(merged.error());
+  if (draft->steps().empty()) return fail("It is set that way already.");
+  if (const auto checked = draft->check(); !checked) return std::unexpected(checked.error());
+  return draft;
+}
+
+Result<std::string> save_patch(const config::Draft& draft) {
+  const auto copies = draft.back_up("patch");
+  const Result<> saved = copies ? draft.save() : std::unexpected(copies.error());
+  if (!saved) return std::unexpected(saved.error());
+  return fmt::format("Saved. The old file is {}. `logs` shows the reload.", copies->front().filename().string());
+}
+
+class GatewayTool final : public agent::Tool {
+ public:
+  GatewayTool(store::Database& db, net::Client& http, tools::Approvals& approvals, StatusSource status)
+      : db_(db), http_(http), approvals_(approvals), status_(std::move(status)) {}
+
+  [[nodiscard]] const model::ToolSpec& spec() const override {
+    static const model::ToolSpec spec{
+        "gateway",
+        "This gateway. Read: status; config.get (path; secrets masked); logs (lines, contains); why (message: Slack "
+        "link or ts). With the owner's approval: config.patch (path, value: JSON5; objects merge, null removes); "
+        "accounts.add (a second Slack bot; it backs up, verifies and rolls back by itself).",
+        R"({"type":"object","properties":{"action":{"type":"string","enum":["status","config.get","logs","why",)"
+        R"("config.patch","accounts.add"]},"path":{"type":"string"},"value":{"type":"string"},)"
+        R"("lines":{"type":"integer"},"contains":{"type":"string"},"message":{"type":"string"},)"
+        R"("account":{"type":"string"},"agent":{"type":"string"},"botToken":{"type":"string"},)"
+        R"("appToken":{"type":"string"},"channels":{"type":"array","items":{"type":"string"}},)"
+        R"("reason":{"type":"string"}},"required":["action"]})"};
+    return spec;
+  }
+
+  [[nodiscard]] bool offered(const agent::Turn& turn) const override {
+    return turn.agent() != nullptr && turn.agent()->role == "ops";
+  }
+
+  [[nodiscard]] bool repeatable(const Json& arguments) const override {
+    return text_at(arguments, "action") != "config.patch" && text_at(arguments, "action") != "accounts.add";
+  }
+
+  Task<ToolResult> run(const agent::Call& call) override {
+    const std::string& action = text_at(call.arguments, "action");
+    if (action == "config.patch") co_return co_await patch(call);
+    if (action == "accounts.add") co_return co_await add_account(call);
+    if (action == "status") co_return ToolResult::of(as_tool_text(co_await status_()));
+    if (action == "why") co_return ToolResult::of(explain(text_at(call.arguments, "message")));
+    if (action != "logs" && action != "config.get") co_return ToolResult::error("There is no such `action`.");
+    const config::Paths& paths = call.turn.config->paths;
+    Result<std::string> text;
+    co_await offload([&] {
+      text = action == "logs"
+                 ? latest_log_lines(paths, call.arguments)
+                 : as_tool_text(config::inspect(paths, config::process_environment(), text_at(call.arguments, "path")));
+    });
+    co_return ToolResult::of(std::move(text));
+  }
+
+ private:
+  [[nodiscard]] Result<std::string> explain(std::string_view message) const {
+    const auto link = slack::parse_link(message);
+    if (!link) return std::unexpected(link.error());
+    Json traces = Json::array();
+    for (const listings::Trace& trace : listings::trace_recorded(db_, link->channel, link->ts))
+      traces.push_back(trace.json());
+    if (traces.empty()) return fail("There is no record of it: it is too old, or it never reached the gateway.");
+    return to_text(traces, 1);
+  }
+
+  Task<std::optional<ToolResult>> ask_owner(const agent::Call& call, const config::Draft& draft) {
+    std::vector<std::string> steps;
+    for (const config::Draft::Step& step : draft.steps()) steps.push_back(step.summary);
+    return approvals_.clear(call, {.tool = "gateway",
+                                   .summary = "change the gateway's configuration",
+                                   .action = join(steps, "\n"),
+                                   .reason = text_at(call.arguments, "reason")});
+  }
+
+  Task<ToolResult> patch(const agent::Call& call) {
+    Result<config::Draft> draft = std::unexpected(Error());
+    co_await offload([&] { draft = draft_patch(call.turn.config->paths, call.arguments); });
+    if (!draft) co_return ToolResult::error(draft.error().message);
+    if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
+    Result<std::string> report;
+    co_await offload([&] { report = save_patch(*draft); });
+    co_return ToolResult::of(std::move(report));
+  }
+
+  Task<ToolResult> add_account(const agent::Call& call) {
+    const NewAccount account{
+        .id = text_at(call.arguments, "account"),
+        .agent = text_at(call.arguments, "agent"),
+        .tokens = {.bot = text_at(call.arguments, "botToken"), .app = text_at(call.arguments, "appToken")},
+        .channels = texts_at(call.arguments, "channels")};
+    const Json tokens{{"botToken", account.tokens.bot}, {"appToken", account.tokens.app}};
+    if (const Result<> fit = check_agent_patch({"channels", "slack"}, tokens); !fit) {
+      co_return ToolResult::error(fit.error().message);
+    }
+    Result<config::Draft> draft = std::unexpected(Error());
+    co_await offload([&] { draft = config::Draft::open(call.turn.config->paths, config::process_environment()); });
+    if (!draft) co_return ToolResult::error(draft.error().message);
+    const auto notes = co_await draft_account(*draft, account, http_, true);
+    if (!notes) co_return ToolResult::error(notes.error().message);
+    if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
+    Result<std::string> report =
+        co_await install_account(*draft, account.id, call.turn.config->hot_reload ? status_ : StatusSource());
+    if (report) *report += join(*notes, "\n");
+    co_return ToolResult::of(std::move(report));
+  }
+
+  store::Database& db_;
+  net::Client& http_;
+  tools::Approvals& approvals_;
+  StatusSource status_;
+};
+
+}  // namespace
+
+std::shared_ptr<agent::Tool> make_gateway_tool(store::Database& db, net::Client& http, tools::Approvals& approvals,
+                                               StatusSource status) {
+  return std::make_shared<GatewayTool>(db, http, approvals, std::move(status));
+}
+
+}  // namespace crewd::setup

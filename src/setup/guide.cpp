@@ -1,0 +1,278 @@
+#include "crewd/setup/guide.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <nlohmann/json.hpp>
+
+#include "crewd/base/files.hpp"
+#include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/config/reference.hpp"
+#include "crewd/config/snapshot.hpp"
+#include "crewd/setup/accounts.hpp"
+#include "crewd/setup/common.hpp"
+#include "crewd/slack/manifest.hpp"
+#include "crewd/slack/probe.hpp"
+#include "crewd/terminal/output.hpp"
+#include "crewd/terminal/prompt.hpp"
+
+namespace crewd::setup {
+namespace {
+
+struct TokenQuestion {
+  const char* flag;
+  const char* variable;
+  const char* prefix;
+  const char* question;
+  std::string config::Credentials::* field;
+};
+
+constexpr TokenQuestion app_token_question{
+    "--app-token", "SLACK_APP_TOKEN", "xapp-",
+    "Under Basic Information, generate an app-level token with the scope connections:write.\nApp token (hidden): ",
+    &config::Credentials::app_token};
+constexpr TokenQuestion bot_token_question{
+    "--bot-token", "SLACK_BOT_TOKEN", "xoxb-",
+    "Under Install App, install the app and copy its bot token.\nBot token (hidden): ",
+    &config::Credentials::bot_token};
+
+bool has_token_flag(const terminal::Call& call) { return call.has("--app-token") || call.has("--bot-token"); }
+
+bool asks_questions(const terminal::Call& call) {
+  return terminal::is_interactive() && !(call.has("--app-token") && call.has("--bot-token"));
+}
+
+/// Sets variables in a .env file, and keeps its other lines.
+Result<> store_variables(const fs::path& file, const config::Environment& variables) {
+  constexpr std::size_t largest_dotenv = std::size_t{2} << 20;
+  std::error_code absent;
+  const fs::path real = fs::canonical(file, absent);
+  const Result<std::string> bytes = absent ? std::string() : read_file(real, largest_dotenv);
+  const Result<std::string> old = bytes ? as_text(*bytes) : bytes;
+  if (!old) return fail("{}: {}", file.string(), old.error().message);
+  std::string text;
+  for (const std::string_view line : lines(*old)) {
+    if (!variables.contains(trim(line.substr(0, line.find('='))))) text.append(line).push_back('\n');
+  }
+  for (const auto& [name, value] : variables) text += fmt::format("{}={}\n", name, value);
+  return write_file(absent ? file : real, text);
+}
+
+class SlackGuide {
+ public:
+  /// `config` has a default account, whose tokens need not be set.
+  SlackGuide(const terminal::Call& call, const config::Snapshot& config)
+      : call_(call), config_(config), http_(client_for_checks(config)) {
+    credentials_.api_url = config.find_account("default")->credentials.api_url;
+  }
+
+  /// False when the user would rather do it later.
+  Task<Result<bool>> collect() {
+    for (const TokenQuestion* token : {&app_token_question, &bot_token_question}) {
+      const Result<bool> given = co_await take_token(*token);
+      if (!given || !*given) co_return given;
+    }
+    const Result<> found = co_await (call_.has("--bind") ? take_bound_channels() : find_desks());
+    if (!found) co_return std::unexpected(found.error());
+    if (agents_by_channel_.empty()) {
+      co_return fail("no agent has a channel. Create one such as #hq, or name one with --bind AGENT=CHANNEL.");
+    }
+    if (const Result<> named = take_owner(); !named) co_return std::unexpected(named.error());
+    co_return true;
+  }
+
+  Result<> write(config::Draft& draft) const {
+    Json slack{{"replyToMode", "all"}, {"groupPolicy", "allowlist"}};
+    if (!owner_.empty()) slack["allowFrom"] = Json::array({owner_});
+    Result<> done;
+    for (const auto& [channel, agent] : agents_by_channel_) {
+      slack["channels"][channel]["requireMention"] = false;
+      if (done) done = draft.prepend({"bindings"}, binding_for(agent, "default", channel));
+    }
+    if (done) done = draft.merge({"channels", "slack"}, slack);
+    if (!done) return done;
+    if (const auto checked = draft.check(); !checked) return std::unexpected(checked.error());
+
+    config::Environment tokens;
+    for (const TokenQuestion& token : {app_token_question, bot_token_question}) {
+      const std::string& value = tokens[token.variable] = credentials_.*token.field;
+      if (const auto set = call_.environment.find(token.variable);
+          set != call_.environment.end() && set->second != value)
+        terminal::print_aside(fmt::format("warning: unset {} in this shell, or it is used instead.\n", token.variable));
+    }
+    done = store_variables(config_.paths.state / ".env", tokens);
+    return done ? draft.save() : done;
+  }
+
+ private:
+  Task<Result<>> try_token(const TokenQuestion& token, std::string value) {
+    remember_secret(value);
+    const bool is_one_word =
+        lower(value).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string::npos;
+    if (!value.starts_with(token.prefix) || !is_one_word)
+      co_return fail("it must be one word that starts with {}", token.prefix);
+    credentials_.*token.field = std::move(value);
+    probe_.emplace(*http_, credentials_);
+    if (&token == &app_token_question) co_return co_await probe_->app();
+    const auto bot = co_await probe_->bot();
+    if (!bot) co_return std::unexpected(bot.error());
+    for (const slack::MissingScope& missing : bot->missing_scopes) {
+      if (missing.required) co_return fail("the app lacks the scope {}. Add it, and reinstall the app", missing.scope);
+    }
+    bot_name_ = bot->name;
+    terminal::print_field("Bot", fmt::format("@{} in {}", bot->name, bot->workspace), terminal::Style::good);
+    co_return Result<>();
+  }
+
+  Task<Result<bool>> take_token(const TokenQuestion& token) {
+    for (;;) {
+      const bool by_flag = call_.has(token.flag);
+      const std::string value =
+          by_flag ? call_.text(token.flag) : terminal::ask_user(token.question, terminal::Echo::off).value_or("");
+      if (value.empty() && !by_flag) co_return false;
+      const Result<> tried = co_await try_token(token, std::string(trim(value)));
+      if (tried) co_return true;
+      if (by_flag) co_return fail("{} does not work: {}", token.flag, tried.error().message);
+      terminal::print(fmt::format("That token does not work: {}\n", tried.error().message), terminal::Style::bad);
+    }
+  }
+
+  Task<Result<>> bind(std::string agent, std::string written) {
+    const auto channel = co_await probe_->channel(std::move(written));
+    if (!channel) co_return std::unexpected(channel.error());
+    const auto [holder, is_free] = agents_by_channel_.emplace(channel->id, agent);
+    if (!is_free) co_return fail("#{} goes to {} already.", channel->name, holder->second);
+    terminal::print_field(agent, channel->is_member
+                                     ? "#" + channel->name
+                                     : fmt::format("#{}: type /invite @{} there", channel->name, bot_name_));
+    co_return Result<>();
+  }
+
+  Task<Result<>> take_bound_channels() {
+    for (const std::string& pair : call_.words("--bind")) {
+      const auto parts = split(pair, '=');
+      if (parts.size() != 2 || config_.find_agent(lower(parts[0])) == nullptr) {
+        co_return fail("--bind takes AGENT=CHANNEL, with an agent from `crewd agents list`, and not \"{}\".", pair);
+      }
+      if (Result<> bound = co_await bind(lower(parts[0]), std::string(parts[1])); !bound) co_return bound;
+    }
+    co_return Result<>();
+  }
+
+  /// Each agent gets the channel that is named as its desk is.
+  Task<Result<>> find_desks() {
+    if (asks_questions(call_)) {
+      std::vector<std::string> desks;
+      for (const config::Agent& agent : config_.agents) desks.push_back("#" + agent.desk);
+      std::ignore = terminal::ask_user(fmt::format(
+          "\nCreate those that you want of {}, and /invite @{} to each.\nThen press Enter: ", join(desks, " "),
+          bot_name_));
+    }
+    std::vector<std::string> unplaced;
+    for (const config::Agent& agent : config_.agents) {
+      if (!co_await bind(agent.id, "#" + agent.desk)) unplaced.push_back(agent.id);
+    }
+    for (const std::string& agent : unplaced) co_await place_by_hand(agent);
+    co_return Result<>();
+  }
+
+  Task<> place_by_hand(std::string agent) {
+    while (asks_questions(call_)) {
+      const std::string written =
+          terminal::ask_user(fmt::format("Channel for {} (Enter for none): ", agent)).value_or("");
+      if (written.empty()) break;
+      probe_.emplace(*http_, credentials_);  // The channel may have been made just now.
+      const Result<> bound = co_await bind(agent, written);
+      if (bound) co_return;
+      terminal::print(bound.error().message + "\n", terminal::Style::bad);
+    }
+    terminal::print_field(agent, "no channel", terminal::Style::faint);
+  }
+
+  Result<> take_owner() {
+    for (;;) {
+      const bool asks = asks_questions(call_) && !call_.has("--owner");
+      const std::string written =
+          asks ? terminal::ask_user(
+                     "\nYour member id, for commands and approvals (Profile > Copy member ID; Enter for none): ")
+                     .value_or("")
+               : call_.text("--owner");
+      owner_ = config::user_reference(written).id;
+      if (written.empty() || !owner_.empty()) return {};
+      if (!asks) return fail("--owner takes a member id, such as U0123456789.");
+      terminal::print("A member id looks like U0123456789.\n", terminal::Style::bad);
+    }
+  }
+
+  const terminal::Call& call_;
+  const config::Snapshot& config_;
+  std::unique_ptr<net::Client> http_;
+  config::Credentials credentials_;
+  std::optional<slack::Probe> probe_;
+  std::string bot_name_;
+  std::string owner_;
+  std::map<std::string, std::string> agents_by_channel_;
+};
+
+Result<> offer_manifest(const terminal::Call& call) {
+  const auto manifest = slack::manifest(call.has("--name") ? call.text("--name") : "Crew");
+  if (!manifest) return std::unexpected(manifest.error());
+  terminal::print(fmt::format("Create the Slack app with this link, or press Enter to leave Slack for later:\n\n{}\n\n",
+                              manifest->create_link));
+  return {};
+}
+
+}  // namespace
+
+std::vector<terminal::Option> slack_guide_options() {
+  return {{"--name", "The bot's name in the manifest (default Crew)", terminal::Takes::text},
+          {"--app-token", "The Slack app's xapp- token", terminal::Takes::text},
+          {"--bot-token", "Its xoxb- token", terminal::Takes::text},
+          {"--bind", "AGENT=CHANNEL pairs; without it, the channels named hq, cto, build and so on",
+           terminal::Takes::words},
+          {"--owner", "Your Slack member id", terminal::Takes::text},
+          {"--no-slack", "Ask nothing, and leave Slack for later"}};
+}
+
+bool wants_slack_guide(const terminal::Call& call) {
+  return !call.has("--no-slack") &&
+         (terminal::is_interactive() || has_token_flag(call) || call.has("--bind") || call.has("--owner"));
+}
+
+Task<terminal::Outcome> guide_to_slack(const terminal::Call& call, std::function<Task<terminal::Outcome>()> run_here) {
+  if (!terminal::is_interactive() && !(call.has("--app-token") && call.has("--bot-token"))) {
+    co_return terminal::exit_with(terminal::Exit::Code::usage,
+                                  "without a terminal, give both --app-token and --bot-token.");
+  }
+  auto draft = open_draft(call);
+  if (!draft) co_return std::unexpected(draft.error());
+  if (!draft->written({"channels", "slack"}).is_null()) {
+    if (has_token_flag(call)) co_return fail("Slack is set up already. `crewd channels add` changes its tokens.");
+    terminal::print("Slack is set up already, so nothing was changed. `crewd doctor` checks it.\n");
+    co_return terminal::Outcome();
+  }
+  Result<> ready = draft_tokens(*draft, "default",
+                                {.bot = fmt::format("${{{}}}", bot_token_question.variable),
+                                 .app = fmt::format("${{{}}}", app_token_question.variable)});
+  if (ready && !has_token_flag(call)) ready = offer_manifest(call);
+  const auto checked = ready ? draft->check() : std::unexpected(ready.error());
+  if (!checked) co_return std::unexpected(checked.error());
+
+  SlackGuide guide(call, *checked->snapshot);
+  const Result<bool> collected = co_await guide.collect();
+  if (!collected) co_return fail("{}\nSlack was not set up; run `crewd init` again.", collected.error().message);
+  if (!*collected) {
+    terminal::print("`crewd chat` talks to the crew now, and `crewd init` again brings it to Slack.\n");
+    co_return terminal::Outcome();
+  }
+  if (const Result<> written = guide.write(*draft); !written) co_return std::unexpected(written.error());
+  terminal::print_field("Tokens", (call.paths.state / ".env").string());
+  terminal::print("\n`crewd gateway` runs the crew here, and `crewd gateway install` as a service.\n");
+  if (!asks_questions(call) || lower(terminal::ask_user("Run it here now? [Y/n] ").value_or("n")).starts_with('n'))
+    co_return terminal::Outcome();
+  log::set_level(checked->snapshot->log_level);
+  co_return co_await run_here();
+}
+
+}  // namespace crewd::setup

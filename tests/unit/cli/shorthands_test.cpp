@@ -1,0 +1,37 @@
+#include "cli/shorthands.hpp"
+
+#include "crewd/base/text.hpp"
+
+#include "support/catch.hpp"
+
+namespace crewd::cli {
+namespace {
+
+TEST_CASE("habitual words are spelt out") {
+  const std::vector<Syntax> verbs{{.name = "pets", .is_group = true},
+                                  {.name = "pets list"},
+                                  {.name = "toys", .options = {{"--json"}}},
+                                  {.name = "say"}};
+  struct Row {
+    const char* name;
+    std::vector<std::string> typed;
+    const char* meant;
+  };
+  const Row row = GENERATE(values<Row>({
+      {"nothing", {}, ""},
+      {"help alone", {"help"}, "--help"},
+      {"a group's help", {"help", "pets"}, "pets --help"},
+      {"a verb's help", {"help", "pets", "list"}, "pets list --help"},
+      {"the version", {"version"}, "--version"},
+      {"a group alone", {"pets"}, "pets list"},
+      {"a group with its listing's option", {"pets", "--json"}, "pets list --json"},
+      {"a group with another word", {"pets", "feed"}, "pets feed"},
+      {"a needless list", {"toys", "list", "--json"}, "toys --json"},
+      {"the same words as a message", {"say", "list", "help"}, "say list help"},
+  }));
+  CAPTURE(row.name);
+  CHECK(join(spell_out(verbs, row.typed), " ") == row.meant);
+}
+
+}  // namespace
+}  // namespace crewd::cli
