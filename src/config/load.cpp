@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "documents.hpp"
+#include "files/documents.hpp"
 #include "leftovers.hpp"
 #include "sections.hpp"
 

@@ -5,7 +5,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "inputs.hpp"
+#include "files/inputs.hpp"
 #include "variables.hpp"
 
 extern char** environ;

@@ -4,8 +4,8 @@
 
 #include "crewd/config/snapshot.hpp"
 
-#include "inputs.hpp"
-#include "secret_refs.hpp"
+#include "files/inputs.hpp"
+#include "secrets/secret_refs.hpp"
 #include "setting.hpp"
 
 namespace crewd::config {

@@ -5,7 +5,7 @@
 
 #include "crewd/config/paths.hpp"
 
-#include "node.hpp"
+#include "syntax/node.hpp"
 
 namespace crewd::config {
 

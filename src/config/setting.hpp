@@ -18,8 +18,8 @@
 #include "crewd/base/result.hpp"
 #include "crewd/config/account.hpp"
 
-#include "node.hpp"
 #include "report.hpp"
+#include "syntax/node.hpp"
 
 namespace crewd::config {
 

@@ -8,9 +8,9 @@
 #include "crewd/config/paths.hpp"
 #include "crewd/config/variable.hpp"
 
-#include "inputs.hpp"
-#include "node.hpp"
+#include "files/inputs.hpp"
 #include "report.hpp"
+#include "syntax/node.hpp"
 
 namespace crewd::config {
 

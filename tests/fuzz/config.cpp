@@ -6,7 +6,7 @@
 
 #include "crewd/config/load.hpp"
 
-#include "config/documents.hpp"
+#include "config/files/documents.hpp"
 #include "config/json5.hpp"
 #include "fuzz.hpp"
 

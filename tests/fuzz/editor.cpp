@@ -1,8 +1,8 @@
 // One edit to a JSON5 file. The first half picks it, a byte for the action and then one for each step down.
 #include <nlohmann/json.hpp>
 
+#include "config/editing/json5_edit.hpp"
 #include "config/json5.hpp"
-#include "config/json5_edit.hpp"
 #include "fuzz.hpp"
 
 namespace crewd::fuzz {

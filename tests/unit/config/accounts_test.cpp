@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "config/slack_ids.hpp"
+#include "config/accounts/slack_ids.hpp"
 #include "support/home.hpp"
 
 namespace crewd::config {

@@ -6,8 +6,8 @@
 
 #include "crewd/base/files.hpp"
 
+#include "config/editing/json5_edit.hpp"
 #include "config/json5.hpp"
-#include "config/json5_edit.hpp"
 #include "support/home.hpp"
 
 namespace crewd::config {

@@ -1,4 +1,4 @@
-#include "config/helper.hpp"
+#include "config/secrets/helper.hpp"
 
 #include <fcntl.h>
 

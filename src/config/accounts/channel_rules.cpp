@@ -1,0 +1,120 @@
+#include "channel_rules.hpp"
+
+#include "crewd/base/text.hpp"
+
+#include "../sections/tool_lists.hpp"
+#include "../sensitive.hpp"
+#include "../variables.hpp"
+#include "slack_ids.hpp"
+
+namespace crewd::config {
+namespace {
+
+ChannelRules read_channel_entry(const Setting& entry, ChannelRules rules, bool match_names) {
+  rules.enabled = read_enabled(entry, rules.enabled);
+  // The old spelling has been renamed by now, so this finds only typos of it.
+  entry.guard("allow").restrict(rules.enabled, false);
+  if (rules.enabled.source.line == 0) rules.enabled.source = entry.source();
+  read_common_rules(entry, rules);
+  entry.guard("ignoreOtherMentions").restrict(rules.ignore_other_mentions, true);
+  if (const Setting users = entry.guard("users")) rules.users = read_people(users, {.match_names = match_names});
+  if (const Setting misplaced = entry["allowFrom"]; misplaced && rules.users.value.empty()) {
+    misplaced.warn("is called \"users\" in a channel. Until it is renamed nobody is answered there.");
+    rules.users = {{.ids = {nobody}}, misplaced.source()};
+  }
+  rules.reply_to = read_reply_to(entry["replyToMode"]).value_or(rules.reply_to);
+  entry["systemPrompt"].read(rules.system_prompt);
+  rules.tools = read_channel_tools(entry, rules.tools);
+  if (const Setting skills = entry.guard("skills")) rules.skills = read_allowed(skills);
+  return rules;
+}
+
+/// Empty, after a warning, when the key names no channel.
+Reference read_channel_key(const Setting& entry, const Environment& environment) {
+  std::size_t room_for_name = 1024;
+  const Expansion key = expand(entry.key(), environment, room_for_name);
+  if (!key.unset.empty()) {
+    entry.warn(unset_message(key.unset));
+  } else if (is_placeholder(key.text) || trim(key.text).empty()) {
+    entry.warn("is still a placeholder. Put the channel's id in its place.");
+  } else {
+    return channel_reference(key.text);
+  }
+  return {};
+}
+
+bool is_stricter(const ChannelRules& rules, const ChannelRules& than) {
+  return !rules.enabled.value || rules.users.value.ids != than.users.value.ids ||
+         rules.users.value.names != than.users.value.names || rules.allow_bots.value < than.allow_bots.value ||
+         rules.require_mention.value > than.require_mention.value || rules.tools != than.tools ||
+         rules.skills != than.skills;
+}
+
+void add_channel(SharedMap<ChannelRules>& map, const std::string& key, const Setting& entry, ChannelRules rules) {
+  if (key.empty()) return;
+  if (map.contains(key)) {
+    entry.warn("names the same channel as an earlier entry; the stricter one is used. Keep one of the two.");
+    if (!map.at(key).enabled.value || !is_stricter(rules, map.at(key))) return;
+  }
+  map[key] = std::move(rules);
+}
+
+}  // namespace
+
+Rule<bool> read_enabled(const Setting& section, Rule<bool> inherited) {
+  section.guard("enabled").restrict(inherited, false);
+  const Setting disabled = section["disabled"];
+  if (!disabled) return inherited;
+  disabled.warn("is not a setting. Write enabled: false.");
+  return disabled.flag() == false ? inherited : Rule<bool>{false, disabled.source()};
+}
+
+std::optional<ReplyTo> read_reply_to(const Setting& setting) {
+  // "batched" threads only messages that were joined into one turn, and crewd joins none.
+  return setting.choice<ReplyTo>(
+      {{"off", ReplyTo::off}, {"first", ReplyTo::first}, {"all", ReplyTo::all}, {"batched", ReplyTo::off}});
+}
+
+void read_bot_loop(const Setting& section, BotLoopProtection& protection) {
+  constexpr std::int64_t day = 86'400;
+  if (!section) return;
+  Rule<bool> enabled{protection.enabled};
+  section["enabled"].restrict(enabled, true);
+  protection.enabled = enabled.value;
+  section["maxEventsPerWindow"].read(protection.max_events, 1, 100'000);
+  if (const auto seconds = section["windowSeconds"].integer(1, day)) protection.window = *seconds * 1s;
+  if (const auto seconds = section["cooldownSeconds"].integer(0, day)) protection.cooldown = *seconds * 1s;
+}
+
+void read_common_rules(const Setting& section, ChannelRules& rules) {
+  section.guard("requireMention").restrict(rules.require_mention, true);
+  section.guard("allowBots")
+      .restrict<AllowBots>(rules.allow_bots,
+                           {{"false", AllowBots::no}, {"mentions", AllowBots::mentions}, {"true", AllowBots::yes}});
+  read_bot_loop(section["botLoopProtection"], rules.bot_loop);
+}
+
+ChannelMap read_channel_map(const Setting& map, const ChannelRules& base, bool match_names,
+                            const Environment& environment) {
+  const Setting wildcard = map["*"];
+  ChannelMap channels{.has_wildcard = static_cast<bool>(wildcard),
+                      .others = wildcard ? read_channel_entry(wildcard, base, match_names) : base};
+  const ChannelRules listed = channels.others;
+  for (const Setting& entry : map.members()) {
+    if (entry.key() == "*" || entry.node().is_comment()) continue;
+    const Reference channel = read_channel_key(entry, environment);
+    wildcard.charge_copy();
+    ChannelRules rules = read_channel_entry(entry, listed, match_names);
+    if (map.doubtful()) rules.enabled = {false, map.source()};
+    // The entry may be meant for any channel that has none, so those are closed if it asks for more than they do.
+    if (channel.id.empty() && channel.name.empty() && is_stricter(rules, listed)) {
+      channels.others.enabled = {false, entry.source()};
+    }
+    add_channel(channels.by_name, channel.name, entry, rules);
+    add_channel(channels.by_id, channel.id, entry, std::move(rules));
+  }
+  if (map.doubtful()) channels.others.enabled = {false, map.source()};
+  return channels;
+}
+
+}  // namespace crewd::config

@@ -1,0 +1,80 @@
+// bindings. One whose conditions cannot be read is dropped, since it would otherwise match more than was meant. One
+// whose agent cannot run is kept with no agent, so that its messages are refused and do not reach another.
+#include "crewd/base/text.hpp"
+
+#include "../sections.hpp"
+#include "slack_ids.hpp"
+
+namespace crewd::config {
+namespace {
+
+/// False when the condition is there but cannot be used.
+bool read_condition(const Setting& setting, std::string& target) {
+  if (!setting) return true;
+  const Result<std::string> text = setting.filled_in();
+  if (text) target = *text;
+  return text && !setting.doubtful();
+}
+
+bool read_peer(const Setting& peer, Binding& binding) {
+  if (!peer) return true;
+  const std::optional<PeerKind> kind = peer["kind"].choice<PeerKind>({{"channel", PeerKind::channel},
+                                                                      {"group", PeerKind::channel},
+                                                                      {"direct", PeerKind::direct},
+                                                                      {"dm", PeerKind::direct}});
+  const Setting id = peer["id"];
+  if (binding.platform != "slack") return false;
+  if (!peer["kind"] || !id) peer.warn("needs a kind and an id; this binding is not used.");
+  if (!read_condition(id, binding.peer) || !kind || !id) return false;
+  binding.peer_kind = *kind;
+  if (binding.peer == "*") return true;
+  binding.peer = (*kind == PeerKind::direct ? user_reference(binding.peer) : channel_reference(binding.peer)).id;
+  if (binding.peer.empty())
+    id.warn("must be a Slack id, such as C0123456789, and not a name; this binding is not used.");
+  return !binding.peer.empty();
+}
+
+bool read_match(const Setting& match, Binding& binding) {
+  bool usable = read_condition(match["channel"], binding.platform);
+  usable &= read_condition(match.guard("accountId"), binding.account);
+  usable &= read_condition(match.guard("teamId"), binding.team);
+  binding.platform = lower(binding.platform);
+  binding.account = lower(binding.account);
+  binding.team = upper(binding.team);
+  usable &= read_peer(match.guard("peer"), binding);
+  // Discord's conditions, which no Slack message meets.
+  usable &= !match["guildId"];
+  usable &= !match["roles"];
+  return usable && binding.platform == "slack" && match.fully_read();
+}
+
+std::string read_bound_agent(const Setting& entry, const Snapshot& snapshot) {
+  const Setting agent = entry["agentId"];
+  if (!agent) entry.warn("needs an agentId; its messages get no answer.");
+  std::string id = agent ? lower(agent.filled_in().value_or("")) : "";
+  if (!id.empty() && !snapshot.find_agent(id)) {
+    agent.warn(fmt::format("\"{}\" is not an agent, so its messages get no answer.{}", id,
+                           agent.suggest(id, agent_ids(snapshot))));
+    id.clear();
+  }
+  if (entry["type"].text().value_or("route") == "route") return id;
+  entry["type"].warn("is not \"route\", the only type that crewd runs; its messages get no answer.");
+  return {};
+}
+
+}  // namespace
+
+void read_bindings(const Sources& sources, Snapshot& snapshot) {
+  const Setting bindings = sources.openclaw["bindings"];
+  bindings.require(Node::Kind::array);
+  for (const Setting& entry : bindings.items()) {
+    Binding binding{.agent = read_bound_agent(entry, snapshot),
+                    .account = "default",
+                    .dm_scope = read_dm_scope(entry["session"]["dmScope"]),
+                    .source = entry.source()};
+    if (!entry["match"]["channel"]) entry.warn("needs match.channel, such as \"slack\"; it is not used.");
+    if (read_match(entry["match"], binding)) snapshot.bindings.push_back(std::move(binding));
+  }
+}
+
+}  // namespace crewd::config

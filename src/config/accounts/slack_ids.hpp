@@ -1,0 +1,27 @@
+// Lists of Slack's users and channels.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "crewd/config/account.hpp"
+#include "crewd/config/reference.hpp"
+
+#include "../setting.hpp"
+
+namespace crewd::config {
+
+/// Stands in a list for an entry that could not be resolved. Nobody has this id.
+inline constexpr const char* nobody = "?";
+
+/// Entries for other platforms, such as `telegram:42`, are skipped where `shared_with_other_platforms`.
+struct PeopleOptions {
+  bool match_names = false;
+  bool shared_with_other_platforms = false;
+};
+
+/// Reads a list that restricts access. One that is misspelt or unreadable admits nobody.
+[[nodiscard]] Rule<People> read_people(const Setting& list, PeopleOptions options = {});
+[[nodiscard]] std::vector<std::string> read_channel_ids(const Setting& list);
+
+}  // namespace crewd::config

@@ -1,0 +1,252 @@
+// Making a draft's changes.
+#include "crewd/config/draft.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include <nlohmann/json.hpp>
+
+#include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+
+#include "../files/documents.hpp"
+#include "../files/includes.hpp"
+#include "../json5.hpp"
+#include "../secrets/masking.hpp"
+#include "../sensitive.hpp"
+#include "../variables.hpp"
+#include "json5_edit.hpp"
+#include "places.hpp"
+
+namespace crewd::config {
+namespace {
+
+/// Each step reads the files again, and keeps a copy of one.
+constexpr std::size_t max_draft_steps = 200;
+
+/// `value` inside the sections that `keys` name.
+Json nested_in(std::span<const std::string> keys, const Json& value) {
+  if (keys.empty()) return value;
+  if (keys.front() == "0") return Json::array({nested_in(keys.subspan(1), value)});
+  return Json::object({{keys.front(), nested_in(keys.subspan(1), value)}});
+}
+
+Json& json_at(Json& root, std::span<const std::string> keys) {
+  if (keys.empty()) return root;
+  return json_at(root.is_array() ? root[std::stoul(keys.front())] : root[keys.front()], keys.subspan(1));
+}
+
+/// One change, made both to the text of a file and to what all the files together should then say.
+class Surgery {
+ public:
+  Surgery(const Trail& trail, ParsedText file, Json& whole)
+      : trail_(trail), file_(file), own_(trail_to(file.root, trail.end())), whole_(whole) {}
+
+  Result<std::string> set(const Json& value) {
+    Json& place = json_at(whole_, trail_.found);
+    if (trail_.missing.empty() || trail_.end().kind == Node::Kind::null) {
+      place = nested_in(trail_.missing, value);
+      return with_replaced(file_, own_.end(), place);
+    }
+    const std::string& key = trail_.missing.front();
+    const Json added = nested_in(std::span(trail_.missing).subspan(1), value);
+    if (place.is_object()) {
+      place[key] = added;
+    } else if (!place.is_array()) {
+      return fail("{} is a single value, so it has no \"{}\".", trail_.end().path, key);
+    } else if (key == std::to_string(place.size())) {
+      place.push_back(added);
+    } else {
+      return fail("{} is a list. Give a position in it, or {} to add to its end.", trail_.end().path, place.size());
+    }
+    return with_appended(file_, own_.end(), key, added);
+  }
+
+  Result<std::string> prepend(const Json& value) {
+    if (!trail_.missing.empty()) return set(Json::array({value}));
+    Json& list = json_at(whole_, trail_.found);
+    if (!list.is_array()) return fail("{} is not a list.", trail_.end().path);
+    list.insert(list.begin(), value);
+    return with_prepended(file_, own_.end(), value);
+  }
+
+  Result<std::string> unset() {
+    if (own_.found.empty()) {
+      return fail("{} is all of {}. Remove its $include by hand.", trail_.end().path, *trail_.end().file);
+    }
+    Json& parent = json_at(whole_, std::span(trail_.found).first(trail_.found.size() - 1));
+    parent.is_array() ? parent.erase(std::stoul(trail_.found.back())) : void(parent.erase(trail_.found.back()));
+    return with_removed(file_, *own_.nodes[own_.nodes.size() - 2], own_.end());
+  }
+
+ private:
+  const Trail& trail_;
+  ParsedText file_;
+  Trail own_;  ///< To the same node, within its own file.
+  Json& whole_;
+};
+
+void collect_hidden(const Node& plain, const Node& masked, const std::string& file, std::vector<const Node*>& hidden) {
+  if (*plain.file == file && plain.text != masked.text) hidden.push_back(&masked);
+  for (std::size_t i = 0; i < plain.children.size(); ++i) {
+    collect_hidden(plain.children[i], masked.children[i], file, hidden);
+  }
+}
+
+/// A tree with its secrets hidden. A reference to a variable is no secret.
+struct MaskedTree {
+  explicit MaskedTree(const Node& tree) : plain(tree) {
+    std::size_t room = 0;
+    expand_values(plain, {}, room);
+    remember_secrets_in(plain);
+    masked = plain;
+    mask_tree(masked);
+  }
+
+  [[nodiscard]] std::string value_at(const KeyPath& path) const { return to_text(to_json(follow(masked, path).end())); }
+
+  [[nodiscard]] std::string text_of(const std::string& file, std::string_view text) const {
+    // A value that another file overrides is not in the tree.
+    Report reported_on_opening;
+    remember_secrets_in(parse_json5(text, file, reported_on_opening).value());
+    std::vector<const Node*> hidden;
+    collect_hidden(plain, masked, file, hidden);
+    std::ranges::sort(hidden, {}, [](const Node* node) { return node->span.begin; });
+    std::string shown;
+    std::size_t at = 0;
+    for (const Node* node : hidden) {
+      if (node->span.begin < at) continue;  // The file is included twice.
+      shown.append(text.substr(at, node->span.begin - at)).append(to_text(Json(node->text)));
+      at = node->span.end;
+    }
+    return mask_secrets(mask_comments(shown.append(text.substr(at))));
+  }
+
+  Node plain;
+  Node masked;
+};
+
+const Node* first_comment_key(const Node& node) {
+  if (node.is_comment()) return &node;
+  for (const Node& child : node.children) {
+    if (const Node* found = first_comment_key(child)) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Result<Json> parse_value(std::string_view text) {
+  Report report;
+  const std::optional<Node> node = parse_json5(text, "the value", report);
+  if (node && std::isfinite(node->number)) return to_json(*node);
+  const bool opens = trim(text).starts_with('{') || trim(text).starts_with('[');
+  if (opens || !is_utf8(text)) return fail("{}", describe(report.errors().front()));
+  return Json(text);
+}
+
+Result<Draft> Draft::open(Paths paths, Environment environment) {
+  Draft draft(std::move(paths), std::move(environment));
+  Inputs inputs;
+  Report report;
+  std::optional<Documents> documents = read_documents(draft.paths_, draft.environment_, inputs, report);
+  if (!documents) return fail("{}", describe(report.errors().front()));
+  draft.filled_environment_ = std::move(documents->environment);
+  draft.original_ = draft.texts_ = inputs.documents();
+  auto tree = draft.read(draft.texts_);
+  if (!tree) return std::unexpected(tree.error());
+  draft.tree_ = std::move(*tree);
+  return draft;
+}
+
+Result<std::shared_ptr<const Node>> Draft::read(const Texts& texts) const {
+  Inputs inputs(texts);
+  Report report;
+  std::optional<Node> tree = read_with_includes(paths_.config, paths_, filled_environment_, inputs, report);
+  if (!tree) return fail("{}", describe(report.errors().front()));
+  return std::make_shared<const Node>(std::move(*tree));
+}
+
+Result<KeyPath> Draft::spelled(const KeyPath& path) const { return respell(*tree_, path); }
+
+Json Draft::written(const KeyPath& path) const {
+  const Trail trail = follow(*tree_, spelled(path).value_or(path));
+  return trail.missing.empty() ? to_json(trail.end()) : Json();
+}
+
+Result<> Draft::set(const KeyPath& path, const Json& value) { return change(Action::set, path, value); }
+
+Result<> Draft::unset(const KeyPath& path) { return change(Action::unset, path, {}); }
+
+Result<> Draft::prepend(const KeyPath& list, const Json& value) { return change(Action::prepend, list, value); }
+
+Result<> Draft::merge(const KeyPath& path, const Json& patch) {
+  if (patch.is_null()) return written(path).is_null() ? Result<>() : unset(path);
+  if (!patch.is_object()) return set(path, patch);
+  if (!written(path).is_object()) {
+    Json fresh;
+    fresh.merge_patch(patch);
+    return set(path, fresh);
+  }
+  for (const auto& item : patch.items()) {
+    if (Result<> merged = merge(below(path, {item.key()}), item.value()); !merged) return merged;
+  }
+  return {};
+}
+
+Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) {
+  if (wanted.empty() || std::ssize(wanted) > max_nesting) return fail("name a setting, such as gateway.port.");
+  if (steps_.size() == max_draft_steps) return fail("make at most {} changes at once.", max_draft_steps);
+  const Result<KeyPath> path = spelled(wanted);
+  if (!path) return std::unexpected(path.error());
+  const Trail trail = follow(*tree_, *path);
+  const bool exists = trail.missing.empty();
+  if (action == Action::unset && !exists) return fail("{} is not set.", join(wanted, "."));
+  if (action == Action::set && exists && to_json(trail.end()) == value) return {};
+
+  const std::string name = *trail.end().file;
+  const fs::path file = paths_.config.parent_path() / name;
+  const std::string& text = texts_.at(file);
+  Report reported_on_opening;
+  const Node own = parse_json5(text, name, reported_on_opening).value();
+  Json expected = to_json(*tree_);
+  Surgery surgery(trail, {text, own}, expected);
+  const Result<std::string> edited = action == Action::set     ? surgery.set(value)
+                                     : action == Action::unset ? surgery.unset()
+                                                               : surgery.prepend(value);
+  if (!edited) return std::unexpected(edited.error());
+  if (edited->size() > Inputs::max_file_bytes) return fail("{} would grow too large to be read.", name);
+
+  Texts texts = texts_;
+  texts[file] = *edited;
+  const auto tree = read(texts);
+  if (!tree) return std::unexpected(tree.error());
+  if (to_text(to_json(**tree)) != to_text(expected)) {
+    return fail("{} is written twice, or is put together from several files. Edit it by hand, from {}:{}.",
+                join(wanted, "."), name, trail.end().line);
+  }
+
+  const MaskedTree before(*tree_);
+  const MaskedTree after(**tree);
+  std::string summary;
+  if (action == Action::unset) {
+    summary = fmt::format("remove {} (was {})", trail.end().path, before.value_at(*path));
+  } else {
+    const KeyPath at = action == Action::prepend ? below(*path, {"0"}) : *path;
+    const Trail to_made = follow(**tree, at);
+    const Node& made = to_made.end();
+    const Node& first_made = *to_made.nodes[trail.nodes.size() - (exists && action == Action::set ? 1 : 0)];
+    if (const Node* comment = first_comment_key(first_made)) return fail("OpenClaw does not accept {}.", comment->path);
+    summary = action == Action::set ? fmt::format("set {} to {}", made.path, after.value_at(at))
+                                    : fmt::format("insert {} at {}", after.value_at(at), made.path);
+    if (action == Action::set && exists) summary += fmt::format(" (was {})", before.value_at(at));
+    changed_paths_.push_back(made.path);
+  }
+  steps_.push_back({name, std::move(summary), before.text_of(name, text), after.text_of(name, *edited)});
+  texts_ = std::move(texts);
+  tree_ = *tree;
+  return {};
+}
+
+}  // namespace crewd::config

@@ -1,0 +1,114 @@
+#include "places.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "crewd/base/text.hpp"
+
+#include "../files/spellings.hpp"
+
+namespace crewd::config {
+namespace {
+
+bool take_step(Trail& trail) {
+  const Node& node = trail.end();
+  const std::int64_t index = node.is_array() ? to_integer(trail.missing.front()).value_or(-1) : -1;
+  for (std::size_t count = 1; count <= trail.missing.size(); ++count) {
+    std::string key = join(std::span(trail.missing).first(count), ".");
+    const Node* child = index >= 0 && index < std::ssize(node.children)
+                            ? &node.children[static_cast<std::size_t>(index)]
+                            : node.find(key);
+    if (child == nullptr) continue;
+    trail.nodes.push_back(child);
+    trail.found.push_back(std::move(key));
+    trail.missing.erase(trail.missing.begin(), trail.missing.begin() + static_cast<std::ptrdiff_t>(count));
+    return true;
+  }
+  return false;
+}
+
+bool search_for(const Node& twin, Trail& trail) {
+  const Node& node = trail.end();
+  if (node.span.begin == twin.span.begin && node.span.end == twin.span.end && *node.file == *twin.file) return true;
+  for (const Node& child : node.children) {
+    trail.nodes.push_back(&child);
+    trail.found.push_back(node.is_array() ? std::to_string(&child - node.children.data()) : child.key);
+    if (search_for(twin, trail)) return true;
+    trail.nodes.pop_back();
+    trail.found.pop_back();
+  }
+  return false;
+}
+
+/// For `map.entry.key`, the name that the map's entries give to that key.
+std::optional<std::string> neighbours_key(const Node& root, KeyPath path) {
+  if (path.size() < 3) return std::nullopt;
+  const KeyPath meant = current_spelling(path);
+  const Trail map = follow(root, KeyPath(path.begin(), path.end() - 2));
+  if (!map.missing.empty()) return std::nullopt;
+  for (const Node& entry : map.end().children) {
+    for (const Node& setting : entry.children) {
+      path.back() = setting.key;
+      if (!has_values_of_its_own(setting.key) && current_spelling(path) == meant) return setting.key;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+KeyPath parse_key_path(std::string_view path) {
+  KeyPath keys;
+  while (!path.empty()) {
+    const bool bracketed = path.front() == '[';
+    if (bracketed) path.remove_prefix(1);
+    std::string_view key = path.substr(0, path.find_first_of(bracketed ? "]" : ".["));
+    path.remove_prefix(key.size());
+    if (path.starts_with(bracketed ? ']' : '.')) path.remove_prefix(1);
+    if (key.size() >= 2 && (key.front() == '"' || key.front() == '\'')) key = key.substr(1, key.size() - 2);
+    if (!key.empty()) keys.emplace_back(key);
+  }
+  if (!keys.empty() && keys.front() == "slack") keys.insert(keys.begin(), "channels");
+  return keys;
+}
+
+KeyPath below(KeyPath path, const KeyPath& more) {
+  path.insert(path.end(), more.begin(), more.end());
+  return path;
+}
+
+Trail follow(const Node& root, const KeyPath& path) {
+  Trail trail{.nodes = {&root}, .missing = path};
+  while (!trail.missing.empty() && take_step(trail)) {
+  }
+  return trail;
+}
+
+Trail trail_to(const Node& root, const Node& twin) {
+  Trail trail{.nodes = {&root}};
+  search_for(twin, trail);
+  return trail;
+}
+
+Result<KeyPath> respell(const Node& root, const KeyPath& path) {
+  const Trail as_given = follow(root, path);
+  if (as_given.missing.empty()) return as_given.found;
+  const KeyPath meant = current_spelling(path);
+  if (meant != path && std::ranges::any_of(path, has_values_of_its_own)) return below(as_given.found, as_given.missing);
+
+  Node current = root;
+  Report ignored;
+  normalise(current, ignored);
+  const Trail today = follow(current, meant);
+  // A section that only normalise() made was written nowhere, so it has no old name to keep.
+  Trail place = today.end().span.end > 0 ? trail_to(root, today.end()) : follow(root, meant);
+  if (today.end().span.end > 0) place.missing = today.missing;
+  if (place.missing.empty() && has_values_of_its_own(place.end().key)) {
+    return fail("the file has this setting as {}, which takes other values. Set that.", place.end().path);
+  }
+  KeyPath spelling = below(place.found, place.missing);
+  if (const auto key = place.missing.empty() ? std::nullopt : neighbours_key(root, spelling)) spelling.back() = *key;
+  return spelling;
+}
+
+}  // namespace crewd::config

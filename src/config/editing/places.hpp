@@ -1,0 +1,32 @@
+// Finding a path's place in a tree that is as the user wrote it. Pure functions.
+#pragma once
+
+#include <vector>
+
+#include "crewd/base/result.hpp"
+#include "crewd/config/key_path.hpp"
+
+#include "../syntax/node.hpp"
+
+namespace crewd::config {
+
+/// How far a path leads.
+struct Trail {
+  std::vector<const Node*> nodes;  ///< From the root, which is always there.
+  KeyPath found;                   ///< The key or position of each node after the root.
+  KeyPath missing;
+
+  [[nodiscard]] const Node& end() const { return *nodes.back(); }
+};
+
+/// A key may itself hold dots, as a model's reference does.
+[[nodiscard]] Trail follow(const Node& root, const KeyPath& path);
+
+/// The way to the node that was written at the same place as `twin`, a node of another tree. It ends at the root when
+/// there is none.
+[[nodiscard]] Trail trail_to(const Node& root, const Node& twin);
+
+/// `path` in the spelling that the tree uses for that setting, or for the same setting of a neighbour.
+[[nodiscard]] Result<KeyPath> respell(const Node& root, const KeyPath& path);
+
+}  // namespace crewd::config

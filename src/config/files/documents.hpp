@@ -1,0 +1,31 @@
+// openclaw.json and crewd.json as trees that are ready to be read: included, expanded and in the current spelling.
+#pragma once
+
+#include <optional>
+
+#include "crewd/config/paths.hpp"
+
+#include "../report.hpp"
+#include "../syntax/node.hpp"
+#include "inputs.hpp"
+
+namespace crewd::config {
+
+struct Documents {
+  Environment environment;  ///< With its gaps filled.
+  Node openclaw;
+  Node crewd;  ///< Null when there is no such file.
+};
+
+enum class Spelling { current, as_written };
+
+/// Empty after reporting an error.
+[[nodiscard]] std::optional<Documents> read_documents(const Paths& paths, Environment environment, Inputs& inputs,
+                                                      Report& report, Spelling spelling = Spelling::current);
+
+struct Loaded;
+
+/// As load(), with the documents taken from `texts` and not from the disk.
+[[nodiscard]] Loaded load_texts(const Paths& paths, const Environment& environment, TextByPath texts);
+
+}  // namespace crewd::config

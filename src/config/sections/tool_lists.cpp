@@ -1,0 +1,147 @@
+#include "tool_lists.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "crewd/base/text.hpp"
+
+#include "../accounts/slack_ids.hpp"
+
+namespace crewd::config {
+namespace {
+
+/// Other names for tools, with those that crewd has. Only an MCP tool has "__" in its name.
+constexpr auto tool_synonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"bash", "exec"},
+    {"apply-patch", "apply_patch"},
+    {"cron", "automations cron"},
+    {"automations", "automations cron"},
+    {"bundle-mcp", "*__*"},
+    {"group:plugins", "*__*"},
+    {"group:fs", "read write edit apply_patch"},
+    {"group:runtime", "exec process"},
+    {"group:web", "web_search web_fetch"},
+    {"group:memory", "memory_search memory_get"},
+    {"group:messaging", "message"},
+    {"group:automation", "automations cron heartbeat_respond"},
+    {"group:sessions",
+     "sessions_list sessions_history sessions_send sessions_spawn sessions_yield session_status subagents"},
+    {"group:openclaw", "group:web group:memory group:messaging group:automation group:sessions agents_list"},
+    {"group:agents", "agents_list"},
+    {"group:media", "image"},
+    {"group:nodes", "nodes"},
+    {"group:ui", "browser canvas"},
+});
+
+void add_tool_names(std::string_view words, std::vector<std::string>& names) {
+  for (const std::string_view word : split(words, ' ')) {
+    const auto* synonym = std::ranges::find(tool_synonyms, word, [](const auto& row) { return row.first; });
+    if (synonym == tool_synonyms.end()) {
+      names.emplace_back(word);
+    } else if (synonym->second.starts_with("group:")) {
+      add_tool_names(synonym->second, names);
+    } else {
+      for (const std::string_view name : split(synonym->second, ' ')) names.emplace_back(name);
+    }
+  }
+}
+
+std::vector<std::string> read_names(const Setting& list, const char* unreadable) {
+  if (list && !list.is(list.node().kind)) return {unreadable};
+  std::vector<std::string> names;
+  for (const Setting& item : list.items()) names.push_back(lower(trim(item.text().value_or(unreadable))));
+  return names;
+}
+
+/// `unknown_group` stands in for a group that does not exist.
+std::vector<std::string> read_tool_names(const Setting& list, const char* unknown_group) {
+  std::vector<std::string> names;
+  for (const std::string& written : read_names(list, unknown_group))
+    add_tool_names(replace_all(written, ",", " "), names);
+  for (std::string& name : names) {
+    if (!name.starts_with("group:")) continue;
+    std::vector<std::string> known;
+    for (const auto& row : tool_synonyms) known.emplace_back(row.first);
+    list.warn(fmt::format("names \"{}\", which is no group of tools.{} Until it is corrected it counts as {} tool.",
+                          name, did_you_mean(name, known), *unknown_group == '*' ? "every" : "no"));
+    name = unknown_group;
+  }
+  return names;
+}
+
+void widen(std::vector<std::string>& allow, const Setting& also) {
+  const std::vector<std::string> more = read_tool_names(also, nobody);
+  if (!allow.empty() && !also.doubtful()) allow.insert(allow.end(), more.begin(), more.end());
+}
+
+/// Empty for a sender on another platform.
+std::string sender_key(const Setting& entry) {
+  const std::string key = lower(trim(entry.key()));
+  if (key == "*") return "*";
+  if (key.starts_with("e164:") || (key.starts_with("channel:") && !key.starts_with("channel:slack:"))) return {};
+  if (key.starts_with("name:") || key.starts_with("username:"))
+    return "name:" + replace_all(key.substr(key.find(':') + 1), "@", "");
+  if (key.starts_with("id:") || key.starts_with("channel:")) return "id:" + key.substr(key.rfind(':') + 1);
+  const Reference user = user_reference(entry.key());
+  return user.id.empty() ? "name:" + user.name : "id:" + lower(user.id);
+}
+
+}  // namespace
+
+std::vector<std::string> read_allowed(const Setting& list) { return read_names(list, nobody); }
+
+std::vector<std::string> read_denied(const Setting& list) { return read_names(list, "*"); }
+
+ToolRules read_tool_rules(const Setting& section) {
+  const Setting also = section["alsoAllow"];
+  ToolRule rule{.allow = read_tool_names(section.guard("allow"), nobody),
+                .deny = read_tool_names(section.guard("deny"), "*")};
+  widen(rule.allow, also);
+  return rule.allow.empty() && rule.deny.empty() ? ToolRules{} : ToolRules{rule};
+}
+
+ToolRules read_tool_profile(const Setting& section, const Setting& fallback) {
+  constexpr std::string_view coding =
+      "group:fs group:runtime group:web group:sessions group:memory cron bundle-mcp task knowledge review board";
+  constexpr std::string_view messaging = "message group:sessions bundle-mcp task knowledge review board";
+  Rule<std::string_view> profile;
+  for (const Setting& scope : {fallback, section}) {
+    const Setting written = scope.guard("profile");
+    if (written.is(Node::Kind::string) && lower(trim(written.node().text)) == "default") continue;
+    written.restrict<std::string_view>(
+        profile, {{"minimal", "session_status"}, {"messaging", messaging}, {"coding", coding}, {"full", ""}});
+  }
+  if (profile.value.empty()) return {};
+  ToolRule rule;
+  add_tool_names(profile.value, rule.allow);
+  widen(rule.allow, section["alsoAllow"].otherwise(fallback["alsoAllow"]));
+  return {rule};
+}
+
+KeyedToolRules read_sender_rules(const Setting& by_sender) {
+  KeyedToolRules rules;
+  for (const Setting& entry : by_sender.members()) {
+    if (entry.node().is_comment()) continue;
+    const ToolRules own = read_tool_rules(entry);
+    std::string key = sender_key(entry);
+    if (entry.key().contains("${")) {
+      entry.warn("does not name a sender, so its limits apply to everyone who has no entry. Write \"id:U123\".");
+      key = "*";
+    }
+    if (!key.empty()) rules[key].insert(rules[key].end(), own.begin(), own.end());
+  }
+  if (by_sender && !by_sender.is(Node::Kind::object)) rules["*"] = {{.deny = {"*"}}};
+  return rules;
+}
+
+std::shared_ptr<const ToolScope> read_channel_tools(const Setting& entry, std::shared_ptr<const ToolScope> inherited) {
+  const Setting tools = entry.guard("tools");
+  const Setting by_sender = entry.guard("toolsBySender");
+  if (!tools && !by_sender) return inherited;
+  ToolScope scope = inherited ? *inherited : ToolScope{};
+  if (tools) scope.always = read_tool_rules(tools);
+  if (by_sender) scope.by_sender = read_sender_rules(by_sender);
+  return std::make_shared<const ToolScope>(std::move(scope));
+}
+
+}  // namespace crewd::config
