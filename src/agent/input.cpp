@@ -64,7 +64,7 @@ class Narrator {
     if (limit == 0) co_return "";
     const auto recent = co_await channel_->recent(
         {turn_.reply_to().conversation, session.conversation_name, session.conversation_kind}, limit + 1);
-    std::vector<chat::Said> shown;
+    std::vector<chat::HistoryRow> shown;
     for (chat::Message message : recent.value_or(std::vector<chat::Message>())) {
       // Nobody has replied to it, so a root gets no more trust here than a reply.
       message.thread = message.id;
@@ -87,7 +87,7 @@ class Narrator {
     if (is_new && (said.empty() || said.front().id != where.thread)) {
       if (auto root = workshop_.history.find(where.conversation, where.thread)) said.insert(said.begin(), *root);
     }
-    std::erase_if(said, [&](const chat::Said& message) {
+    std::erase_if(said, [&](const chat::HistoryRow& message) {
       return !may_be_shown(message) || was_imported(message) || (!is_new && message.session == session.key) ||
              std::ranges::find(wakes, message.id, &queue::Item::message) != wakes.end();
     });
@@ -97,44 +97,44 @@ class Narrator {
   Task<std::string> wake(const queue::Item& item) {
     if (item.message.empty()) co_return item.text;
     const bool from_agent = item.origin == queue::Origin::agent || item.origin == queue::Origin::reply;
-    const auto said = from_agent ? workshop_.history.find(item.reply_to.conversation, item.message) : std::nullopt;
+    const auto row = from_agent ? workshop_.history.find(item.reply_to.conversation, item.message) : std::nullopt;
     const std::string who =
-        co_await speaker(said.value_or(chat::Said{.sender = item.sender, .sender_name = item.sender_name}));
+        co_await speaker(row.value_or(chat::HistoryRow{.sender = item.sender, .sender_name = item.sender_name}));
     const std::string late = item.backlog ? ", sent while you were offline" : "";
     co_return fmt::format("{} [message id: {}{}]: {}", who, item.message, late, item.text);
   }
 
  private:
   /// History is shared, so it can hold people whom only another account admits.
-  [[nodiscard]] bool may_be_shown(const chat::Said& said) const {
-    if (said.hidden || said.author != chat::Author::person) return !said.hidden;
+  [[nodiscard]] bool may_be_shown(const chat::HistoryRow& row) const {
+    if (row.hidden || row.author != chat::Author::person) return !row.hidden;
     const Session& session = turn_.session;
     return routing::may_be_context(
-        *account_, {.conversation = {said.conversation, session.conversation_name, session.conversation_kind},
-                    .thread = said.id == said.root ? "" : said.root,
-                    .sender = {.id = said.sender, .name = said.sender_name}});
+        *account_, {.conversation = {row.conversation, session.conversation_name, session.conversation_kind},
+                    .thread = row.id == row.root ? "" : row.root,
+                    .sender = {.id = row.sender, .name = row.sender_name}});
   }
 
   /// The other gateway's last reply was posted after the last message that it heard.
-  [[nodiscard]] bool was_imported(const chat::Said& said) const {
+  [[nodiscard]] bool was_imported(const chat::HistoryRow& row) const {
     if (!imported_) return false;
-    return said.at <= imported_->heard_until ||
-           (said.session.empty() && channel_ && said.sender == channel_->identity().user_id);
+    return row.at <= imported_->heard_until ||
+           (row.session.empty() && channel_ && row.sender == channel_->identity().user_id);
   }
 
-  Task<std::string> speaker(chat::Said said) {
-    std::string name = said.agent.empty() ? said.sender_name : "agent " + said.agent;
-    if (name.empty() && channel_) name = (co_await channel_->person(said.sender)).value_or(chat::Person{}).name;
-    co_return name.empty() ? fmt::format("<@{}>", said.sender)
-                           : fmt::format("{} (<@{}>)", excerpt(name, 80), said.sender);
+  Task<std::string> speaker(chat::HistoryRow row) {
+    std::string name = row.agent.empty() ? row.sender_name : "agent " + row.agent;
+    if (name.empty() && channel_) name = (co_await channel_->person(row.sender)).value_or(chat::Person{}).name;
+    co_return name.empty() ? fmt::format("<@{}>", row.sender)
+                           : fmt::format("{} (<@{}>)", excerpt(name, 80), row.sender);
   }
 
-  Task<std::string> quote(const char* title, const std::vector<chat::Said>& messages) {
+  Task<std::string> quote(const char* title, const std::vector<chat::HistoryRow>& messages) {
     if (messages.empty()) co_return "";
     std::string text = fmt::format("{}, as background:\n", title);
-    for (const chat::Said& said : messages) {
-      const std::string who = co_await speaker(said);
-      text += fmt::format("> {}: {}\n", who, replace_all(abridge(said.text, missed_message_bytes), "\n", "\n> "));
+    for (const chat::HistoryRow& row : messages) {
+      const std::string who = co_await speaker(row);
+      text += fmt::format("> {}: {}\n", who, replace_all(abridge(row.text, missed_message_bytes), "\n", "\n> "));
     }
     co_return text + "\n";
   }

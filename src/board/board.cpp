@@ -68,11 +68,11 @@ struct Board::Parts {
     }
   }
 
-  void thread_posted(store::Transaction& tx, const queue::Letter& letter) {
-    MainTask task = find_task(db, letter.key.substr(task_prefix.size())).value();
+  void thread_posted(store::Transaction& tx, const queue::OutboxRow& post) {
+    MainTask task = find_task(db, post.key.substr(task_prefix.size())).value();
     task.posting = false;
-    task.thread.thread = letter.message;
-    if (letter.message.empty()) task.thread = {};
+    task.thread.thread = post.message;
+    if (post.message.empty()) task.thread = {};
     flow.save(tx, task);
     dispatcher.settle(tx);
   }
@@ -92,8 +92,8 @@ Board::Board(const config::Live& config, agent::Workshop& workshop, agent::Runne
   for (const Role role : {Role::planner, Role::executor, Role::reviewer, Role::patrol}) {
     workshop.tools.add(make_board_tool(*this, role));
   }
-  workshop.outbox.on_settled([&parts](store::Transaction& tx, const queue::Letter& letter) {
-    if (letter.key.starts_with(task_prefix)) parts.thread_posted(tx, letter);
+  workshop.outbox.on_settled([&parts](store::Transaction& tx, const queue::OutboxRow& post) {
+    if (post.key.starts_with(task_prefix)) parts.thread_posted(tx, post);
   });
   crew_tasks.on_saved([&parts](store::Transaction& tx, const crew::TaskRecord& record) {
     if (record.state == crew::TaskState::cancelled && record.session.starts_with(task_prefix)) {

@@ -3,36 +3,12 @@
 #include <algorithm>
 
 #include "crewd/base/secrets.hpp"
-#include "crewd/chat/json.hpp"
 
 namespace crewd::chat {
-namespace {
 
-#define CREWD_SELECT_SAID                                                                                     \
-  "SELECT sequence, conversation, id, root, at, author, sender, sender_name, text, buttons, account, agent, " \
-  "session, addressed, hidden FROM messages "
-
-Said read_said(const store::Rows& row) {
-  return {.sequence = row.integer(0),
-          .conversation = row.text(1),
-          .id = row.text(2),
-          .root = row.text(3),
-          .at = row.time(4),
-          .author = row.as<Author>(5),
-          .sender = row.text(6),
-          .sender_name = row.text(7),
-          .text = row.text(8),
-          .buttons = decode_buttons(parse_json_or_null(row.view(9))),
-          .account = row.text(10),
-          .agent = row.text(11),
-          .session = row.text(12),
-          .addressed = row.text(13),
-          .hidden = row.as<bool>(14)};
-}
-
-std::string stored_buttons(const Said& said) { return said.buttons.empty() ? "" : to_text(encode(said.buttons)); }
-
-}  // namespace
+BOOST_DESCRIBE_STRUCT(HistoryRow, (),
+                      (sequence, conversation, id, root, at, author, sender, sender_name, text, buttons, account, agent,
+                       session, addressed, hidden))
 
 store::Schema History::schema() {
   return {"chat", {R"(
@@ -47,47 +23,40 @@ store::Schema History::schema() {
   )"}};
 }
 
-void History::record(store::Transaction& tx, const Said& said) {
-  tx.run(R"(INSERT INTO messages (conversation, id, root, at, author, sender, sender_name, text, buttons, account,
-                                  agent, session, addressed, hidden)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET hidden = 0, addressed = excluded.addressed, text = excluded.text
-            WHERE hidden AND NOT excluded.hidden)",
-         {said.conversation, said.id, said.root, said.at, said.author, said.sender, said.sender_name,
-          mask_secrets(said.text), stored_buttons(said), said.account, said.agent, said.session, said.addressed,
-          said.hidden});
+void History::record(store::Transaction& tx, const HistoryRow& row) {
+  tx.insert("messages", row, {{"sequence", nullptr}, {"text", mask_secrets(row.text)}},
+            R"(DO UPDATE SET hidden = 0, addressed = excluded.addressed, text = excluded.text
+               WHERE hidden AND NOT excluded.hidden)");
   tx.after_commit([this] { changed.notify(); });
 }
 
-void History::revise(store::Transaction& tx, const Said& said) {
-  if (said.text.empty()) {
-    tx.run("DELETE FROM messages WHERE id = ? AND conversation = ?", {said.id, said.conversation});
+void History::revise(store::Transaction& tx, const HistoryRow& row) {
+  if (row.text.empty()) {
+    tx.run("DELETE FROM messages WHERE id = ? AND conversation = ?", {row.id, row.conversation});
   } else {
     tx.run("UPDATE messages SET text = ?, buttons = ? WHERE id = ? AND conversation = ?",
-           {said.text, stored_buttons(said), said.id, said.conversation});
+           {row.text, store::list_text(row.buttons), row.id, row.conversation});
   }
   tx.after_commit([this] { changed.notify(); });
 }
 
-std::optional<Said> History::find(std::string_view conversation, std::string_view id) const {
-  return db_.query(CREWD_SELECT_SAID "WHERE id = ? AND conversation = ?", {id, conversation}).first(read_said);
+std::optional<HistoryRow> History::find(std::string_view conversation, std::string_view id) const {
+  return db_.first<HistoryRow>("SELECT * FROM messages WHERE id = ? AND conversation = ?", {id, conversation});
 }
 
 std::int64_t History::latest_sequence() const { return db_.integer("SELECT max(sequence) FROM messages"); }
 
-std::vector<Said> History::between(const Address& where, std::int64_t after, std::int64_t up_to, int limit) const {
-  const char* sql = where.thread.empty() ? CREWD_SELECT_SAID
-                        "WHERE conversation = ?1 AND root = id AND sequence > ?3 AND sequence <= ?4"
-                        " ORDER BY sequence DESC LIMIT ?5"
-                                         : CREWD_SELECT_SAID
-                        "WHERE conversation = ?1 AND root = ?2 AND sequence > ?3 AND sequence <= ?4"
-                        " ORDER BY sequence DESC LIMIT ?5";
-  auto found = db_.query(sql, {where.conversation, where.thread, after, up_to, limit}).all(read_said);
+std::vector<HistoryRow> History::between(const Address& where, std::int64_t after, std::int64_t up_to,
+                                         int limit) const {
+  const std::string sql = fmt::format(R"(SELECT * FROM messages WHERE conversation = ?1 AND root = {}
+                                         AND sequence > ?3 AND sequence <= ?4 ORDER BY sequence DESC LIMIT ?5)",
+                                      where.thread.empty() ? "id" : "?2");
+  auto found = db_.all<HistoryRow>(sql, {where.conversation, where.thread, after, up_to, limit});
   std::ranges::reverse(found);
   return found;
 }
 
-std::int64_t History::count_replies(const Said& root) const {
+std::int64_t History::count_replies(const HistoryRow& root) const {
   return db_.integer("SELECT count(*) - 1 FROM messages WHERE root = ? AND conversation = ?",
                      {root.id, root.conversation});
 }
@@ -99,10 +68,11 @@ bool History::knows_thread(const Address& thread) const {
 
 std::map<std::string, std::vector<std::string>> History::recent_threads(std::string_view account) const {
   std::map<std::string, std::vector<std::string>> threads;
-  auto rows = db_.query(R"(SELECT conversation, root FROM messages NOT INDEXED WHERE sequence > ? AND account = ?
+  const auto rows = db_.all<std::pair<std::string, std::string>>(
+      R"(SELECT conversation, root FROM messages NOT INDEXED WHERE sequence > ? AND account = ?
                            GROUP BY conversation, root ORDER BY max(sequence) DESC)",
-                        {latest_sequence() - 2000, account});
-  while (rows.next()) threads[rows.text(0)].push_back(rows.text(1));
+      {latest_sequence() - 2000, account});
+  for (const auto& [conversation, root] : rows) threads[conversation].push_back(root);
   return threads;
 }
 
@@ -122,19 +92,18 @@ int History::agent_turns(const Message& message, int limit) const {
   int turns = 0;
   auto rows = db_.query(sql, {message.conversation.id, message.thread});
   // The search for a person is bounded too, since outside bots can fill a channel.
-  for (int seen = 0; seen < limit * 20 && turns < limit && rows.next(); ++seen) {
-    if (rows.as<Author>(0) == Author::person) break;
-    if (rows.as<Author>(0) == Author::agent) ++turns;
+  for (int seen = 0; seen < limit * 20 && turns < limit; ++seen) {
+    const Author author = rows.next<Author>().value_or(Author::person);
+    if (author == Author::person) break;
+    if (author == Author::agent) ++turns;
   }
   return turns;
 }
 
 std::vector<Time> History::sent_since(const Message& message, Time since) const {
-  return db_
-      .query(R"(SELECT at FROM messages NOT INDEXED
+  return db_.all<Time>(R"(SELECT at FROM messages NOT INDEXED
                 WHERE sequence > ? AND at >= ? AND conversation = ? AND sender = ? AND id < ? ORDER BY at)",
-             {latest_sequence() - 2000, since, message.conversation.id, message.sender.id, message.id})
-      .all([](const store::Rows& row) { return row.time(0); });
+                       {latest_sequence() - 2000, since, message.conversation.id, message.sender.id, message.id});
 }
 
 std::string History::starter(const Address& thread) const {

@@ -66,7 +66,7 @@ Admission::Admission(store::Database& db, const config::Live& config, const chat
       outbox_(outbox),
       commands_(commands),
       bots_(known_bots(db)) {
-  outbox.on_settled([this](store::Transaction& tx, const queue::Letter& letter) { hand_over(tx, letter); });
+  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) { hand_over(tx, row); });
 }
 
 void Admission::learn(const routing::Bot& bot) {
@@ -120,26 +120,26 @@ void Admission::remember(store::Transaction& tx, const chat::Message& message, b
   if (account == nullptr) return;
   const routing::Bot* ours = routing::sent_by(message, bots_);
   const bool shown = ours != nullptr || routing::may_be_context(*account, message);
-  chat::Said said{.conversation = message.conversation.id,
-                  .id = message.id,
-                  .root = message.root(),
-                  .at = message.sent_at,
-                  .author = message.sender.is_bot() ? chat::Author::outside_bot : chat::Author::person,
-                  .sender = message.sender.id,
-                  .sender_name = message.sender.name,
-                  .text = shown ? message.text : "",
-                  .hidden = !shown || is_command};
+  chat::HistoryRow entry{.conversation = message.conversation.id,
+                         .id = message.id,
+                         .root = message.root(),
+                         .at = message.sent_at,
+                         .author = message.sender.is_bot() ? chat::Author::outside_bot : chat::Author::person,
+                         .sender = message.sender.id,
+                         .sender_name = message.sender.name,
+                         .text = shown ? message.text : "",
+                         .hidden = !shown || is_command};
   for (const chat::File& file : message.files) {
-    if (shown) said.text += fmt::format("\n[file: {}]", file.name);
+    if (shown) entry.text += fmt::format("\n[file: {}]", file.name);
   }
   if (ours != nullptr) {
-    said.author = chat::Author::agent;
-    said.account = ours->account;
+    entry.author = chat::Author::agent;
+    entry.account = ours->account;
   } else if (shown && !message.sender.is_bot()) {
     const auto called = routing::addressees(*config, message, bots_);
-    if (!called.empty()) said.addressed = called.front();
+    if (!called.empty()) entry.addressed = called.front();
   }
-  history_.record(tx, said);
+  history_.record(tx, entry);
 }
 
 void Admission::admit(store::Transaction& tx, const Arrival& arrival) {
@@ -185,60 +185,60 @@ void Admission::admit(store::Transaction& tx, const Arrival& arrival) {
   conclude(tx, at_hand);
 }
 
-Arrival Admission::arrival_of(const queue::Letter& letter, Time now) const {
-  const auto speaker = std::ranges::find(bots_, letter.to.account, &routing::Bot::account);
+Arrival Admission::arrival_of(const queue::OutboxRow& row, Time now) const {
+  const auto speaker = std::ranges::find(bots_, row.to.account, &routing::Bot::account);
   return {
-      .message = {.conversation = known_conversation(db_, letter.to.conversation),
-                  .id = letter.message.empty() ? letter.key : letter.message,
-                  .thread = letter.to.thread,
+      .message = {.conversation = known_conversation(db_, row.to.conversation),
+                  .id = row.message.empty() ? row.key : row.message,
+                  .thread = row.to.thread,
                   .sent_at = now,
                   .sender = speaker == bots_.end() ? chat::Sender{} : chat::Sender{speaker->user_id, speaker->bot_id},
-                  .text = letter.text}};
+                  .text = row.text}};
 }
 
-void Admission::pass_on(store::Transaction& tx, Case& at_hand, const queue::Letter& letter, bool invited) {
+void Admission::pass_on(store::Transaction& tx, Case& at_hand, const queue::OutboxRow& row, bool invited) {
   if (routing::wakes(at_hand.decision.reason)) {
     queue::Wake handed = wake_for(at_hand.arrival, at_hand.facts, at_hand.decision.route);
     handed.origin = invited ? queue::Origin::reply : queue::Origin::agent;
-    handed.sender = letter.agent;
-    handed.hops = letter.hops;
+    handed.sender = row.agent;
+    handed.hops = row.hops;
     wake(tx, at_hand, handed);
   }
   conclude(tx, at_hand);
 }
 
-void Admission::hand_over(store::Transaction& tx, const queue::Letter& letter) {
-  if (letter.notice || !letter.hands_over || letter.agent.empty() || !letter.replaces.empty()) return;
-  if (!letter.text.contains("<@")) return;
-  Arrival arrival = arrival_of(letter, tx.now());
+void Admission::hand_over(store::Transaction& tx, const queue::OutboxRow& row) {
+  if (row.notice || !row.hands_over || row.agent.empty() || !row.replaces.empty()) return;
+  if (!row.text.contains("<@")) return;
+  Arrival arrival = arrival_of(row, tx.now());
   chat::Message& message = arrival.message;
   if (!message.sender.is_bot() || message.conversation.kind == chat::Kind::direct) return;
-  if (letter.message.empty() && message.thread.empty()) return;
+  if (row.message.empty() && message.thread.empty()) return;
 
   const auto config = config_.get();
   for (const routing::Bot& bot : bots_) {
-    if (!letter.text.contains("<@" + bot.user_id + ">") && !letter.text.contains("<@" + bot.user_id + "|")) continue;
+    if (!row.text.contains("<@" + bot.user_id + ">") && !row.text.contains("<@" + bot.user_id + "|")) continue;
     message.account = bot.account;
     message.mentions = {bot.user_id};
     Case at_hand{.arrival = arrival, .config = *config, .facts = gather_facts(db_, *config, message, bots_)};
-    at_hand.facts.from_agent = letter.agent;
+    at_hand.facts.from_agent = row.agent;
     at_hand.decision = routing::decide(*config, message, at_hand.facts);
-    pass_on(tx, at_hand, letter, was_invited(at_hand.decision.route));
+    pass_on(tx, at_hand, row, was_invited(at_hand.decision.route));
   }
 }
 
-bool Admission::summon(store::Transaction& tx, const queue::Letter& letter, const Summons& summons) {
+bool Admission::summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons) {
   const auto config = config_.get();
   const routing::Route& route = summons.route;
   if (config->find_account(route.reply_to.account) == nullptr) return false;
-  Arrival arrival = arrival_of(letter, tx.now());
+  Arrival arrival = arrival_of(row, tx.now());
   arrival.message.account = route.reply_to.account;
   Case at_hand{.arrival = arrival, .config = *config, .decision = {.reason = Reason::mentioned, .route = route}};
   const auto& limit = config->limits.bot_turns;
   at_hand.facts.agent_turns = summons.counted ? history_.agent_turns(arrival.message, limit.value) : 0;
   if (at_hand.facts.agent_turns >= limit.value) at_hand.decision = {Reason::too_many_bot_turns, limit.source, route};
   const bool present = summons.own_bot ? was_invited(route) : history_.has_spoken(route.reply_to, route.agent);
-  pass_on(tx, at_hand, letter, summons.invited || present);
+  pass_on(tx, at_hand, row, summons.invited || present);
   return routing::wakes(at_hand.decision.reason);
 }
 

@@ -32,7 +32,7 @@ class Admission {
   /// Does nothing for a message that has been decided before.
   void admit(store::Transaction& tx, const Arrival& arrival);
   /// As Intake::summon().
-  bool summon(store::Transaction& tx, const queue::Letter& letter, const Summons& summons);
+  bool summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons);
   /// Keeps a message as context only.
   void remember(store::Transaction& tx, const chat::Message& message, bool is_command = false);
 
@@ -58,9 +58,9 @@ class Admission {
   };
 
   [[nodiscard]] std::optional<Invocation> command_in(const chat::Message& message, bool pressed) const;
-  [[nodiscard]] Arrival arrival_of(const queue::Letter& letter, Time now) const;
-  void pass_on(store::Transaction& tx, Case& at_hand, const queue::Letter& letter, bool invited);
-  void hand_over(store::Transaction& tx, const queue::Letter& letter);
+  [[nodiscard]] Arrival arrival_of(const queue::OutboxRow& row, Time now) const;
+  void pass_on(store::Transaction& tx, Case& at_hand, const queue::OutboxRow& row, bool invited);
+  void hand_over(store::Transaction& tx, const queue::OutboxRow& row);
   [[nodiscard]] bool was_invited(const routing::Route& route) const;
   void wake(store::Transaction& tx, Case& at_hand, const queue::Wake& wake);
   void acknowledge(store::Transaction& tx, const Case& at_hand) const;

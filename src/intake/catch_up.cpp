@@ -141,7 +141,7 @@ bool CatchUp::is_up_to_date(const chat::Address& thread, const std::string& late
   const auto known = history_.between(thread, 0, history_.latest_sequence(), static_cast<int>(replies) + 2);
   std::int64_t dealt_with = 0;
   std::string_view last;
-  for (const chat::Said& said : known) {
+  for (const chat::HistoryRow& said : known) {
     const chat::Message reply{.account = thread.account, .conversation = {.id = thread.conversation}, .id = said.id};
     if (said.id == said.root || (said.account.empty() && !admission_.is_decided(reply))) continue;
     ++dealt_with;
@@ -158,18 +158,20 @@ bool CatchUp::hold(store::Transaction& tx, const chat::Message& message) {
       admission_.is_command(message)) {
     return false;
   }
-  tx.run(
-      "INSERT OR IGNORE INTO held VALUES (?, ?, ?, ?, ?)",
-      {thread.account, thread.conversation, thread.thread, message.id, mask_secrets(to_text(chat::encode(message)))});
+  tx.run("INSERT OR IGNORE INTO held VALUES (?, ?, ?, ?, ?)",
+         {thread.account, thread.conversation, thread.thread, message.id, mask_secrets(to_text(encode(message)))});
   tx.after_commit([this, thread] { release_later(thread); });
   return true;
 }
 
 CatchUp::Thread CatchUp::held(const chat::Address& thread) const {
   Thread messages;
-  auto rows = writer_.db().query("SELECT id, message FROM held WHERE account = ? AND conversation = ? AND root = ?",
-                                 {thread.account, thread.conversation, thread.thread});
-  while (rows.next()) messages[rows.text(0)] = chat::decode_message(parse_json_or_null(rows.view(1)));
+  for (const Json& stored :
+       writer_.db().all<Json>("SELECT message FROM held WHERE account = ? AND conversation = ? AND root = ?",
+                              {thread.account, thread.conversation, thread.thread})) {
+    const auto message = decode<chat::Message>(stored);
+    messages[message.id] = message;
+  }
   return messages;
 }
 

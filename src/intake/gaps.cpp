@@ -22,11 +22,11 @@ Task<> Gaps::begin(std::string account) {
 }
 
 void Gaps::open(const std::string& account, Time since) {
-  auto rows = writer_.db().query("SELECT max(first_at, min(heard_until, ?) - ?) FROM listeners WHERE account = ?",
-                                 {since, margin, account});
-  if (!rows.next()) return;
+  const auto from = writer_.db().first<Time>(
+      "SELECT max(first_at, min(heard_until, ?) - ?) FROM listeners WHERE account = ?", {since, margin, account});
+  if (!from) return;
   const auto earlier = find(account);
-  open_[account] = {{earlier ? std::min(earlier->from, rows.time(0)) : rows.time(0), ++rounds_}};
+  open_[account] = {{earlier ? std::min(earlier->from, *from) : *from, ++rounds_}};
 }
 
 void Gaps::mark_read(const chat::Address& where, int round) {

@@ -52,8 +52,8 @@ Task<Result<>> Intake::pressed(chat::Message message) {
   co_return co_await writer_.try_commit([&](store::Transaction& tx) { admission_->admit(tx, arrival); });
 }
 
-bool Intake::summon(store::Transaction& tx, const queue::Letter& letter, const Summons& summons) {
-  return admission_->summon(tx, letter, summons);
+bool Intake::summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons) {
+  return admission_->summon(tx, row, summons);
 }
 
 void Intake::on_decided(std::function<void(routing::Reason)> listener) { admission_->on_decided(std::move(listener)); }

@@ -18,14 +18,13 @@ std::string new_code() {
   return code;
 }
 
-Pairing read_pairing(const store::Rows& row) { return {row.text(0), row.text(1), row.text(2), row.time(3)}; }
-
 }  // namespace
 
+BOOST_DESCRIBE_STRUCT(Pairing, (), (account, user, code, asked_at))
+
 std::vector<Pairing> pairings(store::Database& db, Time now) {
-  return db
-      .query("SELECT * FROM pairings WHERE code = '' OR asked_at > ? ORDER BY asked_at DESC", {now - code_lifetime})
-      .all(read_pairing);
+  return db.all<Pairing>("SELECT * FROM pairings WHERE code = '' OR asked_at > ? ORDER BY asked_at DESC",
+                         {now - code_lifetime});
 }
 
 bool is_paired(store::Database& db, std::string_view account, std::string_view user) {
@@ -43,10 +42,8 @@ std::string request_pairing(store::Transaction& tx, std::string_view account, st
 }
 
 Result<Pairing> approve_pairing(store::Transaction& tx, std::string_view code) {
-  const auto asked = tx.db()
-                         .query("SELECT * FROM pairings WHERE code = ? AND code != '' AND asked_at > ?",
-                                {upper(trim(code)), tx.now() - code_lifetime})
-                         .first(read_pairing);
+  const auto asked = tx.db().first<Pairing>("SELECT * FROM pairings WHERE code = ? AND code != '' AND asked_at > ?",
+                                            {upper(trim(code)), tx.now() - code_lifetime});
   if (!asked) return fail(R"(No request has the code "{}". Codes last an hour; see `crewd pairing list`.)", code);
   tx.run("UPDATE pairings SET code = '' WHERE account = ? AND user = ?", {asked->account, asked->user});
   return *asked;

@@ -6,6 +6,10 @@
 #include "crewd/intake/pairing.hpp"
 #include "crewd/queue/renames.hpp"
 
+namespace crewd::routing {
+BOOST_DESCRIBE_STRUCT(Bot, (), (account, user_id, bot_id))
+}
+
 namespace crewd::intake {
 namespace {
 
@@ -21,12 +25,11 @@ int busiest_window(const std::vector<Time>& times, Time now, const config::BotLo
   return busiest;
 }
 
-Recorded read_recorded(const store::Rows& row) {
-  return {row.integer(0),  row.text(1), row.text(2), row.text(3),  row.text(4),  row.time(5),  row.time(6),
-          row.as<bool>(7), row.text(8), row.text(9), row.text(10), row.text(11), row.text(12), row.text(13)};
-}
-
 }  // namespace
+
+BOOST_DESCRIBE_STRUCT(Recorded, (),
+                      (id, account, conversation, message, sender, sent_at, decided_at, caught_up, reason, detail, rule,
+                       binding, agent, session))
 
 store::Schema schema() {
   return {"intake", {R"(
@@ -73,8 +76,8 @@ std::string wake_key(std::string_view conversation, std::string_view message, st
 }
 
 std::vector<Recorded> decisions_on(store::Database& db, std::string_view conversation, std::string_view message) {
-  return db.query("SELECT * FROM decisions WHERE message = ?1 AND ?2 IN ('', conversation)", {message, conversation})
-      .all(read_recorded);
+  return db.all<Recorded>("SELECT * FROM decisions WHERE message = ?1 AND ?2 IN ('', conversation)",
+                          {message, conversation});
 }
 
 bool has_decision(store::Database& db, const config::Snapshot& config, const chat::Message& message) {
@@ -85,14 +88,11 @@ bool has_decision(store::Database& db, const config::Snapshot& config, const cha
 }
 
 std::vector<Recorded> latest_decisions(store::Database& db, int limit, int offset) {
-  return db.query("SELECT * FROM decisions ORDER BY id DESC LIMIT ? OFFSET ?", {limit, offset}).all(read_recorded);
+  return db.all<Recorded>("SELECT * FROM decisions ORDER BY id DESC LIMIT ? OFFSET ?", {limit, offset});
 }
 
 void record_decision(store::Transaction& tx, const Recorded& recorded) {
-  tx.run("REPLACE INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         {recorded.account, recorded.conversation, recorded.message, recorded.sender, recorded.sent_at,
-          recorded.decided_at, recorded.caught_up, recorded.reason, recorded.detail, recorded.rule, recorded.binding,
-          recorded.agent, recorded.session});
+  tx.replace("decisions", recorded, {{"id", nullptr}});
 }
 
 bool prune_decisions(store::Transaction& tx, Time before) {
@@ -101,14 +101,12 @@ bool prune_decisions(store::Transaction& tx, Time before) {
 }
 
 chat::Conversation known_conversation(store::Database& db, std::string_view id) {
-  auto rows = db.query("SELECT name, kind FROM conversations WHERE id = ?", {id});
-  return rows.next() ? chat::Conversation{std::string(id), rows.text(0), rows.as<chat::Kind>(1)}
-                     : chat::Conversation{.id = std::string(id)};
+  return db.first<chat::Conversation>("SELECT * FROM conversations WHERE id = ?", {id})
+      .value_or(chat::Conversation{.id = std::string(id)});
 }
 
 std::vector<chat::Conversation> known_conversations(store::Database& db) {
-  return db.query("SELECT id, name, kind FROM conversations ORDER BY name = '', name LIMIT 1000")
-      .all([](const store::Rows& row) { return chat::Conversation{row.text(0), row.text(1), row.as<chat::Kind>(2)}; });
+  return db.all<chat::Conversation>("SELECT * FROM conversations ORDER BY name = '', name LIMIT 1000");
 }
 
 void remember_conversation(store::Transaction& tx, const chat::Conversation& conversation) {
@@ -118,8 +116,7 @@ void remember_conversation(store::Transaction& tx, const chat::Conversation& con
 }
 
 std::vector<routing::Bot> known_bots(store::Database& db) {
-  return db.query("SELECT account, user_id, bot_id FROM listeners WHERE user_id != '' ORDER BY heard_until DESC")
-      .all([](const store::Rows& row) { return routing::Bot{row.text(0), row.text(1), row.text(2)}; });
+  return db.all<routing::Bot>("SELECT * FROM listeners WHERE user_id != '' ORDER BY heard_until DESC");
 }
 
 void rename_account(store::Transaction& tx, std::string_view former, std::string_view account) {

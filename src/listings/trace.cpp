@@ -31,7 +31,7 @@ std::string turn_state(const queue::Item& wake) {
   return wake.finished_at ? std::string(queue::name(wake.ending)) : "waiting or running";
 }
 
-void print_reply(const std::optional<queue::Letter>& reply) {
+void print_reply(const std::optional<queue::OutboxRow>& reply) {
   if (!reply) return terminal::print_field("Reply", "none");
   switch (reply->delivery) {
     case queue::Delivery::pending:

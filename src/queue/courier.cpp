@@ -78,9 +78,9 @@ Task<> Courier::run_lane(chat::Address conversation) {
     lanes.waiting.pop_front();
     std::int64_t in_hand = 0;
     try {
-      while (auto letter = outbox_.next(to)) {
-        in_hand = letter->id;
-        co_await deliver(std::move(*letter));
+      while (auto row = outbox_.next(to)) {
+        in_hand = row->id;
+        co_await deliver(std::move(*row));
       }
       lanes.known.erase(to);
       continue;
@@ -94,90 +94,89 @@ Task<> Courier::run_lane(chat::Address conversation) {
   }
 }
 
-Task<> Courier::deliver(Letter letter) {
-  const auto channel = co_await channel_for(letter);
+Task<> Courier::deliver(OutboxRow row) {
+  const auto channel = co_await channel_for(row);
   if (!channel) {
-    letter.error = fmt::format(R"(the account "{}" is not running)", letter.to.account);
-  } else if (letter.parts.empty()) {
-    letter.parts = channel->split(letter.text);
-    if (letter.parts.empty()) letter.parts.emplace_back();
-    if (letter.parts.size() > 1) co_await writer_.commit([&](auto& tx) { outbox_.save_progress(tx, letter); });
+    row.error = fmt::format(R"(the account "{}" is not running)", row.to.account);
+  } else if (row.parts.empty()) {
+    row.parts = channel->split(row.text);
+    if (row.parts.empty()) row.parts.emplace_back();
+    if (row.parts.size() > 1) co_await writer_.commit([&](auto& tx) { outbox_.save_progress(tx, row); });
   }
-  for (bool uncertain = letter.id <= uncertain_up_to_; letter.error.empty(); uncertain = false) {
-    auto post = co_await post_for(letter, letter.parts_sent);
+  for (bool uncertain = row.id <= uncertain_up_to_; row.error.empty(); uncertain = false) {
+    auto post = co_await post_for(row, row.parts_sent);
     if (post) post->uncertain = uncertain;
     const std::string changed = post ? post->replaces : "";
-    const Result<std::string> sent = post ? co_await send(letter, std::move(*post)) : std::unexpected(post.error());
+    const Result<std::string> sent = post ? co_await send(row, std::move(*post)) : std::unexpected(post.error());
     if (!sent) {
-      letter.error = sent.error().message;
+      row.error = sent.error().message;
       break;
     }
-    if (letter.parts_sent == 0) letter.message = sent->empty() ? changed : *sent;
-    if (++letter.parts_sent == letter.parts.size()) break;
-    co_await writer_.commit([&](auto& tx) { outbox_.save_progress(tx, letter); });
+    if (row.parts_sent == 0) row.message = sent->empty() ? changed : *sent;
+    if (++row.parts_sent == row.parts.size()) break;
+    co_await writer_.commit([&](auto& tx) { outbox_.save_progress(tx, row); });
   }
-  letter.delivery = letter.error.empty() ? Delivery::delivered : Delivery::parked;
-  if (!letter.error.empty()) {
-    log::error("[{}] a message to {} cannot be delivered: {}", letter.to.account, letter.to.conversation, letter.error);
+  row.delivery = row.error.empty() ? Delivery::delivered : Delivery::parked;
+  if (!row.error.empty()) {
+    log::error("[{}] a message to {} cannot be delivered: {}", row.to.account, row.to.conversation, row.error);
   }
   co_await writer_.commit([&](store::Transaction& tx) {
-    record(tx, letter);
-    outbox_.settle(tx, letter);
+    record(tx, row);
+    outbox_.settle(tx, row);
   });
 }
 
 /// An account can be missing for a while, between a bad edit and its repair. If it comes back under another name, the
-/// letter is readdressed.
-Task<std::shared_ptr<chat::Channel>> Courier::channel_for(Letter& letter) {
+/// row is readdressed.
+Task<std::shared_ptr<chat::Channel>> Courier::channel_for(OutboxRow& row) {
   const Duration deadline = clock_.awake() + patience;
   for (int attempt = 0;; ++attempt) {
-    letter.to.account = current_name(writer_.db(), *config_.get(), letter.to.account);
-    auto channel = channels_.find(letter.to.account);
+    row.to.account = current_name(writer_.db(), *config_.get(), row.to.account);
+    auto channel = channels_.find(row.to.account);
     if (channel || clock_.awake() >= deadline) co_return channel;
     co_await nudged_.wait_for(clock_, backoff(attempt, 100ms, 30s));
   }
 }
 
-Task<Result<chat::Post>> Courier::post_for(const Letter& letter, std::size_t part) {
+Task<Result<chat::Post>> Courier::post_for(const OutboxRow& row, std::size_t part) {
   const auto config = config_.get();
-  chat::Post post{.to = letter.to,
-                  .key = outbox_.stamp(part == 0 ? letter.key : fmt::format("{}#{}", letter.key, part + 1)),
-                  .text = letter.parts.at(part),
-                  .since = letter.draft_since.value_or(letter.added_at)};
-  if (const auto* agent = config->find_agent(letter.agent)) post.persona = persona_of(*agent, history_, letter.to);
-  if (part + 1 == letter.parts.size()) post.buttons = letter.buttons;
+  chat::Post post{.to = row.to,
+                  .key = outbox_.stamp(part == 0 ? row.key : fmt::format("{}#{}", row.key, part + 1)),
+                  .text = row.parts.at(part),
+                  .since = row.draft_since.value_or(row.added_at)};
+  if (const auto* agent = config->find_agent(row.agent)) post.persona = persona_of(*agent, history_, row.to);
+  if (part + 1 == row.parts.size()) post.buttons = row.buttons;
   if (part > 0) co_return post;
 
-  post.draft = outbox_.stamp(letter.draft);
-  if (const auto earlier = letter.replaces.empty() ? std::nullopt : outbox_.find(letter.replaces)) {
+  post.draft = outbox_.stamp(row.draft);
+  if (const auto earlier = row.replaces.empty() ? std::nullopt : outbox_.find(row.replaces)) {
     post.replaces = earlier->message;
   }
-  if (!letter.file.empty()) {
-    const config::Account* account = config->find_account(letter.to.account);
+  if (!row.file.empty()) {
+    const config::Account* account = config->find_account(row.to.account);
     const std::size_t limit = account != nullptr ? account->max_file_bytes : 0;
     Result<std::string> content;
-    co_await offload([&] { content = read_beneath(letter.file_root, letter.file, limit); });
+    co_await offload([&] { content = read_beneath(row.file_root, row.file, limit); });
     if (!content) co_return std::unexpected(content.error());
-    post.file_name = letter.file.filename();
+    post.file_name = row.file.filename();
     post.file_content = mask_secrets(std::move(*content));
   }
   co_return post;
 }
 
-Task<Result<std::string>> Courier::send(Letter& letter, chat::Post post) {
+Task<Result<std::string>> Courier::send(OutboxRow& row, chat::Post post) {
   const Duration deadline = clock_.awake() + patience;
   for (int attempt = 0;; ++attempt) {
-    const auto channel = co_await channel_for(letter);
-    if (!channel) co_return fail(R"(the account "{}" is not running)", letter.to.account);
-    post.to = letter.to;
+    const auto channel = co_await channel_for(row);
+    if (!channel) co_return fail(R"(the account "{}" is not running)", row.to.account);
+    post.to = row.to;
     auto sent = co_await channel->deliver(post);
     if (sent) co_return std::move(*sent);
     const chat::Fault& fault = sent.error();
     if (fault.kind == chat::Fault::Kind::permanent || clock_.awake() >= deadline) co_return fail("{}", fault.message);
     post.uncertain = post.uncertain || fault.kind == chat::Fault::Kind::uncertain;
     if (attempt % 20 == 0) {
-      log::warn("[{}] a message to {} will be tried again: {}", letter.to.account, letter.to.conversation,
-                fault.message);
+      log::warn("[{}] a message to {} will be tried again: {}", row.to.account, row.to.conversation, fault.message);
     }
     if (fault.retry_after) {
       co_await clock_.sleep(std::max<Duration>(*fault.retry_after, 100ms));
@@ -187,27 +186,26 @@ Task<Result<std::string>> Courier::send(Letter& letter, chat::Post post) {
   }
 }
 
-void Courier::record(store::Transaction& tx, const Letter& letter) {
-  if (letter.message.empty()) return;
-  const auto channel = channels_.find(letter.to.account);
-  const std::string attached =
-      letter.file.empty() ? "" : fmt::format("\n[file: {}]", (letter.file_root / letter.file).string());
-  const chat::Said said{.conversation = letter.to.conversation,
-                        .id = letter.message,
-                        .root = letter.to.thread.empty() ? letter.message : letter.to.thread,
-                        .at = tx.now(),
-                        .author = letter.notice ? chat::Author::daemon : chat::Author::agent,
-                        .sender = channel ? channel->identity().user_id : "",
-                        .text = letter.text + attached,
-                        .buttons = letter.buttons,
-                        .account = letter.to.account,
-                        .agent = letter.agent,
-                        .session = letter.session,
-                        .hidden = letter.notice};
-  if (!letter.replaces.empty() && history_.find(said.conversation, said.id)) {
-    history_.revise(tx, said);
-  } else if (!said.text.empty()) {
-    history_.record(tx, said);
+void Courier::record(store::Transaction& tx, const OutboxRow& row) {
+  if (row.message.empty()) return;
+  const auto channel = channels_.find(row.to.account);
+  const std::string attached = row.file.empty() ? "" : fmt::format("\n[file: {}]", (row.file_root / row.file).string());
+  const chat::HistoryRow entry{.conversation = row.to.conversation,
+                               .id = row.message,
+                               .root = row.to.thread.empty() ? row.message : row.to.thread,
+                               .at = tx.now(),
+                               .author = row.notice ? chat::Author::daemon : chat::Author::agent,
+                               .sender = channel ? channel->identity().user_id : "",
+                               .text = row.text + attached,
+                               .buttons = row.buttons,
+                               .account = row.to.account,
+                               .agent = row.agent,
+                               .session = row.session,
+                               .hidden = row.notice};
+  if (!row.replaces.empty() && history_.find(entry.conversation, entry.id)) {
+    history_.revise(tx, entry);
+  } else if (!entry.text.empty()) {
+    history_.record(tx, entry);
   }
 }
 

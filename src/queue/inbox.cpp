@@ -8,72 +8,49 @@
 #include "crewd/chat/json.hpp"
 #include "crewd/queue/renames.hpp"
 
-#include "depth.hpp"
-
 namespace crewd::queue {
+
+BOOST_DESCRIBE_STRUCT(Wake, (), (key, agent, session, reply_to, origin, sender, hops, text, purpose))
+BOOST_DESCRIBE_STRUCT(Item, (Wake),
+                      (id, added_at, heard, taken, steps, recoveries, ending, started_at, finished_at, reply))
+
 namespace {
 
-#define CREWD_SELECT_ITEM                                                                                         \
-  "SELECT key, agent, session, account, conversation, thread, origin, sender, hops, text, purpose, details, id, " \
-  "added_at, heard, taken, steps, recoveries, ending, started_at, finished_at, reply FROM inbox "
+/// The members that no query needs share the column `details`, which leaves out those at their defaults.
+void for_each_detail(auto& wake, const auto& field) {
+  field("message", wake.message);
+  field("senderName", wake.sender_name);
+  field("owner", wake.from_owner);
+  field("files", wake.files);
+  field("backlog", wake.backlog);
+  field("name", wake.conversation_name);
+  field("kind", wake.conversation_kind);
+  field("home", wake.at_home);
+  field("data", wake.data);
+  field("quiet", wake.quiet);
+  field("fresh", wake.fresh);
+  field("model", wake.model);
+  field("timeout", wake.timeout);
+}
 
-/// The fields that no query needs, leaving out those at their defaults.
 std::string encode_details(const Wake& wake) {
   Json json = Json::object();
-  const auto put = [&](const char* key, const auto& value) {
-    if (value != std::decay_t<decltype(value)>{}) json[key] = value;
-  };
-  put("message", wake.message);
-  put("senderName", wake.sender_name);
-  put("owner", wake.from_owner);
-  put("backlog", wake.backlog);
-  put("name", wake.conversation_name);
-  put("kind", static_cast<int>(wake.conversation_kind));
-  put("home", wake.at_home);
-  put("data", wake.data);
-  put("quiet", wake.quiet);
-  put("fresh", wake.fresh);
-  put("model", wake.model);
-  put("timeout", wake.timeout.value_or(0ms).count());
-  if (!wake.files.empty()) json["files"] = chat::encode(wake.files);
+  for_each_detail(wake, [&]<class T>(const char* key, const T& value) {
+    if (value != T{}) json[key] = encode(value);
+  });
   return to_text(json);
 }
 
-Item read_item(const store::Rows& row) {
-  const Json details = parse_json_or_null(row.view(11));
-  const Duration timeout(integer_at(details, "timeout"));
-  return {{.key = row.text(0),
-           .agent = row.text(1),
-           .session = row.text(2),
-           .reply_to = {row.text(3), row.text(4), row.text(5)},
-           .origin = row.as<Origin>(6),
-           .sender = row.text(7),
-           .hops = row.as<int>(8),
-           .text = row.text(9),
-           .message = text_at(details, "message"),
-           .sender_name = text_at(details, "senderName"),
-           .from_owner = flag_at(details, "owner"),
-           .files = chat::decode_files(member(details, "files")),
-           .backlog = flag_at(details, "backlog"),
-           .conversation_name = text_at(details, "name"),
-           .conversation_kind = static_cast<chat::Kind>(integer_at(details, "kind")),
-           .at_home = flag_at(details, "home"),
-           .purpose = row.text(10),
-           .data = text_at(details, "data"),
-           .quiet = flag_at(details, "quiet"),
-           .fresh = flag_at(details, "fresh"),
-           .model = text_at(details, "model"),
-           .timeout = timeout > 0ms ? std::optional(timeout) : std::nullopt},
-          row.integer(12),
-          row.time(13),
-          row.integer(14),
-          row.as<bool>(15),
-          row.as<int>(16),
-          row.as<int>(17),
-          row.as<Ending>(18),
-          row.maybe_time(19),
-          row.maybe_time(20),
-          row.text(21)};
+struct StoredItem : Item {
+  Json details;
+};
+BOOST_DESCRIBE_STRUCT(StoredItem, (Item), (details))
+
+std::optional<Item> next_item(store::Rows& rows) {
+  auto item = rows.next<StoredItem>();
+  if (item) for_each_detail(*item, [&](const char* key, auto& value) { decode(member(item->details, key), value); });
+  if (item && item->timeout == 0ms) item->timeout.reset();
+  return item;
 }
 
 }  // namespace
@@ -113,13 +90,13 @@ Result<> Inbox::admits(const Wake& wake) const {
 
 Result<bool> Inbox::add(store::Transaction& tx, const Wake& wake) {
   if (auto admitted = admits(wake); !admitted) return std::unexpected(admitted.error());
-  const bool added =
-      tx.run(R"(INSERT INTO inbox (key, agent, session, account, conversation, thread, origin, sender, hops, text,
-                                   purpose, details, added_at, heard)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING)",
-             {wake.key, wake.agent, wake.session, wake.reply_to.account, wake.reply_to.conversation,
-              wake.reply_to.thread, wake.origin, wake.sender, wake.hops, mask_secrets(wake.text), wake.purpose,
-              encode_details(wake), tx.now(), history_.latest_sequence()}) > 0;
+  const bool added = tx.insert("inbox", wake,
+                               {{"text", mask_secrets(wake.text)},
+                                {"details", encode_details(wake)},
+                                {"added_at", tx.now()},
+                                {"heard", history_.latest_sequence()}},
+                               "DO NOTHING")
+                         .has_value();
   if (added && added_) tx.after_commit([this, wake] { added_(wake); });
   return added;
 }
@@ -127,11 +104,14 @@ Result<bool> Inbox::add(store::Transaction& tx, const Wake& wake) {
 std::vector<Item> Inbox::open(std::string_view session, std::int64_t after) const {
   // A turn holds its rows in memory several times over, so long messages are taken a few at a time.
   constexpr std::size_t enough_bytes = std::size_t{4} << 20;
-  auto rows = db_.query(CREWD_SELECT_ITEM "WHERE session = ? AND finished_at IS NULL AND id > ? ORDER BY id LIMIT 200",
-                        {session, after});
+  auto rows =
+      db_.query("SELECT * FROM inbox WHERE session = ? AND finished_at IS NULL AND id > ? ORDER BY id LIMIT 200",
+                {session, after});
   std::vector<Item> items;
-  for (std::size_t bytes = 0; bytes < enough_bytes && rows.next(); bytes += items.back().text.size()) {
-    items.push_back(read_item(rows));
+  for (std::size_t bytes = 0; bytes < enough_bytes; bytes += items.back().text.size()) {
+    auto item = next_item(rows);
+    if (!item) break;
+    items.push_back(std::move(*item));
   }
   for (Item& item : items) item.reply_to.account = current_name(db_, *config_.get(), item.reply_to.account);
   return items;
@@ -153,12 +133,15 @@ std::vector<std::string> Inbox::open_sessions(const chat::Address& thread) const
 }
 
 std::optional<Item> Inbox::find(std::string_view key) const {
-  return db_.query(CREWD_SELECT_ITEM "WHERE key = ?", {key}).first(read_item);
+  auto rows = db_.query("SELECT * FROM inbox WHERE key = ?", {key});
+  return next_item(rows);
 }
 
 Depth Inbox::depth() const {
-  return read_depth(
-      db_.query("SELECT count(*), min(added_at) FROM inbox INDEXED BY inbox_open WHERE finished_at IS NULL"));
+  return db_
+      .first<Depth>(R"(SELECT count(*) AS count, min(added_at) AS oldest
+                             FROM inbox INDEXED BY inbox_open WHERE finished_at IS NULL)")
+      .value();
 }
 
 void Inbox::progress(store::Transaction& tx, std::span<const Item> items, int steps) {

@@ -1,6 +1,7 @@
 #include "crewd/queue/timers.hpp"
 
 #include "crewd/base/log.hpp"
+#include "crewd/base/secrets.hpp"
 
 namespace crewd::queue {
 namespace {
@@ -9,24 +10,31 @@ namespace {
 constexpr Duration least_sleep = 10s;
 constexpr Duration longest_hold = 5min;
 constexpr Duration pause_after_fault = 10s;
-
-Timer read_timer(const store::Rows& row) {
-  return {row.text(0), row.text(1), row.time(2), row.text(3), row.as<bool>(4)};
-}
+constexpr Duration longest_pause = 1h;
 
 }  // namespace
 
+BOOST_DESCRIBE_STRUCT(Timer, (), (kind, key, due, data, deadline))
+BOOST_DESCRIBE_STRUCT(TimerRow, (Timer), (failures, first_due, error))
+
 store::Schema Timers::schema() {
-  return {"queue.timers", {R"(
+  return {"queue.timers",
+          {R"(
     CREATE TABLE timers (
       kind TEXT NOT NULL, key TEXT NOT NULL, due INTEGER NOT NULL, data TEXT NOT NULL, deadline INTEGER NOT NULL,
       PRIMARY KEY (kind, key)) WITHOUT ROWID;
     CREATE INDEX timers_by_due ON timers (due);
+  )",
+           R"(
+    ALTER TABLE timers ADD failures INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE timers ADD first_due INTEGER;
+    ALTER TABLE timers ADD error TEXT;
+    CREATE INDEX timers_failing ON timers (first_due) WHERE failures > 0;
   )"}};
 }
 
 void Timers::set(store::Transaction& tx, const Timer& timer) {
-  tx.run("REPLACE INTO timers VALUES (?, ?, ?, ?, ?)", {timer.kind, timer.key, timer.due, timer.data, timer.deadline});
+  tx.replace("timers", timer);
   tx.after_commit([this, due = timer.due] {
     if (due < waiting_until_) changed_.notify();
   });
@@ -37,7 +45,11 @@ void Timers::cancel(store::Transaction& tx, std::string_view kind, std::string_v
 }
 
 std::optional<Timer> Timers::find(std::string_view kind, std::string_view key) const {
-  return writer_.db().query("SELECT * FROM timers WHERE kind = ? AND key = ?", {kind, key}).first(read_timer);
+  return writer_.db().first<Timer>("SELECT * FROM timers WHERE kind = ? AND key = ?", {kind, key});
+}
+
+std::vector<TimerRow> Timers::failing(store::Database& db, int limit) {
+  return db.all<TimerRow>("SELECT * FROM timers WHERE failures > 0 ORDER BY first_due LIMIT ?", {limit});
 }
 
 Task<> Timers::run(Hooks hooks) {
@@ -64,7 +76,7 @@ Task<> Timers::keep_time(Hooks hooks) {
   Duration held_until = clock_.awake() + longest_hold;
   for (;;) {
     const Time was_booted = std::exchange(booted, clock_.now() - clock_.awake());
-    const auto next = writer_.db().query("SELECT * FROM timers ORDER BY due").first(read_timer);
+    const auto next = writer_.db().first<Timer>("SELECT * FROM timers ORDER BY due");
     waiting_until_ = next ? next->due : Time::max();
     if (const Duration slept = booted - was_booted; slept >= least_sleep) {
       hooks.slept(slept);
@@ -82,15 +94,23 @@ Task<> Timers::keep_time(Hooks hooks) {
   }
 }
 
+void Timers::fire(store::Transaction& tx, TimerRow row) {
+  cancel(tx, row.kind, row.key);
+  if (row.failures > 0) row.due = row.first_due;
+  const auto error = tx.contain(fmt::format("the timer {}", row.kind), [&] { handlers_.at(row.kind)(tx, row); });
+  if (!error) return;
+  row.first_due = std::exchange(row.due, tx.now() + backoff(row.failures++, pause_after_fault, longest_pause));
+  row.error = mask_secrets(*error);
+  tx.replace("timers", row);
+}
+
 Task<> Timers::fire_due() {
   co_await writer_.commit([&](store::Transaction& tx) {
     // One at a time, since a handler may cancel or move the next.
     for (int fired = 0; fired < 64; ++fired) {
-      const auto timer =
-          tx.db().query("SELECT * FROM timers WHERE due <= ? ORDER BY due", {tx.now()}).first(read_timer);
-      if (!timer) break;
-      cancel(tx, timer->kind, timer->key);
-      tx.contain(timer->kind, [&] { handlers_.at(timer->kind)(tx, *timer); });
+      const auto row = tx.db().first<TimerRow>("SELECT * FROM timers WHERE due <= ? ORDER BY due", {tx.now()});
+      if (!row) break;
+      fire(tx, *row);
     }
   });
 }

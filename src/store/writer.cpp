@@ -53,7 +53,8 @@ bool Transaction::attempt(const std::function<bool()>& part) {
   return kept;
 }
 
-void Transaction::contain(std::string_view what, const std::function<void()>& part) {
+std::optional<std::string> Transaction::contain(std::string_view what, const std::function<void()>& part) {
+  std::optional<std::string> fault;
   attempt([&] {
     try {
       part();
@@ -61,9 +62,11 @@ void Transaction::contain(std::string_view what, const std::function<void()>& pa
     } catch (const std::exception& exception) {
       if (is_storage_failure(exception)) throw;
       log::error("{} failed: {}", what, exception.what());
+      fault = exception.what();
       return false;
     }
   });
+  return fault;
 }
 
 Task<Result<>> Writer::try_commit(Change change) {

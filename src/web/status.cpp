@@ -59,13 +59,13 @@ void add_stored(Json& status, store::Database& db) {
   const queue::Outbox outbox(db);
   status["inbox"] = depth_json(queue::Inbox(db, no_config, history).depth());
   status["outbox"] = depth_json(outbox.depth());
-  for (const queue::Letter& letter : outbox.parked(parked_shown)) {
-    status["parked"].push_back({{"account", letter.to.account},
-                                {"channel", letter.to.conversation},
-                                {"thread", letter.to.thread},
-                                {"agent", letter.agent},
-                                {"at", iso_time(letter.added_at)},
-                                {"cause", letter.error}});
+  for (const queue::OutboxRow& row : outbox.parked(parked_shown)) {
+    status["parked"].push_back({{"account", row.to.account},
+                                {"channel", row.to.conversation},
+                                {"thread", row.to.thread},
+                                {"agent", row.agent},
+                                {"at", iso_time(row.added_at)},
+                                {"cause", row.error}});
   }
   status["counts"]["sessions"] = agent::count_sessions(db);
   status["counts"]["openTasks"] =

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/chat/json.hpp"
+#include "crewd/base/json_codec.hpp"
 #include "crewd/intake/records.hpp"
 
 namespace crewd::web {
@@ -54,10 +54,10 @@ class ThreadFeed {
   std::string new_messages() {
     std::string events;
     const std::int64_t latest = chat_.history.latest_sequence();
-    for (const chat::Said& said : chat_.history.between(thread_, after_, latest, messages_replayed)) {
-      if (said.author == chat::Author::person) question_ = said.id;
+    for (const chat::HistoryRow& row : chat_.history.between(thread_, after_, latest, messages_replayed)) {
+      if (row.author == chat::Author::person) question_ = row.id;
       idle_ = false;
-      events += event_text("message", message_json(*chat_.config.get(), said));
+      events += event_text("message", message_json(*chat_.config.get(), row));
     }
     after_ = latest;
     return events;
@@ -115,13 +115,13 @@ net::ServerResponse event_stream(std::function<Task<>(net::BodyWriter&)> feed) {
   return {.headers = {{"Content-Type", "text/event-stream"}, {"Cache-Control", "no-store"}}, .stream = std::move(feed)};
 }
 
-Json message_json(const config::Snapshot& config, const chat::Said& said) {
-  const config::Agent* agent = config.find_agent(said.agent);
-  const std::string& sender = said.sender_name.empty() ? said.sender : said.sender_name;
-  return {{"sequence", said.sequence}, {"id", said.id},
-          {"at", iso_time(said.at)},   {"author", author_name(said.author)},
-          {"agent", said.agent},       {"name", agent != nullptr ? agent->name : sender},
-          {"text", said.text},         {"buttons", chat::encode(said.buttons)}};
+Json message_json(const config::Snapshot& config, const chat::HistoryRow& row) {
+  const config::Agent* agent = config.find_agent(row.agent);
+  const std::string& sender = row.sender_name.empty() ? row.sender : row.sender_name;
+  return {{"sequence", row.sequence}, {"id", row.id},
+          {"at", iso_time(row.at)},   {"author", author_name(row.author)},
+          {"agent", row.agent},       {"name", agent != nullptr ? agent->name : sender},
+          {"text", row.text},         {"buttons", encode(row.buttons)}};
 }
 
 Task<> feed_thread(const LocalChat& chat, chat::Address thread, std::int64_t after, std::string question,

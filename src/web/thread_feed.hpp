@@ -9,7 +9,7 @@ namespace crewd::web {
 
 [[nodiscard]] std::string event_text(std::string_view name, const Json& data);
 [[nodiscard]] net::ServerResponse event_stream(std::function<Task<>(net::BodyWriter&)> feed);
-[[nodiscard]] Json message_json(const config::Snapshot& config, const chat::Said& said);
+[[nodiscard]] Json message_json(const config::Snapshot& config, const chat::HistoryRow& row);
 
 /// Writes what was said after the sequence `after`, then whatever happens, until the reader leaves.
 /// Until a person says more, idle marks tell how the turn for the message `question` ended.

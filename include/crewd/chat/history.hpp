@@ -17,7 +17,7 @@ namespace crewd::chat {
 /// Stored as numbers. `daemon` is crewd's own voice: notices and replies to commands.
 enum class Author { person = 0, outside_bot = 1, agent = 2, daemon = 3 };
 
-struct Said {
+struct HistoryRow {
   std::int64_t sequence = 0;  ///< The order of recording, over all conversations.
   std::string conversation;
   std::string id;
@@ -38,22 +38,24 @@ struct Said {
   bool hidden = false;
 };
 
+using Said = HistoryRow;
+
 class History {
  public:
   static store::Schema schema();
   explicit History(store::Database& db) : db_(db) {}
 
   /// A message that is already there stays, though it stops being hidden if this copy is not.
-  void record(store::Transaction& tx, const Said& said);
+  void record(store::Transaction& tx, const HistoryRow& row);
   /// One of our posts was changed, or with empty text, removed.
-  void revise(store::Transaction& tx, const Said& said);
+  void revise(store::Transaction& tx, const HistoryRow& row);
 
-  [[nodiscard]] std::optional<Said> find(std::string_view conversation, std::string_view id) const;
+  [[nodiscard]] std::optional<HistoryRow> find(std::string_view conversation, std::string_view id) const;
   [[nodiscard]] std::int64_t latest_sequence() const;
   /// The last `limit` messages of a thread, or of the top level, with `after < sequence <= up_to`. Oldest first.
-  [[nodiscard]] std::vector<Said> between(const Address& where, std::int64_t after, std::int64_t up_to,
-                                          int limit) const;
-  [[nodiscard]] std::int64_t count_replies(const Said& root) const;
+  [[nodiscard]] std::vector<HistoryRow> between(const Address& where, std::int64_t after, std::int64_t up_to,
+                                                int limit) const;
+  [[nodiscard]] std::int64_t count_replies(const HistoryRow& root) const;
   [[nodiscard]] bool knows_thread(const Address& thread) const;
   /// By conversation, the roots of the threads that an account has posted in lately, latest first.
   [[nodiscard]] std::map<std::string, std::vector<std::string>> recent_threads(std::string_view account) const;

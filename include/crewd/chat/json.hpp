@@ -1,18 +1,34 @@
-// The stored form of chat values.
+// The stored form of chat values, for encode() and decode().
 #pragma once
 
-#include <vector>
-
-#include "crewd/base/json.hpp"
+#include "crewd/base/json_codec.hpp"
 #include "crewd/chat/message.hpp"
 
 namespace crewd::chat {
 
-[[nodiscard]] Json encode(const std::vector<File>& files);
-[[nodiscard]] Json encode(const std::vector<Button>& buttons);
-[[nodiscard]] Json encode(const Message& message);
-[[nodiscard]] std::vector<File> decode_files(const Json& json);
-[[nodiscard]] std::vector<Button> decode_buttons(const Json& json);
-[[nodiscard]] Message decode_message(const Json& json);
+void json_fields(File& file, const auto& field) {
+  field("id", file.id);
+  field("name", file.name);
+  field("type", file.media_type);
+  field("size", file.size);
+  field("url", file.url);
+}
+
+void json_fields(Message& message, const auto& field) {
+  field("account", message.account);
+  field("conversation", message.conversation.id);
+  field("conversationName", message.conversation.name);
+  field("kind", message.conversation.kind);
+  field("team", message.team);
+  field("id", message.id);
+  field("thread", message.thread);
+  field("sentAt", message.sent_at);
+  field("sender", message.sender.id);
+  field("botId", message.sender.bot_id);
+  field("senderName", message.sender.name);
+  field("text", message.text);
+  field("mentions", message.mentions);
+  field("files", message.files);
+}
 
 }  // namespace crewd::chat

@@ -42,6 +42,7 @@ struct File {
   std::string media_type;
   std::int64_t size = 0;
   std::string url;  ///< For Channel::download(); may be empty.
+  bool operator==(const File&) const = default;
 };
 
 struct Message {

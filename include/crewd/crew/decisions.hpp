@@ -12,7 +12,7 @@
 namespace crewd::crew {
 
 /// In the order in which they are shown.
-enum class DecisionKind { approval, review, discussion, stalled_task, paused_job, undelivered };
+enum class DecisionKind { approval, review, discussion, stalled_task, paused_job, undelivered, failing_timer };
 [[nodiscard]] std::string_view name(DecisionKind kind);
 
 struct Decision {

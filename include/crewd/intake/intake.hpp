@@ -38,7 +38,7 @@ class Intake final : public chat::Listener {
 
   /// Wakes an agent with a settled post, as a mention in it would: once, under the same checks, and on record.
   /// False when it is refused; the thread is then told why.
-  bool summon(store::Transaction& tx, const queue::Letter& letter, const Summons& summons);
+  bool summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons);
 
   /// Called after the commit of each decision.
   void on_decided(std::function<void(routing::Reason)> listener);

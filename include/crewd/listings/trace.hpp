@@ -15,7 +15,7 @@ struct Trace {
   intake::Recorded decision;
   bool sent = true;  ///< False for a message that is only imagined, which has no times.
   std::optional<queue::Item> wake;
-  std::optional<queue::Letter> reply;
+  std::optional<queue::OutboxRow> reply;
 
   [[nodiscard]] Json json() const;
   void print() const;

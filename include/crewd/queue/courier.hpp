@@ -39,11 +39,11 @@ class Courier {
   void add_lane(const chat::Address& conversation);
   void offer_lane(const std::string& account);
   Task<> run_lane(chat::Address conversation);
-  Task<> deliver(Letter letter);
-  Task<Result<std::string>> send(Letter& letter, chat::Post post);
-  Task<Result<chat::Post>> post_for(const Letter& letter, std::size_t part);
-  Task<std::shared_ptr<chat::Channel>> channel_for(Letter& letter);
-  void record(store::Transaction& tx, const Letter& letter);
+  Task<> deliver(OutboxRow row);
+  Task<Result<std::string>> send(OutboxRow& row, chat::Post post);
+  Task<Result<chat::Post>> post_for(const OutboxRow& row, std::size_t part);
+  Task<std::shared_ptr<chat::Channel>> channel_for(OutboxRow& row);
+  void record(store::Transaction& tx, const OutboxRow& row);
 
   Scope& scope_;
   Clock& clock_;

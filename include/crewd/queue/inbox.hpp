@@ -85,6 +85,7 @@ struct Depth {
   std::int64_t count = 0;
   std::optional<Time> oldest;
 };
+BOOST_DESCRIBE_STRUCT(Depth, (), (count, oldest))
 
 class Inbox {
  public:

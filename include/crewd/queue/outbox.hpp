@@ -39,7 +39,7 @@ enum class Delivery { pending = 0, delivered = 1, parked = 2 };
 [[nodiscard]] std::string_view name(Delivery delivery);
 
 /// An Outgoing as stored.
-struct Letter : Outgoing {
+struct OutboxRow : Outgoing {
   std::int64_t id = 0;
   Time added_at;
   Delivery delivery = Delivery::pending;
@@ -51,9 +51,11 @@ struct Letter : Outgoing {
   std::size_t parts_sent = 0;
 };
 
+using Letter = OutboxRow;
+
 class Outbox {
  public:
-  using Follower = std::function<void(store::Transaction&, const Letter&)>;
+  using Follower = std::function<void(store::Transaction&, const OutboxRow&)>;
 
   static store::Schema schema();
   explicit Outbox(store::Database& db);
@@ -63,17 +65,17 @@ class Outbox {
   /// Runs inside the transaction that marks a row delivered or parked: the place to add the wakes that follow it.
   void on_settled(Follower follower) { followers_.push_back(std::move(follower)); }
 
-  [[nodiscard]] std::optional<Letter> find(std::string_view key) const;
+  [[nodiscard]] std::optional<OutboxRow> find(std::string_view key) const;
   /// The row that made a message, unless it has been pruned. It searches from the latest row back, so it is for rare
   /// use.
-  [[nodiscard]] std::optional<Letter> find_posted(std::string_view conversation, std::string_view message) const;
+  [[nodiscard]] std::optional<OutboxRow> find_posted(std::string_view conversation, std::string_view message) const;
   /// Waits until the row is delivered or parked. Empty when there is no such row.
-  Task<std::optional<Letter>> settled(std::string key);
+  Task<std::optional<OutboxRow>> settled(std::string key);
   /// Whether anything is still owed to this thread, on any account.
   [[nodiscard]] bool owes(const chat::Address& thread) const;
   [[nodiscard]] Depth depth() const;
   /// Latest first.
-  [[nodiscard]] std::vector<Letter> parked(int limit) const;
+  [[nodiscard]] std::vector<OutboxRow> parked(int limit) const;
   /// Deletes some rows that were settled before then. False when none are left.
   bool prune(store::Transaction& tx, Time before);
 
@@ -84,10 +86,10 @@ class Outbox {
  private:
   friend class Courier;
   [[nodiscard]] std::vector<chat::Address> pending_addresses() const;
-  [[nodiscard]] std::optional<Letter> next(const chat::Address& to) const;
+  [[nodiscard]] std::optional<OutboxRow> next(const chat::Address& to) const;
   [[nodiscard]] std::int64_t latest_id() const;
-  void save_progress(store::Transaction& tx, const Letter& letter);
-  void settle(store::Transaction& tx, const Letter& letter);
+  void save_progress(store::Transaction& tx, const OutboxRow& row);
+  void settle(store::Transaction& tx, const OutboxRow& row);
 
   store::Database& db_;
   std::string store_id_;

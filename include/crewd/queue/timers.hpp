@@ -1,5 +1,5 @@
 // Timers: waiting for a time is a row. Each fires once, inside the transaction that deletes it, also after a restart.
-// Use from the event loop only.
+// One whose handler throws is set again, after ever longer pauses. Use from the event loop only.
 #pragma once
 
 #include <functional>
@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "crewd/store/writer.hpp"
 
@@ -19,6 +20,13 @@ struct Timer {
   std::string data;
   /// A deadline moves later by the time that the machine sleeps; an appointment does not.
   bool deadline = false;
+};
+
+/// A timer as stored. The rest is set once its handler has failed.
+struct TimerRow : Timer {
+  int failures = 0;
+  Time first_due;  ///< What the handler is given as `due`.
+  std::string error;
 };
 
 class Timers {
@@ -38,6 +46,8 @@ class Timers {
   void set(store::Transaction& tx, const Timer& timer);
   void cancel(store::Transaction& tx, std::string_view kind, std::string_view key);
   [[nodiscard]] std::optional<Timer> find(std::string_view kind, std::string_view key) const;
+  /// Those that wait for another attempt, the oldest first.
+  [[nodiscard]] static std::vector<TimerRow> failing(store::Database& db, int limit);
 
   /// Fires timers until cancelled. After a start or a sleep they wait for catch-up, five minutes at most.
   /// Between timers it does not wake, unless the clock jumps.
@@ -47,6 +57,7 @@ class Timers {
   Task<> notice_jumps();
   Task<> keep_time(Hooks hooks);
   Task<> fire_due();
+  void fire(store::Transaction& tx, TimerRow row);
 
   Clock& clock_;
   store::Writer& writer_;

@@ -34,7 +34,8 @@ class Transaction {
   /// Runs `part`, and undoes it, after_commit() included, when it returns false.
   bool attempt(const std::function<bool()>& part);
   /// Runs `part`. If it throws through a fault of its own, it is undone and logged, and the transaction goes on.
-  void contain(std::string_view what, const std::function<void()>& part);
+  /// Returns the fault, if any.
+  std::optional<std::string> contain(std::string_view what, const std::function<void()>& part);
   /// Reads through this see the transaction's own changes.
   [[nodiscard]] Database& db() const { return db_; }
   /// The time of the commit.

@@ -28,7 +28,7 @@ Outcome list_messages(const Call& call) {
                   .when_empty = "No message has reached the gateway yet."};
   const chat::History history(**db);
   for (const intake::Recorded& heard : intake::latest_decisions(**db, row_limit(call), row_offset(call))) {
-    const chat::Said said = history.find(heard.conversation, heard.message).value_or(chat::Said());
+    const chat::HistoryRow said = history.find(heard.conversation, heard.message).value_or(chat::HistoryRow());
     listing.rows.push_back({heard.sent_at, heard.message, heard.account, heard.conversation,
                             said.sender_name.empty() ? heard.sender : said.sender_name, heard.reason, heard.agent,
                             excerpt(said.text, listed_text_bytes), heard.id,

@@ -9,6 +9,7 @@
 #include "crewd/crew/reviews.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/queue/outbox.hpp"
+#include "crewd/queue/timers.hpp"
 #include "crewd/tools/approvals.hpp"
 
 namespace crewd::crew {
@@ -78,21 +79,31 @@ Decision decision_for(const CronJob& job) {
           .next = fmt::format("`crewd cron enable {}`", job.id)};
 }
 
-Decision decision_for(const queue::Letter& letter) {
+Decision decision_for(const queue::OutboxRow& post) {
   return {.kind = DecisionKind::undelivered,
-          .id = std::to_string(letter.id),
-          .since = letter.settled_at.value_or(letter.added_at),
-          .agent = letter.agent,
-          .thread = letter.to,
-          .title = fmt::format("A message was not delivered: {}", letter.error),
-          .detail = letter.text,
+          .id = std::to_string(post.id),
+          .since = post.settled_at.value_or(post.added_at),
+          .agent = post.agent,
+          .thread = post.to,
+          .title = fmt::format("A message was not delivered: {}", post.error),
+          .detail = post.text,
           .next = "`crewd inbox --json` has its text"};
+}
+
+Decision decision_for(const queue::TimerRow& timer) {
+  return {.kind = DecisionKind::failing_timer,
+          .id = fmt::format("{}:{}", timer.kind, timer.key),
+          .since = timer.first_due,
+          .title = fmt::format("Timed work ({}) has failed and is overdue: {}", timer.kind, timer.error),
+          .detail = timer.key,
+          .next = "It is tried again, at least hourly. If it stays here, report it as a bug"};
 }
 
 }  // namespace
 
 std::string_view name(DecisionKind kind) {
-  static constexpr std::array names{"approval", "review", "discussion", "stalled_task", "paused_job", "undelivered"};
+  static constexpr std::array names{"approval",   "review",      "discussion",   "stalled_task",
+                                    "paused_job", "undelivered", "failing_timer"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -112,7 +123,8 @@ std::vector<Decision> decision_queue(store::Database& db, Time now, int limit) {
   add(stalled_tasks(db, limit), each);
   add(list_jobs(db, ""), [](const CronJob& job) { return job.state == JobState::paused; });
   add(queue::Outbox(db).parked(limit),
-      [&](const queue::Letter& letter) { return now - letter.settled_at.value_or(now) < undelivered_shown_for; });
+      [&](const queue::OutboxRow& post) { return now - post.settled_at.value_or(now) < undelivered_shown_for; });
+  add(queue::Timers::failing(db, limit), each);
   std::ranges::sort(all, {}, [](const Decision& one) { return std::tie(one.kind, one.since, one.id); });
   return all;
 }

@@ -66,8 +66,8 @@ queue::Outgoing post_to_delegate(const agent::Turn& turn, const TaskRecord& task
 Delegations::Delegations(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox,
                          agent::Runner& runner)
     : config_(config), tasks_(tasks), inbox_(inbox), outbox_(outbox), runner_(runner) {
-  outbox.on_settled([this](store::Transaction& tx, const queue::Letter& letter) {
-    if (letter.key.starts_with(delegation_key)) posted(tx, letter);
+  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {
+    if (row.key.starts_with(delegation_key)) posted(tx, row);
   });
 }
 
@@ -182,25 +182,24 @@ void Delegations::bequeath(store::Transaction& tx, const Link& link, const std::
   tools::link_sessions(tx, link.session, session);
 }
 
-void Delegations::posted(store::Transaction& tx, const queue::Letter& letter) {
-  const std::string_view id = split(std::string_view(letter.key).substr(delegation_key.size()), ':').front();
+void Delegations::posted(store::Transaction& tx, const queue::OutboxRow& row) {
+  const std::string_view id = split(std::string_view(row.key).substr(delegation_key.size()), ':').front();
   auto task = find_task(tx.db(), to_integer(id).value_or(0));
   if (!task || !task->under_way()) return;
   const bool is_anchor = task->session.empty();
-  if (is_anchor && letter.message.empty())
-    return tasks_.stall(tx, *task, "Its thread could not be posted: " + letter.error);
+  if (is_anchor && row.message.empty()) return tasks_.stall(tx, *task, "Its thread could not be posted: " + row.error);
 
   const auto config = config_.get();
-  if (is_anchor) task->thread.thread = letter.message;
+  if (is_anchor) task->thread.thread = row.message;
   task->thread.account = queue::current_name(tx.db(), *config, task->thread.account);
   queue::Wake wake = agent::wake_in(*config, task->agent, task->thread);
-  wake.key = letter.message.empty() ? letter.key : intake::wake_key(letter.to.conversation, letter.message, wake.agent);
+  wake.key = row.message.empty() ? row.key : intake::wake_key(row.to.conversation, row.message, wake.agent);
   wake.origin = queue::Origin::agent;
-  wake.sender = letter.agent;
-  wake.hops = letter.hops;
-  wake.text = letter.text;
-  wake.message = letter.message;
-  wake.conversation_name = intake::known_conversation(tx.db(), letter.to.conversation).name;
+  wake.sender = row.agent;
+  wake.hops = row.hops;
+  wake.text = row.text;
+  wake.message = row.message;
+  wake.conversation_name = intake::known_conversation(tx.db(), row.to.conversation).name;
   if (is_anchor) {
     task->session = wake.session;
     tasks_.save(tx, *task);

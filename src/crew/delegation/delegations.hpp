@@ -44,7 +44,7 @@ class Delegations {
   TaskRecord link(store::Transaction& tx, const agent::Turn& turn, TaskRecord task, const Packet& packet);
   /// Gives the delegate's session its delegator's folders, and the budget that its delegator works under.
   void bequeath(store::Transaction& tx, const Link& link, const std::string& session) const;
-  void posted(store::Transaction& tx, const queue::Letter& letter);
+  void posted(store::Transaction& tx, const queue::OutboxRow& row);
 
   const config::Live& config_;
   Tasks& tasks_;

@@ -32,9 +32,9 @@ bool may_start_discussion(const agent::Turn& turn) {
 
 }  // namespace
 
-std::optional<chat::Said> last_post(const chat::History& history, const agent::Turn& turn) {
+std::optional<chat::HistoryRow> last_post(const chat::History& history, const agent::Turn& turn) {
   const auto posts = history.between(turn.reply_to(), turn.first().heard, history.latest_sequence(), posts_searched);
-  const auto own = std::find_if(posts.rbegin(), posts.rend(), [&](const chat::Said& said) {
+  const auto own = std::find_if(posts.rbegin(), posts.rend(), [&](const chat::HistoryRow& said) {
     return said.author == chat::Author::agent && said.session == turn.session.key;
   });
   return own == posts.rend() ? std::nullopt : std::optional(*own);
@@ -50,9 +50,9 @@ Moderator::Moderator(store::Database& db, const config::Live& config, const chat
       timers_(timers),
       intake_(intake),
       names_(names) {
-  outbox.on_settled([this](store::Transaction& tx, const queue::Letter& letter) {
-    if (letter.hands_over) return;
-    for (const Cue& next : take_cues(tx, letter.key)) cue(tx, letter, next.agent, next.discussion);
+  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {
+    if (row.hands_over) return;
+    for (const Cue& next : take_cues(tx, row.key)) cue(tx, row, next.agent, next.discussion);
   });
   timers.on(silence_kind, [this](store::Transaction& tx, const queue::Timer& timer) {
     if (auto discussion = find_discussion(db_, to_integer(timer.key).value_or(0)))
@@ -126,9 +126,9 @@ std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const age
     if (spoke) {
       add_cue(tx, post.key, {discussion->id, agent});
     } else if (earlier) {
-      queue::Letter letter{{.to = post.to, .text = earlier->text, .agent = said.agent, .hops = post.hops}};
-      letter.message = earlier->id;
-      cue(tx, letter, agent, discussion->id);
+      queue::OutboxRow row{{.to = post.to, .text = earlier->text, .agent = said.agent, .hops = post.hops}};
+      row.message = earlier->id;
+      cue(tx, row, agent, discussion->id);
     }
   }
   const bool called_already = !discussion->person.empty() && post.text.contains("<@" + discussion->person);
@@ -142,13 +142,13 @@ void Moderator::save(store::Transaction& tx, Discussion& discussion) {
   timers_.set(tx, {.kind = silence_kind, .key = key, .due = tx.now() + longest_silence, .deadline = true});
 }
 
-void Moderator::cue(store::Transaction& tx, const queue::Letter& letter, const std::string& agent, std::int64_t id) {
+void Moderator::cue(store::Transaction& tx, const queue::OutboxRow& row, const std::string& agent, std::int64_t id) {
   auto discussion = find_discussion(db_, id);
   if (!discussion || !has_floor(*discussion, agent)) return;
   discussion->thread.account = queue::current_name(db_, *config_.get(), discussion->thread.account);
   // A spec posted at the top level of a channel is the root of its discussion's thread.
-  if (discussion->thread.thread.empty() && !letter.message.empty()) {
-    discussion->thread.thread = letter.message;
+  if (discussion->thread.thread.empty() && !row.message.empty()) {
+    discussion->thread.thread = row.message;
     discussion->session = names_.summons_for(discussion->orchestrator, discussion->thread).route.session;
     save(tx, *discussion);
   }
@@ -159,7 +159,7 @@ void Moderator::cue(store::Transaction& tx, const queue::Letter& letter, const s
     summons.route.session = discussion->session;
     summons.route.reply_to = discussion->thread;
   }
-  if (intake_.summon(tx, letter, summons)) return;
+  if (intake_.summon(tx, row, summons)) return;
 
   // The thread has been told why, with a mention of the person.
   std::erase(discussion->speakers, agent);

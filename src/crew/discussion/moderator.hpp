@@ -15,7 +15,7 @@
 namespace crewd::crew {
 
 /// The last thing that the turn's agent has posted in its thread since the turn was asked for.
-[[nodiscard]] std::optional<chat::Said> last_post(const chat::History& history, const agent::Turn& turn);
+[[nodiscard]] std::optional<chat::HistoryRow> last_post(const chat::History& history, const agent::Turn& turn);
 
 class Moderator {
  public:
@@ -38,7 +38,7 @@ class Moderator {
                                                          const queue::Outgoing& post) const;
   [[nodiscard]] bool has_more_coming(const agent::Turn& turn, const Discussion& discussion) const;
   void save(store::Transaction& tx, Discussion& discussion);
-  void cue(store::Transaction& tx, const queue::Letter& letter, const std::string& agent, std::int64_t id);
+  void cue(store::Transaction& tx, const queue::OutboxRow& row, const std::string& agent, std::int64_t id);
   void timed_out(store::Transaction& tx, Discussion discussion);
   [[nodiscard]] queue::Outgoing call(const Discussion& discussion, std::string_view cause) const;
 

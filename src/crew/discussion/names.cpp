@@ -62,7 +62,7 @@ std::vector<std::string> named_in(const config::Snapshot& config, std::string_vi
 
 Names::Names(const config::Live& config, const chat::History& history, intake::Intake& intake, queue::Outbox& outbox)
     : config_(config), history_(history), intake_(intake) {
-  outbox.on_settled([this](store::Transaction& tx, const queue::Letter& letter) { posted(tx, letter); });
+  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) { posted(tx, row); });
 }
 
 std::vector<std::string> Names::addressees(const queue::Outgoing& post) const {
@@ -98,9 +98,9 @@ std::string Names::handle(const std::string& agent, const chat::Address& thread)
 intake::Summons Names::summons_for(const std::string& agent, const chat::Address& thread) const {
   const auto config = config_.get();
   const queue::Wake wake = agent::wake_in(*config, agent, agent::seat_of(*config, agent, thread));
-  const auto asks_for_it = [&](const chat::Said& said) {
-    return said.author == chat::Author::person && !said.hidden &&
-           contains_ignoring_case(named_in(*config, said.text), agent);
+  const auto asks_for_it = [&](const chat::HistoryRow& row) {
+    return row.author == chat::Author::person && !row.hidden &&
+           contains_ignoring_case(named_in(*config, row.text), agent);
   };
   return {.route = {.agent = agent, .session = wake.session, .reply_to = wake.reply_to, .at_home = wake.at_home},
           .own_bot = agent::agent_at(*config, wake.reply_to) == agent,
@@ -108,16 +108,15 @@ intake::Summons Names::summons_for(const std::string& agent, const chat::Address
                                          asks_for_it)};
 }
 
-void Names::posted(store::Transaction& tx, const queue::Letter& letter) {
-  if (letter.notice || !letter.hands_over || letter.agent.empty() || !letter.replaces.empty()) return;
-  if (!letter.text.contains('@') || letter.message.empty()) return;
+void Names::posted(store::Transaction& tx, const queue::OutboxRow& row) {
+  if (row.notice || !row.hands_over || row.agent.empty() || !row.replaces.empty()) return;
+  if (!row.text.contains('@') || row.message.empty()) return;
   const auto config = config_.get();
-  if (intake::known_conversation(tx.db(), letter.to.conversation).kind != chat::Kind::channel) return;
-  const chat::Address thread{letter.to.account, letter.to.conversation,
-                             letter.to.thread.empty() ? letter.message : letter.to.thread};
+  if (intake::known_conversation(tx.db(), row.to.conversation).kind != chat::Kind::channel) return;
+  const chat::Address thread{row.to.account, row.to.conversation, row.to.thread.empty() ? row.message : row.to.thread};
   // A name in a closeout or a checkpoint says who owns something, and asks for nothing.
-  for (const std::string& agent : named_in(*config, without_entries(letter.text))) {
-    if (agent != letter.agent) intake_.summon(tx, letter, summons_for(agent, thread));
+  for (const std::string& agent : named_in(*config, without_entries(row.text))) {
+    if (agent != row.agent) intake_.summon(tx, row, summons_for(agent, thread));
   }
 }
 

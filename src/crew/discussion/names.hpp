@@ -25,7 +25,7 @@ class Names {
   [[nodiscard]] intake::Summons summons_for(const std::string& agent, const chat::Address& thread) const;
 
  private:
-  void posted(store::Transaction& tx, const queue::Letter& letter);
+  void posted(store::Transaction& tx, const queue::OutboxRow& row);
 
   const config::Live& config_;
   const chat::History& history_;

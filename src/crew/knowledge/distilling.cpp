@@ -60,8 +60,8 @@ queue::Wake distilling_wake(const config::Snapshot& config, const std::string& o
 Distilling::Distilling(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, Tasks& tasks)
     : config_(config), inbox_(inbox), outbox_(outbox) {
   tasks.on_closeout([this](auto& tx, const TaskRecord& /*task*/, const Closeout& closeout) { pass_on(tx, closeout); });
-  outbox.on_settled([this](store::Transaction& tx, const queue::Letter& letter) {
-    if (letter.key.starts_with(copy_prefix)) posted(tx, letter);
+  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {
+    if (row.key.starts_with(copy_prefix)) posted(tx, row);
   });
 }
 
@@ -88,11 +88,11 @@ void Distilling::pass_on(store::Transaction& tx, const Closeout& closeout) {
   wake_for_next(tx);
 }
 
-void Distilling::posted(store::Transaction& tx, const queue::Letter& letter) {
+void Distilling::posted(store::Transaction& tx, const queue::OutboxRow& row) {
   // A channel that would not take the closeout will not take the officer's answer either.
   const int waiting = tx.run("UPDATE crew_distilling SET stage = ?, thread = ?, conversation = ? WHERE closeout = ?",
-                             {DistilStage::ready, letter.message, letter.message.empty() ? "" : letter.to.conversation,
-                              to_integer(letter.key.substr(copy_prefix.size()))});
+                             {DistilStage::ready, row.message, row.message.empty() ? "" : row.to.conversation,
+                              to_integer(row.key.substr(copy_prefix.size()))});
   if (waiting > 0) wake_for_next(tx);
 }
 

@@ -20,7 +20,7 @@ class Distilling final : public agent::TurnObserver {
 
  private:
   void pass_on(store::Transaction& tx, const Closeout& closeout);
-  void posted(store::Transaction& tx, const queue::Letter& letter);
+  void posted(store::Transaction& tx, const queue::OutboxRow& row);
   void wake_for_next(store::Transaction& tx);
 
   const config::Live& config_;

@@ -56,8 +56,8 @@ ReviewDesk::ReviewDesk(const config::Live& config, queue::Inbox& inbox, queue::O
     write_review(tx, *review);
     withdraw_if_empty(tx, *review);
   });
-  outbox.on_settled([this](store::Transaction& tx, const queue::Letter& letter) {
-    if (letter.key.starts_with(request_prefix)) wake_reviewer(tx, letter);
+  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {
+    if (row.key.starts_with(request_prefix)) wake_reviewer(tx, row);
   });
 }
 
@@ -131,7 +131,7 @@ void ReviewDesk::open(store::Transaction& tx, Review review, std::vector<RoleCha
                    .notice = true});
 }
 
-void ReviewDesk::wake_reviewer(store::Transaction& tx, const queue::Letter& request) {
+void ReviewDesk::wake_reviewer(store::Transaction& tx, const queue::OutboxRow& request) {
   auto review = find_review(tx.db(), to_integer(request.key.substr(request_prefix.size())).value_or(0));
   if (!review || review->verdict != Verdict::pending) return;
   queue::Wake wake{.agent = review->reviewer,

@@ -30,7 +30,7 @@ class ReviewDesk {
   std::string take_findings(store::Transaction& tx, Review& review, std::string_view words);
   void review_task(store::Transaction& tx, const TaskRecord& task, const Closeout& closeout);
   void open(store::Transaction& tx, Review review, std::vector<RoleChange> changes);
-  void wake_reviewer(store::Transaction& tx, const queue::Letter& request);
+  void wake_reviewer(store::Transaction& tx, const queue::OutboxRow& request);
   void ask_owner(store::Transaction& tx, Review& review, std::string_view why);
   void close_card(store::Transaction& tx, const Review& review, const std::string& text);
   std::string settle_changes(store::Transaction& tx, const Review& review);

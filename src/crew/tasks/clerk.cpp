@@ -23,10 +23,9 @@ bool mention_said_it(const agent::Workshop& workshop, const agent::Turn& turn, c
   const auto link = task ? find_link(db, task->id) : std::nullopt;
   if (!link || link->session != turn.session.key) return false;
   const auto posts = workshop.history.between(wake.reply_to, 0, workshop.history.latest_sequence(), posts_compared);
-  return std::ranges::any_of(posts, [&](const chat::Said& said) {
-    return said.session == turn.session.key && said.at >= turn.first().added_at &&
-           said.text.contains(trim(wake.text)) &&
-           workshop.inbox.find(intake::wake_key(said.conversation, said.id, wake.agent)).has_value();
+  return std::ranges::any_of(posts, [&](const chat::HistoryRow& row) {
+    return row.session == turn.session.key && row.at >= turn.first().added_at && row.text.contains(trim(wake.text)) &&
+           workshop.inbox.find(intake::wake_key(row.conversation, row.id, wake.agent)).has_value();
   });
 }
 
@@ -146,7 +145,7 @@ void Clerk::finished(store::Transaction& tx, const agent::Turn& turn, const agen
   if (!task) return;
   const auto link = delegator_of(turn);
   if (closing_.words.empty() && outcome.ending == queue::Ending::silent) {
-    closing_.words = last_post(workshop_.history, turn).value_or(chat::Said{}).text;
+    closing_.words = last_post(workshop_.history, turn).value_or(chat::HistoryRow{}).text;
     // This turn's own reports are held in the link, so any other was the last turn's, and has been heard.
     if (link && concerns_delegator(closing_.words)) closing_.words.clear();
   }

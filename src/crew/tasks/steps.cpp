@@ -22,7 +22,7 @@ constexpr int copies_searched = 30;
 
 /// The letters alone, since a copy is often formatted anew.
 std::string letters_of(std::string text) {
-  std::erase_if(text, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
+  std::erase_if(text, [](unsigned char row) { return row < 0x80 && std::isalnum(row) == 0; });
   return text;
 }
 
@@ -100,7 +100,7 @@ bool is_review_desk(const config::Snapshot& config, const TaskRecord& task, cons
 bool has_appeared(store::Database& db, const chat::History& history, const config::Snapshot& config,
                   const Closeout& entry, const chat::Address& where) {
   if (where.conversation.empty()) return false;
-  const auto is_copy = [&](const chat::Said& said) {
+  const auto is_copy = [&](const chat::HistoryRow& said) {
     const auto copy = said.author == chat::Author::agent ? read_closeout(said.text) : std::nullopt;
     return copy && says_the_same(copy->form, entry);
   };

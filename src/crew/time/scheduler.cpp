@@ -126,9 +126,9 @@ Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& co
                      queue::Outbox& outbox, queue::Timers& timers)
     : writer_(writer), config_(config), inbox_(inbox), outbox_(outbox), timers_(timers), started_at_(clock.now()) {
   timers.on(slot_timer, [this](store::Transaction& tx, const queue::Timer& timer) { fire(tx, timer); });
-  outbox.on_settled([](store::Transaction& tx, const queue::Letter& letter) {
-    const bool delivered = letter.delivery == queue::Delivery::delivered;
-    settle_run(tx, letter.key, delivered ? RunDelivery::delivered : RunDelivery::failed, letter.error);
+  outbox.on_settled([](store::Transaction& tx, const queue::OutboxRow& row) {
+    const bool delivered = row.delivery == queue::Delivery::delivered;
+    settle_run(tx, row.key, delivered ? RunDelivery::delivered : RunDelivery::failed, row.error);
   });
 }
 

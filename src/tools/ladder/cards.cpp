@@ -34,7 +34,7 @@ queue::Outgoing card_notice(const Approval& approval, std::string_view suffix, s
 
 ApprovalCards::ApprovalCards(agent::Workshop& workshop) : workshop_(workshop) {
   workshop.outbox.on_settled(
-      [this](store::Transaction& tx, const queue::Letter& letter) { link_from_origin(tx, letter); });
+      [this](store::Transaction& tx, const queue::OutboxRow& row) { link_from_origin(tx, row); });
 }
 
 void ApprovalCards::place(Approval& approval, const agent::Turn& turn) const {
@@ -71,7 +71,7 @@ void ApprovalCards::close(store::Transaction& tx, const Approval& approval, bool
   workshop_.outbox.add(tx, card);
 }
 
-void ApprovalCards::link_from_origin(store::Transaction& tx, const queue::Letter& card) {
+void ApprovalCards::link_from_origin(store::Transaction& tx, const queue::OutboxRow& card) {
   if (!card.key.starts_with(card_key_prefix)) return;
   const auto id = to_integer(std::string_view(card.key).substr(card_key_prefix.size()));
   const auto approval = id ? find_approval(tx.db(), *id) : std::nullopt;

@@ -21,7 +21,7 @@ class ApprovalCards {
   [[nodiscard]] bool can_answer(const Approval& approval, const chat::Address& where, std::string_view message) const;
 
  private:
-  void link_from_origin(store::Transaction& tx, const queue::Letter& card);
+  void link_from_origin(store::Transaction& tx, const queue::OutboxRow& card);
   [[nodiscard]] std::vector<std::string> owners_to_call(const Approval& approval, const agent::Turn& turn) const;
 
   agent::Workshop& workshop_;

@@ -170,20 +170,19 @@ Task<ToolResult> MessageTool::report(std::vector<std::string> keys, const char* 
   Json result{{"ok", true}, {"status", done}};
   for (const std::string& key : keys) {
     const Duration left = std::max<Duration>(deadline - workshop_.clock.awake(), 1ms);
-    const auto letter = (co_await within(workshop_.clock, left, workshop_.outbox.settled(key))).value_or(std::nullopt);
-    if (!letter) {
+    const auto row = (co_await within(workshop_.clock, left, workshop_.outbox.settled(key))).value_or(std::nullopt);
+    if (!row) {
       result["status"] = "queued";
       result["note"] = "The chat has not confirmed it yet. It will be delivered: do not send it again.";
       break;
     }
-    if (letter->delivery == queue::Delivery::parked) {
-      result.update(
-          {{"ok", false}, {"status", key == keys.front() ? "failed" : "partly sent"}, {"error", letter->error}});
+    if (row->delivery == queue::Delivery::parked) {
+      result.update({{"ok", false}, {"status", key == keys.front() ? "failed" : "partly sent"}, {"error", row->error}});
       co_return ToolResult::error(to_text(result));
     }
-    result["channel"] = letter->to.conversation;
-    if (!letter->message.empty() && !result.contains("messageId")) result["messageId"] = letter->message;
-    if (!letter->to.thread.empty()) result["threadId"] = letter->to.thread;
+    result["channel"] = row->to.conversation;
+    if (!row->message.empty() && !result.contains("messageId")) result["messageId"] = row->message;
+    if (!row->to.thread.empty()) result["threadId"] = row->to.thread;
   }
   co_return ToolResult{.text = to_text(result)};
 }

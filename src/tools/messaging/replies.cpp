@@ -94,8 +94,8 @@ bool Replies::was_sent(store::Transaction& tx, const agent::Turn& turn, std::str
   tx.run("DELETE FROM sent_in_turn WHERE turn = ?", {turn.key()});
   const std::string words = without_white_space(text);
   return std::ranges::any_of(keys, [&](const std::string& key) {
-    const auto letter = outbox_.find(key);
-    return letter && letter->delivery != queue::Delivery::parked && without_white_space(letter->text) == words;
+    const auto row = outbox_.find(key);
+    return row && row->delivery != queue::Delivery::parked && without_white_space(row->text) == words;
   });
 }
 

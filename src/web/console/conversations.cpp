@@ -19,7 +19,7 @@ constexpr int messages_a_page = 100;
 constexpr std::size_t thread_title_bytes = 200;
 
 struct MessagePage {
-  std::vector<chat::Said> messages;  ///< Oldest first.
+  std::vector<chat::HistoryRow> messages;  ///< Oldest first.
   bool has_earlier = false;
 };
 
@@ -50,7 +50,7 @@ Json threads_json(const agent::Workshop& workshop, const net::ServerRequest& req
   const chat::Address top{.conversation = parameter(request, "id")};
   const MessagePage page = page_of_messages(workshop.history, top, request, threads_a_page);
   Json threads = Json::array();
-  for (const chat::Said& root : page.messages) {
+  for (const chat::HistoryRow& root : page.messages) {
     threads.insert(threads.begin(), Json{{"sequence", root.sequence},
                                          {"id", root.id},
                                          {"at", iso_time(root.at)},
@@ -62,8 +62,8 @@ Json threads_json(const agent::Workshop& workshop, const net::ServerRequest& req
 
 /// The thread's own sessions. One that it shares with others, such as a main session, may have moved on.
 std::vector<agent::Session> sessions_in(store::Database& db, const chat::Address& thread, std::set<std::string> keys,
-                                        const std::vector<chat::Said>& messages) {
-  for (const chat::Said& said : messages) keys.insert(said.session);
+                                        const std::vector<chat::HistoryRow>& messages) {
+  for (const chat::HistoryRow& row : messages) keys.insert(row.session);
   for (const auto& decision : intake::decisions_on(db, thread.conversation, thread.thread))
     keys.insert(decision.session);
   std::vector<agent::Session> sessions;
@@ -77,12 +77,12 @@ std::vector<agent::Session> sessions_in(store::Database& db, const chat::Address
 Result<Json> thread_json(const config::Snapshot& config, const agent::Workshop& workshop,
                          const net::ServerRequest& request) {
   chat::Address thread{.conversation = parameter(request, "id"), .thread = parameter(request, "member")};
-  if (const auto said = workshop.history.find(thread.conversation, thread.thread)) thread.thread = said->root;
+  if (const auto row = workshop.history.find(thread.conversation, thread.thread)) thread.thread = row->root;
   if (!workshop.history.knows_thread(thread)) return fail("There is no record of this thread.");
 
   const MessagePage page = page_of_messages(workshop.history, thread, request, messages_a_page);
   Json messages = Json::array();
-  for (const chat::Said& said : page.messages) messages.push_back(message_json(config, said));
+  for (const chat::HistoryRow& row : page.messages) messages.push_back(message_json(config, row));
 
   const std::vector<std::string> open = workshop.inbox.open_sessions(thread);
   std::set<std::string> working;

@@ -30,7 +30,8 @@ Json step_json(const model::ToolCall& call, std::span<const agent::Line> followi
 
 }  // namespace
 
-Json tool_steps(store::Database& db, std::span<const agent::Session> sessions, std::span<const chat::Said> messages) {
+Json tool_steps(store::Database& db, std::span<const agent::Session> sessions,
+                std::span<const chat::HistoryRow> messages) {
   std::multimap<Time, Json> by_time;
   for (const agent::Session& session : sessions) {
     const std::int64_t from = agent::transcript_length(db, session.id) - transcript_lines_read;

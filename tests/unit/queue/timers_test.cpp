@@ -59,6 +59,30 @@ TEST_CASE_METHOD(RunningTimers, "a read that fails delays the timers, and does n
   CHECK(fired == Keys{"reminder"});
 }
 
+TEST_CASE_METHOD(RunningTimers,
+                 "a timer whose handler throws is listed, and tried less and less often until it works") {
+  std::vector<Time> dues;
+  bool broken = true;
+  timers.on("test", [&](store::Transaction&, const Timer& timer) {
+    if (timer.key == "faulty") dues.push_back(timer.due);
+    if (timer.key == "faulty" && broken) throw std::runtime_error("out of order");
+    fired.push_back(timer.key);
+  });
+  const Time due = loop.now() + 1s;
+  set("faulty", 1s);
+  set("sound", 2s);
+  loop.advance(24h);
+  CHECK(fired == Keys{"sound"});
+  CHECK(dues.size() > 24);
+  CHECK(dues.size() < 45);
+  CHECK(Timers::failing(*db, 10).at(0).error == "out of order");
+  broken = false;
+  loop.advance(1h);
+  CHECK(fired == Keys{"sound", "faulty"});
+  CHECK(dues.back() == due);
+  CHECK(Timers::failing(*db, 10).empty());
+}
+
 TEST_CASE_METHOD(RunningTimers, "a sleep is noticed at once, though no timer is set") {
   loop.suspend(8h);
   loop.advance();
