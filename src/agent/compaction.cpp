@@ -5,7 +5,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 
-#include "asker.hpp"
+#include "model_caller.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -45,7 +45,7 @@ std::size_t choose_cut(std::span<const model::Entry> entries, std::int64_t keep_
   return after_kept_turns != 0 ? after_kept_turns : last_step;
 }
 
-Task<Result<bool, model::Fault>> Asker::compact(int pressure, std::string instructions) {
+Task<Result<bool, model::Fault>> ModelCaller::compact(int pressure, std::string instructions) {
   const config::Compaction& settings = turn_.config->turns.compaction;
   const int halvings = std::min(pressure * 2, 30);
   const auto recent = context_.recent();
@@ -64,7 +64,7 @@ Task<Result<bool, model::Fault>> Asker::compact(int pressure, std::string instru
 }
 
 /// Folds the text into the session's summary, in pieces that shrink until the model takes them.
-Task<Result<std::string, model::Fault>> Asker::summarise(std::string_view prose, std::string_view instructions) {
+Task<Result<std::string, model::Fault>> ModelCaller::summarise(std::string_view prose, std::string_view instructions) {
   const std::string& named = turn_.config->turns.compaction.model;
   std::vector<config::Model> models = models_;
   if (auto model = named.empty() ? fail("none") : turn_.config->find_model(*turn_.agent(), named)) {

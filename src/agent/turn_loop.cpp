@@ -11,9 +11,9 @@
 #include "crewd/config/messaging.hpp"
 #include "crewd/model/limits.hpp"
 
-#include "asker.hpp"
 #include "batch.hpp"
 #include "input.hpp"
+#include "model_caller.hpp"
 #include "repeats.hpp"
 
 namespace crewd::agent {
@@ -54,36 +54,36 @@ std::string excess_in(std::span<const model::ToolCall> calls) {
   return bytes > model::max_reply_bytes ? fmt::format("over {} MB of tool calls", model::max_reply_bytes >> 20) : "";
 }
 
-class Steps {
+class TurnLoop {
  public:
-  Steps(Workshop& workshop, Turn& turn, Journal& journal, Asker& asker, Tools tools)
+  TurnLoop(Workshop& workshop, Turn& turn, Journal& journal, ModelCaller& caller, Tools tools)
       : workshop_(workshop),
         turn_(turn),
         journal_(journal),
         context_(journal.context()),
-        asker_(asker),
+        caller_(caller),
         tools_(std::move(tools)) {}
 
   Task<> run() {
     // The first call without a result may have been under way when the turn was cut off.
     bool in_doubt = turn_.first().taken;
-    if (!in_doubt) co_await take_in(0);
+    if (!in_doubt) co_await add_input(0);
     for (;;) {
       while (!context_.open_calls().empty()) {
         if (co_await make_call(std::exchange(in_doubt, false))) co_return;
       }
       in_doubt = false;
-      if (const auto more = newcomers(); !more.empty()) {
+      if (const auto more = new_messages(); !more.empty()) {
         turn_.wakes.insert(turn_.wakes.end(), more.begin(), more.end());
         // Whoever has joined may be allowed fewer tools.
         tools_ = co_await workshop_.tools.for_turn(turn_);
-        co_await take_in(turn_.wakes.size() - more.size());
+        co_await add_input(turn_.wakes.size() - more.size());
       }
       if (const int limit = turn_.config->limits.turn_steps; journal_.steps() >= limit) {
         co_return co_await give_up(
             fmt::format("I stopped after {} steps without finishing. Reply to let me go on.", limit));
       }
-      auto reply = co_await asker_.next();
+      auto reply = co_await caller_.next();
       if (!reply) co_return co_await give_up(reply.error());
       cut_if_overlong(reply->entry);
       if (const std::string excess = excess_in(reply->entry.calls); !excess.empty())
@@ -96,13 +96,13 @@ class Steps {
   }
 
  private:
-  Task<> take_in(std::size_t from) {
+  Task<> add_input(std::size_t from) {
     auto input = co_await compose_input(workshop_, turn_, std::span(turn_.wakes).subspan(from));
     if (journal_.reply_is_private()) input.text += "\n[Nobody sees your reply here. To speak, send it with `message`.]";
     context_.append(std::move(input), workshop_.clock.now());
   }
 
-  [[nodiscard]] std::vector<queue::Item> newcomers() const {
+  [[nodiscard]] std::vector<queue::Item> new_messages() const {
     // Before its first step a turn has just been given all that there was.
     if (journal_.steps() == 0 && !turn_.first().taken) return {};
     return steering(workshop_.inbox.open(turn_.session.key), turn_.wakes, turn_.config->turns.queue_mode);
@@ -152,7 +152,7 @@ class Steps {
       result = ToolResult::error(
           "The outcome of this call is unknown: it was interrupted, by a restart or a new message, and may have run "
           "wholly, in part or not at all. It was not run again. Check its effects before you repeat it.");
-    } else if (!in_doubt && has_word_from_person()) {
+    } else if (!in_doubt && has_new_message_from_person()) {
       result = ToolResult::error("Not run, because a new message arrived first. Call it again if it is still wanted.");
     } else {
       result = co_await attempt(tool, wanted.name, call);
@@ -165,8 +165,8 @@ class Steps {
     co_return true;
   }
 
-  [[nodiscard]] bool has_word_from_person() const {
-    return std::ranges::any_of(newcomers(),
+  [[nodiscard]] bool has_new_message_from_person() const {
+    return std::ranges::any_of(new_messages(),
                                [](const queue::Item& item) { return item.origin == queue::Origin::person; });
   }
 
@@ -193,16 +193,16 @@ class Steps {
   Turn& turn_;
   Journal& journal_;
   Context& context_;
-  Asker& asker_;
+  ModelCaller& caller_;
   Tools tools_;
   Repeats repeats_;
   /// What the model said beside its calls. It is the answer if the model has nothing to add.
   std::string last_words_;
 };
 
-Task<> compact_on_request(const Turn& turn, Journal& journal, Asker& asker) {
+Task<> compact_on_request(const Turn& turn, Journal& journal, ModelCaller& caller) {
   const std::int64_t before = estimate_tokens(journal.context().entries());
-  const auto done = co_await asker.compact(0, turn.first().text);
+  const auto done = co_await caller.compact(0, turn.first().text);
   if (!done) co_return co_await journal.finish_with_notice(Ending::failed, done.error().message);
   co_await journal.finish_with_notice(
       Ending::answered, *done ? fmt::format("Compacted from about {} to {} tokens. The transcript keeps everything.",
@@ -240,10 +240,10 @@ Task<> run_turn(Workshop& workshop, Turn& turn, Journal& journal) {
   Tools tools = co_await workshop.tools.for_turn(turn);
   if (speaks_only_by_tool(turn, tools)) journal.keep_reply_private();
   const auto preamble = workshop.preambles.share({system_prompt(turn, workshop.observers), specs_of(tools)});
-  Asker asker(workshop, turn, journal, std::move(*models), *preamble);
-  if (turn.first().purpose == compact_purpose) co_return co_await compact_on_request(turn, journal, asker);
-  Steps steps(workshop, turn, journal, asker, std::move(tools));
-  co_await steps.run();
+  ModelCaller caller(workshop, turn, journal, std::move(*models), *preamble);
+  if (turn.first().purpose == compact_purpose) co_return co_await compact_on_request(turn, journal, caller);
+  TurnLoop loop(workshop, turn, journal, caller, std::move(tools));
+  co_await loop.run();
 }
 
 Task<> end_turn(Workshop& workshop, Turn& turn, Journal& journal, Ending ending) {

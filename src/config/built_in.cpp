@@ -19,7 +19,7 @@ constexpr auto provider_table = std::to_array<BuiltInProvider>({
     {"moonshot", Api::openai_completions, "https://api.moonshot.ai/v1", "MOONSHOT_API_KEY"},
     {"minimax", Api::anthropic_messages, "https://api.minimax.io/anthropic", "MINIMAX_API_KEY"},
     {"zai", Api::openai_completions, "https://api.z.ai/api/paas/v4", "ZAI_API_KEY Z_AI_API_KEY"},
-    {"ollama", Api::openai_completions, "http://127.0.0.1:11434/v1", "OLLAMA_API_KEY"},
+    {"ollama", Api::ollama, "http://127.0.0.1:11434", "OLLAMA_API_KEY"},
     {"rehearsal", Api::rehearsal, "", ""},
 });
 

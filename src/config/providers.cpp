@@ -24,11 +24,16 @@ std::string ending_in(const std::string& url, std::string_view suffix) {
   return url.ends_with(suffix) ? url : url + std::string(suffix);
 }
 
+/// Ollama's own API is at the root, beside the compatible ones under /v1.
+std::string without_api_path(const std::string& url) {
+  return url.ends_with("/v1") || url.ends_with("/api") ? url.substr(0, url.rfind('/')) : url;
+}
+
 /// OLLAMA_HOST is a host, a host and port, or a URL.
 std::string ollama_url(const std::string& host) {
-  if (host.contains("://")) return ending_in(without_final_slash(host), "/v1");
+  if (host.contains("://")) return without_api_path(without_final_slash(host));
   const bool has_port = host.contains(':') && !host.ends_with(']');
-  return fmt::format("http://{}{}{}/v1", host.starts_with(':') ? "127.0.0.1" : "", without_final_slash(host),
+  return fmt::format("http://{}{}{}", host.starts_with(':') ? "127.0.0.1" : "", without_final_slash(host),
                      has_port ? "" : ":11434");
 }
 
@@ -62,15 +67,31 @@ void read_base_url(const Setting& setting, Model& model) {
   model.base_url = without_final_slash(*url);
 }
 
-/// Google and Ollama are called through their OpenAI-compatible endpoints.
+/// People give Azure's endpoint bare, or with any of the paths that its portal shows.
+std::string azure_url(const std::string& url) {
+  const std::size_t path = url.find("/openai/", url.find("://") + 3);
+  if (path != std::string::npos) return url.substr(0, path) + "/openai/v1";
+  return url.ends_with("/v1") ? url : ending_in(url, "/openai") + "/v1";
+}
+
+/// An Ollama is spoken to in its own API whatever `api` says, since the others cut a long prompt in silence.
+void prefer_ollama_api(Model& model) {
+  const std::string root = without_api_path(model.base_url);
+  if (model.api != Api::ollama && model.provider != "ollama" && !root.ends_with(":11434")) return;
+  model.api = Api::ollama;
+  model.base_url = root;
+}
+
+/// Google is called through its OpenAI-compatible endpoint.
 void use_api(const std::string& name, const Setting& setting, Model& model) {
   model.api = Api::openai_completions;
-  if (name == "anthropic-messages") {
+  if (name == "ollama") {
+    model.api = Api::ollama;
+  } else if (name == "anthropic-messages") {
     model.api = Api::anthropic_messages;
-  } else if (name == "openai-responses") {
+  } else if (name == "openai-responses" || name == "azure-openai-responses") {
     model.api = Api::openai_responses;
-  } else if (name == "ollama") {
-    model.base_url = ending_in(model.base_url, "/v1");
+    if (name != "openai-responses") model.base_url = azure_url(model.base_url);
   } else if (name == "google-generative-ai") {
     if (model.base_url.ends_with("googleapis.com")) model.base_url += "/v1beta";
     model.base_url = ending_in(model.base_url, "/openai");
@@ -96,7 +117,8 @@ void read_endpoint(const Setting& section, Provider& provider) {
   } else if (moved && common.api == Api::openai_responses) {
     common.api = Api::openai_completions;
   }
-  if (common.base_url.contains("://localhost") || common.base_url.contains("://127.")) {
+  prefer_ollama_api(common);
+  if (common.api == Api::ollama || common.base_url.contains("://localhost") || common.base_url.contains("://127.")) {
     common.idle_timeout = self_hosted_idle_timeout;
   }
   if (const auto seconds = section["timeoutSeconds"].integer(1, 86'400)) common.idle_timeout = *seconds * 1s;
@@ -145,6 +167,7 @@ void read_compatibility(const Setting& section, Compatibility& compatibility) {
 Model read_described_model(const Setting& entry, Model model) {
   read_base_url(entry["baseUrl"], model);
   if (const Setting api = entry["api"]) use_api(api.text().value_or(""), api, model);
+  prefer_ollama_api(model);
   mark_unusable(model, read_runtime(entry));
   entry["contextWindow"].read(model.context_tokens, 1, most_tokens);
   entry["contextTokens"].read(model.context_tokens, 1, most_tokens);
@@ -230,8 +253,7 @@ std::string key_variable_set(const Environment& environment, std::string_view pr
 
 std::string ollama_root(const Environment& environment) {
   const auto row = std::ranges::find(built_in_providers(), "ollama", &BuiltInProvider::id);
-  const std::string url = built_in(*row, environment).common.base_url;
-  return url.substr(0, url.rfind("/v1"));
+  return built_in(*row, environment).common.base_url;
 }
 
 }  // namespace crewd::config

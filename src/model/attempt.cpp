@@ -17,9 +17,9 @@ constexpr int idle_timeouts_on_pings = 3;
 constexpr Duration usage_grace = 3s;
 constexpr Duration closing_grace = 250ms;
 
-net::Request http_request(const Question& question) {
-  const config::Model& model = question.model;
-  net::Request request = dialect_of(model.api).encode(question);
+net::Request http_request(const Query& query) {
+  const config::Model& model = query.model;
+  net::Request request = dialect_of(model.api).encode(query);
   request.headers.push_back({"Content-Type", "application/json"});
   net::Headers configured;
   for (const auto& [name, value] : model.headers) configured.push_back({name, value});
@@ -39,26 +39,26 @@ std::string request_id(const net::Response& response) {
 /// One request and its response.
 class Exchange {
  public:
-  Exchange(Clock& clock, const Question& question, Draft& draft)
+  Exchange(Clock& clock, const Query& query, ReplyBuilder& builder)
       : clock_(clock),
-        question_(question),
-        draft_(draft),
-        reader_(dialect_of(question.model.api).make_decoder()),
+        query_(query),
+        builder_(builder),
+        reader_(dialect_of(query.model.api)),
         last_work_(clock.awake()) {}
 
-  /// Adds what the model said to the draft.
-  Task<Result<Ending, Setback>> run(net::Client& http) {
+  /// Adds what the model said to the builder.
+  Task<Result<Ending, ModelError>> run(net::Client& http) {
     std::optional<Result<net::Response, net::Fault>> outcome;
     net::BodySink sink = [this](const net::Response& head, std::string_view bytes) { return take(head, bytes); };
-    co_await race(store_in(outcome, http.send(http_request(question_), std::move(sink))), watch());
+    co_await race(store_in(outcome, http.send(http_request(query_), std::move(sink))), watch());
     reader_.end();
-    if (!reader_.setback() && reader_.decoder().phase() != Decoder::Phase::open) {
-      co_return reader_.decoder().finish(draft_);
+    if (!reader_.error() && reader_.decoder().phase() != Decoder::Phase::open) {
+      co_return reader_.decoder().finish(builder_);
     }
-    Setback setback = explain(outcome);
+    ModelError error = explain(outcome);
     if (outcome && *outcome) request_id_ = request_id(**outcome);
-    if (!request_id_.empty()) setback.detail += fmt::format(" (request {})", request_id_);
-    co_return std::unexpected(std::move(setback));
+    if (!request_id_.empty()) error.detail += fmt::format(" (request {})", request_id_);
+    co_return std::unexpected(std::move(error));
   }
 
   [[nodiscard]] const Usage& usage() { return reader_.decoder().usage(); }
@@ -70,14 +70,14 @@ class Exchange {
     const std::size_t shown = decoder.text().size();
     if (request_id_.empty()) request_id_ = request_id(head);
     if (reader_.feed(bytes)) last_work_ = clock_.awake();
-    if (reader_.setback()) return false;
+    if (reader_.error()) return false;
     if (decoder.phase() != phase) phase_changed_.notify();
-    if (const auto& on_text = question_.request.on_text;
+    if (const auto& on_text = query_.request.on_text;
         on_text && decoder.text().size() != shown && shown <= max_reply_bytes) {
-      if (draft_.text().empty()) {
+      if (builder_.text().empty()) {
         on_text(decoder.text());
       } else {
-        on_text(fmt::format("{}\n\n{}", draft_.text(), decoder.text()));
+        on_text(fmt::format("{}\n\n{}", builder_.text(), decoder.text()));
       }
     }
     return true;
@@ -87,7 +87,7 @@ class Exchange {
   Task<> watch() {
     while (true) {
       const auto phase = reader_.decoder().phase();
-      const Duration allowed = phase == Decoder::Phase::open ? question_.model.idle_timeout * idle_timeouts_on_pings
+      const Duration allowed = phase == Decoder::Phase::open        ? query_.model.idle_timeout * idle_timeouts_on_pings
                                : phase == Decoder::Phase::concluded ? usage_grace
                                                                     : closing_grace;
       const Duration left = last_work_ + allowed - clock_.awake();
@@ -96,17 +96,17 @@ class Exchange {
     }
   }
 
-  [[nodiscard]] Setback explain(const std::optional<Result<net::Response, net::Fault>>& outcome) const {
+  [[nodiscard]] ModelError explain(const std::optional<Result<net::Response, net::Fault>>& outcome) const {
     if (!outcome) return {Cause::stalled, "nothing but keep-alives"};
     if (!*outcome) return classify(outcome->error());
-    if (reader_.setback()) return *reader_.setback();
+    if (reader_.error()) return *reader_.error();
     if ((*outcome)->status / 100 != 2) return classify(**outcome, clock_.now());
-    return {Cause::cut, "the response ended before the reply did"};
+    return {Cause::interrupted, "the response ended before the reply did"};
   }
 
   Clock& clock_;
-  const Question& question_;
-  Draft& draft_;
+  const Query& query_;
+  ReplyBuilder& builder_;
   Reader reader_;
   Duration last_work_;
   Signal phase_changed_;
@@ -124,25 +124,26 @@ Reply reply_of(Entry entry, Ending ending, const Usage& usage, const config::Mod
 
 }  // namespace
 
-Task<Result<Reply, Setback>> attempt(net::Client& http, Clock& clock, Question question) {
-  Draft draft;
+Task<Result<Reply, ModelError>> attempt(net::Client& http, Clock& clock, Query query) {
+  ReplyBuilder builder;
   Usage usage;
   Entry said;
   for (int pauses = 0;; ++pauses) {
-    Exchange exchange(clock, question, draft);
+    Exchange exchange(clock, query, builder);
     auto ending = co_await exchange.run(http);
     if (!ending) co_return std::unexpected(std::move(ending.error()));
-    if (*ending == Ending::void_turn) co_return std::unexpected(Setback{Cause::cut, "the model abandoned its turn"});
+    if (*ending == Ending::abandoned)
+      co_return std::unexpected(ModelError{Cause::interrupted, "the model abandoned its turn"});
     add_usage(usage, exchange.usage());
-    said = draft.entry(question.model);
+    said = builder.entry(query.model);
     if (*ending == Ending::paused && said.calls.size() > max_calls_in_reply) ending = Ending::finished;
     if (*ending != Ending::paused || pauses == max_pauses) {
-      if (!said.calls.empty() && vendor_of(question.model) == Vendor::google) {
-        restore_objects(question.request.tools, said.calls);
+      if (!said.calls.empty() && vendor_of(query.model) == Vendor::google) {
+        restore_objects(query.request.tools, said.calls);
       }
-      co_return reply_of(std::move(said), *ending, usage, question.model);
+      co_return reply_of(std::move(said), *ending, usage, query.model);
     }
-    question.paused = &said;
+    query.paused = &said;
   }
 }
 

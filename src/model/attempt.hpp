@@ -2,11 +2,11 @@
 #pragma once
 
 #include "dialect.hpp"
-#include "setback.hpp"
+#include "error.hpp"
 
 namespace crewd::model {
 
 /// A turn that the model pauses is continued. Nothing of a failed attempt is kept.
-Task<Result<Reply, Setback>> attempt(net::Client& http, Clock& clock, Question question);
+Task<Result<Reply, ModelError>> attempt(net::Client& http, Clock& clock, Query query);
 
 }  // namespace crewd::model

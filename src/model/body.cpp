@@ -23,11 +23,11 @@ std::string_view short_cache_key(std::string_view key) { return tail(key, 64); }
 
 }  // namespace
 
-Body::Body(const Question& question, Json settings, ToolForm tool_form, const char* list_name) {
-  settings["model"] = question.model.id;
+Body::Body(const Query& query, Json settings, ToolForm tool_form, const char* list_name) {
+  settings["model"] = query.model.id;
   settings["stream"] = true;
-  if (!question.model.extra_body.empty()) {
-    if (const Json extra = parse_json_or_null(question.model.extra_body); extra.is_object()) {
+  if (!query.model.extra_body.empty()) {
+    if (const Json extra = parse_json_or_null(query.model.extra_body); extra.is_object()) {
       settings.merge_patch(extra);
       settings.erase(list_name);
       if (extra.contains("tools")) tool_form = nullptr;
@@ -36,11 +36,11 @@ Body::Body(const Question& question, Json settings, ToolForm tool_form, const ch
   text_ = to_text(settings);
   text_.pop_back();
   if (!settings.empty()) text_ += ',';
-  if (tool_form != nullptr && !question.request.tools.empty()) {
-    text_ += fmt::format("\"tools\":{},", tool_list(question.request.tools, tool_form));
+  if (tool_form != nullptr && !query.request.tools.empty()) {
+    text_ += fmt::format("\"tools\":{},", tool_list(query.request.tools, tool_form));
   }
   text_ += fmt::format("\"{}\":[", list_name);
-  text_.reserve(text_.size() + expected_bytes(question.request));
+  text_.reserve(text_.size() + expected_bytes(query.request));
 }
 
 std::string& Body::next_item() { return text_.back() == '[' ? text_ : text_ += ','; }
@@ -61,6 +61,12 @@ Json text_part(std::string_view text, const char* type) {
   part["type"] = type;
   part["text"] = text;
   return part;
+}
+
+Json function_tool(const ToolSpec& tool, Json schema) {
+  Json function{{"name", tool.name}, {"description", tool.description}};
+  if (!schema.is_null()) function["parameters"] = std::move(schema);
+  return {{"type", "function"}, {"function", std::move(function)}};
 }
 
 Vendor vendor_of(const config::Model& model) {
@@ -84,21 +90,21 @@ void mark_for_cache(Json& block, config::CacheRetention retention) {
   if (retention == config::CacheRetention::extended) block["cache_control"]["ttl"] = "1h";
 }
 
-std::string_view reasoning_effort(const Question& question) {
-  const std::string_view level = question.model.thinking;
-  if (!question.model.reasoning || question.tuning == Tuning::omitted || level == "adaptive") return {};
+std::string_view reasoning_effort(const Query& query) {
+  const std::string_view level = query.model.thinking;
+  if (!query.model.reasoning || query.form == SettingsForm::omitted || level == "adaptive") return {};
   if (level == "off") return "none";
   return level == "ultra" ? "max" : level;
 }
 
-void add_openai_settings(const Question& question, Json& settings) {
-  const config::Model& model = question.model;
+void add_openai_settings(const Query& query, Json& settings) {
+  const config::Model& model = query.model;
   const bool openai = vendor_of(model) == Vendor::openai;
-  if (model.temperature && question.tuning != Tuning::omitted && !(openai && model.reasoning)) {
+  if (model.temperature && query.form != SettingsForm::omitted && !(openai && model.reasoning)) {
     settings["temperature"] = *model.temperature;
   }
-  if (openai && model.cache != config::CacheRetention::none && !question.request.cache_key.empty()) {
-    settings["prompt_cache_key"] = short_cache_key(question.request.cache_key);
+  if (openai && model.cache != config::CacheRetention::none && !query.request.cache_key.empty()) {
+    settings["prompt_cache_key"] = short_cache_key(query.request.cache_key);
   }
 }
 

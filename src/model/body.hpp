@@ -1,4 +1,4 @@
-// What the three APIs' requests have in common.
+// What the APIs' requests have in common.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ namespace crewd::model {
 class Body {
  public:
   /// The model's `extra_body` is merged into `settings`. Without a `tool_form`, no tools are sent.
-  Body(const Question& question, Json settings, ToolForm tool_form, const char* list_name);
+  Body(const Query& query, Json settings, ToolForm tool_form, const char* list_name);
   void add(const Json& item);
   /// The same as adding `{role, content}`, without the cost of building that object for every turn of a long thread.
   void add_message(std::string_view role, const Json& content);
@@ -29,6 +29,9 @@ class Body {
 /// `{type, text}`
 [[nodiscard]] Json text_part(std::string_view text, const char* type = "text");
 
+/// A tool as Chat Completions and Ollama describe it. A null `schema` is left out.
+[[nodiscard]] Json function_tool(const ToolSpec& tool, Json schema);
+
 /// Servers that need something of their own, known by the provider's name or its host.
 enum class Vendor { openai, google, deepseek, openrouter, mistral, other };
 [[nodiscard]] Vendor vendor_of(const config::Model& model);
@@ -39,9 +42,9 @@ enum class Vendor { openai, google, deepseek, openrouter, mistral, other };
 void mark_for_cache(Json& block, config::CacheRetention retention);
 
 /// The thinking level in OpenAI's words ("none" to "max"); empty when none is to be sent.
-[[nodiscard]] std::string_view reasoning_effort(const Question& question);
+[[nodiscard]] std::string_view reasoning_effort(const Query& query);
 /// Adds `temperature` and `prompt_cache_key` where they apply.
-void add_openai_settings(const Question& question, Json& settings);
+void add_openai_settings(const Query& query, Json& settings);
 [[nodiscard]] net::Headers bearer_header(const config::Model& model);
 
 }  // namespace crewd::model

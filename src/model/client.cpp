@@ -22,28 +22,29 @@ bool is_repairable(Cause cause) {
 }
 
 /// The caller is never asked to remove what the request does not hold.
-Cause cause_for(const Setback& setback, const Request& request) {
+Cause cause_for(const ModelError& error, const Request& request) {
   const auto has_media = [](const Entry& entry) { return !entry.media.empty(); };
   const auto has_replay = [](const Entry& entry) { return !entry.replay.empty(); };
-  if (setback.cause == Cause::too_large) {
+  if (error.cause == Cause::request_too_large) {
     return std::ranges::any_of(request.entries, has_media) ? Cause::bad_media : Cause::overflow;
   }
-  if (setback.cause == Cause::bad_media && std::ranges::none_of(request.entries, has_media)) return Cause::rejected;
-  if (setback.cause == Cause::bad_replay && std::ranges::none_of(request.entries, has_replay)) return Cause::rejected;
-  return setback.cause;
+  if (error.cause == Cause::bad_media && std::ranges::none_of(request.entries, has_media)) return Cause::rejected;
+  if (error.cause == Cause::bad_replay && std::ranges::none_of(request.entries, has_replay)) return Cause::rejected;
+  return error.cause;
 }
 
 /// Empty when no other form would change the request.
-std::optional<Tuning> next_tuning(const config::Model& model, Tuning refused) {
+std::optional<SettingsForm> next_form(const config::Model& model, SettingsForm refused) {
   const bool thinks = model.reasoning && !model.thinking.empty();
   const bool anthropic = model.api == config::Api::anthropic_messages;
-  if (refused == Tuning::omitted || !(thinks || (model.temperature && !anthropic))) return std::nullopt;
-  return anthropic && refused == Tuning::current && model.thinking != "off" ? Tuning::token_budget : Tuning::omitted;
+  if (refused == SettingsForm::omitted || !(thinks || (model.temperature && !anthropic))) return std::nullopt;
+  return anthropic && refused == SettingsForm::current && model.thinking != "off" ? SettingsForm::token_budget
+                                                                                  : SettingsForm::omitted;
 }
 
-bool may_have_too_many_tools(const Setback& setback, const Request& request) {
-  if (setback.cause != Cause::rejected || request.tools.size() <= common_tool_limit) return false;
-  const std::string words = lower(setback.detail);
+bool may_have_too_many_tools(const ModelError& error, const Request& request) {
+  if (error.cause != Cause::rejected || request.tools.size() <= common_tool_limit) return false;
+  const std::string words = lower(error.detail);
   return words.contains("tools") || words.contains("function");
 }
 
@@ -63,7 +64,7 @@ struct Candidate {
   const config::Model* model = nullptr;
   std::optional<Cause> failure;
 
-  [[nodiscard]] bool in_play() const { return model->unusable.empty() && (!failure || failure == Cause::offline); }
+  [[nodiscard]] bool can_be_tried() const { return model->unusable.empty() && (!failure || failure == Cause::offline); }
 
   [[nodiscard]] Fault fault() const {
     if (failure) return fault_of(*failure, *model);
@@ -96,11 +97,11 @@ class RetryingClient final : public Client {
       candidates.push_back({.model = &model});
     }
     const Duration deadline = clock_.awake() + offline_patience;
-    // Only models that the network could not reach are still in play after a round.
+    // Only models that the network could not reach are tried again after a round.
     for (int round = 0;; ++round) {
       for (Candidate& candidate : candidates) {
-        if (!candidate.in_play()) continue;
-        const bool has_fallback = std::ranges::count_if(candidates, &Candidate::in_play) > 1;
+        if (!candidate.can_be_tried()) continue;
+        const bool has_fallback = std::ranges::count_if(candidates, &Candidate::can_be_tried) > 1;
         auto reply = co_await ask_with_tools_that_fit(*candidate.model, request, has_fallback);
         if (reply) {
           reply->answered_by = static_cast<std::size_t>(candidate.model - models.data());
@@ -109,7 +110,7 @@ class RetryingClient final : public Client {
         candidate.failure = reply.error();
         if (is_repairable(reply.error())) co_return std::unexpected(candidate.fault());
       }
-      if (std::ranges::none_of(candidates, &Candidate::in_play) || clock_.awake() >= deadline) {
+      if (std::ranges::none_of(candidates, &Candidate::can_be_tried) || clock_.awake() >= deadline) {
         co_return std::unexpected(final_fault(candidates));
       }
       co_await clock_.sleep(backoff(std::min(round, 8), 1s, 30s));
@@ -138,28 +139,28 @@ class RetryingClient final : public Client {
     co_return std::move(*reply);
   }
 
-  Task<Result<Reply, Setback>> ask_one(const config::Model& model, const Request& request, bool has_fallback) {
+  Task<Result<Reply, ModelError>> ask_one(const config::Model& model, const Request& request, bool has_fallback) {
     if (model.api == config::Api::rehearsal) co_return rehearse(built_in_script(), request);
     const std::string key = fmt::format("{} {} {}", model.ref(), model.thinking, model.temperature.value_or(-1));
-    Question question{.model = model, .request = request};
-    if (const auto known = tunings_.find(key); known != tunings_.end()) question.tuning = known->second;
-    Effort effort{.has_fallback = has_fallback};
+    Query query{.model = model, .request = request};
+    if (const auto known = forms_.find(key); known != forms_.end()) query.form = known->second;
+    RetryState state{.has_fallback = has_fallback};
     while (true) {
-      auto reply = co_await attempt(http_, clock_, question);
+      auto reply = co_await attempt(http_, clock_, query);
       if (reply) {
-        if (question.tuning != Tuning::current) tunings_[key] = question.tuning;
+        if (query.form != SettingsForm::current) forms_[key] = query.form;
         co_return std::move(*reply);
       }
-      const Setback& setback = reply.error();
-      log::warn("[model] {} failed: {}", model.ref(), setback.detail);
-      if (const auto plainer = next_tuning(model, question.tuning); plainer && setback.cause == Cause::bad_tuning) {
-        question.tuning = *plainer;
+      const ModelError& error = reply.error();
+      log::warn("[model] {} failed: {}", model.ref(), error.detail);
+      if (const auto plainer = next_form(model, query.form); plainer && error.cause == Cause::bad_settings) {
+        query.form = *plainer;
         continue;
       }
-      const auto delay = retry_delay(setback, effort);
-      if (!delay) co_return std::unexpected(setback);
-      ++effort.retries;
-      effort.waited += *delay;
+      const auto delay = retry_delay(error, state);
+      if (!delay) co_return std::unexpected(error);
+      ++state.retries;
+      state.waited += *delay;
       co_await clock_.sleep(*delay);
     }
   }
@@ -167,7 +168,7 @@ class RetryingClient final : public Client {
   net::Client& http_;
   Clock& clock_;
   /// The form that worked, for each configured model and setting whose first form was refused.
-  std::map<std::string, Tuning> tunings_;
+  std::map<std::string, SettingsForm> forms_;
   /// The configured models that have refused a long list of tools and taken a shorter one.
   std::set<std::string> tool_limited_;
 };

@@ -59,11 +59,11 @@ Ending ending_of_finish_reason(std::string_view reason) {
       {"safety", Ending::refused},
       {"recitation", Ending::refused},
       {"prohibited_content", Ending::refused},
-      {"error", Ending::void_turn},
-      {"network_error", Ending::void_turn},
-      {"insufficient_system_resource", Ending::void_turn},
-      {"function_call_filter", Ending::void_turn},
-      {"malformed_function_call", Ending::void_turn},
+      {"error", Ending::abandoned},
+      {"network_error", Ending::abandoned},
+      {"insufficient_system_resource", Ending::abandoned},
+      {"function_call_filter", Ending::abandoned},
+      {"malformed_function_call", Ending::abandoned},
   };
   const std::string name = lower(reason.substr(0, reason.find(':')));
   for (const auto& [known, ending] : endings) {
@@ -87,13 +87,13 @@ class CompletionsDecoder final : public Decoder {
 
   [[nodiscard]] std::string_view text() const override { return text_.so_far(); }
 
-  Ending finish(Draft& draft) override {
+  Ending finish(ReplyBuilder& builder) override {
     Json fields;
     if (!reasoning_.empty()) fields["reasoning_content"] = std::move(reasoning_);
     if (!details_.empty()) fields["reasoning_details"] = std::move(details_);
-    if (!fields.empty()) draft.add_opaque(std::move(fields));
-    draft.add_text(text_.whole());
-    for (Call& call : calls_) draft.add_call(std::move(call.call), std::move(call.fields));
+    if (!fields.empty()) builder.add_opaque(std::move(fields));
+    builder.add_text(text_.whole());
+    for (Call& call : calls_) builder.add_call(std::move(call.call), std::move(call.fields));
     return refused_ ? Ending::refused : ending_of_finish_reason(reason_);
   }
 

@@ -9,20 +9,9 @@
 namespace crewd::model {
 namespace {
 
-void add_paragraph(std::string& text, std::string_view more) {
-  if (!text.empty() && !more.empty()) text += "\n\n";
-  text += more;
-}
-
 Json media_part(const Media& media) {
   if (!is_pdf(media)) return {{"type", "image_url"}, {"image_url", {{"url", data_url(media)}}}};
   return {{"type", "file"}, {"file", {{"filename", file_name(media)}, {"file_data", data_url(media)}}}};
-}
-
-Json function_tool(const ToolSpec& tool, Json schema) {
-  Json function{{"name", tool.name}, {"description", tool.description}};
-  if (!schema.is_null()) function["parameters"] = std::move(schema);
-  return {{"type", "function"}, {"function", std::move(function)}};
 }
 
 ToolForm completions_tool_form(const config::Model& model, Vendor vendor) {
@@ -32,8 +21,8 @@ ToolForm completions_tool_form(const config::Model& model, Vendor vendor) {
   return [](const ToolSpec& tool) { return function_tool(tool, object_schema(tool.parameters)); };
 }
 
-Json completions_settings(const Question& question, Vendor vendor) {
-  const config::Model& model = question.model;
+Json completions_settings(const Query& query, Vendor vendor) {
+  const config::Model& model = query.model;
   Json settings;
   settings[vendor == Vendor::openai ? "max_completion_tokens" : model.compatibility.max_tokens_field] =
       model.max_tokens;
@@ -42,14 +31,14 @@ Json completions_settings(const Question& question, Vendor vendor) {
     settings["stream_options"] = {{"include_usage", true}};
   }
   if (caches_on_request(model)) mark_for_cache(settings, model.cache);
-  if (const auto effort = reasoning_effort(question); vendor == Vendor::deepseek && effort == "none") {
+  if (const auto effort = reasoning_effort(query); vendor == Vendor::deepseek && effort == "none") {
     settings["thinking"] = {{"type", "disabled"}};
   } else if (vendor == Vendor::openrouter && !effort.empty()) {
     settings["reasoning"] = {{"effort", effort}};
   } else if (!effort.empty()) {
     settings["reasoning_effort"] = effort;
   }
-  add_openai_settings(question, settings);
+  add_openai_settings(query, settings);
   return settings;
 }
 
@@ -73,7 +62,7 @@ class MessageWriter {
           Json& calls = message["tool_calls"];
           calls.push_back(tool_call(std::move(part), calls.empty()));
         } else {
-          add_paragraph(text, fmt::format("[Called {} with {}]", part.call->name, part.call->arguments));
+          add_paragraph(text, call_in_prose(*part.call));
         }
       }
     }
@@ -86,13 +75,11 @@ class MessageWriter {
 
   /// Tool messages are text only, so their media follow in the user's message.
   void add_user(const Turn& turn) {
-    const bool images = model_.images && !model_.compatibility.string_content_only;
-    const bool pdf = images && (vendor_ == Vendor::openai || vendor_ == Vendor::openrouter);
     Content said;
     for (const Entry* entry : turn.entries) {
-      Content content = content_of(*entry, {.images = images, .pdf = pdf});
+      const Content content = content_of(*entry, media_support(model_));
       said.media.insert(said.media.end(), content.media.begin(), content.media.end());
-      add_paragraph(said.text, entry->role == Role::tool ? add_result(*entry, std::move(content)) : content.text);
+      add_paragraph(said.text, entry->role == Role::tool ? add_result(*entry, content) : content.text);
     }
     // Mistral lets only the assistant speak after a tool.
     if (vendor_ == Vendor::mistral && model_.compatibility.tools && turn.entries.front()->role == Role::tool &&
@@ -129,12 +116,11 @@ class MessageWriter {
   }
 
   /// Returns what is left to say in the user's message.
-  std::string add_result(const Entry& entry, Content content) {
-    std::string text = flag_error(entry, content.text.empty() ? "(attached below)" : std::move(content.text));
-    if (!model_.compatibility.tools) return "[Tool result]\n" + text;
+  std::string add_result(const Entry& entry, const Content& content) {
+    if (!model_.compatibility.tools) return result_in_prose(entry, content);
     const std::string id = accepted_id(ids_.for_result(entry.call_id));
-    body_.add({{"role", "tool"}, {"tool_call_id", id}, {"content", std::move(text)}});
-    return content.media.empty() ? "" : fmt::format("[Attached: what the tool call {} returned]", id);
+    body_.add({{"role", "tool"}, {"tool_call_id", id}, {"content", result_text(entry, content)}});
+    return result_media_caption(id, content);
   }
 
   const config::Model& model_;
@@ -145,15 +131,15 @@ class MessageWriter {
 
 }  // namespace
 
-net::Request encode_completions(const Question& question) {
-  const config::Model& model = question.model;
+net::Request encode_completions(const Query& query) {
+  const config::Model& model = query.model;
   const Vendor vendor = vendor_of(model);
-  Body body(question, completions_settings(question, vendor), completions_tool_form(model, vendor), "messages");
-  if (const std::string_view system = question.request.system; !system.empty()) {
+  Body body(query, completions_settings(query, vendor), completions_tool_form(model, vendor), "messages");
+  if (const std::string_view system = query.request.system; !system.empty()) {
     body.add_message(model.compatibility.developer_role ? "developer" : "system", system);
   }
   MessageWriter writer(model, vendor, body);
-  for (const Turn& turn : turns_of(question)) {
+  for (const Turn& turn : turns_of(query)) {
     if (turn.assistant) {
       writer.add_assistant(turn);
     } else {

@@ -7,23 +7,23 @@
 #include "crewd/base/json.hpp"
 #include "crewd/model/client.hpp"
 
+#include "byte_count.hpp"
 #include "replay.hpp"
-#include "tally.hpp"
 
 namespace crewd::model {
 
 /// How the thinking and sampling settings are sent. A model that refuses one form is asked in a later one.
-enum class Tuning { current, token_budget, omitted };
+enum class SettingsForm { current, token_budget, omitted };
 
-struct Question {
+struct Query {
   const config::Model& model;
   const Request& request;
-  Tuning tuning = Tuning::current;
+  SettingsForm form = SettingsForm::current;
   /// What the model had said when it paused its turn.
   const Entry* paused = nullptr;
 };
 
-enum class Ending { finished, length, refused, paused, void_turn };
+enum class Ending { finished, length, refused, paused, abandoned };
 
 /// Reads one response. Errors never reach it.
 class Decoder {
@@ -43,8 +43,8 @@ class Decoder {
   virtual void feed_done() {}
   /// The text so far.
   [[nodiscard]] virtual std::string_view text() const = 0;
-  /// Adds what was said to `draft`. Call it once, when the phase is no longer open.
-  virtual Ending finish(Draft& draft) = 0;
+  /// Adds what was said to `builder`. Call it once, when the phase is no longer open.
+  virtual Ending finish(ReplyBuilder& builder) = 0;
 
   [[nodiscard]] Phase phase() const { return phase_; }
   [[nodiscard]] const Usage& usage() const { return usage_; }
@@ -58,25 +58,31 @@ class Decoder {
 
   Phase phase_ = Phase::open;
   Usage usage_;
-  Tally kept_;
+  ByteCount kept_;
 };
+
+enum class Framing { server_sent_events, json_lines };
 
 struct Dialect {
   /// Fills in the URL, the API's own headers and the body.
-  net::Request (*encode)(const Question& question);
+  net::Request (*encode)(const Query& query);
   std::unique_ptr<Decoder> (*make_decoder)();
+  Framing framing = Framing::server_sent_events;
 };
 
-[[nodiscard]] net::Request encode_messages(const Question& question);
-[[nodiscard]] net::Request encode_responses(const Question& question);
-[[nodiscard]] net::Request encode_completions(const Question& question);
+[[nodiscard]] net::Request encode_messages(const Query& query);
+[[nodiscard]] net::Request encode_responses(const Query& query);
+[[nodiscard]] net::Request encode_completions(const Query& query);
+[[nodiscard]] net::Request encode_ollama(const Query& query);
 [[nodiscard]] std::unique_ptr<Decoder> make_messages_decoder();
 [[nodiscard]] std::unique_ptr<Decoder> make_responses_decoder();
 [[nodiscard]] std::unique_ptr<Decoder> make_completions_decoder();
+[[nodiscard]] std::unique_ptr<Decoder> make_ollama_decoder();
 
 [[nodiscard]] constexpr Dialect dialect_of(config::Api api) {
   if (api == config::Api::anthropic_messages) return {encode_messages, make_messages_decoder};
   if (api == config::Api::openai_responses) return {encode_responses, make_responses_decoder};
+  if (api == config::Api::ollama) return {encode_ollama, make_ollama_decoder, Framing::json_lines};
   return {encode_completions, make_completions_decoder};
 }
 

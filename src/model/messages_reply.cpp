@@ -11,7 +11,7 @@ Ending ending_of_stop_reason(std::string_view reason) {
   if (reason == "max_tokens" || reason == "model_context_window_exceeded") return Ending::length;
   if (reason == "refusal") return Ending::refused;
   if (reason == "pause_turn") return Ending::paused;
-  if (reason == "schema_enforcement_failed") return Ending::void_turn;
+  if (reason == "schema_enforcement_failed") return Ending::abandoned;
   return Ending::finished;
 }
 
@@ -49,14 +49,14 @@ class MessagesDecoder final : public Decoder {
 
   [[nodiscard]] std::string_view text() const override { return text_; }
 
-  Ending finish(Draft& draft) override {
+  Ending finish(ReplyBuilder& builder) override {
     bool after_text = false;
     for (auto& [index, block] : blocks_) {
       const bool is_text = text_at(block.fields, "type") == "text";
       if (is_text) {
-        draft.add_text(block.streamed, {}, after_text ? "" : "\n\n");
+        builder.add_text(block.streamed, {}, after_text ? "" : "\n\n");
       } else {
-        add_block(std::move(block), draft);
+        add_block(std::move(block), builder);
       }
       after_text = is_text;
     }
@@ -92,18 +92,18 @@ class MessagesDecoder final : public Decoder {
               .cache_write = tokens_at(usage, "cache_creation_input_tokens", usage_.cache_write)};
   }
 
-  static void add_block(Block block, Draft& draft) {
+  static void add_block(Block block, ReplyBuilder& builder) {
     const std::string type = text_at(block.fields, "type");
     if (type == "tool_use") {
       const Json& input = member(block.fields, "input");
       if (block.streamed.empty() && input.is_object()) block.streamed = to_text(input);
-      draft.add_call({text_at(block.fields, "id"), text_at(block.fields, "name"), std::move(block.streamed)});
+      builder.add_call({text_at(block.fields, "id"), text_at(block.fields, "name"), std::move(block.streamed)});
     } else if (type == "thinking") {
       if (block.signature.empty()) return;
-      draft.add_opaque({{"type", type}, {"thinking", block.streamed}, {"signature", block.signature}});
+      builder.add_opaque({{"type", type}, {"thinking", block.streamed}, {"signature", block.signature}});
     } else if (!type.empty()) {
       if (!block.streamed.empty()) block.fields["input"] = parse_json_or_null(block.streamed);
-      draft.add_opaque(std::move(block.fields));
+      builder.add_opaque(std::move(block.fields));
     }
   }
 

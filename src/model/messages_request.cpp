@@ -12,9 +12,7 @@ namespace {
 
 void add_content_blocks(const Entry& entry, const config::Model& model, Json& blocks) {
   // A result that is marked as an error may hold only text.
-  const bool takes_media = model.images && !entry.is_error;
-  const Content content =
-      content_of(entry, {.images = takes_media, .pdf = takes_media, .max_image_bytes = std::size_t{5} << 20});
+  const Content content = content_of(entry, entry.is_error ? MediaSupport{} : media_support(model));
   for (const Media* media : content.media) {
     Json source{{"type", "base64"}, {"media_type", media->media_type}, {"data", media->base64}};
     blocks.push_back({{"type", is_pdf(*media) ? "document" : "image"}, {"source", std::move(source)}});
@@ -75,14 +73,14 @@ bool loop_lacks_thinking(std::span<const Turn> turns, const config::Model& model
   return false;
 }
 
-void add_thinking(const Question& question, std::span<const Turn> turns, Json& settings) {
-  const config::Model& model = question.model;
+void add_thinking(const Query& query, std::span<const Turn> turns, Json& settings) {
+  const config::Model& model = query.model;
   const std::string_view level = model.thinking;
-  if (!model.reasoning || level.empty() || question.tuning == Tuning::omitted) return;
+  if (!model.reasoning || level.empty() || query.form == SettingsForm::omitted) return;
   const std::string_view effort = level == "minimal" ? "low" : level == "ultra" ? "max" : level;
   if (level == "off") {
     settings["thinking"] = {{"type", "disabled"}};
-  } else if (question.tuning == Tuning::current) {
+  } else if (query.form == SettingsForm::current) {
     settings["thinking"] = {{"type", "adaptive"}};
     if (level != "adaptive") settings["output_config"] = {{"effort", effort}};
   } else {
@@ -97,13 +95,13 @@ Json messages_tool(const ToolSpec& tool) {
   return {{"name", tool.name}, {"description", tool.description}, {"input_schema", object_schema(tool.parameters)}};
 }
 
-Json messages_settings(const Question& question, std::span<const Turn> turns) {
-  Json settings{{"max_tokens", question.model.max_tokens}};
-  if (!trim(question.request.system).empty()) {
-    settings["system"].push_back(text_part(question.request.system));
-    mark_for_cache(settings["system"].back(), question.model.cache);
+Json messages_settings(const Query& query, std::span<const Turn> turns) {
+  Json settings{{"max_tokens", query.model.max_tokens}};
+  if (!trim(query.request.system).empty()) {
+    settings["system"].push_back(text_part(query.request.system));
+    mark_for_cache(settings["system"].back(), query.model.cache);
   }
-  add_thinking(question, turns, settings);
+  add_thinking(query, turns, settings);
   return settings;
 }
 
@@ -120,10 +118,10 @@ net::Headers messages_headers(const config::Model& model) {
 
 }  // namespace
 
-net::Request encode_messages(const Question& question) {
-  const config::Model& model = question.model;
-  const std::vector<Turn> turns = turns_of(question);
-  Body body(question, messages_settings(question, turns), messages_tool, "messages");
+net::Request encode_messages(const Query& query) {
+  const config::Model& model = query.model;
+  const std::vector<Turn> turns = turns_of(query);
+  Body body(query, messages_settings(query, turns), messages_tool, "messages");
   CallIds ids;
   for (std::size_t i = 0; i < turns.size(); ++i) {
     Json blocks = blocks_of(turns[i], model, ids);

@@ -11,6 +11,7 @@ namespace {
 std::string maker_tag(const config::Model& model) {
   const char* api = model.api == config::Api::anthropic_messages ? "messages"
                     : model.api == config::Api::openai_responses ? "responses"
+                    : model.api == config::Api::ollama           ? "ollama"
                                                                  : "completions";
   return fmt::format("{}:{}", api, model.provider);
 }
@@ -50,14 +51,14 @@ std::vector<Part> plain_parts(const Entry& entry) {
 
 }  // namespace
 
-void Draft::add_text(std::string_view text, Json fields, std::string_view separator) {
+void ReplyBuilder::add_text(std::string_view text, Json fields, std::string_view separator) {
   if (text.empty()) return;
   if (!entry_.text.empty()) entry_.text += separator;
   add_part({{"from", entry_.text.size()}, {"bytes", text.size()}}, std::move(fields));
   entry_.text += text;
 }
 
-void Draft::add_call(ToolCall call, Json fields) {
+void ReplyBuilder::add_call(ToolCall call, Json fields) {
   if (entry_.calls.size() > max_calls_in_reply) return;
   const auto same_id = [&](const ToolCall& other) { return other.id == call.id; };
   if (call.id.empty() || std::ranges::any_of(entry_.calls, same_id)) call.id = "call_" + random_id();
@@ -66,9 +67,9 @@ void Draft::add_call(ToolCall call, Json fields) {
   add_part({{"call", true}}, std::move(fields));
 }
 
-void Draft::add_opaque(Json fields) { add_part(Json::object(), std::move(fields)); }
+void ReplyBuilder::add_opaque(Json fields) { add_part(Json::object(), std::move(fields)); }
 
-void Draft::add_part(Json part, Json fields) {
+void ReplyBuilder::add_part(Json part, Json fields) {
   if (!fields.empty()) {
     part["fields"] = std::move(fields);
     has_fields_ = true;
@@ -76,7 +77,7 @@ void Draft::add_part(Json part, Json fields) {
   parts_.push_back(std::move(part));
 }
 
-Entry Draft::entry(const config::Model& maker) const {
+Entry ReplyBuilder::entry(const config::Model& maker) const {
   Entry made = entry_;
   if (has_fields_) made.replay = to_text({{"maker", maker_tag(maker)}, {"size", made.text.size()}, {"parts", parts_}});
   return made;

@@ -15,7 +15,7 @@
 namespace crewd::model {
 
 /// Collects a reply in the order in which it was said. `fields` are the vendor's own, or null.
-class Draft {
+class ReplyBuilder {
  public:
   /// `separator` goes between this and any earlier text.
   void add_text(std::string_view text, Json fields = {}, std::string_view separator = {});

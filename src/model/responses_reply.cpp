@@ -32,7 +32,7 @@ class ResponsesDecoder final : public Decoder {
 
   [[nodiscard]] std::string_view text() const override { return text_; }
 
-  Ending finish(Draft& draft) override {
+  Ending finish(ReplyBuilder& builder) override {
     for (const Json& item : items_) refused_ = refused_ || holds_refusal(item);
     std::erase_if(items_, [](const Json& item) {
       return !is_reasoning(item) && text_at(item, "type") != "function_call" && trim(text_of(item)).empty();
@@ -42,8 +42,8 @@ class ResponsesDecoder final : public Decoder {
     const bool linked = std::ranges::any_of(items_, is_reasoning) && std::ranges::none_of(items_, [](const Json& item) {
                           return is_reasoning(item) && text_at(item, "encrypted_content").empty();
                         });
-    for (const Json& item : items_) add_item(item, linked, draft);
-    if (draft.text().empty()) draft.add_text(text_);
+    for (const Json& item : items_) add_item(item, linked, builder);
+    if (builder.text().empty()) builder.add_text(text_);
     if (refused_) return Ending::refused;
     return incomplete_ ? Ending::length : Ending::finished;
   }
@@ -68,7 +68,7 @@ class ResponsesDecoder final : public Decoder {
     return text;
   }
 
-  static void add_item(const Json& item, bool linked, Draft& draft) {
+  static void add_item(const Json& item, bool linked, ReplyBuilder& builder) {
     Json fields;
     if (linked && !text_at(item, "id").empty()) fields["id"] = text_at(item, "id");
     if (is_reasoning(item)) {
@@ -76,12 +76,13 @@ class ResponsesDecoder final : public Decoder {
       fields["type"] = "reasoning";
       fields["summary"] = array_at(item, "summary");
       fields["encrypted_content"] = text_at(item, "encrypted_content");
-      draft.add_opaque(std::move(fields));
+      builder.add_opaque(std::move(fields));
     } else if (text_at(item, "type") == "function_call") {
-      draft.add_call({text_at(item, "call_id"), text_at(item, "name"), text_at(item, "arguments")}, std::move(fields));
+      builder.add_call({text_at(item, "call_id"), text_at(item, "name"), text_at(item, "arguments")},
+                       std::move(fields));
     } else {
       if (!text_at(item, "phase").empty()) fields["phase"] = text_at(item, "phase");
-      draft.add_text(text_of(item), std::move(fields), "\n\n");
+      builder.add_text(text_of(item), std::move(fields), "\n\n");
     }
   }
 

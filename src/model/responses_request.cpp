@@ -22,7 +22,7 @@ Json input_parts(const Content& content) {
 }
 
 void add_input(Body& body, const Entry& entry, const config::Model& model, CallIds& ids) {
-  Content content = content_of(entry, {.images = model.images, .pdf = model.images});
+  Content content = content_of(entry, media_support(model));
   if (entry.role == Role::user) return body.add_message("user", input_parts(content));
   content.text = flag_error(entry, std::move(content.text));
   body.add({{"type", "function_call_output"},
@@ -58,23 +58,23 @@ Json responses_tool(const ToolSpec& tool) {
           {"strict", false}};
 }
 
-Json responses_settings(const Question& question) {
-  const config::Model& model = question.model;
+Json responses_settings(const Query& query) {
+  const config::Model& model = query.model;
   Json settings{{"store", false}, {"max_output_tokens", std::max<std::int64_t>(model.max_tokens, 16)}};
-  if (!question.request.system.empty()) settings["instructions"] = question.request.system;
+  if (!query.request.system.empty()) settings["instructions"] = query.request.system;
   if (model.reasoning) settings["include"].push_back("reasoning.encrypted_content");
-  if (const auto effort = reasoning_effort(question); !effort.empty()) settings["reasoning"] = {{"effort", effort}};
-  add_openai_settings(question, settings);
+  if (const auto effort = reasoning_effort(query); !effort.empty()) settings["reasoning"] = {{"effort", effort}};
+  add_openai_settings(query, settings);
   return settings;
 }
 
 }  // namespace
 
-net::Request encode_responses(const Question& question) {
-  const config::Model& model = question.model;
-  Body body(question, responses_settings(question), responses_tool, "input");
+net::Request encode_responses(const Query& query) {
+  const config::Model& model = query.model;
+  Body body(query, responses_settings(query), responses_tool, "input");
   CallIds ids;
-  for (const Turn& turn : turns_of(question)) {
+  for (const Turn& turn : turns_of(query)) {
     for (const Entry* entry : turn.entries) {
       if (turn.assistant) {
         for (Part& part : parts_of(*entry, model)) body.add(output_item(std::move(part), ids));

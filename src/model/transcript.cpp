@@ -5,6 +5,8 @@
 
 #include "crewd/base/text.hpp"
 
+#include "body.hpp"
+
 namespace crewd::model {
 namespace {
 
@@ -30,7 +32,7 @@ bool can_take(const Media& media, const MediaSupport& support) {
 
 }  // namespace
 
-std::vector<Turn> turns_of(const Question& question) {
+std::vector<Turn> turns_of(const Query& query) {
   static const Entry opening{.text = "(The conversation begins.)"};
   std::vector<Turn> turns;
   const auto add = [&](const Entry& entry) {
@@ -41,10 +43,10 @@ std::vector<Turn> turns_of(const Question& question) {
     const auto is_result = [](const Entry* other) { return other->role == Role::tool; };
     entries.insert(is_result(&entry) ? std::ranges::partition_point(entries, is_result) : entries.end(), &entry);
   };
-  for (const Entry& entry : question.request.entries) {
+  for (const Entry& entry : query.request.entries) {
     if (entry.role != Role::assistant || !entry.calls.empty() || !trim(entry.text).empty()) add(entry);
   }
-  if (question.paused != nullptr) add(*question.paused);
+  if (query.paused != nullptr) add(*query.paused);
   return turns;
 }
 
@@ -70,6 +72,23 @@ Json call_input(const ToolCall& call) {
 
 std::string call_arguments(const ToolCall& call) { return call_input(call).empty() ? "{}" : call.arguments; }
 
+MediaSupport media_support(const config::Model& model) {
+  if (!model.images) return {};
+  switch (model.api) {
+    case config::Api::anthropic_messages:
+      return {.images = true, .pdf = true, .max_image_bytes = std::size_t{5} << 20};
+    case config::Api::openai_responses:
+      return {.images = true, .pdf = true};
+    case config::Api::openai_completions: {
+      if (model.compatibility.string_content_only) return {};
+      const Vendor vendor = vendor_of(model);
+      return {.images = true, .pdf = vendor == Vendor::openai || vendor == Vendor::openrouter};
+    }
+    default:
+      return {.images = true};
+  }
+}
+
 Content content_of(const Entry& entry, const MediaSupport& support) {
   Content content;
   if (!trim(entry.text).empty()) content.text = entry.text;
@@ -88,6 +107,27 @@ Content content_of(const Entry& entry, const MediaSupport& support) {
 std::string flag_error(const Entry& result, std::string text) {
   if (result.is_error && !equal_ignoring_case(head(text, 5), "error")) text.insert(0, "Error: ");
   return text;
+}
+
+std::string result_text(const Entry& result, const Content& content) {
+  return flag_error(result, content.text.empty() ? "(attached below)" : content.text);
+}
+
+std::string result_media_caption(std::string_view call_id, const Content& content) {
+  return content.media.empty() ? "" : fmt::format("[Attached: what the tool call {} returned]", call_id);
+}
+
+std::string call_in_prose(const ToolCall& call) {
+  return fmt::format("[Called {} with {}]", call.name, call.arguments);
+}
+
+std::string result_in_prose(const Entry& result, const Content& content) {
+  return "[Tool result]\n" + result_text(result, content);
+}
+
+void add_paragraph(std::string& text, std::string_view more) {
+  if (!text.empty() && !more.empty()) text += "\n\n";
+  text += more;
 }
 
 bool is_pdf(const Media& media) { return media.media_type == "application/pdf"; }

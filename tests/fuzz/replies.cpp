@@ -1,4 +1,4 @@
-// A model's response through each of the three decoders, and then back to the model in the next request.
+// A model's response through each decoder, and then back to the model in the next request.
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
@@ -10,16 +10,16 @@ namespace crewd::fuzz {
 namespace {
 
 std::optional<model::Entry> reply_in(const config::Model& maker, std::string_view body, std::size_t piece) {
-  model::Reader reader(model::dialect_of(maker.api).make_decoder());
-  for (std::size_t at = 0; at < body.size() && !reader.setback(); at += piece) reader.feed(body.substr(at, piece));
-  if (!reader.setback()) reader.end();
+  model::Reader reader(model::dialect_of(maker.api));
+  for (std::size_t at = 0; at < body.size() && !reader.error(); at += piece) reader.feed(body.substr(at, piece));
+  if (!reader.error()) reader.end();
   const model::Usage& usage = reader.decoder().usage();
   expect(std::min({usage.input, usage.output, usage.cache_read, usage.cache_write, usage.prompt()}) >= 0,
          "no response gives tokens back to a budget");
-  if (reader.setback() || reader.decoder().phase() == model::Decoder::Phase::open) return std::nullopt;
-  model::Draft draft;
-  reader.decoder().finish(draft);
-  return draft.entry(maker);
+  if (reader.error() || reader.decoder().phase() == model::Decoder::Phase::open) return std::nullopt;
+  model::ReplyBuilder builder;
+  reader.decoder().finish(builder);
+  return builder.entry(maker);
 }
 
 void check_replay(const config::Model& maker, const model::Entry& reply) {
@@ -38,7 +38,7 @@ void try_replies(std::string_view body) {
   // Blanks are dropped only while they arrive alone, before the form of the response is known.
   body = trim(body);
   using config::Api;
-  for (const Api api : {Api::anthropic_messages, Api::openai_responses, Api::openai_completions}) {
+  for (const Api api : {Api::anthropic_messages, Api::openai_responses, Api::openai_completions, Api::ollama}) {
     const config::Model maker{.provider = "acme", .id = "main", .api = api, .base_url = "http://models.test"};
     const auto whole = reply_in(maker, body, body.size());
     const auto pieced = reply_in(maker, body, 61);

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "agent/asker.hpp"
+#include "agent/model_caller.hpp"
 #include "support/catch.hpp"
 #include "support/crew_rig.hpp"
 

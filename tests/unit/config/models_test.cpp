@@ -27,15 +27,21 @@ TEST_CASE_METHOD(Home, "a provider has an API and an endpoint") {
     Api api;
     const char* url;
   };
-  const Row row = GENERATE(
-      values<Row>({{"opus", "", Api::anthropic_messages, "https://api.anthropic.com"},
-                   {"OpenAI/x", "", Api::openai_responses, "https://api.openai.com/v1"},
-                   {"openai/x", "openai: {baseUrl: 'http://h/v1/'}", Api::openai_completions, "http://h/v1"},
-                   {"ollama/q:7b", "", Api::openai_completions, "http://box:11434/v1"},
-                   {"p/x", "p: {api: 'ollama', baseUrl: 'http://h:1'}", Api::openai_completions, "http://h:1/v1"},
-                   {"p/x", "p: {api: 'google-generative-ai', baseUrl: 'https://g/v1beta'}", Api::openai_completions,
-                    "https://g/v1beta/openai"},
-                   {"rehearsal/demo", "", Api::rehearsal, ""}}));
+  const Row row = GENERATE(values<Row>(
+      {{"opus", "", Api::anthropic_messages, "https://api.anthropic.com"},
+       {"OpenAI/x", "", Api::openai_responses, "https://api.openai.com/v1"},
+       {"openai/x", "openai: {baseUrl: 'http://h/v1/'}", Api::openai_completions, "http://h/v1"},
+       {"ollama/q:7b", "", Api::ollama, "http://box:11434"},
+       {"p/x", "p: {api: 'ollama', baseUrl: 'http://h:1'}", Api::ollama, "http://h:1"},
+       {"p/x", "p: {api: 'openai-completions', baseUrl: 'http://h:11434/v1/'}", Api::ollama, "http://h:11434"},
+       {"ollama/x", "ollama: {api: 'openai-responses', baseUrl: 'http://h/v1'}", Api::ollama, "http://h"},
+       {"p/x", "p: {api: 'azure-openai-responses', baseUrl: 'https://h/'}", Api::openai_responses,
+        "https://h/openai/v1"},
+       {"p/x", "p: {api: 'azure-openai-responses', baseUrl: 'https://h/openai/responses?api-version=1'}",
+        Api::openai_responses, "https://h/openai/v1"},
+       {"p/x", "p: {api: 'google-generative-ai', baseUrl: 'https://g/v1beta'}", Api::openai_completions,
+        "https://g/v1beta/openai"},
+       {"rehearsal/demo", "", Api::rehearsal, ""}}));
   CAPTURE(row.ref, row.providers);
   const Model model = primary(*this, row.ref, std::string("models: {providers: {") + row.providers + "}}");
   CHECK(model.api == row.api);

@@ -1,6 +1,6 @@
 #include "fixture.hpp"
+#include "model/error.hpp"
 #include "model/rehearsal.hpp"
-#include "model/setback.hpp"
 
 namespace crewd::model {
 namespace {
@@ -32,11 +32,11 @@ TEST_CASE("errors are classified by status and wording") {
       {400, "Please reduce the length of the messages or completion.", Cause::overflow},
       {400, R"({"error":{"code":"1261","message":"Prompt exceeds max length"}})", Cause::overflow},
       {400, "The input (9000 tokens) is longer than the model's context length (8192 tokens).", Cause::overflow},
-      {400, R"({"error":{"code":"tool_use_failed","failed_generation":"read the image"}})", Cause::cut},
+      {400, R"({"error":{"code":"tool_use_failed","failed_generation":"read the image"}})", Cause::interrupted},
       {400, "Incorrect API key provided", Cause::auth},
-      {413, "request_too_large", Cause::too_large},
+      {413, "request_too_large", Cause::request_too_large},
       {400, "Could not process image", Cause::bad_media},
-      {400, "adaptive thinking is not supported", Cause::bad_tuning},
+      {400, "adaptive thinking is not supported", Cause::bad_settings},
       {400, "Tool names must be unique", Cause::rejected},
       {308, "", Cause::bad_address},
   }));
@@ -53,7 +53,7 @@ TEST_CASE("a failed response is classified by its code") {
                                                                  {"image_file_not_found", Cause::bad_media}}));
   CAPTURE(code);
   const Json event = json_of(R"({"type":"response.failed","response":{"error":{"code":")" + code + "\"}}}");
-  CHECK(error_in(event).value_or(Setback{Cause::offline}).cause == cause);
+  CHECK(error_in(event).value_or(ModelError{Cause::offline}).cause == cause);
 }
 
 TEST_CASE("Retry-After is read in each of its forms") {

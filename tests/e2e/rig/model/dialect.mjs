@@ -1,8 +1,9 @@
-// What the three model APIs share. A dialect has:
+// What the model APIs share. A dialect has:
 //   read(body) => {system, tools, turns: [{role, text, callIds, results: [{id, text}]}]}
 //   findFlaw(body, epoch) => why the service would answer 400, beyond unpaired tool calls
 //   whole(answer), stream(answer) => the response; a stream is a list of SSE events and PAUSEs
 //   streamError(message) => the event that ends a stream in failure
+//   and optionally: refusal(body) => why it turns a sound request down; error(message) => a failure's body; contentType
 // Reasoning is sealed under an `epoch`; a seal from another epoch is refused.
 import { createHash } from "node:crypto";
 

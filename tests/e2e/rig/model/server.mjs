@@ -4,9 +4,10 @@ import { changed, sleep } from "../wait.mjs";
 import { completions } from "./completions.mjs";
 import { findUnpairedCall, halves, PAUSE } from "./dialect.mjs";
 import { messages } from "./messages.mjs";
+import { ollama } from "./ollama.mjs";
 import { responses } from "./responses.mjs";
 
-const DIALECTS = { completions, messages, responses };
+const DIALECTS = { chat: ollama, completions, messages, responses };
 const ERROR_TYPES = {
   400: "invalid_request_error",
   401: "authentication_error",
@@ -37,7 +38,7 @@ export class Model {
   /** Why each malformed request was refused. A scenario fails if it leaves any here. */
   rejected = [];
   /**
-   * (request) => a reply or a promise of one. A failure is {status, message?, headers?}. An answer has any of:
+   * (request) => a reply or a promise of one. A failure is {status, message?, body?, headers?}. An answer has any of:
    *   text         a string, or the list of pieces to stream it in
    *   calls        [{name, args, json?}]; `json` stands in for the arguments' text
    *   thinking     reasoning to send first, signed or encrypted
@@ -96,11 +97,17 @@ export class Model {
 
     const flaw = dialect.findFlaw(body, this.#epoch) ?? findUnpairedCall(request.turns);
     if (flaw) this.rejected.push(flaw);
-    const reply = flaw ? { status: 400, message: flaw } : await this.script(request);
+    const refusal = flaw ?? dialect.refusal?.(body);
+    const reply = refusal ? { status: 400, message: refusal } : await this.script(request);
     if (reply.delayMs) await sleep(reply.delayMs);
     if (reply.status) {
       const error = { type: ERROR_TYPES[reply.status] ?? "api_error", message: reply.message ?? "scripted failure" };
-      return sendJson(response, reply.status, { type: "error", error }, reply.headers);
+      return sendJson(
+        response,
+        reply.status,
+        reply.body ?? dialect.error?.(error.message) ?? { type: "error", error },
+        reply.headers,
+      );
     }
     const answer = this.#answer(request, reply);
     if (body.stream) await stream(response, dialect, answer, reply);
@@ -135,7 +142,7 @@ export class Model {
 }
 
 async function stream(response, dialect, answer, { pause, cutOff, streamError }) {
-  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.writeHead(200, { "content-type": dialect.contentType ?? "text/event-stream" });
   let unsent = "";
   let pauses = 0;
   for (const event of dialect.stream(answer)) {

@@ -1,4 +1,4 @@
-// Asker: gets a turn's next reply from its models, and mends the context where the context is what they refuse.
+// ModelCaller: gets a turn's next reply from its models, and repairs the context where the context is what they refuse.
 #pragma once
 
 #include <string>
@@ -15,10 +15,11 @@ namespace crewd::agent {
 /// The session's or the wake's own model, which never falls back, or else the agent's.
 [[nodiscard]] Result<std::vector<config::Model>> models_for(const Turn& turn);
 
-class Asker {
+class ModelCaller {
  public:
   /// `preamble` must outlive it.
-  Asker(Workshop& workshop, Turn& turn, Journal& journal, std::vector<config::Model> models, const Preamble& preamble);
+  ModelCaller(Workshop& workshop, Turn& turn, Journal& journal, std::vector<config::Model> models,
+              const Preamble& preamble);
 
   Task<Result<model::Reply, model::Fault>> next();
   /// Replaces the older part of the context with a summary, keeping less at each `pressure` from 0 up.

@@ -11,7 +11,7 @@
 
 namespace crewd::model {
 
-class Tally {
+class ByteCount {
  public:
   void add(const std::string& text) { bytes_ += text.size(); }
 

@@ -13,8 +13,8 @@ enum class Cause {
   overflow,
   bad_replay,
   bad_media,
-  too_large,
-  bad_tuning,
+  request_too_large,
+  bad_settings,
   auth,
   billing,
   not_found,
@@ -22,14 +22,14 @@ enum class Cause {
   rejected,
   throttled,
   server,
-  cut,
-  runaway,
+  interrupted,
+  reply_too_large,
   stalled,
   unreachable,
   offline,
 };
 
-struct Setback {
+struct ModelError {
   Cause cause = Cause::server;
   /// For the log only: it holds the vendor's words.
   std::string detail;
@@ -38,20 +38,20 @@ struct Setback {
 };
 
 /// A response whose status is not 2xx.
-[[nodiscard]] Setback classify(const net::Response& response, Time now);
-[[nodiscard]] Setback classify(const net::Fault& fault);
+[[nodiscard]] ModelError classify(const net::Response& response, Time now);
+[[nodiscard]] ModelError classify(const net::Fault& fault);
 /// The error, if any, in an event or a body that came with a 2xx status.
-[[nodiscard]] std::optional<Setback> error_in(const Json& document);
+[[nodiscard]] std::optional<ModelError> error_in(const Json& document);
 
 /// What has been spent on one model.
-struct Effort {
+struct RetryState {
   int retries = 0;
   Duration waited{};
   bool has_fallback = false;
 };
 
 /// How long to wait before asking the same model again; empty to give it up.
-[[nodiscard]] std::optional<Duration> retry_delay(const Setback& setback, const Effort& effort);
+[[nodiscard]] std::optional<Duration> retry_delay(const ModelError& error, const RetryState& state);
 
 [[nodiscard]] Fault fault_of(Cause cause, const config::Model& model);
 

@@ -1,4 +1,4 @@
-#include "setback.hpp"
+#include "error.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -23,7 +23,7 @@ bool mentions(std::string_view words, Phrases phrases) {
 /// Causes that hide behind more than one status.
 std::optional<Cause> disguised_cause(int status, std::string_view words) {
   // Groq's way to say that the model wrote a bad call. It quotes the call, so no other word can be trusted.
-  if (mentions(words, {"tool_use_failed", "output_parse_failed"})) return Cause::cut;
+  if (mentions(words, {"tool_use_failed", "output_parse_failed"})) return Cause::interrupted;
   if (status == 402 ||
       mentions(words, {"billing_error", "api usage limits", "credit balance is too low", "enforced_spend_limit_reached",
                        "insufficient_quota", "insufficient balance"})) {
@@ -52,7 +52,7 @@ Cause cause_of_refusal(std::string_view words) {
     return Cause::bad_replay;
   }
   if (mentions(words, {"image", "pdf", "media_type", "base64", "file_data"})) return Cause::bad_media;
-  if (mentions(words, {"thinking", "effort", "output_config", "temperature"})) return Cause::bad_tuning;
+  if (mentions(words, {"think", "effort", "output_config", "temperature"})) return Cause::bad_settings;
   if (mentions(words, {"model_not_found", "not a valid model", "model not exist"})) return Cause::not_found;
   return Cause::rejected;
 }
@@ -62,7 +62,7 @@ Cause cause_of(int status, std::string_view said) {
   if (const auto cause = disguised_cause(status, words)) return *cause;
   if (status == 401 || status == 403) return Cause::auth;
   if (status == 404) return mentions(words, {"items are not persisted"}) ? Cause::bad_replay : Cause::not_found;
-  if (status == 413) return Cause::too_large;
+  if (status == 413) return Cause::request_too_large;
   if (status == 408 || status == 409 || status >= 500) return Cause::server;
   if (status < 400 || status == 405) return Cause::bad_address;
   return cause_of_refusal(words);
@@ -104,7 +104,7 @@ int retries_allowed(Cause cause, bool has_fallback) {
     case Cause::server:
     case Cause::unreachable:
       return has_fallback ? 2 : 8;
-    case Cause::cut:  // Each of these may have been paid for.
+    case Cause::interrupted:  // Each of these may have been paid for.
       return has_fallback ? 2 : 5;
     case Cause::stalled:
       return has_fallback ? 0 : 1;
@@ -115,7 +115,7 @@ int retries_allowed(Cause cause, bool has_fallback) {
 
 }  // namespace
 
-Setback classify(const net::Response& response, Time now) {
+ModelError classify(const net::Response& response, Time now) {
   const std::string_view said = head(response.body, max_detail_bytes);
   const std::string_view advice = net::header(response.headers, "x-should-retry");
   // Vendors differ in which characters they escape.
@@ -128,7 +128,7 @@ Setback classify(const net::Response& response, Time now) {
           .retry_forbidden = advice == "false"};
 }
 
-Setback classify(const net::Fault& fault) {
+ModelError classify(const net::Fault& fault) {
   switch (fault.kind) {
     case net::Failure::invalid:
       return {Cause::bad_address, fault.message};
@@ -139,14 +139,14 @@ Setback classify(const net::Fault& fault) {
     case net::Failure::timed_out:
       return {Cause::stalled, fault.message};
     case net::Failure::too_large:
-      return {Cause::runaway, fault.message};
+      return {Cause::reply_too_large, fault.message};
     case net::Failure::interrupted:
       break;
   }
-  return {Cause::cut, fault.message};
+  return {Cause::interrupted, fault.message};
 }
 
-std::optional<Setback> error_in(const Json& document) {
+std::optional<ModelError> error_in(const Json& document) {
   const Json& outer = document.is_array() && !document.empty() ? document.front() : document;
   const auto& choices = array_at(outer, "choices");
   const Json& holder = outer.contains("error") ? outer : choices.empty() ? member(outer, "response") : choices.front();
@@ -160,15 +160,15 @@ std::optional<Setback> error_in(const Json& document) {
   // A failed response repeats the whole request, whose words must not be taken for the error's.
   std::string said = has_nested || type != "response.failed" ? excerpt(to_text(error), max_detail_bytes) : type;
   const Cause cause = cause_of(implied_status(error), said);
-  return Setback{cause, std::move(said)};
+  return ModelError{cause, std::move(said)};
 }
 
-std::optional<Duration> retry_delay(const Setback& setback, const Effort& effort) {
-  if (setback.retry_forbidden || effort.retries >= retries_allowed(setback.cause, effort.has_fallback)) {
+std::optional<Duration> retry_delay(const ModelError& error, const RetryState& state) {
+  if (error.retry_forbidden || state.retries >= retries_allowed(error.cause, state.has_fallback)) {
     return std::nullopt;
   }
-  const Duration delay = std::max(setback.retry_after.value_or(0ms), backoff(effort.retries, 500ms, 16s));
-  if (effort.waited + delay > (effort.has_fallback ? 10s : 90s)) return std::nullopt;
+  const Duration delay = std::max(error.retry_after.value_or(0ms), backoff(state.retries, 500ms, 16s));
+  if (state.waited + delay > (state.has_fallback ? 10s : 90s)) return std::nullopt;
   return delay;
 }
 
@@ -181,7 +181,7 @@ Fault fault_of(Cause cause, const config::Model& model) {
       return say(Failure::overflow, "cannot take a conversation this long. Send !compact or !new.");
     case Cause::bad_replay:
       return say(Failure::bad_replay, "refused its earlier reasoning. Send !new to start afresh.");
-    case Cause::too_large:
+    case Cause::request_too_large:
     case Cause::bad_media:
       return say(Failure::bad_media, "could not take an attachment. Try a smaller one.");
     case Cause::auth:
@@ -192,16 +192,16 @@ Fault fault_of(Cause cause, const config::Model& model) {
       return say(Failure::rejected, "was not found. Check the model's id and the provider's baseUrl.");
     case Cause::bad_address:
       return say(Failure::rejected, "did not answer as a model does. Check the provider's baseUrl, api and headers.");
-    case Cause::bad_tuning:
+    case Cause::bad_settings:
     case Cause::rejected:
       return say(Failure::rejected, "rejected the request. The gateway's log has its reason.");
     case Cause::throttled:
       return say(Failure::throttled, "is rate limited. Try again in a few minutes.");
     case Cause::server:
       return say(Failure::unavailable, "is overloaded or down. Try again in a few minutes.");
-    case Cause::cut:
+    case Cause::interrupted:
       return say(Failure::unavailable, "kept breaking off its answer. Try again.");
-    case Cause::runaway:
+    case Cause::reply_too_large:
       return say(Failure::unavailable,
                  "sent a reply that is over the limit on size. Try again, or lower its maxTokens.");
     case Cause::stalled:

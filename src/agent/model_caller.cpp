@@ -1,4 +1,4 @@
-#include "asker.hpp"
+#include "model_caller.hpp"
 
 #include <algorithm>
 
@@ -33,8 +33,8 @@ Result<std::vector<config::Model>> models_for(const Turn& turn) {
   return std::vector{std::move(*model)};
 }
 
-Asker::Asker(Workshop& workshop, Turn& turn, Journal& journal, std::vector<config::Model> models,
-             const Preamble& preamble)
+ModelCaller::ModelCaller(Workshop& workshop, Turn& turn, Journal& journal, std::vector<config::Model> models,
+                         const Preamble& preamble)
     : workshop_(workshop),
       turn_(turn),
       journal_(journal),
@@ -44,8 +44,8 @@ Asker::Asker(Workshop& workshop, Turn& turn, Journal& journal, std::vector<confi
       tools_(preamble.tools),
       first_position_(turn.first().taken ? 0 : context_.length()) {}
 
-Task<Result<model::Reply, model::Fault>> Asker::call(std::span<const config::Model> models,
-                                                     const model::Request& request) {
+Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const config::Model> models,
+                                                           const model::Request& request) {
   const Duration began = workshop_.clock.awake();
   Budgets::Charged charged{.for_person = turn_.attended()};
   if (workshop_.budgets != nullptr) {
@@ -65,13 +65,13 @@ Task<Result<model::Reply, model::Fault>> Asker::call(std::span<const config::Mod
   co_return reply;
 }
 
-std::int64_t Asker::room() const {
+std::int64_t ModelCaller::room() const {
   const auto usable = std::ranges::find_if(models_, [](const config::Model& model) { return model.unusable.empty(); });
   const config::Model& model = usable == models_.end() ? models_.front() : *usable;
   return model.context_tokens - std::min(model.max_tokens, model.context_tokens / 4) - (model.context_tokens / 10);
 }
 
-bool Asker::is_nearly_full() const {
+bool ModelCaller::is_nearly_full() const {
   const std::int64_t fixed = estimate_tokens(system_) + estimate_tokens(tools_);
   // No summary can make room then, and one before every call would only cost money.
   if (fixed >= room()) return false;
@@ -82,7 +82,7 @@ bool Asker::is_nearly_full() const {
   return std::max(reported, fixed + estimate_tokens(entries)) > room();
 }
 
-Task<Result<bool, model::Fault>> Asker::make_room(int pressure) {
+Task<Result<bool, model::Fault>> ModelCaller::make_room(int pressure) {
   auto compacted = co_await compact(pressure);
   if (compacted.value_or(false) && turn_.config->turns.compaction.notify) {
     co_await journal_.announce("compacted", "This conversation has grown long, so its older part was summarised.");
@@ -90,7 +90,7 @@ Task<Result<bool, model::Fault>> Asker::make_room(int pressure) {
   co_return compacted;
 }
 
-Task<Result<model::Reply, model::Fault>> Asker::next() {
+Task<Result<model::Reply, model::Fault>> ModelCaller::next() {
   const bool may_compact = turn_.config->turns.compaction.enabled;
   if (may_compact && is_nearly_full()) {
     // If this fails the request may fit all the same.
@@ -103,33 +103,33 @@ Task<Result<model::Reply, model::Fault>> Asker::next() {
     auto reply = co_await call(models_, request);
     if (reply || repairs == most_repairs) co_return reply;
 
-    bool mended = false;
+    bool repaired = false;
     switch (reply.error().kind) {
       case model::Failure::overflow: {
         if (!may_compact) break;
         const auto compacted = co_await make_room(pressure++);
         if (!compacted) co_return std::unexpected(compacted.error());
-        mended = *compacted || context_.drop_media() || context_.shorten();
+        repaired = *compacted || context_.drop_media() || context_.shorten();
         break;
       }
       case model::Failure::bad_replay:
-        mended = context_.drop_replay();
+        repaired = context_.drop_replay();
         break;
       case model::Failure::bad_media:
-        mended = context_.drop_media();
+        repaired = context_.drop_media();
         break;
       case model::Failure::rejected:
         co_return co_await retry_without_unanswered(std::move(reply.error()));
       default:
         break;
     }
-    if (!mended) co_return reply;
+    if (!repaired) co_return reply;
   }
 }
 
 /// A message that the model refuses would otherwise fail every later turn too. The refusal may have another cause,
 /// such as a setting, so the message is withheld only if that helps.
-Task<Result<model::Reply, model::Fault>> Asker::retry_without_unanswered(model::Fault fault) {
+Task<Result<model::Reply, model::Fault>> ModelCaller::retry_without_unanswered(model::Fault fault) {
   const Session untouched = turn_.session;
   Context trial = context_;
   const bool had_replay = trial.drop_replay();
