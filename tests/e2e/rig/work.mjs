@@ -1,0 +1,117 @@
+// One request of each kind that a crew works on, and a model that plays every agent in it. The model keeps no state:
+// it reads its next step from the transcript, so it carries on after any restart.
+//
+// A person posts "request-KIND-N". Whoever is handed a share gets "share-KIND-N" and returns "result-N.". The person is
+// told "wip-N." meanwhile, and at last "ans-N.", or "problem-N." when the agent learns that it went wrong.
+import fs from "node:fs";
+import { exec } from "./calls.mjs";
+import { agentOf, BUILD, CTO, HQ } from "./crew.mjs";
+import { call, closeout } from "./protocol.mjs";
+
+export const PLANNING = "C0RIGPLN1";
+export const BOARD_MEMBERS = { planner: "planner", maker: "executor", checker: "reviewer" };
+const SILENCE = "NO_REPLY";
+
+export function addBoardTeam(w) {
+  w.slack.addChannel(PLANNING, "planning");
+  for (const id of Object.keys(BOARD_MEMBERS)) w.addAgent(id, id === "planner" && PLANNING);
+  w.gateway.writeFile("crewd.json", { board: { members: BOARD_MEMBERS } });
+}
+
+/** The part of an agent that makes one call and waits for its result. */
+function asking({ request, n, spoke }, firstCall, answer = `ans-${n}.`) {
+  if (!spoke) return firstCall;
+  if (request.fresh.includes(`result-${n}.`)) return answer;
+  const accepted = request.results.length && !/^Error|unknown|"failed"/i.test(request.results[0].text);
+  return accepted ? `wip-${n}.` : `problem-${n}.`;
+}
+
+function delegation(turn) {
+  const { request, n, agent, share, spoke } = turn;
+  const done = closeout(`${agent}'s result-${n}.`);
+  if (agent === "builder") return turn.last(done);
+  if (spoke && /owes a closeout/i.test(request.fresh) && !request.fresh.includes(`result-${n}.`))
+    return closeout(`wip-${n}.`);
+  const to = agent === "cos" ? "cto" : "builder";
+  const handOver = call("delegate", { to, title: `Step ${n}`, objective: share, doneWhen: "It works" });
+  const reply = asking(turn, handOver, agent === "cos" ? undefined : done);
+  return agent === "cto" && reply === `problem-${n}.` ? `Status: blocked\n${reply}` : reply;
+}
+
+function board({ request, n, agent, share, last }) {
+  if (request.results.length) return /^Error|unknown/i.test(request.results[0].text) ? `problem-${n}.` : `wip-${n}.`;
+  if (agent === "maker") return last(call("board", { action: "submit", summary: "Made." }));
+  if (agent === "checker") return call("board", { action: "review", result: "approved", score: 4 });
+  if (/Sub-task \w{6} "/.test(request.all)) return call("board", { action: "retry" });
+  const step = (name, after) => ({ name: `${share} ${name}`, deliverable: "A note", acceptance: "It exists", after });
+  return call("board", { action: "plan", name: share, sub_tasks: [step("draft"), step("edit", [`${share} draft`])] });
+}
+
+/** Where each kind is asked for, and the next reply in it. `last` marks the step that the others wait for. */
+export const KINDS = {
+  question: { channel: CTO, play: ({ n, last }) => last(`ans-${n}.`) },
+  card: {
+    channel: BUILD,
+    play: (turn) => asking(turn, { calls: [exec(`echo ${turn.n} >>ran; echo result-$((${turn.n})).`, ELEVATED)] }),
+  },
+  delegation: { channel: HQ, play: delegation },
+  subagent: {
+    channel: BUILD,
+    play: (turn) =>
+      turn.isShare ? turn.last(`result-${turn.n}.`) : asking(turn, call("sessions_spawn", { task: turn.share })),
+  },
+  handoff: {
+    channel: CTO,
+    play(turn) {
+      const send = call("sessions_send", { sessionKey: `agent:builder:slack:channel:${BUILD}`, message: turn.share });
+      if (turn.agent !== "builder") return asking(turn, send);
+      // The builder has one session for all of these, and may get several in a turn.
+      const shares = [...turn.request.fresh.matchAll(/share-handoff-(\d+)/g)];
+      return turn.last(shares.map(([, n]) => `result-${n}.`).join(" ") || SILENCE);
+    },
+  },
+  board: { channel: PLANNING, play: board },
+  job: {
+    channel: CTO,
+    play(turn) {
+      if (!turn.request.results.length && turn.request.fresh.includes(turn.share)) return `ans-${turn.n}.`;
+      const job = { schedule: { kind: "at", at: turn.jobDelay }, payload: { kind: "agentTurn", message: turn.share } };
+      return asking(turn, call("cron", { action: "add", job }));
+    },
+  },
+};
+const ELEVATED = { elevated: true, reason: "It needs the host" };
+
+/** A model script. `last(reply, kind)` may hold back or change the step that the rest of a request waits for. */
+export const playCrew =
+  ({ last = (reply) => reply, jobDelay = "1s" } = {}) =>
+  async (request) => {
+    const [, kind, n] = /(?:request|share)-([a-z]+)-(\d+)/.exec(request.all) ?? [];
+    const agent = agentOf(request);
+    if (!kind || agent === "ko" || agent === "ops") return { text: SILENCE };
+    const share = `share-${kind}-${n}`;
+    const reply = await KINDS[kind].play({
+      request,
+      agent,
+      n,
+      share,
+      jobDelay,
+      isShare: request.turns.find((turn) => turn.role === "user").text.includes(share),
+      spoke: request.turns.some((turn) => turn.role === "assistant"),
+      last: (step) => last(step, kind),
+    });
+    return typeof reply === "string" ? { text: reply } : reply;
+  };
+
+/** Posts a request, and returns it as `World.ask` does. */
+export function requestWork(w, kind, n) {
+  const ask = `request-${kind}-${n}`;
+  const { channel, ts } = w.slack.say(KINDS[kind].channel, ask);
+  return { channel, ts, kind, n, ask, ans: `ans-${n}.` };
+}
+
+/** The numbers of the requests whose approved command has run, once for each run. */
+export function commandsRun(w) {
+  const file = w.workspace("builder", "ran");
+  return fs.existsSync(file) ? fs.readFileSync(file, "utf8").trim().split("\n").map(Number) : [];
+}
