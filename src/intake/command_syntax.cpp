@@ -4,14 +4,6 @@
 
 namespace crewd::intake {
 
-std::string_view after_mentions(std::string_view text) {
-  for (text = trim(text); text.starts_with("<@") && text.contains('>');) {
-    text = trim(text.substr(text.find('>') + 1));
-    if (text.starts_with(':') || text.starts_with(',')) text = trim(text.substr(1));
-  }
-  return text;
-}
-
 std::optional<Spelling> spelt_as_command(std::string_view text) {
   // The last is what a Chinese keyboard gives for the bang.
   for (const std::string_view prefix : {"/", "!", "！"}) {

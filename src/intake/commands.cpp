@@ -1,5 +1,6 @@
 #include "crewd/intake/commands.hpp"
 
+#include "crewd/chat/mentions.hpp"
 #include "crewd/intake/command_syntax.hpp"
 
 namespace crewd::intake {
@@ -28,7 +29,7 @@ std::optional<Invocation> Commands::parse_text(std::string_view text) const {
 
 std::optional<Invocation> Commands::parse(const chat::Message& message) const {
   if (message.sender.is_bot()) return std::nullopt;
-  const std::string_view text = after_mentions(message.text);
+  const std::string_view text = chat::after_mentions(message.text);
   if (auto invocation = parse_text(text)) return invocation;
   for (const Shorthand& shorthand : shorthands_) {
     if (const auto command = shorthand(message, text)) return parse_text(*command);

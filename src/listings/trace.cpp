@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 #include "crewd/intake/command_syntax.hpp"
 #include "crewd/terminal/output.hpp"
 
@@ -42,14 +43,6 @@ void print_reply(const std::optional<queue::OutboxRow>& reply) {
     case queue::Delivery::parked:
       return terminal::print_field("Reply", "parked: " + reply->error, terminal::Style::bad);
   }
-}
-
-std::vector<std::string> mentions_in(std::string_view text) {
-  std::vector<std::string> ids;
-  for (std::size_t at = text.find("<@"); at != std::string_view::npos; at = text.find("<@", at + 2)) {
-    ids.push_back(upper(text.substr(at + 2, text.find_first_of("|>", at) - at - 2)));
-  }
-  return ids;
 }
 
 }  // namespace
@@ -119,9 +112,9 @@ std::vector<Trace> trace_recorded(store::Database& db, std::string_view conversa
 
 std::vector<Trace> trace_imagined(store::Database& db, const config::Snapshot& config, chat::Message message) {
   const std::vector<routing::Bot> bots = intake::known_bots(db);
-  message.mentions = mentions_in(message.text);
+  message.mentions = chat::mentions_in(upper(message.text));
   const auto command =
-      config.commands.enabled ? intake::spelt_as_command(intake::after_mentions(message.text)) : std::nullopt;
+      config.commands.enabled ? intake::spelt_as_command(chat::after_mentions(message.text)) : std::nullopt;
   std::vector<Trace> traces;
   for (const config::Account& account : config.accounts) {
     if (account.id == config::local_account) continue;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 
 namespace crewd::slack {
 namespace {
@@ -15,8 +16,18 @@ std::string unescape(std::string_view text) {
   return replace_all(replace_all(replace_all(text, "&lt;", "<"), "&gt;", ">"), "&amp;", "&");
 }
 
-void note_mention(std::vector<std::string>& ids, std::string_view id) {
-  if (ids.size() < max_mentions && std::ranges::find(ids, id) == ids.end()) ids.emplace_back(id);
+constexpr std::string_view group = "!subteam^";
+
+std::vector<std::string> users_in(std::string_view mrkdwn) {
+  auto ids = chat::mentions_in(mrkdwn);
+  ids.resize(std::min(ids.size(), max_mentions));
+  return ids;
+}
+
+/// Apart from how it starts, a group's token is a user's.
+std::vector<std::string> groups_in(std::string_view mrkdwn) {
+  if (!mrkdwn.contains(group)) return {};
+  return users_in(replace_all(replace_all(mrkdwn, "<@", "<"), fmt::format("<{}", group), "<@"));
 }
 
 std::string read_link(std::string_view url, std::string_view label) {
@@ -29,18 +40,13 @@ std::string read_link(std::string_view url, std::string_view label) {
 }
 
 /// `token` is what stands between the angle brackets.
-std::string read_token(std::string_view token, PlainText& found) {
-  constexpr std::string_view group = "!subteam^";
+std::string read_token(std::string_view token) {
   const auto bar = token.find('|');
   const std::string_view target = token.substr(0, bar);
   const std::string_view label = bar == std::string_view::npos ? "" : token.substr(bar + 1);
-  if (target.starts_with('@')) {
-    note_mention(found.users, target.substr(1));
-    return fmt::format("<{}>", target);
-  }
+  if (target.starts_with('@')) return fmt::format("<{}>", target);
   if (target.starts_with('#')) return fmt::format("<{}>", label.empty() ? target : token);
   if (target.starts_with(group)) {
-    note_mention(found.groups, target.substr(group.size()));
     return label.empty() ? fmt::format("@{}", target.substr(group.size())) : std::string(label);
   }
   if (target.starts_with("!date^")) return std::string(label);
@@ -55,14 +61,14 @@ std::string escape(std::string_view text) {
 }
 
 PlainText read_mrkdwn(std::string_view mrkdwn) {
-  PlainText result;
+  PlainText result{.users = users_in(mrkdwn), .groups = groups_in(mrkdwn)};
   std::string text;
   for (auto close = mrkdwn.find('>'); close != std::string_view::npos; close = mrkdwn.find('>')) {
     if (const auto open = mrkdwn.rfind('<', close); open == std::string_view::npos) {
       text += mrkdwn.substr(0, close + 1);
     } else {
       text += mrkdwn.substr(0, open);
-      text += read_token(mrkdwn.substr(open + 1, close - open - 1), result);
+      text += read_token(mrkdwn.substr(open + 1, close - open - 1));
     }
     mrkdwn.remove_prefix(close + 1);
   }

@@ -14,7 +14,7 @@ inline constexpr std::string_view code_fence = "```";
 
 struct PlainText {
   std::string markdown;
-  std::vector<std::string> users;   ///< Mentioned, each once, in order.
+  std::vector<std::string> users;   ///< Mentioned outside code, each once, in order.
   std::vector<std::string> groups;  ///< The same for user groups.
 };
 

@@ -12,8 +12,6 @@ struct Spelling {
   std::string argument;
 };
 
-[[nodiscard]] std::string_view after_mentions(std::string_view text);
-
 /// Empty unless the text starts with a slash or a bang, and then a word.
 [[nodiscard]] std::optional<Spelling> spelt_as_command(std::string_view text);
 

@@ -5,6 +5,7 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 
@@ -131,7 +132,7 @@ std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const age
       cue(tx, row, agent, discussion->id);
     }
   }
-  const bool called_already = !discussion->person.empty() && post.text.contains("<@" + discussion->person);
+  const bool called_already = !discussion->person.empty() && chat::mentions(post.text, discussion->person);
   return move.call_person && !called_already ? std::optional(call(*discussion, post.key)) : std::nullopt;
 }
 

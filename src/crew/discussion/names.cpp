@@ -5,6 +5,7 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 #include "crewd/intake/records.hpp"
 
 #include "../forms/lines.hpp"
@@ -46,14 +47,11 @@ void add_once(std::vector<std::string>& agents, const std::string& agent) {
 std::vector<std::string> named_in(const config::Snapshot& config, std::string_view text) {
   std::vector<std::string> agents;
   if (!text.contains('@')) return agents;
-  bool fenced = false;
-  for (const auto& [line, kind] : form_lines(text)) {
-    if (kind != FormLine::Kind::text) fenced = !fenced;
-    if (kind != FormLine::Kind::text || fenced || is_quoted(line)) continue;
-    bool in_code = false;
+  const std::string prose = chat::without_code(text);
+  for (const std::string_view line : lines(prose)) {
+    if (is_quoted(line)) continue;
     for (std::size_t at = 0; at < line.size(); ++at) {
-      if (line[at] == '`') in_code = !in_code;
-      if (line[at] != '@' || in_code || (at > 0 && continues_name(line[at - 1]))) continue;
+      if (line[at] != '@' || (at > 0 && continues_name(line[at - 1]))) continue;
       if (const auto* agent = agent_named_at(config, line.substr(at + 1))) add_once(agents, agent->id);
     }
   }
@@ -71,7 +69,7 @@ std::vector<std::string> Names::addressees(const queue::Outgoing& post) const {
   std::erase(agents, post.agent);
   const std::vector<std::string> named = agents;
   for (const routing::Bot& bot : intake_.bots()) {
-    if (!post.text.contains("<@" + bot.user_id + ">") && !post.text.contains("<@" + bot.user_id + "|")) continue;
+    if (!chat::mentions(post.text, bot.user_id)) continue;
     const config::Account* account = config->find_account(bot.account);
     if (account == nullptr) continue;
     // In "<@shared bot> @builder", the name says which of the bot's agents is meant.
