@@ -49,11 +49,16 @@ bool joins_word(char byte) {
   return value > 0x7F || std::isalnum(value) != 0;
 }
 
+bool is_indented(std::string_view line) {
+  while (line.starts_with('>')) line.remove_prefix(line.starts_with("> ") ? 2 : 1);
+  return line.starts_with(' ') || line.starts_with('\t');
+}
+
 /// Takes the nodes in the order of the text. Text gathers unescaped in `line_`, and moves to `out_` when its block
 /// ends.
 class Renderer {
  public:
-  explicit Renderer(Shield& shield) : shield_(shield) {}
+  Renderer(Shield& shield, std::string_view source) : shield_(shield), source_(lines(source)) {}
 
   [[nodiscard]] std::string render(cmark_node* document) && {
     const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(document), cmark_iter_free);
@@ -74,6 +79,7 @@ class Renderer {
   void enter_block(cmark_node* node) {
     const cmark_node_type type = cmark_node_get_type(node);
     flush();
+    source_line_ = static_cast<std::size_t>(cmark_node_get_start_line(node));
     if (lists_.empty()) blank_line_due_ = true;
     if (type == CMARK_NODE_BLOCK_QUOTE) ++quotes_;
     if (type == CMARK_NODE_LIST) start_list(node);
@@ -189,7 +195,11 @@ class Renderer {
     style_closed_at_.reset();
     if (line_.empty()) return;
     const std::string block = break_fences(shield_.reveal(std::exchange(line_, {}), Shield::Form::mrkdwn));
-    for (const std::string_view line : lines(block)) write_line(line);
+    // Markdown counts a line straight after an item as part of it. Unless it is indented, its writer did not.
+    for (const std::string_view line : lines(block)) {
+      write_line(line, source_line_ - 1 >= source_.size() || is_indented(source_[source_line_ - 1]));
+      ++source_line_;
+    }
   }
 
   /// An item that has no text of its own still keeps its place in the list.
@@ -197,10 +207,10 @@ class Renderer {
     if (!marker_.empty()) write_line("");
   }
 
-  void write_line(std::string_view line) {
+  void write_line(std::string_view line, bool indented = true) {
     start_line();
     if (quotes_ > 0) out_ += "> ";
-    out_ += marker_.empty() ? indent(lists_.size()) : std::exchange(marker_, {});
+    out_ += marker_.empty() ? indent(indented ? lists_.size() : 0) : std::exchange(marker_, {});
     out_ += line;
   }
 
@@ -219,6 +229,8 @@ class Renderer {
   }
 
   Shield& shield_;
+  std::vector<std::string_view> source_;
+  std::size_t source_line_ = 0;  ///< Where the next line of output began in `source_`, counted from 1.
   std::string out_;
   std::string line_;
   bool blank_line_due_ = false;
@@ -254,7 +266,7 @@ std::string to_mrkdwn(std::string_view markdown) {
   Shield shield;
   const std::string hidden = shield.hide(markdown);
   if (!parses_quickly(hidden)) return as_plain_text(markdown);
-  std::string mrkdwn = Renderer(shield).render(parse_markdown(hidden).get());
+  std::string mrkdwn = Renderer(shield, hidden).render(parse_markdown(hidden).get());
   // Markdown sees nothing in some texts, such as a lone link definition. They must not vanish.
   if (trim(mrkdwn).empty() || mrkdwn.size() > max_mrkdwn_bytes) return as_plain_text(markdown);
   return mrkdwn;

@@ -65,6 +65,20 @@ std::string_view bare_url(std::string_view text) {
 
 bool is_wide(char byte) { return static_cast<unsigned char>(byte) > 0x7F; }
 
+/// Chinese has no spaces, and CommonMark sees no bold in "**注意：**这样". A letter on each side of the marks cures
+/// that.
+void add_marks(std::string& hidden, std::string_view marks, std::string_view after) {
+  const char last = hidden.empty() ? ' ' : hidden.back();
+  const char next = after.empty() ? ' ' : after.front();
+  const bool in_wide_text = (is_wide(last) || is_wide(next)) && last != '\\';
+  const auto pad_beside = [&](char byte) {
+    if (in_wide_text && static_cast<unsigned char>(byte) > ' ') hidden += Shield::filler;
+  };
+  pad_beside(last);
+  hidden += marks;
+  pad_beside(next);
+}
+
 /// Whether `text` starts with a reference such as "&#1;", which the parser would turn into a placeholder's byte.
 bool names_control_byte(std::string_view text) {
   if (!text.starts_with("&#")) return false;
@@ -126,15 +140,12 @@ std::string Shield::hide(std::string_view markdown) {
     } else if (is_web_url(rest)) {
       taken = bare_url(rest);
       hidden += add({std::string(taken), escape(taken)});
-    } else if (rest.starts_with("**")) {
-      // Chinese has no spaces, and CommonMark sees no bold in "**注意：**这样". A letter beside the stars cures that.
-      taken = rest.substr(0, rest.find_first_not_of('*'));
-      if (!hidden.empty() && is_wide(hidden.back())) hidden += filler;
-      hidden += taken;
-      if (rest.size() > taken.size() && is_wide(rest[taken.size()])) hidden += filler;
+    } else if (rest.starts_with('*') || rest.starts_with("~~")) {
+      taken = rest.substr(0, rest.find_first_not_of(rest.front()));
+      add_marks(hidden, taken, rest.substr(taken.size()));
     } else {
       // As far as the next byte that can begin one of the cases above.
-      taken = rest.substr(0, rest.find_first_of("]<h*", 1));
+      taken = rest.substr(0, rest.find_first_of("]<h*~", 1));
       hidden += taken;
     }
     rest.remove_prefix(taken.size());
