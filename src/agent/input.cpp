@@ -32,6 +32,31 @@ std::optional<Imported> imported_context(store::Database& db, const Session& ses
   return imported && session.context_from < imported->lines ? imported : std::nullopt;
 }
 
+bool is_among(std::span<const queue::Item> wakes, const chat::HistoryRow& message) {
+  return std::ranges::find(wakes, message.id, &queue::Item::message) != wakes.end();
+}
+
+/// Where the reply goes, except that a DM's top level is followed even when each answer goes under its question.
+chat::Address place_followed(const Turn& turn, const queue::Wake& wake) {
+  chat::Address where = turn.reply_to();
+  if (turn.session.conversation_kind == chat::Kind::direct && wake.reply_to.thread == wake.message)
+    where.thread.clear();
+  return where;
+}
+
+/// Of a DM's top level, keeps what the session has not heard, and whatever else was sent since the person last wrote:
+/// they may be answering a job or another session.
+void drop_answered(std::vector<chat::HistoryRow>& said, const Session& session, bool is_new) {
+  std::int64_t last_wrote = 0;
+  for (const chat::HistoryRow& message : said) {
+    if (message.author == chat::Author::person && !message.deleted) last_wrote = message.sequence;
+  }
+  const std::int64_t known = is_new ? last_wrote : std::min(last_wrote, session.heard);
+  std::erase_if(said, [&](const chat::HistoryRow& message) {
+    return message.sequence <= known || message.session == session.key;
+  });
+}
+
 /// Puts chat messages into words for one turn.
 class Narrator {
  public:
@@ -69,7 +94,8 @@ class Narrator {
       // Nobody has replied to it, so a root gets no more trust here than a reply.
       message.thread = message.id;
       if (message.id >= before || !routing::may_be_context(*account_, message)) continue;
-      shown.push_back({.sender = message.sender.id, .sender_name = message.sender.name, .text = message.text});
+      shown.push_back(
+          {.sender = message.sender.id, .sender_name = message.sender.name, .text = message.text_with_files()});
     }
     if (std::ssize(shown) > limit) shown.erase(shown.begin());
     co_return co_await quote("Recently in this channel", shown);
@@ -78,20 +104,41 @@ class Narrator {
   /// What was said here since the session last looked; for a new one, the root and the latest replies.
   Task<std::string> missed(std::span<const queue::Item> wakes) {
     const Session& session = turn_.session;
-    const chat::Address& where = turn_.reply_to();
+    const chat::Address where = place_followed(turn_, wakes.front());
     const bool is_new = session.heard == 0 && !imported_;
-    if (account_ == nullptr || account_->thread_history == 0 || (is_new && where.thread.empty())) co_return "";
+    const bool in_dm = session.conversation_kind == chat::Kind::direct && where.thread.empty();
+    if (account_ == nullptr || account_->thread_history == 0) co_return "";
+    if (is_new && where.thread.empty() && !in_dm) co_return "";
     const int limit = is_new ? account_->thread_history : std::max(account_->thread_history, most_missed);
-    auto said =
-        workshop_.history.between(where, session.heard, wakes.back().heard, limit + static_cast<int>(wakes.size()));
-    if (is_new && (said.empty() || said.front().id != where.thread)) {
+    auto said = workshop_.history.between(where, in_dm ? 0 : session.heard, wakes.back().heard,
+                                          limit + static_cast<int>(wakes.size()));
+    std::erase_if(said, [&](const chat::HistoryRow& message) { return is_among(wakes, message); });
+    if (in_dm) {
+      drop_answered(said, session, is_new);
+    } else if (is_new && (said.empty() || said.front().id != where.thread)) {
       if (auto root = workshop_.history.find(where.conversation, where.thread)) said.insert(said.begin(), *root);
     }
     std::erase_if(said, [&](const chat::HistoryRow& message) {
       return !may_be_shown(message) || was_imported(message) || (!is_new && message.session == session.key) ||
-             std::ranges::find(wakes, message.id, &queue::Item::message) != wakes.end();
+             is_among(wakes, message);
     });
-    co_return co_await quote(is_new ? "Earlier in this thread" : "Said here since your last turn", said);
+    const char* earlier = in_dm ? "Sent to this person since they last wrote" : "Earlier in this thread";
+    co_return co_await quote(is_new ? earlier : "Said here since your last turn", said);
+  }
+
+  /// The messages that the session has been shown and that have since been edited or deleted.
+  Task<std::string> changed(std::span<const queue::Item> wakes) {
+    if (account_ == nullptr || turn_.session.heard == 0) co_return "";
+    auto changes =
+        workshop_.history.changed_since(place_followed(turn_, wakes.front()), turn_.session.heard, most_missed);
+    std::erase_if(changes, [&](const chat::HistoryRow& message) {
+      return is_among(wakes, message) || (!message.deleted && !may_be_shown(message));
+    });
+    for (chat::HistoryRow& message : changes) {
+      message.text = message.deleted ? fmt::format("[deleted their message {}; disregard it]", message.id)
+                                     : fmt::format("[edited their message {} to read] {}", message.id, message.text);
+    }
+    co_return co_await quote("Changed since your last turn", changes);
   }
 
   Task<std::string> wake(const queue::Item& item) {
@@ -199,7 +246,8 @@ Task<model::Entry> compose_input(Workshop& workshop, Turn& turn, std::span<const
     if (shown && turn.session.heard == 0) {
       input.text += co_await narrator.channel_so_far(thread.empty() ? wakes.front().message : thread);
     }
-    const std::string missed = co_await narrator.missed(wakes);
+    std::string missed = co_await narrator.changed(wakes);
+    missed += co_await narrator.missed(wakes);
     if (shown) input.text += missed;
     if (shown || missed.empty()) turn.session.heard = wakes.back().heard;
   }

@@ -29,6 +29,10 @@ Runner::Runner(Scope& scope, const config::Live& config, Workshop& workshop)
 void Runner::start() {
   started_ = true;
   workshop_.inbox.on_added([this](const queue::Wake& wake) { added(wake); });
+  workshop_.inbox.set_is_running([this](const queue::Item& item) {
+    const auto found = running_.find(item.session);
+    return found != running_.end() && item.id <= found->second.turn->wakes.back().id;
+  });
   const auto sessions = workshop_.inbox.open_sessions();
   inherited_.insert(sessions.begin(), sessions.end());
   // Suspects go first, while nothing else is running.

@@ -8,10 +8,11 @@ namespace crewd::chat {
 
 BOOST_DESCRIBE_STRUCT(HistoryRow, (),
                       (sequence, conversation, id, root, at, author, sender, sender_name, text, buttons, account, agent,
-                       session, addressed, hidden))
+                       session, addressed, hidden, edited_at, deleted))
 
 store::Schema History::schema() {
-  return {"chat", {R"(
+  return {"chat",
+          {R"(
     CREATE TABLE messages (
       sequence INTEGER PRIMARY KEY AUTOINCREMENT, conversation TEXT NOT NULL, id TEXT NOT NULL, root TEXT NOT NULL,
       at INTEGER NOT NULL, author INTEGER NOT NULL, hidden INTEGER NOT NULL, addressed TEXT NOT NULL,
@@ -20,13 +21,20 @@ store::Schema History::schema() {
     CREATE INDEX messages_by_thread ON messages (root, conversation);
     CREATE INDEX messages_at_top ON messages (conversation) WHERE root = id;
     CREATE INDEX messages_addressed ON messages (root, conversation) WHERE addressed != '';
+  )",
+           R"(
+    ALTER TABLE messages ADD COLUMN edited_at INTEGER;
+    ALTER TABLE messages ADD COLUMN deleted INTEGER NOT NULL DEFAULT 0;
+    -- The latest sequence at its last edit or its deletion, if it was shown to models until then.
+    ALTER TABLE messages ADD COLUMN changed_after INTEGER;
+    CREATE INDEX messages_changed ON messages (conversation, changed_after) WHERE changed_after IS NOT NULL;
   )"}};
 }
 
 void History::record(store::Transaction& tx, const HistoryRow& row) {
   tx.insert("messages", row, {{"sequence", nullptr}, {"text", mask_secrets(row.text)}},
             R"(DO UPDATE SET hidden = 0, addressed = excluded.addressed, text = excluded.text
-               WHERE hidden AND NOT excluded.hidden)");
+               WHERE hidden AND NOT excluded.hidden AND NOT deleted)");
   tx.after_commit([this] { changed.notify(); });
 }
 
@@ -37,6 +45,26 @@ void History::revise(store::Transaction& tx, const HistoryRow& row) {
     tx.run("UPDATE messages SET text = ?, buttons = ? WHERE id = ? AND conversation = ?",
            {row.text, store::list_text(row.buttons), row.id, row.conversation});
   }
+  tx.after_commit([this] { changed.notify(); });
+}
+
+bool History::amend(store::Transaction& tx, const HistoryRow& row) {
+  const auto known = find(row.conversation, row.id);
+  if (!known) return true;
+  if (known->deleted || known->edited_at > row.edited_at) return false;
+  // An account that does not admit the sender has no text to give.
+  if (row.hidden) return true;
+  tx.run(R"(UPDATE messages SET text = ?1, edited_at = ?2, addressed = ?3,
+              changed_after = iif(hidden OR text = ?1, changed_after, ?4) WHERE sequence = ?5)",
+         {mask_secrets(row.text), row.edited_at, row.addressed, latest_sequence(), known->sequence});
+  tx.after_commit([this] { changed.notify(); });
+  return true;
+}
+
+void History::forget(store::Transaction& tx, std::string_view conversation, std::string_view id) {
+  tx.run(R"(UPDATE messages SET text = '', hidden = 1, deleted = 1, changed_after = iif(hidden, changed_after, ?)
+            WHERE id = ? AND conversation = ?)",
+         {latest_sequence(), id, conversation});
   tx.after_commit([this] { changed.notify(); });
 }
 
@@ -52,6 +80,15 @@ std::vector<HistoryRow> History::between(const Address& where, std::int64_t afte
                                          AND sequence > ?3 AND sequence <= ?4 ORDER BY sequence DESC LIMIT ?5)",
                                       where.thread.empty() ? "id" : "?2");
   auto found = db_.all<HistoryRow>(sql, {where.conversation, where.thread, after, up_to, limit});
+  std::ranges::reverse(found);
+  return found;
+}
+
+std::vector<HistoryRow> History::changed_since(const Address& where, std::int64_t heard, int limit) const {
+  auto found = db_.all<HistoryRow>(R"(SELECT * FROM messages INDEXED BY messages_changed
+                                      WHERE conversation = ?1 AND changed_after >= ?3 AND sequence <= ?3
+                                      AND root = iif(?2 = '', id, ?2) ORDER BY sequence DESC LIMIT ?4)",
+                                   {where.conversation, where.thread, heard, limit});
   std::ranges::reverse(found);
   return found;
 }

@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "crewd/base/log.hpp"
+#include "crewd/chat/mentions.hpp"
 #include "crewd/routing/context.hpp"
 
 namespace crewd::intake {
 namespace {
 
 using routing::Reason;
-
-/// A platform's retries and a clock that differs can make a live message look this old.
-constexpr Duration live_age = 10min;
 
 queue::Wake wake_for(const Arrival& arrival, const routing::Facts& facts, const routing::Route& route) {
   const chat::Message& message = arrival.message;
@@ -43,7 +41,7 @@ std::optional<Reason> overtaken(const Arrival& arrival, const routing::Route& ro
     return Reason::already_answered;
   }
   if (!arrival.from_history) max_age = std::max(max_age, live_age);
-  if (now - arrival.message.sent_at > max_age) return Reason::too_old;
+  if (now - arrival.message.written_at() > max_age) return Reason::too_old;
   return std::nullopt;
 }
 
@@ -96,7 +94,9 @@ bool Admission::is_served(std::string_view account_id, const chat::Conversation&
   return account != nullptr && !routing::refuse_conversation(*account, conversation);
 }
 
-bool Admission::is_decided(const chat::Message& message) const { return has_decision(db_, *config_.get(), message); }
+bool Admission::is_decided(const chat::Message& message) const {
+  return decision_on(db_, *config_.get(), message).has_value();
+}
 
 Task<Arrival> Admission::identify(chat::Message message) const {
   const auto config = config_.get();
@@ -114,12 +114,9 @@ std::optional<Invocation> Admission::command_in(const chat::Message& message, bo
   return pressed || config_.get()->commands.enabled ? commands_.parse(message) : std::nullopt;
 }
 
-void Admission::remember(store::Transaction& tx, const chat::Message& message, bool is_command) {
-  const auto config = config_.get();
-  const config::Account* account = config->find_account(message.account);
-  if (account == nullptr) return;
+chat::HistoryRow Admission::entry_of(const config::Account& account, const chat::Message& message) const {
   const routing::Bot* ours = routing::sent_by(message, bots_);
-  const bool shown = ours != nullptr || routing::may_be_context(*account, message);
+  const bool shown = ours != nullptr || routing::may_be_context(account, message);
   chat::HistoryRow entry{.conversation = message.conversation.id,
                          .id = message.id,
                          .root = message.root(),
@@ -127,24 +124,32 @@ void Admission::remember(store::Transaction& tx, const chat::Message& message, b
                          .author = message.sender.is_bot() ? chat::Author::outside_bot : chat::Author::person,
                          .sender = message.sender.id,
                          .sender_name = message.sender.name,
-                         .text = shown ? message.text : "",
-                         .hidden = !shown || is_command};
-  for (const chat::File& file : message.files) {
-    if (shown) entry.text += fmt::format("\n[file: {}]", file.name);
-  }
+                         .text = shown ? message.text_with_files() : "",
+                         .hidden = !shown,
+                         .edited_at = message.edited_at};
   if (ours != nullptr) {
     entry.author = chat::Author::agent;
     entry.account = ours->account;
   } else if (shown && !message.sender.is_bot()) {
-    const auto called = routing::addressees(*config, message, bots_);
+    const auto called = routing::addressees(*config_.get(), message, bots_);
     if (!called.empty()) entry.addressed = called.front();
   }
+  return entry;
+}
+
+void Admission::remember(store::Transaction& tx, const chat::Message& message, bool is_command) {
+  const auto config = config_.get();
+  const config::Account* account = config->find_account(message.account);
+  if (account == nullptr) return;
+  chat::HistoryRow entry = entry_of(*account, message);
+  entry.hidden = entry.hidden || is_command;
   history_.record(tx, entry);
 }
 
 void Admission::admit(store::Transaction& tx, const Arrival& arrival) {
   const chat::Message& message = arrival.message;
-  if (is_decided(message)) return;
+  const bool is_current = !message.edited_at || amend(tx, message);
+  if (is_decided(message) && !(message.edited_at && is_current && now_calls(message))) return;
   const auto config = config_.get();
   const config::Account* account = config->find_account(message.account);
   auto command = command_in(message, arrival.pressed);
@@ -209,7 +214,8 @@ void Admission::pass_on(store::Transaction& tx, Case& at_hand, const queue::Outb
 
 void Admission::hand_over(store::Transaction& tx, const queue::OutboxRow& row) {
   if (row.notice || !row.hands_over || row.agent.empty() || !row.replaces.empty()) return;
-  if (!row.text.contains("<@")) return;
+  const std::vector<std::string> called = chat::mentions_in(row.text);
+  if (called.empty()) return;
   Arrival arrival = arrival_of(row, tx.now());
   chat::Message& message = arrival.message;
   if (!message.sender.is_bot() || message.conversation.kind == chat::Kind::direct) return;
@@ -217,7 +223,7 @@ void Admission::hand_over(store::Transaction& tx, const queue::OutboxRow& row) {
 
   const auto config = config_.get();
   for (const routing::Bot& bot : bots_) {
-    if (!row.text.contains("<@" + bot.user_id + ">") && !row.text.contains("<@" + bot.user_id + "|")) continue;
+    if (std::ranges::find(called, bot.user_id) == called.end()) continue;
     message.account = bot.account;
     message.mentions = {bot.user_id};
     Case at_hand{.arrival = arrival, .config = *config, .facts = gather_facts(db_, *config, message, bots_)};

@@ -11,6 +11,9 @@
 
 namespace crewd::intake {
 
+/// A platform's retries and a clock that differs can make a live message look this old.
+inline constexpr Duration live_age = 10min;
+
 struct Arrival {
   chat::Message message;
   bool from_admin = false;
@@ -29,8 +32,17 @@ class Admission {
 
   /// Finds out what the decision needs from the platform.
   Task<Arrival> identify(chat::Message message) const;
-  /// Does nothing for a message that has been decided before.
+  /// A message is decided once. Later copies count only for what has been edited.
   void admit(store::Transaction& tx, const Arrival& arrival);
+  /// Gives an edited message its new text in History and in a wake that is still waiting. False when a later edit or
+  /// its deletion is known.
+  bool amend(store::Transaction& tx, const chat::Message& message);
+  /// For a deleted message: it leaves History, and starts no turn, even if it has yet to arrive.
+  void forget(store::Transaction& tx, const chat::Message& message);
+  /// Whether an edit to a message with no decision is a request: the message may still be on its way, or the edit adds
+  /// the mention. Any other may have been answered long ago.
+  [[nodiscard]] bool asks_anew(const chat::Message& message, const std::vector<std::string>& mentioned_before,
+                               Time now) const;
   /// As Intake::summon().
   bool summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons);
   /// Keeps a message as context only.
@@ -58,6 +70,9 @@ class Admission {
   };
 
   [[nodiscard]] std::optional<Invocation> command_in(const chat::Message& message, bool pressed) const;
+  [[nodiscard]] chat::HistoryRow entry_of(const config::Account& account, const chat::Message& message) const;
+  /// Whether an edit has added the mention for want of which the message was passed over.
+  [[nodiscard]] bool now_calls(const chat::Message& message) const;
   [[nodiscard]] Arrival arrival_of(const queue::OutboxRow& row, Time now) const;
   void pass_on(store::Transaction& tx, Case& at_hand, const queue::OutboxRow& row, bool invited);
   void hand_over(store::Transaction& tx, const queue::OutboxRow& row);

@@ -16,6 +16,8 @@ namespace {
 constexpr int thread_messages = 200;
 /// After this many failed reads, a held message is answered without its thread's past.
 constexpr int thread_attempts = 4;
+/// A forgotten mention is added soon or never, and looking for it in a thread takes a rate-limited call.
+constexpr Duration time_to_add_mention = 1h;
 /// Bounds the time that one commit takes.
 constexpr std::size_t most_decided_together = 200;
 
@@ -107,7 +109,8 @@ Task<bool> CatchUp::scan_conversation(chat::Channel& channel, const std::string&
   const auto is_known = [&](const std::string& root, const std::string& latest, std::int64_t replies) {
     return is_up_to_date({account, conversation.id, root}, latest, replies);
   };
-  auto said = co_await channel.said_since(conversation, {gap.from, std::move(threads), is_known});
+  auto edited = threads_lacking_mention(writer_.db(), {account, conversation.id, ""}, gap.from - time_to_add_mention);
+  auto said = co_await channel.said_since(conversation, {gap.from, std::move(threads), is_known, std::move(edited)});
   if (!said) {
     log::warn("[{}] cannot catch up on {}: {}", account, conversation.id, said.error().message);
     if (said.error().kind != chat::Fault::Kind::permanent) co_return false;
@@ -115,7 +118,8 @@ Task<bool> CatchUp::scan_conversation(chat::Channel& channel, const std::string&
   std::map<std::string, Thread> by_root;
   std::string answered_at_top;
   for (chat::Message& message : std::move(said).value_or(std::vector<chat::Message>())) {
-    if (admission_.is_echo(message) || admission_.is_decided(message)) continue;
+    if (admission_.is_echo(message) || !is_news(message, gap.from)) continue;
+    if (!message.edited_at && admission_.is_decided(message)) continue;
     if (message.thread.empty() && is_foreign_answer(message)) answered_at_top = message.id;
     by_root[message.root()][message.id] = message;
   }
@@ -143,7 +147,7 @@ bool CatchUp::is_up_to_date(const chat::Address& thread, const std::string& late
   std::string_view last;
   for (const chat::HistoryRow& said : known) {
     const chat::Message reply{.account = thread.account, .conversation = {.id = thread.conversation}, .id = said.id};
-    if (said.id == said.root || (said.account.empty() && !admission_.is_decided(reply))) continue;
+    if (said.id == said.root || said.deleted || (said.account.empty() && !admission_.is_decided(reply))) continue;
     ++dealt_with;
     last = std::max<std::string_view>(last, said.id);
   }
@@ -158,10 +162,29 @@ bool CatchUp::hold(store::Transaction& tx, const chat::Message& message) {
       admission_.is_command(message)) {
     return false;
   }
-  tx.run("INSERT OR IGNORE INTO held VALUES (?, ?, ?, ?, ?)",
-         {thread.account, thread.conversation, thread.thread, message.id, mask_secrets(to_text(encode(message)))});
+  if (const auto copy = held_copy(message); !copy || (message.edited_at && message.edited_at >= copy->edited_at)) {
+    tx.run("REPLACE INTO held VALUES (?, ?, ?, ?, ?)",
+           {thread.account, thread.conversation, thread.thread, message.id, mask_secrets(to_text(encode(message)))});
+  }
   tx.after_commit([this, thread] { release_later(thread); });
   return true;
+}
+
+void CatchUp::drop(store::Transaction& tx, const chat::Message& message) {
+  tx.run("DELETE FROM held WHERE account = ? AND conversation = ? AND id = ?",
+         {message.account, message.conversation.id, message.id});
+}
+
+std::optional<chat::Message> CatchUp::held_copy(const chat::Message& message) const {
+  const auto stored = writer_.db().first<Json>(
+      "SELECT message FROM held WHERE account = ? AND conversation = ? AND root = ? AND id = ?",
+      {message.account, message.conversation.id, message.root(), message.id});
+  return stored ? std::optional(decode<chat::Message>(*stored)) : std::nullopt;
+}
+
+bool CatchUp::is_news(const chat::Message& message, Time from) const {
+  // A platform may give an edit's time in whole seconds.
+  return message.sent_at >= from || (message.edited_at > from - 1s && admission_.is_decided(message));
 }
 
 CatchUp::Thread CatchUp::held(const chat::Address& thread) const {
@@ -233,7 +256,7 @@ Task<> CatchUp::gather(Batch& batch, chat::Address thread, Thread messages, std:
   const std::size_t arrivals_before = batch.arrivals.size();
   for (auto& [id, message] : messages) {
     if (admission_.is_echo(message)) continue;
-    if (waiting.contains(id) || (from && message.sent_at >= *from)) {
+    if (waiting.contains(id) || (from && is_news(message, *from))) {
       Arrival& arrival = batch.arrivals.emplace_back(co_await admission_.identify(std::move(message)));
       arrival.backlog = from.has_value();
       arrival.from_history = !waiting.contains(id);
@@ -253,8 +276,12 @@ Task<> CatchUp::accept(Batch batch) {
     for (const Arrival& arrival : batch.arrivals) {
       const chat::Message& message = arrival.message;
       tx.contain("deciding a missed message", [&] { admission_.admit(tx, arrival); });
-      tx.run("DELETE FROM held WHERE account = ? AND conversation = ? AND root = ? AND id = ?",
-             {message.account, message.conversation.id, message.root(), message.id});
+      // It may have been edited while its thread was being read.
+      if (const auto copy = held_copy(message); copy && copy->edited_at > message.edited_at) {
+        tx.contain("deciding an edit",
+                   [&] { admission_.admit(tx, {.message = *copy, .from_admin = arrival.from_admin}); });
+      }
+      drop(tx, message);
     }
   });
 }

@@ -22,6 +22,9 @@ class CatchUp {
   void pause(const std::string& account);
   /// True when the message has been held instead of decided.
   bool hold(store::Transaction& tx, const chat::Message& message);
+  [[nodiscard]] bool is_held(const chat::Message& message) const { return held_copy(message).has_value(); }
+  /// Holds the message no longer.
+  void drop(store::Transaction& tx, const chat::Message& message);
 
  private:
   /// One thread's messages, by id.
@@ -41,11 +44,14 @@ class CatchUp {
   void release_later(const chat::Address& thread);
   Task<> release(chat::Address thread);
   Task<std::optional<Thread>> read_thread(const chat::Address& thread, const chat::Conversation& conversation);
-  /// Adds the held messages and those sent from `from` on as arrivals, and earlier ones as context.
+  /// Adds the held messages and the news as arrivals, and earlier messages as context.
   Task<> gather(Batch& batch, chat::Address thread, Thread messages, std::optional<Time> from,
                 std::string answered_at_top);
   Task<> accept(Batch batch);
   [[nodiscard]] Thread held(const chat::Address& thread) const;
+  [[nodiscard]] std::optional<chat::Message> held_copy(const chat::Message& message) const;
+  /// It was sent from then on, or has been decided and was edited from then on.
+  [[nodiscard]] bool is_news(const chat::Message& message, Time from) const;
   [[nodiscard]] bool is_foreign_answer(const chat::Message& message) const;
 
   Scope& scope_;

@@ -9,7 +9,8 @@ namespace crewd::intake {
 Intake::Intake(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config,
                const chat::Channels& channels, chat::History& history, queue::Inbox& inbox, queue::Outbox& outbox,
                const Commands& commands)
-    : writer_(writer),
+    : clock_(clock),
+      writer_(writer),
       channels_(channels),
       admission_(std::make_unique<Admission>(writer.db(), config, channels, history, inbox, outbox, commands)),
       gaps_(std::make_unique<Gaps>(clock, writer, channels)),
@@ -44,6 +45,21 @@ Task<Result<>> Intake::receive(chat::Message message) {
   // The platform stops offering a message after some minutes, so it is looked for once the store works again.
   if (!stored && arrival.message.account != config::local_account) connected(arrival.message.account);
   co_return stored;
+}
+
+Task<Result<>> Intake::edited(chat::Message message, std::vector<std::string> mentioned_before) {
+  if (admission_->is_decided(message) || catch_up_->is_held(message) ||
+      admission_->asks_anew(message, mentioned_before, clock_.now())) {
+    co_return co_await receive(std::move(message));
+  }
+  co_return co_await writer_.try_commit([&](store::Transaction& tx) { admission_->amend(tx, message); });
+}
+
+Task<Result<>> Intake::deleted(chat::Message message) {
+  co_return co_await writer_.try_commit([&](store::Transaction& tx) {
+    catch_up_->drop(tx, message);
+    admission_->forget(tx, message);
+  });
 }
 
 Task<Result<>> Intake::pressed(chat::Message message) {

@@ -80,11 +80,23 @@ std::vector<Recorded> decisions_on(store::Database& db, std::string_view convers
                           {message, conversation});
 }
 
-bool has_decision(store::Database& db, const config::Snapshot& config, const chat::Message& message) {
-  return std::ranges::any_of(queue::stored_names(db, config, message.account), [&](const std::string& account) {
-    return db.integer("SELECT 1 FROM decisions WHERE message = ? AND conversation = ? AND account = ?",
-                      {message.id, message.conversation.id, account}) != 0;
-  });
+std::optional<Recorded> decision_on(store::Database& db, const config::Snapshot& config, const chat::Message& message) {
+  for (const std::string& account : queue::stored_names(db, config, message.account)) {
+    auto found = db.first<Recorded>("SELECT * FROM decisions WHERE message = ? AND conversation = ? AND account = ?",
+                                    {message.id, message.conversation.id, account});
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> threads_lacking_mention(store::Database& db, const chat::Address& where, Time since) {
+  return db.texts(R"(SELECT root FROM decisions d NOT INDEXED
+                     CROSS JOIN messages m ON m.id = d.message AND m.conversation = d.conversation
+                     WHERE d.id > (SELECT max(id) FROM decisions) - 2000 AND d.account = ? AND d.conversation = ?
+                     AND sent_at >= ? AND reason IN (?, ?) AND root != m.id AND author = ? AND NOT hidden
+                     GROUP BY root ORDER BY max(d.id) DESC LIMIT 5)",
+                  {where.account, where.conversation, since, routing::name(routing::Reason::not_mentioned),
+                   routing::name(routing::Reason::someone_else_mentioned), chat::Author::person});
 }
 
 std::vector<Recorded> latest_decisions(store::Database& db, int limit, int offset) {

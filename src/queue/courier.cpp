@@ -190,18 +190,19 @@ void Courier::record(store::Transaction& tx, const OutboxRow& row) {
   if (row.message.empty()) return;
   const auto channel = channels_.find(row.to.account);
   const std::string attached = row.file.empty() ? "" : fmt::format("\n[file: {}]", (row.file_root / row.file).string());
-  const chat::HistoryRow entry{.conversation = row.to.conversation,
-                               .id = row.message,
-                               .root = row.to.thread.empty() ? row.message : row.to.thread,
-                               .at = tx.now(),
-                               .author = row.notice ? chat::Author::daemon : chat::Author::agent,
-                               .sender = channel ? channel->identity().user_id : "",
-                               .text = row.text + attached,
-                               .buttons = row.buttons,
-                               .account = row.to.account,
-                               .agent = row.agent,
-                               .session = row.session,
-                               .hidden = row.notice};
+  const chat::HistoryRow entry{
+      .conversation = channel ? channel->conversation_of(row.to.conversation) : row.to.conversation,
+      .id = row.message,
+      .root = row.to.thread.empty() ? row.message : row.to.thread,
+      .at = tx.now(),
+      .author = row.notice ? chat::Author::daemon : chat::Author::agent,
+      .sender = channel ? channel->identity().user_id : "",
+      .text = row.text + attached,
+      .buttons = row.buttons,
+      .account = row.to.account,
+      .agent = row.agent,
+      .session = row.session,
+      .hidden = row.notice};
   if (!row.replaces.empty() && history_.find(entry.conversation, entry.id)) {
     history_.revise(tx, entry);
   } else if (!entry.text.empty()) {

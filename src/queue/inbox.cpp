@@ -101,6 +101,21 @@ Result<bool> Inbox::add(store::Transaction& tx, const Wake& wake) {
   return added;
 }
 
+void Inbox::reword(store::Transaction& tx, std::string_view key, std::string text) {
+  tx.run("UPDATE inbox SET text = ? WHERE key = ? AND finished_at IS NULL AND NOT taken",
+         {mask_secrets(std::move(text)), key});
+}
+
+bool Inbox::withdraw(store::Transaction& tx, std::string_view key) {
+  const auto item = find(key);
+  if (!item || item->taken || item->finished_at) return false;
+  // A running turn reads this only if it has to start again.
+  reword(tx, key, "(This message has been deleted.)");
+  if (is_running_ && is_running_(*item)) return false;
+  finish(tx, {&*item, 1}, Ending::stopped, tx.now(), "");
+  return true;
+}
+
 std::vector<Item> Inbox::open(std::string_view session, std::int64_t after) const {
   // A turn holds its rows in memory several times over, so long messages are taken a few at a time.
   constexpr std::size_t enough_bytes = std::size_t{4} << 20;

@@ -40,6 +40,7 @@ constexpr auto wordings = std::to_array<Wording>({
     {Reason::handover_refused, "handover_refused", "The agent that wrote it may not hand work to this one."},
     {Reason::already_answered, "already_answered", "This bot had already answered it, from another gateway."},
     {Reason::too_old, "too_old", "It was missed, and was too old to act on when it was found."},
+    {Reason::deleted, "deleted", "It was deleted before an agent had seen it."},
 });
 
 }  // namespace

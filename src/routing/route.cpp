@@ -72,17 +72,18 @@ Route route(const config::Snapshot& config, const config::Account& account, cons
   const std::string& peer = direct ? message.sender.id : conversation.id;
   const config::Binding* binding = find_binding(config, account, conversation.kind, peer, message.team);
   const bool threaded = reply_mode(account, conversation) != config::ReplyTo::off;
+  const std::string& thread = direct && message.opens_thread ? message.id : message.thread;
 
   Route found{.agent = binding != nullptr ? binding->agent : config.default_agent,
-              .reply_to = {account.id, conversation.id, threaded ? message.root() : message.thread},
+              .reply_to = {account.id, conversation.id, threaded ? message.root() : thread},
               .binding = binding != nullptr ? binding->source : config::Source{},
               .at_home = direct ? from_owner : binding != nullptr && binding->peer == peer};
   if (direct) {
     const auto scope =
         binding != nullptr ? binding->dm_scope.value_or(config.sessions.dm_scope) : config.sessions.dm_scope;
     // A DM is one running conversation even where each answer goes under its question.
-    found.session = in_thread(direct_session(config.sessions, scope, found.agent, account, message.sender, from_owner),
-                              message.thread);
+    found.session =
+        in_thread(direct_session(config.sessions, scope, found.agent, account, message.sender, from_owner), thread);
   } else if (config.sessions.groups_share_main) {
     found.session = in_thread(main_session(found.agent), message.thread);
   } else {

@@ -102,10 +102,25 @@ Task<Result<void, Failure>> Api::identify() {
   if (text_at(*answer, "user_id").empty()) {
     co_return std::unexpected(Failure{.fault = {.message = "auth.test: the answer names no user"}});
   }
-  identity_ = {.user_id = text_at(*answer, "user_id"), .bot_id = text_at(*answer, "bot_id")};
   team_ = text_at(*answer, "team_id");
+  org_wide_ = flag_at(*answer, "is_enterprise_install");
+  if (!org_wide_) teams_ = {team_};
+  // Without the list the bot can still answer, and catching up says what is wrong.
+  if (auto listed = co_await list_teams(); !listed && !listed.error().permanent()) co_return listed;
+  identity_ = {.user_id = text_at(*answer, "user_id"), .bot_id = text_at(*answer, "bot_id")};
   identified_.notify();
   co_return Result<void, Failure>{};
+}
+
+Task<Result<void, Failure>> Api::list_teams() {
+  if (!org_wide_) co_return Result<void, Failure>{};
+  std::vector<std::string> teams;
+  auto listed = co_await pages("auth.teams.list", {}, Pace::patient, [&](const Json& page) {
+    for (const Json& team : array_at(page, "teams")) teams.push_back(text_at(team, "id"));
+    return true;
+  });
+  if (listed) teams_ = std::move(teams);
+  co_return listed;
 }
 
 Task<bool> Api::identified(Duration limit) {

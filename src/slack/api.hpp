@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "crewd/base/async.hpp"
 #include "crewd/base/json.hpp"
@@ -37,6 +38,11 @@ class Api {
   Task<bool> identified(Duration limit);
   [[nodiscard]] const chat::Identity& identity() const { return identity_; }
   [[nodiscard]] const std::string& team() const { return team_; }
+  /// The workspaces that the app is in: its one, or for an organisation's install, those that it has been added to.
+  [[nodiscard]] const std::vector<std::string>& teams() const { return teams_; }
+  [[nodiscard]] bool is_org_wide() const { return org_wide_; }
+  /// Brings teams() up to date.
+  Task<Result<void, Failure>> list_teams();
   /// Why Slack refuses the bot token; empty while it does not.
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
   [[nodiscard]] bool allows(std::string_view scope) const { return scopes_.allow(scope); }
@@ -63,6 +69,8 @@ class Api {
   Scopes scopes_;
   chat::Identity identity_;
   std::string team_;
+  std::vector<std::string> teams_{""};  ///< Slack takes an empty id for the token's own workspace.
+  bool org_wide_ = false;
   std::string refusal_;
   Signal identified_;
 };

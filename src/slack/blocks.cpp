@@ -87,6 +87,7 @@ std::string words_of_attachment(const Json& attachment) {
   add_words(words, text_at(attachment, "author_name"));
   add_words(words, link_token(text_at(attachment, "title_link"), text_at(attachment, "title")));
   add_words(words, body_of(attachment));
+  add_words(words, attachments_of(attachment));
   for (const Json& field : array_at(attachment, "fields")) {
     std::string line = text_at(field, "title");
     add_words(line, text_at(field, "value"), ": ");

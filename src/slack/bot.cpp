@@ -31,6 +31,8 @@ std::string Bot::link(const chat::Address& where, const std::string& message) co
 
 Task<Result<std::string, chat::Fault>> Bot::deliver(chat::Post post) { return poster_->deliver(std::move(post)); }
 
+std::string Bot::conversation_of(const std::string& target) const { return poster_->conversation_of(target); }
+
 std::unique_ptr<chat::Activity> Bot::begin(chat::Work work) {
   return begin_activity(scope_, api_, poster_, std::move(work));
 }

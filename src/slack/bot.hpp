@@ -26,6 +26,7 @@ class Bot final : public chat::Channel {
   [[nodiscard]] chat::Status status() const override { return socket_->status(); }
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override;
   Task<Result<std::string, chat::Fault>> deliver(chat::Post post) override;
+  [[nodiscard]] std::string conversation_of(const std::string& target) const override;
   [[nodiscard]] std::unique_ptr<chat::Activity> begin(chat::Work work) override;
   void acknowledge(const chat::Address& where, const std::string& message, const std::string& emoji) override;
   Task<std::optional<chat::Person>> person(std::string id) override;

@@ -61,12 +61,14 @@ Directory::Directory(Scope& scope, std::shared_ptr<Api> api, const chat::Channel
       users_(api_->clock()),
       groups_(api_->clock()) {}
 
-/// The call is a job of its own, so that its answer is kept even when those who asked have stopped waiting.
+/// The first field is the id. The call is a job of its own, so that its answer is kept even when those who asked have
+/// stopped waiting.
 template <class T>
-Task<Result<T, Failure>> Directory::look_up(Cache<T>& cache, std::string method, std::string field, std::string id,
-                                            Reader<T> read, Duration limit) {
+Task<Result<T, Failure>> Directory::look_up(Cache<T>& cache, std::string method, net::Fields fields, Reader<T> read,
+                                            Duration limit) {
+  std::string id = fields.front().second;
   if (cache.claim(id)) {
-    scope_.spawn("slack look-up", fetch(shared_from_this(), &cache, std::move(method), {{field, id}}, read));
+    scope_.spawn("slack look-up", fetch(shared_from_this(), &cache, std::move(method), std::move(fields), read));
   }
   return cache.wait(std::move(id), limit);
 }
@@ -85,11 +87,11 @@ Task<Result<Directory::User, Failure>> Directory::user(std::string id, Duration 
     if (name.empty()) name = text_at(found, "real_name");
     if (name.empty()) name = text_at(found, "name");
     const bool runs_workspace = flag_at(found, "is_admin") || flag_at(found, "is_owner");
-    return User{.person = {.name = name, .is_admin = runs_workspace},
+    return User{.person = {.name = name, .is_admin = runs_workspace, .zone = text_at(found, "tz")},
                 .username = lower(text_at(found, "name")),
                 .team = text_at(found, "team_id")};
   };
-  return look_up(users_, "users.info", "user", std::move(id), read, limit);
+  return look_up(users_, "users.info", {{"user", std::move(id)}}, read, limit);
 }
 
 Task<std::optional<chat::Person>> Directory::person(std::string id) {
@@ -100,15 +102,18 @@ Task<std::optional<chat::Person>> Directory::person(std::string id) {
   co_return std::move(found->person);
 }
 
-bool Directory::is_outsider(const User& user) const { return !user.team.empty() && user.team != api_->team(); }
+bool Directory::is_outsider(const User& user) const {
+  return !user.team.empty() && user.team != api_->team() && !contains_ignoring_case(api_->teams(), user.team);
+}
 
 Task<Result<chat::Message, chat::Fault>> Directory::complete(Heard heard) {
   const auto settings = api_->settings();
   heard.message.account = api_->account();
   if (heard.message.team.empty()) heard.message.team = api_->team();
   auto done = co_await describe_conversation(heard, !settings->channels_by_name.empty());
-  if (done)
+  if (done && heard.event != Heard::Event::deleted) {
     done = co_await name_sender(heard.message.sender, admits_by_username(*settings, api_->snapshot()->commands));
+  }
   if (!done) co_return std::unexpected(std::move(done.error()));
   if (!heard.groups.empty() && api_->allows("usergroups:read")) co_await expand_groups(heard);
   co_return std::move(heard.message);
@@ -127,7 +132,7 @@ Task<Result<void, chat::Fault>> Directory::describe_conversation(Heard& heard, b
     return read_conversation(member(answer, "channel"));
   };
   const auto found =
-      co_await look_up(conversations_, "conversations.info", "channel", conversation.id, read, deciding_answer);
+      co_await look_up(conversations_, "conversations.info", {{"channel", conversation.id}}, read, deciding_answer);
   if (!found && !found.error().permanent()) co_return fault_of(found.error());
   if (found) {
     conversation.name = found->name;
@@ -159,8 +164,10 @@ Task<> Directory::expand_groups(Heard& heard) {
   const Duration deadline = api_->clock().awake() + prompt_answer;
   std::vector<std::string>& mentions = heard.message.mentions;
   for (const std::string& group : heard.groups) {
+    net::Fields fields{{"usergroup", group}};
+    if (api_->is_org_wide()) fields.emplace_back("team_id", heard.message.team);
     const auto members =
-        co_await look_up(groups_, "usergroups.users.list", "usergroup", group, read, deadline - api_->clock().awake());
+        co_await look_up(groups_, "usergroups.users.list", std::move(fields), read, deadline - api_->clock().awake());
     if (!members) continue;
     for (const auto& entry : ours_.all) {
       const std::string bot = entry.second->identity().user_id;
@@ -181,17 +188,23 @@ Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::membership
   std::vector<chat::Conversation> all;
   if (types.empty()) co_return all;
 
+  std::set<std::string> seen;  // Workspaces share DMs, and may share channels.
   const auto take = [&](const Json& page) {
     for (const Json& channel : array_at(page, "channels")) {
+      if (!seen.insert(text_at(channel, "id")).second) continue;
       const chat::Conversation& conversation = all.emplace_back(read_conversation(channel));
       conversations_.settle(conversation.id, conversation);
     }
     return true;
   };
-  const net::Fields fields{
-      {"types", join(types, ",")}, {"exclude_archived", "true"}, {"limit", "200"}, {"team_id", api_->team()}};
-  const auto listed = co_await api_->pages("users.conversations", fields, Pace::patient, take);
-  if (!listed) co_return fault_of(listed.error());
+  if (const auto listed = co_await api_->list_teams(); !listed) co_return fault_of(listed.error());
+  const std::vector<std::string> teams = api_->teams();
+  for (const std::string& team : teams) {
+    const net::Fields fields{
+        {"types", join(types, ",")}, {"exclude_archived", "true"}, {"limit", "200"}, {"team_id", team}};
+    const auto listed = co_await api_->pages("users.conversations", fields, Pace::patient, take);
+    if (!listed) co_return fault_of(listed.error());
+  }
   co_return all;
 }
 

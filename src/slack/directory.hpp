@@ -37,8 +37,8 @@ class Directory : public std::enable_shared_from_this<Directory> {
   using Reader = T (*)(const Json& answer);
 
   template <class T>
-  Task<Result<T, Failure>> look_up(Cache<T>& cache, std::string method, std::string field, std::string id,
-                                   Reader<T> read, Duration limit);
+  Task<Result<T, Failure>> look_up(Cache<T>& cache, std::string method, net::Fields fields, Reader<T> read,
+                                   Duration limit);
   template <class T>
   static Task<> fetch(std::shared_ptr<Directory> self, Cache<T>* cache, std::string method, net::Fields fields,
                       Reader<T> read);

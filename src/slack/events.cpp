@@ -36,16 +36,35 @@ chat::Sender sender_of(const Json& message) {
           .name = either(bot_name, either(text_at(profile, "display_name"), text_at(profile, "real_name")))};
 }
 
+/// Its own, then those of the messages that it forwards.
 std::vector<chat::File> files_of(const Json& message) {
   std::vector<chat::File> files;
-  for (const Json& file : array_at(message, "files")) {
-    files.push_back({.id = text_at(file, "id"),
-                     .name = either(text_at(file, "name"), either(text_at(file, "title"), text_at(file, "id"))),
-                     .media_type = text_at(file, "mimetype"),
-                     .size = integer_at(file, "size"),
-                     .url = either(text_at(file, "url_private_download"), text_at(file, "url_private"))});
+  for (const Json& file : array_at(message, "files")) files.push_back(read_file(file));
+  for (const Json& attachment : array_at(message, "attachments")) {
+    for (chat::File& file : files_of(attachment)) {
+      // An app can write any attachment, so Slack is asked where the file is.
+      file.url.clear();
+      if (std::ranges::find(files, file.id, &chat::File::id) == files.end()) files.push_back(std::move(file));
+    }
   }
   return files;
+}
+
+/// What Slack has made out in the message's voice and video clips, as far as it shows that under them.
+std::string transcripts_in(const Json& message) {
+  std::string text;
+  for (const Json& file : array_at(message, "files")) {
+    const Json& preview = member(member(file, "transcription"), "preview");
+    if (text_at(preview, "content").empty()) continue;
+    text += fmt::format("\n[Slack's transcript of {}{}: {}]", text_at(file, "name"),
+                        flag_at(preview, "has_more") ? " begins" : "", text_at(preview, "content"));
+  }
+  return text;
+}
+
+std::optional<Time> edit_time(const Json& message) {
+  const std::string& ts = text_at(member(message, "edited"), "ts");
+  return is_ts(ts) ? std::optional(time_of(ts)) : std::nullopt;
 }
 
 PlainText words_in(const Json& message) {
@@ -70,14 +89,75 @@ void place(Heard& heard, const std::string& channel, std::string_view type) {
   if (type == "mpim") heard.message.conversation.kind = chat::Kind::group;
 }
 
-std::optional<Heard> message_in(const Json& event) {
+/// `before` is null where Slack does not tell it.
+std::optional<Heard> read_edit(const Json& message, const Json& before, Time now) {
+  auto heard = read_message(message);
+  if (!heard) return std::nullopt;
+  heard->event = Heard::Event::edited;
+  heard->mentioned_before = before.is_object() ? words_in(before).users : heard->message.mentions;
+  if (!heard->message.edited_at) heard->message.edited_at = now;
+  return heard;
+}
+
+std::optional<Heard> read_deletion(const std::string& ts, const Json& before) {
+  if (!is_ts(ts) || is_from_gateway(before)) return std::nullopt;
+  return Heard{.message = {.id = ts, .sent_at = time_of(ts), .sender = sender_of(before)},
+               .event = Heard::Event::deleted};
+}
+
+/// Slack also reports a change when it unfurls a link or counts a reply. Only a bot writes its own attachments.
+bool reads_differently(const Json& message, const Json& before) {
+  return body_of(message) != body_of(before) ||
+         (!text_at(message, "bot_id").empty() && attachments_of(message) != attachments_of(before));
+}
+
+std::optional<Heard> read_change(const Json& event, Time now) {
+  const Json& message = member(event, "message");
+  const Json& before = member(event, "previous_message");
+  // A deleted root stays as a placeholder for its replies.
+  if (text_at(message, "subtype") == "tombstone") return read_deletion(text_at(message, "ts"), before);
+  if (is_from_gateway(message)) return std::nullopt;
+  if (is_streaming(before)) return read_message(message);
+  return reads_differently(message, before) ? read_edit(message, before, now) : std::nullopt;
+}
+
+std::optional<Heard> message_in(const Json& event, Time now) {
   const std::string& type = text_at(event, "type");
-  if (type == "app_mention") return event.contains("edited") ? std::nullopt : read_message(event);
+  const std::string& subtype = text_at(event, "subtype");
+  if (type == "app_mention") return event.contains("edited") ? read_edit(event, Json(), now) : read_message(event);
   if (type != "message") return std::nullopt;
-  if (text_at(event, "subtype") != "message_changed") return read_message(event);
-  const Json& changed = member(event, "message");
-  const bool stream_ended = is_streaming(member(event, "previous_message")) && !is_from_gateway(changed);
-  return stream_ended ? read_message(changed) : std::nullopt;
+  if (subtype == "message_changed") return read_change(event, now);
+  if (subtype != "message_deleted") return read_message(event);
+  return read_deletion(text_at(event, "deleted_ts"), member(event, "previous_message"));
+}
+
+/// `press` has its sender, text and place. Its id sorts like a ts but is none, since no message stands behind it.
+Content as_pressed(chat::Message press, const std::string& unique, Time now) {
+  if (press.sender.id.empty() || press.conversation.id.empty() || press.text.empty()) return Ignored{};
+  if (press.id.empty()) press.id = ts_of(now);
+  press.id += "-" + unique;
+  press.sent_at = now;
+  Heard heard{.message = press, .event = Heard::Event::pressed};
+  place(heard, press.conversation.id, "");
+  return heard;
+}
+
+/// In a shared channel, team_id can be the other organisation's. An install for a whole organisation has no team.
+const std::string& team_of(const Json& payload) {
+  const auto& installs = array_at(payload, "authorizations");
+  return either(text_at(installs.empty() ? payload : installs.front(), "team_id"), text_at(payload, "team_id"));
+}
+
+/// Slack's own Stop button. Its id comes from the event, so that a retry cannot stop a later turn.
+Content read_stop(const Json& payload, Time now) {
+  const Json& event = member(payload, "event");
+  return as_pressed({.conversation = {.id = text_at(event, "channel")},
+                     .team = team_of(payload),
+                     .id = text_at(event, "event_ts"),
+                     .thread = text_at(event, "thread_ts"),
+                     .sender = {.id = text_at(event, "user")},
+                     .text = "/stop"},
+                    text_at(payload, "event_id"), now);
 }
 
 Content read_event(const Json& payload, Time now) {
@@ -92,24 +172,12 @@ Content read_event(const Json& payload, Time now) {
   if (text_at(event, "type") == "app_home_opened" && text_at(event, "tab") == "home") {
     return HomeOpened{text_at(event, "user")};
   }
-  auto heard = message_in(event);
+  if (text_at(event, "type") == "agent_session_stopped") return read_stop(payload, now);
+  auto heard = message_in(event, now);
   if (!heard || text_at(event, "channel").empty()) return Ignored{};
   place(*heard, text_at(event, "channel"), text_at(event, "channel_type"));
-  // In a shared channel, team_id can be the other organisation's. An install for a whole organisation has no team.
-  const auto& installs = array_at(payload, "authorizations");
-  heard->message.team =
-      either(text_at(installs.empty() ? payload : installs.front(), "team_id"), text_at(payload, "team_id"));
+  heard->message.team = team_of(payload);
   return std::move(*heard);
-}
-
-/// `press` has its sender, text and place. Its id sorts like a ts but is none, since no message stands behind it.
-Content as_pressed(chat::Message press, const std::string& envelope_id, Time now) {
-  if (press.sender.id.empty() || press.conversation.id.empty() || press.text.empty()) return Ignored{};
-  press.id = fmt::format("{}-{}", ts_of(now), envelope_id);
-  press.sent_at = now;
-  Heard heard{.message = press, .pressed = true};
-  place(heard, press.conversation.id, "");
-  return heard;
 }
 
 chat::Message read_click(const Json& payload) {
@@ -147,6 +215,18 @@ chat::Message read_slash_command(const Json& payload) {
 
 }  // namespace
 
+chat::File read_file(const Json& file) {
+  const std::string& type = text_at(file, "filetype");
+  const bool is_canvas =
+      text_at(file, "mimetype") == "application/vnd.slack-docs" || type == "quip" || type == "canvas";
+  return {.id = text_at(file, "id"),
+          .name = either(text_at(file, "name"), either(text_at(file, "title"), text_at(file, "id"))),
+          .media_type = text_at(file, "mimetype"),
+          .size = integer_at(file, "size"),
+          .url = either(text_at(file, "url_private_download"), text_at(file, "url_private")),
+          .is_canvas = is_canvas};
+}
+
 std::optional<Heard> read_message(const Json& message) {
   const std::string& ts = text_at(message, "ts");
   if (!is_ts(ts) || !is_speech(text_at(message, "subtype")) || is_streaming(message)) return std::nullopt;
@@ -156,11 +236,15 @@ std::optional<Heard> read_message(const Json& message) {
   PlainText words = words_in(message);
   const std::string& thread = text_at(message, "thread_ts");
   const bool from_gateway = sender.is_bot() && is_from_gateway(message);
+  // Any root names itself once it has replies. One in the agent view does so from the start.
+  const bool opens_thread = thread == ts && integer_at(message, "reply_count") == 0;
   return Heard{.message = {.id = ts,
                            .thread = thread == ts ? "" : thread,
+                           .opens_thread = opens_thread,
                            .sent_at = time_of(ts),
+                           .edited_at = edit_time(message),
                            .sender = std::move(sender),
-                           .text = std::move(words.markdown),
+                           .text = std::move(words.markdown) + transcripts_in(message),
                            .mentions = std::move(words.users),
                            .files = files_of(message),
                            .from_gateway = from_gateway,

@@ -15,10 +15,13 @@ namespace crewd::slack {
 
 /// A message as far as Slack's own words tell it. Directory::complete() adds the rest.
 struct Heard {
+  /// `pressed` is a button or a slash command.
+  enum class Event { sent, edited, deleted, pressed };
   chat::Message message;
   bool kind_known = false;
   std::vector<std::string> groups;  ///< The user groups that it mentions.
-  bool pressed = false;             ///< A button or a slash command.
+  Event event = Event::sent;
+  std::vector<std::string> mentioned_before;  ///< For an edit.
 };
 
 struct Hello {
@@ -43,6 +46,8 @@ struct Frame {
 };
 
 [[nodiscard]] Frame read_frame(std::string_view text, Time now);
+
+[[nodiscard]] chat::File read_file(const Json& file);
 
 /// An event's message or one from history. Empty for noise, and for a reply that is still being streamed.
 [[nodiscard]] std::optional<Heard> read_message(const Json& message);

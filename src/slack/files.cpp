@@ -7,6 +7,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/web_tools.hpp"
 
+#include "events.hpp"
+
 namespace crewd::slack {
 namespace {
 
@@ -16,16 +18,20 @@ bool is_as_secure(std::string_view url, std::string_view api_url) {
   return url.starts_with("https://") || (url.starts_with("http://") && api_url.starts_with("http://"));
 }
 
+/// On Enterprise Grid a download is sent on, to files-origin or to the organisation's own name under slack.com.
 bool may_see_token(std::string_view url, std::string_view api_url) {
   const std::string host = net::host_of(url);
-  if (host == "files.slack.com") return url.starts_with("https://");
+  if (host.ends_with(".slack.com")) return url.starts_with("https://");
   const std::string api_host = net::host_of(api_url);
-  return !api_host.empty() && (host == api_host || host == "files." + api_host) && is_as_secure(url, api_url);
+  return !api_host.empty() && is_as_secure(url, api_url) &&
+         (host == api_host || host == "files." + api_host || host == "files-origin." + api_host);
 }
 
 /// Slack answers a token that may not read the file with its sign-in page, and status 200.
 bool is_sign_in_page(const net::Response& response, const chat::File& file) {
   if (!lower(net::header(response.headers, "content-type")).starts_with("text/html")) return false;
+  // A canvas comes as a part of a page, whose length is not the file's size.
+  if (file.is_canvas) return !response.body.contains("quip-canvas") && response.body.contains("<html");
   return file.media_type != "text/html" || std::cmp_not_equal(response.body.size(), file.size);
 }
 
@@ -93,10 +99,9 @@ Task<Result<std::string, chat::Fault>> download_file(Api& api, chat::File file) 
   if (file.url.empty()) {
     const Answer info = co_await api.call("files.info", {{"file", file.id}});
     if (!info) co_return not_downloaded(file, info.error().fault.kind, info.error().fault.message);
-    const Json& described = member(*info, "file");
-    file.url = text_at(described, "url_private");
-    file.media_type = text_at(described, "mimetype");
-    file.size = integer_at(described, "size");
+    std::string name = std::move(file.name);
+    file = read_file(member(*info, "file"));
+    file.name = std::move(name);
   }
   const std::size_t limit = api.settings()->max_file_bytes;
   if (std::cmp_greater(file.size, limit)) co_return over_limit(file, limit);

@@ -7,7 +7,7 @@
 
 namespace crewd::slack {
 
-/// The token goes only to Slack's file host or to the host of the account's API, whatever URL the file names.
+/// The token goes only to Slack's own hosts or to the host of the account's API, whatever URL the file names.
 /// A redirect to any other host is followed without it, and only to an address that web_fetch may reach.
 Task<Result<std::string, chat::Fault>> download_file(Api& api, chat::File file);
 

@@ -23,6 +23,12 @@ bool is_at_or_after(const Json& message, std::string_view field, Time since) {
   return !ts.empty() && time_of(ts) >= since;
 }
 
+/// An edit's time is given in whole seconds.
+bool was_written_since(const Json& message, Time since) {
+  return is_at_or_after(message, "ts", since) ||
+         is_at_or_after(member(message, "edited"), "ts", std::chrono::floor<std::chrono::seconds>(since));
+}
+
 }  // namespace
 
 Task<Result<void, Failure>> scan(Api& api, std::string channel, std::string root, Time since, Pace pace,
@@ -79,15 +85,17 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
     } else {
       to_read.erase(ts);
     }
-    if (time_of(ts) < since) return ++older_roots < max_older_roots && time_of(ts) > since - max_root_age;
-    keep_message(found, root);
-    return true;
+    if (was_written_since(root, since)) keep_message(found, root);
+    return time_of(ts) >= since || (++older_roots < max_older_roots && time_of(ts) > since - max_root_age);
   });
   if (!roots) co_return fault_of(roots.error());
 
+  const std::set<std::string> to_read_whole(search.edited_threads.begin(), search.edited_threads.end());
+  to_read.insert(to_read_whole.begin(), to_read_whole.end());
   for (const std::string& root : to_read) {
-    const auto replies = co_await scan(api_, conversation.id, root, since, Pace::patient, [&](const Json& reply) {
-      if (is_at_or_after(reply, "ts", since)) keep_message(found, reply);
+    const Time from = to_read_whole.contains(root) ? Time{} : since;
+    const auto replies = co_await scan(api_, conversation.id, root, from, Pace::patient, [&](const Json& reply) {
+      if (was_written_since(reply, since)) keep_message(found, reply);
       return true;
     });
     // A thread that has been deleted must not hold up the others.

@@ -119,6 +119,11 @@ Task<Result<void, Failure>> Poster::address(chat::Address& to) {
   co_return Result<void, Failure>{};
 }
 
+std::string Poster::conversation_of(const std::string& target) const {
+  const auto known = direct_channels_.find(target);
+  return known == direct_channels_.end() ? target : known->second;
+}
+
 std::string Poster::remember_direct(const std::string& user, const std::string& channel) {
   if (channel.empty()) return user;
   make_room(direct_channels_);

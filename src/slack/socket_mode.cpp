@@ -32,6 +32,20 @@ std::string acknowledgement(const std::string& envelope_id) {
   return to_text(json);
 }
 
+Task<Result<>> tell(chat::Listener& listener, Heard heard) {
+  switch (heard.event) {
+    case Heard::Event::sent:
+      return listener.receive(std::move(heard.message));
+    case Heard::Event::edited:
+      return listener.edited(std::move(heard.message), std::move(heard.mentioned_before));
+    case Heard::Event::deleted:
+      return listener.deleted(std::move(heard.message));
+    case Heard::Event::pressed:
+      return listener.pressed(std::move(heard.message));
+  }
+  std::unreachable();
+}
+
 }  // namespace
 
 SocketMode::SocketMode(Scope& scope, std::shared_ptr<Api> api, std::shared_ptr<Directory> directory,
@@ -191,13 +205,14 @@ Task<> SocketMode::handle(const std::shared_ptr<Link>& link, Frame frame) {
     if (ours_.home_opened) ours_.home_opened(api_->account(), opened->user);
   } else if (auto* heard = std::get_if<Heard>(&frame.content)) {
     const Time sent_at = heard->message.sent_at;
-    const bool pressed = heard->pressed;
+    Heard told{.event = heard->event, .mentioned_before = std::move(heard->mentioned_before)};
     auto message = co_await directory_->complete(std::move(*heard));
     if (!message) {
       log::warn("[slack] [{}] a message has to wait: {}", api_->account(), message.error().message);
       co_return report_gap(sent_at);
     }
-    ready = Heard{.message = std::move(*message), .pressed = pressed};
+    told.message = std::move(*message);
+    ready = std::move(told);
   }
   if (frame.envelope_id.empty() || stopped_) co_return;
   ++link->unanswered;
@@ -209,9 +224,7 @@ Task<> SocketMode::answer(Self self, std::shared_ptr<Link> link, std::string env
     if (link->unanswered-- == max_unanswered || link->dropped) self->changed_.notify();
   });
   if (heard) {
-    chat::Listener& listener = self->listener_;
-    const Result<> stored = co_await (heard->pressed ? listener.pressed(std::move(heard->message))
-                                                     : listener.receive(std::move(heard->message)));
+    const Result<> stored = co_await tell(self->listener_, std::move(*heard));
     if (!stored) {
       co_return log::warn("[slack] [{}] an event is left for Slack to send again: {}", self->api_->account(),
                           stored.error().message);

@@ -14,8 +14,11 @@ namespace {
 
 void check_heard(const slack::Heard& heard) {
   const chat::Message& message = heard.message;
-  expect(!message.conversation.id.empty() && !message.sender.id.empty(), "a message has a place and a sender");
-  expect(heard.pressed || (slack::is_ts(message.id) && message.thread != message.id), "a message's id is its ts");
+  using enum slack::Heard::Event;
+  expect(!message.conversation.id.empty(), "a message has a place");
+  expect(heard.event == deleted || !message.sender.id.empty(), "a message has a sender");
+  expect(heard.event == pressed || (slack::is_ts(message.id) && message.thread != message.id),
+         "a message's id is its ts");
   expect(is_utf8(message.text), "a message's text is UTF-8");
   for (const std::string& user : message.mentions) {
     expect(std::ranges::count(message.mentions, user) == 1, "a user is mentioned once");

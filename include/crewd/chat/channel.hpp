@@ -45,6 +45,7 @@ struct Status {
 struct Person {
   std::string name;
   bool is_admin = false;  ///< An owner or admin of the workspace.
+  std::string zone;       ///< From their profile, such as "Europe/Berlin"; empty when unknown.
 };
 
 /// A turn that people are waiting for.
@@ -89,6 +90,8 @@ struct Search {
   std::vector<std::string> threads;
   /// Whether a thread with this latest reply, and this many, holds nothing new and need not be read.
   std::function<bool(const std::string& root, const std::string& latest, std::int64_t replies)> is_known;
+  /// Roots whose replies are read for edits, even if none is new.
+  std::vector<std::string> edited_threads;
 };
 
 class Channel {
@@ -102,6 +105,8 @@ class Channel {
   [[nodiscard]] virtual std::vector<std::string> split(std::string_view markdown) const = 0;
   /// One attempt. Returns the message's id, which is empty for a removal or where the platform gives none.
   virtual Task<Result<std::string, Fault>> deliver(Post post) = 0;
+  /// The conversation that a post which has just been delivered to `target` is in: for a person, their DM.
+  [[nodiscard]] virtual std::string conversation_of(const std::string& target) const { return target; }
   [[nodiscard]] virtual std::unique_ptr<Activity> begin(Work work) = 0;
   /// Marks a message as seen, best effort. `emoji` is a shortcode or the character.
   virtual void acknowledge(const Address& where, const std::string& message, const std::string& emoji) = 0;
@@ -114,7 +119,7 @@ class Channel {
   virtual Task<Result<std::vector<Message>, Fault>> recent(Conversation conversation, int limit) = 0;
   /// Where the bot is a member.
   virtual Task<Result<std::vector<Conversation>, Fault>> conversations() = 0;
-  /// Everything said since then, replies in older threads included, oldest first.
+  /// Everything said or edited since then, replies in older threads included, oldest first.
   virtual Task<Result<std::vector<Message>, Fault>> said_since(Conversation conversation, Search search) = 0;
   virtual Task<Result<std::string, Fault>> download(File file) = 0;
   /// A URL that opens a message; empty on a platform that has none.
@@ -135,6 +140,11 @@ class Listener {
   virtual void disconnected(const std::string& account, Time alive_at) = 0;
   /// Acknowledge the message to the platform only when this succeeds. Call it in the order of arrival.
   virtual Task<Result<>> receive(Message message) = 0;
+  /// As receive(), for a message that now reads differently. It may be told twice, late, or before the message itself.
+  /// `mentioned_before` is the same as `message.mentions` where the platform does not say.
+  virtual Task<Result<>> edited(Message message, std::vector<std::string> mentioned_before) = 0;
+  /// As receive(), for a message that has been deleted. Only its account, conversation and id are sure to be set.
+  virtual Task<Result<>> deleted(Message message) = 0;
   /// A person pressed a button, and `message.text` is its command. `message.id` is new for each press.
   virtual Task<Result<>> pressed(Message message) = 0;
 };

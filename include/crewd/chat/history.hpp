@@ -36,6 +36,9 @@ struct HistoryRow {
   std::string addressed;
   /// Kept from models: commands, notices, and senders who are not admitted.
   bool hidden = false;
+  std::optional<Time> edited_at;
+  /// It keeps its place, hidden and with no text.
+  bool deleted = false;
 };
 
 using Said = HistoryRow;
@@ -49,12 +52,18 @@ class History {
   void record(store::Transaction& tx, const HistoryRow& row);
   /// One of our posts was changed, or with empty text, removed.
   void revise(store::Transaction& tx, const HistoryRow& row);
+  /// Someone else has edited their message. False when a later edit, or its deletion, is on record.
+  bool amend(store::Transaction& tx, const HistoryRow& row);
+  /// Someone else's message has been deleted.
+  void forget(store::Transaction& tx, std::string_view conversation, std::string_view id);
 
   [[nodiscard]] std::optional<HistoryRow> find(std::string_view conversation, std::string_view id) const;
   [[nodiscard]] std::int64_t latest_sequence() const;
   /// The last `limit` messages of a thread, or of the top level, with `after < sequence <= up_to`. Oldest first.
   [[nodiscard]] std::vector<HistoryRow> between(const Address& where, std::int64_t after, std::int64_t up_to,
                                                 int limit) const;
+  /// The same for the messages up to the sequence `heard` that have been edited or deleted since it was the latest.
+  [[nodiscard]] std::vector<HistoryRow> changed_since(const Address& where, std::int64_t heard, int limit) const;
   [[nodiscard]] std::int64_t count_replies(const HistoryRow& root) const;
   [[nodiscard]] bool knows_thread(const Address& thread) const;
   /// By conversation, the roots of the threads that an account has posted in lately, latest first.

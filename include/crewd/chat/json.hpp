@@ -12,6 +12,7 @@ void json_fields(File& file, const auto& field) {
   field("type", file.media_type);
   field("size", file.size);
   field("url", file.url);
+  field("canvas", file.is_canvas);
 }
 
 void json_fields(Message& message, const auto& field) {
@@ -23,6 +24,7 @@ void json_fields(Message& message, const auto& field) {
   field("id", message.id);
   field("thread", message.thread);
   field("sentAt", message.sent_at);
+  field("editedAt", message.edited_at);
   field("sender", message.sender.id);
   field("botId", message.sender.bot_id);
   field("senderName", message.sender.name);

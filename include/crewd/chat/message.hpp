@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,8 @@ struct File {
   std::string media_type;
   std::int64_t size = 0;
   std::string url;  ///< For Channel::download(); may be empty.
+  /// A document of the platform's own. It downloads as HTML, of which only the text matters.
+  bool is_canvas = false;
   bool operator==(const File&) const = default;
 };
 
@@ -52,7 +55,10 @@ struct Message {
   /// Unique in its conversation. Ids sort as text in the order the messages were sent.
   std::string id;
   std::string thread;  ///< The root's id; empty when this is at the top level.
+  /// At the top level, it begins a conversation of its own, which the platform shows as a thread.
+  bool opens_thread = false;
   Time sent_at;
+  std::optional<Time> edited_at;
   Sender sender;
   std::string text;
   /// The user ids it mentions, with a group's members of ours in place of the group.
@@ -64,6 +70,10 @@ struct Message {
 
   /// The id of the thread that it is in, or would start.
   [[nodiscard]] const std::string& root() const { return thread.empty() ? id : thread; }
+  /// When it came to say what it says.
+  [[nodiscard]] Time written_at() const { return edited_at.value_or(sent_at); }
+  /// The text, and a line that names each file.
+  [[nodiscard]] std::string text_with_files() const;
 };
 
 struct Button {

@@ -34,6 +34,8 @@ class Intake final : public chat::Listener {
   void connected(const std::string& account) override;
   void disconnected(const std::string& account, Time alive_at) override;
   Task<Result<>> receive(chat::Message message) override;
+  Task<Result<>> edited(chat::Message message, std::vector<std::string> mentioned_before) override;
+  Task<Result<>> deleted(chat::Message message) override;
   Task<Result<>> pressed(chat::Message message) override;
 
   /// Wakes an agent with a settled post, as a mention in it would: once, under the same checks, and on record.
@@ -50,6 +52,7 @@ class Intake final : public chat::Listener {
   [[nodiscard]] std::span<const routing::Bot> bots() const;
 
  private:
+  Clock& clock_;
   store::Writer& writer_;
   const chat::Channels& channels_;
   std::unique_ptr<Admission> admission_;

@@ -43,8 +43,12 @@ struct Recorded {
 /// One for each account that heard it. An empty `conversation` matches any.
 [[nodiscard]] std::vector<Recorded> decisions_on(store::Database& db, std::string_view conversation,
                                                  std::string_view message);
-/// Whether the message's account has a decision on it, under any name that it has had.
-[[nodiscard]] bool has_decision(store::Database& db, const config::Snapshot& config, const chat::Message& message);
+/// The decision of the message's account, under any name that it has had.
+[[nodiscard]] std::optional<Recorded> decision_on(store::Database& db, const config::Snapshot& config,
+                                                  const chat::Message& message);
+/// The roots of the latest few threads of a conversation in which a person's reply, sent since then, lacked a mention.
+[[nodiscard]] std::vector<std::string> threads_lacking_mention(store::Database& db, const chat::Address& where,
+                                                               Time since);
 /// Latest first.
 [[nodiscard]] std::vector<Recorded> latest_decisions(store::Database& db, int limit, int offset);
 void record_decision(store::Transaction& tx, const Recorded& recorded);

@@ -99,6 +99,12 @@ class Inbox {
   Result<bool> add(store::Transaction& tx, const Wake& wake);
   /// Called after the commit of each new row.
   void on_added(std::function<void(const Wake&)> listener) { added_ = std::move(listener); }
+  /// Changes the text of a row that is in no transcript yet.
+  void reword(store::Transaction& tx, std::string_view key, std::string text);
+  /// Ends a row without a turn, and drops its text. False when a turn has seen it, or there is no such row.
+  bool withdraw(store::Transaction& tx, std::string_view key);
+  /// Tells withdraw() of the rows that a running turn has read and not yet journalled.
+  void set_is_running(std::function<bool(const Item&)> is_running) { is_running_ = std::move(is_running); }
 
   /// The first open rows of a session after the row `after`, oldest first: as many as one turn may take. A renamed
   /// account goes by its new name in them.
@@ -129,6 +135,7 @@ class Inbox {
   const config::Live& config_;
   const chat::History& history_;
   std::function<void(const Wake&)> added_;
+  std::function<bool(const Item&)> is_running_;
 };
 
 }  // namespace crewd::queue

@@ -38,6 +38,7 @@ enum class Reason {
   handover_refused,
   already_answered,
   too_old,
+  deleted,
 };
 
 [[nodiscard]] constexpr bool wakes(Reason reason) { return reason < Reason::command; }

@@ -202,10 +202,10 @@ Task<ToolResult> MessageTool::replace(const agent::Call& call, const Target& tar
   if (!workshop_.outbox.find(call.key)) {
     const auto id = message_id_at(call.arguments, {"messageId"});
     if (!id || id->empty()) co_return ToolResult::error(id ? "Give messageId." : id.error().message);
-    const auto said = workshop_.history.find(target.address.conversation, *id);
-    const bool own = said && said->author == chat::Author::agent && said->agent == call.turn.session.agent;
-    const auto original = own ? workshop_.outbox.find_posted(said->conversation, *id) : std::nullopt;
-    if (!original) {
+    // History knows a post to a person by the id of their DM.
+    const bool may_exist = target.is_person || workshop_.history.find(target.address.conversation, *id);
+    const auto original = may_exist ? workshop_.outbox.find_posted(target.address.conversation, *id) : std::nullopt;
+    if (!original || original->notice || original->agent != call.turn.session.agent) {
       co_return ToolResult::error(
           fmt::format("You have no message {} in {}. Only your own can be changed.", *id, label_of(target)));
     }

@@ -60,8 +60,16 @@ TEST_CASE("each shape of event gives its text, or is dropped") {
       {"a file without words", R"("subtype":"file_share","files":[{"id":"F1"}])", ""},
       {"fields of the wrong type", R"("text":7,"blocks":"x","attachments":[null],"files":{})", ""},
       {"a join", R"("subtype":"channel_join","text":"<@U2> joined")", std::nullopt},
-      {"an edit", R"("subtype":"message_changed","message":{"user":"U1","ts":"1.000001","text":"b"})", std::nullopt},
-      {"an edited mention", R"("type":"app_mention","edited":{},"text":"a")", std::nullopt},
+      {"an edit", R"("subtype":"message_changed","message":{"user":"U1","ts":"1.000001","text":"b"})", "b"},
+      {"an edited mention", R"("type":"app_mention","edited":{},"text":"a")", "a"},
+      {"an unfurl",
+       R"("subtype":"message_changed","previous_message":{"text":"a"},
+          "message":{"user":"U1","ts":"1.000001","text":"a","attachments":[{"text":"b"}]})",
+       std::nullopt},
+      {"a preview that grows",
+       R"("subtype":"message_changed",
+          "message":{"bot_id":"B1","ts":"1.000001","text":"a","metadata":{"event_type":"crewd_post"}})",
+       std::nullopt},
       {"a stream in progress", R"("bot_id":"B2","streaming_state":"in_progress","text":"a")", std::nullopt},
       {"a stream that ends",
        R"("subtype":"message_changed","previous_message":{"streaming_state":"in_progress"},
@@ -75,7 +83,8 @@ TEST_CASE("each shape of event gives its text, or is dropped") {
 }
 
 TEST_CASE("only a person's own, real mentions count") {
-  const auto heard = heard_event(R"("text":"<@U2> <@U2> &lt;@U3&gt; <!subteam^S1>","attachments":[{"text":"<@U4>"}])");
+  const auto heard = heard_event(
+      R"("text":"<@U2> <@U2> &lt;@U3&gt; <!subteam^S1> `<@U5> <!subteam^S2>`","attachments":[{"text":"<@U4>"}])");
   CHECK(heard->message.mentions == std::vector<std::string>{"U2"});
   CHECK(heard->groups == std::vector<std::string>{"S1"});
 }
@@ -105,7 +114,7 @@ TEST_CASE("a slash command stands for a chat command") {
   const auto heard =
       heard_in("slash_commands",
                fmt::format(R"({{"command":"{}","text":"{}","user_id":"U1","channel_id":"D1"}})", command, text));
-  CHECK(heard->pressed);
+  CHECK(heard->event == Heard::Event::pressed);
   CHECK(heard->message.text == meant);
   CHECK(heard->message.conversation.kind == chat::Kind::direct);
   CHECK_FALSE(is_ts(heard->message.id));

@@ -92,6 +92,7 @@ TEST_CASE_METHOD(Workspace, "a download is refused rather than leak the token or
       {"another host", {.url = "https://slack.test.other.test/f"}, {}, 0},
       {"no TLS", {.url = "http://slack.test/f"}, {}, 0},
       {"a redirect away from TLS", {.url = url}, {302, {{"location", "http://other.test/f"}}}, 1},
+      {"a look-alike of Slack's name", {.url = "https://files.notslack.com/f"}, {}, 0},
       {"too large", {.size = 1 << 30, .url = url}, {}, 0},
   }));
   CAPTURE(row.name);

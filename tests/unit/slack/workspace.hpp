@@ -191,6 +191,10 @@ class Ears final : public chat::Listener {
     if (message.text == "unstorable") co_return fail("the disk is full");
     co_return Result<>{};
   }
+  Task<Result<>> edited(chat::Message /*message*/, std::vector<std::string> /*mentioned_before*/) override {
+    co_return Result<>{};
+  }
+  Task<Result<>> deleted(chat::Message /*message*/) override { co_return Result<>{}; }
   Task<Result<>> pressed(chat::Message message) override {
     presses.push_back(std::move(message));
     co_return Result<>{};

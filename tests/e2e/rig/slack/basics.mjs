@@ -1,5 +1,6 @@
 // The simulated workspace's people, scopes and errors.
 export const TEAM = "T0RIG0001";
+export const ORGANISATION = "E0RIG0001";
 export const OWNER = "U0OWNER01";
 export const GUEST = "U0GUEST01";
 

@@ -21,6 +21,12 @@ export function addFile(slack, name, bytes, mimetype = "text/plain") {
   return info;
 }
 
+/** A canvas has a type of its own and a size that says nothing, and is served as HTML. */
+export function addCanvas(slack, title, html) {
+  const info = addFile(slack, title, `<div class="quip-canvas-content">${html}</div>`, "application/vnd.slack-docs");
+  return Object.assign(info, { filetype: "quip", mode: "quip", size: 1 });
+}
+
 /** Like Slack, answers a download that lacks a bot token with a login page and no error. */
 export function download(slack, id, app, response) {
   const file = slack.files.get(id);
@@ -29,7 +35,9 @@ export function download(slack, id, app, response) {
     return response.writeHead(200, { "content-type": "text/html" }).end("<html>Sign in to Slack</html>");
   }
   file.downloads += 1;
-  response.writeHead(200, { "content-type": file.info.mimetype }).end(file.bytes);
+  response
+    .writeHead(200, { "content-type": file.info.mode === "quip" ? "text/html" : file.info.mimetype })
+    .end(file.bytes);
 }
 
 export function upload(slack, id, bytes, response) {

@@ -1,5 +1,5 @@
 // The Web API methods that only read. Each is (slack, app, args) => the answer's fields.
-import { fail, GUEST, isDirect, OWNER, TEAM } from "./basics.mjs";
+import { fail, GUEST, isDirect, ORGANISATION, OWNER, TEAM } from "./basics.mjs";
 
 const truthy = (value) => [true, "true", "1", 1].includes(value);
 
@@ -49,15 +49,17 @@ function describeChannel({ id, name, user, joined = true }) {
 
 function listChannels(slack, app, args) {
   const types = (args.types ?? "public_channel").split(",");
-  const wanted = [...slack.channels.values()].filter(({ id }) =>
-    types.includes(isDirect(id) ? "im" : "public_channel"),
+  if (slack.teams && !slack.teams.includes(args.team_id))
+    fail(args.team_id ? "team_access_not_granted" : "missing_argument");
+  const wanted = [...slack.channels.values()].filter(({ id, team = TEAM }) =>
+    isDirect(id) ? types.includes("im") : types.includes("public_channel") && team === (args.team_id || TEAM),
   );
   return page(slack, "channels", wanted, args, describeChannel);
 }
 
 const userIds = (slack) => [OWNER, GUEST, ...[...slack.apps.values()].map((app) => app.userId)];
 
-function describeUser(id) {
+function describeUser(slack, id) {
   const name = id.toLowerCase();
   return {
     id,
@@ -67,7 +69,7 @@ function describeUser(id) {
     is_bot: id.startsWith("U0BOT"),
     is_owner: id === OWNER,
     is_admin: id === OWNER,
-    tz: "UTC",
+    tz: slack.zones[id],
     profile: { display_name: name, real_name: name },
   };
 }
@@ -77,11 +79,12 @@ export const readingMethods = {
     url: "https://rig.slack.com/",
     team: "Rig",
     user: app.name,
-    team_id: TEAM,
+    team_id: slack.teams ? ORGANISATION : TEAM,
     user_id: app.userId,
     bot_id: app.botId,
-    is_enterprise_install: false,
+    is_enterprise_install: Boolean(slack.teams),
   }),
+  "auth.teams.list": (slack, app, args) => page(slack, "teams", slack.teams ?? [TEAM], args, (id) => ({ id })),
   "conversations.info": (slack, app, args) => ({ channel: describeChannel(slack.channel(args.channel)) }),
   "conversations.list": listChannels,
   "users.conversations": listChannels,
@@ -100,8 +103,8 @@ export const readingMethods = {
     return page(slack, "messages", [root, ...replies], args, (m) => listed(channel, m, args));
   },
   "users.info": (slack, app, { user }) =>
-    userIds(slack).includes(user) ? { user: describeUser(user) } : fail("user_not_found"),
-  "users.list": (slack, app, args) => page(slack, "members", userIds(slack), args, describeUser),
+    userIds(slack).includes(user) ? { user: describeUser(slack, user) } : fail("user_not_found"),
+  "users.list": (slack, app, args) => page(slack, "members", userIds(slack), args, (id) => describeUser(slack, id)),
   "bots.info"(slack, app, args) {
     const bot = [...slack.apps.values()].find((a) => a.botId === args.bot) ?? fail("bot_not_found");
     return { bot: { id: bot.botId, name: bot.name, app_id: bot.appId, user_id: bot.userId } };

@@ -26,6 +26,12 @@ export class Slack extends Workspace {
   scopes = SCOPES;
   pageSize = 100;
   files = new Map();
+  /** Optional: the origin to which a download is sent on, as on Enterprise Grid. */
+  fileOrigin;
+  /** Optional: the workspaces of an install for a whole organisation. A channel's `team` says which it is in. */
+  teams;
+  /** The time zones in people's profiles, by user id. */
+  zones = {};
   /** Home tabs by user id. */
   homeTabs = new Map();
   /** What only one person was shown. */
@@ -65,6 +71,8 @@ export class Slack extends Workspace {
     const [, area, name, detail] = url.pathname.split("/");
     const token = request.headers.authorization?.replace("Bearer ", "");
     if (area === "api") await this.#serveCall(name, token, url, request, response, body.toString());
+    else if (area === "files-pri" && this.fileOrigin && !url.search)
+      response.writeHead(302, { location: `${this.fileOrigin}${url.pathname}?origin_team=1` }).end();
     else if (area === "files-pri") download(this, name, this.#appWith("botToken", token), response);
     else if (area === "upload") upload(this, name, body, response);
     else if (area === "commands") {
@@ -122,6 +130,7 @@ export class Slack extends Workspace {
 /** Only the scopes that users' apps commonly lack are checked. */
 function scopesNeeded(method, args) {
   if (args.username || args.icon_emoji || args.icon_url) return ["chat:write.customize"];
+  if (method === "conversations.open") return ["im:write"];
   if (method.startsWith("reactions.")) return ["reactions:write"];
   if (method.startsWith("files.")) return [method === "files.info" ? "files:read" : "files:write"];
   if (method.startsWith("conversations.") && isDirect(args.channel ?? ""))

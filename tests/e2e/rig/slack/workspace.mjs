@@ -32,6 +32,17 @@ export class Workspace {
     return this.publish(channel, { user, client_msg_id: randomUUID(), text, ...extra });
   }
 
+  /** A person begins a conversation in the agent view, where a root names itself as its thread. */
+  converse(channel, text) {
+    const ts = this.nextTs();
+    return this.say(channel, text, { ts, thread_ts: ts });
+  }
+
+  /** The id of a person's DM. */
+  directWith(user) {
+    return [...this.channels.values()].find((c) => isDirect(c.id) && c.user === user)?.id ?? fail("user_not_found");
+  }
+
   /** An app's bot posts. */
   post(app, channel, fields) {
     const bot_profile = { id: app.botId, app_id: app.appId, name: app.name, team_id: TEAM };
@@ -46,7 +57,7 @@ export class Workspace {
       message.parent_user_id = parent.user;
       if (!channel.replies.has(parent.ts)) channel.replies.set(parent.ts, []);
       channel.replies.get(parent.ts).push(message);
-    } else delete message.thread_ts;
+    } else if (message.thread_ts !== message.ts) delete message.thread_ts;
     channel.messages.push(message);
     channel.byTs.set(message.ts, message);
     if (message.bot_id) this.onBotMessage?.(message);
@@ -62,6 +73,14 @@ export class Workspace {
     if (message.bot_id) this.onBotMessage?.(message);
     this.#broadcastHidden(channel, { subtype: "message_changed", message: { ...message }, previous_message });
     return message;
+  }
+
+  /** Its author edits a message. Slack gives the time in whole seconds, and tells a mentioned app twice. */
+  reword(message, text) {
+    const edited = { user: message.user, ts: this.nextTs().replace(/\d+$/, "000000") };
+    this.edit(message, { text, edited });
+    for (const app of this.apps.values())
+      if (text.includes(app.mention)) app.deliver(this.eventOf(message, "app_mention"));
   }
 
   remove({ channel: id, ts }) {

@@ -64,7 +64,9 @@ function react(slack, app, args, adding) {
 }
 
 export const writingMethods = {
-  "chat.postMessage"(slack, app, args) {
+  "conversations.open": (slack, app, { users }) => ({ channel: { id: slack.directWith(users) } }),
+  "chat.postMessage"(slack, app, asked) {
+    const args = asked.channel?.startsWith("U") ? { ...asked, channel: slack.directWith(asked.channel) } : asked;
     const { text, blocks } = content(args);
     const pieces = args.text && !blocks ? text.match(PIECES) : [text];
     const message = pieces.map((piece) => post(slack, app, args, { text: piece, blocks })).at(-1);
