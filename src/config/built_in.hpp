@@ -15,20 +15,11 @@ struct BuiltInProvider {
   std::string_view key_variables;  ///< Separated by spaces, best first. Empty when it needs no key.
 };
 
-struct BuiltInAlias {
-  std::string_view alias;
-  std::string_view ref;
-};
-
 inline constexpr std::string_view default_model = "openai/gpt-6-astra";
 
 [[nodiscard]] std::span<const BuiltInProvider> built_in_providers();
-[[nodiscard]] std::span<const BuiltInAlias> built_in_aliases();
 
 /// The provider of a model that is named without one.
 [[nodiscard]] std::string_view likely_provider(std::string_view model_id);
-
-/// Sets limits for a model that the file does not describe. They err on the low side.
-void assume_limits(Model& model);
 
 }  // namespace crewd::config

@@ -6,6 +6,8 @@
 #include "crewd/base/text.hpp"
 
 #include "built_in.hpp"
+#include "known_models.hpp"
+#include "stated_facts.hpp"
 
 namespace crewd::config {
 namespace {
@@ -19,7 +21,8 @@ const typename Map::mapped_type* value_in(const Map& map, std::string_view key) 
 void apply_parameters(const Parameters* parameters, Model& model) {
   if (!parameters) return;
   if (parameters->temperature) model.temperature = parameters->temperature;
-  model.max_tokens = parameters->max_tokens.value_or(model.max_tokens);
+  state_fact(model.max_tokens, model.sources.max_tokens, parameters->max_tokens);
+  if (model.api == Api::ollama) state_fact(model.context_tokens, model.sources.context_tokens, parameters->num_ctx);
   model.cache = parameters->cache.value_or(model.cache);
   model.thinking = parameters->thinking.value_or(model.thinking);
   model.extra_body = parameters->extra_body.value_or(model.extra_body);
@@ -41,7 +44,9 @@ std::string explain_unknown_provider(const std::string& id, const Providers& pro
 std::string canonical_ref(std::string_view written) {
   const std::string_view ref = trim(written);
   const std::size_t slash = ref.find('/');
-  return slash == std::string_view::npos ? std::string(ref) : lower(ref.substr(0, slash)).append(ref.substr(slash));
+  if (slash == std::string_view::npos) return std::string(ref);
+  const std::string provider = lower(ref.substr(0, slash));
+  return provider + "/" + normal_model_id(provider, ref.substr(slash + 1));
 }
 
 const Preferences& Catalog::preferences_of(const Agent& agent) const {
@@ -71,13 +76,12 @@ std::optional<std::string> Catalog::known_ref(const Preferences& own, std::strin
   std::vector<std::string> matches = configured_refs(own);
   std::erase_if(matches, [&](const std::string& ref) { return lower(ref.substr(ref.find('/') + 1)) != bare; });
   if (matches.size() == 1) return matches.front();
-  const auto alias = std::ranges::find(built_in_aliases(), bare, &BuiltInAlias::alias);
-  return alias == built_in_aliases().end() ? std::nullopt : std::optional<std::string>(alias->ref);
+  return known_alias(bare);
 }
 
 std::string Catalog::ref_for(const Preferences& own, std::string_view name) const {
   const std::string ref = known_ref(own, name).value_or(std::string(trim(name)));
-  return ref.contains('/') ? ref : fmt::format("{}/{}", likely_provider(ref), ref);
+  return ref.contains('/') ? ref : canonical_ref(fmt::format("{}/{}", likely_provider(ref), ref));
 }
 
 std::vector<const StoredKey*> Catalog::stored_keys(const Preferences& own, const std::string& provider) const {
@@ -156,7 +160,7 @@ bool Catalog::allows(const Agent& agent, const std::string& ref) const {
   if (ref.starts_with("rehearsal/") && !contains_ignoring_case(configured_refs(own), ref)) return false;
   const std::optional<std::vector<std::string>>& allowed = own.allowed ? own.allowed : defaults.allowed;
   return !allowed || allowed->empty() || std::ranges::any_of(*allowed, [&](const std::string& entry) {
-    if (entry.ends_with('*')) return ref.starts_with(canonical_ref(entry.substr(0, entry.size() - 1)));
+    if (entry.ends_with('*')) return ref.starts_with(replace_all(canonical_ref(entry), "*", ""));
     return equal_ignoring_case(ref_for(own, entry), ref);
   });
 }

@@ -16,6 +16,7 @@ namespace crewd::config {
 struct Parameters {
   std::optional<double> temperature;
   std::optional<std::int64_t> max_tokens;
+  std::optional<std::int64_t> num_ctx;
   std::optional<CacheRetention> cache;
   std::optional<std::string> thinking;
   std::optional<std::string> extra_body;
@@ -62,7 +63,7 @@ class Catalog {
   [[nodiscard]] Result<std::string> find_key(const Preferences& own, const Provider& provider) const;
 };
 
-/// With the provider in lower case. Text without a slash is returned as it is.
+/// With the provider in lower case, and the id that it knows. Text without a slash is returned as it is.
 [[nodiscard]] std::string canonical_ref(std::string_view written);
 
 }  // namespace crewd::config

@@ -6,13 +6,14 @@
 #include "crewd/config/vendors.hpp"
 
 #include "built_in.hpp"
+#include "known_models.hpp"
 #include "sensitive.hpp"
+#include "stated_facts.hpp"
 #include "variables.hpp"
 
 namespace crewd::config {
 namespace {
 
-constexpr std::int64_t most_tokens = 1'000'000'000;
 constexpr Duration self_hosted_idle_timeout = 300s;
 
 std::string without_final_slash(std::string url) {
@@ -157,28 +158,30 @@ void read_authentication(const Setting& section, SecretRefs& secrets, Provider& 
 }
 
 void read_compatibility(const Setting& section, Compatibility& compatibility) {
-  section["supportsTools"].read(compatibility.tools);
   section["supportsDeveloperRole"].read(compatibility.developer_role);
   section["supportsUsageInStreaming"].read(compatibility.usage_in_streaming);
   section["requiresStringContent"].read(compatibility.string_content_only);
   section["maxTokensField"].read(compatibility.max_tokens_field);
 }
 
-Model read_described_model(const Setting& entry, Model model) {
+/// With the catalog's facts, and what the provider's section says of all its models.
+Model with_usual_facts(const Provider& provider, Model model) {
+  apply_known_facts(model);
+  state_fact(model.max_tokens, model.sources.max_tokens, provider.max_tokens);
+  if (model.api == Api::ollama) state_fact(model.context_tokens, model.sources.context_tokens, provider.num_ctx);
+  return model;
+}
+
+Model read_described_model(const Setting& entry, const Provider& provider, const std::string& id) {
+  Model model = provider.common;
+  model.id = id;
   read_base_url(entry["baseUrl"], model);
   if (const Setting api = entry["api"]) use_api(api.text().value_or(""), api, model);
   prefer_ollama_api(model);
   mark_unusable(model, read_runtime(entry));
-  entry["contextWindow"].read(model.context_tokens, 1, most_tokens);
-  entry["contextTokens"].read(model.context_tokens, 1, most_tokens);
-  entry["maxTokens"].read(model.max_tokens, 1, most_tokens);
-  entry["reasoning"].read(model.reasoning);
-  if (const Setting input = entry["input"]) model.images = contains_ignoring_case(input.texts(), "image");
   read_compatibility(entry["compat"], model.compatibility);
-  if (const Setting cost = entry["cost"]) {
-    const auto price = [&](std::string_view key) { return cost[key].number(0, 1e6).value_or(0); };
-    model.prices = {price("input"), price("output"), price("cacheRead"), price("cacheWrite")};
-  }
+  model = with_usual_facts(provider, std::move(model));
+  read_stated_facts(entry, model);
   return model;
 }
 
@@ -191,10 +194,13 @@ void read_provider(const Setting& section, SecretRefs& secrets, Provider& provid
   if (provider.common.base_url.starts_with("https://api.openai.com/")) {
     provider.common.compatibility.max_tokens_field = "max_completion_tokens";
   }
-  provider.max_tokens = section["maxTokens"].integer(1, most_tokens);
+  provider.max_tokens = section["maxTokens"].integer(1, max_stated_tokens);
+  provider.num_ctx = read_num_ctx(section["params"]);
   for (const Setting& entry : section["models"].items()) {
     const Result<std::string> id = entry["id"] ? entry["id"].filled_in() : entry.refuse("needs an id.");
-    if (id) provider.models.emplace(*id, read_described_model(entry, provider.model(*id)));
+    if (!id) continue;
+    const std::string normal = normal_model_id(provider.common.provider, *id);
+    provider.models.emplace(normal, read_described_model(entry, provider, normal));
   }
 }
 
@@ -202,11 +208,9 @@ void read_provider(const Setting& section, SecretRefs& secrets, Provider& provid
 
 Model Provider::model(const std::string& id) const {
   if (const auto described = models.find(id); described != models.end()) return described->second;
-  Model assumed = common;
-  assumed.id = id;
-  assume_limits(assumed);
-  assumed.max_tokens = max_tokens.value_or(assumed.max_tokens);
-  return assumed;
+  Model model = common;
+  model.id = id;
+  return with_usual_facts(*this, std::move(model));
 }
 
 Providers read_providers(const Setting& section, SecretRefs& secrets, const Environment& environment) {

@@ -21,6 +21,7 @@ struct Provider {
   std::string key_variable;  ///< The name to suggest.
   bool needs_key = false;
   std::optional<std::int64_t> max_tokens;
+  std::optional<std::int64_t> num_ctx;
 
   [[nodiscard]] Model model(const std::string& id) const;
 };

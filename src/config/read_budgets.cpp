@@ -1,5 +1,7 @@
 // crewd.json's budgets.
 
+#include <set>
+
 #include "crewd/base/text.hpp"
 #include "crewd/config/budgets.hpp"
 
@@ -33,7 +35,24 @@ std::vector<Cap> read_caps(const Setting& section, const std::string& path, std:
   return caps;
 }
 
+void warn_of_unknown_prices(const Setting& section, const Agent& agent) {
+  for (const char* period : {"daily", "monthly"}) {
+    const Setting limit = section.guard(period).guard("usd");
+    if (!limit || limit.is(Node::Kind::boolean)) continue;
+    for (const Model& model : agent.models) {
+      if (!model.prices && model.unusable.empty()) limit.warn(explain_unpriced(model));
+    }
+  }
+}
+
 }  // namespace
+
+std::string explain_unpriced(const Model& model) {
+  return fmt::format(
+      "cannot be applied to {} while its price is unknown, so each dollar allows it 1 million tokens. Give the model "
+      "a `cost` under models.providers.{}.models in openclaw.json.",
+      model.ref(), model.provider);
+}
 
 void read_budgets(const Sources& sources, Snapshot& snapshot) {
   const Setting section = sources.crewd.guard_section("budgets");
@@ -44,13 +63,21 @@ void read_budgets(const Sources& sources, Snapshot& snapshot) {
   const Setting agents = section.guard("agents");
   const std::vector<Cap> usual = read_caps(agents["*"], "agents.*");
   for (const Agent& agent : snapshot.agents) budgets->agents[agent.id] = usual;
+  std::set<std::string> with_own;
   for (const Setting& entry : agents.members()) {
     const std::string id = lower(trim(entry.key()));
     if (budgets->agents.contains(id)) {
       budgets->agents[id] = read_caps(entry, "agents." + id);
+      with_own.insert(id);
+      warn_of_unknown_prices(entry, *snapshot.find_agent(id));
     } else if (id != "*" && !entry.node().is_comment()) {
       entry.warn("is not an agent, so it limits nobody." + entry.suggest(id, agent_ids(snapshot)));
     }
+  }
+  for (const Agent& agent : snapshot.agents) {
+    warn_of_unknown_prices(section.guard("crew"), agent);
+    warn_of_unknown_prices(section.guard("unattended"), agent);
+    if (!with_own.contains(agent.id)) warn_of_unknown_prices(agents["*"], agent);
   }
   snapshot.budgets = std::move(budgets);
 }

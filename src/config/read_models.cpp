@@ -8,6 +8,7 @@
 #include "built_in.hpp"
 #include "catalog.hpp"
 #include "json5.hpp"
+#include "stated_facts.hpp"
 #include "variables.hpp"
 
 namespace crewd::config {
@@ -29,6 +30,7 @@ Parameters read_parameters(const Setting& section) {
   Parameters parameters{
       .temperature = section["temperature"].number(0, 2),
       .max_tokens = section["maxTokens"].otherwise(section["max_tokens"]).integer(1, 10'000'000),
+      .num_ctx = read_num_ctx(section),
       .cache = section["cacheRetention"].choice<CacheRetention>(
           {{"none", CacheRetention::none}, {"short", CacheRetention::brief}, {"long", CacheRetention::extended}}),
       .thinking = read_thinking(section["thinking"])};

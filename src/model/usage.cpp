@@ -29,8 +29,9 @@ void add_usage(Usage& total, const Usage& more) {
 }
 
 std::optional<double> cost_of(const Usage& usage, const config::Model& model) {
-  if (!model.prices) return std::nullopt;
-  const config::Prices& prices = *model.prices;
+  const std::optional<config::Prices> known = model.prices_for(usage.prompt());
+  if (!known) return std::nullopt;
+  const config::Prices& prices = *known;
   // Listed prices are for Anthropic's five-minute cache. Its one-hour cache is written at twice the input price.
   const bool hourly = model.cache == config::CacheRetention::extended && caches_on_request(model);
   const auto dollars = [](std::int64_t tokens, double price) { return static_cast<double>(tokens) * price / 1e6; };

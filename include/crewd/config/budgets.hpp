@@ -10,6 +10,14 @@
 
 namespace crewd::config {
 
+struct Model;
+
+/// How a model whose price is unknown counts against a limit in dollars.
+inline constexpr double unpriced_tokens_per_dollar = 1e6;
+
+/// Says so, with the fix. It continues a sentence that the limit's name begins.
+[[nodiscard]] std::string explain_unpriced(const Model& model);
+
 enum class Period { day, month };
 
 struct Cap {

@@ -49,6 +49,11 @@ struct Compatibility {
   std::string max_tokens_field = "max_tokens";
 };
 
+/// A reply is not asked to be longer than this unless the config says so, since budgets and vendors reserve all of it.
+inline constexpr std::int64_t usual_max_tokens = 32'000;
+/// The largest window that Ollama is asked for unless the config or the Modelfile says so. It takes memory.
+inline constexpr std::int64_t usual_ollama_window = 32'768;
+
 enum class CacheRetention { none, brief, extended };
 
 struct Model {
@@ -81,6 +86,14 @@ struct Model {
   std::string extra_body;  ///< A JSON object to merge into each request, or empty.
 
   [[nodiscard]] std::string ref() const { return provider + "/" + id; }
+
+  [[nodiscard]] std::optional<Prices> prices_for(std::int64_t prompt_tokens) const {
+    std::optional<Prices> found = prices;
+    for (const PriceTier& tier : tiers) {
+      if (found && prompt_tokens > tier.above) found = tier.prices;
+    }
+    return found;
+  }
 };
 
 }  // namespace crewd::config
