@@ -24,12 +24,12 @@ std::vector<std::string> scopes_of(const std::string& agent, bool for_person) {
 }
 
 bool fits_cap(const config::Cap& cap, const Amount& amount) {
-  return amount.tokens <= cap.tokens.value_or(amount.tokens) && amount.dollars <= cap.dollars.value_or(amount.dollars);
+  return amount.tokens <= cap.tokens.value_or(amount.tokens) && amount.charged() <= cap.dollars.value_or(amount.charged());
 }
 
 bool is_near_cap(const config::Cap& cap, const Amount& spent) {
   return (cap.tokens && static_cast<double>(spent.tokens) >= warning_share * static_cast<double>(*cap.tokens)) ||
-         (cap.dollars && spent.dollars > 0 && spent.dollars >= warning_share * *cap.dollars);
+         (cap.dollars && spent.charged() > 0 && spent.charged() >= warning_share * *cap.dollars);
 }
 
 /// At the prices of the dearest model that may answer, with nothing cached.
@@ -37,7 +37,9 @@ Estimate estimate_call(std::span<const config::Model> models, const model::Reque
   Amount prompt{estimate_tokens(request.system) + estimate_tokens(request.tools) + estimate_tokens(request.entries)};
   Amount reply;
   for (const config::Model& model : models) {
-    const config::Prices prices = model.prices.value_or(config::Prices{});
+    constexpr double assumed = 1e6 / config::unpriced_tokens_per_dollar;
+    const config::Prices prices =
+        model.prices_for(prompt.tokens).value_or(config::Prices{.input = assumed, .output = assumed});
     const double per_prompt_token = std::max(prices.input, prices.cache_write) / 1e6;
     prompt.dollars = std::max(prompt.dollars, per_prompt_token * static_cast<double>(prompt.tokens));
     reply.tokens = std::max(reply.tokens, model.max_tokens);
@@ -61,9 +63,13 @@ Time next_midnight(Time now) {
 /// "the daily budget of builder (900 of 1000 tokens used)"
 std::string describe_budget(std::string_view scope, const config::Cap& cap, const Amount& spent) {
   std::string used = cap.tokens ? fmt::format("{} of {} tokens", spent.tokens, *cap.tokens) : "";
-  if (cap.dollars) used += fmt::format("{}${:.2f} of ${:.2f}", cap.tokens ? " and " : "", spent.dollars, *cap.dollars);
+  if (cap.dollars) used += fmt::format("{}${:.2f} of ${:.2f}", cap.tokens ? " and " : "", spent.charged(), *cap.dollars);
+  used += " used";
+  if (cap.dollars && spent.unpriced_tokens > 0) {
+    used += fmt::format(", counting {} tokens of unknown price at $1 a million", spent.unpriced_tokens);
+  }
   if (scope == unattended_scope) scope = "work that no person started";
-  return fmt::format("the {} budget for {} ({} used)", cap.period == config::Period::day ? "daily" : "monthly",
+  return fmt::format("the {} budget for {} ({})", cap.period == config::Period::day ? "daily" : "monthly",
                      scope == crew_scope ? "the crew" : scope, used);
 }
 
@@ -107,11 +113,11 @@ void Budgets::keep_calendar() {
   counters_.clear();
   warned_.clear();
   auto rows = workshop_.writer.db().query(
-      R"(SELECT day, agent, attended, input + output + cache_read + cache_write, cost FROM usage_by_day
+      R"(SELECT day, agent, attended, input + output + cache_read + cache_write, cost, unpriced FROM usage_by_day
          WHERE day BETWEEN substr(?1, 1, 7) AND ?1)",
       {today_});
   while (rows.next()) {
-    const Amount amount{rows.integer(3), rows.real(4)};
+    const Amount amount{rows.integer(3), rows.real(4), rows.integer(5)};
     for (const std::string& scope : scopes_of(rows.text(1), rows.as<bool>(2))) {
       counters_[scope].month += amount;
       if (rows.view(0) == today_) counters_[scope].day += amount;
@@ -166,12 +172,14 @@ Task<Budgets::Charged> Budgets::ask(const Turn& turn, std::span<const config::Mo
     charged.reply = co_await workshop_.models.ask(models, request);
     if (!charged.reply) co_return charged;
     keep_calendar();
-    const Amount cost{charged.reply->usage.prompt() + charged.reply->usage.output, charged.reply->cost.value_or(0)};
+    const std::int64_t tokens = charged.reply->usage.prompt() + charged.reply->usage.output;
+    const Amount cost{tokens, charged.reply->cost.value_or(0), charged.reply->cost ? 0 : tokens};
     for (const std::string& scope : scopes) {
       counters_[scope].day += cost;
       counters_[scope].month += cost;
     }
   }
+  if (!charged.reply->cost) co_await warn_of_unknown_price(turn, limits, models[charged.reply->answered_by]);
   co_await warn(turn, limits);
   co_return charged;
 }
@@ -228,14 +236,24 @@ Task<> Budgets::pause(const Turn& turn, const Limit& limit) {
 Task<> Budgets::warn(const Turn& turn, const std::vector<Limit>& limits) {
   for (const Limit& limit : limits) {
     if (!is_near_cap(*limit.cap, spent(limit))) continue;
-    const std::string key = notice_key("near", limit);
-    if (!warned_.insert(key).second) continue;
-    const queue::Outgoing notice =
-        owners_notice(workshop_.writer.db(), turn, key,
-                      fmt::format("We have passed 80% of {}. Work pauses when it runs out; `{}` in crewd.json sets it.",
-                                  describe_budget(limit.scope, *limit.cap, spent(limit)), limit.cap->setting));
-    co_await workshop_.writer.commit([&](store::Transaction& tx) { workshop_.outbox.add(tx, notice); });
+    co_await tell_owners_once(
+        turn, notice_key("near", limit),
+        fmt::format("We have passed 80% of {}. Work pauses when it runs out; `{}` in crewd.json sets it.",
+                    describe_budget(limit.scope, *limit.cap, spent(limit)), limit.cap->setting));
   }
+}
+
+Task<> Budgets::warn_of_unknown_price(const Turn& turn, const std::vector<Limit>& limits, const config::Model& model) {
+  const auto limit = std::ranges::find_if(limits, [](const Limit& each) { return each.cap->dollars.has_value(); });
+  if (limit == limits.end()) co_return;
+  co_await tell_owners_once(turn, "budget:unpriced:" + model.ref(),
+                            fmt::format("`{}.usd` in crewd.json {}", limit->cap->setting, config::explain_unpriced(model)));
+}
+
+Task<> Budgets::tell_owners_once(const Turn& turn, std::string key, std::string text) {
+  if (!warned_.insert(key).second) co_return;
+  const queue::Outgoing notice = owners_notice(workshop_.writer.db(), turn, std::move(key), text);
+  co_await workshop_.writer.commit([&](store::Transaction& tx) { workshop_.outbox.add(tx, notice); });
 }
 
 }  // namespace crewd::agent

@@ -111,13 +111,15 @@ void record_spent(store::Transaction& tx, std::int64_t session, std::string_view
 }
 
 Totals session_totals(store::Database& db, std::int64_t session, Time since) {
-  auto rows = db.query(R"(SELECT count(*), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost)
+  auto rows = db.query(R"(SELECT count(*), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost),
+                                 sum(iif(cost IS NULL, input + output + cache_read + cache_write, 0))
                           FROM model_calls WHERE session = ? AND at >= ?)",
                        {session, since});
   if (!rows.next()) return {};
   return {rows.integer(0),
           {rows.integer(1), rows.integer(2), rows.integer(3), rows.integer(4)},
-          rows.is_null(5) ? std::nullopt : std::optional(rows.real(5))};
+          rows.is_null(5) ? std::nullopt : std::optional(rows.real(5)),
+          rows.integer(6)};
 }
 
 }  // namespace crewd::agent

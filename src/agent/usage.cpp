@@ -13,16 +13,21 @@ namespace {
   "cache_read = cache_read + new.cache_read, cache_write = cache_write + new.cache_write, " \
   "cost = coalesce(cost + new.cost, cost, new.cost), unattended = unattended + excluded.unattended"
 #define CREWD_UNATTENDED_TOKENS "iif(new.attended, 0, new.input + new.output + new.cache_read + new.cache_write)"
+#define CREWD_UNPRICED_TOKENS "iif(new.cost IS NULL, new.input + new.output + new.cache_read + new.cache_write, 0)"
+#define CREWD_COUNT_CALL                                                                                \
+  CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS ", " CREWD_UNPRICED_TOKENS                           \
+  ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL ", unpriced = unpriced + excluded.unpriced;"
 #define CREWD_SUM_DAYS                                                                                  \
-  "sum(calls), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost), sum(unattended) " \
+  "sum(calls), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost), sum(unpriced), sum(unattended) " \
   "FROM usage_by_day WHERE day >= ? AND ? IN ('', agent) "
 
 UsageRow read_usage(const store::Rows& row) {
   return {row.text(0),
           {row.integer(1),
            {row.integer(2), row.integer(3), row.integer(4), row.integer(5)},
-           row.is_null(6) ? std::nullopt : std::optional(row.real(6))},
-          row.integer(7)};
+           row.is_null(6) ? std::nullopt : std::optional(row.real(6)),
+           row.integer(7)},
+          row.integer(8)};
 }
 
 }  // namespace
@@ -38,7 +43,16 @@ store::Schema usage_schema() {
            ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL ";"
            "  INSERT INTO usage_by_session VALUES (new.session, " CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS
            ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL "; END;"
-           "CREATE TABLE sponsors (session TEXT PRIMARY KEY, by_person INTEGER NOT NULL) WITHOUT ROWID;"}};
+           "CREATE TABLE sponsors (session TEXT PRIMARY KEY, by_person INTEGER NOT NULL) WITHOUT ROWID;",
+           "ALTER TABLE usage_by_day ADD unpriced INTEGER NOT NULL DEFAULT 0;"
+           "ALTER TABLE usage_by_session ADD unpriced INTEGER NOT NULL DEFAULT 0;"
+           "UPDATE usage_by_day SET unpriced = input + output + cache_read + cache_write WHERE cost IS NULL;"
+           "UPDATE usage_by_session SET unpriced = input + output + cache_read + cache_write WHERE cost IS NULL;"
+           "DROP TRIGGER count_usage;"
+           "CREATE TRIGGER count_usage AFTER INSERT ON model_calls BEGIN"
+           "  INSERT INTO usage_by_day VALUES (date(new.at / 1000, 'unixepoch', 'localtime'), new.agent, "
+           "new.attended, " CREWD_COUNT_CALL
+           "  INSERT INTO usage_by_session VALUES (new.session, " CREWD_COUNT_CALL " END;"}};
 }
 
 std::vector<UsageRow> usage_by_agent(store::Database& db, const UsageQuery& query) {
@@ -58,7 +72,7 @@ std::vector<UsageRow> usage_by_day(store::Database& db, const UsageQuery& query)
 
 std::vector<UsageRow> usage_by_session(store::Database& db, const UsageQuery& query) {
   return db
-      .query(R"(SELECT key, calls, input, output, cache_read, cache_write, cost, unattended
+      .query(R"(SELECT key, calls, input, output, cache_read, cache_write, cost, unpriced, unattended
                 FROM sessions CROSS JOIN usage_by_session ON session = id
                 WHERE updated_at >= coalesce(strftime('%s', ?, 'utc') * 1000, 0) AND ? IN ('', agent)
                 ORDER BY updated_at DESC LIMIT ?)",

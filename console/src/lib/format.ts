@@ -6,6 +6,12 @@ const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" 
 
 export const count = (value: number) => compact.format(value);
 export const money = (value: number) => dollars.format(value);
+
+/** What was spent, where some of the tokens may have no known price. */
+export function cost(usd: number, unpricedTokens: number) {
+  if (!unpricedTokens) return money(usd);
+  return usd > 0 ? `${money(usd)} + unknown` : "price unknown";
+}
 export const plural = (value: number, one: string, many = `${one}s`) => `${count(value)} ${value === 1 ? one : many}`;
 export const kilobytes = (bytes: number) => `${(bytes / 1000).toFixed(1)} KB`;
 export const clockTime = (time: string) => new Date(time).toLocaleTimeString();

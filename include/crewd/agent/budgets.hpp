@@ -25,10 +25,17 @@ void sponsor(store::Transaction& tx, std::string_view child, const Turn& parent)
 struct Amount {
   std::int64_t tokens = 0;
   double dollars = 0;
+  std::int64_t unpriced_tokens = 0;  ///< Those of `tokens` whose price is unknown, and so not in `dollars`.
+
+  /// What counts against a limit in dollars.
+  [[nodiscard]] double charged() const {
+    return dollars + (static_cast<double>(unpriced_tokens) / config::unpriced_tokens_per_dollar);
+  }
 
   Amount& operator+=(const Amount& more) {
     tokens += more.tokens;
     dollars += more.dollars;
+    unpriced_tokens += more.unpriced_tokens;
     return *this;
   }
   friend Amount operator+(Amount left, const Amount& right) { return left += right; }
@@ -98,6 +105,8 @@ class Budgets {
   Task<> await_room(const Turn& turn, const std::vector<Limit>& limits, const Estimate& estimate);
   Task<> pause(const Turn& turn, const Limit& limit);
   Task<> warn(const Turn& turn, const std::vector<Limit>& limits);
+  Task<> warn_of_unknown_price(const Turn& turn, const std::vector<Limit>& limits, const config::Model& model);
+  Task<> tell_owners_once(const Turn& turn, std::string key, std::string text);
   /// The same for one limit, at one size, in one period.
   [[nodiscard]] std::string notice_key(std::string_view kind, const Limit& limit) const;
 

@@ -93,6 +93,7 @@ struct Totals {
   std::int64_t calls = 0;
   model::Usage usage;
   std::optional<double> cost;  ///< Of the calls whose prices were known.
+  std::int64_t unpriced_tokens = 0;  ///< Of the others.
 };
 
 [[nodiscard]] Totals session_totals(store::Database& db, std::int64_t session, Time since = {});

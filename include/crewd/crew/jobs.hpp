@@ -39,7 +39,7 @@ struct CronJob {
   int refusals = 0;  ///< Runs in a row that the model's provider refused.
   /// Of all its runs. The cost is that of the calls whose prices were known.
   std::int64_t tokens = 0;
-  double cost = 0;
+  std::optional<double> cost;
   Time updated_at;
 };
 
@@ -70,7 +70,7 @@ struct JobRun {
   std::string delivery_error;
   std::optional<Time> finished_at;
   std::int64_t tokens = 0;
-  double cost = 0;
+  std::optional<double> cost;
 };
 
 [[nodiscard]] std::optional<CronJob> find_job(store::Database& db, std::string_view id);

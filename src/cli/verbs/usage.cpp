@@ -19,6 +19,11 @@ std::optional<double> rounded_to_four(std::optional<double> number) {
   return number ? std::optional(std::round(*number * 1e4) / 1e4) : std::nullopt;
 }
 
+std::string cost_text(const agent::Totals& totals) {
+  if (!totals.cost) return "unknown";
+  return fmt::format("{:.4f}{}", *totals.cost, totals.unpriced_tokens > 0 ? " + unknown" : "");
+}
+
 std::vector<Cell> usage_cells(const agent::UsageRow& row) {
   const model::Usage& usage = row.totals.usage;
   const auto hit_rate =
@@ -33,7 +38,9 @@ std::vector<Cell> usage_cells(const agent::UsageRow& row) {
           usage.cache_write,
           rounded_to_four(hit_rate),
           row.unattended_tokens,
-          rounded_to_four(row.totals.cost)};
+          rounded_to_four(row.totals.cost),
+          row.totals.unpriced_tokens,
+          cost_text(row.totals)};
 }
 
 Outcome show_usage(const Call& call) {
@@ -56,7 +63,9 @@ Outcome show_usage(const Call& call) {
                               {"cacheWrite"},
                               {"cacheHitRate", "cache hits"},
                               {"unattendedTokens", "unattended"},
-                              {"usd", "usd"}},
+                              {"usd"},
+{"unpricedTokens"},
+{"cost", "usd"}},
                   .when_empty = "No model calls in that time. --days 0 shows all time."};
   if (by == "task") listing.columns.push_back({"title", "task"});
   const auto totals = by == "agent" ? agent::usage_by_agent

@@ -27,7 +27,7 @@ CronJob job_in(const store::Rows& row) {
           .next_at = row.maybe_time(19),
           .refusals = row.as<int>(20),
           .tokens = row.integer(21),
-          .cost = row.real(22),
+          .cost = row.is_null(22) ? std::nullopt : std::optional(row.real(22)),
           .updated_at = row.time(23)};
 }
 
@@ -41,7 +41,7 @@ JobRun run_in(const store::Rows& row) {
           .delivery_error = row.text(6),
           .finished_at = row.maybe_time(7),
           .tokens = row.integer(8),
-          .cost = row.real(9)};
+          .cost = row.is_null(9) ? std::nullopt : std::optional(row.real(9))};
 }
 
 }  // namespace

@@ -290,7 +290,7 @@ void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const 
                                                        : RunDelivery::pending;
   run->finished_at = tx.now();
   run->tokens = spent.usage.prompt() + spent.usage.output;
-  run->cost = spent.cost.value_or(0);
+  run->cost = spent.cost;
   write_run(tx, *run, outcome.reply.key);
 
   auto job = find_job(tx.db(), run->job);
@@ -299,7 +299,7 @@ void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const 
     return delete_job(tx, job->id);
   }
   job->tokens += run->tokens;
-  job->cost += run->cost;
+  if (run->cost) job->cost = job->cost.value_or(0) + *run->cost;
   job->refusals = outcome.needs_repair ? job->refusals + 1 : 0;
   if (job->state == JobState::active && job->refusals >= refusals_to_pause) return pause(tx, *job, turn, outcome.text);
   write_job(tx, *job);

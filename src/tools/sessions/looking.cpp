@@ -173,6 +173,7 @@ Result<Json> show_status(store::Transaction& tx, const agent::Workshop& workshop
               {"contextTokens", session->context_tokens},
               {"tokens", totals.usage.prompt() + totals.usage.output}};
   if (totals.cost) status["usd"] = *totals.cost;
+  if (totals.unpriced_tokens > 0) status["tokensOfUnknownPrice"] = totals.unpriced_tokens;
   return status;
 }
 

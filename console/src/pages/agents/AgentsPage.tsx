@@ -1,7 +1,7 @@
 // The routes are agents, agents/AGENT and agents/-/board.
 import { useMembers, type Member } from "../../lib/board";
 import { useCrew, type Agent } from "../../lib/crew";
-import { count, money } from "../../lib/format";
+import { cost, count } from "../../lib/format";
 import { useQuery } from "../../lib/live";
 import { link, type PageProps } from "../../lib/route";
 import { Avatar, Badge, Facts } from "../../ui/basics";
@@ -13,11 +13,12 @@ interface Usage {
   agent: string;
   tokens: number;
   usd: number | null;
+  unpricedTokens: number;
 }
 
 function AgentCard({ agent, usage, member }: { agent: Agent; usage?: Usage; member?: Member }) {
   const working = useCrew().status?.turns.some((turn) => turn.agent === agent.id);
-  const spent = usage && [`${count(usage.tokens)} tokens`, ...(usage.usd === null ? [] : [money(usage.usd)])];
+  const spent = usage && [`${count(usage.tokens)} tokens`, cost(usage.usd ?? 0, usage.unpricedTokens)];
   return (
     <a class="card item" href={link("agents", agent.id)}>
       <header>

@@ -10,12 +10,13 @@ interface Budget {
   unit: "usd" | "tokens";
   limit: number;
   spent: number;
+  unpricedTokens: number;
 }
 
 const scopes: Record<string, string> = { "@crew": "Whole crew", "@unattended": "Unattended" };
 const warningShare = 0.8;
 
-function BudgetView({ budget: { scope, period, unit, limit, spent } }: { budget: Budget }) {
+function BudgetView({ budget: { scope, period, unit, limit, spent, unpricedTokens } }: { budget: Budget }) {
   const agent = useAgentName(scope);
   const name = scopes[scope] ?? agent;
   const share = limit > 0 ? spent / limit : 1;
@@ -30,6 +31,9 @@ function BudgetView({ budget: { scope, period, unit, limit, spent } }: { budget:
         </small>
       </header>
       <Meter share={share} label={name} tone={share >= 1 ? "bad" : share >= warningShare ? "warning" : "accent"} />
+      {unit === "usd" && unpricedTokens > 0 && (
+        <small>Counts {count(unpricedTokens)} tokens of unknown price at $1 a million.</small>
+      )}
     </div>
   );
 }

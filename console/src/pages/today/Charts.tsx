@@ -1,7 +1,7 @@
 // The last seven days of model use.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import { count, money } from "../../lib/format";
+import { cost, count } from "../../lib/format";
 import { useQuery } from "../../lib/live";
 
 interface Day {
@@ -10,10 +10,11 @@ interface Day {
   tokens: number;
   cacheRead: number;
   usd: number | null;
+  unpricedTokens: number;
 }
 
-const measures: { title: string; of: (day: Day) => number; show: (value: number) => string }[] = [
-  { title: "Spend", of: (day) => day.usd ?? 0, show: money },
+const measures: { title: string; of: (day: Day) => number; show: (value: number, unpriced: number) => string }[] = [
+  { title: "Spend", of: (day) => day.usd ?? 0, show: cost },
   { title: "Model calls", of: (day) => day.calls, show: count },
   { title: "Tokens", of: (day) => day.tokens, show: count },
   { title: "Cached tokens", of: (day) => day.cacheRead, show: count },
@@ -86,17 +87,20 @@ function Bars({ dates, values, onPoint }: { dates: string[]; values: number[]; o
 function Chart({ measure: { title, of, show }, days }: { measure: (typeof measures)[number]; days: Day[] }) {
   const [pointed, setPointed] = useState<number>();
   const dates = week(days[0]?.day);
-  const values = dates.map((date) => days.filter(({ day }) => day === date).map(of)[0] ?? 0);
-  const total = values.reduce((sum, value) => sum + value);
+  const daily = (read: typeof of) => dates.map((date) => days.filter(({ day }) => day === date).map(read)[0] ?? 0);
+  const values = daily(of);
+  const unpriced = daily((day) => day.unpricedTokens);
+  const pick = (list: number[], index = -1) => list[index] ?? list.reduce((sum, value) => sum + value);
+  const shown = (index?: number) => show(pick(values, index), pick(unpriced, index));
   const date = dates[pointed ?? -1];
   return (
     <section class="card chart">
       <h2>{title}</h2>
       <p>
-        <strong>{show(values[pointed ?? -1] ?? total)}</strong>{" "}
+        <strong>{shown(pointed)}</strong>{" "}
         <small>{date ? weekday(date, "long") : "in 7 days"}</small>
       </p>
-      <div role="img" aria-label={`${title} by day: ${values.map(show).join(", ")}`}>
+      <div role="img" aria-label={`${title} by day: ${dates.map((_, index) => shown(index)).join(", ")}`}>
         <Bars dates={dates} values={values} onPoint={setPointed} />
       </div>
     </section>
