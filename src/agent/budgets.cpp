@@ -24,7 +24,8 @@ std::vector<std::string> scopes_of(const std::string& agent, bool for_person) {
 }
 
 bool fits_cap(const config::Cap& cap, const Amount& amount) {
-  return amount.tokens <= cap.tokens.value_or(amount.tokens) && amount.charged() <= cap.dollars.value_or(amount.charged());
+  return amount.tokens <= cap.tokens.value_or(amount.tokens) &&
+         amount.charged() <= cap.dollars.value_or(amount.charged());
 }
 
 bool is_near_cap(const config::Cap& cap, const Amount& spent) {
@@ -63,7 +64,8 @@ Time next_midnight(Time now) {
 /// "the daily budget of builder (900 of 1000 tokens used)"
 std::string describe_budget(std::string_view scope, const config::Cap& cap, const Amount& spent) {
   std::string used = cap.tokens ? fmt::format("{} of {} tokens", spent.tokens, *cap.tokens) : "";
-  if (cap.dollars) used += fmt::format("{}${:.2f} of ${:.2f}", cap.tokens ? " and " : "", spent.charged(), *cap.dollars);
+  if (cap.dollars)
+    used += fmt::format("{}${:.2f} of ${:.2f}", cap.tokens ? " and " : "", spent.charged(), *cap.dollars);
   used += " used";
   if (cap.dollars && spent.unpriced_tokens > 0) {
     used += fmt::format(", counting {} tokens of unknown price at $1 a million", spent.unpriced_tokens);
@@ -246,8 +248,9 @@ Task<> Budgets::warn(const Turn& turn, const std::vector<Limit>& limits) {
 Task<> Budgets::warn_of_unknown_price(const Turn& turn, const std::vector<Limit>& limits, const config::Model& model) {
   const auto limit = std::ranges::find_if(limits, [](const Limit& each) { return each.cap->dollars.has_value(); });
   if (limit == limits.end()) co_return;
-  co_await tell_owners_once(turn, "budget:unpriced:" + model.ref(),
-                            fmt::format("`{}.usd` in crewd.json {}", limit->cap->setting, config::explain_unpriced(model)));
+  co_await tell_owners_once(
+      turn, "budget:unpriced:" + model.ref(),
+      fmt::format("`{}.usd` in crewd.json {}", limit->cap->setting, config::explain_unpriced(model)));
 }
 
 Task<> Budgets::tell_owners_once(const Turn& turn, std::string key, std::string text) {

@@ -55,10 +55,20 @@ std::string model_in_use(const Session& session, const config::Agent& agent) {
   return text;
 }
 
+std::string describe_cost(const Totals& totals) {
+  if (!totals.cost) return totals.calls > 0 ? ", at an unknown price" : "";
+  const std::string known = fmt::format(", costing ${:.4f}", *totals.cost);
+  return totals.unpriced_tokens == 0 ? known
+                                     : fmt::format("{} and {} tokens of unknown price", known, totals.unpriced_tokens);
+}
+
 std::string report_status(store::Transaction& tx, const Invocation& call, const config::Snapshot& config,
-                          const queue::Inbox& inbox, const Runner& runner) {
+                          const queue::Inbox& inbox, const Runner& runner, model::Client& models) {
   const Session session = session_for(tx.db(), call.wake);
   const config::Agent& agent = *config.find_agent(session.agent);
+  const config::Model model =
+      models.known(session.model.empty() ? agent.models.front()
+                                         : config.find_model(agent, session.model).value_or(agent.models.front()));
   const Totals totals = session_totals(tx.db(), session.id);
   const auto running = runner.running().find(session.key);
   const bool busy = running != runner.running().end();
@@ -66,9 +76,8 @@ std::string report_status(store::Transaction& tx, const Invocation& call, const 
   return fmt::format(
       "- Agent: {}, session `{}`\n- Model: {}\n- Context: {} of {} tokens\n"
       "- Used: {} tokens in ({} from cache) and {} out, in {} calls{}\n- Now: {}{}",
-      agent.id, session.key, model_in_use(session, agent), session.context_tokens, agent.models.front().context_tokens,
-      totals.usage.prompt(), totals.usage.cache_read, totals.usage.output, totals.calls,
-      totals.cost ? fmt::format(", costing ${:.4f}", *totals.cost) : "",
+      agent.id, session.key, model_in_use(session, agent), session.context_tokens, model.context_tokens,
+      totals.usage.prompt(), totals.usage.cache_read, totals.usage.output, totals.calls, describe_cost(totals),
       busy ? "working for " + describe(tx.now() - running->second.since) : "idle",
       waiting > 0 ? fmt::format(", with {} waiting", waiting) : "");
 }
@@ -94,7 +103,8 @@ std::string change_model(store::Transaction& tx, const Invocation& call, const c
 
 }  // namespace
 
-void add_session_commands(intake::Commands& commands, const config::Live& config, queue::Inbox& inbox, Runner& runner) {
+void add_session_commands(intake::Commands& commands, const config::Live& config, queue::Inbox& inbox, Runner& runner,
+                          model::Client& models) {
   const auto afresh = [&](store::Transaction& tx, const Invocation& call) {
     return start_afresh(tx, call, *config.get(), inbox, runner);
   };
@@ -103,7 +113,7 @@ void add_session_commands(intake::Commands& commands, const config::Live& config
   commands.add(
       {"stop", "", "end the running turn", [&](auto& tx, auto& call) { return stop_thread(tx, call, inbox, runner); }});
   commands.add({"status", "", "show the model, the context and what has been spent",
-                [&](auto& tx, auto& call) { return report_status(tx, call, *config.get(), inbox, runner); }});
+                [&](auto& tx, auto& call) { return report_status(tx, call, *config.get(), inbox, runner, models); }});
   commands.add({"model", "[name, list or default]", "show or change this thread's model",
                 [&](auto& tx, auto& call) { return change_model(tx, call, *config.get()); }});
   commands.add({"compact", "[what to keep]", "summarise the older part of the context", [&](auto& tx, auto& call) {

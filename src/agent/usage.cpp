@@ -14,10 +14,10 @@ namespace {
   "cost = coalesce(cost + new.cost, cost, new.cost), unattended = unattended + excluded.unattended"
 #define CREWD_UNATTENDED_TOKENS "iif(new.attended, 0, new.input + new.output + new.cache_read + new.cache_write)"
 #define CREWD_UNPRICED_TOKENS "iif(new.cost IS NULL, new.input + new.output + new.cache_read + new.cache_write, 0)"
-#define CREWD_COUNT_CALL                                                                                \
-  CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS ", " CREWD_UNPRICED_TOKENS                           \
-  ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL ", unpriced = unpriced + excluded.unpriced;"
-#define CREWD_SUM_DAYS                                                                                  \
+#define CREWD_COUNT_CALL                                                      \
+  CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS ", " CREWD_UNPRICED_TOKENS \
+                      ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL ", unpriced = unpriced + excluded.unpriced;"
+#define CREWD_SUM_DAYS                                                                                                 \
   "sum(calls), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost), sum(unpriced), sum(unattended) " \
   "FROM usage_by_day WHERE day >= ? AND ? IN ('', agent) "
 
@@ -51,8 +51,8 @@ store::Schema usage_schema() {
            "DROP TRIGGER count_usage;"
            "CREATE TRIGGER count_usage AFTER INSERT ON model_calls BEGIN"
            "  INSERT INTO usage_by_day VALUES (date(new.at / 1000, 'unixepoch', 'localtime'), new.agent, "
-           "new.attended, " CREWD_COUNT_CALL
-           "  INSERT INTO usage_by_session VALUES (new.session, " CREWD_COUNT_CALL " END;"}};
+           "new.attended, " CREWD_COUNT_CALL "  INSERT INTO usage_by_session VALUES (new.session, " CREWD_COUNT_CALL
+           " END;"}};
 }
 
 std::vector<UsageRow> usage_by_agent(store::Database& db, const UsageQuery& query) {

@@ -10,6 +10,7 @@ void wire_conversation(Core& core);
 void wire_gateway_tool(Core& core);
 void wire_knowledge(Core& core);
 void wire_ladder(Core& core);
+void wire_models(Core& core);
 void wire_oversight(Core& core);
 void wire_protocol(Core& core);
 void wire_http(Core& core);
@@ -18,6 +19,7 @@ void wire_schedules(Core& core);
 void wire_toolbox(Core& core);
 
 void wire_features(Core& core) {
+  wire_models(core);
   wire_conversation(core);
   wire_ladder(core);
   wire_protocol(core);

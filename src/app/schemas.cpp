@@ -12,6 +12,7 @@
 #include "crewd/crew/tasks.hpp"
 #include "crewd/importer/import.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/model/facts.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/queue/timers.hpp"
 #include "crewd/tools/approvals.hpp"
@@ -49,6 +50,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(tools::mcp_schema());
     all.push_back(tools::askers_schema());
     all.push_back(web::SignIns::schema());
+    all.push_back(model::limits_schema());
     return all;
   }();
   return schemas;

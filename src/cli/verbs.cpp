@@ -22,6 +22,7 @@ void add_knowledge_verbs(Verbs& verbs);
 void add_ladder_verbs(Verbs& verbs);
 void add_logs_verbs(Verbs& verbs);
 void add_messages_verbs(Verbs& verbs);
+void add_models_verbs(Verbs& verbs);
 void add_pairing_verbs(Verbs& verbs);
 void add_review_verbs(Verbs& verbs);
 void add_service_verbs(Verbs& verbs);
@@ -49,6 +50,7 @@ Verbs all_verbs() {
   add_inbox_verbs(verbs);
   add_why_verbs(verbs);
   add_agents_verbs(verbs);
+  add_models_verbs(verbs);
   add_sessions_verbs(verbs);
   add_tasks_verbs(verbs);
   add_board_verbs(verbs);

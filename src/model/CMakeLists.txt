@@ -1,2 +1,2 @@
-crewd_module(model USES config net)
+crewd_module(model USES config net store)
 crewd_embed(model embedded_scripts config/rehearsal.json)

@@ -10,7 +10,12 @@ Json standings_json(const std::vector<agent::Budgets::Standing>& standings) {
   for (const auto& [scope, cap, spent] : standings) {
     const char* const period = cap.period == config::Period::day ? "day" : "month";
     const auto add = [&](const char* unit, const Json& limit, const Json& used) {
-      rows.push_back({{"scope", scope}, {"period", period}, {"unit", unit}, {"limit", limit}, {"spent", used}, {"unpricedTokens", spent.unpriced_tokens}});
+      rows.push_back({{"scope", scope},
+                      {"period", period},
+                      {"unit", unit},
+                      {"limit", limit},
+                      {"spent", used},
+                      {"unpricedTokens", spent.unpriced_tokens}});
     };
     if (cap.dollars) add("usd", *cap.dollars, spent.charged());
     if (cap.tokens) add("tokens", *cap.tokens, spent.tokens);

@@ -90,6 +90,7 @@ class Runner {
 };
 
 /// /new, /reset, /stop, /status, /model and /compact.
-void add_session_commands(intake::Commands& commands, const config::Live& config, queue::Inbox& inbox, Runner& runner);
+void add_session_commands(intake::Commands& commands, const config::Live& config, queue::Inbox& inbox, Runner& runner,
+                          model::Client& models);
 
 }  // namespace crewd::agent

@@ -92,7 +92,7 @@ void record_spent(store::Transaction& tx, std::int64_t session, std::string_view
 struct Totals {
   std::int64_t calls = 0;
   model::Usage usage;
-  std::optional<double> cost;  ///< Of the calls whose prices were known.
+  std::optional<double> cost;        ///< Of the calls whose prices were known.
   std::int64_t unpriced_tokens = 0;  ///< Of the others.
 };
 

@@ -73,6 +73,8 @@ class Client {
   virtual Task<Result<Reply, Fault>> ask(std::span<const config::Model> models, const Request& request) = 0;
   /// The model with what its server reports and what its errors have revealed. Never fails, and seldom waits.
   virtual Task<config::Model> describe(config::Model model) { co_return model; }
+  /// The same with what is known so far, for those who cannot wait.
+  virtual config::Model known(config::Model model) { return model; }
   /// Remembers limits for the next describe(), also across restarts.
   virtual void learn(const config::Model& /*model*/, Limits /*limits*/) {}
 };

@@ -7,7 +7,7 @@
 namespace crewd::app {
 
 void wire_conversation(Core& core) {
-  agent::add_session_commands(core.commands, core.config, core.inbox, core.runner);
+  agent::add_session_commands(core.commands, core.config, core.inbox, core.runner, core.models);
   web::add_pairing_routes(core.routes, core.writer);
   web::add_chat_routes(core.routes, {.config = core.config,
                                      .db = *core.db,

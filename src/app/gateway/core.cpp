@@ -8,7 +8,7 @@ Core::Core(const boost::asio::any_io_executor& executor, std::shared_ptr<const c
            std::unique_ptr<store::Database> database)
     : Clients{net::make_client(
           [this](const std::string& name) { return config::variable(config.get()->environment, name); })},
-      Pipeline(executor, system_clock(), std::move(snapshot), std::move(database), *models),
+      Pipeline(executor, system_clock(), std::move(snapshot), std::move(database), models),
       local(std::make_shared<chat::LocalChannel>(config::local_account, clock, history)) {
   channels.all.emplace(config::local_account, local);
 }

@@ -9,6 +9,7 @@
 #include "crewd/agent/pipeline.hpp"
 #include "crewd/chat/local.hpp"
 #include "crewd/crew/tasks.hpp"
+#include "crewd/model/facts.hpp"
 #include "crewd/tools/ladder.hpp"
 #include "crewd/tools/messaging.hpp"
 #include "crewd/web/access.hpp"
@@ -18,7 +19,7 @@ namespace crewd::app {
 /// The ways out. A base of Core, so that they exist before the pipeline that uses them.
 struct Clients {
   std::unique_ptr<net::Client> http;
-  std::unique_ptr<model::Client> models = model::make_client(*http, system_clock());
+  model::InformedClient models{model::make_client(*http, system_clock())};
 };
 
 class Core : public Clients, public agent::Pipeline {

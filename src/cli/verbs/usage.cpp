@@ -64,8 +64,8 @@ Outcome show_usage(const Call& call) {
                               {"cacheHitRate", "cache hits"},
                               {"unattendedTokens", "unattended"},
                               {"usd"},
-{"unpricedTokens"},
-{"cost", "usd"}},
+                              {"unpricedTokens"},
+                              {"cost", "usd"}},
                   .when_empty = "No model calls in that time. --days 0 shows all time."};
   if (by == "task") listing.columns.push_back({"title", "task"});
   const auto totals = by == "agent" ? agent::usage_by_agent

@@ -97,8 +97,7 @@ function Chart({ measure: { title, of, show }, days }: { measure: (typeof measur
     <section class="card chart">
       <h2>{title}</h2>
       <p>
-        <strong>{shown(pointed)}</strong>{" "}
-        <small>{date ? weekday(date, "long") : "in 7 days"}</small>
+        <strong>{shown(pointed)}</strong> <small>{date ? weekday(date, "long") : "in 7 days"}</small>
       </p>
       <div role="img" aria-label={`${title} by day: ${dates.map((_, index) => shown(index)).join(", ")}`}>
         <Bars dates={dates} values={values} onPoint={setPointed} />
