@@ -23,8 +23,7 @@ Task<> Destination::commit(store::Change change) {
 }
 
 std::optional<std::string> Destination::recorded(Brought kind, std::string_view key) const {
-  return known_.query("SELECT value FROM imported WHERE kind = ? AND key = ?", {kind, key})
-      .first([](const store::Rows& row) { return row.text(0); });
+  return known_.first<std::string>("SELECT value FROM imported WHERE kind = ? AND key = ?", {kind, key});
 }
 
 void Destination::record(store::Transaction& tx, Brought kind, std::string_view key, std::string_view value) const {
@@ -37,10 +36,9 @@ void Destination::report(std::string_view what, std::string_view why) {
 }
 
 std::map<std::string, std::string> all_recorded(store::Database& db, Brought kind) {
-  std::map<std::string, std::string> values;
-  for (auto rows = db.query("SELECT key, value FROM imported WHERE kind = ?", {kind}); rows.next();)
-    values.emplace(rows.text(0), rows.text(1));
-  return values;
+  const auto rows =
+      db.all<std::pair<std::string, std::string>>("SELECT key, value FROM imported WHERE kind = ?", {kind});
+  return {rows.begin(), rows.end()};
 }
 
 }  // namespace crewd::importer

@@ -65,8 +65,8 @@ std::map<std::string, Json> source_jobs(const config::Paths& paths, Destination&
   for (const Json& job : listed.is_array() ? listed.get_ref<const Json::array_t&>() : array_at(listed, "jobs"))
     take(text_at(job, job.contains("id") ? "id" : "jobId"), job, file);
   SourceStore source(paths.state / "state" / "openclaw.sqlite", to);
-  source.each("cron_jobs", "SELECT job_id, job_json FROM cron_jobs", {},
-              [&](const store::Rows& row) { take(row.text(0), parse_json_or_null(row.view(1)), source.path()); });
+  source.each<std::string, Json>("cron_jobs", "SELECT job_id, job_json FROM cron_jobs", {},
+                                 [&](const std::string& id, const Json& job) { take(id, job, source.path()); });
   return jobs;
 }
 

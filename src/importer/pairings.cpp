@@ -31,9 +31,9 @@ std::set<std::pair<std::string, std::string>> source_pairings(const config::Path
       take(stem.substr(std::min(prefix.size(), stem.size())), entry);
   }
   SourceStore(paths.state / "state" / "openclaw.sqlite", to)
-      .each("channel_pairing_allow_entries",
-            "SELECT account_id, entry FROM channel_pairing_allow_entries WHERE channel_key = 'slack'", {},
-            [&](const store::Rows& row) { take(row.view(0), row.view(1)); });
+      .each<std::string_view, std::string_view>(
+          "channel_pairing_allow_entries",
+          "SELECT account_id, entry FROM channel_pairing_allow_entries WHERE channel_key = 'slack'", {}, take);
   return pairings;
 }
 

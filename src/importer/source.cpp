@@ -75,16 +75,14 @@ SourceStore::SourceStore(fs::path path, Destination& to) : path_(std::move(path)
   db_ = std::move(opened).value_or(nullptr);
 }
 
-void SourceStore::each(std::string_view table, std::string_view sql, store::Values values,
-                       const std::function<void(const store::Rows&)>& take) {
-  // A failure in `take` is the destination's, and must end the import.
+void SourceStore::read(std::string_view table, std::string_view sql, store::Values values,
+                       const std::function<void(store::Rows&, bool&)>& read_rows) {
+  // A failure while a row is being taken is the destination's, and must end the import.
   bool taking = false;
   try {
     if (!db_ || db_->integer("SELECT 1 FROM sqlite_schema WHERE name = ?", {table}) == 0) return;
-    for (auto rows = db_->query(sql, values); rows.next(); taking = false) {
-      taking = true;
-      take(rows);
-    }
+    auto rows = db_->query(sql, values);
+    read_rows(rows, taking);
   } catch (const store::Failure& failure) {
     if (taking) throw;
     to_.report(path_.native(), fmt::format("the rest of {} is skipped: {}", table, failure.what()));
@@ -100,19 +98,18 @@ Events events_in_file(fs::path file) {
 Events events_in_store(SourceStore& source, std::string session_id) {
   bool may_be_packed = false;
   source.each("transcript_events", "SELECT 1 FROM pragma_table_info('transcript_events') WHERE name = 'event_zstd'", {},
-              [&](const store::Rows&) { may_be_packed = true; });
+              [&] { may_be_packed = true; });
   const char* sql =
       may_be_packed
           ? "SELECT event_json, event_zstd, event_utf8_bytes FROM transcript_events WHERE session_id = ? ORDER BY seq"
           : "SELECT event_json, NULL, NULL FROM transcript_events WHERE session_id = ? ORDER BY seq";
   return [&source, sql, id = std::move(session_id)](const auto& take) {
-    source.each("transcript_events", sql, {id}, [&](const store::Rows& row) {
-      take(row.is_null(1) ? parse_json(row.view(0)) : decompress_event(row.view(1), row.as<std::size_t>(2)));
-    });
+    source.each<std::string_view, std::optional<std::string_view>, std::size_t>(
+        "transcript_events", sql, {id},
+        [&](auto json, auto packed, auto size) { take(packed ? decompress_event(*packed, size) : parse_json(json)); });
     source.each("session_transcript_cold_archives",
-                "SELECT 1 FROM session_transcript_cold_archives WHERE session_id = ?", {id}, [&](const store::Rows&) {
-                  take(fail("the transcript is in cold storage. Open it in OpenClaw, and repeat the import"));
-                });
+                "SELECT 1 FROM session_transcript_cold_archives WHERE session_id = ?", {id},
+                [&] { take(fail("the transcript is in cold storage. Open it in OpenClaw, and repeat the import")); });
   };
 }
 

@@ -22,12 +22,22 @@ class SourceStore {
  public:
   SourceStore(fs::path path, Destination& to);
 
-  /// Passes on each row. A store from before the table's time has none.
-  void each(std::string_view table, std::string_view sql, store::Values values,
-            const std::function<void(const store::Rows&)>& take);
+  /// Calls `take` with the columns of each row. A store from before the table's time has none.
+  template <class... Column>
+  void each(std::string_view table, std::string_view sql, store::Values values, const auto& take) {
+    read(table, sql, values, [&](store::Rows& rows, bool& taking) {
+      for (; const auto row = rows.next<std::tuple<Column...>>(); taking = false) {
+        taking = true;
+        std::apply(take, *row);
+      }
+    });
+  }
   [[nodiscard]] const fs::path& path() const { return path_; }
 
  private:
+  void read(std::string_view table, std::string_view sql, store::Values values,
+            const std::function<void(store::Rows&, bool& taking)>& read_rows);
+
   fs::path path_;
   Destination& to_;
   std::unique_ptr<store::Database> db_;

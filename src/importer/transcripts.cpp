@@ -138,16 +138,16 @@ class TranscriptImport {
   Task<> from_store(fs::path file, std::string owner) {
     SourceStore source(std::move(file), to_);
     std::vector<Window> windows;
-    source.each("session_nodes", R"(
+    source.each<std::string_view, Json, std::string>(
+        "session_nodes", R"(
         SELECT session_key, entry_json, session_id FROM (
           SELECT session_key, entry_json, current_session_id AS session_id, NULL AS began FROM session_nodes
           UNION ALL SELECT session_key, entry_json, session_id, session_windows.rowid
           FROM session_windows JOIN session_nodes USING (session_key) WHERE session_id != current_session_id)
         ORDER BY session_key, began NULLS LAST)",
-                {}, [&](const store::Rows& row) {
-                  windows.push_back({session_named(row.view(0), owner, parse_json_or_null(row.view(1)), config_),
-                                     row.text(2), events_in_store(source, row.text(2))});
-                });
+        {}, [&](auto key, const Json& entry, const std::string& id) {
+          windows.push_back({session_named(key, owner, entry, config_), id, events_in_store(source, id)});
+        });
     for (const Window& window : windows) co_await bring(window);
   }
 

@@ -95,15 +95,16 @@ Opened Database::open_foreign(const fs::path& path) {
 Result<bool> Database::is_current(std::span<const Schema> schemas) {
   if (!has_versions(*this)) return false;
   std::size_t current = 0;
-  for (auto rows = query("SELECT name, version FROM schema_versions"); rows.next();) {
-    const auto schema = std::ranges::find(schemas, rows.view(0), &Schema::name);
-    if (schema == schemas.end() || rows.as<std::size_t>(1) > schema->steps.size()) {
+  for (const auto& [name, version] :
+       all<std::pair<std::string, std::size_t>>("SELECT name, version FROM schema_versions")) {
+    const auto schema = std::ranges::find(schemas, name, &Schema::name);
+    if (schema == schemas.end() || version > schema->steps.size()) {
       return fail(
           "it was written by a newer crewd (its {} tables are at version {}) and has been left untouched. "
           "Run the newer crewd",
-          rows.view(0), rows.integer(1));
+          name, version);
     }
-    if (rows.as<std::size_t>(1) == schema->steps.size()) ++current;
+    if (version == schema->steps.size()) ++current;
   }
   return current == schemas.size();
 }

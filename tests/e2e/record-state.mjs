@@ -33,7 +33,9 @@ async function beginWork(w) {
     else if (kind === "card") await openCard(w, request);
     else await posted(w, request, "wip-");
   }
-  await until("held work", () => ["delegation", "subagent", "handoff", "board"].every((kind) => held.has(kind)));
+  await until("held work", () =>
+    ["delegation", "subagent", "handoff", "board", "discussion"].every((kind) => held.has(kind)),
+  );
   await w.quiet();
   return requests;
 }

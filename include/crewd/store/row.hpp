@@ -5,7 +5,10 @@
 // - a pair or a tuple of scalars, in the order of the query's columns;
 // - a struct with a BOOST_DESCRIBE_STRUCT, best put beside its table. Each described member has the column of its name.
 //   The members of a nested struct, say `Address card`, have `card_account` if there is such a column, else `account`.
-//   A member with no column is a Failure; further columns are ignored.
+//   A member with no column is a Failure; further columns are ignored. A member whose column has another name is left
+//   out of the description, and given by a function in the struct's namespace:
+//
+//     void other_columns(const Review& review, const auto& column) { column("sub", review.sub_task); }
 #pragma once
 
 #include <cstddef>
@@ -126,6 +129,7 @@ struct LayoutBuilder {
   void operator()(const char* name, const T& value) const {
     if constexpr (Described<T>) {
       for_each_member(value, LayoutBuilder{layout, row, name});
+      if constexpr (requires { other_columns(value, *this); }) other_columns(value, *this);
     } else if constexpr (requires { std::tuple_size<T>::value; }) {
       std::apply([this](const auto&... items) { ((*this)(nullptr, items), ...); }, value);
     } else {

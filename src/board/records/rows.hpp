@@ -13,13 +13,19 @@ namespace crewd::board {
 /// One whose short form no task or sub-task has, so that it names one folder, and people and agents can use it.
 [[nodiscard]] std::string new_work_id(store::Database& db);
 
+template <class T>
+struct Numbered : T {
+  std::int64_t seq = 0;
+  BOOST_DESCRIBE_CLASS(Numbered, (T), (seq), (), ())
+};
+
 /// The rows' items, with no total.
 template <class T>
-[[nodiscard]] Slice<T> slice_of(store::Rows rows, T (*read)(const store::Rows&), int seq_column) {
+[[nodiscard]] Slice<T> slice_of(store::Rows rows) {
   Slice<T> slice;
-  while (rows.next()) {
-    slice.items.push_back(read(rows));
-    slice.end = rows.integer(seq_column);
+  while (auto row = rows.next<Numbered<T>>()) {
+    slice.end = row->seq;
+    slice.items.push_back(std::move(*row));
   }
   return slice;
 }

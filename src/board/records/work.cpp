@@ -2,60 +2,19 @@
 #include "rows.hpp"
 
 namespace crewd::board {
+
+BOOST_DESCRIBE_STRUCT(MainTask, (),
+                      (id, name, description, type, status, folder, schedule, zone, round, round_started_at,
+                       next_round_at, crew_task, thread, posting, wants_plan, trouble, created_at, updated_at))
+BOOST_DESCRIBE_STRUCT(Module, (), (id, task, name, description))
+BOOST_DESCRIBE_STRUCT(SubTask, (),
+                      (id, task, module, round, name, description, deliverable, acceptance, type, priority, folder,
+                       status, ready, assignee, chosen, session, rework_count, note, submitted, with_person, rescues,
+                       hops, created_at, updated_at, completed_at))
+
 namespace {
 
 constexpr std::size_t shortest_id = 6;
-constexpr int task_seq_column = 20;
-constexpr int sub_task_seq_column = 25;
-
-MainTask read_main_task(const store::Rows& row) {
-  return {.id = row.text(0),
-          .name = row.text(1),
-          .description = row.text(2),
-          .type = row.as<Type>(3),
-          .status = row.as<TaskStatus>(4),
-          .folder = row.text(5),
-          .schedule = row.text(6),
-          .zone = row.text(7),
-          .round = row.as<int>(8),
-          .round_started_at = row.time(9),
-          .next_round_at = row.maybe_time(10),
-          .crew_task = row.integer(11),
-          .thread = {row.text(12), row.text(13), row.text(14)},
-          .posting = row.as<bool>(15),
-          .wants_plan = row.as<bool>(16),
-          .trouble = row.text(17),
-          .created_at = row.time(18),
-          .updated_at = row.time(19)};
-}
-
-SubTask read_sub_task(const store::Rows& row) {
-  return {.id = row.text(0),
-          .task = row.text(1),
-          .module = row.text(2),
-          .round = row.as<int>(3),
-          .name = row.text(4),
-          .description = row.text(5),
-          .deliverable = row.text(6),
-          .acceptance = row.text(7),
-          .type = row.as<Type>(8),
-          .priority = row.as<Priority>(9),
-          .folder = row.text(10),
-          .status = row.as<Status>(11),
-          .ready = row.as<bool>(12),
-          .assignee = row.text(13),
-          .chosen = row.as<bool>(14),
-          .session = row.text(15),
-          .rework_count = row.as<int>(16),
-          .note = row.text(17),
-          .submitted = row.as<bool>(18),
-          .with_person = row.as<bool>(19),
-          .rescues = row.as<int>(20),
-          .hops = row.as<int>(21),
-          .created_at = row.time(22),
-          .updated_at = row.time(23),
-          .completed_at = row.maybe_time(24)};
-}
 
 template <class T>
 std::optional<T> first_of(std::vector<T> found) {
@@ -115,11 +74,11 @@ std::string where(std::initializer_list<Criterion> criteria) {
 }
 
 std::vector<MainTask> tasks_where(store::Database& db, std::string_view clauses, store::Values values) {
-  return db.query(fmt::format("SELECT * FROM board_tasks WHERE {}", clauses), values).all(read_main_task);
+  return db.all<MainTask>(fmt::format("SELECT * FROM board_tasks WHERE {}", clauses), values);
 }
 
 std::vector<SubTask> subs_where(store::Database& db, std::string_view clauses, store::Values values) {
-  return db.query(fmt::format("SELECT * FROM board_subs WHERE {}", clauses), values).all(read_sub_task);
+  return db.all<SubTask>(fmt::format("SELECT * FROM board_subs WHERE {}", clauses), values);
 }
 
 std::optional<MainTask> find_task(store::Database& db, std::string_view id) {
@@ -145,17 +104,14 @@ std::optional<MainTask> task_in(store::Database& db, const chat::Address& thread
 
 Slice<MainTask> list_tasks(store::Database& db, std::optional<TaskStatus> status, Window window) {
   const std::string filter = where({{"status = ?1", status.has_value()}});
-  auto slice =
-      slice_of(db.query(page_query("board_tasks", "", filter), {status, window.before, window.limit, window.offset}),
-               read_main_task, task_seq_column);
+  auto slice = slice_of<MainTask>(
+      db.query(page_query("board_tasks", "", filter), {status, window.before, window.limit, window.offset}));
   if (!window.goes_on()) slice.total = db.integer("SELECT count(*) FROM board_tasks WHERE " + filter, {status});
   return slice;
 }
 
 std::vector<Module> modules_of(store::Database& db, std::string_view task) {
-  return db.query("SELECT * FROM board_modules WHERE task = ? ORDER BY rowid", {task}).all([](const store::Rows& row) {
-    return Module{row.text(0), row.text(1), row.text(2), row.text(3)};
-  });
+  return db.all<Module>("SELECT * FROM board_modules WHERE task = ? ORDER BY rowid", {task});
 }
 
 Slice<SubTask> list_sub_tasks(store::Database& db, const SubTaskFilter& filter, Window window) {
@@ -165,10 +121,9 @@ Slice<SubTask> list_sub_tasks(store::Database& db, const SubTaskFilter& filter, 
                                      {"assignee = ?3", !filter.assignee.empty()},
                                      {"status = ?4", filter.status.has_value()}}) +
                               (filter.ready_only ? " AND ready" : "");
-  auto slice = slice_of(
-      db.query(page_query("board_subs", index, clauses), {filter.task, filter.module, filter.assignee, filter.status,
-                                                          window.before, window.limit, window.offset}),
-      read_sub_task, sub_task_seq_column);
+  auto slice = slice_of<SubTask>(db.query(
+      page_query("board_subs", index, clauses),
+      {filter.task, filter.module, filter.assignee, filter.status, window.before, window.limit, window.offset}));
   if (window.goes_on()) return slice;
   const bool counted = filter.module.empty() && filter.assignee.empty() && !filter.ready_only;
   slice.total = counted ? db.integer("SELECT sum(n) FROM board_counts WHERE task = ? AND status = coalesce(?, status)",
@@ -183,8 +138,7 @@ std::vector<SubTask> round_of(store::Database& db, const MainTask& task) {
 }
 
 std::vector<SubTask> open_subs_of(store::Database& db, std::string_view task) {
-  return db.query("SELECT * FROM board_subs INDEXED BY board_subs_open WHERE task = ? AND status < 6", {task})
-      .all(read_sub_task);
+  return db.all<SubTask>("SELECT * FROM board_subs INDEXED BY board_subs_open WHERE task = ? AND status < 6", {task});
 }
 
 std::int64_t count_open_subs(store::Database& db, std::string_view task) {
@@ -218,54 +172,24 @@ std::optional<SubTask> latest_sub_task(store::Database& db, std::string_view tas
 
 std::optional<SubTask> next_to_start(store::Database& db, std::string_view member) {
   for (const std::string_view assignee : {member, std::string_view("")}) {
-    auto found = db.query(R"(SELECT * FROM board_subs INDEXED BY board_subs_ready WHERE ready AND assignee = ?
+    auto found = db.first<SubTask>(R"(SELECT * FROM board_subs INDEXED BY board_subs_ready WHERE ready AND assignee = ?
                              AND NOT (SELECT posting FROM board_tasks WHERE board_tasks.id = task)
                              ORDER BY priority, seq LIMIT 1)",
-                          {assignee})
-                     .first(read_sub_task);
+                                   {assignee});
     if (found) return found;
   }
   return std::nullopt;
 }
 
 void write(store::Transaction& tx, const MainTask& task) {
-  tx.run(R"(REPLACE INTO board_tasks VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,
-                                             (SELECT seq FROM board_tasks WHERE id = ?1)))",
-         {task.id,
-          task.name,
-          task.description,
-          task.type,
-          task.status,
-          task.folder,
-          task.schedule,
-          task.zone,
-          task.round,
-          task.round_started_at,
-          task.next_round_at,
-          task.crew_task,
-          task.thread.account,
-          task.thread.conversation,
-          task.thread.thread,
-          task.posting,
-          task.wants_plan,
-          task.trouble,
-          task.created_at,
-          task.updated_at});
+  tx.replace("board_tasks", task, {{"seq", tx.db().integer("SELECT seq FROM board_tasks WHERE id = ?", {task.id})}});
 }
 
 void write(store::Transaction& tx, const SubTask& sub) {
-  tx.run(R"(REPLACE INTO board_subs VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,
-                                            (SELECT seq FROM board_subs WHERE id = ?1)))",
-         {sub.id,          sub.task,         sub.module,     sub.round,      sub.name,
-          sub.description, sub.deliverable,  sub.acceptance, sub.type,       sub.priority,
-          sub.folder,      sub.status,       sub.ready,      sub.assignee,   sub.chosen,
-          sub.session,     sub.rework_count, sub.note,       sub.submitted,  sub.with_person,
-          sub.rescues,     sub.hops,         sub.created_at, sub.updated_at, sub.completed_at});
+  tx.replace("board_subs", sub, {{"seq", tx.db().integer("SELECT seq FROM board_subs WHERE id = ?", {sub.id})}});
 }
 
-void write(store::Transaction& tx, const Module& module) {
-  tx.run("INSERT INTO board_modules VALUES (?, ?, ?, ?)", {module.id, module.task, module.name, module.description});
-}
+void write(store::Transaction& tx, const Module& module) { tx.insert("board_modules", module); }
 
 void write_inputs(store::Transaction& tx, std::string_view sub_task, std::span<const std::string> inputs) {
   tx.run("DELETE FROM board_inputs WHERE sub = ?", {sub_task});

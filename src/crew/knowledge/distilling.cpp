@@ -21,15 +21,11 @@ struct WaitingCloseout {
   DistilStage stage = DistilStage::posting;
   chat::Address thread;
 };
+BOOST_DESCRIBE_STRUCT(WaitingCloseout, (), (id, stage, thread))
 
 std::optional<WaitingCloseout> first_waiting(store::Database& db) {
-  return db
-      .query(
-          "SELECT closeout, stage, account, conversation, thread FROM crew_distilling "
-          "ORDER BY stage DESC, signal DESC, closeout")
-      .first([](const store::Rows& row) {
-        return WaitingCloseout{row.integer(0), row.as<DistilStage>(1), {row.text(2), row.text(3), row.text(4)}};
-      });
+  return db.first<WaitingCloseout>(
+      "SELECT closeout AS id, * FROM crew_distilling ORDER BY stage DESC, signal DESC, closeout");
 }
 
 void stop_waiting(store::Transaction& tx, std::int64_t closeout) {

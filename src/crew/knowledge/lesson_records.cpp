@@ -5,22 +5,8 @@
 #include "crewd/store/search.hpp"
 
 namespace crewd::crew {
-namespace {
 
-Lesson lesson_in(const store::Rows& row) {
-  return {.kind = row.as<LessonKind>(5),
-          .text = row.text(6),
-          .scope = row.text(7),
-          .counter_example = row.text(8),
-          .exception = row.text(9),
-          .source = row.text(10),
-          .id = row.integer(0),
-          .agent = row.text(3),
-          .path = row.text(1),
-          .shared = row.as<bool>(4)};
-}
-
-}  // namespace
+BOOST_DESCRIBE_STRUCT(Lesson, (), (kind, text, scope, counter_example, exception, source, id, agent, path, shared))
 
 store::Schema knowledge_schema() {
   return {"crew.knowledge", {R"(
@@ -51,9 +37,7 @@ std::int64_t fingerprint(const Lesson& lesson) {
 }
 
 void insert_lesson(store::Transaction& tx, const Lesson& lesson) {
-  const auto id = tx.insert("INSERT INTO crew_lessons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                            {lesson.path, fingerprint(lesson), lesson.agent, lesson.shared, lesson.kind, lesson.text,
-                             lesson.scope, lesson.counter_example, lesson.exception, lesson.source});
+  const auto id = tx.insert("crew_lessons", lesson, {{"fingerprint", fingerprint(lesson)}});
   tx.run("INSERT INTO crew_lesson_words (rowid, words) VALUES (?, ?)",
          {id, store::search_text(fmt::format("{} {} {}", lesson.text, lesson.scope, lesson.counter_example))});
 }
@@ -64,24 +48,24 @@ void delete_lesson(store::Transaction& tx, std::int64_t id) {
 }
 
 std::optional<Lesson> find_lesson(store::Database& db, std::int64_t id) {
-  return db.query("SELECT * FROM crew_lessons WHERE id = ?", {id}).first(lesson_in);
+  return db.first<Lesson>("SELECT * FROM crew_lessons WHERE id = ?", {id});
 }
 
 std::vector<Lesson> list_lessons(store::Database& db, int limit, int offset) {
-  return db.query("SELECT * FROM crew_lessons ORDER BY id DESC LIMIT ? OFFSET ?", {limit, offset}).all(lesson_in);
+  return db.all<Lesson>("SELECT * FROM crew_lessons ORDER BY id DESC LIMIT ? OFFSET ?", {limit, offset});
 }
 
 std::unordered_map<std::int64_t, std::int64_t> indexed_in(store::Database& db, std::string_view path) {
   std::unordered_map<std::int64_t, std::int64_t> ids;
   auto rows = db.query("SELECT fingerprint, id FROM crew_lessons WHERE path = ?", {path});
-  while (rows.next()) ids.emplace(rows.integer(0), rows.integer(1));
+  while (const auto row = rows.next<std::pair<std::int64_t, std::int64_t>>()) ids.insert(*row);
   return ids;
 }
 
 std::map<std::string, std::string> indexed_files(store::Database& db) {
   std::map<std::string, std::string> stamps;
   auto rows = db.query("SELECT path, stamp FROM crew_lesson_files");
-  while (rows.next()) stamps.emplace(rows.text(0), rows.text(1));
+  while (const auto row = rows.next<std::pair<std::string, std::string>>()) stamps.insert(*row);
   return stamps;
 }
 

@@ -33,8 +33,7 @@ bool is_empty_word(std::string_view term) {
 std::vector<store::Hit> rank_lessons(store::Database& db, std::vector<std::string> terms) {
   terms.resize(std::min(terms.size(), most_terms));
   const auto latest_matches = [&](std::string_view query, std::size_t limit) {
-    return db.query("SELECT rowid FROM crew_lesson_words(?) ORDER BY rowid DESC LIMIT ?", {query, limit})
-        .all([](const store::Rows& row) { return row.integer(0); });
+    return db.all<std::int64_t>("SELECT rowid FROM crew_lesson_words(?) ORDER BY rowid DESC LIMIT ?", {query, limit});
   };
   return store::rank(terms, db.integer("SELECT max(id) FROM crew_lessons"), latest_matches);
 }

@@ -7,6 +7,10 @@
 #include "records.hpp"
 
 namespace crewd::crew {
+
+BOOST_DESCRIBE_STRUCT(Entry, (), (id, task, agent, session, thread, at, type, title, tid, text, turn))
+void other_columns(const Entry& entry, const auto& column) { column("posted", entry.posted_to); }
+
 namespace {
 
 template <class T>
@@ -34,42 +38,30 @@ struct Stored<Checkpoint> {
       {"next", &Checkpoint::next_actions}};
 };
 
+struct EntryRow : Entry {
+  std::optional<int> figure;
+  Json sections;
+};
+BOOST_DESCRIBE_STRUCT(EntryRow, (Entry), (figure, sections))
+
 template <class T>
-T entry_from(const store::Rows& row) {
-  T entry{Entry{.id = row.integer(0),
-                .task = row.integer(2),
-                .agent = row.text(3),
-                .session = row.text(4),
-                .thread = {row.text(5), row.text(6), row.text(7)},
-                .at = row.time(8),
-                .type = row.as<TaskType>(9),
-                .title = row.text(10),
-                .tid = row.text(11),
-                .text = row.text(12),
-                .turn = row.text(13),
-                .posted_to = {row.text(14), row.text(15), row.text(16)}}};
-  if (!row.is_null(17)) entry.*Stored<T>::figure = row.as<int>(17);
-  const Json sections = parse_json_or_null(row.view(18));
-  for (const auto& [key, field] : Stored<T>::sections) entry.*field = text_at(sections, key);
+T entry_from(const EntryRow& row) {
+  T entry{static_cast<const Entry&>(row), row.figure};
+  for (const auto& [key, field] : Stored<T>::sections) entry.*field = text_at(row.sections, key);
   return entry;
 }
 
 template <class T>
 std::int64_t insert_entry(store::Transaction& tx, const T& entry) {
-  Json sections;
-  for (const auto& [key, field] : Stored<T>::sections) sections[key] = entry.*field;
-  return tx
-      .insert("INSERT INTO crew_entries VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-              {Stored<T>::kind, entry.task, entry.agent, entry.session, entry.thread.account, entry.thread.conversation,
-               entry.thread.thread, entry.at, entry.type, entry.title, entry.tid, entry.text, entry.turn,
-               entry.posted_to.account, entry.posted_to.conversation, entry.posted_to.thread, entry.*Stored<T>::figure,
-               to_text(sections)})
-      .value();
+  EntryRow row{static_cast<const Entry&>(entry), entry.*Stored<T>::figure};
+  for (const auto& [key, field] : Stored<T>::sections) row.sections[key] = entry.*field;
+  return tx.insert("crew_entries", row, {{"id", nullptr}, {"kind", Stored<T>::kind}}).value();
 }
 
 template <class T>
 std::optional<T> entry_by_id(store::Database& db, std::int64_t id) {
-  return db.query("SELECT * FROM crew_entries WHERE id = ? AND kind = ?", {id, Stored<T>::kind}).first(entry_from<T>);
+  const auto row = db.first<EntryRow>("SELECT * FROM crew_entries WHERE id = ? AND kind = ?", {id, Stored<T>::kind});
+  return row ? std::optional(entry_from<T>(*row)) : std::nullopt;
 }
 
 template <class T>
@@ -78,7 +70,10 @@ std::vector<T> entries_where(store::Database& db, std::string_view column, std::
   const std::string filter = value.empty() ? "? = ''" : fmt::format("{} = ?", column);
   const auto sql =
       fmt::format("SELECT * FROM crew_entries WHERE kind = ? AND {} ORDER BY id DESC LIMIT ? OFFSET ?", filter);
-  return db.query(sql, {Stored<T>::kind, value, limit, offset}).all(entry_from<T>);
+  std::vector<T> entries;
+  store::Rows rows = db.query(sql, {Stored<T>::kind, value, limit, offset});
+  while (const auto row = rows.next<EntryRow>()) entries.push_back(entry_from<T>(*row));
+  return entries;
 }
 
 template <class T>

@@ -3,36 +3,16 @@
 #include "crewd/crew/task_history.hpp"
 
 namespace crewd::crew {
+
+BOOST_DESCRIBE_STRUCT(Brief, (), (objective, done_when, risks, next_action, rollback))
+BOOST_DESCRIBE_STRUCT(TaskRecord, (Brief),
+                      (id, tid, agent, session, thread, type, state, title, parent, depth, deadline, checkpoint,
+                       closeout, approved, awaiting, reminders, turns, working_since, note, created_at, updated_at))
+
 namespace {
 
-TaskRecord read_task(const store::Rows& row) {
-  TaskRecord task{.id = row.integer(0),
-                  .tid = row.text(1),
-                  .agent = row.text(2),
-                  .session = row.text(3),
-                  .thread = {row.text(4), row.text(5), row.text(6)},
-                  .type = row.as<TaskType>(7),
-                  .state = row.as<TaskState>(8),
-                  .title = row.text(9),
-                  .parent = row.integer(15),
-                  .depth = row.as<int>(16),
-                  .deadline = row.maybe_time(17),
-                  .checkpoint = row.integer(18),
-                  .closeout = row.integer(19),
-                  .approved = row.as<bool>(20),
-                  .awaiting = row.as<Awaiting>(21),
-                  .reminders = row.as<int>(22),
-                  .turns = row.as<int>(23),
-                  .working_since = row.time(24),
-                  .note = row.text(25),
-                  .created_at = row.time(26),
-                  .updated_at = row.time(27)};
-  static_cast<Brief&>(task) = {row.text(10), row.text(11), row.text(12), row.text(13), row.text(14)};
-  return task;
-}
-
 std::vector<TaskRecord> tasks_where(store::Database& db, std::string_view clauses, store::Values values) {
-  return db.query(fmt::format("SELECT * FROM crew_tasks WHERE {}", clauses), values).all(read_task);
+  return db.all<TaskRecord>(fmt::format("SELECT * FROM crew_tasks WHERE {}", clauses), values);
 }
 
 }  // namespace
@@ -71,47 +51,14 @@ store::Schema tasks_schema() {
   )"}};
 }
 
-std::int64_t write_task(store::Transaction& tx, const TaskRecord& task) {
-  const auto id = task.id == 0 ? std::nullopt : std::optional(task.id);
-  return tx
-      .insert("REPLACE INTO crew_tasks VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-              {id,
-               task.tid,
-               task.agent,
-               task.session,
-               task.thread.account,
-               task.thread.conversation,
-               task.thread.thread,
-               task.type,
-               task.state,
-               task.title,
-               task.objective,
-               task.done_when,
-               task.risks,
-               task.next_action,
-               task.rollback,
-               task.parent,
-               task.depth,
-               task.deadline,
-               task.checkpoint,
-               task.closeout,
-               task.approved,
-               task.awaiting,
-               task.reminders,
-               task.turns,
-               task.working_since,
-               task.note,
-               task.created_at,
-               task.updated_at})
-      .value();
-}
+std::int64_t write_task(store::Transaction& tx, const TaskRecord& task) { return tx.replace("crew_tasks", task); }
 
 std::optional<TaskRecord> find_task(store::Database& db, std::int64_t id) {
-  return db.query("SELECT * FROM crew_tasks WHERE id = ?", {id}).first(read_task);
+  return db.first<TaskRecord>("SELECT * FROM crew_tasks WHERE id = ?", {id});
 }
 
 std::optional<TaskRecord> latest_task(store::Database& db, std::string_view session) {
-  return db.query("SELECT * FROM crew_tasks WHERE session = ? ORDER BY id DESC LIMIT 1", {session}).first(read_task);
+  return db.first<TaskRecord>("SELECT * FROM crew_tasks WHERE session = ? ORDER BY id DESC LIMIT 1", {session});
 }
 
 std::optional<TaskRecord> current_task(store::Database& db, std::string_view session) {
@@ -162,12 +109,10 @@ std::vector<TaskRecord> tasks_with_tid(store::Database& db, std::string_view tid
 
 std::vector<TaskRecord> tasks_to_show(store::Database& db, std::string_view agent, int limit) {
   // Under way, and more than a question. A partial index needs its numbers written out.
-  return db
-      .query(
-          "SELECT * FROM crew_tasks INDEXED BY crew_tasks_shown WHERE agent = ? AND state < 3 AND type > 0 ORDER BY id "
-          "LIMIT ?",
-          {agent, limit})
-      .all(read_task);
+  return db.all<TaskRecord>(
+      "SELECT * FROM crew_tasks INDEXED BY crew_tasks_shown WHERE agent = ? AND state < 3 AND type > 0 ORDER BY id "
+      "LIMIT ?",
+      {agent, limit});
 }
 
 bool has_had_tasks(store::Database& db, std::string_view agent) {

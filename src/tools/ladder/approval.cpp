@@ -3,44 +3,39 @@
 #include <algorithm>
 
 namespace crewd::tools {
+
+BOOST_DESCRIBE_STRUCT(Allowance, (), (kind, subject))
+BOOST_DESCRIBE_STRUCT(Request, (), (tool, summary, action, reason))
+BOOST_DESCRIBE_STRUCT(Approval, (),
+                      (id, key, asked_at, stage, agent, session, wake, request, arguments, thread, origin, decided_by,
+                       result))
+
 namespace {
 
-std::string select_approvals(std::string_view condition) {
-  return fmt::format(
-      "SELECT id, key, asked_at, stage, agent, session, wake, tool, summary, action, reason, always_kind, "
-      "always_subject, arguments, account, conversation, thread, origin_account, origin_conversation, origin_thread, "
-      "decided_by, result FROM approvals {}",
-      condition);
-}
+struct ApprovalRow : Approval {
+  Allowance always;  ///< Empty for none.
+};
+BOOST_DESCRIBE_STRUCT(ApprovalRow, (Approval), (always))
 
-Approval read_approval(const store::Rows& row) {
-  std::optional<Allowance> always;
-  if (!row.view(11).empty()) always = Allowance{row.text(11), row.text(12)};
-  return {.id = row.integer(0),
-          .key = row.text(1),
-          .asked_at = row.time(2),
-          .stage = row.as<Approval::Stage>(3),
-          .agent = row.text(4),
-          .session = row.text(5),
-          .wake = row.text(6),
-          .request = {row.text(7), row.text(8), row.text(9), row.text(10), std::move(always)},
-          .arguments = row.text(13),
-          .thread = {row.text(14), row.text(15), row.text(16)},
-          .origin = {row.text(17), row.text(18), row.text(19)},
-          .decided_by = row.text(20),
-          .result = row.text(21)};
+std::vector<Approval> select_approvals(store::Database& db, std::string_view clauses, store::Values values = {}) {
+  std::vector<Approval> found;
+  for (ApprovalRow& row : db.all<ApprovalRow>(fmt::format("SELECT * FROM approvals {}", clauses), values)) {
+    if (!row.always.kind.empty()) row.request.always = row.always;
+    found.push_back(std::move(row));
+  }
+  return found;
 }
 
 }  // namespace
 
 std::optional<Approval> find_approval(store::Database& db, std::int64_t id) {
-  return db.query(select_approvals("WHERE id = ?"), {id}).first(read_approval);
+  auto found = select_approvals(db, "WHERE id = ?", {id});
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
 std::vector<Approval> undecided_approvals(store::Database& db, std::string_view session) {
-  std::vector<Approval> found =
-      session.empty() ? db.query(select_approvals("INDEXED BY approvals_pending WHERE stage = 0")).all(read_approval)
-                      : db.query(select_approvals("WHERE stage = 0 AND session = ?"), {session}).all(read_approval);
+  auto found = session.empty() ? select_approvals(db, "INDEXED BY approvals_pending WHERE stage = 0")
+                               : select_approvals(db, "WHERE stage = 0 AND session = ?", {session});
   std::ranges::sort(found, {}, &Approval::id);
   return found;
 }
@@ -55,16 +50,8 @@ std::vector<PendingApproval> pending_approvals(store::Database& db, std::string_
 }
 
 std::optional<std::int64_t> insert_approval(store::Transaction& tx, const Approval& approval) {
-  const Request& request = approval.request;
-  const Allowance always = request.always.value_or(Allowance{});
-  return tx.insert(
-      "INSERT OR IGNORE INTO approvals(key, asked_at, agent, session, wake, tool, summary, action, reason, "
-      "always_kind, always_subject, arguments, account, conversation, thread, origin_account, origin_conversation, "
-      "origin_thread) VALUES(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-      {approval.key, tx.now(), approval.agent, approval.session, approval.wake, request.tool, request.summary,
-       request.action, request.reason, always.kind, always.subject, approval.arguments, approval.thread.account,
-       approval.thread.conversation, approval.thread.thread, approval.origin.account, approval.origin.conversation,
-       approval.origin.thread});
+  const ApprovalRow row{approval, approval.request.always.value_or(Allowance{})};
+  return tx.insert("approvals", row, {{"asked_at", tx.now()}}, "DO NOTHING");
 }
 
 bool prune_approvals(store::Transaction& tx, Time before) {

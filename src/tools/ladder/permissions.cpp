@@ -6,13 +6,21 @@
 #include "crewd/tools/boundary.hpp"
 
 namespace crewd::tools {
+
+BOOST_DESCRIBE_STRUCT(Grant, (), (id, agent, session, folder, granted_by, at))
+BOOST_DESCRIBE_STRUCT(StandingRule, (), (agent, kind, subject, granted_by))
+
 namespace {
 
 constexpr std::size_t longest_lineage = 32;
 
+struct RuleRow : StandingRule {
+  bool revoked = false;
+};
+BOOST_DESCRIBE_STRUCT(RuleRow, (StandingRule), (revoked))
+
 void save_rule(store::Transaction& tx, const StandingRule& rule, bool revoked) {
-  tx.run("INSERT OR REPLACE INTO standing_rules VALUES(?,?,?,?,?)",
-         {rule.agent, rule.kind, rule.subject, rule.granted_by, revoked});
+  tx.replace("standing_rules", rule, {{"revoked", revoked}});
 }
 
 }  // namespace
@@ -58,12 +66,7 @@ void end_task_grants(store::Transaction& tx, std::string_view session) {
   if (!session.empty()) tx.run("DELETE FROM grants WHERE session = ?", {session});
 }
 
-std::vector<Grant> list_grants(store::Database& db) {
-  return db.query("SELECT id, agent, session, folder, granted_by, at FROM grants ORDER BY id")
-      .all([](const store::Rows& row) {
-        return Grant{row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4), row.time(5)};
-      });
-}
+std::vector<Grant> list_grants(store::Database& db) { return db.all<Grant>("SELECT * FROM grants ORDER BY id"); }
 
 Result<> revoke_grant(store::Transaction& tx, std::int64_t id) {
   if (tx.run("DELETE FROM grants WHERE id = ?", {id}) > 0) return {};
@@ -77,13 +80,12 @@ std::vector<StandingRule> standing_rules(store::Database& db, const config::Snap
   }
   for (const std::string& tool : config.autonomies->of(agent).mcp_tools)
     rules.push_back({std::string(agent), tool_allowance, tool, {}, {}});
-  auto row = db.query("SELECT kind, subject, granted_by, revoked FROM standing_rules WHERE agent = ?", {agent});
-  while (row.next()) {
-    const auto same = [&](const StandingRule& rule) { return rule.kind == row.view(0) && rule.subject == row.view(1); };
-    if (row.as<bool>(3)) {
+  for (const RuleRow& row : db.all<RuleRow>("SELECT * FROM standing_rules WHERE agent = ?", {agent})) {
+    const auto same = [&](const StandingRule& rule) { return rule.kind == row.kind && rule.subject == row.subject; };
+    if (row.revoked) {
       std::erase_if(rules, same);
     } else if (std::ranges::none_of(rules, same)) {
-      rules.push_back({std::string(agent), row.text(0), row.text(1), {}, row.text(2)});
+      rules.push_back(row);
     }
   }
   return rules;

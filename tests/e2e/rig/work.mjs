@@ -47,6 +47,17 @@ function board({ request, n, agent, share, last }) {
   return call("board", { action: "plan", name: share, sub_tasks: [step("draft"), step("edit", [`${share} draft`])] });
 }
 
+function discussion({ request, n, agent, last }) {
+  if (agent !== "cto") return last(`wip-${n}. My view is in, after ${request.turns.length} messages.`);
+  const criteria = (second) => `Criteria Status:\n1. ✅\n2. ${second}`;
+  const moves = [
+    `DISCUSSION SPEC\nGoal: wip-${n}.\nAcceptance criteria:\n1. Costs\n2. A choice\n\n@builder what does it cost?`,
+    `${criteria("❌")}\n\n@builder wip-${n}. Which one?`,
+    `DISCUSSION_CLOSE\nTopic: Storage\nConsensus: ans-${n}.\n${criteria("✅")}\n\nActions: none`,
+  ];
+  return moves[request.turns.filter((turn) => turn.role === "assistant").length] ?? SILENCE;
+}
+
 /** Where each kind is asked for, and the next reply in it. `last` marks the step that the others wait for. */
 export const KINDS = {
   question: { channel: CTO, play: ({ n, last }) => last(`ans-${n}.`) },
@@ -71,6 +82,7 @@ export const KINDS = {
     },
   },
   board: { channel: PLANNING, play: board },
+  discussion: { channel: CTO, play: discussion },
   job: {
     channel: CTO,
     play(turn) {

@@ -47,6 +47,8 @@ export default {
         (await w.gateway.json("cron", "runs")).map(({ status, delivery }) => [status, delivery]),
         [["ok", "delivered"]],
       );
+      const [{ state, workers, criteria }] = await w.gateway.json("discussions");
+      assert.deepEqual([state, workers, criteria], ["closed", ["builder"], ["Costs", "A choice"]]);
       const states = await statesOfTasks(w);
       for (const agent of ["cos", "cto", "builder"]) assert.ok(states.includes(`${agent} closed`), String(states));
       const posts = [HQ, CTO, BUILD].flatMap((channel) => w.slack.botMessages(channel).map(visibleText));
