@@ -17,7 +17,7 @@ const SLACK_FAULTS = [
   { share: 0.02, fault: { status: 503 } },
   { share: 0.005, fault: { retryAfter: 1 } },
 ];
-const MODEL_FAULTS = [
+export const MODEL_FAULTS = [
   { status: 500 },
   { status: 529 },
   { status: 429, headers: { "retry-after": "1" } },
@@ -29,7 +29,7 @@ const GIVE_UP_MS = 90_000;
 const LATE_DUPLICATES_MS = 3_000;
 
 /** A linear congruential generator: numbers in [0, 1). */
-function seeded(seed) {
+export function seeded(seed) {
   let state = seed >>> 0;
   const random = () => (state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32;
   return {
@@ -39,12 +39,16 @@ function seeded(seed) {
   };
 }
 
-function injectFaults(w, dice, counts) {
+export function injectSlackFaults(w, dice, counts) {
   w.slack.fault = ({ method }) => {
     const hit = SLACK_FAULTS.find(({ share, only = method }) => only === method && dice.chance(share));
     if (hit) counts.slackFaults += 1;
     return hit?.fault;
   };
+}
+
+function injectFaults(w, dice, counts) {
+  injectSlackFaults(w, dice, counts);
   // The model fails once at most for a message, so that giving up with a notice is never the right outcome.
   const failedFor = new Set();
   w.model.script = (request) => {

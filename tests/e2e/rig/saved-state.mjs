@@ -19,6 +19,23 @@ function filesUnder(root, folder = "") {
   });
 }
 
+async function restoreDump(databasePath, dump) {
+  // A dump creates its full-text tables by writing to the schema.
+  const loading = promisify(execFile)("sqlite3", ["-bail", "-cmd", ".dbconfig defensive off", databasePath]);
+  loading.child.stdin.end(`${dump}PRAGMA journal_mode = WAL;`);
+  await loading;
+  fs.chmodSync(databasePath, 0o600);
+}
+
+/** Moves the times in a stopped gateway's database back, so that to it these hours have passed. */
+export async function letHoursPass(w, hours) {
+  const { databasePath } = w.gateway;
+  const move = (ms) => (Math.abs(ms - Date.now()) < YEAR_S * 1000 ? ms - hours * 3_600_000 : ms);
+  const dump = (await w.gateway.sql(".dump")).replace(/\b\d{13}\b/g, move);
+  for (const suffix of ["", "-wal", "-shm"]) fs.rmSync(databasePath + suffix, { force: true });
+  await restoreDump(databasePath, dump);
+}
+
 /** Writes database.sql and world.json into `folder`. `notes` comes back from `loadState`. */
 export async function saveState(w, folder, notes) {
   const { stateDir } = w.gateway;
@@ -51,10 +68,6 @@ export async function loadState(w, folder, ageSeconds) {
     else put(path.join(stateDir, name), text);
   }
   for (const message of messages) w.slack.publish(message.channel, message);
-  // A dump creates its full-text tables by writing to the schema.
-  const loading = promisify(execFile)("sqlite3", ["-bail", "-cmd", ".dbconfig defensive off", databasePath]);
-  loading.child.stdin.end(`${load("database.sql")}PRAGMA journal_mode = WAL;`);
-  await loading;
-  fs.chmodSync(databasePath, 0o600);
+  await restoreDump(databasePath, load("database.sql"));
   return notes;
 }

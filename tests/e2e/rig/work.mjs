@@ -27,15 +27,15 @@ function asking({ request, n, spoke }, firstCall, answer = `ans-${n}.`) {
 }
 
 function delegation(turn) {
-  const { request, n, agent, share, spoke } = turn;
+  const { request, n, agent, share, isShare, spoke } = turn;
   const done = closeout(`${agent}'s result-${n}.`);
   if (agent === "builder") return turn.last(done);
   if (spoke && /owes a closeout/i.test(request.fresh) && !request.fresh.includes(`result-${n}.`))
     return closeout(`wip-${n}.`);
   const to = agent === "cos" ? "cto" : "builder";
   const handOver = call("delegate", { to, title: `Step ${n}`, objective: share, doneWhen: "It works" });
-  const reply = asking(turn, handOver, agent === "cos" ? undefined : done);
-  return agent === "cto" && reply === `problem-${n}.` ? `Status: blocked\n${reply}` : reply;
+  const reply = asking(turn, handOver, isShare ? done : undefined);
+  return isShare && reply === `problem-${n}.` ? `Status: blocked\n${reply}` : reply;
 }
 
 function board({ request, n, agent, share, last }) {
@@ -48,7 +48,7 @@ function board({ request, n, agent, share, last }) {
 }
 
 function discussion({ request, n, agent, last }) {
-  if (agent !== "cto") return last(`wip-${n}. My view is in, after ${request.turns.length} messages.`);
+  if (agent === "builder") return last(`wip-${n}. My view is in, after ${request.turns.length} messages.`);
   const criteria = (second) => `Criteria Status:\n1. ✅\n2. ${second}`;
   const moves = [
     `DISCUSSION SPEC\nGoal: wip-${n}.\nAcceptance criteria:\n1. Costs\n2. A choice\n\n@builder what does it cost?`,
