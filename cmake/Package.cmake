@@ -20,7 +20,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 # The licences of the code that is compiled into the binary.
 set(notices ${CMAKE_INSTALL_DOCDIR}/third-party)
 install(FILES ${PROJECT_BINARY_DIR}/src/web/bundle/notices DESTINATION ${notices} RENAME console)
-install(FILES src/config/data/NOTICE DESTINATION ${notices} RENAME model-catalog)
+install(FILES src/config/models/data/NOTICE DESTINATION ${notices} RENAME model-catalog)
 get_property(compiled_in GLOBAL PROPERTY CREWD_ARCHIVES)
 # Debian's notice for each Boost package is 2 MB, and lists the authors of all of Boost.
 install(FILES cmake/boost-licence.txt DESTINATION ${notices} RENAME boost)

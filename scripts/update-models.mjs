@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Writes the catalog of models in src/config/data from two npm packages, whose code is never run.
+// Writes the catalog of models in src/config/models/data from two npm packages, whose code is never run.
 // usage: scripts/update-models.mjs [PI_AI_VERSION [OPENCLAW_VERSION]]
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
@@ -7,7 +7,7 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-const OUTPUT = fileURLToPath(new URL("../src/config/data", import.meta.url));
+const OUTPUT = fileURLToPath(new URL("../src/config/models/data", import.meta.url));
 
 // crewd's providers, each with pi-ai's name for it. Where several have one model, the first speaks for it.
 const MAKERS = {
@@ -33,7 +33,7 @@ const CLOSED_FAMILIES = {
 // pi-ai does not record who reads PDFs. These vendors' APIs take one wherever they take an image.
 const READS_PDF = ["anthropic", "openai"];
 
-/** As lookup_name() in src/config/known_models.cpp. */
+/** As lookup_name() in src/config/models/known_models.cpp. */
 const lookupName = (id) => id.split("/").at(-1).toLowerCase().replaceAll(".", "-");
 const readJson = (...parts) => JSON.parse(fs.readFileSync(path.join(...parts), "utf8"));
 
@@ -43,7 +43,7 @@ function download(spec, scratch) {
   execFileSync("tar", ["xzf", archive.toString().trim()], { cwd: folder });
   const root = path.join(folder, "package");
   const { name, version, license } = readJson(root, "package.json");
-  if (license !== "MIT") throw new Error(`${name} is now under ${license}. Check it, and src/config/data/NOTICE.`);
+  if (license !== "MIT") throw new Error(`${name} is now under ${license}. Check it, and src/config/models/data/NOTICE.`);
   return { root, credit: `${name} ${version}` };
 }
 

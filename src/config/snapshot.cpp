@@ -4,7 +4,7 @@
 
 #include "crewd/base/text.hpp"
 
-#include "catalog.hpp"
+#include "models/catalog.hpp"
 
 namespace crewd::config {
 namespace {

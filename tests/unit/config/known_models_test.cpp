@@ -1,4 +1,4 @@
-#include "config/known_models.hpp"
+#include "config/models/known_models.hpp"
 
 #include "crewd/base/embedded.hpp"
 #include "crewd/base/text.hpp"

@@ -6,7 +6,7 @@
 
 #include "crewd/config/model.hpp"
 
-#include "setting.hpp"
+#include "../setting.hpp"
 
 namespace crewd::config {
 

@@ -5,7 +5,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/budgets.hpp"
 
-#include "sections.hpp"
+#include "../sections.hpp"
 
 namespace crewd::config {
 namespace {

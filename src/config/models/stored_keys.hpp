@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sections.hpp"
+#include "../sections.hpp"
 
 namespace crewd::config {
 

@@ -7,9 +7,9 @@
 
 #include "built_in.hpp"
 #include "catalog.hpp"
-#include "json5.hpp"
+#include "../json5.hpp"
 #include "stated_facts.hpp"
-#include "variables.hpp"
+#include "../variables.hpp"
 
 namespace crewd::config {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "sections.hpp"
+#include "../sections.hpp"
 
 namespace crewd::config {
 

@@ -7,9 +7,9 @@
 
 #include "built_in.hpp"
 #include "known_models.hpp"
-#include "sensitive.hpp"
+#include "../sensitive.hpp"
 #include "stated_facts.hpp"
-#include "variables.hpp"
+#include "../variables.hpp"
 
 namespace crewd::config {
 namespace {
