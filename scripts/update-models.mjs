@@ -43,7 +43,8 @@ function download(spec, scratch) {
   execFileSync("tar", ["xzf", archive.toString().trim()], { cwd: folder });
   const root = path.join(folder, "package");
   const { name, version, license } = readJson(root, "package.json");
-  if (license !== "MIT") throw new Error(`${name} is now under ${license}. Check it, and src/config/models/data/NOTICE.`);
+  if (license !== "MIT")
+    throw new Error(`${name} is now under ${license}. Check it, and src/config/models/data/NOTICE.`);
   return { root, credit: `${name} ${version}` };
 }
 

@@ -5,11 +5,11 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/vendors.hpp"
 
+#include "../sensitive.hpp"
+#include "../variables.hpp"
 #include "built_in.hpp"
 #include "known_models.hpp"
-#include "../sensitive.hpp"
 #include "stated_facts.hpp"
-#include "../variables.hpp"
 
 namespace crewd::config {
 namespace {

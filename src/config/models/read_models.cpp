@@ -5,11 +5,11 @@
 
 #include "crewd/base/text.hpp"
 
+#include "../json5.hpp"
+#include "../variables.hpp"
 #include "built_in.hpp"
 #include "catalog.hpp"
-#include "../json5.hpp"
 #include "stated_facts.hpp"
-#include "../variables.hpp"
 
 namespace crewd::config {
 namespace {

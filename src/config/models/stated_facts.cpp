@@ -51,10 +51,10 @@ void read_stated_facts(const Setting& entry, Model& model) {
   state_fact(model.reasoning, sources.reasoning, entry["reasoning"].flag());
   state_fact(model.compatibility.tools, sources.tools, entry["compat"]["supportsTools"].flag());
   if (const Setting input = entry["input"]) {
-    const std::vector<std::string> kinds = input.texts();
-    model.images = contains_ignoring_case(kinds, "image");
-    // OpenClaw has no word for it, so leaving it out does not rule it out.
-    model.pdf = contains_ignoring_case(kinds, "pdf") || (model.images && model.pdf);
+    model.images = contains_ignoring_case(input.texts(), "image");
+    // OpenClaw has no word for PDFs. These two APIs take one wherever they take an image.
+    model.pdf =
+        model.images && (model.pdf || model.api == Api::anthropic_messages || model.api == Api::openai_responses);
     sources.inputs = FactSource::config;
   }
   if (const Setting cost = entry["cost"]) read_cost(cost, model);

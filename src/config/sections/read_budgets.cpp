@@ -40,7 +40,9 @@ void warn_of_unknown_prices(const Setting& section, const Agent& agent) {
     const Setting limit = section.guard(period).guard("usd");
     if (!limit || limit.is(Node::Kind::boolean)) continue;
     for (const Model& model : agent.models) {
-      if (!model.prices && model.unusable.empty()) limit.warn(explain_unpriced(model));
+      if (!model.prices && model.unusable.empty()) {
+        limit.warn(explain_unpriced(model) + " `crewd models list` shows whether its server reports one.");
+      }
     }
   }
 }
