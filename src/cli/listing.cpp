@@ -11,7 +11,6 @@
 namespace crewd::cli {
 namespace {
 
-constexpr int default_rows = 50;
 constexpr std::size_t cell_bytes = 160;
 
 std::string cell_text(const Cell& cell) {
@@ -23,7 +22,7 @@ std::string cell_text(const Cell& cell) {
 /// A mistyped agent must not read as one that has done nothing. It is no error: a removed agent's records are listed.
 std::string why_empty(const Call& call, const Listing& listing) {
   if (!call.has("--agent")) return listing.when_empty;
-  const std::string id = lower(call.text("--agent"));
+  const std::string id = listings::chosen_agent(call);
   const auto config = read_config(call);
   if (!config || (*config)->find_agent(id) != nullptr) return listing.when_empty;
   return fmt::format("\"{}\" is not an agent. `crewd agents list` shows them.", terminal::printable(id));
@@ -31,17 +30,9 @@ std::string why_empty(const Call& call, const Listing& listing) {
 
 }  // namespace
 
-Json Listing::json() const {
-  Json array = Json::array();
-  for (const auto& row : rows) {
-    Json object = Json::object();
-    for (std::size_t i = 0; i < columns.size(); ++i) object[columns[i].key] = row.at(i).value;
-    array.push_back(std::move(object));
-  }
-  return array;
-}
-
-std::string Listing::table() const {
+std::string as_table(const Listing& listing) {
+  const auto& columns = listing.columns;
+  const auto& rows = listing.rows;
   std::vector<std::string> shown(rows.size() + 1);
   std::size_t width = 0;
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -58,29 +49,32 @@ std::string Listing::table() const {
 
 Option json_option() { return {"--json", "Print JSON"}; }
 
-Option limit_option() {
-  return {"--limit", fmt::format("At most this many (default {})", default_rows), Takes::number};
-}
-
-Option offset_option() { return {"--offset", "Skip this many first", Takes::number}; }
-
-int row_offset(const Call& call) { return call.number("--offset").value_or(0); }
-
-int row_limit(const Call& call) { return call.number("--limit").value_or(default_rows); }
-
-void answer_json(const Call& call, Json json) {
-  if (call.answer == nullptr) return print_json(json);
-  *call.answer = std::move(json);
-}
-
 void print_listing(const Call& call, const Listing& listing) {
   if (call.has("--json")) {
-    answer_json(call, listing.json());
+    print_json(listing.json());
   } else if (listing.rows.empty()) {
     print(why_empty(call, listing) + "\n", Style::faint);
   } else {
-    print(listing.table());
+    print(as_table(listing));
   }
+}
+
+Outcome show_listing(const listings::Definition& definition, const Call& call) {
+  const auto config = definition.reads_config() ? read_config(call) : nullptr;
+  if (!config) return std::unexpected(config.error());
+  const auto db = definition.reads_store() ? read_database(call) : nullptr;
+  if (!db) return std::unexpected(db.error());
+  const listings::Rows rows = definition.read(db->get(), config->get(), call);
+  if (!rows) return exit_with(rows.error().is_misuse ? Exit::Code::usage : Exit::Code::failed, rows.error().message);
+  print_listing(call, *rows);
+  return {};
+}
+
+Verb listing_verb(const listings::Definition& definition) {
+  Verb verb{definition.name, definition.summary, definition.options,
+            [definition](const Call& call) { return show_listing(definition, call); }};
+  verb.options.push_back(json_option());
+  return verb;
 }
 
 }  // namespace crewd::cli

@@ -98,7 +98,7 @@ std::expected<Parsed, Unparsed> parse(std::span<const Syntax> verbs, std::span<c
   }
   for (const Option& option : verbs[parsed.verb].options) {
     const auto& given = command.get_option(option.name)->results();
-    if (!given.empty()) parsed.arguments[option.name] = given;
+    if (!given.empty()) parsed.arguments.values[option.name] = given;
   }
   return parsed;
 }

@@ -7,12 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "crewd/terminal/call.hpp"
+#include "crewd/base/arguments.hpp"
 
 namespace crewd::cli {
-
-using terminal::Option;
-using terminal::Takes;
 
 struct Syntax {
   std::string name;  ///< "pairing approve"; it comes after "pairing" in the list.
@@ -24,7 +21,7 @@ struct Syntax {
 
 struct Parsed {
   std::size_t verb = 0;
-  terminal::Arguments arguments;
+  Arguments arguments;
 };
 
 /// Why nothing is to be run: help or the version was asked for, or the words are a mistake.

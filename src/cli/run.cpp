@@ -15,9 +15,9 @@ namespace {
 
 Outcome run_verb(const Verb& verb, const Call& call) {
   try {
-    if (const auto* plain = std::get_if<Outcome (*)(const Call&)>(&verb.run)) return (*plain)(call);
+    if (const auto* plain = std::get_if<Verb::Plain>(&verb.run)) return (*plain)(call);
     std::optional<Outcome> outcome;
-    run_loop(store_in(outcome, std::get<Task<Outcome> (*)(const Call&)>(verb.run)(call)));
+    run_loop(store_in(outcome, std::get<Verb::Waiting>(verb.run)(call)));
     return std::move(outcome).value();
   } catch (const std::exception& exception) {
     return fail("{}", exception.what());
@@ -40,7 +40,7 @@ Outcome run_words(const std::vector<std::string>& words, const std::string& vers
     print(parsed.error().text);
     return {};
   }
-  Call call{.arguments = std::move(parsed->arguments), .environment = config::process_environment()};
+  Call call{std::move(parsed->arguments), config::process_environment()};
   call.paths = config::Paths::from(call.environment);
   return run_verb(verbs.at(parsed->verb), call);
 }

@@ -1,6 +1,7 @@
 // A verb of the command line.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -25,13 +26,14 @@ using terminal::read_config;
 using terminal::Style;
 
 struct Verb {
+  using Plain = std::function<Outcome(const Call&)>;
+  using Waiting = Task<Outcome> (*)(const Call&);
+
   std::string name;  ///< "pairing approve" comes after "pairing".
   std::string summary;
   std::vector<Option> options;
   /// Left out for a word that only groups others.
-  std::variant<std::monostate, Outcome (*)(const Call&), Task<Outcome> (*)(const Call&)> run;
-  /// For a listing whose `run` may also change state: the part that only reads, which is all that HTTP callers get.
-  Outcome (*read)(const Call&) = nullptr;
+  std::variant<std::monostate, Plain, Waiting> run;
   std::string alias;  ///< OpenClaw's other name for its last word.
 };
 

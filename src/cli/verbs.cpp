@@ -1,9 +1,8 @@
-// The one list of verbs. Each verb, or group of verbs, has a file of its own under verbs/.
-#include "verb.hpp"
+// The one list of verbs. Each verb or group of verbs, unless it only lists, has a file of its own under verbs/.
+#include "listing.hpp"
 
 namespace crewd::cli {
 
-void add_agents_verbs(Verbs& verbs);
 void add_backup_verbs(Verbs& verbs);
 void add_board_verbs(Verbs& verbs);
 void add_channels_verbs(Verbs& verbs);
@@ -17,11 +16,9 @@ void add_edit_verbs(Verbs& verbs);
 void add_gateway_verbs(Verbs& verbs);
 void add_heartbeat_verbs(Verbs& verbs);
 void add_import_verbs(Verbs& verbs);
-void add_inbox_verbs(Verbs& verbs);
 void add_knowledge_verbs(Verbs& verbs);
 void add_ladder_verbs(Verbs& verbs);
 void add_logs_verbs(Verbs& verbs);
-void add_messages_verbs(Verbs& verbs);
 void add_models_verbs(Verbs& verbs);
 void add_pairing_verbs(Verbs& verbs);
 void add_review_verbs(Verbs& verbs);
@@ -33,7 +30,6 @@ void add_start_verbs(Verbs& verbs);
 void add_status_verbs(Verbs& verbs);
 void add_takeover_verbs(Verbs& verbs);
 void add_tasks_verbs(Verbs& verbs);
-void add_usage_verbs(Verbs& verbs);
 void add_why_verbs(Verbs& verbs);
 
 Verbs all_verbs() {
@@ -46,10 +42,11 @@ Verbs all_verbs() {
   add_status_verbs(verbs);
   add_doctor_verbs(verbs);
   add_logs_verbs(verbs);
-  add_messages_verbs(verbs);
-  add_inbox_verbs(verbs);
+  verbs.push_back(listing_verb(listings::messages()));
+  verbs.push_back(listing_verb(listings::inbox()));
   add_why_verbs(verbs);
-  add_agents_verbs(verbs);
+  verbs.push_back({.name = "agents", .summary = "Show the crew"});
+  verbs.push_back(listing_verb(listings::agents()));
   add_models_verbs(verbs);
   add_sessions_verbs(verbs);
   add_tasks_verbs(verbs);
@@ -58,7 +55,7 @@ Verbs all_verbs() {
   add_review_verbs(verbs);
   add_cron_verbs(verbs);
   add_heartbeat_verbs(verbs);
-  add_usage_verbs(verbs);
+  verbs.push_back(listing_verb(listings::usage()));
   add_ladder_verbs(verbs);
   add_pairing_verbs(verbs);
   add_skills_verbs(verbs);

@@ -68,7 +68,7 @@ Task<terminal::Outcome> open_and_import(const terminal::Call& call, std::span<co
 
 }  // namespace
 
-std::vector<terminal::Option> import_options() {
+std::vector<Option> import_options() {
   return {{"--dry-run", "Say what would be done, and change nothing"},
           {"--yes", "Accept the proposed folders, standing rules and skills"},
           {"--keep-unrestricted-exec", "Run commands outside the sandbox, as OpenClaw does"}};

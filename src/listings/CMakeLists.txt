@@ -1,1 +1,1 @@
-crewd_module(listings USES board terminal)
+crewd_module(listings USES board slack)

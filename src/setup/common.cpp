@@ -7,7 +7,7 @@
 
 namespace crewd::setup {
 
-terminal::Option dry_run_option() { return {"--dry-run", "Show the difference, and change nothing"}; }
+Option dry_run_option() { return {"--dry-run", "Show the difference, and change nothing"}; }
 
 Result<config::Draft, terminal::Exit> open_draft(const terminal::Call& call) {
   auto draft = config::Draft::open(call.paths, call.environment);

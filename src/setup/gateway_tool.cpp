@@ -116,9 +116,7 @@ class GatewayTool final : public agent::Tool {
   [[nodiscard]] Result<std::string> explain(std::string_view message) const {
     const auto link = slack::parse_link(message);
     if (!link) return std::unexpected(link.error());
-    Json traces = Json::array();
-    for (const listings::Trace& trace : listings::trace_recorded(db_, link->channel, link->ts))
-      traces.push_back(trace.json());
+    const Json traces = listings::as_json(listings::trace_recorded(db_, link->channel, link->ts));
     if (traces.empty()) return fail("There is no record of it: it is too old, or it never reached the gateway.");
     return to_text(traces, 1);
   }

@@ -225,13 +225,12 @@ Result<> offer_manifest(const terminal::Call& call) {
 
 }  // namespace
 
-std::vector<terminal::Option> slack_guide_options() {
-  return {{"--name", "The bot's name in the manifest (default Crew)", terminal::Takes::text},
-          {"--app-token", "The Slack app's xapp- token", terminal::Takes::text},
-          {"--bot-token", "Its xoxb- token", terminal::Takes::text},
-          {"--bind", "AGENT=CHANNEL pairs; without it, the channels named hq, cto, build and so on",
-           terminal::Takes::words},
-          {"--owner", "Your Slack member id", terminal::Takes::text},
+std::vector<Option> slack_guide_options() {
+  return {{"--name", "The bot's name in the manifest (default Crew)", Takes::text},
+          {"--app-token", "The Slack app's xapp- token", Takes::text},
+          {"--bot-token", "Its xoxb- token", Takes::text},
+          {"--bind", "AGENT=CHANNEL pairs; without it, the channels named hq, cto, build and so on", Takes::words},
+          {"--owner", "Your Slack member id", Takes::text},
           {"--no-slack", "Ask nothing, and leave Slack for later"}};
 }
 

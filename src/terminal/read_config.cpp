@@ -20,7 +20,6 @@ bool has_config(const config::Paths& paths) {
 }
 
 Result<std::shared_ptr<const config::Snapshot>, Exit> read_config(const Call& call) {
-  if (call.config) return call.config;
   const config::Loaded loaded = config::load(call.paths, call.environment);
   if (loaded.snapshot) return loaded.snapshot;
   const std::string errors = join(config_errors(call.paths, loaded), "\n");

@@ -1,2 +1,2 @@
-crewd_module(web USES board)
+crewd_module(web USES listings)
 include(${PROJECT_SOURCE_DIR}/cmake/Console.cmake)

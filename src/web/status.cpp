@@ -8,6 +8,7 @@
 #include "crewd/agent/sessions.hpp"
 #include "crewd/crew/discussions.hpp"
 #include "crewd/crew/tasks.hpp"
+#include "crewd/listings/definitions.hpp"
 
 namespace crewd::web {
 namespace {
@@ -44,7 +45,7 @@ void add_configured(Json& status, const config::Snapshot& config, const chat::Ch
     status["accounts"].push_back({{"id", id}, {"state", state}, {"cause", cause}});
   }
   for (const config::Agent& agent : config.agents) {
-    const std::string cause = why_no_model(agent);
+    const std::string cause = listings::why_no_model(agent);
     if (!cause.empty()) status["agentsWithoutModel"].push_back({{"id", agent.id}, {"cause", cause}});
   }
 }
@@ -154,11 +155,6 @@ void add_probe(Routes& routes, const std::string& path, const char* good,
 }
 
 }  // namespace
-
-std::string why_no_model(const config::Agent& agent) {
-  if (std::ranges::any_of(agent.models, [](const config::Model& model) { return model.unusable.empty(); })) return {};
-  return fmt::format("{}: {}", agent.models.front().ref(), agent.models.front().unusable);
-}
 
 Json stopped_status(const config::Snapshot* config, store::Database* db) { return common_status(config, db, {}); }
 

@@ -12,7 +12,7 @@ namespace crewd::importer {
 
 store::Schema import_schema();
 
-[[nodiscard]] std::vector<terminal::Option> import_options();
+[[nodiscard]] std::vector<Option> import_options();
 /// Except for a dry run, it needs the state's lock, and so a stopped gateway.
 Task<terminal::Outcome> import_openclaw(const terminal::Call& call, std::span<const store::Schema> schemas);
 /// The same for what has come since, without a summary or a question.

@@ -2,14 +2,22 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/arguments.hpp"
 #include "crewd/base/json.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/queue/outbox.hpp"
 
 namespace crewd::listings {
+
+struct Step {
+  const char* key;
+  const char* label;
+  std::optional<Time> at;
+};
 
 struct Trace {
   intake::Recorded decision;
@@ -18,15 +26,22 @@ struct Trace {
   std::optional<queue::OutboxRow> reply;
 
   [[nodiscard]] Json json() const;
-  void print() const;
+  [[nodiscard]] std::vector<Step> steps() const;
 };
 
 /// One for each account that heard it. An empty `conversation` matches any.
 [[nodiscard]] std::vector<Trace> trace_recorded(store::Database& db, std::string_view conversation,
                                                 std::string_view message);
 
-/// What each chat account would decide now. `message.account` and `message.mentions` are filled in.
-[[nodiscard]] std::vector<Trace> trace_imagined(store::Database& db, const config::Snapshot& config,
-                                                chat::Message message);
+[[nodiscard]] Json as_json(std::span<const Trace> traces);
+
+/// The options of `why`. They name a message that was sent, or describe one that might be.
+[[nodiscard]] std::vector<Option> trace_options();
+[[nodiscard]] bool describes_message(const Arguments& given);
+/// `config` may be null unless a message is described. Fails when the arguments make no sense.
+[[nodiscard]] Result<std::vector<Trace>> trace_message(store::Database& db, const config::Snapshot* config,
+                                                       const Arguments& given);
+/// For when that gave none.
+[[nodiscard]] std::string why_no_trace(const config::Limits& limits, const Arguments& given);
 
 }  // namespace crewd::listings

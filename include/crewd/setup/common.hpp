@@ -9,7 +9,7 @@
 
 namespace crewd::setup {
 
-[[nodiscard]] terminal::Option dry_run_option();
+[[nodiscard]] Option dry_run_option();
 [[nodiscard]] Result<config::Draft, terminal::Exit> open_draft(const terminal::Call& call);
 /// One hunk for each step, with secrets masked.
 void print_diff(const config::Draft& draft);

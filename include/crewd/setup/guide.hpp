@@ -8,7 +8,7 @@
 
 namespace crewd::setup {
 
-[[nodiscard]] std::vector<terminal::Option> slack_guide_options();
+[[nodiscard]] std::vector<Option> slack_guide_options();
 /// A flag or a terminal calls for the guide.
 [[nodiscard]] bool wants_slack_guide(const terminal::Call& call);
 /// Needs a configuration, and changes none that has Slack already. Nothing is written before the last answer.

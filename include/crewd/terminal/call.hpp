@@ -1,23 +1,12 @@
-// One call of a command: the options it takes, what it is given, and how it ends.
+// One call of a command: what it is given and how it ends.
 #pragma once
 
-#include <functional>
-#include <map>
-#include <memory>
-#include <optional>
-#include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
-#include "crewd/base/json.hpp"
+#include "crewd/base/arguments.hpp"
 #include "crewd/base/result.hpp"
 #include "crewd/base/task.hpp"
 #include "crewd/config/paths.hpp"
-
-namespace crewd::config {
-struct Snapshot;
-}
 
 namespace crewd::terminal {
 
@@ -37,32 +26,9 @@ using Outcome = Result<void, Exit>;
   return std::unexpected(Exit({std::move(message)}, code));
 }
 
-/// `number` is a whole number from 0 up. `words` is any number of them.
-enum class Takes { nothing, text, number, words };
-
-struct Option {
-  std::string name;  ///< "--json", or without dashes for a positional argument.
-  std::string help;
-  Takes takes = Takes::nothing;
-  bool required = false;
-};
-
-/// The options that were given, by name.
-using Arguments = std::map<std::string, std::vector<std::string>, std::less<>>;
-
-struct Call {
-  Arguments arguments;
+struct Call : Arguments {
   config::Environment environment;
   config::Paths paths;
-  /// Set when the gateway runs the verb for an HTTP caller: the configuration in force, and where its JSON goes.
-  std::shared_ptr<const config::Snapshot> config;
-  Json* answer = nullptr;
-
-  [[nodiscard]] bool has(std::string_view option) const { return arguments.contains(option); }
-  /// These are empty when the option was not given.
-  [[nodiscard]] std::string text(std::string_view option) const;
-  [[nodiscard]] std::optional<int> number(std::string_view option) const;
-  [[nodiscard]] std::span<const std::string> words(std::string_view option) const;
 };
 
 }  // namespace crewd::terminal

@@ -28,9 +28,6 @@ struct Vitals {
   const agent::Runner& runner;
 };
 
-/// Empty when one of its models can be called.
-[[nodiscard]] std::string why_no_model(const config::Agent& agent);
-
 /// The status as the files alone give it. Whichever of the two could not be read is null.
 [[nodiscard]] Json stopped_status(const config::Snapshot* config, store::Database* db);
 

@@ -1,7 +1,7 @@
 #include "reloader.hpp"
 
+#include "crewd/listings/definitions.hpp"
 #include "crewd/terminal/read_config.hpp"
-#include "crewd/web/status.hpp"
 
 namespace crewd::app {
 
@@ -51,7 +51,7 @@ Task<bool> Reloader::reload() {
 void log_findings(const config::Snapshot& config) {
   for (const config::Diagnostic& warning : config.warnings) log::warn("{}", config::describe(warning));
   for (const config::Agent& agent : config.agents) {
-    const std::string cause = web::why_no_model(agent);
+    const std::string cause = listings::why_no_model(agent);
     if (!cause.empty()) log::warn("agent {} has no usable model: {}", agent.id, cause);
   }
 }

@@ -1,5 +1,7 @@
 // crewd board: the verbs that change the board, each one of its actions
 #include "crewd/board/actions.hpp"
+#include "crewd/board/briefing.hpp"
+#include "crewd/board/records.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
@@ -7,14 +9,12 @@
 
 namespace crewd::cli {
 
-void add_board_listings(Verbs& verbs);
-
 namespace {
 
 /// Each option that was given, under its own name: `--score-delta` becomes `score_delta`.
 Result<Json, Exit> board_arguments(const Call& call) {
   Json arguments = Json::object();
-  for (const auto& [option, values] : call.arguments) {
+  for (const auto& [option, values] : call.values) {
     const std::string field = replace_all(option.substr(option.find_first_not_of('-')), "-", "_");
     if (field == "after") {
       arguments[field] = values;
@@ -118,11 +118,37 @@ void add_member_verbs(Verbs& verbs) {
                  [](const Call& call) { return act_on_board(call, "set_member_status"); });
 }
 
+Outcome show_board(const Call& call) {
+  const auto config = read_config(call);
+  if (!config) return std::unexpected(config.error());
+  const auto db = read_database(call);
+  if (!db) return std::unexpected(db.error());
+  const std::string id = call.text("id");
+  const auto text = board::show(**db, *(*config)->board, id);
+  if (!text) return std::unexpected(text.error());
+  print(fmt::format(
+      "{}\nRules:\n{}\n", *text,
+      board::merged_rules(**db, *(*config)->board, board::task_called(**db, id).value_or(board::MainTask{}).id,
+                          board::sub_task_called(**db, id).value_or(board::SubTask{}).id)));
+  return {};
+}
+
 }  // namespace
 
 void add_board_verbs(Verbs& verbs) {
   verbs.push_back({.name = "board", .summary = "See and steer the task board"});
-  add_board_listings(verbs);
+  verbs.push_back({.name = "board show",
+                   .summary = "Describe the board, a task or a sub-task, with its rules",
+                   .options = {{"id", "An id, or its first six characters", Takes::text}},
+                   .run = show_board});
+  verbs.push_back(listing_verb(listings::board_tasks()));
+  verbs.push_back(listing_verb(listings::board_sub_tasks()));
+  verbs.push_back(listing_verb(listings::board_reviews()));
+  verbs.push_back(listing_verb(listings::board_logs()));
+  verbs.push_back(listing_verb(listings::board_findings()));
+  verbs.push_back(listing_verb(listings::board_points()));
+  verbs.push_back(listing_verb(listings::board_rule()));
+  verbs.push_back(listing_verb(listings::board_members()));
   add_planning_verbs(verbs);
   add_steering_verbs(verbs);
   add_member_verbs(verbs);

@@ -1,67 +1,12 @@
 // crewd cron: list, add, edit, enable, disable, remove, run and runs
 #include "crewd/base/text.hpp"
 #include "crewd/config/schedules.hpp"
-#include "crewd/crew/jobs.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
-#include "../state.hpp"
 
 namespace crewd::cli {
 namespace {
-
-Outcome list_cron_jobs(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  Listing listing{.columns = {{"id", "id"},
-                              {"name", "name"},
-                              {"agent", "agent"},
-                              {"schedule", "schedule"},
-                              {"state", "state"},
-                              {"nextRunAt", "next run"},
-                              {"lastStatus", "last run"},
-                              {"lastDelivery", "delivery"},
-                              {"tokens", "tokens"},
-                              {"cost", "cost ($)"},
-                              {"note", "note"},
-                              {"message"},
-                              {"session"},
-                              {"account"},
-                              {"channel"},
-                              {"thread"}},
-                  .when_empty = "Nothing is scheduled. Ask an agent, or see `crewd cron add --help`."};
-  for (const crew::CronJob& job : crew::list_jobs(**db, lower(call.text("--agent")))) {
-    const auto runs = crew::list_runs(**db, job.id, 1);
-    const auto* last = runs.empty() ? nullptr : runs.data();
-    listing.rows.push_back({job.id, job.name, job.agent, crew::schedule_text(job.schedule), name(job.state),
-                            job.next_at, last ? name(last->status) : "", last ? name(last->delivery) : "", job.tokens,
-                            job.cost, job.note.empty() && last ? last->note + last->delivery_error : job.note,
-                            job.message, job.session, job.to.account, job.to.conversation, job.to.thread});
-  }
-  print_listing(call, listing);
-  return {};
-}
-
-Outcome list_cron_runs(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  Listing listing{.columns = {{"slot", "slot"},
-                              {"job", "job"},
-                              {"status", "run"},
-                              {"delivery", "delivery"},
-                              {"tokens", "tokens"},
-                              {"cost", "cost ($)"},
-                              {"note", "note"},
-                              {"deliveryError", "delivery error"},
-                              {"finishedAt"}},
-                  .when_empty = "No run is on record."};
-  for (const crew::JobRun& run : crew::list_runs(**db, call.text("id"), row_limit(call))) {
-    listing.rows.push_back({run.slot, run.job, name(run.status), name(run.delivery), run.tokens, run.cost, run.note,
-                            run.delivery_error, run.finished_at});
-  }
-  print_listing(call, listing);
-  return {};
-}
 
 /// The options as a job in OpenClaw's JSON form.
 Result<Json> job_from(const Call& call) {
@@ -148,13 +93,9 @@ std::vector<Option> job_options(Option first) {
 
 void add_cron_verbs(Verbs& verbs) {
   const Option id{"id", "The job's id", Takes::text, true};
-  const std::vector<Option> listing{{"--agent", "Only this agent's", Takes::text}, json_option()};
-  verbs.push_back({.name = "cron",
-                   .summary = "List and change scheduled jobs and heartbeats",
-                   .options = listing,
-                   .run = list_cron_jobs,
-                   .alias = "automations"});
-  verbs.push_back({"cron list", "List jobs and heartbeats, with what they have cost", listing, list_cron_jobs});
+  const Verb list = listing_verb(listings::cron_jobs());
+  verbs.push_back({"cron", "List and change scheduled jobs and heartbeats", list.options, list.run, "automations"});
+  verbs.push_back(list);
   verbs.push_back({"cron add", "Schedule a job", job_options({"--agent", "Whom it wakes", Takes::text}), add_cron_job});
   verbs.push_back({"cron edit", "Change a job", job_options(id), edit_cron_job});
   verbs.push_back({"cron enable", "Resume a job or heartbeat", {id}, enable_cron_job});
@@ -162,10 +103,7 @@ void add_cron_verbs(Verbs& verbs) {
   verbs.push_back(
       {.name = "cron remove", .summary = "Remove a job", .options = {id}, .run = remove_cron_job, .alias = "rm"});
   verbs.push_back({"cron run", "Run a job now", {id}, run_cron_job});
-  verbs.push_back({"cron runs",
-                   "List runs and missed slots",
-                   {{"id", "Only this job's", Takes::text}, limit_option(), json_option()},
-                   list_cron_runs});
+  verbs.push_back(listing_verb(listings::cron_runs()));
 }
 
 }  // namespace crewd::cli

@@ -1,9 +1,7 @@
 // crewd approvals, grants, rules and audit
 #include "crewd/base/text.hpp"
 #include "crewd/tools/approvals.hpp"
-#include "crewd/tools/audit.hpp"
 #include "crewd/tools/inert.hpp"
-#include "crewd/tools/permissions.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
@@ -30,64 +28,6 @@ Outcome list_approvals(const Call& call) {
                   .when_empty = "Nothing waits for approval."};
   for (const tools::PendingApproval& one : pending) {
     listing.rows.push_back({one.id, one.asked_at, one.agent, one.session, one.summary, one.action, one.reason});
-  }
-  print_listing(call, listing);
-  return {};
-}
-
-Outcome list_folder_grants(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  Listing listing{.columns = {{"id", "id"},
-                              {"at", "granted"},
-                              {"agent", "agent"},
-                              {"scope", "for"},
-                              {"folder", "folder"},
-                              {"grantedBy", "by"},
-                              {"session"}},
-                  .when_empty = "No folder has been granted."};
-  for (const tools::Grant& grant : tools::list_grants(**db)) {
-    listing.rows.push_back({grant.id, grant.at, grant.agent, grant.session.empty() ? "always" : "task", grant.folder,
-                            grant.granted_by, grant.session});
-  }
-  print_listing(call, listing);
-  return {};
-}
-
-Outcome list_standing_rules(const Call& call) {
-  const auto config = read_config(call);
-  if (!config) return std::unexpected(config.error());
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  Listing listing{
-      .columns = {{"agent", "agent"}, {"kind", "kind"}, {"rule", "rule"}, {"secrets", "secrets"}, {"source", "from"}},
-      .when_empty = "There are no standing rules."};
-  for (const config::Agent& agent : (*config)->agents) {
-    if (call.has("--agent") && !equal_ignoring_case(call.text("--agent"), agent.id)) continue;
-    for (const tools::StandingRule& rule : tools::standing_rules(**db, **config, agent.id)) {
-      listing.rows.push_back({rule.agent, rule.kind, rule.subject, rule.secrets,
-                              rule.granted_by.empty() ? "configuration" : rule.granted_by});
-    }
-  }
-  print_listing(call, listing);
-  return {};
-}
-
-Outcome list_audit(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  Listing listing{.columns = {{"at", "at"},
-                              {"agent", "agent"},
-                              {"level", "level"},
-                              {"tool", "tool"},
-                              {"authority", "allowed by"},
-                              {"detail", "action"},
-                              {"session"}},
-                  .when_empty = "No L2 or L3 action has been taken."};
-  for (const tools::AuditEntry& entry :
-       tools::read_audit(**db, lower(call.text("--agent")), row_limit(call), row_offset(call))) {
-    listing.rows.push_back(
-        {entry.at, entry.agent, entry.level, entry.tool, entry.authority, entry.detail, entry.session});
   }
   print_listing(call, listing);
   return {};
@@ -121,7 +61,6 @@ Task<Outcome> revoke_standing_rule(const Call& call) {
 
 void add_ladder_verbs(Verbs& verbs) {
   const Option id{"id", "Its number in the list", Takes::number, true};
-  const Option agent{"--agent", "Only this agent's", Takes::text};
   // The bare word lists, as its `list` does.
   const auto add_listing = [&](const Verb& verb) {
     verbs.push_back(verb);
@@ -133,18 +72,15 @@ void add_ladder_verbs(Verbs& verbs) {
                    {id, {"--always", "Also add the rule, or keep the folder"}},
                    approve_action});
   verbs.push_back({"approvals deny", "Refuse it", {id}, deny_action});
-  add_listing({"grants", "List the folders granted to agents", {json_option()}, list_folder_grants});
+  add_listing(listing_verb(listings::grants()));
   verbs.push_back({"grants revoke", "Take a folder back", {id}, revoke_folder_grant});
-  add_listing({"rules", "List what agents may do without asking", {agent, json_option()}, list_standing_rules});
+  add_listing(listing_verb(listings::rules()));
   verbs.push_back(
       {"rules revoke",
        "Take a standing rule from an agent",
        {{"agent", "The agent's id", Takes::text, true}, {"rule", "The rule, as it is listed", Takes::words, true}},
        revoke_standing_rule});
-  verbs.push_back({"audit",
-                   "List the L2 and L3 actions that agents took",
-                   {agent, limit_option(), offset_option(), json_option()},
-                   list_audit});
+  verbs.push_back(listing_verb(listings::audit()));
 }
 
 }  // namespace crewd::cli

@@ -131,7 +131,7 @@ void print_models(const Call& call, const std::vector<ListedModel>& listed) {
   if (call.has("--json")) {
     Json rows = Json::array();
     for (const ListedModel& each : listed) rows.push_back(model_json(each));
-    return answer_json(call, std::move(rows));
+    return print_json(std::move(rows));
   }
   Listing listing{.columns = {{"model", "model"},
                               {"window", "window"},

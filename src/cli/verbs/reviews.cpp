@@ -10,30 +10,6 @@
 namespace crewd::cli {
 namespace {
 
-Outcome list_role_changes(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  Listing listing{.columns = {{"id", "id"},
-                              {"at", "at"},
-                              {"agent", "agent"},
-                              {"file", "file"},
-                              {"state", "state"},
-                              {"reason", "reason"},
-                              {"review"},
-                              {"note"},
-                              {"path"},
-                              {"diff"}},
-                  .when_empty = "No agent has edited its role files."};
-  for (const crew::RoleChange& change :
-       crew::list_changes(**db, lower(call.text("--agent")), row_limit(call), row_offset(call))) {
-    listing.rows.push_back({change.id, change.at, change.agent, change.file, name(change.state), change.reason,
-                            change.review == 0 ? std::nullopt : std::optional(change.review), change.note,
-                            (change.root / change.file).string(), crew::diff_of(change)});
-  }
-  print_listing(call, listing);
-  return {};
-}
-
 Outcome show_role_change(const Call& call) {
   const auto db = read_database(call);
   if (!db) return std::unexpected(db.error());
@@ -55,38 +31,6 @@ Task<Outcome> revert_role_change(const Call& call) {
       fmt::format("The change to {} is undone. {}", text_at(*reverted, "path"), text_at(*reverted, "note"));
   print(fmt::format("{}\n", trim(said)));
   co_return Outcome();
-}
-
-Json findings_of(const crew::Review& review) {
-  Json findings;
-  for (std::size_t index = 0; index < review.findings.size(); ++index) {
-    findings[std::string(crew::review_dimensions.at(index))] = review.findings.at(index);
-  }
-  return findings;
-}
-
-Outcome list_ops_reviews(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  Listing listing{.columns = {{"id", "id"},
-                              {"askedAt", "asked"},
-                              {"author", "author"},
-                              {"title", "of"},
-                              {"reviewer", "reviewer"},
-                              {"verdict", "verdict"},
-                              {"notes", "notes"},
-                              {"findings"},
-                              {"decidedAt"}},
-                  .when_empty = "Nothing has needed a review."};
-  const auto task = call.number("--task");
-  for (const crew::Review& review :
-       task ? crew::reviews_of(**db, *task, row_limit(call)) : crew::list_reviews(**db, row_limit(call))) {
-    listing.rows.push_back({review.id, review.asked_at, review.author, review.title,
-                            review.reviewer.empty() ? "an owner" : review.reviewer, name(review.verdict), review.notes,
-                            findings_of(review), review.decided_at});
-  }
-  print_listing(call, listing);
-  return {};
 }
 
 Outcome show_ops_review(const Call& call) {
@@ -115,19 +59,13 @@ Task<Outcome> decide_ops_review(const Call& call) {
 
 void add_review_verbs(Verbs& verbs) {
   const Option id{"id", "Its number", Takes::number, true};
-  verbs.push_back({"changes",
-                   "List agents' edits to their role files and the handbook",
-                   {{"--agent", "Only this agent's", Takes::text}, limit_option(), offset_option(), json_option()},
-                   list_role_changes});
+  verbs.push_back(listing_verb(listings::changes()));
   verbs.push_back({"changes show", "Show an edit's diff and reason", {id}, show_role_change});
   verbs.push_back({"changes revert",
                    "Undo an edit, and keep later ones",
                    {id, {"--force", "Also undo later edits that overlap it, and keep a copy"}},
                    revert_role_change});
-  verbs.push_back({"reviews",
-                   "List the reviews of S tasks and self-updates",
-                   {{"--task", "Only this task's", Takes::number}, limit_option(), json_option()},
-                   list_ops_reviews});
+  verbs.push_back(listing_verb(listings::reviews()));
   verbs.push_back({"reviews show", "Show what is under review, and the findings", {id}, show_ops_review});
   verbs.push_back(
       {"reviews decide",

@@ -27,7 +27,7 @@ struct Reloading : config::Home {
 
   config::Loaded loaded = try_load("{}");
   config::Live live{loaded.snapshot};
-  terminal::Call call{.environment = environment, .paths = paths()};
+  terminal::Call call{{}, environment, paths()};
   std::vector<std::string> trouble;
   std::vector<std::string> trouble_after_fault;
   int applied = 0;

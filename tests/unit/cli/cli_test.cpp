@@ -19,11 +19,11 @@ std::expected<Parsed, Unparsed> parse_words(const std::vector<std::string>& word
 TEST_CASE("words become a verb and its values") {
   const auto listing = parse_words({"pets", "list", "--limit=3", "--json"}).value();
   CHECK(listing.verb == 1);
-  CHECK(Call{listing.arguments}.has("--json"));
-  CHECK(Call{listing.arguments}.number("--limit") == 3);
+  CHECK(listing.arguments.has("--json"));
+  CHECK(listing.arguments.number("--limit") == 3);
 
   const Parsed said = parse_words({"say", "--to", "cto", "list", "pets", "[a,b]", "--", "-5 °C"}).value();
-  const Call saying{said.arguments};
+  const Arguments& saying = said.arguments;
   CHECK(said.verb == 2);
   CHECK(saying.text("text") == "list pets [a,b] -5 °C");
   CHECK(saying.text("--to") == "cto");
@@ -57,7 +57,7 @@ TEST_CASE("what runs nothing says why") {
 TEST_CASE("a table and its JSON come from the same rows") {
   const Listing listing{.columns = {{"name", "name"}, {"at"}, {"count", "n"}},
                         .rows = {{"汉字汉", Time(), 12}, {"a\nb", std::optional<Time>(), nullptr}}};
-  CHECK(listing.table() == "NAME    N\n汉字汉  12\na b     -\n");
+  CHECK(as_table(listing) == "NAME    N\n汉字汉  12\na b     -\n");
   CHECK(to_text(listing.json()) ==
         R"([{"at":"1970-01-01T00:00:00Z","count":12,"name":"汉字汉"},{"at":null,"count":null,"name":"a\nb"}])");
 }

@@ -1,11 +1,11 @@
-// crewd agents list
+// The agents of the configuration.
+#include <algorithm>
+
+#include "crewd/base/text.hpp"
 #include "crewd/config/autonomy.hpp"
-#include "crewd/web/status.hpp"
+#include "crewd/listings/definitions.hpp"
 
-#include "../listing.hpp"
-#include "../state.hpp"
-
-namespace crewd::cli {
+namespace crewd::listings {
 namespace {
 
 /// "slack, account default: C0123456789", for each binding that leads to the agent.
@@ -19,9 +19,7 @@ std::vector<std::string> bindings_of(const config::Snapshot& config, const confi
   return described;
 }
 
-Outcome list_agents(const Call& call) {
-  const auto config = read_config(call);
-  if (!config) return std::unexpected(config.error());
+Rows list_agents(const config::Snapshot& config, const Arguments& /*given*/) {
   Listing listing{.columns = {{"id", "id"},
                               {"name", "name"},
                               {"role", "role"},
@@ -36,27 +34,25 @@ Outcome list_agents(const Call& call) {
                               {"level"},
                               {"onHost"}},
                   .when_empty = "The configuration has no agents."};
-  for (const config::Agent& agent : (*config)->agents) {
+  for (const config::Agent& agent : config.agents) {
     std::vector<std::string> fallbacks;
     for (const config::Model& model : std::span(agent.models).subspan(1)) fallbacks.push_back(model.ref());
-    const config::Autonomy& autonomy = (*config)->autonomies->of(agent.id);
+    const config::Autonomy& autonomy = config.autonomies->of(agent.id);
     listing.rows.push_back({agent.id, agent.name, agent.role, "#" + agent.desk, agent.models.front().ref(),
-                            agent.workspace.string(), fallbacks, agent.id == (*config)->default_agent,
-                            web::why_no_model(agent), agent.delegates_to, bindings_of(**config, agent), autonomy.level,
+                            agent.workspace.string(), fallbacks, agent.id == config.default_agent, why_no_model(agent),
+                            agent.delegates_to, bindings_of(config, agent), autonomy.level,
                             autonomy.exec == config::ExecMode::full});
   }
-  print_listing(call, listing);
-  return {};
+  return listing;
 }
 
 }  // namespace
 
-void add_agents_verbs(Verbs& verbs) {
-  verbs.push_back({.name = "agents", .summary = "Show the crew"});
-  verbs.push_back({.name = "agents list",
-                   .summary = "List the agents with their models and workspaces",
-                   .options = {json_option()},
-                   .run = list_agents});
+std::string why_no_model(const config::Agent& agent) {
+  if (std::ranges::any_of(agent.models, [](const config::Model& model) { return model.unusable.empty(); })) return {};
+  return fmt::format("{}: {}", agent.models.front().ref(), agent.models.front().unusable);
 }
 
-}  // namespace crewd::cli
+Definition agents() { return {"agents list", "List the agents with their models and workspaces", {}, list_agents}; }
+
+}  // namespace crewd::listings

@@ -1,15 +1,12 @@
-// crewd inbox
+// What waits for a person.
+#include "crewd/base/text.hpp"
 #include "crewd/crew/decisions.hpp"
+#include "crewd/listings/definitions.hpp"
 
-#include "../listing.hpp"
-#include "../state.hpp"
-
-namespace crewd::cli {
+namespace crewd::listings {
 namespace {
 
-Outcome list_decisions(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
+Rows list_decisions(store::Database& db, const Arguments& given) {
   Listing listing{.columns = {{"kind", "kind"},
                               {"id", "id"},
                               {"since", "since"},
@@ -21,19 +18,16 @@ Outcome list_decisions(const Call& call) {
                               {"account"},
                               {"thread"}},
                   .when_empty = "Nothing is waiting for you."};
-  for (const crew::Decision& decision : crew::decision_queue(**db, system_clock().now(), row_limit(call))) {
+  for (const crew::Decision& decision : crew::decision_queue(db, system_clock().now(), row_limit(given))) {
     listing.rows.push_back({name(decision.kind), decision.id, decision.since, decision.title,
                             decision.thread.conversation, decision.next, decision.agent, decision.detail,
                             decision.thread.account, decision.thread.thread});
   }
-  print_listing(call, listing);
-  return {};
+  return listing;
 }
 
 }  // namespace
 
-void add_inbox_verbs(Verbs& verbs) {
-  verbs.push_back({"inbox", "List what waits for a person", {limit_option(), json_option()}, list_decisions});
-}
+Definition inbox() { return {"inbox", "List what waits for a person", {limit_option()}, list_decisions}; }
 
-}  // namespace crewd::cli
+}  // namespace crewd::listings

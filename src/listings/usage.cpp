@@ -1,15 +1,13 @@
-// crewd usage
+// Tokens and cost.
 #include "crewd/agent/usage.hpp"
 
 #include <cmath>
 
 #include "crewd/base/text.hpp"
 #include "crewd/crew/tasks.hpp"
+#include "crewd/listings/definitions.hpp"
 
-#include "../listing.hpp"
-#include "../state.hpp"
-
-namespace crewd::cli {
+namespace crewd::listings {
 namespace {
 
 constexpr int usual_usage_days = 30;
@@ -43,16 +41,13 @@ std::vector<Cell> usage_cells(const agent::UsageRow& row) {
           cost_text(row.totals)};
 }
 
-Outcome show_usage(const Call& call) {
-  const std::string by = call.has("--by") ? lower(call.text("--by")) : "agent";
-  if (by != "agent" && by != "day" && by != "task")
-    return exit_with(Exit::Code::usage, "--by takes agent, day or task.");
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  const int days = std::min(call.number("--days").value_or(usual_usage_days), most_usage_days);
-  const agent::UsageQuery query{.agent = lower(call.text("--agent")),
+Rows list_usage(store::Database& db, const Arguments& given) {
+  const std::string by = given.has("--by") ? lower(given.text("--by")) : "agent";
+  if (by != "agent" && by != "day" && by != "task") return misuse("--by takes agent, day or task.");
+  const int days = std::min(given.number("--days").value_or(usual_usage_days), most_usage_days);
+  const agent::UsageQuery query{.agent = chosen_agent(given),
                                 .since = days == 0 ? "" : local_time(system_clock().now() - (days - 1) * 24h, "%F"),
-                                .limit = row_limit(call)};
+                                .limit = row_limit(given)};
   const std::string subject = by == "task" ? "session" : by;
   Listing listing{.columns = {{subject, subject},
                               {"calls", "calls"},
@@ -71,27 +66,24 @@ Outcome show_usage(const Call& call) {
   const auto totals = by == "agent" ? agent::usage_by_agent
                       : by == "day" ? agent::usage_by_day
                                     : agent::usage_by_session;
-  for (const agent::UsageRow& row : totals(**db, query)) {
+  for (const agent::UsageRow& row : totals(db, query)) {
     listing.rows.push_back(usage_cells(row));
     if (by == "task")
-      listing.rows.back().emplace_back(crew::latest_task(**db, row.name).value_or(crew::TaskRecord{}).title);
+      listing.rows.back().emplace_back(crew::latest_task(db, row.name).value_or(crew::TaskRecord{}).title);
   }
-  print_listing(call, listing);
-  return {};
+  return listing;
 }
 
 }  // namespace
 
-void add_usage_verbs(Verbs& verbs) {
-  verbs.push_back(
-      {.name = "usage",
-       .summary = "Show tokens, cost and the cache hit rate",
-       .options = {{"--by", "agent (the default), day or task", Takes::text},
-                   {"--agent", "Only this agent's", Takes::text},
-                   {"--days", "How many days, today included: 30 unless given, and 0 for all", Takes::number},
-                   limit_option(),
-                   json_option()},
-       .run = show_usage});
+Definition usage() {
+  return {"usage",
+          "Show tokens, cost and the cache hit rate",
+          {{"--by", "agent (the default), day or task", Takes::text},
+           agent_option(),
+           {"--days", "How many days, today included: 30 unless given, and 0 for all", Takes::number},
+           limit_option()},
+          list_usage};
 }
 
-}  // namespace crewd::cli
+}  // namespace crewd::listings

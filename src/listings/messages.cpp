@@ -1,19 +1,15 @@
-// crewd messages
+// The messages that were heard.
 #include "crewd/base/text.hpp"
 #include "crewd/chat/history.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/listings/definitions.hpp"
 
-#include "../listing.hpp"
-#include "../state.hpp"
-
-namespace crewd::cli {
+namespace crewd::listings {
 namespace {
 
 constexpr std::size_t listed_text_bytes = 300;
 
-Outcome list_messages(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
+Rows list_messages(store::Database& db, const Arguments& given) {
   Listing listing{.columns = {{"at", "at"},
                               {"message", "message"},
                               {"account", "account"},
@@ -26,25 +22,24 @@ Outcome list_messages(const Call& call) {
                               {"channelName"},
                               {"woke"}},
                   .when_empty = "No message has reached the gateway yet."};
-  const chat::History history(**db);
-  for (const intake::Recorded& heard : intake::latest_decisions(**db, row_limit(call), row_offset(call))) {
+  const chat::History history(db);
+  for (const intake::Recorded& heard : intake::latest_decisions(db, row_limit(given), row_offset(given))) {
     const chat::HistoryRow said = history.find(heard.conversation, heard.message).value_or(chat::HistoryRow());
     listing.rows.push_back({heard.sent_at, heard.message, heard.account, heard.conversation,
                             said.sender_name.empty() ? heard.sender : said.sender_name, heard.reason, heard.agent,
                             excerpt(said.text, listed_text_bytes), heard.id,
-                            intake::known_conversation(**db, heard.conversation).name, heard.woke()});
+                            intake::known_conversation(db, heard.conversation).name, heard.woke()});
   }
-  print_listing(call, listing);
-  return {};
+  return listing;
 }
 
 }  // namespace
 
-void add_messages_verbs(Verbs& verbs) {
-  verbs.push_back({.name = "messages",
-                   .summary = "List the messages heard, the latest first, with what each account decided",
-                   .options = {limit_option(), offset_option(), json_option()},
-                   .run = list_messages});
+Definition messages() {
+  return {"messages",
+          "List the messages heard, the latest first, with what each account decided",
+          {limit_option(), offset_option()},
+          list_messages};
 }
 
-}  // namespace crewd::cli
+}  // namespace crewd::listings

@@ -1,0 +1,43 @@
+// The crew's lessons, as they are indexed.
+#include "crewd/base/text.hpp"
+#include "crewd/crew/lessons.hpp"
+#include "crewd/listings/definitions.hpp"
+
+namespace crewd::listings {
+namespace {
+
+Rows list_indexed_lessons(store::Database& db, const Arguments& given) {
+  const bool searches = given.has("words");
+  Listing listing{
+      .columns = {{"kind", "kind"},
+                  {"text", "lesson"},
+                  {"scope", "scope"},
+                  {"source", "source"},
+                  {"counterExample"},
+                  {"exception"},
+                  {"agent"},
+                  {"path"},
+                  {"shared"}},
+      .when_empty = searches ? "Nothing matches." : "No lessons yet. They come from closeouts of signal 2 and 3."};
+  for (const crew::Lesson& lesson : searches ? crew::search_lessons(db, given.text("words"), "", row_limit(given))
+                                             : crew::list_lessons(db, row_limit(given), row_offset(given))) {
+    listing.rows.push_back({name(lesson.kind), lesson.text, lesson.scope, lesson.source, lesson.counter_example,
+                            lesson.exception, lesson.agent, lesson.path, lesson.shared});
+  }
+  return listing;
+}
+
+}  // namespace
+
+Definition knowledge() {
+  return {"knowledge list", "List the latest", {limit_option(), offset_option()}, list_indexed_lessons};
+}
+
+Definition knowledge_search() {
+  return {"knowledge search",
+          "List those that match, best first",
+          {{"words", "What to look for", Takes::words, true}, limit_option()},
+          list_indexed_lessons};
+}
+
+}  // namespace crewd::listings

@@ -1,0 +1,72 @@
+// Granted folders, standing rules and the audit log.
+#include "crewd/base/text.hpp"
+#include "crewd/listings/definitions.hpp"
+#include "crewd/tools/audit.hpp"
+#include "crewd/tools/permissions.hpp"
+
+namespace crewd::listings {
+namespace {
+
+Rows list_folder_grants(store::Database& db, const Arguments& /*given*/) {
+  Listing listing{.columns = {{"id", "id"},
+                              {"at", "granted"},
+                              {"agent", "agent"},
+                              {"scope", "for"},
+                              {"folder", "folder"},
+                              {"grantedBy", "by"},
+                              {"session"}},
+                  .when_empty = "No folder has been granted."};
+  for (const tools::Grant& grant : tools::list_grants(db)) {
+    listing.rows.push_back({grant.id, grant.at, grant.agent, grant.session.empty() ? "always" : "task", grant.folder,
+                            grant.granted_by, grant.session});
+  }
+  return listing;
+}
+
+Rows list_standing_rules(store::Database& db, const config::Snapshot& config, const Arguments& given) {
+  Listing listing{
+      .columns = {{"agent", "agent"}, {"kind", "kind"}, {"rule", "rule"}, {"secrets", "secrets"}, {"source", "from"}},
+      .when_empty = "There are no standing rules."};
+  for (const config::Agent& agent : config.agents) {
+    if (given.has("--agent") && !equal_ignoring_case(given.text("--agent"), agent.id)) continue;
+    for (const tools::StandingRule& rule : tools::standing_rules(db, config, agent.id)) {
+      listing.rows.push_back({rule.agent, rule.kind, rule.subject, rule.secrets,
+                              rule.granted_by.empty() ? "configuration" : rule.granted_by});
+    }
+  }
+  return listing;
+}
+
+Rows list_audit(store::Database& db, const Arguments& given) {
+  Listing listing{.columns = {{"at", "at"},
+                              {"agent", "agent"},
+                              {"level", "level"},
+                              {"tool", "tool"},
+                              {"authority", "allowed by"},
+                              {"detail", "action"},
+                              {"session"}},
+                  .when_empty = "No L2 or L3 action has been taken."};
+  for (const tools::AuditEntry& entry :
+       tools::read_audit(db, chosen_agent(given), row_limit(given), row_offset(given))) {
+    listing.rows.push_back(
+        {entry.at, entry.agent, entry.level, entry.tool, entry.authority, entry.detail, entry.session});
+  }
+  return listing;
+}
+
+}  // namespace
+
+Definition grants() { return {"grants", "List the folders granted to agents", {}, list_folder_grants}; }
+
+Definition rules() {
+  return {"rules", "List what agents may do without asking", {agent_option()}, list_standing_rules};
+}
+
+Definition audit() {
+  return {"audit",
+          "List the L2 and L3 actions that agents took",
+          {agent_option(), limit_option(), offset_option()},
+          list_audit};
+}
+
+}  // namespace crewd::listings

@@ -1,0 +1,43 @@
+#include "crewd/listings/listing.hpp"
+
+#include "crewd/base/text.hpp"
+
+namespace crewd::listings {
+namespace {
+
+constexpr int default_rows = 50;
+
+}  // namespace
+
+Json Listing::json() const {
+  if (records) return *records;
+  Json array = Json::array();
+  for (const auto& row : rows) {
+    Json object = Json::object();
+    for (std::size_t i = 0; i < columns.size(); ++i) object[columns[i].key] = row.at(i).value;
+    array.push_back(std::move(object));
+  }
+  return array;
+}
+
+Rows Definition::read(store::Database* db, const config::Snapshot* config, const Arguments& given) const {
+  if (!reads_config()) return std::get<FromStore>(source)(*db, given);
+  if (!reads_store()) return std::get<FromConfig>(source)(*config, given);
+  return std::get<FromBoth>(source)(*db, *config, given);
+}
+
+Option agent_option() { return {"--agent", "Only this agent's", Takes::text}; }
+
+std::string chosen_agent(const Arguments& given) { return lower(given.text("--agent")); }
+
+Option limit_option() {
+  return {"--limit", fmt::format("At most this many (default {})", default_rows), Takes::number};
+}
+
+Option offset_option() { return {"--offset", "Skip this many first", Takes::number}; }
+
+int row_offset(const Arguments& given) { return given.number("--offset").value_or(0); }
+
+int row_limit(const Arguments& given) { return given.number("--limit").value_or(default_rows); }
+
+}  // namespace crewd::listings
