@@ -6,7 +6,7 @@
 
 #include "crewd/base/text.hpp"
 
-#include "sensitive.hpp"
+#include "secrets/sensitive.hpp"
 
 namespace crewd::config {
 namespace {

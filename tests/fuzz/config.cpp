@@ -7,7 +7,7 @@
 #include "crewd/config/load.hpp"
 
 #include "config/files/documents.hpp"
-#include "config/json5.hpp"
+#include "config/syntax/json5.hpp"
 #include "fuzz.hpp"
 
 namespace crewd::fuzz {

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/editing/json5_edit.hpp"
-#include "config/json5.hpp"
+#include "config/syntax/json5.hpp"
 #include "fuzz.hpp"
 
 namespace crewd::fuzz {

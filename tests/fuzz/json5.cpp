@@ -1,5 +1,5 @@
 // Any bytes as JSON5, with the JSON library as a second opinion.
-#include "config/json5.hpp"
+#include "config/syntax/json5.hpp"
 
 #include <nlohmann/json.hpp>
 

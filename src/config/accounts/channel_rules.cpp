@@ -2,8 +2,8 @@
 
 #include "crewd/base/text.hpp"
 
+#include "../secrets/sensitive.hpp"
 #include "../sections/tool_lists.hpp"
-#include "../sensitive.hpp"
 #include "../variables.hpp"
 #include "slack_ids.hpp"
 

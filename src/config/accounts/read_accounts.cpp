@@ -4,8 +4,8 @@
 
 #include "crewd/base/text.hpp"
 
+#include "../secrets/sensitive.hpp"
 #include "../sections.hpp"
-#include "../sensitive.hpp"
 #include "../variables.hpp"
 #include "account_settings.hpp"
 #include "channel_rules.hpp"

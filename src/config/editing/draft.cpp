@@ -12,9 +12,9 @@
 
 #include "../files/documents.hpp"
 #include "../files/includes.hpp"
-#include "../json5.hpp"
 #include "../secrets/masking.hpp"
-#include "../sensitive.hpp"
+#include "../secrets/sensitive.hpp"
+#include "../syntax/json5.hpp"
 #include "../variables.hpp"
 #include "json5_edit.hpp"
 #include "places.hpp"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "../secrets/login_shell.hpp"
-#include "../sensitive.hpp"
+#include "../secrets/sensitive.hpp"
 #include "../variables.hpp"
 #include "includes.hpp"
 #include "spellings.hpp"

@@ -7,7 +7,7 @@
 
 #include "crewd/base/text.hpp"
 
-#include "../json5.hpp"
+#include "../syntax/json5.hpp"
 #include "../variables.hpp"
 
 namespace crewd::config {

@@ -5,7 +5,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/vendors.hpp"
 
-#include "../sensitive.hpp"
+#include "../secrets/sensitive.hpp"
 #include "../variables.hpp"
 #include "built_in.hpp"
 #include "known_models.hpp"

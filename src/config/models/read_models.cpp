@@ -5,7 +5,7 @@
 
 #include "crewd/base/text.hpp"
 
-#include "../json5.hpp"
+#include "../syntax/json5.hpp"
 #include "../variables.hpp"
 #include "built_in.hpp"
 #include "catalog.hpp"

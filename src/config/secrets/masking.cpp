@@ -7,8 +7,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
 
-#include "../json5.hpp"
-#include "../sensitive.hpp"
+#include "../syntax/json5.hpp"
+#include "sensitive.hpp"
 
 namespace crewd::config {
 namespace {

@@ -8,9 +8,9 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 
-#include "../sensitive.hpp"
 #include "../variables.hpp"
 #include "helper.hpp"
+#include "sensitive.hpp"
 
 namespace crewd::config {
 namespace {

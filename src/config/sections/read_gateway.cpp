@@ -1,8 +1,8 @@
 // gateway and logging: the process itself.
 #include "crewd/base/text.hpp"
 
+#include "../secrets/sensitive.hpp"
 #include "../sections.hpp"
-#include "../sensitive.hpp"
 #include "../variables.hpp"
 
 namespace crewd::config {

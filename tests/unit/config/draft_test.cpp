@@ -7,7 +7,7 @@
 #include "crewd/base/files.hpp"
 
 #include "config/editing/json5_edit.hpp"
-#include "config/json5.hpp"
+#include "config/syntax/json5.hpp"
 #include "support/home.hpp"
 
 namespace crewd::config {

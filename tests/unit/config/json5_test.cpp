@@ -1,4 +1,4 @@
-#include "config/json5.hpp"
+#include "config/syntax/json5.hpp"
 
 #include <random>
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "report.hpp"
-#include "syntax/node.hpp"
+#include "../report.hpp"
+#include "node.hpp"
 
 namespace crewd::config {
 

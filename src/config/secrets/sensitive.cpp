@@ -7,7 +7,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 
-#include "variables.hpp"
+#include "../variables.hpp"
 
 namespace crewd::config {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "crewd/config/paths.hpp"
 
-#include "syntax/node.hpp"
+#include "../syntax/node.hpp"
 
 namespace crewd::config {
 
