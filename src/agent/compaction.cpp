@@ -68,7 +68,7 @@ Task<Result<std::string, model::Fault>> ModelCaller::summarise(std::string_view 
   const std::string& named = turn_.config->turns.compaction.model;
   std::vector<config::Model> models = models_;
   if (auto model = named.empty() ? fail("none") : turn_.config->find_model(*turn_.agent(), named)) {
-    models.insert(models.begin(), std::move(*model));
+    models.insert(models.begin(), co_await workshop_.models.describe(std::move(*model)));
   }
   std::string briefing;
   for (TurnObserver* observer : workshop_.observers) briefing += observer->briefing(turn_);
@@ -76,6 +76,10 @@ Task<Result<std::string, model::Fault>> ModelCaller::summarise(std::string_view 
   if (!briefing.empty()) guidance += fmt::format("Start from the agent's last checkpoint:\n{}\n\n", briefing);
   if (!instructions.empty()) guidance += fmt::format("The user asks of this summary: {}\n\n", instructions);
 
+  const auto is_about_size = [this](const model::Fault& fault) {
+    using enum model::Failure;
+    return fault.kind == overflow || fault.kind == over_minute_limit || (fault.kind == rejected && refuses_by_size_);
+  };
   std::string summary = turn_.session.summary;
   auto piece_bytes = std::max(smallest_piece, static_cast<std::size_t>(room()) * 2);
   while (!prose.empty()) {
@@ -84,7 +88,7 @@ Task<Result<std::string, model::Fault>> ModelCaller::summarise(std::string_view 
         summary.empty() ? "" : fmt::format("The summary so far:\n{}\n\n", abridge(summary, piece_bytes));
     const model::Entry entry{.text = fmt::format("{}{}The conversation to summarise:\n{}", guidance, so_far, piece)};
     const auto reply = co_await call(models, {.system = summary_prompt, .entries = {&entry, 1}});
-    if (!reply && reply.error().kind == model::Failure::overflow && piece_bytes > smallest_piece) {
+    if (!reply && is_about_size(reply.error()) && piece_bytes > smallest_piece) {
       piece_bytes = std::max(smallest_piece, std::min(piece_bytes, entry.text.size()) / 2);
       continue;
     }

@@ -9,7 +9,7 @@ namespace {
 
 using model::Role;
 
-constexpr std::int64_t made_up = -1;
+constexpr std::int64_t not_stored = -1;
 constexpr std::size_t shortest_cut = 1000;
 /// The entries that most turns add.
 constexpr std::size_t usual_growth = 16;
@@ -28,29 +28,6 @@ bool strip_media(model::Entry& entry) {
 }
 
 }  // namespace
-
-std::int64_t estimate_tokens(std::string_view text) {
-  const auto wide = std::ranges::count_if(text, [](unsigned char c) { return c >= 0x80; });
-  return ((std::ssize(text) - wide) * 2 / 7) + (wide / 3);
-}
-
-std::int64_t estimate_tokens(std::span<const model::Entry> entries) {
-  constexpr std::int64_t per_entry = 4;
-  constexpr std::int64_t per_image = 1600;
-  std::int64_t tokens = 0;
-  for (const model::Entry& entry : entries) {
-    tokens += per_entry + estimate_tokens(entry.text) + (per_image * std::ssize(entry.media));
-    for (const model::ToolCall& call : entry.calls) tokens += per_entry + estimate_tokens(call.arguments);
-  }
-  return tokens;
-}
-
-std::int64_t estimate_tokens(std::span<const model::ToolSpec> tools) {
-  std::int64_t tokens = 0;
-  for (const model::ToolSpec& tool : tools)
-    tokens += estimate_tokens(tool.description) + estimate_tokens(tool.parameters);
-  return tokens;
-}
 
 std::string as_prose(std::span<const model::Entry> entries) {
   constexpr std::size_t tool_bytes = 2000;
@@ -75,7 +52,7 @@ Context::Context(store::Database& db, Session& session)
 void Context::load() {
   if (!session_.summary.empty()) {
     entries_.push_back(summary_entry(session_.summary));
-    positions_.push_back(made_up);
+    positions_.push_back(not_stored);
   }
   if (session_.context_from == length_) return;
   std::vector<Line> lines = read_transcript(db_, session_.id, session_.context_from);
@@ -100,7 +77,7 @@ void Context::show(Line line) {
            .text = "The turn ended before this call had a result. It may have run in part, or not at all.",
            .call_id = call.id,
            .is_error = true});
-      positions_.push_back(made_up);
+      positions_.push_back(not_stored);
     }
   }
   if (line.position < session_.replay_from) entry.replay.clear();
@@ -155,7 +132,7 @@ void Context::summarise(std::size_t count, std::string summary) {
   session_.context_tokens = 0;
   session_.summary = std::move(summary);
   entries_.insert(entries_.begin(), summary_entry(session_.summary));
-  positions_.insert(positions_.begin(), made_up);
+  positions_.insert(positions_.begin(), not_stored);
   // Thinking is signed together with everything that came before it.
   drop_replay();
 }
@@ -189,7 +166,7 @@ bool Context::shorten() {
   for (const model::Entry& entry : recent()) longest = std::max(longest, entry.text.size());
   if (longest < shortest_cut * 2) return false;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
-    if (positions_[index] != made_up && entries_[index].text.size() > longest / 2) cut(index, longest / 2);
+    if (positions_[index] != not_stored && entries_[index].text.size() > longest / 2) cut(index, longest / 2);
   }
   drop_replay();
   return true;
@@ -198,7 +175,7 @@ bool Context::shorten() {
 bool Context::withhold_unanswered(std::int64_t position) {
   bool changed = false;
   for (std::size_t index = entries_.size(); index-- > 0 && entries_[index].role != Role::assistant;) {
-    if (positions_[index] == made_up || positions_[index] >= position) continue;
+    if (positions_[index] == not_stored || positions_[index] >= position) continue;
     cut(index, 0);
     changed = true;
   }

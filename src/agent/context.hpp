@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "crewd/agent/sessions.hpp"
+#include "crewd/model/tokens.hpp"
 
 namespace crewd::agent {
 
-/// A rough count, on the high side for English and about right for Chinese.
-[[nodiscard]] std::int64_t estimate_tokens(std::string_view text);
-[[nodiscard]] std::int64_t estimate_tokens(std::span<const model::Entry> entries);
-[[nodiscard]] std::int64_t estimate_tokens(std::span<const model::ToolSpec> tools);
+using model::estimate_tokens;
+
 /// The entries as a text to read, with long tool output shortened.
 [[nodiscard]] std::string as_prose(std::span<const model::Entry> entries);
 
@@ -62,7 +61,7 @@ class Context {
   store::Database& db_;
   Session& session_;
   std::vector<model::Entry> entries_;
-  /// Each entry's position in the transcript; `made_up` for the summary and for results that were never stored.
+  /// Each entry's position in the transcript; `not_stored` for the summary and for results that were never stored.
   std::vector<std::int64_t> positions_;
   std::vector<model::ToolCall> open_calls_;
   std::map<std::int64_t, Line> unsaved_;

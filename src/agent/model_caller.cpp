@@ -12,12 +12,14 @@ namespace {
 
 constexpr int most_repairs = 16;
 
+bool has_image(const model::Entry& entry) {
+  return std::ranges::any_of(entry.media,
+                             [](const model::Media& media) { return media.media_type.starts_with("image/"); });
+}
+
 std::function<void(std::string_view)> previewer(chat::Activity* activity) {
   if (activity == nullptr || !activity->previews()) return {};
-  // The work of a preview grows with the text, so a long reply is shown in larger steps.
-  return [activity, shown = std::size_t{0}](std::string_view text) mutable {
-    if (text.size() >= shown && text.size() < shown + (shown / 100)) return;
-    shown = text.size();
+  return [activity](std::string_view text) {
     if (auto visible = mask_secrets_so_far(chat::visible_so_far(text)); !visible.empty())
       activity->preview(std::move(visible));
   };
@@ -45,7 +47,8 @@ ModelCaller::ModelCaller(Workshop& workshop, Turn& turn, Journal& journal, std::
       first_position_(turn.first().taken ? 0 : context_.length()) {}
 
 Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const config::Model> models,
-                                                           const model::Request& request) {
+                                                           model::Request request) {
+  request.on_limits = [this](const config::Model& model, const model::Limits& limits) { learn(model, limits); };
   const Duration began = workshop_.clock.awake();
   Budgets::Charged charged{.for_person = turn_.attended()};
   if (workshop_.budgets != nullptr) {
@@ -65,14 +68,32 @@ Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const confi
   co_return reply;
 }
 
-std::int64_t ModelCaller::room() const {
+Task<> ModelCaller::describe_models() {
+  for (config::Model& model : models_) {
+    if (model.unusable.empty()) model = co_await workshop_.models.describe(model);
+  }
   const auto usable = std::ranges::find_if(models_, [](const config::Model& model) { return model.unusable.empty(); });
-  const config::Model& model = usable == models_.end() ? models_.front() : *usable;
+  current_ = usable == models_.end() ? 0 : static_cast<std::size_t>(usable - models_.begin());
+}
+
+void ModelCaller::learn(const config::Model& model, const model::Limits& limits) {
+  workshop_.models.learn(model, limits);
+  for (config::Model& ours : models_) {
+    if (ours.ref() != model.ref()) continue;
+    ours.context_tokens = limits.context_tokens.value_or(ours.context_tokens);
+    ours.max_tokens = limits.max_tokens.value_or(ours.max_tokens);
+  }
+}
+
+std::int64_t ModelCaller::fixed_tokens() const { return estimate_tokens(system_) + estimate_tokens(tools_); }
+
+std::int64_t ModelCaller::room() const {
+  const config::Model& model = models_[current_];
   return model.context_tokens - std::min(model.max_tokens, model.context_tokens / 4) - (model.context_tokens / 10);
 }
 
 bool ModelCaller::is_nearly_full() const {
-  const std::int64_t fixed = estimate_tokens(system_) + estimate_tokens(tools_);
+  const std::int64_t fixed = fixed_tokens();
   // No summary can make room then, and one before every call would only cost money.
   if (fixed >= room()) return false;
   const auto entries = context_.entries();
@@ -91,58 +112,52 @@ Task<Result<bool, model::Fault>> ModelCaller::make_room(int pressure) {
 }
 
 Task<Result<model::Reply, model::Fault>> ModelCaller::next() {
-  const bool may_compact = turn_.config->turns.compaction.enabled;
-  if (may_compact && is_nearly_full()) {
+  if (turn_.config->turns.compaction.enabled && is_nearly_full()) {
     // If this fails the request may fit all the same.
     if (const auto done = co_await make_room(0); !done) log::warn("{}: {}", turn_.session.key, done.error().message);
   }
-  int pressure = 0;
+  pressure_ = 0;
+  std::string earlier_faults;
   for (int repairs = 0;; ++repairs) {
-    const model::Request request{system_, tools_, context_.entries(), turn_.session.agent,
-                                 previewer(journal_.activity())};
-    auto reply = co_await call(models_, request);
-    if (reply || repairs == most_repairs) co_return reply;
-
-    bool repaired = false;
-    switch (reply.error().kind) {
-      case model::Failure::overflow: {
-        if (!may_compact) break;
-        const auto compacted = co_await make_room(pressure++);
-        if (!compacted) co_return std::unexpected(compacted.error());
-        repaired = *compacted || context_.drop_media() || context_.shorten();
-        break;
-      }
-      case model::Failure::bad_replay:
-        repaired = context_.drop_replay();
-        break;
-      case model::Failure::bad_media:
-        repaired = context_.drop_media();
-        break;
-      case model::Failure::rejected:
-        co_return co_await retry_without_unanswered(std::move(reply.error()));
-      default:
-        break;
+    auto reply = co_await call(
+        models_, {system_, tools_, context_.entries(), turn_.session.agent, previewer(journal_.activity())});
+    if (!reply && reply.error().kind == model::Failure::rejected && !refuses_by_size_) {
+      reply = co_await retry_without_unanswered(std::move(reply.error()));
     }
-    if (!repaired) co_return reply;
+    if (reply) {
+      co_await announce_unseen_images(models_[reply->answered_by]);
+      co_return reply;
+    }
+    model::Fault& fault = reply.error();
+    if (repairs < most_repairs) {
+      const auto repaired = co_await repair(fault);
+      if (repaired.value_or(false)) continue;
+      if (!repaired) fault = repaired.error();
+    }
+    // The client asks no fallback after an overflow, since that can usually be repaired.
+    earlier_faults += fault.message;
+    if (fault.kind != model::Failure::overflow || !drop_current_model()) {
+      co_return std::unexpected(model::Fault{fault.kind, std::move(earlier_faults)});
+    }
+    earlier_faults += " The fallback: ";
   }
 }
 
-/// A message that the model refuses would otherwise fail every later turn too. The refusal may have another cause,
-/// such as a setting, so the message is withheld only if that helps.
-Task<Result<model::Reply, model::Fault>> ModelCaller::retry_without_unanswered(model::Fault fault) {
-  const Session untouched = turn_.session;
-  Context trial = context_;
-  const bool had_replay = trial.drop_replay();
-  if (trial.withhold_unanswered(first_position_) || had_replay) {
-    auto reply = co_await call(models_, {system_, tools_, trial.entries(), turn_.session.agent});
-    if (reply) {
-      context_.withhold_unanswered(first_position_);
-      context_.drop_replay();
-      co_return reply;
-    }
-  }
-  turn_.session = untouched;
-  co_return std::unexpected(std::move(fault));
+bool ModelCaller::drop_current_model() {
+  const auto usable = std::find_if(models_.begin() + static_cast<std::ptrdiff_t>(current_) + 1, models_.end(),
+                                   [](const config::Model& model) { return model.unusable.empty(); });
+  if (usable == models_.end()) return false;
+  models_.erase(models_.begin(), usable);
+  current_ = 0;
+  return true;
+}
+
+Task<> ModelCaller::announce_unseen_images(const config::Model& model) {
+  const auto entries = context_.entries();
+  if (model.images || entries.empty() || entries.back().role != model::Role::user || !has_image(entries.back()))
+    co_return;
+  co_await journal_.announce("images",
+                             fmt::format("{} cannot see images, so it was told only their names.", model.ref()));
 }
 
 }  // namespace crewd::agent

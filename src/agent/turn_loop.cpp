@@ -90,7 +90,7 @@ class TurnLoop {
         co_return co_await refuse_calls(std::move(*reply), excess);
       if (reply->entry.calls.empty()) co_return co_await answer(std::move(*reply));
       if (!trim(reply->entry.text).empty()) last_words_ = reply->entry.text;
-      journal_.add_reply(std::move(reply->entry), reply->usage);
+      add_reply(std::move(*reply));
       co_await journal_.save();
     }
   }
@@ -108,6 +108,12 @@ class TurnLoop {
     return steering(workshop_.inbox.open(turn_.session.key), turn_.wakes, turn_.config->turns.queue_mode);
   }
 
+  void add_reply(model::Reply reply) {
+    // The journal takes the usage for the context's size.
+    reply.usage.input -= reply.discarded_tokens;
+    journal_.add_reply(std::move(reply.entry), reply.usage);
+  }
+
   Task<> give_up(std::string why) {
     log::warn("{}: {}", turn_.session.key, why);
     return journal_.finish_with_notice(Ending::failed, std::move(why));
@@ -121,20 +127,21 @@ class TurnLoop {
   Task<> refuse_calls(model::Reply reply, std::string_view excess) {
     reply.entry.calls.clear();
     reply.entry.replay.clear();
-    journal_.add_reply(std::move(reply.entry), reply.usage);
+    add_reply(std::move(reply));
     return give_up(fmt::format("The model made {} in one reply, so I ran none. Reply to let me go on.", excess));
   }
 
   Task<> answer(model::Reply reply) {
     std::string text = trim(reply.entry.text).empty() ? last_words_ : reply.entry.text;
-    journal_.add_reply(std::move(reply.entry), reply.usage);
-    if (text.empty() && reply.stop == model::Stop::refused) return give_up("The model declined to answer this.");
-    if (text.empty() && reply.stop == model::Stop::length) {
+    const model::Stop stop = reply.stop;
+    add_reply(std::move(reply));
+    if (text.empty() && stop == model::Stop::refused) return give_up("The model declined to answer this.");
+    if (text.empty() && stop == model::Stop::length) {
       return give_up("The model used up its output limit (maxTokens) before it said anything.");
     }
     if (text.empty() && turn_.attended() && !journal_.reply_is_private())
       return give_up("The model ended its turn without a reply.");
-    if (reply.stop == model::Stop::length) text += "\n\n_(Cut off at the model's output limit.)_";
+    if (stop == model::Stop::length) text += "\n\n_(Cut off at the model's output limit.)_";
     return journal_.finish(Ending::answered, mask_secrets(std::move(text)));
   }
 
@@ -241,6 +248,7 @@ Task<> run_turn(Workshop& workshop, Turn& turn, Journal& journal) {
   if (speaks_only_by_tool(turn, tools)) journal.keep_reply_private();
   const auto preamble = workshop.preambles.share({system_prompt(turn, workshop.observers), specs_of(tools)});
   ModelCaller caller(workshop, turn, journal, std::move(*models), *preamble);
+  co_await caller.describe_models();
   if (turn.first().purpose == compact_purpose) co_return co_await compact_on_request(turn, journal, caller);
   TurnLoop loop(workshop, turn, journal, caller, std::move(tools));
   co_await loop.run();

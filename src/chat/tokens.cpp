@@ -13,7 +13,19 @@ constexpr std::string_view reply_tag = "[[reply_to";
 /// What models wrap such a word in.
 constexpr std::string_view wrapping = " \t\r\n*`\"'.!:;,()[]<>~_-";
 
-bool is_word_character(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'); }
+/// Whether a word stands by itself, going by the text before it and after it. In EMAIL_NO_REPLY, Mode.NO_REPLY and
+/// NO_REPLY@example.com it is part of something else.
+bool is_free_before(std::string_view before) {
+  const auto last = static_cast<unsigned char>(before.back());
+  return last >= 0x80 || last == '!' || (last <= ' ' && !trim(before).ends_with('='));
+}
+
+bool is_free_after(std::string_view after) {
+  after.remove_prefix(std::min(after.size(), after.find_first_not_of(".:,!")));
+  if (after.empty()) return true;
+  const auto next = static_cast<unsigned char>(after.front());
+  return next >= 0x80 || (next <= ' ' && !trim(after).starts_with('='));
+}
 
 std::string without_reply_tags(std::string_view text) {
   std::string result;
@@ -47,11 +59,11 @@ std::string_view without_edge_word(std::string_view text) {
     return text.substr(0, start);
   }
   for (const std::string_view word : silence_words) {
-    if (text.starts_with(word) && !is_word_character(text[word.size()])) {
+    if (text.starts_with(word) && is_free_after(text.substr(word.size()))) {
       text.remove_prefix(word.size());
       return text.substr(std::min(text.size(), text.find_first_not_of(".:,!")));
     }
-    if (text.ends_with(word) && !is_word_character(text[text.size() - word.size() - 1])) {
+    if (text.ends_with(word) && is_free_before(text.substr(0, text.size() - word.size()))) {
       return text.substr(0, text.size() - word.size());
     }
   }

@@ -4,7 +4,9 @@
 
 #include "body.hpp"
 #include "gemini.hpp"
+#include "markup.hpp"
 #include "reader.hpp"
+#include "transcript.hpp"
 #include "usage.hpp"
 
 namespace crewd::model {
@@ -67,20 +69,21 @@ class Exchange {
   bool take(const net::Response& head, std::string_view bytes) {
     const Decoder& decoder = reader_.decoder();
     const auto phase = decoder.phase();
-    const std::size_t shown = decoder.text().size();
     if (request_id_.empty()) request_id_ = request_id(head);
     if (reader_.feed(bytes)) last_work_ = clock_.awake();
     if (reader_.error()) return false;
     if (decoder.phase() != phase) phase_changed_.notify();
-    if (const auto& on_text = query_.request.on_text;
-        on_text && decoder.text().size() != shown && shown <= max_reply_bytes) {
-      if (builder_.text().empty()) {
-        on_text(decoder.text());
-      } else {
-        on_text(fmt::format("{}\n\n{}", builder_.text(), decoder.text()));
-      }
-    }
+    if (query_.request.on_text) show(decoder.text());
     return true;
+  }
+
+  /// The work of a preview grows with the text, so a long reply is shown in larger steps.
+  void show(std::string_view text) {
+    if (text.size() <= shown_ + (shown_ / 100) || shown_ > max_reply_bytes) return;
+    shown_ = text.size();
+    std::string whole = builder_.text();
+    add_paragraph(whole, text);
+    query_.request.on_text(text_so_far(whole));
   }
 
   /// Ends when the server has had long enough. Complete silence is for `net` to notice.
@@ -109,9 +112,26 @@ class Exchange {
   ReplyBuilder& builder_;
   Reader reader_;
   Duration last_work_;
+  std::size_t shown_ = 0;
   Signal phase_changed_;
   std::string request_id_;
 };
+
+/// Takes the markup out of the reply's text, and makes calls of the calls in it. False when the model must be asked
+/// again.
+bool resolve_markup(ReplyBuilder& builder, Ending ending, const Query& query) {
+  ParsedText parsed = parse_markup(builder.text(), query.request.tools);
+  if (ending != Ending::finished || builder.has_calls()) {
+    builder.replace_text(parsed.flaw == ParsedText::Flaw::ambiguous ? "" : std::move(parsed.text));
+    return true;
+  }
+  if (parsed.flaw == ParsedText::Flaw::unreadable_call) return false;
+  if (parsed.flaw == ParsedText::Flaw::ambiguous && !query.reminded) return false;
+  if (!parsed.calls.empty() && query.request.tools.empty()) return false;
+  builder.replace_text(std::move(parsed.text));
+  for (ToolCall& call : parsed.calls) builder.add_call(std::move(call));
+  return true;
+}
 
 Reply reply_of(Entry entry, Ending ending, const Usage& usage, const config::Model& model) {
   Reply reply{.entry = std::move(entry), .usage = usage, .cost = cost_of(usage, model)};
@@ -135,9 +155,14 @@ Task<Result<Reply, ModelError>> attempt(net::Client& http, Clock& clock, Query q
     if (*ending == Ending::abandoned)
       co_return std::unexpected(ModelError{Cause::interrupted, "the model abandoned its turn"});
     add_usage(usage, exchange.usage());
-    said = builder.entry(query.model);
+    if (*ending == Ending::paused) said = builder.entry(query.model);
     if (*ending == Ending::paused && said.calls.size() > max_calls_in_reply) ending = Ending::finished;
     if (*ending != Ending::paused || pauses == max_pauses) {
+      if (!resolve_markup(builder, *ending, query)) {
+        co_return std::unexpected(
+            ModelError{.cause = Cause::garbled, .detail = "its reply is unreadable markup", .usage = usage});
+      }
+      said = builder.entry(query.model);
       if (!said.calls.empty() && vendor_of(query.model) == Vendor::google) {
         restore_objects(query.request.tools, said.calls);
       }

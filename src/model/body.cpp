@@ -71,9 +71,14 @@ Json function_tool(const ToolSpec& tool, Json schema) {
 
 Vendor vendor_of(const config::Model& model) {
   const std::string host = "." + net::host_of(model.base_url);
+  if (host.ends_with(".anthropic.com")) return Vendor::anthropic;
+  if (host.ends_with(".azure.com") || model.provider.starts_with("azure")) return Vendor::azure;
   if (model.provider == "openai" || host.ends_with(".openai.com")) return Vendor::openai;
   if (model.provider == "google" || host.ends_with(".googleapis.com")) return Vendor::google;
   if (model.provider == "deepseek" || host.ends_with(".deepseek.com")) return Vendor::deepseek;
+  if (model.provider == "moonshot" || host.contains(".moonshot.") || host.ends_with(".kimi.com"))
+    return Vendor::moonshot;
+  if (model.provider == "xiaomi" || host.ends_with(".xiaomimimo.com")) return Vendor::xiaomi;
   if (model.provider == "openrouter" || host.ends_with(".openrouter.ai")) return Vendor::openrouter;
   if (model.provider == "mistral" || host.ends_with(".mistral.ai")) return Vendor::mistral;
   return Vendor::other;
@@ -108,9 +113,17 @@ void add_openai_settings(const Query& query, Json& settings) {
   }
 }
 
+std::string endpoint(const config::Model& model, std::string_view path) {
+  std::string url = model.base_url;
+  return url.insert(std::min(url.size(), url.find('?')), path);
+}
+
 net::Headers bearer_header(const config::Model& model) {
   if (model.api_key.empty()) return {};
-  return {{"Authorization", "Bearer " + model.api_key}};
+  net::Headers headers{{"Authorization", "Bearer " + model.api_key}};
+  // Azure's older paths take a key only under this name.
+  if (vendor_of(model) == Vendor::azure) headers.push_back({"api-key", model.api_key});
+  return headers;
 }
 
 }  // namespace crewd::model

@@ -33,7 +33,7 @@ class Body {
 [[nodiscard]] Json function_tool(const ToolSpec& tool, Json schema);
 
 /// Servers that need something of their own, known by the provider's name or its host.
-enum class Vendor { openai, google, deepseek, openrouter, mistral, other };
+enum class Vendor { anthropic, openai, azure, google, deepseek, moonshot, xiaomi, openrouter, mistral, other };
 [[nodiscard]] Vendor vendor_of(const config::Model& model);
 
 /// Anthropic's models cache a prompt only up to a mark.
@@ -45,6 +45,8 @@ void mark_for_cache(Json& block, config::CacheRetention retention);
 [[nodiscard]] std::string_view reasoning_effort(const Query& query);
 /// Adds `temperature` and `prompt_cache_key` where they apply.
 void add_openai_settings(const Query& query, Json& settings);
+/// `path` goes before any query of the base URL, where Azure has its `api-version`.
+[[nodiscard]] std::string endpoint(const config::Model& model, std::string_view path);
 [[nodiscard]] net::Headers bearer_header(const config::Model& model);
 
 }  // namespace crewd::model

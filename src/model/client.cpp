@@ -7,8 +7,10 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 
+#include "adjustments.hpp"
 #include "attempt.hpp"
 #include "rehearsal.hpp"
+#include "usage.hpp"
 
 namespace crewd::model {
 namespace {
@@ -33,15 +35,6 @@ Cause cause_for(const ModelError& error, const Request& request) {
   return error.cause;
 }
 
-/// Empty when no other form would change the request.
-std::optional<SettingsForm> next_form(const config::Model& model, SettingsForm refused) {
-  const bool thinks = model.reasoning && !model.thinking.empty();
-  const bool anthropic = model.api == config::Api::anthropic_messages;
-  if (refused == SettingsForm::omitted || !(thinks || (model.temperature && !anthropic))) return std::nullopt;
-  return anthropic && refused == SettingsForm::current && model.thinking != "off" ? SettingsForm::token_budget
-                                                                                  : SettingsForm::omitted;
-}
-
 bool may_have_too_many_tools(const ModelError& error, const Request& request) {
   if (error.cause != Cause::rejected || request.tools.size() <= common_tool_limit) return false;
   const std::string words = lower(error.detail);
@@ -59,15 +52,31 @@ std::vector<ToolSpec> tools_within_limit(std::span<const ToolSpec> tools) {
   return kept;
 }
 
+void report(const config::Model& model, const Request& request, const Limits& limits) {
+  if (request.on_limits && (limits.context_tokens || limits.max_tokens)) request.on_limits(model, limits);
+}
+
+/// A garbled reply is paid for too.
+void add_discarded(Reply& reply, const Usage& discarded, const config::Model& model) {
+  reply.discarded_tokens = discarded.prompt() + discarded.output;
+  add_usage(reply.usage, discarded);
+  if (reply.cost) *reply.cost += cost_of(discarded, model).value_or(0);
+}
+
 /// One of the models given, and how it last failed.
 struct Candidate {
   const config::Model* model = nullptr;
+  std::size_t place = 0;
   std::optional<Cause> failure;
 
   [[nodiscard]] bool can_be_tried() const { return model->unusable.empty() && (!failure || failure == Cause::offline); }
 
   [[nodiscard]] Fault fault() const {
-    if (failure) return fault_of(*failure, *model);
+    if (failure) {
+      Fault fault = fault_of(*failure, *model);
+      fault.model = place;
+      return fault;
+    }
     return {Failure::unusable, fmt::format("{} cannot be used: {}", model->ref(), excerpt(model->unusable, 300))};
   }
 };
@@ -94,7 +103,7 @@ class RetryingClient final : public Client {
     std::vector<Candidate> candidates;
     for (const config::Model& model : models) {
       if (!model.unusable.empty()) log::debug("[model] skipping {}: {}", model.ref(), model.unusable);
-      candidates.push_back({.model = &model});
+      candidates.push_back({.model = &model, .place = candidates.size()});
     }
     const Duration deadline = clock_.awake() + offline_patience;
     // Only models that the network could not reach are tried again after a round.
@@ -104,7 +113,7 @@ class RetryingClient final : public Client {
         const bool has_fallback = std::ranges::count_if(candidates, &Candidate::can_be_tried) > 1;
         auto reply = co_await ask_with_tools_that_fit(*candidate.model, request, has_fallback);
         if (reply) {
-          reply->answered_by = static_cast<std::size_t>(candidate.model - models.data());
+          reply->answered_by = candidate.place;
           co_return std::move(*reply);
         }
         candidate.failure = reply.error();
@@ -142,23 +151,27 @@ class RetryingClient final : public Client {
   Task<Result<Reply, ModelError>> ask_one(const config::Model& model, const Request& request, bool has_fallback) {
     if (model.api == config::Api::rehearsal) co_return rehearse(built_in_script(), request);
     const std::string key = fmt::format("{} {} {}", model.ref(), model.thinking, model.temperature.value_or(-1));
-    Query query{.model = model, .request = request};
-    if (const auto known = forms_.find(key); known != forms_.end()) query.form = known->second;
+    const auto known = adjustments_.find(key);
+    AdjustedQuery adjusted(model, request, known == adjustments_.end() ? Adjustments{} : known->second, clock_.awake());
     RetryState state{.has_fallback = has_fallback};
+    Usage discarded;
     while (true) {
-      auto reply = co_await attempt(http_, clock_, query);
+      auto reply = co_await attempt(http_, clock_, adjusted.query());
       if (reply) {
-        if (query.form != SettingsForm::current) forms_[key] = query.form;
+        adjustments_[key] = adjusted.adjustments();
+        report(model, request, adjusted.limits());
+        if (discarded.prompt() + discarded.output > 0) add_discarded(*reply, discarded, model);
         co_return std::move(*reply);
       }
-      const ModelError& error = reply.error();
+      ModelError& error = reply.error();
       log::warn("[model] {} failed: {}", model.ref(), error.detail);
-      if (const auto plainer = next_form(model, query.form); plainer && error.cause == Cause::bad_settings) {
-        query.form = *plainer;
-        continue;
-      }
+      add_usage(discarded, error.usage);
+      if (adjusted.adjust(error, clock_.awake())) continue;
       const auto delay = retry_delay(error, state);
-      if (!delay) co_return std::unexpected(error);
+      if (!delay) {
+        report(model, request, {.context_tokens = adjusted.limits().context_tokens});
+        co_return std::unexpected(std::move(error));
+      }
       ++state.retries;
       state.waited += *delay;
       co_await clock_.sleep(*delay);
@@ -167,8 +180,8 @@ class RetryingClient final : public Client {
 
   net::Client& http_;
   Clock& clock_;
-  /// The form that worked, for each configured model and setting whose first form was refused.
-  std::map<std::string, SettingsForm> forms_;
+  /// What worked, for each configured model and setting.
+  std::map<std::string, Adjustments> adjustments_;
   /// The configured models that have refused a long list of tools and taken a shorter one.
   std::set<std::string> tool_limited_;
 };

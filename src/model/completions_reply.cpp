@@ -9,44 +9,6 @@
 namespace crewd::model {
 namespace {
 
-/// Text without the `<think>` section that a server with no reasoning parser puts first.
-class VisibleText {
- public:
-  void append(std::string_view more) {
-    const std::size_t searched = text_.size() - std::min(text_.size(), closing.size());
-    text_ += more;
-    if (place_ == Place::plain) return;
-    skip_blanks();
-    if (place_ == Place::start && rest().starts_with(opening)) place_ = Place::thinking;
-    if (place_ == Place::start && !opening.starts_with(rest())) place_ = Place::plain;
-    if (place_ != Place::thinking) return;
-    if (const auto end = text_.find(closing, searched); end != std::string::npos) {
-      place_ = Place::after_thinking;
-      skipped_ = end + closing.size();
-      skip_blanks();
-    }
-  }
-
-  [[nodiscard]] std::string_view so_far() const { return place_ == Place::start ? "" : whole(); }
-
-  [[nodiscard]] std::string_view whole() const {
-    if (place_ == Place::thinking) return {};
-    return place_ == Place::after_thinking ? rest() : std::string_view(text_);
-  }
-
- private:
-  enum class Place { start, plain, thinking, after_thinking };
-  static constexpr std::string_view opening = "<think>";
-  static constexpr std::string_view closing = "</think>";
-
-  void skip_blanks() { skipped_ = std::min(text_.find_first_not_of(" \r\n", skipped_), text_.size()); }
-  [[nodiscard]] std::string_view rest() const { return std::string_view(text_).substr(skipped_); }
-
-  std::string text_;
-  Place place_ = Place::start;
-  std::size_t skipped_ = 0;
-};
-
 /// Servers add reasons of their own, and Gemini a detail: "function_call_filter: MALFORMED_FUNCTION_CALL".
 Ending ending_of_finish_reason(std::string_view reason) {
   static constexpr std::pair<std::string_view, Ending> endings[] = {
@@ -85,14 +47,14 @@ class CompletionsDecoder final : public Decoder {
     if (begun_) phase_ = Phase::closed;
   }
 
-  [[nodiscard]] std::string_view text() const override { return text_.so_far(); }
+  [[nodiscard]] std::string_view text() const override { return text_; }
 
   Ending finish(ReplyBuilder& builder) override {
     Json fields;
     if (!reasoning_.empty()) fields["reasoning_content"] = std::move(reasoning_);
     if (!details_.empty()) fields["reasoning_details"] = std::move(details_);
     if (!fields.empty()) builder.add_opaque(std::move(fields));
-    builder.add_text(text_.whole());
+    builder.add_text(text_);
     for (Call& call : calls_) builder.add_call(std::move(call.call), std::move(call.fields));
     return refused_ ? Ending::refused : ending_of_finish_reason(reason_);
   }
@@ -112,9 +74,9 @@ class CompletionsDecoder final : public Decoder {
     if (choices.empty()) return false;
     const Json& delta = member(choices.front(), key);
     begun_ = begun_ || delta.is_object();
-    add_text(text_at(delta, "content"));
-    for (const Json& part : array_at(delta, "content")) add_text(text_at(part, "text"));
-    add_text(text_at(delta, "refusal"));
+    keep(text_, text_at(delta, "content"));
+    for (const Json& part : array_at(delta, "content")) keep(text_, text_at(part, "text"));
+    keep(text_, text_at(delta, "refusal"));
     refused_ = refused_ || !text_at(delta, "refusal").empty();
     keep(reasoning_, text_at(delta, "reasoning_content"));
     for (const Json& detail : array_at(delta, "reasoning_details")) add_detail(detail);
@@ -127,11 +89,6 @@ class CompletionsDecoder final : public Decoder {
     return std::ranges::any_of(work_fields, [&](const char* field) {
       return !text_at(delta, field).empty() || !array_at(delta, field).empty();
     });
-  }
-
-  void add_text(const std::string& more) {
-    kept_.add(more);
-    text_.append(more);
   }
 
   /// OpenRouter streams one detail's text in pieces, and its signature last.
@@ -186,7 +143,7 @@ class CompletionsDecoder final : public Decoder {
   static constexpr const char* work_fields[] = {"content",   "refusal",           "tool_calls",
                                                 "reasoning", "reasoning_content", "reasoning_details"};
 
-  VisibleText text_;
+  std::string text_;
   std::string reasoning_;
   std::vector<Json> details_;
   std::vector<Call> calls_;

@@ -42,15 +42,26 @@ Json completions_settings(const Query& query, Vendor vendor) {
   return settings;
 }
 
+/// Some servers refuse a call that comes without `reasoning_content`, though it was another model's or its reasoning
+/// went with a compaction. This is what they get instead. All but DeepSeek take an empty text for a missing one.
+std::optional<std::string_view> stand_in_reasoning(const Query& query, Vendor vendor) {
+  const auto is_by = [&](std::string_view maker) { return query.model.id.starts_with(maker); };
+  const bool relayed = vendor == Vendor::openrouter && (is_by("deepseek/") || is_by("moonshotai/") || is_by("xiaomi/"));
+  if (query.pads_reasoning || relayed || vendor == Vendor::moonshot || vendor == Vendor::xiaomi) return " ";
+  if (vendor == Vendor::deepseek) return "";
+  return std::nullopt;
+}
+
 /// One message for each side's turn, since some chat templates demand that roles alternate. A model that has no tools
 /// is told of earlier calls in plain text.
 class MessageWriter {
  public:
-  MessageWriter(const config::Model& model, Vendor vendor, Body& body) : model_(model), vendor_(vendor), body_(body) {}
+  MessageWriter(const Query& query, Vendor vendor, Body& body)
+      : model_(query.model), vendor_(vendor), reasoning_(stand_in_reasoning(query, vendor)), body_(body) {}
 
   void add_assistant(const Turn& turn) {
     Json message;
-    if (vendor_ == Vendor::deepseek) message["reasoning_content"] = "";
+    if (reasoning_) message["reasoning_content"] = *reasoning_;
     std::string text;
     for (const Entry* entry : turn.entries) {
       for (Part& part : parts_of(*entry, model_)) {
@@ -125,6 +136,7 @@ class MessageWriter {
 
   const config::Model& model_;
   Vendor vendor_;
+  std::optional<std::string_view> reasoning_;
   Body& body_;
   CallIds ids_;
 };
@@ -138,7 +150,7 @@ net::Request encode_completions(const Query& query) {
   if (const std::string_view system = query.request.system; !system.empty()) {
     body.add_message(model.compatibility.developer_role ? "developer" : "system", system);
   }
-  MessageWriter writer(model, vendor, body);
+  MessageWriter writer(query, vendor, body);
   for (const Turn& turn : turns_of(query)) {
     if (turn.assistant) {
       writer.add_assistant(turn);
@@ -147,7 +159,7 @@ net::Request encode_completions(const Query& query) {
     }
   }
   return {
-      .url = model.base_url + "/chat/completions", .headers = bearer_header(model), .body = std::move(body).finish()};
+      .url = endpoint(model, "/chat/completions"), .headers = bearer_header(model), .body = std::move(body).finish()};
 }
 
 }  // namespace crewd::model

@@ -19,6 +19,10 @@ struct Query {
   const config::Model& model;
   const Request& request;
   SettingsForm form = SettingsForm::current;
+  /// The model's last try was garbled, so it is told how to answer.
+  bool reminded = false;
+  /// The server has refused a reply of the assistant's that had no `reasoning_content`.
+  bool pads_reasoning = false;
   /// What the model had said when it paused its turn.
   const Entry* paused = nullptr;
 };

@@ -3,22 +3,17 @@
 #include <algorithm>
 #include <cstdlib>
 #include <ctime>
-#include <initializer_list>
 
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
 
+#include "size_errors.hpp"
+
 namespace crewd::model {
 namespace {
 
 constexpr std::size_t max_detail_bytes = 2000;
-
-using Phrases = std::initializer_list<std::string_view>;
-
-bool mentions(std::string_view words, Phrases phrases) {
-  return std::ranges::any_of(phrases, [&](std::string_view phrase) { return words.contains(phrase); });
-}
 
 /// Causes that hide behind more than one status.
 std::optional<Cause> disguised_cause(int status, std::string_view words) {
@@ -26,18 +21,11 @@ std::optional<Cause> disguised_cause(int status, std::string_view words) {
   if (mentions(words, {"tool_use_failed", "output_parse_failed"})) return Cause::interrupted;
   if (status == 402 ||
       mentions(words, {"billing_error", "api usage limits", "credit balance is too low", "enforced_spend_limit_reached",
-                       "insufficient_quota", "insufficient balance"})) {
+                       "insufficient_quota", "insufficient balance", "余额不足"})) {
     return Cause::billing;
   }
-  if (status == 429) return mentions(words, {"request too large"}) ? Cause::overflow : Cause::throttled;
-  if (mentions(words,
-               {"prompt is too long", "exceed context limit", "context_length_exceeded", "context window",
-                "maximum context length", "input token count", "available context size", "maximum prompt length",
-                "exceeded model token limit", "input is too long", "reduce the length of the messages",
-                "prompt exceeds max", "prompt too long", "than the context length", "than the model's context length",
-                "context size has been exceeded", "maximum allowed input length", "context_window_exceeded"})) {
-    return Cause::overflow;
-  }
+  if (const auto cause = known_size_cause(status, words)) return cause;
+  if (status == 429) return Cause::throttled;
   if (status == 404 && mentions(words, {"support image input"})) return Cause::bad_media;
   if (mentions(words, {"api key not valid", "api_key_invalid", "invalid_api_key", "incorrect api key"}))
     return Cause::auth;
@@ -45,6 +33,10 @@ std::optional<Cause> disguised_cause(int status, std::string_view words) {
 }
 
 Cause cause_of_refusal(std::string_view words) {
+  if (words.contains("reasoning_content") && mentions(words, {"missing", "passed back", "required"})) {
+    return Cause::missing_reasoning;
+  }
+  if (mentions(words, {"does not support tools"})) return Cause::no_tools;
   if (mentions(words, {"invalid `signature`", "invalid signature", "bound to a different conversation",
                        "thought_signature", "thought signature", "redacted_thinking", "must be passed back",
                        "invalid_encrypted_content", "could not be verified", "items are not persisted",
@@ -54,7 +46,7 @@ Cause cause_of_refusal(std::string_view words) {
   if (mentions(words, {"image", "pdf", "media_type", "base64", "file_data"})) return Cause::bad_media;
   if (mentions(words, {"think", "effort", "output_config", "temperature"})) return Cause::bad_settings;
   if (mentions(words, {"model_not_found", "not a valid model", "model not exist"})) return Cause::not_found;
-  return Cause::rejected;
+  return speaks_of_overflow(words) ? Cause::overflow : Cause::rejected;
 }
 
 Cause cause_of(int status, std::string_view said) {
@@ -63,6 +55,8 @@ Cause cause_of(int status, std::string_view said) {
   if (status == 401 || status == 403) return Cause::auth;
   if (status == 404) return mentions(words, {"items are not persisted"}) ? Cause::bad_replay : Cause::not_found;
   if (status == 413) return Cause::request_too_large;
+  // Relays pass a refusal on as an error of their own.
+  if (status == 500 && speaks_of_overflow(words)) return Cause::overflow;
   if (status == 408 || status == 409 || status >= 500) return Cause::server;
   if (status < 400 || status == 405) return Cause::bad_address;
   return cause_of_refusal(words);
@@ -106,6 +100,8 @@ int retries_allowed(Cause cause, bool has_fallback) {
       return has_fallback ? 2 : 8;
     case Cause::interrupted:  // Each of these may have been paid for.
       return has_fallback ? 2 : 5;
+    case Cause::garbled:
+      return 2;
     case Cause::stalled:
       return has_fallback ? 0 : 1;
     default:
@@ -115,15 +111,20 @@ int retries_allowed(Cause cause, bool has_fallback) {
 
 }  // namespace
 
+bool mentions(std::string_view words, Phrases phrases) {
+  return std::ranges::any_of(phrases, [&](std::string_view phrase) { return words.contains(phrase); });
+}
+
 ModelError classify(const net::Response& response, Time now) {
   const std::string_view said = head(response.body, max_detail_bytes);
   const std::string_view advice = net::header(response.headers, "x-should-retry");
   // Vendors differ in which characters they escape.
   const Json document = parse_json_or_null(said);
-  Cause cause = cause_of(response.status, document.is_null() ? std::string(said) : to_text(document));
+  const std::string words = document.is_null() ? std::string(said) : to_text(document);
+  Cause cause = cause_of(response.status, words);
   if (cause == Cause::rejected && advice == "true") cause = Cause::server;
   return {.cause = cause,
-          .detail = fmt::format("HTTP {}: {}", response.status, excerpt(said, max_detail_bytes)),
+          .detail = fmt::format("HTTP {}: {}", response.status, excerpt(words, max_detail_bytes)),
           .retry_after = requested_delay(response.headers, now),
           .retry_forbidden = advice == "false"};
 }
@@ -179,6 +180,21 @@ Fault fault_of(Cause cause, const config::Model& model) {
   switch (cause) {
     case Cause::overflow:
       return say(Failure::overflow, "cannot take a conversation this long. Send !compact or !new.");
+    case Cause::output_limit:
+    case Cause::output_field:
+      return say(Failure::rejected, "refused its output limit. Lower its maxTokens, or check compat.maxTokensField.");
+    case Cause::minute_limit:
+      return say(Failure::over_minute_limit,
+                 "allows this account fewer tokens a minute than this one request takes. Raise the account's limit, "
+                 "choose another model, or give the agent shorter workspace files and fewer tools.");
+    case Cause::no_tools:
+      return say(Failure::rejected,
+                 "cannot use tools. Choose a model that can, or set compat.supportsTools to false in its entry.");
+    case Cause::garbled:
+      return say(
+          Failure::unavailable,
+          "kept writing tool calls that cannot be read. Check the server's chat template, or choose another model.");
+    case Cause::missing_reasoning:
     case Cause::bad_replay:
       return say(Failure::bad_replay, "refused its earlier reasoning. Send !new to start afresh.");
     case Cause::request_too_large:

@@ -1,6 +1,7 @@
 // Why one attempt failed, whether to try again, and what to tell people. All pure.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 
@@ -11,6 +12,12 @@ namespace crewd::model {
 
 enum class Cause {
   overflow,
+  output_limit,  ///< `max_tokens` is more than the model allows.
+  output_field,  ///< The server wants `max_completion_tokens` in its place.
+  minute_limit,  ///< This one request is more than the account may use in a minute.
+  missing_reasoning,
+  no_tools,
+  garbled,  ///< The reply is markup that cannot be read.
   bad_replay,
   bad_media,
   request_too_large,
@@ -35,7 +42,12 @@ struct ModelError {
   std::string detail;
   std::optional<Duration> retry_after;
   bool retry_forbidden = false;
+  /// What a garbled reply took.
+  Usage usage;
 };
+
+using Phrases = std::initializer_list<std::string_view>;
+[[nodiscard]] bool mentions(std::string_view words, Phrases phrases);
 
 /// A response whose status is not 2xx.
 [[nodiscard]] ModelError classify(const net::Response& response, Time now);

@@ -25,16 +25,18 @@ class MessagesDecoder final : public Decoder {
       start(integer_at(event, "index"), member(event, "content_block"));
     } else if (type == "message_start") {
       count(member(member(event, "message"), "usage"));
+      may_work_unseen_ = true;
     } else if (type == "message_delta") {
       count(member(event, "usage"));
       if (const std::string& reason = text_at(member(event, "delta"), "stop_reason"); !reason.empty()) {
         stop_reason_ = reason;
         phase_ = Phase::concluded;
+        may_work_unseen_ = false;
       }
     } else if (type == "message_stop") {
       phase_ = Phase::closed;
     } else {
-      return false;
+      return type == "ping" && may_work_unseen_;
     }
     return true;
   }
@@ -72,6 +74,7 @@ class MessagesDecoder final : public Decoder {
 
   void start(std::int64_t index, const Json& fields) {
     kept_.add(fields);
+    may_work_unseen_ = text_at(fields, "type") != "text";
     blocks_[index] = {fields, text_at(fields, "text") + text_at(fields, "thinking"), text_at(fields, "signature")};
     text_ += text_at(fields, "text");
   }
@@ -110,6 +113,8 @@ class MessagesDecoder final : public Decoder {
   std::map<std::int64_t, Block> blocks_;
   std::string text_;
   std::string stop_reason_;
+  /// Thinking is hidden by default, and an argument is sent only once it is whole. Meanwhile there are only pings.
+  bool may_work_unseen_ = false;
 };
 
 }  // namespace

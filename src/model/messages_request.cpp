@@ -82,6 +82,8 @@ void add_thinking(const Query& query, std::span<const Turn> turns, Json& setting
     settings["thinking"] = {{"type", "disabled"}};
   } else if (query.form == SettingsForm::current) {
     settings["thinking"] = {{"type", "adaptive"}};
+    // A summary costs nothing more, and keeps the stream from falling silent.
+    if (vendor_of(model) == Vendor::anthropic) settings["thinking"]["display"] = "summarized";
     if (level != "adaptive") settings["output_config"] = {{"effort", effort}};
   } else {
     const std::int64_t wanted = effort == "low" ? 2048 : effort == "medium" || effort == "adaptive" ? 8192 : 16384;

@@ -69,6 +69,15 @@ void ReplyBuilder::add_call(ToolCall call, Json fields) {
 
 void ReplyBuilder::add_opaque(Json fields) { add_part(Json::object(), std::move(fields)); }
 
+void ReplyBuilder::replace_text(std::string text) {
+  if (text == entry_.text) return;
+  std::size_t bytes = text.size();
+  for (Json& part : parts_) {
+    if (part.contains("from")) part.update({{"from", 0}, {"bytes", std::exchange(bytes, 0)}});
+  }
+  entry_.text = std::move(text);
+}
+
 void ReplyBuilder::add_part(Json part, Json fields) {
   if (!fields.empty()) {
     part["fields"] = std::move(fields);

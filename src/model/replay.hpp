@@ -24,6 +24,10 @@ class ReplyBuilder {
   /// Something that only the vendor can read.
   void add_opaque(Json fields);
 
+  /// Puts this in the place of all the text so far.
+  void replace_text(std::string text);
+
+  [[nodiscard]] bool has_calls() const { return !entry_.calls.empty(); }
   [[nodiscard]] const std::string& text() const { return entry_.text; }
   [[nodiscard]] Entry entry(const config::Model& maker) const;
 

@@ -83,7 +83,7 @@ net::Request encode_responses(const Query& query) {
       }
     }
   }
-  return {.url = model.base_url + "/responses", .headers = bearer_header(model), .body = std::move(body).finish()};
+  return {.url = endpoint(model, "/responses"), .headers = bearer_header(model), .body = std::move(body).finish()};
 }
 
 }  // namespace crewd::model

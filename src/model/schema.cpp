@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/base/text.hpp"
+
 namespace crewd::model {
 namespace {
 
@@ -51,22 +53,87 @@ std::vector<std::string> fold_branches(const Json& schema, const Json& root, Jso
   return required;
 }
 
-/// OpenAI refuses the whole request over one array that does not describe its items.
-void describe_items(Json& schema) {
-  if (schema.is_array()) {
-    for (Json& form : schema) describe_items(form);
+/// Draft 7 lists a tuple under `items`, where Anthropic and OpenAI refuse a list. Several servers read only `items`,
+/// and OpenAI refuses an array without it, so it is made to allow each of the tuple's members.
+void normalise_array(Json& schema) {
+  if (member(schema, "items").is_array()) {
+    schema["prefixItems"] = std::exchange(schema["items"], member(schema, "additionalItems"));
   }
-  if (!schema.is_object()) return;
-  if (text_at(schema, "type") == "array" || std::ranges::count(texts_at(schema, "type"), "array") > 0) {
-    schema.emplace("items", Json::object());
+  schema.erase("additionalItems");
+  if (member(schema, "items").is_object()) return;
+  const std::vector<Json> members = array_at(schema, "prefixItems");
+  if (members.empty()) schema.erase("prefixItems");
+  if (member(schema, "items") == false) schema["maxItems"] = members.size();
+  // Repeating a member that has parts would double the schema at each level of nesting.
+  if (!members.empty()) {
+    Json forms = Json::array();
+    for (const Json& form : members) {
+      const bool is_simple = std::ranges::none_of(form, &Json::is_structured);
+      const Json loose = is_simple ? form : Json::object();
+      if (std::ranges::count(forms, loose) == 0 && forms.size() < max_branches) forms.push_back(loose);
+    }
+    schema["items"] = forms.size() == 1 ? forms.front() : Json{{"anyOf", forms}};
+  } else if (schema.contains("items") || text_at(schema, "type") == "array" ||
+             std::ranges::count(texts_at(schema, "type"), "array") > 0) {
+    schema["items"] = Json::object();
   }
-  for (const char* keyword : {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf"}) {
-    if (schema.contains(keyword)) describe_items(schema[keyword]);
+}
+
+/// Generators write the names of their own language's types.
+void normalise_type(Json& schema) {
+  static constexpr std::pair<std::string_view, std::string_view> names[] = {
+      {"str", "string"},    {"int", "integer"},  {"num", "number"}, {"float", "number"},
+      {"double", "number"}, {"bool", "boolean"}, {"obj", "object"}, {"dict", "object"},
+      {"array", "array"},   {"list", "array"},   {"null", "null"}};
+  if (!member(schema, "type").is_string()) return;
+  const std::string type = lower(text_at(schema, "type"));
+  const auto* known = std::ranges::find_if(names, [&](const auto& name) { return type.starts_with(name.first); });
+  if (known == std::end(names)) {
+    schema.erase("type");
+  } else {
+    schema["type"] = known->second;
   }
-  for (const char* section : {"properties", "$defs", "definitions"}) {
-    if (!schema.contains(section)) continue;
-    for (Json& form : schema[section]) describe_items(form);
+}
+
+/// Drafts 3 and 4 have flags where 2020-12 has a number or a list.
+void normalise_flags(Json& schema) {
+  for (const auto& [flag, bound] : {std::pair{"exclusiveMinimum", "minimum"}, {"exclusiveMaximum", "maximum"}}) {
+    if (!member(schema, flag).is_boolean()) continue;
+    const bool exclusive = flag_at(schema, flag) && schema.contains(bound);
+    if (exclusive) schema[flag] = member(schema, bound);
+    schema.erase(exclusive ? bound : flag);
   }
+  if (!member(schema, "required").is_array()) schema.erase("required");
+  if (!member(schema, "properties").is_object()) return;
+  for (const auto& [name, form] : schema["properties"].items()) {
+    if (flag_at(form, "required") && std::ranges::count(texts_at(schema, "required"), name) == 0) {
+      schema["required"].push_back(name);
+    }
+  }
+}
+
+/// Rewrites a schema in the part of JSON Schema 2020-12 that every vendor takes. Each refuses the whole request over
+/// one tool that it cannot read.
+void normalise(Json& schema) {
+  // Ollama cannot read `true` as a schema.
+  if (!schema.is_object()) schema = Json::object();
+  schema.erase("$schema");
+  std::erase_if(schema.get_ref<Json::object_t&>(), [](const auto& keyword) {
+    return keyword.second.is_null() && keyword.first != "default" && keyword.first != "const";
+  });
+  normalise_type(schema);
+  normalise_flags(schema);
+  for (const char* keyword :
+       {"items", "additionalItems", "additionalProperties", "not", "contains", "if", "then", "else"}) {
+    if (member(schema, keyword).is_object()) normalise(schema[keyword]);
+  }
+  for (const char* list : {"items", "prefixItems", "anyOf", "oneOf", "allOf"}) {
+    if (member(schema, list).is_array()) std::ranges::for_each(schema[list], normalise);
+  }
+  for (const char* section : {"properties", "patternProperties", "$defs", "definitions"}) {
+    if (member(schema, section).is_object()) std::ranges::for_each(schema[section], normalise);
+  }
+  normalise_array(schema);
 }
 
 }  // namespace
@@ -83,7 +150,7 @@ Json object_schema(std::string_view schema_text) {
   for (const char* keyword : {"anyOf", "oneOf", "allOf", "not", "enum", "$ref", "$schema"}) schema.erase(keyword);
   schema["type"] = "object";
   if (!schema["properties"].is_object()) schema["properties"] = Json::object();
-  describe_items(schema);
+  normalise(schema);
   return schema;
 }
 

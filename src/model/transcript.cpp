@@ -34,6 +34,10 @@ bool can_take(const Media& media, const MediaSupport& support) {
 
 std::vector<Turn> turns_of(const Query& query) {
   static const Entry opening{.text = "(The conversation begins.)"};
+  static const Entry reminder{
+      .text =
+          "[Your last reply was not delivered, because it held an unreadable tool call or unfinished reasoning. "
+          "To use a tool, make a proper tool call. Otherwise answer in plain text.]"};
   std::vector<Turn> turns;
   const auto add = [&](const Entry& entry) {
     const bool assistant = entry.role == Role::assistant;
@@ -46,6 +50,7 @@ std::vector<Turn> turns_of(const Query& query) {
   for (const Entry& entry : query.request.entries) {
     if (entry.role != Role::assistant || !entry.calls.empty() || !trim(entry.text).empty()) add(entry);
   }
+  if (query.reminded) add(reminder);
   if (query.paused != nullptr) add(*query.paused);
   return turns;
 }
@@ -74,15 +79,18 @@ std::string call_arguments(const ToolCall& call) { return call_input(call).empty
 
 MediaSupport media_support(const config::Model& model) {
   if (!model.images) return {};
+  // A config's `input` seldom lists PDFs, so only the catalog and the server can rule them out.
+  const config::FactSource source = model.sources.inputs;
+  const bool pdf = model.pdf || source == config::FactSource::assumed || source == config::FactSource::config;
   switch (model.api) {
     case config::Api::anthropic_messages:
-      return {.images = true, .pdf = true, .max_image_bytes = std::size_t{5} << 20};
+      return {.images = true, .pdf = pdf, .max_image_bytes = std::size_t{5} << 20};
     case config::Api::openai_responses:
-      return {.images = true, .pdf = true};
+      return {.images = true, .pdf = pdf};
     case config::Api::openai_completions: {
       if (model.compatibility.string_content_only) return {};
       const Vendor vendor = vendor_of(model);
-      return {.images = true, .pdf = vendor == Vendor::openai || vendor == Vendor::openrouter};
+      return {.images = true, .pdf = pdf && (vendor == Vendor::openai || vendor == Vendor::openrouter)};
     }
     default:
       return {.images = true};

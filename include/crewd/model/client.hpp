@@ -17,6 +17,12 @@
 
 namespace crewd::model {
 
+/// What a vendor's error says that a model can take.
+struct Limits {
+  std::optional<std::int64_t> context_tokens;
+  std::optional<std::int64_t> max_tokens;
+};
+
 /// What it refers to must outlive the call. Equal requests are sent as equal bytes.
 struct Request {
   std::string_view system;
@@ -27,6 +33,8 @@ struct Request {
   std::string_view cache_key;
   /// Gets this attempt's whole text so far. A retry starts again from nothing.
   std::function<void(std::string_view)> on_text;
+  /// Gets the limits that errors have revealed, for one of the models given.
+  std::function<void(const config::Model&, const Limits&)> on_limits;
 };
 
 enum class Stop { finished, length, refused };
@@ -37,6 +45,8 @@ struct Reply {
   Stop stop = Stop::finished;
   std::size_t answered_by = 0;  ///< Its place among the models given.
   Usage usage;
+  /// The part of `usage` that went on garbled replies before this one.
+  std::int64_t discarded_tokens = 0;
   std::optional<double> cost;  ///< US dollars, where prices are known.
 };
 
@@ -50,6 +60,7 @@ enum class Failure {
   auth,
   billing,
   throttled,
+  over_minute_limit,  ///< The request alone is more than the account may use in a minute.
   unavailable,
   rejected,
 };
@@ -58,12 +69,7 @@ struct Fault {
   Failure kind = Failure::unavailable;
   /// One short line for people, in our own words. The vendor's text goes to the log.
   std::string message;
-};
-
-/// What a vendor's error says that a model can take.
-struct Limits {
-  std::optional<std::int64_t> context_tokens;
-  std::optional<std::int64_t> max_tokens;
+  std::size_t model = 0;  ///< Its place among the models given.
 };
 
 class Client {

@@ -9,7 +9,9 @@ export const MCP_SCRIPT = fileURLToPath(import.meta.url);
 const STATELESS = "2026-07-28";
 
 const region = { type: "string", "x-mcp-header": "Region" };
-const tool = (name) => ({ name, inputSchema: { type: "object", properties: { region } } });
+/** A tuple in draft 7's form, as zod writes it. */
+const point = { type: "array", items: [{ type: "number" }, { type: "number" }] };
+const tool = (name) => ({ name, inputSchema: { type: "object", properties: { region, point } } });
 
 /** The `result` or `error` for a request; undefined for a call that is never answered. */
 export function answerMcp({ method, params = {} }, stateless) {

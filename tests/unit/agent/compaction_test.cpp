@@ -35,7 +35,10 @@ TEST_CASE_METHOD(test::CrewRig, "an overflow shrinks the context until it fits, 
   const auto root = say(test::cto_channel, "the root");
   for (int turn = 0; turn < 9; ++turn) follow_up(root, fmt::format("turn {} {}", turn, std::string(6000, 'x')));
   follow_up(root, "start " + std::string(90'000, 'y') + " end");
-  CHECK(replies_to(root) == std::vector<std::string>(11, "ok"));
+  const auto replies = replies_to(root);
+  REQUIRE(replies.size() == 12);
+  CHECK(std::ranges::count(replies, "ok") == 11);
+  CHECK(replies[10].contains("only its start and its end"));
   for (const char* kept : {"the summary", "start y", "y end"}) CHECK(model.asked.back().all.contains(kept));
   const auto lines = read_transcript(*gateway->db, 1, 0);
   REQUIRE(lines.size() == 22);

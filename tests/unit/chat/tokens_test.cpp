@@ -21,6 +21,14 @@ TEST_CASE("words that steer the gateway are never shown") {
                                         {"[[reply_to:1.2]] Hello", "Hello"},
                                         {"Answer NO_REPLY to stay silent.", "Answer NO_REPLY to stay silent."},
                                         {"No reply", "No reply"},
+                                        {"Set EMAIL_NO_REPLY", "Set EMAIL_NO_REPLY"},
+                                        {"NO_REPLY_ADDRESS is unset", "NO_REPLY_ADDRESS is unset"},
+                                        {"NO_REPLY@example.com sent it", "NO_REPLY@example.com sent it"},
+                                        {"NO_REPLY.md is new", "NO_REPLY.md is new"},
+                                        {"Use Mode.NO_REPLY", "Use Mode.NO_REPLY"},
+                                        {"See /var/HEARTBEAT_OK", "See /var/HEARTBEAT_OK"},
+                                        {"mode = REPLY_SKIP", "mode = REPLY_SKIP"},
+                                        {"好的。NO_REPLY", "好的。"},
                                         {"...", "..."}}));
   CAPTURE(row.reply);
   CHECK(visible_text(row.reply) == row.visible);

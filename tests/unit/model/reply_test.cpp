@@ -142,7 +142,7 @@ TEST_CASE_METHOD(Fixture, "Chat Completions: a leading think section is never sh
       stream({R"({"choices":[{"delta":{"content":"<thi"}}]})", R"({"choices":[{"delta":{"content":"nk>notes</th"}}]})",
               R"({"choices":[{"delta":{"content":"ink>\n\nuse <think>"}}]})", "[DONE]"})};
   CHECK(ask().value().entry.text == "use <think>");
-  CHECK(shown == "use <think>");
+  CHECK(shown == "use");
 }
 
 TEST_CASE_METHOD(Fixture, "thinking that is counted only in the total is output") {

@@ -73,6 +73,8 @@ export const messages = {
 
   findFlaw(body, epoch) {
     if (!body.max_tokens) return "max_tokens: Field required";
+    if (JSON.stringify(body.tools ?? []).includes('"items":['))
+      return "input_schema must match JSON Schema draft 2020-12";
     if (body.messages[0]?.role !== "user") return "the first message must use the user role";
     if (body.messages.at(-1).role !== "user") return "the conversation must end with a user message";
     if (JSON.stringify(body).split('"cache_control":').length > 5) return "at most 4 blocks may have cache_control";
@@ -102,7 +104,8 @@ export const messages = {
       ...whole.content.flatMap((block, index) => {
         const [empty, deltas] = unfold(block, index, a);
         const start = namedEvent("content_block_start", { index, content_block: { ...block, ...empty } });
-        return [start, ...deltas, namedEvent("ping"), namedEvent("content_block_stop", { index })];
+        const pings = Array(block.type === "thinking" ? a.pings : 0).fill([namedEvent("ping"), PAUSE]);
+        return [start, ...pings.flat(), ...deltas, namedEvent("ping"), namedEvent("content_block_stop", { index })];
       }),
       namedEvent("message_delta", {
         delta: { stop_reason: whole.stop_reason, stop_sequence: null },

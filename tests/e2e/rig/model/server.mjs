@@ -42,6 +42,7 @@ export class Model {
    *   text         a string, or the list of pieces to stream it in
    *   calls        [{name, args, json?}]; `json` stands in for the arguments' text
    *   thinking     reasoning to send first, signed or encrypted
+   *   pings        on Messages, how many come inside the thinking, each followed by a pause
    *   delayMs      before the response starts
    *   pause        async (n) => {}, awaited after the nth piece of text: a slow or stalled stream
    *   cutOff       the connection drops after the first piece
@@ -114,7 +115,7 @@ export class Model {
     else sendJson(response, 200, dialect.whole(answer));
   }
 
-  #answer({ body, bytes }, { text = "", calls = [], thinking, inputTokens = bytes >> 2 }) {
+  #answer({ body, bytes }, { text = "", calls = [], thinking, pings = 0, inputTokens = bytes >> 2 }) {
     const number = ++this.#count;
     const id = `rig_${number}`;
     const pieces = Array.isArray(text) ? text : halves(text);
@@ -125,6 +126,7 @@ export class Model {
       model: body.model,
       epoch: this.#epoch,
       thinking,
+      pings,
       pieces,
       text: pieces.join(""),
       calls: calls.map((call, i) => ({ json: JSON.stringify(call.args), ...call, id: `call_${id}_${i}` })),

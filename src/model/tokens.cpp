@@ -1,0 +1,33 @@
+#include "crewd/model/tokens.hpp"
+
+#include <algorithm>
+
+namespace crewd::model {
+
+std::int64_t estimate_tokens(std::string_view text) {
+  const auto wide = std::ranges::count_if(text, [](unsigned char c) { return c >= 0x80; });
+  return ((std::ssize(text) - wide) * 2 / 7) + (wide / 3);
+}
+
+std::int64_t estimate_tokens(std::span<const Entry> entries) {
+  constexpr std::int64_t per_entry = 4;
+  constexpr std::int64_t per_image = 1600;
+  std::int64_t tokens = 0;
+  for (const Entry& entry : entries) {
+    tokens += per_entry + estimate_tokens(entry.text) + (per_image * std::ssize(entry.media));
+    for (const ToolCall& call : entry.calls) tokens += per_entry + estimate_tokens(call.arguments);
+  }
+  return tokens;
+}
+
+std::int64_t estimate_tokens(std::span<const ToolSpec> tools) {
+  // Its name, and the JSON that a template puts around it.
+  constexpr std::int64_t per_tool = 24;
+  std::int64_t tokens = 0;
+  for (const ToolSpec& tool : tools) {
+    tokens += per_tool + estimate_tokens(tool.description) + estimate_tokens(tool.parameters);
+  }
+  return tokens;
+}
+
+}  // namespace crewd::model
