@@ -10,6 +10,8 @@ namespace crewd::model {
 namespace {
 
 constexpr auto nowhere = std::string_view::npos;
+/// Each may be read to the end of the reply. A model that writes more of them is stuck in a loop.
+constexpr int max_mentions = 32;
 constexpr std::string_view reasoning_names[] = {"think", "thinking", "thought", "reasoning", "antthinking"};
 
 bool is_reasoning_tag(const Tag& tag) { return std::ranges::count(reasoning_names, tag.name) > 0; }
@@ -117,7 +119,7 @@ class MarkupParser {
     const std::size_t end = at_ + tag.size;
     const std::string_view after = reply_.substr(end);
     const bool has_body = trim(after).find_first_of("{[<") == 0 || after.starts_with('\n');
-    const bool certain = tag.special || has_body || at_line_start();
+    const bool certain = tag.special || has_body || at_line_start() || ++mentions_ > max_mentions;
     if (growing_) return skip_to(reply_.size());
     parsed_.calls = read_marked_up_calls(rest(), tools_);
     if (parsed_.calls.empty() && !certain) return copy_to(end);
@@ -190,6 +192,7 @@ class MarkupParser {
   ParsedText parsed_;
   std::size_t at_ = 0;
   std::size_t line_end_ = 0;
+  int mentions_ = 0;
   bool changed_ = false;
   bool in_answer_ = false;
   bool never_closed_ = false;

@@ -108,9 +108,10 @@ class AccountCheck {
 /// Listing a provider's models needs the key and costs nothing.
 net::Request model_list_request(const config::Model& model) {
   const bool is_anthropic = model.api == config::Api::anthropic_messages;
+  const bool may_name_root = is_anthropic || model.api == config::Api::ollama;
   net::Request request{
       .method = "GET",
-      .url = model.base_url + (is_anthropic && !model.base_url.ends_with("/v1") ? "/v1/models" : "/models"),
+      .url = model.base_url + (may_name_root && !model.base_url.ends_with("/v1") ? "/v1/models" : "/models"),
       .timeout = 15s};
   if (is_anthropic) request.headers.push_back({"anthropic-version", "2023-06-01"});
   if (!model.api_key.empty()) {
