@@ -11,7 +11,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Modules.cmake)
 
 # A module may use only those before it.
-foreach(module base store net config chat slack routing queue intake model agent tools crew board web
+foreach(module base store net config chat slack routing queue work intake model agent tools crew board web
                terminal listings setup importer app cli)
   add_subdirectory(src/${module})
 endforeach()

@@ -1,1 +1,1 @@
-crewd_module(agent USES intake model)
+crewd_module(agent USES work intake model)

@@ -52,7 +52,10 @@ std::vector<queue::Item> steering(std::vector<queue::Item> open, const std::vect
                                   config::QueueMode mode) {
   if (mode != config::QueueMode::steer && mode != config::QueueMode::interrupt) return {};
   std::erase_if(open, [&](const queue::Item& item) { return item.id <= running.back().id; });
-  open.erase(std::ranges::find_if_not(open, [&](const queue::Item& item) { return can_join(running.front(), item); }),
+  open.erase(std::ranges::find_if_not(open,
+                                      [&](const queue::Item& item) {
+                                        return item.ending == queue::Ending::open && can_join(running.front(), item);
+                                      }),
              open.end());
   return open;
 }

@@ -38,13 +38,17 @@ std::string start_afresh(store::Transaction& tx, const Invocation& call, const c
   return added ? "" : added.error().message;
 }
 
-std::string stop_thread(store::Transaction& tx, const Invocation& call, const queue::Inbox& inbox, Runner& runner) {
-  const auto here = inbox.open_sessions(call.wake.reply_to);
-  std::set<std::string> sessions(here.begin(), here.end());
-  sessions.insert(call.wake.session);
-  bool stopped = false;
-  for (const std::string& session : sessions) stopped |= runner.stop(tx, session);
-  return stopped ? "Stopped." : "No turn is running here.";
+std::string describe_stop(const Runner::Stoppage& stopped) {
+  constexpr std::size_t most_listed = 10;
+  if (stopped.beneath.empty()) return stopped.here ? "Stopped." : "No turn is running here.";
+  std::string text = "Stopped, with the work that was begun here:";
+  for (const work::Work& each : std::span(stopped.beneath).first(std::min(stopped.beneath.size(), most_listed))) {
+    text += fmt::format("\n- {}{}", each.kind == work::Kind::board_task ? "the board" : each.agent,
+                        each.title.empty() ? "" : fmt::format(": \"{}\"", each.title));
+  }
+  if (stopped.beneath.size() > most_listed)
+    text += fmt::format("\n- and {} more", stopped.beneath.size() - most_listed);
+  return text;
 }
 
 std::string model_in_use(const Session& session, const config::Agent& agent) {
@@ -110,8 +114,9 @@ void add_session_commands(intake::Commands& commands, const config::Live& config
   };
   commands.add({"new", "[model or message]", "start this thread's context afresh", afresh});
   commands.add({"reset", "[message]", "the same as `!new`", afresh});
-  commands.add(
-      {"stop", "", "end the running turn", [&](auto& tx, auto& call) { return stop_thread(tx, call, inbox, runner); }});
+  commands.add({"stop", "", "end the running turn, and the work that was begun here", [&](auto& tx, auto& call) {
+                  return describe_stop(runner.stop_thread(tx, call.wake.reply_to, call.wake.session));
+                }});
   commands.add({"status", "", "show the model, the context and what has been spent",
                 [&](auto& tx, auto& call) { return report_status(tx, call, *config.get(), inbox, runner, models); }});
   commands.add({"model", "[name, list or default]", "show or change this thread's model",

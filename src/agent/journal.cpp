@@ -65,6 +65,7 @@ Task<> Journal::commit(const store::Change& rest) {
     Session& session = turn_.session;
     session.id = save_session(tx, session);
     context_.save(tx);
+    work::share(tx, turn_.wakes);
     for (const Spent& spent : spent_) {
       record_spent(tx, session.id, session.agent, spent);
       for (TurnObserver* observer : workshop_.observers) observer->after_model(tx, turn_, spent);
@@ -145,7 +146,8 @@ Outcome Journal::outcome_of(Ending ending, std::string text, bool notice) {
                         .agent = turn_.session.agent,
                         .session = turn_.session.key,
                         .notice = notice,
-                        .hops = turn_.next_hop()};
+                        .hops = turn_.next_hop(),
+                        .work = turn_.first().work};
   const std::string visible = chat::visible_text(text);
   if (ending == Ending::answered && visible.empty()) ending = Ending::silent;
   // Whoever stopped the turn has been told so already.

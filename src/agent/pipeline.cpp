@@ -9,7 +9,7 @@ Pipeline::Pipeline(const boost::asio::any_io_executor& executor, Clock& time,
       scope(executor),
       config(std::move(snapshot)),
       db(std::move(database)),
-      workshop{clock, writer, channels, history, inbox, outbox, client} {}
+      workshop{clock, writer, channels, history, inbox, outbox, tree, client} {}
 
 Pipeline::~Pipeline() { unmake_all(); }
 

@@ -99,7 +99,7 @@ queue::Wake wake_in(const config::Snapshot& config, std::string_view agent, cons
                             ? routing::find_binding(config, *account, chat::Kind::channel, thread.conversation, "")
                             : nullptr;
   return {.agent = std::string(agent),
-          .session = routing::conversation_session(agent, platform, {.id = thread.conversation}, thread.thread),
+          .session = routing::channel_session(config, agent, platform, thread),
           .reply_to = thread,
           .at_home = binding != nullptr && binding->agent == agent && binding->peer == thread.conversation};
 }

@@ -24,7 +24,11 @@ bool is_suspect(const queue::Item& first) { return first.recoveries >= recoverie
 }  // namespace
 
 Runner::Runner(Scope& scope, const config::Live& config, Workshop& workshop)
-    : scope_(scope), config_(config), workshop_(workshop) {}
+    : scope_(scope), config_(config), workshop_(workshop) {
+  workshop.tree.on_cancelled([this](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+    tx.after_commit([this, cancelled] { interrupt(cancelled); });
+  });
+}
 
 void Runner::start() {
   started_ = true;
@@ -142,25 +146,6 @@ Task<Ending> Runner::count_recovery(const Turn& turn) {
   }
   co_await workshop_.writer.commit([&](auto& tx) { workshop_.inbox.set_recoveries(tx, turn.wakes, recoveries + 1); });
   co_return Ending::open;
-}
-
-bool Runner::stop(store::Transaction& tx, const std::string& session) {
-  const auto found = running_.find(session);
-  auto wakes = workshop_.inbox.open(session);
-  if (found == running_.end()) {
-    wakes = next_batch(std::move(wakes), config::QueueMode::collect);
-  } else {
-    std::erase_if(wakes, [&](const queue::Item& item) { return item.id > found->second.turn->wakes.back().id; });
-  }
-  workshop_.inbox.cut_short(tx, wakes, Ending::stopped);
-  // Looked up again, since a row added in this same group may have started the turn by then.
-  tx.after_commit([this, session, last = wakes.empty() ? 0 : wakes.back().id] {
-    if (paused_.contains(session)) return enqueue(session);
-    const auto now_running = running_.find(session);
-    if (now_running != running_.end() && now_running->second.turn->first().id <= last) now_running->second.job.cancel();
-  });
-  for (const Stopped& listener : stop_listeners_) listener(tx, session);
-  return !wakes.empty();
 }
 
 Task<> Runner::drain(Duration limit) {

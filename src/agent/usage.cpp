@@ -84,15 +84,7 @@ bool is_for_person(store::Database& db, const Turn& turn) {
   if (turn.attended()) return true;
   const queue::Item& wake = turn.first();
   if (wake.origin == queue::Origin::outside_bot || (wake.hops == 0 && wake.sender.empty())) return false;
-  const auto sponsored = db.query("SELECT by_person FROM sponsors WHERE session = ?", {turn.session.key})
-                             .first([](const store::Rows& row) { return row.as<bool>(0); });
-  if (sponsored) return *sponsored;
-  return turn.session.conversation_kind == chat::Kind::direct || !chat::History(db).starter(turn.reply_to()).empty();
-}
-
-void sponsor(store::Transaction& tx, std::string_view child, const Turn& parent) {
-  tx.run("REPLACE INTO sponsors VALUES (?1, ?3), (?2, ?3)",
-         {child, parent.session.key, is_for_person(tx.db(), parent)});
+  return work::is_for_person(db, wake.work);
 }
 
 }  // namespace crewd::agent

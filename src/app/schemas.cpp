@@ -16,12 +16,13 @@
 #include "crewd/queue/outbox.hpp"
 #include "crewd/queue/timers.hpp"
 #include "crewd/tools/approvals.hpp"
-#include "crewd/tools/askers.hpp"
 #include "crewd/tools/mcp.hpp"
 #include "crewd/tools/memory.hpp"
 #include "crewd/tools/messaging.hpp"
+#include "crewd/tools/policy.hpp"
 #include "crewd/web/console.hpp"
 #include "crewd/web/entry_points.hpp"
+#include "crewd/work/work.hpp"
 
 namespace crewd::app {
 
@@ -32,6 +33,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(queue::Inbox::schema());
     all.push_back(queue::Outbox::schema());
     all.push_back(queue::Timers::schema());
+    all.push_back(work::schema());
     all.push_back(intake::schema());
     all.push_back(agent::schema());
     all.push_back(agent::usage_schema());
@@ -48,9 +50,10 @@ std::span<const store::Schema> all_schemas() {
     for (const store::Schema& schema : web::EntryPoints::schemas()) all.push_back(schema);
     all.push_back(tools::memory_schema());
     all.push_back(tools::mcp_schema());
-    all.push_back(tools::askers_schema());
+    all.push_back(tools::policy_schema());
     all.push_back(web::SignIns::schema());
     all.push_back(model::limits_schema());
+    all.push_back(work::upgrade_schema());
     return all;
   }();
   return schemas;

@@ -48,13 +48,13 @@ std::string task_behind(store::Database& db, const Json& entity) {
 struct Board::Parts {
   const config::Live& config;
   agent::Workshop& workshop;
-  agent::Runner& runner;
+  
   queue::Timers& timers;
   crew::Tasks& crew_tasks;
 
   store::Database& db = workshop.writer.db();
-  Threads threads{config, workshop.outbox, crew_tasks};
-  Duties duties{config, workshop.inbox, runner, crew_tasks};
+  Threads threads{config, workshop.outbox};
+  Duties duties{config, workshop.inbox, workshop.tree, crew_tasks};
   Patrol patrol{config, timers, threads, duties};
   Flow flow{config, timers, threads, duties, patrol};
   Dispatcher dispatcher{config, flow, threads, duties};
@@ -77,16 +77,16 @@ struct Board::Parts {
     dispatcher.settle(tx);
   }
 
-  /// A person can also cancel a task where all the crew's tasks are listed.
-  void crew_task_cancelled(store::Transaction& tx, const crew::TaskRecord& record) {
-    auto task = find_task(db, record.session.substr(task_prefix.size()));
+  /// A task is also cancelled from the list of the crew's tasks, and with the work that made it.
+  void work_cancelled(store::Transaction& tx, const work::Work& cancelled) {
+    auto task = find_task(db, cancelled.key.substr(work_prefix.size()));
     if (task && flow.set_status(tx, *task, TaskStatus::cancelled)) dispatcher.settle(tx);
   }
 };
 
-Board::Board(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner, queue::Timers& timers,
+Board::Board(const config::Live& config, agent::Workshop& workshop,  queue::Timers& timers,
              crew::Tasks& crew_tasks)
-    : parts_(std::make_unique<Parts>(config, workshop, runner, timers, crew_tasks)) {
+    : parts_(std::make_unique<Parts>(config, workshop, timers, crew_tasks)) {
   Parts& parts = *parts_;
   workshop.observers.push_back(&parts.foreman);
   for (const Role role : {Role::planner, Role::executor, Role::reviewer, Role::patrol}) {
@@ -95,10 +95,8 @@ Board::Board(const config::Live& config, agent::Workshop& workshop, agent::Runne
   workshop.outbox.on_settled([&parts](store::Transaction& tx, const queue::OutboxRow& post) {
     if (post.key.starts_with(task_prefix)) parts.thread_posted(tx, post);
   });
-  crew_tasks.on_saved([&parts](store::Transaction& tx, const crew::TaskRecord& record) {
-    if (record.state == crew::TaskState::cancelled && record.session.starts_with(task_prefix)) {
-      parts.crew_task_cancelled(tx, record);
-    }
+  workshop.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+    if (cancelled.kind == work::Kind::board_task) parts.work_cancelled(tx, cancelled);
   });
   timers.on(patrol_timer, [&parts](store::Transaction& tx, const queue::Timer& timer) {
     parts.flow.check(tx, find_sub_task(parts.db, timer.key).value(), Duration(to_integer(timer.data).value()));
@@ -137,8 +135,8 @@ Result<Json> Board::perform(store::Transaction& tx, const Actor& actor, std::str
     if (!actor.member) parts_->enrol(tx);
     result = run_action(action, {tx, parts_->flow, *config, actor, arguments});
     if (!result) return false;
-    if (!actor.askers.empty() && adds_words(action))
-      Duties::work_for(tx, actor.askers, task_behind(tx.db(), *result), text_at(*result, "agent_id"));
+    if (actor.work != 0 && adds_words(action))
+      Duties::share(tx, actor.work, task_behind(tx.db(), *result), text_at(*result, "agent_id"));
     parts_->dispatcher.settle(tx, actor.session);
     return true;
   });

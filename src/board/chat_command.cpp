@@ -5,8 +5,6 @@
 #include "crewd/base/words.hpp"
 #include "crewd/board/briefing.hpp"
 #include "crewd/board/records.hpp"
-#include "crewd/intake/records.hpp"
-#include "crewd/tools/askers.hpp"
 
 #include "flow/folders.hpp"
 
@@ -15,14 +13,6 @@ namespace {
 
 Json new_task_from(std::string_view text) {
   return {{"name", excerpt(text.substr(0, text.find('\n')), 80)}, {"description", text}};
-}
-
-Actor actor_of(store::Database& db, const config::Live& live, const queue::Wake& message) {
-  const chat::Conversation where = intake::known_conversation(db, message.reply_to.conversation);
-  const agent::Turn turn{live.get(),
-                         {.agent = message.agent, .conversation_name = where.name, .conversation_kind = where.kind},
-                         {queue::Item{message}}};
-  return {.near = message.reply_to, .askers = tools::askers_of(db, turn)};
 }
 
 Result<std::string> answer_command(Board& board, const config::Live& live, store::Transaction& tx,
@@ -41,8 +31,8 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
     const std::string id(rest.empty() ? here : take_word(rest));
     arguments = {{id_field(tx.db(), id), id}, {"agent_id", rest}};
   }
-  const auto done =
-      board.perform(tx, actor_of(tx.db(), live, asked.wake), verb == "add" ? "create_task" : verb, arguments);
+  const Actor owner{.near = asked.wake.reply_to, .work = work::start(tx, work::begun_by(asked.wake)).value().id};
+  const auto done = board.perform(tx, owner, verb == "add" ? "create_task" : verb, arguments);
   if (!done) return std::unexpected(done.error());
   return fmt::format(R"(`{}` "{}" is {}.)", short_id(text_at(*done, "id")), text_at(*done, "name"),
                      text_at(*done, "status"));

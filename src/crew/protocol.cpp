@@ -5,6 +5,7 @@
 #include "delegation/delegate_tool.hpp"
 #include "tasks/clerk.hpp"
 #include "tasks/task_tool.hpp"
+#include "tasks/records.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -35,11 +36,12 @@ struct Protocol::Parts {
   Steps steps{tasks, workshop.outbox, workshop.history};
   Upkeep upkeep{db, tasks, workshop.inbox, timers};
   TaskLists lists{scope, workshop.clock, db, config, runner};
-  Delegations delegations{config, tasks, workshop.inbox, workshop.outbox, runner};
-  Reports reports{config, tasks, workshop.inbox, workshop.outbox, timers};
+  Delegations delegations{config, tasks, workshop.inbox, workshop.outbox, workshop.tree};
+  Reports reports{config, tasks, workshop.inbox, workshop.outbox, workshop.tree, timers};
+  Orphans orphans{tasks, workshop.inbox, workshop.outbox};
   Names names{config, workshop.history, intake, workshop.outbox};
   Moderator moderator{db, config, workshop.history, workshop.inbox, workshop.outbox, timers, intake, names};
-  Clerk clerk{workshop, {steps, upkeep, lists, delegations, reports, names, moderator}};
+  Clerk clerk{workshop, {steps, upkeep, lists, delegations, reports, names, moderator, orphans}};
 };
 
 Protocol::Protocol(Scope& scope, const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
@@ -59,7 +61,10 @@ void Protocol::follow(tools::Audit& audit, tools::Boundaries& boundaries) {
   audit.on_recorded([this](store::Transaction& tx, const agent::Turn& turn, const tools::Action& /*action*/) {
     // What a sub-agent does is part of the task of whoever spawned it.
     agent::Turn responsible = turn;
-    if (auto spawner = agent::find_session(tx.db(), tools::spawner_of(tx.db(), turn.session.key))) {
+    auto above = work::find(tx.db(), turn.first().work);
+    while (above && above->kind == work::Kind::subagent) above = work::find(tx.db(), above->parent);
+    if (auto spawner = above && turn.session.is_subagent() ? agent::find_session(tx.db(), above->session) : std::nullopt) {
+      responsible.wakes.front().work = above->id;
       // The sub-agent posts nothing, but the task needs its thread, where it is reminded.
       if (same_place(turn.reply_to(), spawner->address)) responsible.wakes.front().quiet = false;
       responsible.session = std::move(*spawner);
@@ -82,7 +87,8 @@ void Protocol::follow(tools::Messaging& messaging) {
 
 void Protocol::add_commands(intake::Commands& commands) {
   const auto run = [this](store::Transaction& tx, const intake::Invocation& asked) -> std::string {
-    const auto task = latest_task(tx.db(), asked.wake.session);
+    auto task = latest_task(tx.db(), asked.wake.session);
+    if (!task) task = task_in_thread(tx.db(), asked.wake.reply_to);
     if (!task) return "This is a plain question (Q), so there is no task on record.";
     if (asked.argument.empty()) return describe_task(tx.db(), *task);
     if (!equal_ignoring_case(asked.argument, "cancel"))
@@ -95,12 +101,31 @@ void Protocol::add_commands(intake::Commands& commands) {
 
 void Protocol::start() { parts_->lists.refresh_all(); }
 
+Task<> Protocol::follow_config() {
+  Parts& parts = *parts_;
+  if (parts.orphans.find(parts.db, *parts.config.get()).empty() && parts.moderator.deserted().empty()) co_return;
+  co_await parts.workshop.writer.commit([&parts](store::Transaction& tx) {
+    for (TaskRecord& task : parts.orphans.find(parts.db, *parts.config.get())) parts.orphans.stall(tx, std::move(task));
+    parts.moderator.pause_deserted(tx);
+  });
+}
+
 Result<> Protocol::cancel(store::Transaction& tx, std::int64_t id) {
-  const auto task = find_task(tx.db(), id);
+  auto task = find_task(tx.db(), id);
   if (!task) return fail("There is no task {}. `crewd tasks` lists them.", id);
   if (!task->under_way()) return fail("That task is already {}.", name(task->state));
-  parts_->delegations.cancel(tx, *task, "A person cancelled it.");
-  parts_->reports.cancelled(tx, find_task(tx.db(), id).value());
+  constexpr std::string_view why = "A person cancelled it.";
+  if (task->parent != 0 || !task->session.starts_with("agent:")) {
+    parts_->delegations.cancel(tx, *task, why);
+    parts_->reports.cancelled(tx, find_task(tx.db(), id).value());
+    return {};
+  }
+  task->state = TaskState::cancelled;
+  task->note = why;
+  parts_->tasks.save(tx, *task);
+  parts_->runner.stop_work(tx, work::begun_in(tx.db(), task->session, task->work), why);
+  // It may also have delegated while it answered a report on earlier work.
+  for (const TaskRecord& child : open_children(tx.db(), id)) parts_->delegations.cancel(tx, child, why);
   return {};
 }
 

@@ -207,6 +207,7 @@ void Admission::pass_on(store::Transaction& tx, Case& at_hand, const queue::Outb
     handed.origin = invited ? queue::Origin::reply : queue::Origin::agent;
     handed.sender = row.agent;
     handed.hops = row.hops;
+    handed.work = row.work;
     wake(tx, at_hand, handed);
   }
   conclude(tx, at_hand);

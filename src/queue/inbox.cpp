@@ -18,6 +18,7 @@ namespace {
 
 /// The members that no query needs share the column `details`, which leaves out those at their defaults.
 void for_each_detail(auto& wake, const auto& field) {
+  field("work", wake.work);
   field("message", wake.message);
   field("senderName", wake.sender_name);
   field("owner", wake.from_owner);
@@ -77,28 +78,30 @@ store::Schema Inbox::schema() {
 Result<> Inbox::admits(const Wake& wake) const {
   const auto config = config_.get();
   const config::Agent* target = config->find_agent(wake.agent);
-  if (target == nullptr) return fail(R"(There is no agent "{}".)", wake.agent);
+  if (target == nullptr && wake.work == 0) return fail(R"(There is no agent "{}".)", wake.agent);
   if (wake.hops > config->limits.hops) {
     return fail("Agents have woken each other {} times with no person taking part, which is the limit (limits.hops).",
                 config->limits.hops);
   }
-  if (wake.origin != Origin::agent || wake.sender == wake.agent) return {};
+  if (target == nullptr || wake.origin != Origin::agent || wake.sender == wake.agent) return {};
   const config::Agent* sender = config->find_agent(wake.sender);
   if (sender == nullptr) return fail(R"(There is no agent "{}".)", wake.sender);
   return config->may_delegate(*sender, *target);
 }
 
-Result<bool> Inbox::add(store::Transaction& tx, const Wake& wake) {
+Result<bool> Inbox::add(store::Transaction& tx, Wake wake) {
   if (auto admitted = admits(wake); !admitted) return std::unexpected(admitted.error());
-  const bool added = tx.insert("inbox", wake,
-                               {{"text", mask_secrets(wake.text)},
-                                {"details", encode_details(wake)},
-                                {"added_at", tx.now()},
-                                {"heard", history_.latest_sequence()}},
-                               "DO NOTHING")
-                         .has_value();
-  if (added && added_) tx.after_commit([this, wake] { added_(wake); });
-  return added;
+  if (db_.integer("SELECT 1 FROM inbox WHERE key = ?", {wake.key}) != 0) return false;
+  const auto work = assign_work_(tx, wake);
+  if (!work) return std::unexpected(work.error());
+  wake.work = *work;
+  tx.insert("inbox", wake,
+            {{"text", mask_secrets(wake.text)},
+             {"details", encode_details(wake)},
+             {"added_at", tx.now()},
+             {"heard", history_.latest_sequence()}});
+  if (added_) tx.after_commit([this, wake] { added_(wake); });
+  return true;
 }
 
 void Inbox::reword(store::Transaction& tx, std::string_view key, std::string text) {

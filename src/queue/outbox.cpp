@@ -7,8 +7,8 @@
 namespace crewd::queue {
 
 BOOST_DESCRIBE_STRUCT(Outgoing, (),
-                      (key, to, text, agent, session, notice, hands_over, hops, buttons, file_root, file, replaces,
-                       draft, draft_since))
+                      (key, to, text, agent, session, notice, hands_over, hops, work, buttons, file_root, file,
+                       replaces, draft, draft_since))
 BOOST_DESCRIBE_STRUCT(OutboxRow, (Outgoing), (id, added_at, delivery, settled_at, message, error, parts, parts_sent))
 
 std::string_view name(Delivery delivery) {
@@ -33,7 +33,8 @@ store::Schema Outbox::schema() {
   )",
            R"(
     UPDATE outbox SET parts = json_extract(parts, '$.parts') WHERE delivery = 0;
-  )"}};
+  )",
+           "ALTER TABLE outbox ADD COLUMN work INTEGER"}};
 }
 
 Outbox::Outbox(store::Database& db) : db_(db), store_id_(db.text("SELECT id FROM store_id") + "/") {}

@@ -65,6 +65,13 @@ std::string conversation_session(std::string_view agent, std::string_view platfo
   return in_thread(lower(fmt::format("agent:{}:{}:{}:{}", agent, platform, kind, conversation.id)), thread);
 }
 
+std::string channel_session(const config::Snapshot& config, std::string_view agent, std::string_view platform,
+                            const chat::Address& place) {
+  return config.sessions.groups_share_main
+             ? in_thread(main_session(agent), place.thread)
+             : conversation_session(agent, platform, {.id = place.conversation}, place.thread);
+}
+
 Route route(const config::Snapshot& config, const config::Account& account, const chat::Message& message,
             bool from_owner) {
   const chat::Conversation& conversation = message.conversation;

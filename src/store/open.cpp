@@ -80,7 +80,21 @@ Opened Database::open_to_read(const fs::path& path, std::span<const Schema> sche
       const auto current = db->is_current(schemas);
       if (!current) return std::unexpected(current.error());
       if (*current) return db;
-      if (has_versions(*db)) return fail("it was written by an older crewd. Start `crewd gateway` once to upgrade it");
+      if (has_versions(*db)) {
+        // An older gateway may still be using the file. A database with no name is a temporary file.
+        std::unique_ptr<Database> copy(new Database("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE));
+        sqlite3_backup* copying = sqlite3_backup_init(copy->handle_, "main", db->handle_, "main");
+        const int copied = copying == nullptr ? sqlite3_errcode(copy->handle_) : sqlite3_backup_step(copying, -1);
+        sqlite3_backup_finish(copying);
+        if (copied != SQLITE_DONE) {
+          return fail(
+              "it was written by an older crewd, and no copy could be made to read it ({}). Start `crewd gateway` once "
+              "to upgrade it",
+              sqlite3_errstr(copied));
+        }
+        copy->migrate(schemas);
+        return copy;
+      }
     }
     return open(":memory:", schemas);
   });

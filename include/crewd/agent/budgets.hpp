@@ -19,8 +19,6 @@ namespace crewd::agent {
 
 /// Whether a person started this work: they wrote to it, or it was handed on from a turn that they wrote to.
 [[nodiscard]] bool is_for_person(store::Database& db, const Turn& turn);
-/// The session `child` works for whomever this turn works for, and so does what comes back from it.
-void sponsor(store::Transaction& tx, std::string_view child, const Turn& parent);
 
 struct Amount {
   std::int64_t tokens = 0;

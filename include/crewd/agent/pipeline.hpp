@@ -37,6 +37,7 @@ class Pipeline {
   chat::History history{*db};
   queue::Inbox inbox{*db, config, history};
   queue::Outbox outbox{*db};
+  work::Tree tree{config, inbox};
   queue::Courier courier{scope, clock, writer, config, channels, history, outbox};
   queue::Timers timers{clock, writer};
   intake::Commands commands;

@@ -14,6 +14,7 @@
 #include "crewd/chat/channel.hpp"
 #include "crewd/intake/commands.hpp"
 #include "crewd/model/client.hpp"
+#include "crewd/work/tree.hpp"
 
 namespace crewd::agent {
 
@@ -27,6 +28,7 @@ struct Workshop {
   const chat::History& history;
   queue::Inbox& inbox;
   queue::Outbox& outbox;
+  work::Tree& tree;
   model::Client& models;
   Toolbox tools;
   std::vector<TurnObserver*> observers;
@@ -58,6 +60,15 @@ class Runner {
   [[nodiscard]] bool is_paused(std::string_view session) const { return paused_.contains(session); }
   /// Ends a session's running turn, or else its waiting one. False when it has neither.
   bool stop(store::Transaction& tx, const std::string& session);
+  struct Stoppage {
+    bool here = false;  ///< A turn, or a session that was waiting.
+    std::vector<work::Work> beneath;
+  };
+  /// Stops the sessions of this work, and cancels all that it has started elsewhere. Whoever gave those sessions their
+  /// work hears of it as of any stopped turn. Requests that wait for their turn still run.
+  Stoppage stop_work(store::Transaction& tx, std::vector<work::Work> here, std::string_view why);
+  /// The same for what was begun in a thread, and in `session` within the thread's conversation.
+  Stoppage stop_thread(store::Transaction& tx, const chat::Address& thread, const std::string& session);
   /// Runs inside stop(), whether or not a turn was running: the place to end a session's commands and children.
   void on_stop(Stopped listener) { stop_listeners_.push_back(std::move(listener)); }
   /// Starts nothing more, gives running turns this long, and leaves the rest to resume at the next start.
@@ -68,6 +79,7 @@ class Runner {
  private:
   void added(const queue::Wake& wake);
   void enqueue(const std::string& session);
+  void interrupt(const work::Work& cancelled);
   void clear_of_suspicion(Running& running);
   Task<> supervise(Running& running);
   Task<> work(Running& running);

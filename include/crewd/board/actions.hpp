@@ -7,7 +7,7 @@
 #include "crewd/base/json.hpp"
 #include "crewd/board/entities.hpp"
 #include "crewd/store/database.hpp"
-#include "crewd/tools/policy.hpp"
+#include "crewd/work/work.hpp"
 
 namespace crewd::board {
 
@@ -18,8 +18,9 @@ struct Actor {
   std::string session;
   int hops = 0;
   chat::Address near;  ///< A new task's thread is opened on this platform.
-  /// Their tool limits hold in all later work on a task to which the actor adds words.
-  std::vector<tools::Asker> askers;
+  /// What the actor is doing. A task that it makes is part of that, and the tool limits behind it hold in all later
+  /// work on a task to which it adds words.
+  work::Id work = 0;
 
   [[nodiscard]] std::string id() const { return member ? member->id : "owner"; }
 };

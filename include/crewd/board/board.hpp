@@ -15,8 +15,7 @@ namespace crewd::board {
 class Board {
  public:
   /// Registers its tool, its observer, its timers and its followers. Make it after the crew's Protocol.
-  Board(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner, queue::Timers& timers,
-        crew::Tasks& crew_tasks);
+  Board(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& crew_tasks);
   ~Board();
   Board(const Board&) = delete;
   Board& operator=(const Board&) = delete;

@@ -86,7 +86,7 @@ struct MainTask {
   Time round_started_at;
   std::optional<Time> next_round_at;
 
-  std::int64_t crew_task = 0;
+  std::int64_t number = 0;  ///< Among the crew's tasks, where it is listed too.
   chat::Address thread;
   bool posting = false;     ///< The root of its thread is still in the outbox.
   bool wants_plan = false;  ///< A planner is to split it.

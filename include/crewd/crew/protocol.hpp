@@ -30,8 +30,10 @@ class Protocol {
   void add_commands(intake::Commands& commands);
   /// Brings each TASKS.md up to date.
   void start();
+  /// Reports the tasks and discussions of agents that have gone: at a start and after each reload.
+  Task<> follow_config();
 
-  /// A person ends a task that is under way, with all that it has delegated. Its delegator is told.
+  /// A person ends a task that is under way, with all the work beneath it. Its delegator is told.
   Result<> cancel(store::Transaction& tx, std::int64_t task);
 
  private:

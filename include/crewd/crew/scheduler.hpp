@@ -8,7 +8,7 @@
 #include "crewd/agent/tool.hpp"
 #include "crewd/crew/jobs.hpp"
 #include "crewd/queue/timers.hpp"
-#include "crewd/tools/policy.hpp"
+#include "crewd/work/work.hpp"
 
 namespace crewd::crew {
 
@@ -21,8 +21,8 @@ struct JobAuthor {
   std::string agent;
   std::string session;
   chat::Address thread;  ///< Where a new job posts unless it says otherwise.
-  /// Their tool limits hold in every run of a job whose words the author writes.
-  std::vector<tools::Asker> askers;
+  /// The tool limits behind it hold in every run of a job whose words the author writes.
+  work::Id work = 0;
 };
 
 /// Fails for a job that is out of the author's reach as for one that does not exist.
@@ -36,7 +36,7 @@ class Scheduler final : public agent::TurnObserver {
   Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox,
             queue::Timers& timers);
 
-  /// Brings heartbeats in line with the config: at a start and after each reload.
+  /// Brings heartbeats in line with the config, and pauses the jobs of absent agents: at a start and after each reload.
   Task<> follow_config();
 
   /// `written` is a job in OpenClaw's JSON form; for update(), the part of it to change.
@@ -58,7 +58,8 @@ class Scheduler final : public agent::TurnObserver {
   [[nodiscard]] Result<queue::Wake> wake_for(const CronJob& job, Time now) const;
   /// Saves the job, with its timer set for the first slot after `after`.
   void plan(store::Transaction& tx, CronJob& job, Time after);
-  void pause(store::Transaction& tx, CronJob& job, const agent::Turn& turn, std::string_view cause);
+  void pause(store::Transaction& tx, CronJob& job, const chat::Address& thread, std::string_view why);
+  void pause_orphan(store::Transaction& tx, CronJob& job);
 
   store::Writer& writer_;
   const config::Live& config_;

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crewd/queue/inbox.hpp"
+#include "crewd/work/work.hpp"
 
 namespace crewd::crew {
 
@@ -63,6 +63,8 @@ struct TaskRecord : Brief {
   std::string note;
   Time created_at;
   Time updated_at;
+  /// Its delegation, or else the work that it began in. All that its session begins from then on is part of it.
+  work::Id work = 0;
 
   [[nodiscard]] bool under_way() const { return state < TaskState::closed; }
 };
@@ -125,6 +127,8 @@ struct Page {
 /// What a task has delegated and is still under way, oldest first.
 [[nodiscard]] std::vector<TaskRecord> open_children(store::Database& db, std::int64_t parent);
 [[nodiscard]] std::int64_t count_tasks(store::Database& db, TaskState state);
+/// Tasks share their numbers with those that the listings show from the view `other_tasks`, which are the board's.
+[[nodiscard]] std::int64_t next_task_id(store::Database& db);
 
 [[nodiscard]] std::optional<Closeout> find_closeout(store::Database& db, std::int64_t id);
 [[nodiscard]] std::vector<Closeout> list_closeouts(store::Database& db, const Page& page);

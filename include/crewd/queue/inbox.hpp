@@ -28,6 +28,8 @@ struct Wake {
   Origin origin = Origin::daemon;
   std::string sender;  ///< A user's id or an agent's.
   int hops = 0;        ///< Wakes since a person or a timer began this chain.
+  /// The work (work.hpp) that causes it; 0 for none. Once it is stored: the work that it belongs to.
+  std::int64_t work = 0;
   std::string text;
 
   // When it is a chat message.
@@ -93,10 +95,14 @@ class Inbox {
   Inbox(store::Database& db, const config::Live& config, const chat::History& history)
       : db_(db), config_(config), history_(history) {}
 
-  /// The one check on every wake: the agent exists, hops are bounded, and the role matrix allows it.
+  /// The one check on every wake: the agent exists, hops are bounded, and the role matrix allows it. A wake that work
+  /// causes is let in though its agent has gone, so that the work ends like any failed turn, with a reason.
   [[nodiscard]] Result<> admits(const Wake& wake) const;
   /// Fails as admits() does. False when the key has been seen.
-  Result<bool> add(store::Transaction& tx, const Wake& wake);
+  Result<bool> add(store::Transaction& tx, Wake wake);
+  /// Gives each new row its `work`, or refuses it.
+  using AssignWork = std::function<Result<std::int64_t>(store::Transaction&, const Wake&)>;
+  void assign_work_with(AssignWork assign) { assign_work_ = std::move(assign); }
   /// Called after the commit of each new row.
   void on_added(std::function<void(const Wake&)> listener) { added_ = std::move(listener); }
   /// Changes the text of a row that is in no transcript yet.
@@ -135,6 +141,7 @@ class Inbox {
   const config::Live& config_;
   const chat::History& history_;
   std::function<void(const Wake&)> added_;
+  AssignWork assign_work_ = [](store::Transaction&, const Wake& wake) { return wake.work; };
   std::function<bool(const Item&)> is_running_;
 };
 

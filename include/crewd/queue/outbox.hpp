@@ -25,6 +25,7 @@ struct Outgoing {
   /// Whether the bots that it mentions are woken once it is delivered.
   bool hands_over = true;
   int hops = 0;
+  std::int64_t work = 0;  ///< As Wake::work, for the wakes that follow from it.
   std::vector<chat::Button> buttons;
   /// A file to upload, read when it is sent, from beneath `file_root`.
   std::filesystem::path file_root;

@@ -106,7 +106,8 @@ class Database {
  public:
   /// For the daemon: creates the file and applies missing steps. One from a newer version is refused, untouched.
   static Result<std::unique_ptr<Database>> open(const std::filesystem::path& path, std::span<const Schema> schemas);
-  /// For listings: never writes. A file that does not exist yet reads as empty tables.
+  /// For listings: never writes. A file that does not exist yet reads as empty tables, and one from an older version
+  /// through an upgraded copy.
   static Result<std::unique_ptr<Database>> open_to_read(const std::filesystem::path& path,
                                                         std::span<const Schema> schemas);
   /// For another program's database: never writes, and checks no version.

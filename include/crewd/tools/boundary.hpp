@@ -104,10 +104,6 @@ class Boundaries {
   std::vector<Extension> extensions_;
 };
 
-/// From now on the session `child`, a delegate's or a sub-agent's, reaches the folders granted to `parent` and to its
-/// ancestors, and its approval cards are linked from the thread of the first of them, where the person asked.
-void inherit(store::Transaction& tx, std::string_view child, const agent::Turn& parent);
-
 /// Ends the grants that were made "for this task" in a session.
 void end_task_grants(store::Transaction& tx, std::string_view session);
 

@@ -39,8 +39,7 @@ struct Handoff {
   queue::Wake wake;
   /// Clear it when the target has been woken for this in another way.
   bool wakes_target = true;
-  /// Clear it when the sender will hear of the outcome in another way.
-  bool answer_returns = true;
+
   /// Added to what the sender is told.
   std::string note;
   /// Set it to refuse the call. What listeners wrote is undone.
@@ -51,8 +50,6 @@ struct Handoff {
 struct HandoffAnswer {
   std::string sender_session;
   std::string text;  ///< Without silence tokens, and never empty: silence wakes nobody.
-  /// Clear it when the sender is woken for this turn in another way.
-  bool wakes_sender = true;
 };
 
 class Messaging {
@@ -77,21 +74,9 @@ class Messaging {
   std::unique_ptr<Parts> parts_;
 };
 
-/// Whether a sub-agent of this session has yet to report.
-[[nodiscard]] bool waits_for_child(store::Database& db, std::string_view session);
-/// Whether something that this session sent with `sessions_send` has yet to be answered.
-[[nodiscard]] bool waits_for_answer(store::Database& db, std::string_view session);
-
-/// The session that spawned this sub-agent, or its forebear that is none itself. Empty for any other session.
-[[nodiscard]] std::string spawner_of(store::Database& db, std::string_view session);
-
 /// Whether tools.agentToAgent lets one agent give work to another. The error names the setting.
 [[nodiscard]] Result<> may_give_work(const config::Snapshot& config, std::string_view from, std::string_view to);
 
-/// From now on the sender can look into the target with the session tools, and the target can answer it.
-void link_sessions(store::Transaction& tx, std::string_view sender, std::string_view target);
-
-/// The tables of handoffs, links and sub-agents.
 [[nodiscard]] store::Schema messaging_schema();
 
 }  // namespace crewd::tools

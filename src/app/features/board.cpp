@@ -6,7 +6,7 @@
 namespace crewd::app {
 
 void wire_board(Core& core) {
-  auto& board = core.make<board::Board>(core.config, core.workshop, core.runner, core.timers, core.tasks);
+  auto& board = core.make<board::Board>(core.config, core.workshop, core.timers, core.tasks);
   board.share_folders(core.ladder.boundaries());
   board.add_commands(core.commands);
   web::add_board_routes(core.routes, {core.clock, core.config, core.writer, core.door, board});

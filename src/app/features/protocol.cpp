@@ -15,6 +15,11 @@ void wire_protocol(Core& core) {
   protocol.add_commands(core.commands);
   web::add_task_routes(core.routes, core.writer, protocol);
   core.on_start.emplace_back([&protocol] { protocol.start(); });
+  const auto follow_config = [&core, &protocol] {
+    core.scope.spawn("the work of absent agents", protocol.follow_config());
+  };
+  core.on_start.emplace_back(follow_config);
+  core.on_reload.emplace_back(follow_config);
 }
 
 }  // namespace crewd::app

@@ -19,7 +19,7 @@ void prune_after(queue::Timers& timers, store::Transaction& tx, Duration wait) {
 void prune_batch(Core& core, store::Transaction& tx) {
   const Time before = tx.now() - core.config.get()->limits.keep_decisions;
   const bool more = intake::prune_decisions(tx, before) || core.inbox.prune(tx, before) ||
-                    core.outbox.prune(tx, before) || tools::prune_approvals(tx, before);
+                    core.outbox.prune(tx, before) || tools::prune_approvals(tx, before) || work::prune(tx, before);
   prune_after(core.timers, tx, more ? between_batches : between_prunes);
 }
 

@@ -1,6 +1,5 @@
 // Tool policy, the web, memory, skills and MCP servers.
 
-#include "crewd/tools/askers.hpp"
 #include "crewd/tools/mcp.hpp"
 #include "crewd/tools/memory.hpp"
 #include "crewd/tools/policy.hpp"
@@ -19,9 +18,6 @@ Task<agent::Tools> refresh_skills(tools::SkillLibrary& skills, const agent::Turn
 }
 
 void wire_policy(Core& core) {
-  // First, so that whatever the others hand on finds the session's askers stored.
-  auto& observers = core.workshop.observers;
-  observers.insert(observers.begin(), &core.make<tools::AskerKeeper>(core.workshop.inbox));
   core.workshop.tools.add_filter([&db = core.writer.db()](const agent::Turn& turn, const agent::Tool& tool) {
     return tools::may_use(db, turn, tool.spec().name);
   });

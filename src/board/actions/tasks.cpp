@@ -58,7 +58,9 @@ Result<Json> create_task(const Request& request) {
   if (auto read = all_of({read_task_fields(request, task), has_room_for_task(request)}); !read) {
     return std::unexpected(read.error());
   }
-  if (auto made = request.flow.create(request.tx, task, request.actor.near); !made)
+  // A duty is cancelled when its own task moves on, which must not end the new one.
+  const work::Id parent = is_duty_session(request.actor.session) ? 0 : request.actor.work;
+  if (auto made = request.flow.create(request.tx, task, request.actor.near, parent); !made)
     return std::unexpected(made.error());
   return Json(task);
 }

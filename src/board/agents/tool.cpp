@@ -4,7 +4,6 @@
 
 #include "crewd/board/briefing.hpp"
 #include "crewd/board/records.hpp"
-#include "crewd/tools/askers.hpp"
 
 #include "../flow/duties.hpp"
 #include "../flow/folders.hpp"
@@ -123,7 +122,7 @@ class BoardTool final : public agent::Tool {
     }
     const auto duty = duty_in(tx.db(), turn.session.key);
     const Actor actor{find_member(tx.db(), turn.session.agent), turn.session.key, turn.next_hop(), turn.reply_to(),
-                      tools::askers_of(tx.db(), turn)};
+                      turn.first().work};
     if (!actor.member) return agent::ToolResult::error("You have only just joined the board. Call it again.");
     const auto done = board_.perform(tx, actor, action, arguments_for(action, call.arguments, duty));
     if (!done) return agent::ToolResult::error(done.error().message);

@@ -30,13 +30,13 @@ bool has_outside(store::Database& db, Role role) {
 
 /// Those submitted for which nobody has a duty.
 std::vector<SubTask> awaiting_review(store::Database& db) {
-  return subs_where(db, "status = ? AND NOT with_person AND id NOT IN (SELECT sub FROM board_duties WHERE kind < ?)",
+  return subs_where(db, "status = ? AND NOT with_person AND id NOT IN (SELECT sub FROM open_duties WHERE kind < ?)",
                     {Status::review, Duty::Kind::reflect});
 }
 
 /// Those blocked for which nobody has a duty. Every change to the board looks through them, so they have an index.
 constexpr std::string_view blocked_rows = R"(board_subs INDEXED BY board_subs_blocked
-  WHERE status = 5 AND NOT with_person AND id NOT IN (SELECT sub FROM board_duties WHERE kind < ?1))";
+  WHERE status = 5 AND NOT with_person AND id NOT IN (SELECT sub FROM open_duties WHERE kind < ?1))";
 static_assert(static_cast<int>(Status::blocked) == 5);
 
 std::vector<SubTask> beyond_rescue(store::Database& db, int rescues, int hops) {
@@ -49,7 +49,7 @@ std::vector<SubTask> beyond_rescue(store::Database& db, int rescues, int hops) {
 std::vector<SubTask> next_to_rescue(store::Database& db) {
   return subs_where(db,
                     fmt::format(R"(seq IN (SELECT min(seq) FROM {}
-    AND task NOT IN (SELECT task FROM board_duties WHERE kind = ?2 AND NOT over) GROUP BY task) ORDER BY seq)",
+    AND task NOT IN (SELECT task FROM open_duties WHERE kind = ?2 AND NOT ended) GROUP BY task) ORDER BY seq)",
                                 blocked_rows),
                     {Duty::Kind::reflect, Duty::Kind::rescue});
 }
@@ -130,7 +130,7 @@ void Dispatcher::wake_for_blocked(store::Transaction& tx) {
 
 void Dispatcher::wake_for_plans(store::Transaction& tx) {
   for (MainTask& task :
-       tasks_where(tx.db(), "wants_plan AND NOT posting AND id NOT IN (SELECT task FROM board_duties WHERE kind = ?)",
+       tasks_where(tx.db(), "wants_plan AND NOT posting AND id NOT IN (SELECT task FROM open_duties WHERE kind = ?)",
                    {Duty::Kind::plan})) {
     if (const auto planner = least_busy(tx.db(), crew_members(tx.db(), *config_.get(), Role::planner))) {
       duties_.give(tx, {.member = planner->id, .kind = Duty::Kind::plan, .task = task.id},
@@ -158,7 +158,7 @@ void Dispatcher::left_undone(store::Transaction& tx, const Duty& duty, const age
     return duties_.remind(tx, duty, fmt::format("The board is still waiting. {}", instruction_for(duty.kind)),
                           turn.first().hops);
   }
-  duties_.end(tx, duty);
+  Duties::end(tx, duty);
   if (duty.kind == Kind::reflect && outcome.ending == queue::Ending::answered) {
     append(tx, Log{.member = duty.member,
                    .sub_task = duty.sub_task,

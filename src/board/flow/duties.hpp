@@ -1,15 +1,16 @@
-// A duty is one piece of board work that one of the crew's agents has been woken for, in a session of its own. Its row
-// lasts until the work has moved on, so work with no row is work that nobody is doing. Use from the event loop only.
+// A duty is one piece of board work that one of the crew's agents has been woken for, in a session of its own. It is a
+// child of its task in the tree of work, and open until the task has moved on. Use from the event loop only.
 #pragma once
 
 #include "crewd/agent/runner.hpp"
 #include "crewd/board/entities.hpp"
 #include "crewd/crew/tasks.hpp"
-#include "crewd/tools/policy.hpp"
 
 namespace crewd::board {
 
 inline constexpr std::string_view duty_purpose = "board";
+/// Before a task's id, it makes its name in the tree of work.
+inline constexpr std::string_view work_prefix = "board:";
 
 struct Duty {
   /// Stored as numbers. The first four are done with the tool, the others by replying.
@@ -21,6 +22,8 @@ struct Duty {
   std::string task;
   std::string sub_task;
   bool reminded = false;
+  bool ended = false;  ///< It waits for retire().
+  work::Id work = 0;
 };
 
 [[nodiscard]] bool is_duty_session(std::string_view session);
@@ -32,23 +35,24 @@ struct Duty {
 
 class Duties {
  public:
-  Duties(const config::Live& config, queue::Inbox& inbox, agent::Runner& runner, crew::Tasks& crew_tasks)
-      : config_(config), inbox_(inbox), runner_(runner), crew_tasks_(crew_tasks) {}
+  Duties(const config::Live& config, queue::Inbox& inbox, work::Tree& tree, crew::Tasks& crew_tasks)
+      : config_(config), inbox_(inbox), tree_(tree), crew_tasks_(crew_tasks) {}
 
   /// Wakes a member of crew_members() in a new session, which is returned.
   std::string give(store::Transaction& tx, Duty duty, std::string text, int hops = 0);
   /// Wakes it again in the same session.
-  void remind(store::Transaction& tx, const Duty& duty, std::string text, int hops);
+  void remind(store::Transaction& tx, Duty duty, std::string text, int hops);
 
-  /// From now on, the task's duties are done for these askers too. So is the member's reflection.
-  static void work_for(store::Transaction& tx, const std::vector<tools::Asker>& askers, const std::string& task,
-                       std::string_view member);
+  /// From now on, the task is also done for the requests behind `other`. So is the member's reflection.
+  static void share(store::Transaction& tx, work::Id other, const std::string& task, std::string_view member);
+  /// The task has been saved: if it is cancelled, so is all the work beneath it.
+  void follow(store::Transaction& tx, const MainTask& task);
 
   /// These mark duties as over, for retire().
-  void end(store::Transaction& tx, const Duty& duty);
-  void end_for_sub_task(store::Transaction& tx, std::string_view sub_task);
-  void end_planning(store::Transaction& tx, std::string_view task);
-  /// Deletes the duties that are over, and stops their turns, except that of `acting_session`, which is ending itself.
+  static void end(store::Transaction& tx, Duty duty);
+  static void end_for_sub_task(store::Transaction& tx, std::string_view sub_task);
+  static void end_planning(store::Transaction& tx, std::string_view task);
+  /// Cancels the duties that are over, with all beneath them, except that of `acting_session`, which is ending itself.
   void retire(store::Transaction& tx, std::string_view acting_session);
   /// The board's own record stands in for the closeout that the session's crew task would be reminded of.
   void close_crew_task(store::Transaction& tx, std::string_view session);
@@ -58,7 +62,7 @@ class Duties {
 
   const config::Live& config_;
   queue::Inbox& inbox_;
-  agent::Runner& runner_;
+  work::Tree& tree_;
   crew::Tasks& crew_tasks_;
 };
 

@@ -15,8 +15,8 @@ class Flow {
   Flow(const config::Live& config, queue::Timers& timers, Threads& threads, Duties& duties, Patrol& patrol)
       : config_(config), timers_(timers), threads_(threads), duties_(duties), patrol_(patrol) {}
 
-  /// Gives a new task its id, folder and thread.
-  Result<> create(store::Transaction& tx, MainTask& task, const chat::Address& near);
+  /// Gives a new task its id, folder and thread, and its place in the tree beneath `parent`.
+  Result<> create(store::Transaction& tx, MainTask& task, const chat::Address& near, work::Id parent);
   void save(store::Transaction& tx, MainTask& task);
   /// Going back to planning pauses a task; cancelling it cancels its open sub-tasks.
   Result<> set_status(store::Transaction& tx, MainTask& task, TaskStatus status);
@@ -39,7 +39,7 @@ class Flow {
 
   /// A deduction wakes one of the crew's agents to reflect.
   Reward award(store::Transaction& tx, Reward reward, int hops);
-  /// Blocks the work of a member that has left its role.
+  /// Blocks the work of a member that has left its role, and what only it could have reviewed.
   void relieve(store::Transaction& tx, const Member& member);
 
   /// The sub-task has stayed as it is for this long.

@@ -68,7 +68,7 @@ Result<> Flow::move(store::Transaction& tx, SubTask& sub, Move move) {
   MainTask task = find_task(tx.db(), sub.task).value();
   record(tx, sub, task);
   // Whoever starts a sub-task has just been given the duty.
-  if (move != Move::start) duties_.end_for_sub_task(tx, sub.id);
+  if (move != Move::start) Duties::end_for_sub_task(tx, sub.id);
   const bool first_start = move == Move::start && task.status == TaskStatus::active;
   if (first_start) task.status = TaskStatus::in_progress;
   if (first_start || was_with_person) save(tx, task);
@@ -101,7 +101,7 @@ void Flow::call_person(store::Transaction& tx, SubTask& sub) {
   sub.with_person = true;
   write(tx, sub);
   patrol_.watch(tx, sub);
-  duties_.end_for_sub_task(tx, sub.id);
+  Duties::end_for_sub_task(tx, sub.id);
   MainTask task = find_task(tx.db(), sub.task).value();
   save(tx, task);
   threads_.post(
@@ -159,12 +159,18 @@ Reward Flow::award(store::Transaction& tx, Reward reward, int hops) {
 
 void Flow::relieve(store::Transaction& tx, const Member& member) {
   for (const Duty& duty : open_duties(tx.db())) {
-    if (duty.member == member.id) duties_.end(tx, duty);
+    if (duty.member == member.id) Duties::end(tx, duty);
   }
   for (SubTask& sub : subs_where(tx.db(), "+assignee = ? AND status IN (?, ?, ?)",
                                  {member.id, Status::assigned, Status::in_progress, Status::rework})) {
     sub.assignee.clear();
     block(tx, sub, fmt::format("{} is no longer an executor.", member.name)).value();
+  }
+  if (member.role != Role::reviewer) return;
+  for (SubTask& sub : subs_where(tx.db(), "status = ?", {Status::review})) {
+    if (has_reviewer(tx.db(), sub)) continue;
+    block(tx, sub, fmt::format("{} is no longer a reviewer.", member.name)).value();
+    call_person(tx, sub);
   }
 }
 

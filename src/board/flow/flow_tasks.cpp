@@ -33,11 +33,18 @@ SubTask copy_for_next_round(store::Database& db, const SubTask& last) {
 
 }  // namespace
 
-Result<> Flow::create(store::Transaction& tx, MainTask& task, const chat::Address& near) {
+Result<> Flow::create(store::Transaction& tx, MainTask& task, const chat::Address& near, work::Id parent) {
   if (auto usable = make_folder(*config_.get()->board, ""); !usable) {
     return fail("The board's folder cannot be made; check board.root in crewd.json. {}", usable.error().message);
   }
   task.id = new_work_id(tx.db());
+  const auto started = work::start(tx, {.parent = parent,
+                                        .kind = work::Kind::board_task,
+                                        .key = std::string(work_prefix) + task.id,
+                                        .title = task.name,
+                                        .agent = host_agent(*config_.get())});
+  if (!started) return std::unexpected(started.error());
+  task.number = crew::next_task_id(tx.db());
   task.folder = folder_name(task.name, task.id);
   task.created_at = task.round_started_at = tx.now();
   make_folder_later(tx, task.folder);
@@ -54,11 +61,8 @@ void Flow::make_folder_later(store::Transaction& tx, std::string folder) {
 
 void Flow::save(store::Transaction& tx, MainTask& task) {
   task.updated_at = tx.now();
-  const bool is_new = task.crew_task == 0;
-  // The crew's listeners may read the task.
-  if (!is_new) write(tx, task);
-  threads_.mirror(tx, task);
-  if (is_new) write(tx, task);
+  write(tx, task);
+  duties_.follow(tx, task);
 }
 
 Result<> Flow::set_status(store::Transaction& tx, MainTask& task, TaskStatus status) {
@@ -82,7 +86,7 @@ Result<> Flow::set_status(store::Transaction& tx, MainTask& task, TaskStatus sta
     timers_.cancel(tx, round_timer, task.id);
   }
   save(tx, task);
-  duties_.end_planning(tx, task.id);
+  Duties::end_planning(tx, task.id);
   for (SubTask& sub : open) status == cancelled ? move(tx, sub, Move::cancel).value() : refresh(tx, sub, task);
   if (resumes) finish_round(tx, task);
   task = find_task(tx.db(), task.id).value();

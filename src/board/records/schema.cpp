@@ -4,7 +4,8 @@ namespace crewd::board {
 
 // `seq` comes last, so that a row reads and writes in the order of its struct.
 store::Schema schema() {
-  return {"board.records", {R"(
+  return {"board.records",
+          {R"(
     CREATE TABLE board_members (
       id TEXT PRIMARY KEY COLLATE NOCASE, name TEXT NOT NULL COLLATE NOCASE, role INTEGER, description TEXT,
       standing INTEGER, outside INTEGER, score INTEGER, created_at INTEGER, key_hash TEXT UNIQUE);
@@ -81,6 +82,31 @@ store::Schema schema() {
     CREATE TABLE board_duties (
       session TEXT PRIMARY KEY, member TEXT, kind INTEGER, task TEXT, sub TEXT, reminded INTEGER NOT NULL DEFAULT 0,
       over INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+  )",
+           R"(
+    ALTER TABLE board_tasks RENAME COLUMN crew_task TO number;
+    CREATE INDEX board_tasks_number ON board_tasks (number);
+    CREATE VIEW open_duties AS
+      SELECT id AS work, session, agent AS member, data ->> 'kind' AS kind, data ->> 'task' AS task,
+             data ->> 'sub' AS sub, data ->> 'reminded' AS reminded, data ->> 'over' AS ended
+      FROM work AS w WHERE w.kind = 4 AND state = 1 AND w.kind >= 3 AND state < 4;
+    -- A task as `crewd tasks` shows it, in the columns of crew_tasks: a project, stalled while it needs a person.
+    DROP VIEW other_tasks;
+    CREATE VIEW other_tasks AS
+      SELECT number AS id, strftime('%Y%m%d-%H%M-', created_at / 1000, 'unixepoch', 'localtime') || substr(id, 1, 6) AS tid,
+        (SELECT agent FROM work WHERE key = name_in_tree AND kind IN (2, 3)) AS agent, name_in_tree AS session,
+        account, conversation, thread, 2 AS type,
+        CASE WHEN status = 5 THEN 4 WHEN status >= 3 THEN 3 WHEN need != '' THEN 2 ELSE 0 END AS state,
+        name AS title, iif(description = '', name, description) AS objective,
+        'Every sub-task on the board is approved.' AS done_when, '' AS risks,
+        'crewd board show ' || substr(id, 1, 6) AS next_action, '' AS rollback, 0 AS parent, 0 AS depth, NULL AS deadline,
+        0 AS checkpoint, 0 AS closeout, 0 AS approved, 0 AS awaiting, 0 AS reminders, 0 AS turns,
+        created_at AS working_since, iif(status >= 3, '', need) AS note, created_at, updated_at,
+        (SELECT id FROM work WHERE key = name_in_tree AND kind IN (2, 3)) AS work
+      FROM (SELECT *, 'board:' || id AS name_in_tree, coalesce(nullif(trouble, ''), (
+              SELECT name || ': ' || note FROM board_subs INDEXED BY board_subs_open
+              WHERE task = t.id AND status < 6 AND status = 5 AND with_person)) AS need
+            FROM board_tasks AS t);
   )"}};
 }
 

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 
-#include "crewd/agent/budgets.hpp"
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/queue/renames.hpp"
-#include "crewd/tools/askers.hpp"
-#include "crewd/tools/boundary.hpp"
 #include "crewd/tools/messaging.hpp"
 
 #include "../tasks/records.hpp"
@@ -50,6 +47,20 @@ Result<> refuse_loops(store::Database& db, const TaskRecord& from, const config:
   return {};
 }
 
+/// Makes the task a child of the turn's work.
+Result<> start_work(store::Transaction& tx, const agent::Turn& turn, TaskRecord& task) {
+  const auto started = work::start(tx, {.parent = turn.first().work,
+                                        .kind = work::Kind::delegation,
+                                        .title = task.title,
+                                        .agent = task.agent,
+                                        .session = task.session,
+                                        .thread = task.thread,
+                                        .owns_session = true});
+  if (!started) return std::unexpected(started.error());
+  task.work = started->id;
+  return {};
+}
+
 queue::Outgoing post_to_delegate(const agent::Turn& turn, const TaskRecord& task, std::string_view key,
                                  std::string text) {
   return {.key = fmt::format("{}{}:{}", delegation_key, task.id, key),
@@ -64,8 +75,15 @@ queue::Outgoing post_to_delegate(const agent::Turn& turn, const TaskRecord& task
 }  // namespace
 
 Delegations::Delegations(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox,
-                         agent::Runner& runner)
-    : config_(config), tasks_(tasks), inbox_(inbox), outbox_(outbox), runner_(runner) {
+                         work::Tree& tree)
+    : config_(config), tasks_(tasks), inbox_(inbox), outbox_(outbox), tree_(tree) {
+  tree.on_cancelled([this](store::Transaction& tx, const work::Work& cancelled, std::string_view why) {
+    for (TaskRecord& task : tasks_of_work(tx.db(), cancelled.id)) {
+      task.state = TaskState::cancelled;
+      task.note = why;
+      tasks_.save(tx, task);
+    }
+  });
   outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {
     if (row.key.starts_with(delegation_key)) posted(tx, row);
   });
@@ -103,20 +121,16 @@ std::optional<TaskRecord> Delegations::handed_over(store::Database& db, const ag
   return std::nullopt;
 }
 
-TaskRecord Delegations::link(store::Transaction& tx, const agent::Turn& turn, TaskRecord task, const Packet& packet) {
+Result<TaskRecord> Delegations::link(store::Transaction& tx, const agent::Turn& turn, TaskRecord task,
+                                     const Packet& packet) {
+  fill_in(task, packet.card);
+  if (const auto started = start_work(tx, turn, task); !started) return std::unexpected(started.error());
   TaskRecord parent = task_of(tx, turn);
   if (parent.id == 0) tasks_.save(tx, parent);
-  fill_in(task, packet.card);
   task.parent = parent.id;
   task.depth = parent.depth + 1;
   task.deadline = tx.now() + packet.time_allowed.value_or(usual_time_allowed);
   tasks_.save(tx, task);
-  const auto from_person = std::ranges::find(turn.wakes, queue::Origin::person, &queue::Item::origin);
-  save_link(tx, {.task = task.id,
-                 .agent = parent.agent,
-                 .session = parent.session,
-                 .thread = thread_of(turn),
-                 .cause = (from_person == turn.wakes.end() ? turn.first() : *from_person).key});
   return task;
 }
 
@@ -125,13 +139,14 @@ Result<TaskRecord> Delegations::start(store::Transaction& tx, const agent::Turn&
   if (!target) return std::unexpected(target.error());
   const std::string& agent = (*target)->id;
   // It has no session until its thread exists.
-  TaskRecord task =
+  auto task =
       link(tx, turn, new_task(tx.now(), agent, "", agent::workplace_of(*turn.config, agent, turn.reply_to())), packet);
+  if (!task) return task;
   packet.card.owner = agent;
-  packet.card.title = task.title;
-  packet.card.tid = task.tid;
+  packet.card.title = task->title;
+  packet.card.tid = task->tid;
   if (packet.anchor.empty()) packet.anchor = write_anchor(turn.session.agent, packet.card, packet.context);
-  outbox_.add(tx, post_to_delegate(turn, task, "anchor", std::move(packet.anchor)));
+  outbox_.add(tx, post_to_delegate(turn, *task, "anchor", std::move(packet.anchor)));
   return task;
 }
 
@@ -140,19 +155,30 @@ Result<> Delegations::adopt(store::Transaction& tx, const agent::Turn& turn, con
   auto task = latest_task(tx.db(), wake.session);
   if (task && (task->parent != 0 || !task->under_way())) return {};
   if (const auto target = permit(tx.db(), turn, wake.agent); !target) return std::unexpected(target.error());
-  link(tx, turn, task.value_or(new_task(tx.now(), wake.agent, wake.session, wake.reply_to)), {.card = card});
+  const auto linked =
+      link(tx, turn, task.value_or(new_task(tx.now(), wake.agent, wake.session, wake.reply_to)), {.card = card});
+  if (!linked) return std::unexpected(linked.error());
   return {};
 }
 
 Result<> Delegations::follow_up(store::Transaction& tx, const agent::Turn& turn, TaskRecord task,
                                 const std::string& key, const std::string& text) {
+  if (task.state == TaskState::cancelled) return fail("TID:{} is cancelled, and stays so. {}", task.tid, task.note);
   if (task.session.empty())
     return fail("The thread of TID:{} has not been posted, so nothing can be added to it.", task.tid);
   if (auto allowed = may_wake(inbox_, turn, task.agent); !allowed) return allowed;
   if (latest_task(tx.db(), task.session).value().id != task.id) {
     return fail("The thread of TID:{} has gone on to other work. Delegate a new task.", task.tid);
   }
-  if (!task.under_way()) task.closeout = 0;
+  if (task.under_way()) {
+    // What comes back answers these words too.
+    work::share(tx, work::find(tx.db(), task.work).value().parent, turn.first().work);
+  } else {
+    const work::Id before = task.work;
+    if (auto started = start_work(tx, turn, task); !started) return started;
+    work::share(tx, task.work, before);
+    task.closeout = 0;
+  }
   if (task.state != TaskState::in_review) task.state = TaskState::open;
   task.awaiting = Awaiting::nobody;
   task.deadline = std::max(task.deadline.value_or(tx.now()), tx.now() + usual_time_allowed);
@@ -161,25 +187,8 @@ Result<> Delegations::follow_up(store::Transaction& tx, const agent::Turn& turn,
   return {};
 }
 
-void Delegations::cancel(store::Transaction& tx, TaskRecord task, const std::string& why) {
-  task.state = TaskState::cancelled;
-  task.note = why;
-  tasks_.save(tx, task);
-  if (!task.session.empty()) runner_.stop(tx, task.session);
-  for (TaskRecord& child : open_children(tx.db(), task.id)) cancel(tx, std::move(child), why);
-}
-
-void Delegations::bequeath(store::Transaction& tx, const Link& link, const std::string& session) const {
-  // The turn that delegated may be over by now, so it is put together again from its rows.
-  const agent::Turn delegator{
-      .config = config_.get(),
-      .session =
-          agent::find_session(tx.db(), link.session).value_or(agent::Session{.key = link.session, .agent = link.agent}),
-      .wakes = {inbox_.find(link.cause).value_or(queue::Item{{.reply_to = link.thread}})}};
-  tools::inherit(tx, session, delegator);
-  agent::sponsor(tx, session, delegator);
-  tools::pass_on_askers(tx, session, delegator);
-  tools::link_sessions(tx, link.session, session);
+void Delegations::cancel(store::Transaction& tx, const TaskRecord& task, std::string_view why) {
+  tree_.cancel(tx, {work::find(tx.db(), task.work).value()}, why);
 }
 
 void Delegations::posted(store::Transaction& tx, const queue::OutboxRow& row) {
@@ -203,9 +212,14 @@ void Delegations::posted(store::Transaction& tx, const queue::OutboxRow& row) {
   if (is_anchor) {
     task->session = wake.session;
     tasks_.save(tx, *task);
-    bequeath(tx, find_link(tx.db(), task->id).value(), wake.session);
+    work::Work delegation = work::find(tx.db(), task->work).value();
+    delegation.key = wake.key;
+    delegation.session = wake.session;
+    delegation.thread = task->thread;
+    work::save(tx, std::move(delegation));
   }
   wake.session = task->session;
+  wake.work = task->work;
   if (const auto woken = inbox_.add(tx, wake); !woken) tasks_.stall(tx, *task, woken.error().message);
 }
 

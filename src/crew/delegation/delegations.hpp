@@ -21,8 +21,7 @@ struct Packet {
 
 class Delegations {
  public:
-  Delegations(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox,
-              agent::Runner& runner);
+  Delegations(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox, work::Tree& tree);
 
   /// The target, if the turn may hand work to it: the role matrix, hops, cycles, depth and breadth.
   [[nodiscard]] Result<const config::Agent*> permit(store::Database& db, const agent::Turn& turn,
@@ -34,23 +33,21 @@ class Delegations {
   /// What the turn's session has handed over under this TID, or else under this title and still open.
   [[nodiscard]] static std::optional<TaskRecord> handed_over(store::Database& db, const agent::Turn& turn,
                                                              const Card& card);
-  /// Answers a delegate or asks it for more, in its thread. A closed task opens again.
+  /// Answers a delegate or asks it for more, in its thread. A closed task opens again; a cancelled one does not.
   Result<> follow_up(store::Transaction& tx, const agent::Turn& turn, TaskRecord task, const std::string& key,
                      const std::string& text);
-  /// Ends the task and all that it has delegated, with their running turns.
-  void cancel(store::Transaction& tx, TaskRecord task, const std::string& why);
+  /// Ends a delegated task, and all the work beneath it.
+  void cancel(store::Transaction& tx, const TaskRecord& task, std::string_view why);
 
  private:
-  TaskRecord link(store::Transaction& tx, const agent::Turn& turn, TaskRecord task, const Packet& packet);
-  /// Gives the delegate's session its delegator's folders, and the budget that its delegator works under.
-  void bequeath(store::Transaction& tx, const Link& link, const std::string& session) const;
+  Result<TaskRecord> link(store::Transaction& tx, const agent::Turn& turn, TaskRecord task, const Packet& packet);
   void posted(store::Transaction& tx, const queue::OutboxRow& row);
 
   const config::Live& config_;
   Tasks& tasks_;
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
-  agent::Runner& runner_;
+  work::Tree& tree_;
 };
 
 }  // namespace crewd::crew

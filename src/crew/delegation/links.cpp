@@ -1,12 +1,23 @@
 #include "links.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace crewd::crew {
 
 std::optional<Link> find_link(store::Database& db, std::int64_t task) {
-  return db.query("SELECT * FROM crew_delegations WHERE task = ?", {task}).first([](const store::Rows& row) {
-    return Link{row.integer(0), row.text(1), row.text(2), {row.text(3), row.text(4), row.text(5)},
-                row.integer(6), row.text(7), row.text(8), row.as<bool>(9)};
-  });
+  const auto delegation =
+      work::find(db, db.integer("SELECT work FROM crew_tasks WHERE id = ? AND parent != 0", {task}));
+  if (!delegation) return std::nullopt;
+  const work::Work delegator = work::find(db, delegation->parent).value();
+  const Json data = parse_json_or_null(delegation->data);
+  return Link{.task = task,
+              .work = delegation->id,
+              .agent = delegator.agent,
+              .session = delegator.session,
+              .thread = delegator.quiet ? chat::Address{} : delegator.thread,
+              .reported = integer_at(data, "reported"),
+              .unreported = text_at(data, "unreported"),
+              .told = integer_at(data, "told") != 0};
 }
 
 std::optional<TaskRecord> last_delegated(store::Database& db, std::string_view session) {
@@ -15,15 +26,10 @@ std::optional<TaskRecord> last_delegated(store::Database& db, std::string_view s
 }
 
 void save_link(store::Transaction& tx, const Link& link) {
-  tx.run("REPLACE INTO crew_delegations VALUES (?,?,?,?,?,?,?,?,?,?)",
-         {link.task, link.agent, link.session, link.thread.account, link.thread.conversation, link.thread.thread,
-          link.reported, link.cause, link.unreported, link.told});
-}
-
-bool awaits_delegate(store::Database& db, std::string_view session) {
-  return db.integer(R"(SELECT 1 FROM crew_delegations AS link CROSS JOIN crew_tasks AS task ON task.id = link.task
-                       WHERE link.session = ? AND task.state IN (?, ?))",
-                    {session, TaskState::open, TaskState::in_review}) != 0;
+  work::Work delegation = work::find(tx.db(), link.work).value();
+  delegation.data =
+      to_text({{"reported", link.reported}, {"unreported", link.unreported}, {"told", link.told ? 1 : 0}});
+  work::save(tx, std::move(delegation));
 }
 
 }  // namespace crewd::crew

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "crewd/agent/places.hpp"
-#include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 
 #include "../tasks/steps.hpp"
@@ -44,9 +43,9 @@ std::string with_unreported(const Link& link, std::string_view words) {
   return link.unreported.contains(words) ? link.unreported : fmt::format("{}\n\n{}", words, link.unreported);
 }
 
-Reports::Reports(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox,
+Reports::Reports(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox, work::Tree& tree,
                  queue::Timers& timers)
-    : config_(config), tasks_(tasks), inbox_(inbox), outbox_(outbox), timers_(timers) {
+    : config_(config), tasks_(tasks), inbox_(inbox), outbox_(outbox), tree_(tree), timers_(timers) {
   tasks.on_checkpoint([this](auto& tx, const TaskRecord& task, const Checkpoint& entry) { mirror(tx, task, entry); });
   tasks.on_saved([this](store::Transaction& tx, const TaskRecord& task) { saved(tx, task); });
   tasks.on_stalled([this](store::Transaction& tx, const TaskRecord& task) {
@@ -92,23 +91,19 @@ void Reports::cancelled(store::Transaction& tx, const TaskRecord& task) {
 }
 
 void Reports::wake_delegator(store::Transaction& tx, const TaskRecord& task, const News& news) {
-  const auto link = find_link(tx.db(), task.id);
-  if (!link) return;
-  const auto woken = inbox_.add(
-      tx, {.key = fmt::format("task:{}:report:{}", task.id, news.key),
-           .agent = link->agent,
-           .session = link->session,
-           .reply_to = link->thread,
-           .origin = queue::Origin::reply,
-           .sender = task.agent,
-           // An outcome always arrives. At the limit, it is the delegator that can hand nothing further on.
-           .hops = std::min(news.hops, config_.get()->limits.hops),
-           .text = fmt::format("[{} {}, on the task that you delegated: \"{}\", TID:{}. Your reply is posted in your "
-                               "own thread. To answer {}, call delegate with this tid and a message.]\n{}",
-                               task.agent, news.headline, task.title, task.tid, task.agent,
-                               abridge(trim(news.text), longest_report)),
-           .purpose = "task.report"});
-  if (!woken) log::warn("[crew] The outcome of task {} reached nobody. {}", task.tid, woken.error().message);
+  const auto delegation = task.parent != 0 ? work::find(tx.db(), task.work) : std::nullopt;
+  if (!delegation) return;
+  const std::string advice = task.state == TaskState::cancelled
+                                 ? "Do not hand it out again unless a person asks"
+                                 : fmt::format("To answer {}, call delegate with this tid and a message", task.agent);
+  tree_.report(tx, *delegation,
+               {.key = fmt::format("task:{}:report:{}", task.id, news.key),
+                .hops = news.hops,
+                .text = fmt::format("[{} {}, on the task that you delegated: \"{}\", TID:{}. Your reply is posted in your "
+                                    "own thread. {}.]\n{}",
+                                    task.agent, news.headline, task.title, task.tid, advice,
+                                    abridge(trim(news.text), longest_report)),
+                .purpose = "task.report"});
 }
 
 void Reports::mirror(store::Transaction& tx, const TaskRecord& task, const Checkpoint& checkpoint) {
@@ -124,6 +119,8 @@ void Reports::mirror(store::Transaction& tx, const TaskRecord& task, const Check
 
 void Reports::saved(store::Transaction& tx, const TaskRecord& task) {
   if (task.parent == 0) return;
+  work::set_state(tx, task.work,
+                  !task.under_way() ? work::State::done : task.state == TaskState::stalled ? work::State::stalled : work::State::open);
   const std::string key = std::to_string(task.id);
   if (task.state == TaskState::open && task.deadline) {
     timers_.set(tx, {.kind = deadline_kind, .key = key, .due = *task.deadline});

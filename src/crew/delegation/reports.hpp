@@ -18,7 +18,8 @@ namespace crewd::crew {
 
 class Reports {
  public:
-  Reports(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox, queue::Timers& timers);
+  Reports(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox, work::Tree& tree,
+          queue::Timers& timers);
 
   /// How a delegate's turn ended.
   struct Ended {
@@ -50,6 +51,7 @@ class Reports {
   Tasks& tasks_;
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
+  work::Tree& tree_;
   queue::Timers& timers_;
 };
 

@@ -127,7 +127,7 @@ std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const age
     if (spoke) {
       add_cue(tx, post.key, {discussion->id, agent});
     } else if (earlier) {
-      queue::OutboxRow row{{.to = post.to, .text = earlier->text, .agent = said.agent, .hops = post.hops}};
+      queue::OutboxRow row{{.to = post.to, .text = earlier->text, .agent = said.agent, .hops = post.hops, .work = post.work}};
       row.message = earlier->id;
       cue(tx, row, agent, discussion->id);
     }
@@ -173,6 +173,28 @@ void Moderator::timed_out(store::Transaction& tx, Discussion discussion) {
   if (!pause(discussion, Halt::silence)) return;
   save(tx, discussion);
   outbox_.add(tx, call(discussion, iso_time(tx.now())));
+}
+
+std::vector<std::pair<Discussion, std::string>> Moderator::deserted() const {
+  const auto config = config_.get();
+  std::vector<std::pair<Discussion, std::string>> found;
+  for (const Discussion& discussion : running_discussions(db_)) {
+    std::vector<std::string> needed = discussion.speakers;
+    needed.push_back(discussion.orchestrator);
+    const auto gone = std::ranges::find(needed, nullptr, [&](const std::string& id) { return config->find_agent(id); });
+    if (gone != needed.end()) found.emplace_back(discussion, *gone);
+  }
+  return found;
+}
+
+void Moderator::pause_deserted(store::Transaction& tx) {
+  for (auto& [discussion, agent] : deserted()) {
+    pause(discussion, Halt::needs_person);
+    save(tx, discussion);
+    queue::Outgoing notice = call(discussion, iso_time(tx.now()));
+    notice.text += fmt::format(" The agent `{}` is no longer in the config.", agent);
+    outbox_.add(tx, notice);
+  }
 }
 
 queue::Outgoing Moderator::call(const Discussion& discussion, std::string_view cause) const {

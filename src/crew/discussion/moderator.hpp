@@ -33,6 +33,10 @@ class Moderator {
   /// The thread's discussion, unless it is closed.
   [[nodiscard]] std::optional<Discussion> going_on(const chat::Address& thread) const;
 
+  /// The running discussions that need an agent who is no longer in the config, each with that agent.
+  [[nodiscard]] std::vector<std::pair<Discussion, std::string>> deserted() const;
+  void pause_deserted(store::Transaction& tx);
+
  private:
   [[nodiscard]] std::optional<Discussion> discussion_for(store::Transaction& tx, const agent::Turn& turn,
                                                          const queue::Outgoing& post) const;

@@ -60,6 +60,10 @@ std::vector<Discussion> paused_discussions(store::Database& db, int limit) {
                             {DiscussionState::paused, limit});
 }
 
+std::vector<Discussion> running_discussions(store::Database& db) {
+  return db.all<Discussion>("SELECT * FROM crew_discussions WHERE state = ?", {DiscussionState::running});
+}
+
 std::int64_t count_discussions(store::Database& db, DiscussionState state) {
   return db.integer("SELECT count(*) FROM crew_discussions WHERE state = ?", {state});
 }

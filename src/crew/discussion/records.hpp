@@ -25,4 +25,6 @@ void add_cue(store::Transaction& tx, std::string_view post, const Cue& cue);
 [[nodiscard]] std::vector<Cue> take_cues(store::Transaction& tx, std::string_view post);
 [[nodiscard]] bool is_cued(store::Database& db, const Cue& cue);
 
+[[nodiscard]] std::vector<Discussion> running_discussions(store::Database& db);
+
 }  // namespace crewd::crew

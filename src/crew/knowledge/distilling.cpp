@@ -3,7 +3,6 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/queue/renames.hpp"
-#include "crewd/tools/askers.hpp"
 
 #include "../forms/written.hpp"
 #include "../tasks/records.hpp"
@@ -101,7 +100,7 @@ void Distilling::wake_for_next(store::Transaction& tx) {
     const auto closeout = find_closeout(tx.db(), next->id);
     const queue::Wake wake = closeout ? distilling_wake(*config, officer->id, *next, *closeout) : queue::Wake{};
     if (closeout && inbox_.add(tx, wake).value_or(false)) {
-      tools::copy_askers(tx, closeout->session, wake.session);
+      work::share(tx, work::latest_in(tx.db(), wake.session), work::latest_in(tx.db(), closeout->session));
       tx.run("UPDATE crew_distilling SET stage = ? WHERE closeout = ?", {DistilStage::with_officer, next->id});
     } else {
       stop_waiting(tx, next->id);

@@ -5,7 +5,6 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/queue/owners.hpp"
-#include "crewd/tools/askers.hpp"
 
 #include "assessment.hpp"
 #include "review_records.hpp"
@@ -144,7 +143,7 @@ void ReviewDesk::wake_reviewer(store::Transaction& tx, const queue::OutboxRow& r
   wake.purpose = review_purpose;
   wake.text = fmt::format("{}\n\n{}", review->request, review_instructions);
   if (const auto woken = inbox_.add(tx, wake); !woken) return ask_owner(tx, *review, woken.error().message);
-  tools::copy_askers(tx, review->author_session, wake.session);
+  work::share(tx, work::latest_in(tx.db(), wake.session), work::latest_in(tx.db(), review->author_session));
   review->reviewer_session = wake.session;
   write_review(tx, *review);
 }
@@ -185,7 +184,8 @@ void ReviewDesk::hear(store::Transaction& tx, const agent::Turn& turn, const age
            .agent = reviewer,
            .session = turn.session.key,
            .reply_to = turn.reply_to(),
-           .text = fmt::format("Review {} is not complete. It lacks: {}. Give that, and end with the verdict.",
+.work = turn.first().work,
+.text = fmt::format("Review {} is not complete. It lacks: {}. Give that, and end with the verdict.",
                                review->id, owed),
            .purpose = std::string(review_purpose)});
   if (!woken) ask_owner(tx, *review, woken.error().message);
@@ -267,12 +267,13 @@ void ReviewDesk::tell_author(store::Transaction& tx, const Review& review, const
   if (review.task != 0 && tasks_.record_review(tx, review.task, {accepts(review.verdict), review.reviewer, text}))
     return;
   if (review.verdict != Verdict::needs_revision) return;
-  // With its author gone from the config, there is nobody left to revise it.
+  // Work that a person has stopped is not taken up again.
   std::ignore =
       inbox_.add(tx, {.key = fmt::format("review-verdict:{}", review.id),
                       .agent = review.author,
                       .session = review.author_session,
                       .reply_to = review.thread,
+.work = work::current_in(tx.db(), review.author_session),
                       .text = fmt::format("{} asks you to revise your {}.\n\n{}", review.reviewer, review.title, text),
                       .purpose = "review.revise"});
 }

@@ -9,7 +9,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/intake/records.hpp"
-#include "crewd/tools/askers.hpp"
+#include "crewd/tools/policy.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -141,6 +141,7 @@ void Clerk::finished(store::Transaction& tx, const agent::Turn& turn, const agen
   for (const queue::Outgoing& notice : closing_.notices) {
     if (!notice.to.conversation.empty()) workshop_.outbox.add(tx, notice);
   }
+  if (turn.agent() == nullptr) return desks_.orphans.turn_failed(tx, turn);
   const auto task = latest_task(db_, turn.session.key);
   if (!task) return;
   const auto link = delegator_of(turn);

@@ -13,6 +13,7 @@
 #include "steps.hpp"
 #include "task_lists.hpp"
 #include "upkeep.hpp"
+#include "orphans.hpp"
 
 namespace crewd::crew {
 
@@ -27,6 +28,7 @@ class Clerk final : public agent::TurnObserver {
     Reports& reports;
     const Names& names;
     Moderator& moderator;
+ Orphans& orphans;
   };
 
   Clerk(agent::Workshop& workshop, Desks desks) : workshop_(workshop), db_(workshop.writer.db()), desks_(desks) {}

@@ -7,7 +7,8 @@ namespace crewd::crew {
 BOOST_DESCRIBE_STRUCT(Brief, (), (objective, done_when, risks, next_action, rollback))
 BOOST_DESCRIBE_STRUCT(TaskRecord, (Brief),
                       (id, tid, agent, session, thread, type, state, title, parent, depth, deadline, checkpoint,
-                       closeout, approved, awaiting, reminders, turns, working_since, note, created_at, updated_at))
+                       closeout, approved, awaiting, reminders, turns, working_since, note, created_at, updated_at,
+                       work))
 
 namespace {
 
@@ -15,10 +16,21 @@ std::vector<TaskRecord> tasks_where(store::Database& db, std::string_view clause
   return db.all<TaskRecord>(fmt::format("SELECT * FROM crew_tasks WHERE {}", clauses), values);
 }
 
+/// A page, latest first, with the board's tasks among them. `condition` has ?1 and ?2 for an agent and a state.
+std::vector<TaskRecord> listed_where(store::Database& db, std::string_view condition, const Page& page,
+                                     std::optional<TaskState> state) {
+  const std::string sql = fmt::format(
+      "SELECT * FROM crew_tasks WHERE {0} UNION ALL SELECT * FROM other_tasks WHERE {0} ORDER BY id DESC LIMIT ?3 "
+      "OFFSET ?4",
+      condition);
+  return db.all<TaskRecord>(sql, {page.agent, state, page.limit, page.offset});
+}
+
 }  // namespace
 
 store::Schema tasks_schema() {
-  return {"crew.tasks", {R"(
+  return {"crew.tasks",
+          {R"(
     CREATE TABLE crew_tasks (
       id INTEGER PRIMARY KEY, tid TEXT NOT NULL, agent TEXT NOT NULL, session TEXT NOT NULL,
       account TEXT, conversation TEXT, thread TEXT, type INTEGER NOT NULL, state INTEGER NOT NULL, title TEXT,
@@ -48,17 +60,45 @@ store::Schema tasks_schema() {
       account TEXT, conversation TEXT, thread TEXT, reported INTEGER NOT NULL, cause TEXT,
       unreported TEXT, told INTEGER);
     CREATE INDEX crew_delegations_session ON crew_delegations (session);
+  )",
+           R"(
+    ALTER TABLE crew_tasks ADD COLUMN work INTEGER;
+    CREATE INDEX crew_tasks_work ON crew_tasks (work);
+    CREATE VIEW other_tasks AS SELECT * FROM crew_tasks WHERE 0;
   )"}};
 }
 
-std::int64_t write_task(store::Transaction& tx, const TaskRecord& task) { return tx.replace("crew_tasks", task); }
+std::int64_t next_task_id(store::Database& db) {
+  return 1 + db.integer("SELECT id FROM crew_tasks UNION ALL SELECT id FROM other_tasks ORDER BY id DESC LIMIT 1");
+}
+
+std::int64_t write_task(store::Transaction& tx, const TaskRecord& task) {
+  return tx.replace("crew_tasks", task, {{"id", task.id == 0 ? next_task_id(tx.db()) : task.id}});
+}
 
 std::optional<TaskRecord> find_task(store::Database& db, std::int64_t id) {
-  return db.first<TaskRecord>("SELECT * FROM crew_tasks WHERE id = ?", {id});
+  return db.first<TaskRecord>(
+      "SELECT * FROM crew_tasks WHERE id = ?1 UNION ALL SELECT * FROM other_tasks WHERE id = ?1", {id});
 }
 
 std::optional<TaskRecord> latest_task(store::Database& db, std::string_view session) {
   return db.first<TaskRecord>("SELECT * FROM crew_tasks WHERE session = ? ORDER BY id DESC LIMIT 1", {session});
+}
+
+std::optional<TaskRecord> task_in_thread(store::Database& db, const chat::Address& thread) {
+  return db.first<TaskRecord>(
+      R"(SELECT * FROM crew_tasks WHERE state < ?1 AND conversation = ?2 AND thread = ?3 UNION ALL
+                                 SELECT * FROM other_tasks WHERE state < ?1 AND conversation = ?2 AND thread = ?3)",
+      {TaskState::closed, thread.conversation, thread.thread});
+}
+
+std::vector<TaskRecord> tasks_of_work(store::Database& db, work::Id work) {
+  return tasks_where(db, "work = ? AND +state < ?", {work, TaskState::closed});
+}
+
+std::vector<std::string> agents_with_open_tasks(store::Database& db) {
+  return db.texts("SELECT DISTINCT agent FROM crew_tasks INDEXED BY crew_tasks_state WHERE state = ?",
+                  {TaskState::open});
 }
 
 std::optional<TaskRecord> current_task(store::Database& db, std::string_view session) {
@@ -67,16 +107,11 @@ std::optional<TaskRecord> current_task(store::Database& db, std::string_view ses
 }
 
 std::vector<TaskRecord> list_tasks(store::Database& db, const Page& page) {
-  if (page.agent.empty()) return tasks_where(db, "1 ORDER BY id DESC LIMIT ? OFFSET ?", {page.limit, page.offset});
-  return tasks_where(db, "agent = ? ORDER BY id DESC LIMIT ? OFFSET ?", {page.agent, page.limit, page.offset});
+  return listed_where(db, page.agent.empty() ? "1" : "agent = ?1", page, {});
 }
 
 std::vector<TaskRecord> tasks_in(store::Database& db, TaskState state, const Page& page) {
-  if (page.agent.empty()) {
-    return tasks_where(db, "state = ? ORDER BY id DESC LIMIT ? OFFSET ?", {state, page.limit, page.offset});
-  }
-  return tasks_where(db, "agent = ? AND state = ? ORDER BY id DESC LIMIT ? OFFSET ?",
-                     {page.agent, state, page.limit, page.offset});
+  return listed_where(db, page.agent.empty() ? "state = ?2" : "agent = ?1 AND state = ?2", page, state);
 }
 
 std::vector<TaskRecord> stalled_tasks(store::Database& db, int limit) {
@@ -89,18 +124,22 @@ std::vector<TaskRecord> open_children(store::Database& db, std::int64_t parent) 
 }
 
 std::vector<TaskRecord> family_of(store::Database& db, std::int64_t task, int limit) {
-  return tasks_where(db, R"(id IN (
+  auto family = tasks_where(db, R"(id IN (
       WITH RECURSIVE
         above(id, parent) AS (SELECT id, parent FROM crew_tasks WHERE id = ?1
                               UNION SELECT t.id, t.parent FROM above JOIN crew_tasks t ON t.id = above.parent),
         below(id) AS (SELECT id FROM above WHERE parent = 0
                       UNION SELECT t.id FROM below JOIN crew_tasks t ON t.parent = below.id LIMIT ?2)
       SELECT id FROM above UNION SELECT id FROM below) ORDER BY id)",
-                     {task, limit});
+                            {task, limit});
+  if (auto alone = family.empty() ? find_task(db, task) : std::nullopt) family.push_back(std::move(*alone));
+  return family;
 }
 
 std::int64_t count_tasks(store::Database& db, TaskState state) {
-  return db.integer("SELECT count(*) FROM crew_tasks WHERE state = ?", {state});
+  return db.integer(R"(SELECT (SELECT count(*) FROM crew_tasks WHERE state = ?1)
+                         + (SELECT count(*) FROM other_tasks WHERE state = ?1))",
+                    {state});
 }
 
 std::vector<TaskRecord> tasks_with_tid(store::Database& db, std::string_view tid) {

@@ -147,7 +147,9 @@ TaskRecord new_task(Time now, std::string agent, std::string session, chat::Addr
 TaskRecord task_of(store::Transaction& tx, const agent::Turn& turn) {
   if (auto task = current_task(tx.db(), turn.session.key)) return std::move(*task);
   TaskRecord task = new_task(tx.now(), turn.session.agent, turn.session.key, thread_of(turn));
-  task.title = excerpt(turn.first().text, longest_title / 2);
+  task.work = turn.first().work;
+  task.title = work::title_of(tx.db(), task.work);
+  if (task.title.empty()) task.title = "Untitled";
   return task;
 }
 

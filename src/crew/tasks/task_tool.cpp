@@ -140,7 +140,8 @@ class TaskTool final : public agent::Tool {
                          .text = std::move(text),
                          .agent = turn.session.agent,
                          .session = turn.session.key,
-                         .hops = turn.next_hop()};
+                         .hops = turn.next_hop(),
+                         .work = turn.first().work};
     const auto notice = moderator_.hear(tx, turn, post, std::nullopt);
     outbox_.add(tx, post);
     if (notice) outbox_.add(tx, *notice);

@@ -110,6 +110,7 @@ Result<> Tasks::record_review(store::Transaction& tx, std::int64_t id, const Rul
              .agent = task->agent,
              .session = task->session,
              .reply_to = task->thread,
+             .work = work::current_in(tx.db(), task->session),
              .text = fmt::format("The review by {} sent your S task \"{}\" back. Revise the change or roll it back, "
                                  "then write a new closeout.\n\n{}",
                                  ruling.reviewer, task->title, ruling.text),

@@ -5,9 +5,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/tools/approvals.hpp"
 #include "crewd/tools/boundary.hpp"
-#include "crewd/tools/messaging.hpp"
 
-#include "../delegation/links.hpp"
 #include "../forms/written.hpp"
 
 namespace crewd::crew {
@@ -59,7 +57,7 @@ std::string task_note(const TaskRecord& task, Time now) {
 }
 
 bool expects_wake(store::Database& db, std::string_view session) {
-  return awaits_delegate(db, session) || tools::waits_for_child(db, session) || tools::waits_for_answer(db, session) ||
+  return !work::awaited_by(db, session).empty() ||
          !tools::pending_approvals(db, session).empty();
 }
 
@@ -115,6 +113,7 @@ void Upkeep::remind(store::Transaction& tx, TaskRecord task) {
            .agent = task.agent,
            .session = task.session,
            .reply_to = task.thread,
+.work = work::current_in(db_, task.session),
            .text = fmt::format("Your task has gone quiet and owes {}. Give it now, with the task tool or in writing. "
                                "If work is left, do that first; if you need something, ask for it.",
                                owed_by(task)),

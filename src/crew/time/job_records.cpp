@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "crewd/tools/askers.hpp"
-
 namespace crewd::crew {
 namespace {
 
@@ -90,7 +88,11 @@ std::vector<CronJob> list_jobs(store::Database& db, std::string_view agent) {
 
 std::int64_t count_jobs(store::Database& db) { return db.integer("SELECT count(*) FROM crew_jobs WHERE state != 3"); }
 
-std::string job_holder(std::string_view id) { return fmt::format("job:{}", id); }
+work::Id work_of(store::Transaction& tx, const CronJob& job) {
+  const std::string key = "job:" + job.id;
+  if (const auto known = work::find_named(tx.db(), key); known && known->under_way()) return known->id;
+  return work::start(tx, {.kind = work::Kind::job, .key = key, .title = job.name, .agent = job.agent}).value().id;
+}
 
 void write_job(store::Transaction& tx, const CronJob& job) {
   const Schedule& when = job.schedule;
@@ -123,7 +125,8 @@ void write_job(store::Transaction& tx, const CronJob& job) {
 
 void delete_job(store::Transaction& tx, std::string_view id) {
   tx.run("DELETE FROM crew_jobs WHERE id = ?", {id});
-  tools::forget_askers(tx, job_holder(id));
+  if (const auto own = work::find_named(tx.db(), fmt::format("job:{}", id)))
+    work::set_state(tx, own->id, work::State::done);
   tx.run("DELETE FROM crew_runs WHERE slot < ?1 AND finished_at < ?1 AND job NOT IN (SELECT id FROM crew_jobs)",
          {tx.now() - orphan_runs_kept_for});
 }

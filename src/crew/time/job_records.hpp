@@ -2,11 +2,12 @@
 #pragma once
 
 #include "crewd/crew/jobs.hpp"
+#include "crewd/work/work.hpp"
 
 namespace crewd::crew {
 
-/// The name under which the askers of a job are kept.
-[[nodiscard]] std::string job_holder(std::string_view id);
+/// The job's place in the tree of work, above its runs. It is made when it is first needed.
+work::Id work_of(store::Transaction& tx, const CronJob& job);
 
 void write_job(store::Transaction& tx, const CronJob& job);
 /// Its runs stay on record for a month.

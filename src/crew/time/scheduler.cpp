@@ -5,11 +5,8 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/crew/tasks.hpp"
-#include "crewd/crew/waiting.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/routing/context.hpp"
-#include "crewd/tools/askers.hpp"
 
 #include "heartbeat.hpp"
 #include "job_json.hpp"
@@ -61,11 +58,8 @@ void record_missed(store::Transaction& tx, const CronJob& job, Time first, Time 
   }
 }
 
-/// A thread serves one task. Any other session is free of those it worked for, once that work is over.
-void forget_finished_askers(store::Transaction& tx, const std::string& session) {
-  store::Database& db = tx.db();
-  if (session.contains(":thread:") || tools::stored_askers(db, session).empty()) return;
-  if (!expects_wake(db, session) && !current_task(db, session)) tools::forget_askers(tx, session);
+bool is_orphan(const config::Snapshot& config, const CronJob& job) {
+  return job.state == JobState::active && !job.heartbeat && config.find_agent(job.agent) == nullptr;
 }
 
 RunStatus status_of(queue::Ending ending) {
@@ -84,14 +78,16 @@ RunStatus status_of(queue::Ending ending) {
   }
 }
 
-/// The heartbeats whose job is missing or has another interval, as they should be, and those that are to go.
-struct HeartbeatDrift {
-  std::vector<CronJob> to_plan;
+/// Where the stored jobs differ from the config.
+struct Drift {
+  std::vector<CronJob> to_plan;  ///< Heartbeats that are missing or have another interval, as they should be.
   std::vector<std::string> to_remove;
+  std::vector<CronJob> orphans;
 };
 
-HeartbeatDrift drift_of(store::Database& db, const config::Schedules& schedules, Time now) {
-  HeartbeatDrift drift;
+Drift drift_of(store::Database& db, const config::Snapshot& config, Time now) {
+  const config::Schedules& schedules = *config.schedules;
+  Drift drift;
   for (const config::Heartbeat& beat : schedules.heartbeats) {
     const std::string id = heartbeat_id(beat.agent);
     CronJob job =
@@ -105,6 +101,7 @@ HeartbeatDrift drift_of(store::Database& db, const config::Schedules& schedules,
     if (job.heartbeat && std::ranges::find(beats, job.agent, &config::Heartbeat::agent) == beats.end()) {
       drift.to_remove.push_back(job.id);
     }
+    if (is_orphan(config, job)) drift.orphans.push_back(job);
   }
   return drift;
 }
@@ -133,10 +130,11 @@ Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& co
 }
 
 Task<> Scheduler::follow_config() {
-  const HeartbeatDrift seen = drift_of(writer_.db(), *config_.get()->schedules, {});
-  if (seen.to_plan.empty() && seen.to_remove.empty()) co_return;
+  const Drift seen = drift_of(writer_.db(), *config_.get(), {});
+  if (seen.to_plan.empty() && seen.to_remove.empty() && seen.orphans.empty()) co_return;
   co_await writer_.commit([&](store::Transaction& tx) {
-    HeartbeatDrift drift = drift_of(tx.db(), *config_.get()->schedules, tx.now());
+    Drift drift = drift_of(tx.db(), *config_.get(), tx.now());
+    for (CronJob& job : drift.orphans) pause_orphan(tx, job);
     for (CronJob& job : drift.to_plan) plan(tx, job, tx.now());
     for (const std::string& id : drift.to_remove) {
       timers_.cancel(tx, slot_timer, id);
@@ -173,7 +171,7 @@ Result<CronJob> Scheduler::add_as(store::Transaction& tx, const JobAuthor& autho
   auto job = read_job({}, written, author, *config, tx.now());
   if (!job) return job;
   job->id = id;
-  tools::add_askers(tx, job_holder(id), author.askers);
+  work::share(tx, work_of(tx, *job), author.work);
   plan(tx, *job, tx.now());
   return job;
 }
@@ -186,8 +184,7 @@ Result<CronJob> Scheduler::update(store::Transaction& tx, const JobAuthor& autho
   if (before->state == JobState::done && job->state != JobState::done) {
     if (const auto room = check_room_for_job(tx.db()); !room) return std::unexpected(room.error());
   }
-  if (job->message != before->message || job->name != before->name)
-    tools::add_askers(tx, job_holder(job->id), author.askers);
+  if (job->message != before->message || job->name != before->name) work::share(tx, work_of(tx, *job), author.work);
   // A slot that is due and has not fired yet must outlive a change to something else.
   const bool same_slot = before->next_at && job->schedule == before->schedule;
   plan(tx, *job, same_slot ? *before->next_at - 1ms : tx.now());
@@ -214,6 +211,7 @@ Result<JobRun> Scheduler::run_now(store::Transaction& tx, const JobAuthor& autho
 void Scheduler::fire(store::Transaction& tx, const queue::Timer& timer) {
   auto job = find_job(tx.db(), timer.key);
   if (!job) return;
+  if (is_orphan(*config_.get(), *job)) return pause_orphan(tx, *job);
   const Time slot = latest_occurrence(job->schedule, timer.due, tx.now()).value_or(timer.due);
   record_missed(tx, *job, timer.due, slot);
   const bool late = slot < started_at_ || tx.now() - slot > longest_delay;
@@ -253,12 +251,13 @@ JobRun Scheduler::start(store::Transaction& tx, const CronJob& job, JobRun run, 
   wake->hops = hops;
   // A job that names a session was made to carry on from it.
   wake->fresh = (job.heartbeat || job.session.empty()) && !timer_gets_history(*config_.get()->context, tx.db(), *wake);
-  const bool was_idle = !inbox_.has_open(wake->session);
+  if (const auto admitted = inbox_.admits(*wake); !admitted) {
+    return pass_over(tx, std::move(run), RunStatus::failed, admitted.error().message);
+  }
+  wake->work = work_of(tx, job);
   const auto added = inbox_.add(tx, *wake);
   if (!added) return pass_over(tx, std::move(run), RunStatus::failed, added.error().message);
   if (!*added) return pass_over(tx, std::move(run), RunStatus::skipped, "This slot has had its run.");
-  if (was_idle) forget_finished_askers(tx, wake->session);
-  tools::copy_askers(tx, job_holder(job.id), wake->session);
   write_run(tx, run);
   return run;
 }
@@ -301,20 +300,27 @@ void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const 
   job->tokens += run->tokens;
   if (run->cost) job->cost = job->cost.value_or(0) + *run->cost;
   job->refusals = outcome.needs_repair ? job->refusals + 1 : 0;
-  if (job->state == JobState::active && job->refusals >= refusals_to_pause) return pause(tx, *job, turn, outcome.text);
+  if (job->state == JobState::active && job->refusals >= refusals_to_pause) {
+    return pause(tx, *job, turn.reply_to(),
+                 fmt::format("Paused after {} failed runs: {}", job->refusals, outcome.text));
+  }
   write_job(tx, *job);
 }
 
-void Scheduler::pause(store::Transaction& tx, CronJob& job, const agent::Turn& turn, std::string_view cause) {
+void Scheduler::pause(store::Transaction& tx, CronJob& job, const chat::Address& thread, std::string_view why) {
   job.state = JobState::paused;
-  job.note =
-      fmt::format("Paused after {} failed runs: {} Then run `crewd cron enable {}`.", job.refusals, cause, job.id);
+  job.note = fmt::format("{} Then run `crewd cron enable {}`.", why, job.id);
   plan(tx, job, tx.now());
   const std::string text = fmt::format("{} of {}: {}", job.name, job.agent, job.note);
   tx.after_commit([text] { log::warn("[cron] {}", text); });
-  const auto to =
-      turn.reply_to().conversation.empty() ? agent::channel_of(*turn.config, job.agent, {}) : turn.reply_to();
-  if (to) outbox_.add(tx, {.key = turn.key() + ":paused", .to = *to, .text = text, .agent = job.agent, .notice = true});
+  const auto to = thread.conversation.empty() ? agent::channel_of(*config_.get(), job.agent, {}) : thread;
+  if (to)
+    outbox_.add(tx, {.key = "paused:" + random_id(), .to = *to, .text = text, .agent = job.agent, .notice = true});
+}
+
+void Scheduler::pause_orphan(store::Transaction& tx, CronJob& job) {
+  pause(tx, job, job.to,
+        fmt::format("Paused, because `{}` is no longer in the config. Put the agent back.", job.agent));
 }
 
 }  // namespace crewd::crew

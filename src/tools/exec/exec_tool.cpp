@@ -95,6 +95,7 @@ std::shared_ptr<CommandJob> new_job(const agent::Turn& turn, const ShellCommand&
                  .reply_to = turn.reply_to(),
                  .sender = turn.first().sender,
                  .hops = turn.next_hop(),
+                 .work = turn.first().work,
                  .purpose = "command",
                  .quiet = turn.first().quiet};
   }

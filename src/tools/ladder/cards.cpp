@@ -38,10 +38,12 @@ ApprovalCards::ApprovalCards(agent::Workshop& workshop) : workshop_(workshop) {
 }
 
 void ApprovalCards::place(Approval& approval, const agent::Turn& turn) const {
-  std::vector<Forebear> lineage = lineage_of(workshop_.writer.db(), turn);
-  std::erase_if(lineage, [](const Forebear& one) { return one.address.conversation.empty(); });
-  approval.thread = lineage.empty() ? agent::workplace_of(*turn.config, approval.agent, {}) : lineage.front().address;
-  approval.origin = lineage.empty() ? approval.thread : lineage.back().address;
+  std::vector<chat::Address> threads{turn.reply_to()};
+  for (const work::Work& above : work::above_session(workshop_.writer.db(), turn.session.key))
+    threads.push_back(above.thread);
+  std::erase_if(threads, [](const chat::Address& one) { return one.conversation.empty(); });
+  approval.thread = threads.empty() ? agent::workplace_of(*turn.config, approval.agent, {}) : threads.front();
+  approval.origin = threads.empty() ? approval.thread : threads.back();
 }
 
 std::vector<std::string> ApprovalCards::owners_to_call(const Approval& approval, const agent::Turn& turn) const {

@@ -139,7 +139,7 @@ Result<> ApprovalDesk::decide(store::Transaction& tx, std::int64_t id, Answer an
   approval->decided_by = owner;
   if (answer != Answer::deny) keep_allowance(tx, *approval, always);
   close(tx, *approval, always);
-  wake_asker(tx, *approval);
+  wake_agent(tx, *approval);
   return {};
 }
 
@@ -148,11 +148,12 @@ void ApprovalDesk::expire(store::Transaction& tx, const queue::Timer& timer) {
   if (!approval || approval->stage != Stage::pending) return;
   approval->stage = Stage::expired;
   close(tx, *approval, false);
-  wake_asker(tx, *approval);
+  wake_agent(tx, *approval);
 }
 
-void ApprovalDesk::withdraw(store::Transaction& tx, const std::string& session) {
+void ApprovalDesk::withdraw(store::Transaction& tx, const std::string& session, std::optional<work::Id> only) {
   for (Approval& approval : undecided_approvals(tx.db(), session)) {
+    if (only && workshop_.inbox.find(approval.wake).value_or(queue::Item{}).work != *only) continue;
     approval.stage = Stage::withdrawn;
     close(tx, approval, false);
   }
@@ -165,7 +166,7 @@ void ApprovalDesk::close(store::Transaction& tx, const Approval& approval, bool 
 }
 
 /// The work goes on as it began: for the same sender, in the same place, with the same model.
-void ApprovalDesk::wake_asker(store::Transaction& tx, const Approval& approval) {
+void ApprovalDesk::wake_agent(store::Transaction& tx, const Approval& approval) {
   const queue::Item asked = workshop_.inbox.find(approval.wake).value_or(queue::Item{{.reply_to = approval.thread}});
   const queue::Wake wake{.key = fmt::format("approval:{}", approval.id),
                          .agent = approval.agent,
@@ -173,6 +174,7 @@ void ApprovalDesk::wake_asker(store::Transaction& tx, const Approval& approval) 
                          .reply_to = asked.reply_to,
                          .sender = asked.sender,
                          .hops = asked.hops,
+.work = asked.work,
                          .text = news_of(approval),
                          .from_owner = asked.from_owner,
                          .purpose = std::string(approval_purpose),

@@ -17,8 +17,8 @@ class ApprovalDesk final : public Approvals, public agent::TurnObserver {
 
   Task<std::optional<agent::ToolResult>> clear(const agent::Call& call, Request request) override;
   Result<> decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner);
-  /// Closes a session's open requests and wakes nobody.
-  void withdraw(store::Transaction& tx, const std::string& session);
+  /// Closes a session's open requests, or only those of one piece of work, and wakes nobody.
+  void withdraw(store::Transaction& tx, const std::string& session, std::optional<work::Id> only = {});
 
   /// Runs the approved call, as the first thing in the turn that its decision starts.
   Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
@@ -26,7 +26,7 @@ class ApprovalDesk final : public Approvals, public agent::TurnObserver {
  private:
   agent::ToolResult ask(store::Transaction& tx, const agent::Turn& turn, Approval approval);
   void close(store::Transaction& tx, const Approval& approval, bool always);
-  void wake_asker(store::Transaction& tx, const Approval& approval);
+  void wake_agent(store::Transaction& tx, const Approval& approval);
   void expire(store::Transaction& tx, const queue::Timer& timer);
   Task<agent::ToolResult> run_approved(const agent::Turn& turn, Approval& approval);
 

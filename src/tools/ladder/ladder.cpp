@@ -40,6 +40,12 @@ Ladder::Ladder(Scope& scope, const config::Live& config, agent::Workshop& worksh
     parts.desk.withdraw(tx, session);
     tx.after_commit([&parts, session] { parts.jobs.stop_session(session); });
   });
+  workshop.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+    parts.desk.withdraw(tx, cancelled.session, cancelled.id);
+    if (cancelled.owns_session || work::latest_in(tx.db(), cancelled.session) == cancelled.id) {
+      tx.after_commit([&parts, session = cancelled.session] { parts.jobs.stop_session(session); });
+    }
+  });
 }
 
 Ladder::~Ladder() = default;

@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/tools/boundary.hpp"
+#include "crewd/work/work.hpp"
 
 namespace crewd::tools {
 
@@ -11,8 +12,6 @@ BOOST_DESCRIBE_STRUCT(Grant, (), (id, agent, session, folder, granted_by, at))
 BOOST_DESCRIBE_STRUCT(StandingRule, (), (agent, kind, subject, granted_by))
 
 namespace {
-
-constexpr std::size_t longest_lineage = 32;
 
 struct RuleRow : StandingRule {
   bool revoked = false;
@@ -25,32 +24,11 @@ void save_rule(store::Transaction& tx, const StandingRule& rule, bool revoked) {
 
 }  // namespace
 
-void inherit(store::Transaction& tx, std::string_view child, const agent::Turn& parent) {
-  const std::vector<Forebear> above = lineage_of(tx.db(), parent);
-  if (std::ranges::find(above, child, &Forebear::session) != above.end()) return;
-  const chat::Address& address = parent.reply_to();
-  tx.run("INSERT OR REPLACE INTO lineage VALUES(?,?,?,?,?,?)",
-         {child, parent.session.key, parent.session.agent, address.account, address.conversation, address.thread});
-}
-
-std::vector<Forebear> lineage_of(store::Database& db, const agent::Turn& turn) {
-  const auto read = [](const store::Rows& row) {
-    return Forebear{row.text(0), row.text(1), {row.text(2), row.text(3), row.text(4)}};
-  };
-  std::vector<Forebear> lineage{{turn.session.key, turn.session.agent, turn.reply_to()}};
-  while (lineage.size() < longest_lineage) {
-    auto parent = db.query("SELECT parent, agent, account, conversation, thread FROM lineage WHERE session = ?",
-                           {lineage.back().session})
-                      .first(read);
-    if (!parent) break;
-    lineage.push_back(std::move(*parent));
-  }
-  return lineage;
-}
-
 std::vector<std::string> granted_folders(store::Database& db, const agent::Turn& turn) {
+  std::vector<work::Work> holders{{.agent = turn.session.agent, .session = turn.session.key}};
+  std::ranges::move(work::above_session(db, turn.session.key), std::back_inserter(holders));
   std::vector<std::string> folders;
-  for (const Forebear& one : lineage_of(db, turn)) {
+  for (const work::Work& one : holders) {
     auto own = db.texts("SELECT folder FROM grants WHERE session IN ('', ?) AND agent = ?", {one.session, one.agent});
     std::ranges::move(own, std::back_inserter(folders));
   }

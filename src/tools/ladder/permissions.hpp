@@ -1,4 +1,4 @@
-// The ladder's own side of grants, rules and the lineage of sessions.
+// The ladder's own side of grants and rules.
 #pragma once
 
 #include <string>
@@ -21,16 +21,7 @@ inline constexpr const char* tool_allowance = "tool";
   return turn.config->autonomies->of(turn.session.agent);
 }
 
-/// A session, and where it speaks.
-struct Forebear {
-  std::string session;
-  std::string agent;
-  chat::Address address;
-};
-
-/// The turn's own session, then its parent, and so on up.
-[[nodiscard]] std::vector<Forebear> lineage_of(store::Database& db, const agent::Turn& turn);
-
+/// Those of the turn's own session, and of the sessions above it in the tree of work.
 [[nodiscard]] std::vector<std::string> granted_folders(store::Database& db, const agent::Turn& turn);
 void add_grant(store::Transaction& tx, const Grant& grant);
 void add_rule(store::Transaction& tx, std::string_view agent, const Allowance& allowance, std::string_view granted_by);

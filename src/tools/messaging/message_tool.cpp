@@ -37,7 +37,8 @@ queue::Outgoing post_by(const agent::Call& call, const chat::Address& to, std::s
           .text = std::move(text),
           .agent = call.turn.session.agent,
           .session = call.turn.session.key,
-          .hops = call.turn.next_hop()};
+          .hops = call.turn.next_hop(),
+          .work = call.turn.first().work};
 }
 
 std::string label_of(const Target& target) {

@@ -21,8 +21,8 @@ Messaging::Messaging(const config::Live& config, agent::Workshop& workshop, agen
     : parts_(new Parts{.attachments = {workshop.clock, workshop.channels},
                        .replies = {workshop.outbox, boundaries},
                        .message = std::make_shared<MessageTool>(workshop, boundaries, approvals),
-                       .handoffs = std::make_shared<Handoffs>(config, workshop.writer.db(), workshop.inbox),
-                       .subagents = std::make_shared<Subagents>(config, workshop.inbox, runner)}) {
+                       .handoffs = std::make_shared<Handoffs>(workshop.writer.db(), workshop.inbox, workshop.tree),
+                       .subagents = std::make_shared<Subagents>(config, workshop.inbox, workshop.tree)}) {
   workshop.tools.add(parts_->message);
   add_looking_tools(workshop);
   workshop.tools.add(parts_->handoffs);
@@ -31,10 +31,8 @@ Messaging::Messaging(const config::Live& config, agent::Workshop& workshop, agen
       [](const agent::Turn& turn, const agent::Tool& tool) { return !is_withheld_from_child(turn, tool.spec().name); });
   workshop.observers.insert(workshop.observers.end(),
                             {&parts_->attachments, &parts_->replies, parts_->subagents.get(), parts_->handoffs.get()});
-  runner.on_stop([this](store::Transaction& tx, const std::string& session) {
-    parts_->subagents->stopped(tx, session);
-    parts_->handoffs->stopped(tx, session);
-  });
+  runner.on_stop(
+      [this](store::Transaction& tx, const std::string& session) { parts_->subagents->cancel_those_of(tx, session); });
 }
 
 Messaging::~Messaging() = default;

@@ -6,7 +6,9 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/autonomy.hpp"
 #include "crewd/config/tool_policy.hpp"
+#include "crewd/intake/records.hpp"
 #include "crewd/routing/routing.hpp"
+#include "crewd/work/work.hpp"
 
 #include "wildcard.hpp"
 
@@ -104,6 +106,25 @@ chat::Conversation conversation_of_work(const agent::Turn& turn) {
   return {place_of_work(turn).conversation, turn.session.conversation_name, turn.session.conversation_kind};
 }
 
+/// The limits on a request's sender and channel, in work that has been handed on to `turn`.
+bool request_allows(store::Database& db, const work::Work& request, const agent::Turn& turn, std::string_view tool) {
+  const auto allows_sender = [&](const config::ToolScope& scope) {
+    return sender_allows(scope.by_sender, request.sender, request.sender_name, tool);
+  };
+  const auto& agents = turn.config->tool_policy->agents;
+  const auto agent_allows = [&](const std::string& id) {
+    const auto found = agents.find(id);
+    return found == agents.end() || std::ranges::all_of(found->second.scopes, allows_sender);
+  };
+  const auto channel_allows = [&](const config::ToolScope& scope) {
+    return rules_allow(scope.always, tool) && allows_sender(scope);
+  };
+  chat::Conversation where{request.thread.conversation, request.conversation_name, request.conversation_kind};
+  if (where.name.empty() && where.kind == chat::Kind::channel) where = intake::known_conversation(db, where.id);
+  return agent_allows(request.agent) && agent_allows(turn.session.agent) &&
+         channel_limits_pass(*turn.config, request.thread.account, where, channel_allows);
+}
+
 bool session_allows(const config::AgentTools& tools, const agent::Session& session, std::string_view tool) {
   const bool is_main = session.key == routing::main_session(session.agent);
   if (!rules_allow(is_main ? tools.in_main_session : tools.in_other_sessions, tool)) return false;
@@ -120,28 +141,22 @@ bool channel_allows_skill(const agent::Turn& turn, std::string_view skill) {
   return channel_rules_pass(*turn.config, place_of_work(turn).account, conversation_of_work(turn), lists_it);
 }
 
-bool asker_allows(const Asker& asker, const agent::Turn& turn, std::string_view tool) {
-  const auto allows_sender = [&](const config::ToolScope& scope) {
-    return sender_allows(scope.by_sender, asker.sender, asker.sender_name, tool);
-  };
-  const auto& agents = turn.config->tool_policy->agents;
-  const auto agent_allows = [&](const std::string& id) {
-    const auto found = agents.find(id);
-    return found == agents.end() || std::ranges::all_of(found->second.scopes, allows_sender);
-  };
-  const auto channel_allows = [&](const config::ToolScope& scope) {
-    return rules_allow(scope.always, tool) && allows_sender(scope);
-  };
-  return agent_allows(asker.agent) && agent_allows(turn.session.agent) &&
-         channel_limits_pass(*turn.config, asker.account, asker.conversation, channel_allows);
+store::Schema policy_schema() {
+  return {"tools.askers", {R"(
+    CREATE TABLE askers(
+      session TEXT, agent TEXT, sender TEXT, sender_name TEXT, account TEXT, conversation TEXT, name TEXT,
+      kind INTEGER, PRIMARY KEY(session, agent, sender, sender_name, account, conversation)) WITHOUT ROWID;
+  )"}};
 }
 
-bool may_be_limited(const config::Snapshot& config, const Asker& asker) {
-  const auto never = [](const config::ToolScope&) { return false; };
-  const auto goes_by_sender = [](const config::ToolScope& scope) { return !scope.by_sender.empty(); };
-  return !channel_limits_pass(config, asker.account, asker.conversation, never) ||
-         std::ranges::any_of(config.tool_policy->agents,
-                             [&](const auto& one) { return std::ranges::any_of(one.second.scopes, goes_by_sender); });
+bool may_use(store::Database& db, const agent::Turn& turn, std::string_view tool) {
+  const auto requests_allow = [&](const queue::Item& wake) {
+    // The policy has covered a message's own sender and channel.
+    if (wake.origin == queue::Origin::person || wake.origin == queue::Origin::outside_bot) return true;
+    return std::ranges::all_of(work::requests_behind(db, wake.work),
+                               [&](const work::Work& request) { return request_allows(db, request, turn, tool); });
+  };
+  return policy_allows(turn, tool) && std::ranges::all_of(turn.wakes, requests_allow);
 }
 
 bool policy_allows(const agent::Turn& turn, std::string_view tool) {

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/agent/budgets.hpp"
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
@@ -10,13 +9,11 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/routing.hpp"
-#include "crewd/tools/askers.hpp"
-#include "crewd/tools/boundary.hpp"
 
 #include "../ladder/permissions.hpp"
 #include "../messaging/arguments.hpp"
 #include "../messaging/target.hpp"
-#include "way_back.hpp"
+#include "subagents.hpp"
 
 namespace crewd::tools {
 namespace {
@@ -48,26 +45,6 @@ bool leads_out_of_sandbox(const agent::Turn& turn, const SessionKey& target) {
          target.text == routing::main_session(target.agent);
 }
 
-void mark_begun(store::Transaction& tx, const agent::Turn& turn) {
-  if (turn.first().purpose == handoff_purpose)
-    tx.run("UPDATE handoffs SET begun = 1 WHERE key = ?", {turn.first().key});
-}
-
-/// Ends the waits for a session's work so far, and returns the start of a wake for each.
-std::vector<queue::Wake> close_handoffs(store::Transaction& tx, const std::string& target) {
-  auto wakes = tx.db()
-                   .query("SELECT key, round, way_back FROM handoffs WHERE target = ? AND begun", {target})
-                   .all([&](const store::Rows& row) {
-                     queue::Wake wake = wake_along(row.view(2));
-                     wake.key = "answer:" + row.text(0);
-                     wake.purpose = answer_purpose;
-                     wake.data = exchange_data(target, row.as<int>(1));
-                     return wake;
-                   });
-  if (!wakes.empty()) tx.run("DELETE FROM handoffs WHERE target = ? AND begun", {target});
-  return wakes;
-}
-
 std::string answer_text(std::string_view session, std::string_view status, std::string_view text) {
   return fmt::format("[Inter-session answer from {}: {}. Your reply does not go back to it; NO_REPLY is fine.]\n{}",
                      session, status, abridge(text, longest_returned_answer));
@@ -75,8 +52,14 @@ std::string answer_text(std::string_view session, std::string_view status, std::
 
 }  // namespace
 
-bool waits_for_answer(store::Database& db, std::string_view session) {
-  return db.integer("SELECT 1 FROM handoffs WHERE sender = ?", {session}) != 0;
+std::vector<work::Work> Handoffs::unanswered(const agent::Turn& turn) const {
+  auto sent = work::handed_to(db_, turn.session.key);
+  std::erase_if(sent, [&](const work::Work& each) {
+    if (each.kind != work::Kind::message && each.kind != work::Kind::question) return true;
+    const auto wake = inbox_.find(each.key);
+    return wake && !wake->finished_at && wake->id != turn.first().id;
+  });
+  return sent;
 }
 
 const model::ToolSpec& Handoffs::spec() const {
@@ -138,9 +121,12 @@ Result<std::string> Handoffs::send(store::Transaction& tx, const agent::Call& ca
   if (!wake) return std::unexpected(wake.error());
 
   // A message to a session that waits for this one is the answer that it waits for.
-  mark_begun(tx, turn);
-  const bool answers =
-      tx.run("DELETE FROM handoffs WHERE target = ? AND sender = ? AND begun", {turn.session.key, key->text}) > 0;
+  for (const work::Work& asked : unanswered(turn)) {
+    if (work::find(db_, asked.parent).value().session != key->text) continue;
+    work::set_state(tx, asked.id, work::State::done);
+    wake->work = asked.parent;
+  }
+  const bool answers = wake->work != 0;
   const int round = round_towards(turn, key->text);
   if (const int limit = turn.config->messaging->ping_pong_turns; round > limit && !answers) {
     return fail("You two have gone back and forth {} times, which is the limit (maxPingPongTurns). Report to a person.",
@@ -154,40 +140,40 @@ Result<std::string> Handoffs::send(store::Transaction& tx, const agent::Call& ca
   wake->data = exchange_data(turn.session.key, round);
   wake->text = message;
   if (auto admitted = inbox_.admits(*wake); !admitted) return std::unexpected(admitted.error());
-  // Only a thread serves one task. Any other session is free of its last one, unless that is still under way.
-  const bool is_free = key->thread.empty() && !kin.gave_work && !inbox_.has_open(key->text) &&
-                       !waits_for_child(db_, key->text) && !waits_for_answer(db_, key->text);
-  if (is_free) forget_askers(tx, key->text);
-  pass_on_askers(tx, key->text, turn);
-  auto sent = deliver(tx, turn, {.wake = std::move(*wake), .answer_returns = !answers}, round);
-  if (sent && !kin.gave_work) {
-    link_sessions(tx, turn.session.key, key->text);
-    agent::sponsor(tx, key->text, turn);
-    // Only a thread serves one task, so no other session may keep the folders that were granted for this one.
-    if (!key->thread.empty()) inherit(tx, key->text, turn);
-  }
-  return sent;
+  return deliver(tx, turn, {.wake = std::move(*wake)},
+                 {.parent = turn.first().work,
+                  .kind = kin.gave_work ? work::Kind::question : work::Kind::message,
+                  .title = message,
+                  // Only a thread serves one task, so no other session may keep the folders granted for this one.
+                  .owns_session = !kin.gave_work && !key->thread.empty(),
+                  .data = to_text({{"round", round}})});
 }
 
-Result<std::string> Handoffs::deliver(store::Transaction& tx, const agent::Turn& turn, Handoff handoff, int round) {
-  const bool answers = !handoff.answer_returns;
+Result<std::string> Handoffs::deliver(store::Transaction& tx, const agent::Turn& turn, Handoff handoff,
+                                      work::Work child) {
+  const bool answers = handoff.wake.purpose == answer_purpose;
   for (const auto& listener : handoff_listeners_) listener(tx, turn, handoff);
   if (!handoff.refusal.empty()) return fail("{}", handoff.refusal);
-  const std::string& target = handoff.wake.session;
-  if (handoff.wakes_target) {
-    std::string& text = handoff.wake.text;
-    text = answers ? answer_text(turn.session.key, "answered", text)
-                   : fmt::format("[Inter-session message from {}. Your reply reaches it by itself.]\n{}",
-                                 turn.session.key, text);
-    if (auto added = inbox_.add(tx, handoff.wake); !added) return std::unexpected(added.error());
-  }
-  const bool waits = handoff.wakes_target && handoff.answer_returns;
+  queue::Wake& wake = handoff.wake;
+  const bool waits = handoff.wakes_target && !answers;
   if (waits) {
-    tx.run("INSERT INTO handoffs (key, target, round, sender, way_back) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-           {handoff.wake.key, target, round, turn.session.key, way_back_to(turn)});
+    child.key = wake.key;
+    child.agent = wake.agent;
+    child.session = wake.session;
+    child.thread = wake.reply_to;
+    child.quiet = wake.quiet;
+    const auto started = work::start(tx, std::move(child));
+    if (!started) return std::unexpected(started.error());
+    wake.work = started->id;
+  }
+  if (handoff.wakes_target) {
+    wake.text = answers ? answer_text(turn.session.key, "answered", wake.text)
+                        : fmt::format("[Inter-session message from {}. Your reply reaches it by itself.]\n{}",
+                                      turn.session.key, wake.text);
+    if (auto added = inbox_.add(tx, wake); !added) return std::unexpected(added.error());
   }
   const char* promise = waits ? "Its answer or failure will wake you; do not poll or resend. " : "";
-  return to_text({{"status", "queued"}, {"sessionKey", target}, {"note", trim(promise + handoff.note)}});
+  return to_text({{"status", "queued"}, {"sessionKey", wake.session}, {"note", trim(promise + handoff.note)}});
 }
 
 void Handoffs::review(store::Transaction& /*tx*/, const agent::Turn& turn, agent::Outcome& outcome) {
@@ -198,29 +184,24 @@ void Handoffs::finished(store::Transaction& tx, const agent::Turn& turn, const a
   using queue::Ending;
   // Work that a handoff began goes on only in turns with a purpose: a decision, or a child's report.
   if (turn.first().purpose.empty()) return;
-  mark_begun(tx, turn);
-  if (outcome.ending == Ending::waiting || is_held_up(tx.db(), inbox_, turn)) return;
+  const auto messages = unanswered(turn);
+  if (messages.empty() || outcome.ending == Ending::waiting || is_held_up(tx.db(), inbox_, turn)) return;
   const bool failed = outcome.ending != Ending::answered && outcome.ending != Ending::silent;
   const std::string text = failed ? fmt::format("Its turn ended as {}. {}", name(outcome.ending), outcome.text)
                                   : chat::visible_text(outcome.text);
   const bool is_silent = text.empty() || steers_with(outcome.text, "REPLY_SKIP");
-  for (queue::Wake& wake : close_handoffs(tx, turn.session.key)) {
+  for (const work::Work& message : messages) {
+    work::set_state(tx, message.id, work::State::done);
     if (is_silent) continue;
-    HandoffAnswer answer{.sender_session = wake.session, .text = text};
+    HandoffAnswer answer{.sender_session = work::find(db_, message.parent).value().session, .text = text};
     for (const auto& listener : answer_listeners_) listener(tx, turn, answer);
-    if (!answer.wakes_sender) continue;
-    wake.sender = turn.session.agent;
-    wake.hops = turn.next_hop();
-    wake.text = answer_text(turn.session.key, failed ? "failed" : "answered", answer.text);
-    bring_back(tx, *config_.get(), inbox_, std::move(wake));
-  }
-}
-
-void Handoffs::stopped(store::Transaction& tx, const std::string& session) {
-  for (queue::Wake& wake : close_handoffs(tx, session)) {
-    wake.hops = 1;
-    wake.text = answer_text(session, "failed", "A person stopped it.");
-    bring_back(tx, *config_.get(), inbox_, std::move(wake));
+    const int round = static_cast<int>(integer_at(parse_json_or_null(message.data), "round"));
+    tree_.report(tx, message,
+                 {.key = "answer:" + message.key,
+                  .hops = turn.next_hop(),
+                  .text = answer_text(turn.session.key, failed ? "failed" : "answered", answer.text),
+                  .purpose = std::string(answer_purpose),
+                  .data = exchange_data(turn.session.key, round)});
   }
 }
 

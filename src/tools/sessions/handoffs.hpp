@@ -13,13 +13,10 @@ namespace crewd::tools {
 
 class Handoffs final : public agent::Tool, public agent::TurnObserver {
  public:
-  Handoffs(const config::Live& config, store::Database& db, queue::Inbox& inbox)
-      : config_(config), db_(db), inbox_(inbox) {}
+  Handoffs(store::Database& db, queue::Inbox& inbox, work::Tree& tree) : db_(db), inbox_(inbox), tree_(tree) {}
 
   void on_handoff(Messaging::Listener<Handoff> listener) { handoff_listeners_.push_back(std::move(listener)); }
   void on_answer(Messaging::Listener<HandoffAnswer> listener) { answer_listeners_.push_back(std::move(listener)); }
-  /// For work that was left waiting, and so has no turn to end.
-  void stopped(store::Transaction& tx, const std::string& session);
 
   [[nodiscard]] const model::ToolSpec& spec() const override;
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
@@ -32,11 +29,13 @@ class Handoffs final : public agent::Tool, public agent::TurnObserver {
   [[nodiscard]] Result<queue::Wake> wake_for(const agent::Turn& turn, const SessionKey& key) const;
   [[nodiscard]] Result<std::string> send(store::Transaction& tx, const agent::Call& call);
   [[nodiscard]] Result<std::string> deliver(store::Transaction& tx, const agent::Turn& turn, Handoff handoff,
-                                            int round);
+                                            work::Work child);
+  /// The messages that the turn's session has begun on, and has yet to answer.
+  [[nodiscard]] std::vector<work::Work> unanswered(const agent::Turn& turn) const;
 
-  const config::Live& config_;
   store::Database& db_;
   queue::Inbox& inbox_;
+  work::Tree& tree_;
   std::vector<Messaging::Listener<Handoff>> handoff_listeners_;
   std::vector<Messaging::Listener<HandoffAnswer>> answer_listeners_;
 };

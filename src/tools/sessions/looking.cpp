@@ -163,12 +163,14 @@ Result<Json> show_status(store::Transaction& tx, const agent::Workshop& workshop
   }
   const config::Agent* owner = call.turn.config->find_agent(session->agent);
   const agent::Totals totals = agent::session_totals(tx.db(), session->id);
+  const auto awaited = work::awaited_by(tx.db(), session->key);
+  const auto awaits = [&](work::Kind kind) { return std::ranges::count(awaited, kind, &work::Work::kind) > 0; };
   Json status{{"sessionKey", session->key},
               {"now", local_time(tx.now(), "%a %Y-%m-%d %H:%M %Z")},
               {"model", session->model.empty() && owner != nullptr ? owner->models.front().ref() : session->model},
               {"busy", workshop.inbox.has_open(session->key)},
-              {"waitsForSubagent", waits_for_child(tx.db(), session->key)},
-              {"waitsForAnswer", waits_for_answer(tx.db(), session->key)},
+              {"waitsForSubagent", awaits(work::Kind::subagent)},
+              {"waitsForAnswer", awaits(work::Kind::message) || awaits(work::Kind::question)},
               {"turns", session->turns},
               {"contextTokens", session->context_tokens},
               {"tokens", totals.usage.prompt() + totals.usage.output}};

@@ -7,6 +7,7 @@
 #include "crewd/routing/routing.hpp"
 #include "crewd/tools/memory.hpp"
 #include "crewd/tools/messaging.hpp"
+#include "crewd/work/work.hpp"
 
 #include "../messaging/arguments.hpp"
 #include "../policy/wildcard.hpp"
@@ -69,26 +70,21 @@ Result<SessionKey> read_session_key(const config::Snapshot& config, const agent:
   key.platform = parts[2];
   key.conversation = upper(parts[4]);
   if (parts.size() == 7) key.thread = parts[6];
+  key.text = routing::channel_session(config, key.agent, key.platform, {"", key.conversation, key.thread});
   return key;
 }
 
-void link_sessions(store::Transaction& tx, std::string_view sender, std::string_view target) {
-  tx.run("INSERT INTO session_links (sender, target) VALUES (?, ?) ON CONFLICT DO NOTHING", {sender, target});
-}
-
 Kinship kinship(store::Database& db, const agent::Session& caller, const agent::Session& other) {
-  const auto linked = [&](const std::string& sender, const std::string& target) {
-    return db.integer("SELECT 1 FROM session_links WHERE sender = ? AND target = ?", {sender, target}) != 0;
+  const auto others_givers = work::givers_of(db, other.key);
+  const auto callers_givers = work::givers_of(db, caller.key);
+  const auto is_of_callers_agent = [&](const std::string& key) {
+    return key.starts_with("agent:" + caller.agent + ":");
   };
-  // ";" follows ":", so these bound the keys of one agent.
-  const std::string prefix = "agent:" + caller.agent;
   return {
       .same_session = caller.key == other.key,
-      .handed_by_session = linked(caller.key, other.key),
-      .handed_by_agent = db.integer("SELECT 1 FROM session_links WHERE target = ?1 AND sender > ?2 || ':' "
-                                    "AND sender < ?2 || ';'",
-                                    {other.key, prefix}) != 0,
-      .gave_work = linked(other.key, caller.key),
+      .handed_by_session = std::ranges::count(others_givers, caller.key) > 0,
+      .handed_by_agent = std::ranges::any_of(others_givers, is_of_callers_agent),
+      .gave_work = std::ranges::count(callers_givers, other.key) > 0,
       .is_private = other.conversation_kind != chat::Kind::channel || other.key == routing::main_session(other.agent),
       .from_outside = !memory_is_open(caller)};
 }

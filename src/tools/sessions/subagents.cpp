@@ -5,23 +5,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/agent/budgets.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/config/messaging.hpp"
-#include "crewd/tools/askers.hpp"
-#include "crewd/tools/boundary.hpp"
+#include "crewd/tools/approvals.hpp"
 #include "crewd/tools/messaging.hpp"
 
 #include "../messaging/arguments.hpp"
-#include "way_back.hpp"
 
 namespace crewd::tools {
 namespace {
-
-/// Stored as numbers. Only those that are running count against subagents.maxConcurrent.
-enum class ChildState { queued = 0, running = 1, waiting = 2 };
 
 /// A key has one of these for each level, so that depth needs no look-up.
 constexpr std::string_view child_mark = ":subagent:";
@@ -73,16 +67,34 @@ std::optional<Duration> child_timeout(const agent::Turn& turn, const Json& argum
   return asked > 0s ? std::min(asked, limit.value_or(asked)) : limit;
 }
 
-}  // namespace
-
-std::string spawner_of(store::Database& db, std::string_view session) {
-  const std::string parent = db.text("SELECT parent FROM subagents WHERE session = ?", {session});
-  const std::string above = parent.empty() ? "" : spawner_of(db, parent);
-  return above.empty() ? parent : above;
+std::vector<work::Work> subagents_of(store::Database& db, std::string_view session) {
+  auto children = work::awaited_by(db, session);
+  std::erase_if(children, [](const work::Work& child) { return child.kind != work::Kind::subagent; });
+  return children;
 }
 
-bool waits_for_child(store::Database& db, std::string_view session) {
-  return db.integer("SELECT 1 FROM subagents WHERE parent = ?", {session}) != 0;
+queue::Wake packet_for(const work::Work& child) {
+  const Json data = parse_json_or_null(child.data);
+  queue::Wake wake = work::wake_for(child);
+  wake.hops = static_cast<int>(integer_at(data, "hops"));
+  wake.text =
+      "[You are a sub-agent. Do this task alone. Your final reply is your report to the agent that sent it.]\n" +
+      text_at(data, "packet");
+  wake.purpose = packet_purpose;
+  wake.model = text_at(data, "model");
+  if (const Duration timeout(integer_at(data, "timeout")); timeout > 0ms) wake.timeout = timeout;
+  return wake;
+}
+
+}  // namespace
+
+bool is_held_up(store::Database& db, const queue::Inbox& inbox, const agent::Turn& turn) {
+  const std::string& session = turn.session.key;
+  const auto carries_on = [&](const queue::Item& item) {
+    return item.purpose == approval_purpose || item.purpose == report_purpose;
+  };
+  return !subagents_of(db, session).empty() || !pending_approvals(db, session).empty() ||
+         std::ranges::any_of(inbox.open(session, turn.wakes.back().id), carries_on);
 }
 
 bool is_withheld_from_child(const agent::Turn& turn, std::string_view tool) {
@@ -92,6 +104,13 @@ bool is_withheld_from_child(const agent::Turn& turn, std::string_view tool) {
   if (turn.agent() == nullptr) return true;
   return spawn_depth(turn.session.key) >= spawn_settings(turn).max_depth &&
          std::ranges::find(for_parents, tool) != for_parents.end();
+}
+
+Subagents::Subagents(const config::Live& config, queue::Inbox& inbox, work::Tree& tree)
+    : config_(config), inbox_(inbox), tree_(tree) {
+  tree.on_cancelled([this](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+    if (cancelled.kind == work::Kind::subagent) start_queued(tx);
+  });
 }
 
 const model::ToolSpec& Subagents::spec() const {
@@ -117,7 +136,7 @@ Result<std::string> Subagents::spawn(store::Transaction& tx, const agent::Call& 
     return fail("Leave out context and runtime: a sub-agent starts from its task alone.");
   }
   const int most = spawn_settings(turn).max_children;
-  if (tx.db().integer("SELECT count(*) FROM subagents WHERE parent = ?", {turn.session.key}) >= most) {
+  if (std::ssize(subagents_of(tx.db(), turn.session.key)) >= most) {
     return fail("You may have {} sub-agents at once (subagents.maxChildrenPerAgent). Wait for a result.", most);
   }
   const auto agent = child_agent(turn, call.arguments);
@@ -128,96 +147,77 @@ Result<std::string> Subagents::spawn(store::Transaction& tx, const agent::Call& 
     return std::unexpected(admitted.error());
   }
 
-  const std::string child = child_key(turn.session.key, (*agent)->id);
-  const std::string label = first_text(call.arguments, {"label", "taskName", "task"});
-  tx.run(R"(INSERT INTO subagents (session, parent, state, agent, label, model, timeout, hops, way_back, packet)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
-         {child, turn.session.key, ChildState::queued, (*agent)->id, excerpt(mask_secrets(label), 80), *model,
-          child_timeout(turn, call.arguments), turn.next_hop(), way_back_to(turn), mask_secrets(task)});
-  link_sessions(tx, turn.session.key, child);
-  inherit(tx, child, turn);
-  agent::sponsor(tx, child, turn);
-  pass_on_askers(tx, child, turn);
+  const std::string session = child_key(turn.session.key, (*agent)->id);
+  const Json packet{{"packet", mask_secrets(task)},
+                    {"model", *model},
+                    {"timeout", child_timeout(turn, call.arguments).value_or(0ms).count()},
+                    {"hops", turn.next_hop()}};
+  const auto child = work::start(tx, {.parent = turn.first().work,
+                                      .kind = work::Kind::subagent,
+                                      .state = work::State::queued,
+                                      .key = session,
+                                      .title = first_text(call.arguments, {"label", "taskName", "task"}),
+                                      .agent = (*agent)->id,
+                                      .session = session,
+                                      .thread = turn.reply_to(),
+                                      .quiet = true,
+                                      .owns_session = true,
+                                      .conversation_name = turn.session.conversation_name,
+                                      .data = to_text(packet)});
+  if (!child) return std::unexpected(child.error());
   start_queued(tx);
   return to_text({{"status", "accepted"},
-                  {"childSessionKey", child},
+                  {"childSessionKey", session},
                   {"note", "Its result will wake you. Do not poll; end your turn when you have nothing else to do."}});
 }
 
 void Subagents::start_queued(store::Transaction& tx) {
-  const auto read_packet = [](const store::Rows& row) {
-    const queue::Wake parent = wake_along(row.view(5));
-    return queue::Wake{
-        .key = row.text(0),
-        .agent = row.text(1),
-        .session = row.text(0),
-        .reply_to = parent.reply_to,
-        .sender = parent.agent,
-        .hops = row.as<int>(4),
-        .text =
-            "[You are a sub-agent. Do this task alone. Your final reply is your report to the agent that sent it.]\n" +
-            row.text(6),
-        .conversation_name = parent.conversation_name,
-        .purpose = std::string(packet_purpose),
-        .quiet = true,
-        .model = row.text(2),
-        .timeout = row.is_null(3) ? std::nullopt : std::optional(Duration(row.integer(3)))};
-  };
-  while (tx.db().integer("SELECT count(*) FROM subagents WHERE state = ?", {ChildState::running}) <
+  using enum work::State;
+  // One that waits for an approval or a child of its own takes no place.
+  while (std::ssize(work::all_in(tx.db(), work::Kind::subagent, open)) <
          config_.get()->messaging->concurrent_children) {
-    const auto packet = tx.db()
-                            .query(R"(SELECT session, agent, model, timeout, hops, way_back, packet FROM subagents
-                                      WHERE state = ? ORDER BY rowid LIMIT 1)",
-                                   {ChildState::queued})
-                            .first(read_packet);
-    if (!packet) return;
-    tx.run("UPDATE subagents SET state = ?, packet = '' WHERE session = ?", {ChildState::running, packet->session});
-    if (const auto added = inbox_.add(tx, *packet); !added) {
-      report(tx, packet->session, packet->hops, "failed", added.error().message);
-    }
+    auto next = work::all_in(tx.db(), work::Kind::subagent, queued, 1);
+    if (next.empty()) return;
+    work::Work& child = next.front();
+    queue::Wake packet = packet_for(child);
+    packet.sender = work::find(tx.db(), child.parent).value().agent;
+    child.state = open;
+    child.data.clear();
+    work::save(tx, child);
+    if (const auto added = inbox_.add(tx, packet); !added)
+      report(tx, child, packet.hops, "failed", added.error().message);
   }
 }
 
-void Subagents::report(store::Transaction& tx, const std::string& child, int hops, std::string_view status,
+void Subagents::report(store::Transaction& tx, const work::Work& child, int hops, std::string_view status,
                        std::string_view text) {
-  const auto read_report = [&](const store::Rows& row) {
-    queue::Wake wake = wake_along(row.view(0));
-    wake.key = "report:" + child;
-    wake.sender = row.text(1);
-    wake.hops = hops;
-    wake.purpose = report_purpose;
-    wake.text = fmt::format("[Your sub-agent \"{}\" ({}) has ended: {}. Nobody else has seen this.]\n{}", row.view(2),
-                            child, status, text.empty() ? "It said nothing." : abridge(text, longest_child_report));
-    return wake;
-  };
-  auto wake =
-      tx.db().query("SELECT way_back, agent, label FROM subagents WHERE session = ?", {child}).first(read_report);
-  if (!wake) return;
-  tx.run("DELETE FROM subagents WHERE session = ?", {child});
-  bring_back(tx, *config_.get(), inbox_, std::move(*wake));
+  work::set_state(tx, child.id, work::State::done);
+  tree_.report(tx, child,
+               {.key = "report:" + child.session,
+                .hops = hops,
+                .text = fmt::format("[Your sub-agent \"{}\" ({}) has ended: {}. Nobody else has seen this.]\n{}",
+                                    child.title, child.session, status,
+                                    text.empty() ? "It said nothing." : abridge(text, longest_child_report)),
+                .purpose = std::string(report_purpose)});
 }
 
 void Subagents::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
   using queue::Ending;
-  if (!turn.session.is_subagent()) return;
-  const std::string& child = turn.session.key;
+  const auto child = turn.session.is_subagent() ? work::find(tx.db(), turn.first().work) : std::nullopt;
+  if (!child || child->kind != work::Kind::subagent || !child->under_way()) return;
   const bool went_well = outcome.ending == Ending::answered || outcome.ending == Ending::silent;
   if (outcome.ending == Ending::waiting || (went_well && is_held_up(tx.db(), inbox_, turn))) {
-    tx.run("UPDATE subagents SET state = ? WHERE session = ?", {ChildState::waiting, child});
+    work::set_state(tx, child->id, work::State::waiting);
   } else {
-    report(tx, child, turn.next_hop(), went_well ? "finished" : name(outcome.ending), chat::visible_text(outcome.text));
-    for (const std::string& orphan : tx.db().texts("SELECT session FROM subagents WHERE parent = ?", {child})) {
-      runner_.stop(tx, orphan);
-    }
+    report(tx, *child, turn.next_hop(), went_well ? "finished" : name(outcome.ending),
+           chat::visible_text(outcome.text));
+    cancel_those_of(tx, child->session);
   }
   start_queued(tx);
 }
 
-void Subagents::stopped(store::Transaction& tx, const std::string& session) {
-  const auto children = tx.db().texts("SELECT session FROM subagents WHERE parent = ?", {session});
-  if (tx.run("DELETE FROM subagents WHERE session = ?1 OR parent = ?1", {session}) == 0) return;
-  for (const std::string& child : children) runner_.stop(tx, child);
-  start_queued(tx);
+void Subagents::cancel_those_of(store::Transaction& tx, const std::string& session) {
+  tree_.cancel(tx, subagents_of(tx.db(), session), "Its parent has ended.");
 }
 
 }  // namespace crewd::tools

@@ -1,5 +1,5 @@
-// `sessions_spawn`. A sub-agent is a session of its own that starts from a packet. It has a row until its outcome is
-// known; the transaction that deletes the row wakes the parent. Use from the event loop only.
+// `sessions_spawn`. A sub-agent is a session of its own that starts from a packet. Its parent is woken once, with
+// its outcome. Use from the event loop only.
 #pragma once
 
 #include <string>
@@ -12,13 +12,15 @@ namespace crewd::tools {
 /// The tools that a sub-agent loses at the deepest level.
 [[nodiscard]] bool is_withheld_from_child(const agent::Turn& turn, std::string_view tool);
 
+/// Whether the work of this turn's session goes on after the turn: an approval or a sub-agent is still to come back.
+[[nodiscard]] bool is_held_up(store::Database& db, const queue::Inbox& inbox, const agent::Turn& turn);
+
 class Subagents final : public agent::Tool, public agent::TurnObserver {
  public:
-  Subagents(const config::Live& config, queue::Inbox& inbox, agent::Runner& runner)
-      : config_(config), inbox_(inbox), runner_(runner) {}
+  Subagents(const config::Live& config, queue::Inbox& inbox, work::Tree& tree);
 
-  /// Ends the session's sub-agents and theirs. Whoever stopped them wants quiet, so nobody is woken.
-  void stopped(store::Transaction& tx, const std::string& session);
+  /// Nobody is woken.
+  void cancel_those_of(store::Transaction& tx, const std::string& session);
 
   [[nodiscard]] const model::ToolSpec& spec() const override;
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
@@ -30,12 +32,12 @@ class Subagents final : public agent::Tool, public agent::TurnObserver {
   [[nodiscard]] Result<std::string> spawn(store::Transaction& tx, const agent::Call& call);
   /// Starts queued sub-agents, the oldest first, while there is room.
   void start_queued(store::Transaction& tx);
-  void report(store::Transaction& tx, const std::string& child, int hops, std::string_view status,
+  void report(store::Transaction& tx, const work::Work& child, int hops, std::string_view status,
               std::string_view text);
 
   const config::Live& config_;
   queue::Inbox& inbox_;
-  agent::Runner& runner_;
+  work::Tree& tree_;
 };
 
 }  // namespace crewd::tools

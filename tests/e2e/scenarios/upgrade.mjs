@@ -26,6 +26,22 @@ const statesOfTasks = async (w) => (await w.gateway.json("tasks")).map(({ agent,
 export default {
   ...forEach(
     RELEASES,
+    (release) => `listings read what ${release} left, and leave it as it is`,
+    async (w, folder) => {
+      addBoardTeam(w);
+      await loadState(w, folder, STOPPED_FOR_S);
+      w.save();
+      const versions = () => w.gateway.sql("SELECT * FROM schema_versions");
+      const before = await versions();
+      assert.ok((await statesOfTasks(w)).includes("builder open"));
+      assert.deepEqual((await w.gateway.json("inbox")).map(({ kind }) => kind), ["approval"]);
+      assert.equal((await w.gateway.json("board", "tasks")).length, 1);
+      assert.deepEqual(await versions(), before);
+    },
+  ),
+
+  ...forEach(
+    RELEASES,
     (release) => `every kind of work that ${release} began is carried to its end, once`,
     async (w, folder) => {
       const { board, ...others } = await upgrade(w, folder, playCrew());

@@ -7,7 +7,6 @@
 #include "crewd/crew/discussions.hpp"
 #include "crewd/crew/protocol.hpp"
 #include "crewd/tools/approvals.hpp"
-#include "crewd/tools/askers.hpp"
 
 #include "board/flow/duties.hpp"
 #include "support/catch.hpp"
@@ -31,12 +30,13 @@ test::Scripted usual_work(const Asked& asked) {
 struct Team : test::CrewRig {
   explicit Team(std::string members = "cto: 'planner', builder: 'executor', ko: 'reviewer', ops: 'patrol'") {
     crewd = "{board: {members: {" + members + "}}}";
-    schemas.insert(schemas.end(), {tools::ladder_schema(), tools::askers_schema(), tools::messaging_schema(),
-                                   crew::tasks_schema(), crew::discussions_schema(), schema()});
+    schemas.insert(schemas.end(), {tools::ladder_schema(), tools::messaging_schema(), crew::tasks_schema(),
+                                   crew::discussions_schema(), schema()});
     wire = [this](test::Process& run) {
       tasks = &run.make<crew::Tasks>(run.inbox);
-      run.make<crew::Protocol>(run.scope, run.config, run.workshop, run.runner, run.timers, run.intake, *tasks);
-      board = &run.make<Board>(run.config, run.workshop, run.runner, run.timers, *tasks);
+      protocol =
+          &run.make<crew::Protocol>(run.scope, run.config, run.workshop, run.runner, run.timers, run.intake, *tasks);
+      board = &run.make<Board>(run.config, run.workshop, run.timers, *tasks);
       board->add_commands(run.commands);
       run.scope.spawn("members", board->follow_config());
     };
@@ -71,7 +71,7 @@ struct Team : test::CrewRig {
   store::Database& db() { return *gateway->db; }
   MainTask task() { return list_tasks(db(), {}, {}).items.at(0); }
   SubTask sub(std::size_t index = 0) { return round_of(db(), task()).at(index); }
-  crew::TaskState crew_state() { return crew::find_task(db(), task().crew_task).value().state; }
+  crew::TaskState crew_state() { return crew::find_task(db(), task().number).value().state; }
   std::string thread() { return join(chat->posted(task().thread.conversation, task().thread.thread), "\n"); }
   std::ptrdiff_t asked_of(std::string_view agent) {
     return std::ranges::count_if(model.asked, [&](const Asked& each) { return each.is(agent); });
@@ -85,6 +85,7 @@ struct Team : test::CrewRig {
   }
 
   crew::Tasks* tasks = nullptr;
+  crew::Protocol* protocol = nullptr;
   Board* board = nullptr;
 };
 
@@ -120,7 +121,7 @@ TEST_CASE("board work is never reminded of a closeout") {
   team.loop.advance(25h);
   CHECK(crew::list_tasks(team.db(), {.agent = "builder"}).at(0).state == crew::TaskState::closed);
   CHECK(team.model.asked.size() == 3);
-  CHECK(crew::missing(crew::find_task(team.db(), team.task().crew_task).value()).empty());
+  CHECK(crew::missing(crew::find_task(team.db(), team.task().number).value()).empty());
 }
 
 TEST_CASE("only members have the tool, and only their role's actions") {
@@ -308,9 +309,8 @@ TEST_CASE("only the assignee works on a sub-task, and only when its inputs are d
     CHECK(team.act_on(team.sub(0), "claim", "bob"));
   }
   SECTION("cancelling the crew's task cancels the board's") {
-    auto record = crew::find_task(team.db(), team.task().crew_task).value();
-    record.state = crew::TaskState::cancelled;
-    team.loop.run(team.gateway->writer.commit([&](store::Transaction& tx) { team.tasks->save(tx, record); }));
+    team.loop.run(team.gateway->writer.commit(
+        [&](store::Transaction& tx) { REQUIRE(team.protocol->cancel(tx, team.task().number)); }));
     CHECK(team.task().status == TaskStatus::cancelled);
     CHECK(team.sub(0).status == Status::cancelled);
   }

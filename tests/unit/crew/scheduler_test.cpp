@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/agent/usage.hpp"
-#include "crewd/tools/askers.hpp"
 
 #include "support/catch.hpp"
 #include "support/crew_rig.hpp"
@@ -16,7 +15,7 @@ constexpr const char* every_ten_minutes = R"({"kind":"every","everyMs":600000})"
 
 struct SchedulerRig : test::CrewRig {
   SchedulerRig() {
-    schemas.insert(schemas.end(), {jobs_schema(), tools::askers_schema(), agent::usage_schema()});
+    schemas.insert(schemas.end(), {jobs_schema(), agent::usage_schema()});
     wire = [this](test::Process& run) {
       scheduler = &run.make<Scheduler>(run.clock, run.writer, run.config, run.inbox, run.outbox, run.timers);
       run.workshop.observers.push_back(scheduler);

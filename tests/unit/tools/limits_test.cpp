@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
-#include "crewd/tools/askers.hpp"
 #include "crewd/tools/ladder.hpp"
 #include "crewd/tools/mcp.hpp"
 #include "crewd/tools/messaging.hpp"
@@ -22,7 +21,7 @@ namespace {
 struct ToolRig : test::CrewRig {
   ToolRig() {
     openclaw = "{tools: {exec: {mode: 'full', notifyOnExit: false}}}";
-    schemas.insert(schemas.end(), {ladder_schema(), askers_schema(), messaging_schema(), mcp_schema()});
+    schemas.insert(schemas.end(), {ladder_schema(), messaging_schema(), mcp_schema()});
     wire = [this](test::Process& run) {
       ladder = &run.make<Ladder>(run.scope, run.config, run.workshop, run.runner, run.timers, run.commands);
       run.make<Messaging>(run.config, run.workshop, run.runner, ladder->boundaries(), ladder->approvals());

@@ -87,8 +87,7 @@ TEST_CASE_METHOD(Lifetimes, "an outside agent waits for work as long as it asks,
   schemas.insert(schemas.end(), {crew::tasks_schema(), board::schema()});
   start();
   test::Process& run = *gateway;
-  auto& board =
-      run.make<board::Board>(run.config, run.workshop, run.runner, run.timers, run.make<crew::Tasks>(run.inbox));
+  auto& board = run.make<board::Board>(run.config, run.workshop, run.timers, run.make<crew::Tasks>(run.inbox));
   add_board_routes(*routes, run.make<BoardApi>(loop, run.config, run.writer, *door, board));
   const net::ServerResponse joined = loop.run(
       door->serve({.method = "POST",

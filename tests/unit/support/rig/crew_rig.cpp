@@ -48,7 +48,7 @@ Task<> connect(intake::Intake& intake) {
 
 CrewRig::CrewRig()
     : schemas{chat::History::schema(), queue::Inbox::schema(), queue::Outbox::schema(), queue::Timers::schema(),
-              intake::schema(),        agent::schema(),        agent::imported_schema()} {
+              work::schema(),          intake::schema(),       agent::schema(),         agent::imported_schema()} {
   for (const auto& [id, channel] : desks) home.write(workspace(id) / "SOUL.md", fmt::format("You are soul-of-{}.", id));
 }
 

@@ -1,0 +1,58 @@
+#include "orphans.hpp"
+
+#include "crewd/base/text.hpp"
+#include "crewd/tools/approvals.hpp"
+
+#include "records.hpp"
+#include "steps.hpp"
+
+namespace crewd::crew {
+namespace {
+
+constexpr std::size_t longest_unread = 3000;
+
+std::string unread_in(const queue::Wake& wake) {
+  if (wake.purpose == tools::approval_purpose) return "Nothing was run.";
+  if (wake.origin != queue::Origin::reply || wake.purpose.empty()) return {};
+  // A report's first line is the gateway's advice to the agent.
+  const std::string_view report = std::string_view(wake.text).substr(wake.text.find('\n') + 1);
+  return fmt::format("This came for it from {}:\n\n{}", wake.sender, abridge(report, longest_unread));
+}
+
+}  // namespace
+
+std::vector<TaskRecord> Orphans::find(store::Database& db, const config::Snapshot& config) const {
+  std::vector<TaskRecord> found;
+  for (const std::string& agent : agents_with_open_tasks(db)) {
+    if (config.find_agent(agent) != nullptr) continue;
+    for (TaskRecord& task : tasks_in(db, TaskState::open, {.agent = agent, .limit = -1})) {
+      if (task.session.starts_with("agent:") && !inbox_.has_open(task.session)) found.push_back(std::move(task));
+    }
+  }
+  return found;
+}
+
+void Orphans::stall(store::Transaction& tx, TaskRecord task, std::string_view unread) {
+  const std::string why = fmt::format("The agent `{}` is no longer in the config.", task.agent);
+  const bool is_news = task.state != TaskState::stalled || task.note != why;
+  if (is_news) tasks_.stall(tx, task, why);
+  const auto tell = [&](const chat::Address& to, std::string_view more) {
+    const std::string text =
+        fmt::format("The task \"{}\" has stalled. {} Put it back, or end the task with `crewd tasks cancel {}`. {}",
+                    task.title, why, task.id, more);
+    outbox_.add(tx, {.key = "orphan:" + random_id(), .to = to, .text = std::string(trim(text)), .notice = true});
+  };
+  if (!task.thread.conversation.empty() && (is_news || !unread.empty())) tell(task.thread, unread);
+  const auto above = work::above_session(tx.db(), task.session);
+  if (!is_news || above.empty()) return;
+  const chat::Address& asked_in = above.back().thread;
+  if (!asked_in.conversation.empty() && !same_place(asked_in, task.thread)) tell(asked_in, "");
+}
+
+void Orphans::turn_failed(store::Transaction& tx, const agent::Turn& turn) {
+  // Work that was stopped is not missed, and a sub-agent's failure goes to its parent.
+  if (turn.first().ending == queue::Ending::stopped || turn.session.is_subagent()) return;
+  stall(tx, task_of(tx, turn), unread_in(turn.first()));
+}
+
+}  // namespace crewd::crew

@@ -1,0 +1,230 @@
+#include "crewd/work/work.hpp"
+
+#include <algorithm>
+
+#include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+
+namespace crewd::work {
+
+BOOST_DESCRIBE_STRUCT(Work, (),
+                      (id, parent, kind, state, key, title, agent, session, thread, quiet, owns_session, by_person,
+                       sender, sender_name, conversation_name, conversation_kind, data, started_at, ended_at))
+
+namespace {
+
+constexpr std::size_t longest_title = 80;
+constexpr std::size_t most_sessions_above = 32;
+
+// A partial index serves only a query that repeats its condition, with the numbers written out.
+static_assert(Kind::job == Kind{2} && Kind::board_task == Kind{3} && Kind::question == Kind{5});
+static_assert(State::stalled == State{3} && State::done == State{4} && State::cancelled == State{5});
+
+/// The work ?1, all above it, and the requests that have had a say in any of those.
+#define CREWD_BEHIND                                                                              \
+  "WITH RECURSIVE behind(id) AS (SELECT ?1 UNION SELECT parent FROM behind JOIN work USING (id) " \
+  "UNION SELECT request FROM behind JOIN work_shares ON work = behind.id) "
+
+std::optional<Work> owner_of(store::Database& db, std::string_view session) {
+  return db.first<Work>(
+      "SELECT * FROM work INDEXED BY work_handed WHERE session = ? AND kind >= 5 AND owns_session ORDER BY id DESC",
+      {session});
+}
+
+bool is_cancelled(store::Database& db, Id id) {
+  return db.integer("SELECT state = 5 FROM work WHERE id = ?", {id}) != 0;
+}
+
+Result<> check_not_cancelled(store::Database& db, const Work& work) {
+  if (is_cancelled(db, work.parent)) return fail("This work has been cancelled, so nothing more can start from it.");
+  const auto owner = owner_of(db, work.session);
+  if (owner && owner->kind == Kind::delegation && is_cancelled(db, owner->id) &&
+      is_cancelled(db, latest_in(db, work.session))) {
+    return fail("The task in that thread was cancelled. Only a person can take it up again.");
+  }
+  return {};
+}
+
+}  // namespace
+
+store::Schema schema() {
+  return {"work", {R"(
+    CREATE TABLE work (
+      id INTEGER PRIMARY KEY, parent INTEGER NOT NULL DEFAULT 0, kind INTEGER NOT NULL, state INTEGER NOT NULL,
+      key TEXT NOT NULL, title TEXT, agent TEXT, session TEXT NOT NULL, account TEXT, conversation TEXT, thread TEXT,
+      quiet INTEGER, owns_session INTEGER, by_person INTEGER, sender TEXT, sender_name TEXT, conversation_name TEXT,
+      conversation_kind INTEGER, data TEXT, started_at INTEGER, ended_at INTEGER);
+    CREATE INDEX work_session ON work (session);
+    -- A plain message adds to none of these.
+    CREATE INDEX work_children ON work (parent) WHERE parent != 0;
+    CREATE INDEX work_named ON work (key) WHERE kind IN (2, 3);
+    CREATE INDEX work_handed ON work (session) WHERE kind >= 5;
+    CREATE INDEX work_under_way ON work (kind, state) WHERE kind >= 3 AND state < 4;
+    CREATE TABLE work_shares (work INTEGER, request INTEGER, PRIMARY KEY (work, request)) WITHOUT ROWID;
+    CREATE INDEX work_shares_request ON work_shares (request);
+  )"}};
+}
+
+Result<Work> start(store::Transaction& tx, Work work) {
+  store::Database& db = tx.db();
+  if (const auto parent = work.parent == 0 ? std::nullopt : find(db, work.parent)) {
+    if (auto allowed = check_not_cancelled(db, work); !allowed) return std::unexpected(allowed.error());
+    // A session cannot come to serve work that came from it.
+    const auto above = work.owns_session ? above_session(db, parent->session) : std::vector<Work>();
+    if (std::ranges::find(above, work.session, &Work::session) != above.end()) work.owns_session = false;
+  }
+  work.title = excerpt(mask_secrets(std::move(work.title)), longest_title);
+  work.started_at = tx.now();
+  work.id = tx.insert("work", work).value();
+  return work;
+}
+
+Work begun_by(const queue::Wake& wake) {
+  const bool from_outside = wake.origin == queue::Origin::person || wake.origin == queue::Origin::outside_bot;
+  return {.parent = wake.work,
+          .kind = from_outside ? Kind::request : Kind::turn,
+          .key = wake.key,
+          .title = wake.origin == queue::Origin::daemon ? "" : std::string(head(wake.text, 4096)),
+          .agent = wake.agent,
+          .session = wake.session,
+          .thread = wake.reply_to,
+          .quiet = wake.quiet,
+          .by_person = wake.origin == queue::Origin::person,
+          .sender = wake.sender,
+          .sender_name = wake.sender_name,
+          .conversation_name = wake.conversation_name,
+          .conversation_kind = wake.conversation_kind};
+}
+
+queue::Wake wake_for(const Work& work) {
+  return {.key = work.key,
+          .agent = work.agent,
+          .session = work.session,
+          .reply_to = work.thread,
+          .work = work.id,
+          .conversation_name = work.conversation_name,
+          .quiet = work.quiet};
+}
+
+void save(store::Transaction& tx, Work work) {
+  work.ended_at = work.under_way() ? std::nullopt : std::optional(work.ended_at.value_or(tx.now()));
+  tx.replace("work", work);
+}
+
+void set_state(store::Transaction& tx, Id id, State state) {
+  tx.run("UPDATE work SET state = ?2, ended_at = iif(?2 < 4, NULL, ?3) WHERE id = ?1 AND state NOT IN (?2, 5)",
+         {id, state, tx.now()});
+}
+
+void share(store::Transaction& tx, Id id, Id other) {
+  if (id == other) return;
+  for (const Work& request : requests_behind(tx.db(), other)) {
+    tx.run("INSERT OR IGNORE INTO work_shares VALUES (?, ?)", {id, request.id});
+  }
+}
+
+void share(store::Transaction& tx, std::span<const queue::Item> wakes) {
+  for (const queue::Item& wake : wakes.subspan(1)) share(tx, wakes.front().work, wake.work);
+  // What the gateway later starts in the session carries on the latest work.
+  share(tx, wakes.back().work, wakes.front().work);
+}
+
+bool prune(store::Transaction& tx, Time before) {
+  // The latest row stays, so that no id is used twice.
+  const auto unused = tx.db().all<Id>(R"(
+      SELECT id FROM work AS old WHERE started_at < ? AND (kind < 2 OR (kind IN (2, 4) AND state >= 4))
+        AND id < (SELECT max(id) FROM work)
+        AND NOT EXISTS (SELECT 1 FROM work WHERE parent = old.id AND parent != 0)
+        AND NOT EXISTS (SELECT 1 FROM work_shares WHERE request = old.id) LIMIT 500)",
+                                      {before});
+  for (const Id id : unused) {
+    tx.run("DELETE FROM work WHERE id = ?", {id});
+    tx.run("DELETE FROM work_shares WHERE work = ?", {id});
+  }
+  return !unused.empty();
+}
+
+std::optional<Work> find(store::Database& db, Id id) {
+  return id == 0 ? std::nullopt : db.first<Work>("SELECT * FROM work WHERE id = ?", {id});
+}
+
+std::optional<Work> find_named(store::Database& db, std::string_view key) {
+  return db.first<Work>("SELECT * FROM work WHERE key = ? AND kind IN (2, 3) ORDER BY id DESC", {key});
+}
+
+Id latest_in(store::Database& db, std::string_view session) {
+  return db.integer("SELECT max(id) FROM work WHERE session = ?", {session});
+}
+
+Id current_in(store::Database& db, std::string_view session) {
+  const Id current = db.integer("SELECT id FROM work WHERE session = ? AND state != 5 ORDER BY id DESC", {session});
+  return current != 0 ? current : latest_in(db, session);
+}
+
+std::vector<Work> begun_in(store::Database& db, std::string_view session, Id from) {
+  return db.all<Work>("SELECT * FROM work WHERE session = ? AND session != '' AND id >= ? AND state != 5 ORDER BY id",
+                      {session, from});
+}
+
+std::vector<Work> handed_to(store::Database& db, std::string_view session) {
+  return db.all<Work>("SELECT * FROM work INDEXED BY work_handed WHERE session = ? AND kind >= 5 AND state < 4",
+                      {session});
+}
+
+std::vector<Work> children_of(store::Database& db, Id parent) {
+  return db.all<Work>("SELECT * FROM work WHERE parent = ? AND parent != 0 AND kind != 5 AND state != 5", {parent});
+}
+
+std::vector<Work> all_in(store::Database& db, Kind kind, State state, int limit) {
+  return db.all<Work>("SELECT * FROM work WHERE kind = ? AND state = ? AND kind >= 3 AND state < 4 ORDER BY id LIMIT ?",
+                      {kind, state, limit});
+}
+
+std::vector<Work> awaited_by(store::Database& db, std::string_view session) {
+  return db.all<Work>(R"(SELECT * FROM work AS child INDEXED BY work_under_way
+                         WHERE kind >= 3 AND state < 4 AND kind >= 5 AND state < 3
+                           AND (SELECT session FROM work WHERE id = child.parent) = ?)",
+                      {session});
+}
+
+std::vector<std::string> sessions_at_work(store::Database& db, const chat::Address& thread) {
+  return db.texts(R"(
+      WITH RECURSIVE above(id) AS (SELECT id FROM work INDEXED BY work_under_way WHERE kind >= 3 AND state < 4
+                                   UNION SELECT parent FROM above JOIN work USING (id))
+      SELECT DISTINCT session FROM above CROSS JOIN work USING (id) WHERE conversation = ? AND thread = ?)",
+                  {thread.conversation, thread.thread});
+}
+
+std::vector<std::string> givers_of(store::Database& db, std::string_view session) {
+  return db.texts(R"(SELECT DISTINCT (SELECT session FROM work WHERE id = child.parent)
+                     FROM work AS child INDEXED BY work_handed WHERE session = ? AND kind >= 5 AND kind != 5)",
+                  {session});
+}
+
+std::vector<Work> above_session(store::Database& db, std::string session) {
+  std::vector<Work> above;
+  while (above.size() < most_sessions_above) {
+    auto parent = find(db, owner_of(db, session).value_or(Work{}).parent);
+    if (!parent) break;
+    session = parent->session;
+    above.push_back(std::move(*parent));
+  }
+  return above;
+}
+
+std::vector<Work> requests_behind(store::Database& db, Id id) {
+  return db.all<Work>(CREWD_BEHIND "SELECT work.* FROM behind CROSS JOIN work USING (id) WHERE kind = 0", {id});
+}
+
+bool is_for_person(store::Database& db, Id id) {
+  return db.integer(R"(WITH RECURSIVE above(id) AS (
+                         SELECT ? UNION SELECT parent FROM above JOIN work USING (id) WHERE kind != 3)
+                       SELECT max(by_person) FROM above CROSS JOIN work USING (id))",
+                    {id}) != 0;
+}
+
+std::string title_of(store::Database& db, Id id) {
+  return db.text(CREWD_BEHIND "SELECT title FROM behind CROSS JOIN work USING (id) WHERE title != '' LIMIT 1", {id});
+}
+
+}  // namespace crewd::work
