@@ -1,7 +1,7 @@
 #include "crewd/board/board.hpp"
 
 #include "actions/request.hpp"
-#include "agents/foreman.hpp"
+#include "agents/board_observer.hpp"
 #include "agents/tool.hpp"
 #include "chat_command.hpp"
 
@@ -48,7 +48,7 @@ std::string task_behind(store::Database& db, const Json& entity) {
 struct Board::Parts {
   const config::Live& config;
   agent::Workshop& workshop;
-  
+
   queue::Timers& timers;
   crew::Tasks& crew_tasks;
 
@@ -58,7 +58,7 @@ struct Board::Parts {
   Patrol patrol{config, timers, threads, duties};
   Flow flow{config, timers, threads, duties, patrol};
   Dispatcher dispatcher{config, flow, threads, duties};
-  Foreman foreman{db, workshop.inbox, duties, dispatcher};
+  BoardObserver observer{db, workshop.inbox, duties, dispatcher};
 
   void enrol(store::Transaction& tx) {
     for (const Member& member : changed_members(db, *config.get())) {
@@ -84,11 +84,10 @@ struct Board::Parts {
   }
 };
 
-Board::Board(const config::Live& config, agent::Workshop& workshop,  queue::Timers& timers,
-             crew::Tasks& crew_tasks)
+Board::Board(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& crew_tasks)
     : parts_(std::make_unique<Parts>(config, workshop, timers, crew_tasks)) {
   Parts& parts = *parts_;
-  workshop.observers.push_back(&parts.foreman);
+  workshop.observers.push_back(&parts.observer);
   for (const Role role : {Role::planner, Role::executor, Role::reviewer, Role::patrol}) {
     workshop.tools.add(make_board_tool(*this, role));
   }
@@ -112,7 +111,7 @@ Board::~Board() = default;
 
 void Board::share_folders(tools::Boundaries& boundaries) {
   boundaries.extend(
-      [this](const agent::Turn& turn, tools::Boundary& boundary) { parts_->foreman.open_folders(turn, boundary); });
+      [this](const agent::Turn& turn, tools::Boundary& boundary) { parts_->observer.open_folders(turn, boundary); });
 }
 
 void Board::add_commands(intake::Commands& commands) { commands.add(board_command(*this, parts_->config)); }

@@ -3,9 +3,9 @@
 #include "crewd/base/text.hpp"
 
 #include "delegation/delegate_tool.hpp"
-#include "tasks/clerk.hpp"
-#include "tasks/task_tool.hpp"
+#include "tasks/protocol_observer.hpp"
 #include "tasks/records.hpp"
+#include "tasks/task_tool.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -34,20 +34,20 @@ struct Protocol::Parts {
 
   store::Database& db = workshop.writer.db();
   Steps steps{tasks, workshop.outbox, workshop.history};
-  Upkeep upkeep{db, tasks, workshop.inbox, timers};
+  Reminders reminders{db, tasks, workshop.inbox, timers};
   TaskLists lists{scope, workshop.clock, db, config, runner};
   Delegations delegations{config, tasks, workshop.inbox, workshop.outbox, workshop.tree};
   Reports reports{config, tasks, workshop.inbox, workshop.outbox, workshop.tree, timers};
   Orphans orphans{tasks, workshop.inbox, workshop.outbox};
   Names names{config, workshop.history, intake, workshop.outbox};
   Moderator moderator{db, config, workshop.history, workshop.inbox, workshop.outbox, timers, intake, names};
-  Clerk clerk{workshop, {steps, upkeep, lists, delegations, reports, names, moderator, orphans}};
+  ProtocolObserver observer{workshop, {steps, reminders, lists, delegations, reports, names, moderator, orphans}};
 };
 
 Protocol::Protocol(Scope& scope, const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
                    queue::Timers& timers, intake::Intake& intake, Tasks& tasks)
     : parts_(std::make_unique<Parts>(scope, config, workshop, runner, timers, intake, tasks)) {
-  workshop.observers.push_back(&parts_->clerk);
+  workshop.observers.push_back(&parts_->observer);
   workshop.tools.add(make_task_tool(tasks, parts_->steps, parts_->moderator, workshop.outbox));
   workshop.tools.add(make_delegate_tool(parts_->delegations));
   tasks.on_saved([this](store::Transaction& tx, const TaskRecord& task) {
@@ -63,7 +63,8 @@ void Protocol::follow(tools::Audit& audit, tools::Boundaries& boundaries) {
     agent::Turn responsible = turn;
     auto above = work::find(tx.db(), turn.first().work);
     while (above && above->kind == work::Kind::subagent) above = work::find(tx.db(), above->parent);
-    if (auto spawner = above && turn.session.is_subagent() ? agent::find_session(tx.db(), above->session) : std::nullopt) {
+    if (auto spawner =
+            above && turn.session.is_subagent() ? agent::find_session(tx.db(), above->session) : std::nullopt) {
       responsible.wakes.front().work = above->id;
       // The sub-agent posts nothing, but the task needs its thread, where it is reminded.
       if (same_place(turn.reply_to(), spawner->address)) responsible.wakes.front().quiet = false;
@@ -76,13 +77,13 @@ void Protocol::follow(tools::Audit& audit, tools::Boundaries& boundaries) {
 }
 
 void Protocol::follow(tools::Messaging& messaging) {
-  Clerk& clerk = parts_->clerk;
+  ProtocolObserver& observer = parts_->observer;
   messaging.on_post(
-      [&clerk](auto& tx, const auto& turn, tools::Posting& posting) { clerk.posting(tx, turn, posting); });
+      [&observer](auto& tx, const auto& turn, tools::Posting& posting) { observer.posting(tx, turn, posting); });
   messaging.on_handoff(
-      [&clerk](auto& tx, const auto& turn, tools::Handoff& sent) { clerk.handing_off(tx, turn, sent); });
+      [&observer](auto& tx, const auto& turn, tools::Handoff& sent) { observer.handing_off(tx, turn, sent); });
   messaging.on_answer(
-      [&clerk](auto& /*tx*/, const auto& turn, tools::HandoffAnswer& answer) { clerk.answering(turn, answer); });
+      [&observer](auto& /*tx*/, const auto& turn, tools::HandoffAnswer& answer) { observer.answering(turn, answer); });
 }
 
 void Protocol::add_commands(intake::Commands& commands) {

@@ -5,8 +5,8 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 
+#include "../tasks/reminders.hpp"
 #include "../tasks/steps.hpp"
-#include "../tasks/upkeep.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -99,10 +99,10 @@ void Reports::wake_delegator(store::Transaction& tx, const TaskRecord& task, con
   tree_.report(tx, *delegation,
                {.key = fmt::format("task:{}:report:{}", task.id, news.key),
                 .hops = news.hops,
-                .text = fmt::format("[{} {}, on the task that you delegated: \"{}\", TID:{}. Your reply is posted in your "
-                                    "own thread. {}.]\n{}",
-                                    task.agent, news.headline, task.title, task.tid, advice,
-                                    abridge(trim(news.text), longest_report)),
+                .text = fmt::format(
+                    "[{} {}, on the task that you delegated: \"{}\", TID:{}. Your reply is posted in your "
+                    "own thread. {}.]\n{}",
+                    task.agent, news.headline, task.title, task.tid, advice, abridge(trim(news.text), longest_report)),
                 .purpose = "task.report"});
 }
 
@@ -120,7 +120,9 @@ void Reports::mirror(store::Transaction& tx, const TaskRecord& task, const Check
 void Reports::saved(store::Transaction& tx, const TaskRecord& task) {
   if (task.parent == 0) return;
   work::set_state(tx, task.work,
-                  !task.under_way() ? work::State::done : task.state == TaskState::stalled ? work::State::stalled : work::State::open);
+                  !task.under_way()                  ? work::State::done
+                  : task.state == TaskState::stalled ? work::State::stalled
+                                                     : work::State::open);
   const std::string key = std::to_string(task.id);
   if (task.state == TaskState::open && task.deadline) {
     timers_.set(tx, {.kind = deadline_kind, .key = key, .due = *task.deadline});

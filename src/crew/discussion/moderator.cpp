@@ -10,8 +10,8 @@
 #include "crewd/queue/renames.hpp"
 
 #include "../forms/lines.hpp"
+#include "../tasks/reminders.hpp"
 #include "../tasks/steps.hpp"
-#include "../tasks/upkeep.hpp"
 #include "notes.hpp"
 #include "records.hpp"
 
@@ -127,7 +127,8 @@ std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const age
     if (spoke) {
       add_cue(tx, post.key, {discussion->id, agent});
     } else if (earlier) {
-      queue::OutboxRow row{{.to = post.to, .text = earlier->text, .agent = said.agent, .hops = post.hops, .work = post.work}};
+      queue::OutboxRow row{
+          {.to = post.to, .text = earlier->text, .agent = said.agent, .hops = post.hops, .work = post.work}};
       row.message = earlier->id;
       cue(tx, row, agent, discussion->id);
     }

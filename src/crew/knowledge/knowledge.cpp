@@ -2,7 +2,7 @@
 
 #include "crewd/crew/scheduler.hpp"
 
-#include "../review/review_desk.hpp"
+#include "../review/review_service.hpp"
 #include "distilling.hpp"
 #include "knowledge_tool.hpp"
 

@@ -4,8 +4,8 @@
 #include "crewd/base/words.hpp"
 
 #include "assessment.hpp"
-#include "review_desk.hpp"
 #include "review_records.hpp"
+#include "review_service.hpp"
 #include "self_updates.hpp"
 #include "undo.hpp"
 
@@ -30,19 +30,19 @@ struct Oversight::Parts final : agent::TurnObserver {
   Parts(const config::Live& live, agent::Workshop& workshop, queue::Timers& timers, Tasks& tasks, tools::Audit& audit,
         RunsCommands runs_commands)
       : config(live),
-        desk(live, workshop.inbox, workshop.outbox, tasks),
+        reviews(live, workshop.inbox, workshop.outbox, tasks),
         updates(live, workshop, timers, audit, std::move(runs_commands),
-                [this](store::Transaction& tx, const agent::Turn& turn) { desk.review_changes(tx, turn); }) {}
+                [this](store::Transaction& tx, const agent::Turn& turn) { reviews.review_changes(tx, turn); }) {}
 
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override {
     updates.conclude(tx, turn);
     if (turn.first().purpose == review_purpose || (turn.agent() != nullptr && turn.agent()->role == "ops")) {
-      desk.hear(tx, turn, outcome);
+      reviews.hear(tx, turn, outcome);
     }
   }
 
   const config::Live& config;
-  ReviewDesk desk;
+  ReviewService reviews;
   SelfUpdates updates;
 };
 
@@ -52,7 +52,7 @@ Oversight::Oversight(const config::Live& config, agent::Workshop& workshop, queu
     : parts_(std::make_unique<Parts>(config, workshop, timers, tasks, audit, std::move(runs_commands))) {
   workshop.observers.insert(workshop.observers.begin(), &parts_->updates);
   workshop.observers.push_back(parts_.get());
-  workshop.tools.add(make_review_tool(workshop.writer.db(), parts_->desk, workshop.outbox));
+  workshop.tools.add(make_review_tool(workshop.writer.db(), parts_->reviews, workshop.outbox));
   boundaries.extend([&db = workshop.writer.db()](const agent::Turn& turn, tools::Boundary& boundary) {
     if (turn.agent() == nullptr || turn.agent()->role != "ops") return;
     // In a handbook that cannot be listed, a new file would escape review.
@@ -70,12 +70,12 @@ Oversight::Oversight(const config::Live& config, agent::Workshop& workshop, queu
 Oversight::~Oversight() = default;
 
 void Oversight::follow(tools::Messaging& messaging) {
-  ReviewDesk& desk = parts_->desk;
-  messaging.on_post([&desk](store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
-    if (posting.refusal.empty()) desk.overhear(tx, turn, posting.outgoing.text);
+  ReviewService& reviews = parts_->reviews;
+  messaging.on_post([&reviews](store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
+    if (posting.refusal.empty()) reviews.overhear(tx, turn, posting.outgoing.text);
   });
-  messaging.on_handoff([&desk](store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
-    if (!desk.overhear(tx, turn, handoff.wake.text)) return;
+  messaging.on_handoff([&reviews](store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
+    if (!reviews.overhear(tx, turn, handoff.wake.text)) return;
     handoff.wakes_target = false;
     handoff.note += " The verdict is recorded, and the gateway tells the author by itself.";
   });
@@ -90,7 +90,7 @@ Result<std::string> Oversight::decide(store::Transaction& tx, std::int64_t id, s
   }
   extend(*review, {.verdict = read_verdict(verdict), .notes = std::string(trim(notes))});
   if (review->verdict == Verdict::pending) return fail("The verdict is approve, revise or reject.");
-  return parts_->desk.decide(tx, *review, owner);
+  return parts_->reviews.decide(tx, *review, owner);
 }
 
 Result<RoleChange> Oversight::revert(store::Transaction& tx, std::int64_t id, bool force) {
@@ -99,7 +99,7 @@ Result<RoleChange> Oversight::revert(store::Transaction& tx, std::int64_t id, bo
   if (!change->in_force()) return fail("Change {} is no longer in force: it was {}.", id, name(change->state));
   const auto undone = undo_change(tx, parts_->config.get()->paths, *change, ChangeState::reverted, force);
   if (!undone) return std::unexpected(undone.error());
-  if (const auto review = find_review(tx.db(), change->review)) parts_->desk.withdraw_if_empty(tx, *review);
+  if (const auto review = find_review(tx.db(), change->review)) parts_->reviews.withdraw_if_empty(tx, *review);
   return std::move(*change);
 }
 

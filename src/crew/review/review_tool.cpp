@@ -5,15 +5,16 @@
 
 #include "../tasks/arguments.hpp"
 #include "assessment.hpp"
-#include "review_desk.hpp"
 #include "review_records.hpp"
+#include "review_service.hpp"
 
 namespace crewd::crew {
 namespace {
 
 class ReviewTool final : public agent::Tool {
  public:
-  ReviewTool(store::Database& db, ReviewDesk& desk, queue::Outbox& outbox) : db_(db), desk_(desk), outbox_(outbox) {}
+  ReviewTool(store::Database& db, ReviewService& reviews, queue::Outbox& outbox)
+      : db_(db), reviews_(reviews), outbox_(outbox) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override {
     static const model::ToolSpec spec{
@@ -44,7 +45,7 @@ class ReviewTool final : public agent::Tool {
     extend(*review, given);
     if (const auto owed = missing(*review); !owed.empty()) return fail("The review lacks: {}.", join(owed, ", "));
 
-    const std::string outcome = desk_.decide(tx, *review, call.turn.session.agent);
+    const std::string outcome = reviews_.decide(tx, *review, call.turn.session.agent);
     if (!call.turn.reply_to().conversation.empty()) {
       outbox_.add(tx, {.key = call.key,
                        .to = call.turn.reply_to(),
@@ -57,14 +58,14 @@ class ReviewTool final : public agent::Tool {
   }
 
   store::Database& db_;
-  ReviewDesk& desk_;
+  ReviewService& reviews_;
   queue::Outbox& outbox_;
 };
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_review_tool(store::Database& db, ReviewDesk& desk, queue::Outbox& outbox) {
-  return std::make_shared<ReviewTool>(db, desk, outbox);
+std::shared_ptr<agent::Tool> make_review_tool(store::Database& db, ReviewService& reviews, queue::Outbox& outbox) {
+  return std::make_shared<ReviewTool>(db, reviews, outbox);
 }
 
 }  // namespace crewd::crew

@@ -10,7 +10,7 @@
 #include "../delegation/links.hpp"
 #include "../forms/forms.hpp"
 #include "../knowledge/distilling.hpp"
-#include "../review/review_desk.hpp"
+#include "../review/review_service.hpp"
 #include "records.hpp"
 
 namespace crewd::crew {
@@ -91,7 +91,7 @@ bool is_channel_of(const config::Snapshot& config, const config::Agent* agent, c
 }
 
 /// Whether the request for the task's review, which quotes its closeout, is posted there.
-bool is_review_desk(const config::Snapshot& config, const TaskRecord& task, const chat::Address& where) {
+bool is_review_channel(const config::Snapshot& config, const TaskRecord& task, const chat::Address& where) {
   if (task.state != TaskState::in_review && !task.approved) return false;
   const config::Agent* ops = agent::agent_with_role(config, "ops");
   return is_channel_of(config, ops, task.thread, where) && ops->id != task.agent;
@@ -107,7 +107,7 @@ bool has_appeared(store::Database& db, const chat::History& history, const confi
   const auto task = find_task(db, entry.task);
   return same_place(entry.posted_to, where) ||
          is_channel_of(config, agent::agent_with_role(config, "ko"), entry.thread, where) ||
-         (task && is_review_desk(config, *task, where)) ||
+         (task && is_review_channel(config, *task, where)) ||
          std::ranges::any_of(history.between(where, 0, history.latest_sequence(), copies_searched), is_copy);
 }
 
@@ -191,7 +191,7 @@ std::optional<TaskRecord> Steps::take(store::Transaction& tx, const agent::Turn&
   entry.turn = turn.key();
   entry.posted_to = to;
   tasks_.record(tx, task, std::move(entry));
-  if (std::same_as<T, Closeout> && is_review_desk(*turn.config, task, to)) text = std::move(written->rest);
+  if (std::same_as<T, Closeout> && is_review_channel(*turn.config, task, to)) text = std::move(written->rest);
   return task;
 }
 

@@ -37,7 +37,7 @@ Result<std::int64_t> only_open_request(store::Database& db, const ApprovalCards&
 }
 
 Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invocation, const config::Snapshot& config,
-                          ApprovalDesk& desk, const ApprovalCards& cards) {
+                          ApprovalService& approvals, const ApprovalCards& cards) {
   const queue::Wake& wake = invocation.wake;
   const std::optional<TypedAnswer> typed = parse_typed_answer(invocation.name + " " + invocation.argument);
   if (!typed) return fail("Write `!approve`, `!approve 12`, `!approve 12 always` or `!deny 12`.");
@@ -48,8 +48,8 @@ Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invo
     return fail("Only an owner can decide request {}.", *id);
   }
   const bool has_name = !wake.sender_name.empty() && wake.sender_name != wake.sender;
-  return desk.decide(tx, *id, typed->answer,
-                     has_name ? fmt::format("{} ({})", wake.sender_name, wake.sender) : wake.sender);
+  return approvals.decide(tx, *id, typed->answer,
+                          has_name ? fmt::format("{} ({})", wake.sender_name, wake.sender) : wake.sender);
 }
 
 }  // namespace
@@ -66,9 +66,9 @@ bool may_decide(const config::Snapshot& config, std::string_view card_account, c
 }
 
 void add_approval_commands(intake::Commands& commands, const config::Live& config, store::Database& db,
-                           ApprovalDesk& desk, const ApprovalCards& cards) {
-  const auto run = [&config, &desk, &cards](store::Transaction& tx, const intake::Invocation& invocation) {
-    const Result<> decided = answer_from_chat(tx, invocation, *config.get(), desk, cards);
+                           ApprovalService& approvals, const ApprovalCards& cards) {
+  const auto run = [&config, &approvals, &cards](store::Transaction& tx, const intake::Invocation& invocation) {
+    const Result<> decided = answer_from_chat(tx, invocation, *config.get(), approvals, cards);
     return decided ? std::string() : decided.error().message;
   };
   commands.add({"approve", "[number] [always]", "let an agent do what it asked for", run});

@@ -3,7 +3,7 @@
 
 #include "crewd/intake/commands.hpp"
 
-#include "desk.hpp"
+#include "approval_service.hpp"
 
 namespace crewd::tools {
 
@@ -12,6 +12,6 @@ namespace crewd::tools {
                               const queue::Wake& message);
 
 void add_approval_commands(intake::Commands& commands, const config::Live& config, store::Database& db,
-                           ApprovalDesk& desk, const ApprovalCards& cards);
+                           ApprovalService& approvals, const ApprovalCards& cards);
 
 }  // namespace crewd::tools

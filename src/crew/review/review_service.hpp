@@ -10,9 +10,9 @@ namespace crewd::crew {
 
 inline constexpr std::string_view review_purpose = "review";
 
-class ReviewDesk {
+class ReviewService {
  public:
-  ReviewDesk(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, Tasks& tasks);
+  ReviewService(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, Tasks& tasks);
 
   /// Opens one review for the session's changes that have none.
   void review_changes(store::Transaction& tx, const agent::Turn& turn);
@@ -43,7 +43,7 @@ class ReviewDesk {
 };
 
 /// The `review` tool, which only the reviewer's session is offered.
-[[nodiscard]] std::shared_ptr<agent::Tool> make_review_tool(store::Database& db, ReviewDesk& desk,
+[[nodiscard]] std::shared_ptr<agent::Tool> make_review_tool(store::Database& db, ReviewService& reviews,
                                                             queue::Outbox& outbox);
 
 }  // namespace crewd::crew

@@ -11,9 +11,9 @@
 
 namespace crewd::tools {
 
-class ApprovalDesk final : public Approvals, public agent::TurnObserver {
+class ApprovalService final : public Approvals, public agent::TurnObserver {
  public:
-  ApprovalDesk(agent::Workshop& workshop, queue::Timers& timers, ApprovalCards& cards, const Audit& audit);
+  ApprovalService(agent::Workshop& workshop, queue::Timers& timers, ApprovalCards& cards, const Audit& audit);
 
   Task<std::optional<agent::ToolResult>> clear(const agent::Call& call, Request request) override;
   Result<> decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner);

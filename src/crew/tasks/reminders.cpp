@@ -1,4 +1,4 @@
-#include "upkeep.hpp"
+#include "reminders.hpp"
 
 #include <algorithm>
 
@@ -57,11 +57,10 @@ std::string task_note(const TaskRecord& task, Time now) {
 }
 
 bool expects_wake(store::Database& db, std::string_view session) {
-  return !work::awaited_by(db, session).empty() ||
-         !tools::pending_approvals(db, session).empty();
+  return !work::awaited_by(db, session).empty() || !tools::pending_approvals(db, session).empty();
 }
 
-Upkeep::Upkeep(store::Database& db, Tasks& tasks, queue::Inbox& inbox, queue::Timers& timers)
+Reminders::Reminders(store::Database& db, Tasks& tasks, queue::Inbox& inbox, queue::Timers& timers)
     : db_(db), tasks_(tasks), inbox_(inbox), timers_(timers) {
   tasks.on_saved([this](store::Transaction& tx, const TaskRecord& task) { saved(tx, task); });
   timers.on(reminder_kind, [this](store::Transaction& tx, const queue::Timer& timer) {
@@ -69,8 +68,8 @@ Upkeep::Upkeep(store::Database& db, Tasks& tasks, queue::Inbox& inbox, queue::Ti
   });
 }
 
-void Upkeep::turn_ended(store::Transaction& tx, const agent::Turn& turn, queue::Ending ending, std::string_view words,
-                        TaskRecord task) {
+void Reminders::turn_ended(store::Transaction& tx, const agent::Turn& turn, queue::Ending ending,
+                           std::string_view words, TaskRecord task) {
   if (task.state == TaskState::in_review) return;
   if (turn.attended() || turn.first().origin != queue::Origin::daemon) {
     task.state = TaskState::open;
@@ -85,7 +84,7 @@ void Upkeep::turn_ended(store::Transaction& tx, const agent::Turn& turn, queue::
   tasks_.save(tx, task);
 }
 
-void Upkeep::saved(store::Transaction& tx, const TaskRecord& task) {
+void Reminders::saved(store::Transaction& tx, const TaskRecord& task) {
   schedule(tx, task);
   if (task.under_way()) return;
   // A question's thread goes on being one conversation, so what was granted in it stays.
@@ -93,7 +92,7 @@ void Upkeep::saved(store::Transaction& tx, const TaskRecord& task) {
   if (const auto parent = find_task(db_, task.parent)) schedule(tx, *parent);
 }
 
-void Upkeep::schedule(store::Transaction& tx, const TaskRecord& task) {
+void Reminders::schedule(store::Transaction& tx, const TaskRecord& task) {
   const std::string key = std::to_string(task.id);
   if (const auto due = next_reminder(task, tx.now()); due && !task.session.empty()) {
     timers_.set(tx, {.kind = reminder_kind, .key = key, .due = *due, .deadline = true});
@@ -102,7 +101,7 @@ void Upkeep::schedule(store::Transaction& tx, const TaskRecord& task) {
   }
 }
 
-void Upkeep::remind(store::Transaction& tx, TaskRecord task) {
+void Reminders::remind(store::Transaction& tx, TaskRecord task) {
   // Whatever it waits for ends in a turn, and the end of that turn sets this timer again.
   if (inbox_.has_open(task.session) || expects_wake(db_, task.session) || !next_reminder(task, tx.now())) return;
   if (task.reminders >= most_reminders) {
@@ -113,7 +112,7 @@ void Upkeep::remind(store::Transaction& tx, TaskRecord task) {
            .agent = task.agent,
            .session = task.session,
            .reply_to = task.thread,
-.work = work::current_in(db_, task.session),
+           .work = work::current_in(db_, task.session),
            .text = fmt::format("Your task has gone quiet and owes {}. Give it now, with the task tool or in writing. "
                                "If work is left, do that first; if you need something, ask for it.",
                                owed_by(task)),

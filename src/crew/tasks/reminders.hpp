@@ -1,4 +1,4 @@
-// Upkeep: counts a task's turns, tells its agent what it owes, and asks for that when the task has gone quiet.
+// Reminders: counts a task's turns, tells its agent what it owes, and asks for that when the task has gone quiet.
 // Use from the event loop only.
 #pragma once
 
@@ -17,9 +17,9 @@ namespace crewd::crew {
 /// For the user turn. Empty for a task that owes nothing.
 [[nodiscard]] std::string task_note(const TaskRecord& task, Time now);
 
-class Upkeep {
+class Reminders {
  public:
-  Upkeep(store::Database& db, Tasks& tasks, queue::Inbox& inbox, queue::Timers& timers);
+  Reminders(store::Database& db, Tasks& tasks, queue::Inbox& inbox, queue::Timers& timers);
 
   /// `words` are the last that the agent said in the turn.
   void turn_ended(store::Transaction& tx, const agent::Turn& turn, queue::Ending ending, std::string_view words,

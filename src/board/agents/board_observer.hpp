@@ -1,4 +1,4 @@
-// Foreman: the board's part in its members' turns. It briefs them, opens their folders, and sees how they end.
+// BoardObserver: the board's part in its members' turns. It briefs them, opens their folders, and sees how they end.
 // Use from the event loop only.
 #pragma once
 
@@ -8,9 +8,9 @@
 
 namespace crewd::board {
 
-class Foreman final : public agent::TurnObserver {
+class BoardObserver final : public agent::TurnObserver {
  public:
-  Foreman(store::Database& db, const queue::Inbox& inbox, Duties& duties, Dispatcher& dispatcher)
+  BoardObserver(store::Database& db, const queue::Inbox& inbox, Duties& duties, Dispatcher& dispatcher)
       : db_(db), inbox_(inbox), duties_(duties), dispatcher_(dispatcher) {}
 
   void extend_prompt(const agent::Turn& turn, std::string& system) override;

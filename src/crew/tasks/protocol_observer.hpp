@@ -1,5 +1,5 @@
-// Clerk: follows each turn. It reads the forms in whatever an agent says, by any route, and tells the agent where its
-// task and its discussion stand. Use from the event loop only.
+// ProtocolObserver: follows each turn. It reads the forms in whatever an agent says, by any route, and tells the agent
+// where its task and its discussion stand. Use from the event loop only.
 #pragma once
 
 #include <string>
@@ -10,28 +10,29 @@
 #include "../delegation/delegations.hpp"
 #include "../delegation/reports.hpp"
 #include "../discussion/moderator.hpp"
+#include "orphans.hpp"
+#include "reminders.hpp"
 #include "steps.hpp"
 #include "task_lists.hpp"
-#include "upkeep.hpp"
-#include "orphans.hpp"
 
 namespace crewd::crew {
 
-class Clerk final : public agent::TurnObserver {
+class ProtocolObserver final : public agent::TurnObserver {
  public:
   /// Those to whom it passes what it reads.
-  struct Desks {
+  struct Parts {
     Steps& steps;
-    Upkeep& upkeep;
+    Reminders& reminders;
     TaskLists& lists;
     Delegations& delegations;
     Reports& reports;
     const Names& names;
     Moderator& moderator;
- Orphans& orphans;
+    Orphans& orphans;
   };
 
-  Clerk(agent::Workshop& workshop, Desks desks) : workshop_(workshop), db_(workshop.writer.db()), desks_(desks) {}
+  ProtocolObserver(agent::Workshop& workshop, Parts parts)
+      : workshop_(workshop), db_(workshop.writer.db()), parts_(parts) {}
 
   Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
   [[nodiscard]] std::string briefing(const agent::Turn& turn) override;
@@ -64,7 +65,7 @@ class Clerk final : public agent::TurnObserver {
 
   agent::Workshop& workshop_;
   store::Database& db_;
-  Desks desks_;
+  Parts parts_;
   Closing closing_;
 };
 

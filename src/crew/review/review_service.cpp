@@ -1,4 +1,4 @@
-#include "review_desk.hpp"
+#include "review_service.hpp"
 
 #include <algorithm>
 
@@ -44,7 +44,7 @@ std::string request_to_post(const Review& review) {
 
 }  // namespace
 
-ReviewDesk::ReviewDesk(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, Tasks& tasks)
+ReviewService::ReviewService(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, Tasks& tasks)
     : config_(config), inbox_(inbox), outbox_(outbox), tasks_(tasks) {
   tasks.on_review_due(
       [this](auto& tx, const TaskRecord& task, const Closeout& closeout) { review_task(tx, task, closeout); });
@@ -60,7 +60,7 @@ ReviewDesk::ReviewDesk(const config::Live& config, queue::Inbox& inbox, queue::O
   });
 }
 
-void ReviewDesk::review_changes(store::Transaction& tx, const agent::Turn& turn) {
+void ReviewService::review_changes(store::Transaction& tx, const agent::Turn& turn) {
   auto changes = changes_to_review(tx.db(), turn.session.key);
   if (changes.empty()) return;
   std::vector<std::string> files;
@@ -79,7 +79,7 @@ void ReviewDesk::review_changes(store::Transaction& tx, const agent::Turn& turn)
        std::move(changes));
 }
 
-void ReviewDesk::review_task(store::Transaction& tx, const TaskRecord& task, const Closeout& closeout) {
+void ReviewService::review_task(store::Transaction& tx, const TaskRecord& task, const Closeout& closeout) {
   auto changes = changes_to_review(tx.db(), task.session);
   // A newer closeout takes the place of the one under review.
   if (auto earlier = review_of_task(tx.db(), task.id)) {
@@ -105,7 +105,7 @@ void ReviewDesk::review_task(store::Transaction& tx, const TaskRecord& task, con
        std::move(changes));
 }
 
-void ReviewDesk::open(store::Transaction& tx, Review review, std::vector<RoleChange> changes) {
+void ReviewService::open(store::Transaction& tx, Review review, std::vector<RoleChange> changes) {
   write_review(tx, review);
   review.request.insert(0, fmt::format("Review {}: {}'s {}", review.id, review.author, review.title));
   std::ranges::sort(changes, {}, &RoleChange::id);
@@ -130,7 +130,7 @@ void ReviewDesk::open(store::Transaction& tx, Review review, std::vector<RoleCha
                    .notice = true});
 }
 
-void ReviewDesk::wake_reviewer(store::Transaction& tx, const queue::OutboxRow& request) {
+void ReviewService::wake_reviewer(store::Transaction& tx, const queue::OutboxRow& request) {
   auto review = find_review(tx.db(), to_integer(request.key.substr(request_prefix.size())).value_or(0));
   if (!review || review->verdict != Verdict::pending) return;
   queue::Wake wake{.agent = review->reviewer,
@@ -148,7 +148,7 @@ void ReviewDesk::wake_reviewer(store::Transaction& tx, const queue::OutboxRow& r
   write_review(tx, *review);
 }
 
-std::string ReviewDesk::take_findings(store::Transaction& tx, Review& review, std::string_view words) {
+std::string ReviewService::take_findings(store::Transaction& tx, Review& review, std::string_view words) {
   extend(review, read_assessment(words));
   std::string owed = join(missing(review), ", ");
   if (owed.empty()) {
@@ -161,12 +161,12 @@ std::string ReviewDesk::take_findings(store::Transaction& tx, Review& review, st
   return owed;
 }
 
-bool ReviewDesk::overhear(store::Transaction& tx, const agent::Turn& turn, std::string_view words) {
+bool ReviewService::overhear(store::Transaction& tx, const agent::Turn& turn, std::string_view words) {
   auto review = review_in(tx.db(), turn.session.key);
   return review && take_findings(tx, *review, words).empty();
 }
 
-void ReviewDesk::hear(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
+void ReviewService::hear(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
   auto review = review_in(tx.db(), turn.session.key);
   if (!review || outcome.ending == queue::Ending::waiting) return;
   const std::string reviewer = review->reviewer;
@@ -184,14 +184,14 @@ void ReviewDesk::hear(store::Transaction& tx, const agent::Turn& turn, const age
            .agent = reviewer,
            .session = turn.session.key,
            .reply_to = turn.reply_to(),
-.work = turn.first().work,
-.text = fmt::format("Review {} is not complete. It lacks: {}. Give that, and end with the verdict.",
+           .work = turn.first().work,
+           .text = fmt::format("Review {} is not complete. It lacks: {}. Give that, and end with the verdict.",
                                review->id, owed),
            .purpose = std::string(review_purpose)});
   if (!woken) ask_owner(tx, *review, woken.error().message);
 }
 
-void ReviewDesk::ask_owner(store::Transaction& tx, Review& review, std::string_view why) {
+void ReviewService::ask_owner(store::Transaction& tx, Review& review, std::string_view why) {
   const auto config = config_.get();
   review.reviewer.clear();
   review.reviewer_session.clear();
@@ -206,7 +206,7 @@ void ReviewDesk::ask_owner(store::Transaction& tx, Review& review, std::string_v
                    .buttons = review_buttons(review.id)});
 }
 
-void ReviewDesk::close_card(store::Transaction& tx, const Review& review, const std::string& text) {
+void ReviewService::close_card(store::Transaction& tx, const Review& review, const std::string& text) {
   if (review.card.conversation.empty()) return;
   outbox_.add(tx, {.key = card_key(review) + ":closed",
                    .to = review.card,
@@ -215,7 +215,7 @@ void ReviewDesk::close_card(store::Transaction& tx, const Review& review, const 
                    .replaces = card_key(review)});
 }
 
-void ReviewDesk::withdraw_if_empty(store::Transaction& tx, Review review) {
+void ReviewService::withdraw_if_empty(store::Transaction& tx, Review review) {
   if (review.verdict != Verdict::pending || review.task != 0 || !changes_under(tx.db(), review.id).empty()) return;
   review.verdict = Verdict::withdrawn;
   review.decided_at = tx.now();
@@ -224,7 +224,7 @@ void ReviewDesk::withdraw_if_empty(store::Transaction& tx, Review review) {
              fmt::format("Review {} of {}'s {} is no longer needed.", review.id, review.author, review.title));
 }
 
-std::string ReviewDesk::settle_changes(store::Transaction& tx, const Review& review) {
+std::string ReviewService::settle_changes(store::Transaction& tx, const Review& review) {
   std::string text;
   for (RoleChange& change : changes_under(tx.db(), review.id)) {
     if (accepts(review.verdict)) {
@@ -244,7 +244,7 @@ std::string ReviewDesk::settle_changes(store::Transaction& tx, const Review& rev
   return text;
 }
 
-std::string ReviewDesk::decide(store::Transaction& tx, Review& review, std::string_view reviewer) {
+std::string ReviewService::decide(store::Transaction& tx, Review& review, std::string_view reviewer) {
   review.reviewer = reviewer;
   review.decided_at = tx.now();
   write_review(tx, review);
@@ -263,7 +263,7 @@ std::string ReviewDesk::decide(store::Transaction& tx, Review& review, std::stri
   return text;
 }
 
-void ReviewDesk::tell_author(store::Transaction& tx, const Review& review, const std::string& text) {
+void ReviewService::tell_author(store::Transaction& tx, const Review& review, const std::string& text) {
   if (review.task != 0 && tasks_.record_review(tx, review.task, {accepts(review.verdict), review.reviewer, text}))
     return;
   if (review.verdict != Verdict::needs_revision) return;
@@ -273,7 +273,7 @@ void ReviewDesk::tell_author(store::Transaction& tx, const Review& review, const
                       .agent = review.author,
                       .session = review.author_session,
                       .reply_to = review.thread,
-.work = work::current_in(tx.db(), review.author_session),
+                      .work = work::current_in(tx.db(), review.author_session),
                       .text = fmt::format("{} asks you to revise your {}.\n\n{}", review.reviewer, review.title, text),
                       .purpose = "review.revise"});
 }

@@ -1,4 +1,4 @@
-#include "clerk.hpp"
+#include "protocol_observer.hpp"
 
 #include <algorithm>
 
@@ -41,34 +41,34 @@ void collect_written(const Json& arguments, std::string& text) {
 
 }  // namespace
 
-Task<> Clerk::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
+Task<> ProtocolObserver::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
   if (wake.id != turn.wakes.back().id || turn.session.is_subagent()) co_return;
   const auto task = current_task(db_, turn.session.key);
-  for (const std::string& note : {task ? task_note(*task, workshop_.clock.now()) : "", desks_.moderator.note(turn)}) {
+  for (const std::string& note : {task ? task_note(*task, workshop_.clock.now()) : "", parts_.moderator.note(turn)}) {
     if (!note.empty()) input.text += "\n\n" + note;
   }
 }
 
-std::string Clerk::briefing(const agent::Turn& turn) {
+std::string ProtocolObserver::briefing(const agent::Turn& turn) {
   const auto task = current_task(db_, turn.session.key);
   const auto checkpoint = task ? find_checkpoint(db_, task->checkpoint) : std::nullopt;
   return checkpoint ? checkpoint->text : "";
 }
 
-void Clerk::after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
-                       const model::Entry& result) {
+void ProtocolObserver::after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
+                                  const model::Entry& result) {
   if ((call.name != "write" && call.name != "edit") || result.is_error || !call.arguments.contains("TASKS.md")) return;
   const Json arguments = parse_json_or_null(call.arguments);
   if (fs::path(text_at(arguments, "path") + text_at(arguments, "file_path")).filename() != "TASKS.md") return;
-  tx.after_commit([this, agent = turn.session.agent] { desks_.lists.refresh(agent); });
+  tx.after_commit([this, agent = turn.session.agent] { parts_.lists.refresh(agent); });
   // A heartbeat that tidies the file starts no task.
   if (turn.session.is_subagent() || turn.first().origin == queue::Origin::daemon) return;
   std::string written;
   collect_written(arguments, written);
-  desks_.steps.read_ledger_edit(tx, turn, written);
+  parts_.steps.read_ledger_edit(tx, turn, written);
 }
 
-std::optional<TaskRecord> Clerk::reporting_task(const agent::Turn& turn) const {
+std::optional<TaskRecord> ProtocolObserver::reporting_task(const agent::Turn& turn) const {
   auto latest = latest_task(db_, turn.session.key);
   if (!latest || latest->parent != 0) return latest;
   auto delegated = last_delegated(db_, turn.session.key);
@@ -76,12 +76,12 @@ std::optional<TaskRecord> Clerk::reporting_task(const agent::Turn& turn) const {
   return closeout && closeout->turn == turn.key() ? delegated : latest;
 }
 
-std::optional<Link> Clerk::delegator_of(const agent::Turn& turn) const {
+std::optional<Link> ProtocolObserver::delegator_of(const agent::Turn& turn) const {
   const auto task = reporting_task(turn);
   return task && task->parent != 0 ? find_link(db_, task->id) : std::nullopt;
 }
 
-const config::Agent* Clerk::target_of(const agent::Turn& turn, const Card& anchor) const {
+const config::Agent* ProtocolObserver::target_of(const agent::Turn& turn, const Card& anchor) const {
   // An agent also repeats the anchor of its own task, and of one that it has handed over.
   const config::Agent* target = agent::agent_called(*turn.config, anchor.owner);
   if (target == nullptr || target->id == turn.session.agent || Delegations::handed_over(db_, turn, anchor))
@@ -90,20 +90,20 @@ const config::Agent* Clerk::target_of(const agent::Turn& turn, const Card& ancho
   return link && link->agent == target->id ? nullptr : target;
 }
 
-void Clerk::delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply) {
+void ProtocolObserver::delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply) {
   auto card = read_anchor(reply.text);
   if (!card) return;
   reply.hands_over = false;
   if (target_of(turn, *card) == nullptr) return;
   if (card->objective.empty()) card->objective = card->title;
   const auto task = tools::may_use(db_, turn, "delegate")
-                        ? desks_.delegations.start(tx, turn, {.card = std::move(*card), .anchor = reply.text})
+                        ? parts_.delegations.start(tx, turn, {.card = std::move(*card), .anchor = reply.text})
                         : fail("The tool settings do not let {} use `delegate` here.", turn.session.agent);
   if (!task)
     closing_.notices.push_back(notice_after(turn, reply.key, "Nothing was delegated. " + task.error().message));
 }
 
-void Clerk::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) {
+void ProtocolObserver::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) {
   closing_ = {};
   if (turn.session.is_subagent()) return;
   queue::Outgoing& reply = outcome.reply;
@@ -111,23 +111,23 @@ void Clerk::review(store::Transaction& tx, const agent::Turn& turn, agent::Outco
     closing_.words = chat::visible_text(outcome.text);
     // A reply that is posted nowhere can hold forms all the same.
     std::string unposted = reply.text.empty() ? closing_.words : "";
-    std::string told = reply.text.empty() ? desks_.steps.read(tx, turn, {}, unposted)
-                                          : desks_.steps.read(tx, turn, reply.to, reply.text);
+    std::string told = reply.text.empty() ? parts_.steps.read(tx, turn, {}, unposted)
+                                          : parts_.steps.read(tx, turn, reply.to, reply.text);
     if (!told.empty()) closing_.notices.push_back(notice_after(turn, reply.key, std::move(told)));
     delegate_in_writing(tx, turn, reply);
   }
   if (turn.first().quiet) return;
-  if (auto notice = desks_.moderator.hear(tx, turn, reply, outcome.ending))
+  if (auto notice = parts_.moderator.hear(tx, turn, reply, outcome.ending))
     closing_.notices.push_back(std::move(*notice));
 
   // The delegator is woken in its own thread, by the report, and not here as well.
   const auto link =
       reply.hands_over && reply.text.contains('@') && !turn.attended() ? delegator_of(turn) : std::nullopt;
-  closing_.calls_delegator = link && contains_ignoring_case(desks_.names.addressees(reply), link->agent);
+  closing_.calls_delegator = link && contains_ignoring_case(parts_.names.addressees(reply), link->agent);
   if (closing_.calls_delegator) reply.hands_over = false;
 }
 
-void Clerk::answering(const agent::Turn& turn, tools::HandoffAnswer& answer) {
+void ProtocolObserver::answering(const agent::Turn& turn, tools::HandoffAnswer& answer) {
   closing_.answered_session = answer.sender_session;
   if (const auto link = delegator_of(turn)) answer.text = with_unreported(*link, answer.text);
   const auto task = reporting_task(turn);
@@ -137,11 +137,11 @@ void Clerk::answering(const agent::Turn& turn, tools::HandoffAnswer& answer) {
   }
 }
 
-void Clerk::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
+void ProtocolObserver::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
   for (const queue::Outgoing& notice : closing_.notices) {
     if (!notice.to.conversation.empty()) workshop_.outbox.add(tx, notice);
   }
-  if (turn.agent() == nullptr) return desks_.orphans.turn_failed(tx, turn);
+  if (turn.agent() == nullptr) return parts_.orphans.turn_failed(tx, turn);
   const auto task = latest_task(db_, turn.session.key);
   if (!task) return;
   const auto link = delegator_of(turn);
@@ -152,21 +152,21 @@ void Clerk::finished(store::Transaction& tx, const agent::Turn& turn, const agen
   }
   if (link) {
     closing_.words = with_unreported(*link, closing_.words);
-    desks_.reports.turn_ended(tx, turn, find_task(db_, link->task).value(),
+    parts_.reports.turn_ended(tx, turn, find_task(db_, link->task).value(),
                               {.outcome = outcome,
                                .words = closing_.words,
                                .calls_delegator = closing_.calls_delegator,
                                .returned = link->session == closing_.answered_session});
   }
-  if (task->under_way()) desks_.upkeep.turn_ended(tx, turn, outcome.ending, closing_.words, *task);
+  if (task->under_way()) parts_.reminders.turn_ended(tx, turn, outcome.ending, closing_.words, *task);
 }
 
-void Clerk::posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
+void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
   queue::Outgoing& post = posting.outgoing;
   if (turn.session.is_subagent() || post.text.empty() || !post.replaces.empty()) return;
   const auto anchor = read_anchor(post.text);
   if (const config::Agent* target = anchor ? target_of(turn, *anchor) : nullptr) {
-    const auto allowed = desks_.delegations.permit(db_, turn, target->id);
+    const auto allowed = parts_.delegations.permit(db_, turn, target->id);
     if (!allowed) {
       posting.refusal = "The anchor was not posted. " + allowed.error().message;
       return;
@@ -176,7 +176,7 @@ void Clerk::posting(store::Transaction& tx, const agent::Turn& turn, tools::Post
   // signal.
   if (anchor || (post.to.thread.empty() && read_closeout(post.text))) post.hands_over = false;
   std::string text = post.text;
-  const std::string told = desks_.steps.read(tx, turn, post.to, text);
+  const std::string told = parts_.steps.read(tx, turn, post.to, text);
   if (!told.empty() && !thread_of(turn).conversation.empty())
     workshop_.outbox.add(tx, notice_after(turn, post.key, told));
   if (text.size() < post.text.size() && without_entries(post.text) == text && post.file.empty()) {
@@ -188,10 +188,10 @@ void Clerk::posting(store::Transaction& tx, const agent::Turn& turn, tools::Post
       link && (same_place(post.to, turn.reply_to()) || same_place(post.to, link->thread))) {
     Reports::hold(tx, std::move(*link), post.text);
   }
-  if (const auto notice = desks_.moderator.hear(tx, turn, post, std::nullopt)) workshop_.outbox.add(tx, *notice);
+  if (const auto notice = parts_.moderator.hear(tx, turn, post, std::nullopt)) workshop_.outbox.add(tx, *notice);
 }
 
-void Clerk::handing_off(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
+void ProtocolObserver::handing_off(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
   if (turn.session.is_subagent()) return;
   const queue::Wake& wake = handoff.wake;
   if (mention_said_it(workshop_, turn, wake)) {
@@ -204,7 +204,7 @@ void Clerk::handing_off(store::Transaction& tx, const agent::Turn& turn, tools::
     const Card packet = read_packet(wake.text);
     if (card->objective.empty()) card->objective = packet.objective.empty() ? wake.text : packet.objective;
     if (card->done_when.empty()) card->done_when = packet.done_when;
-    if (const auto linked = desks_.delegations.adopt(tx, turn, wake, *card); !linked)
+    if (const auto linked = parts_.delegations.adopt(tx, turn, wake, *card); !linked)
       handoff.refusal = linked.error().message;
   } else if (passes_on(tx, turn, handoff)) {
     handoff.wakes_target = false;
@@ -212,11 +212,11 @@ void Clerk::handing_off(store::Transaction& tx, const agent::Turn& turn, tools::
   }
 }
 
-bool Clerk::passes_on(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
+bool ProtocolObserver::passes_on(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
   std::string text = handoff.wake.text;
   const bool closes = read_closeout(text).has_value();
   const bool has_entry = closes || read_checkpoint(text);
-  if (has_entry) handoff.note = desks_.steps.read(tx, turn, {}, text);
+  if (has_entry) handoff.note = parts_.steps.read(tx, turn, {}, text);
   const auto task = reporting_task(turn);
   if (auto link = delegator_of(turn); link && link->agent == handoff.wake.agent) {
     if (has_entry) return true;

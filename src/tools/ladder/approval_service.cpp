@@ -1,4 +1,4 @@
-#include "desk.hpp"
+#include "approval_service.hpp"
 
 #include <algorithm>
 
@@ -71,12 +71,13 @@ agent::ToolResult committed(store::Transaction& tx, const agent::ToolResult& res
 
 }  // namespace
 
-ApprovalDesk::ApprovalDesk(agent::Workshop& workshop, queue::Timers& timers, ApprovalCards& cards, const Audit& audit)
+ApprovalService::ApprovalService(agent::Workshop& workshop, queue::Timers& timers, ApprovalCards& cards,
+                                 const Audit& audit)
     : workshop_(workshop), timers_(timers), cards_(cards), audit_(audit) {
   timers.on(expiry_timer, [this](store::Transaction& tx, const queue::Timer& timer) { expire(tx, timer); });
 }
 
-Task<std::optional<agent::ToolResult>> ApprovalDesk::clear(const agent::Call& call, Request request) {
+Task<std::optional<agent::ToolResult>> ApprovalService::clear(const agent::Call& call, Request request) {
   const agent::Turn& turn = call.turn;
   request.action = mask_secrets(std::move(request.action));
   request.reason = mask_secrets(std::move(request.reason));
@@ -108,7 +109,7 @@ Task<std::optional<agent::ToolResult>> ApprovalDesk::clear(const agent::Call& ca
   }};
 }
 
-agent::ToolResult ApprovalDesk::ask(store::Transaction& tx, const agent::Turn& turn, Approval approval) {
+agent::ToolResult ApprovalService::ask(store::Transaction& tx, const agent::Turn& turn, Approval approval) {
   const std::vector<Approval> open = undecided_approvals(tx.db(), approval.session);
   const auto same = std::ranges::find_if(open, [&](const Approval& one) { return one.is_for(approval.request); });
   if (same != open.end()) return waiting_for(same->id);
@@ -129,7 +130,7 @@ agent::ToolResult ApprovalDesk::ask(store::Transaction& tx, const agent::Turn& t
   return waiting_for(*id);
 }
 
-Result<> ApprovalDesk::decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner) {
+Result<> ApprovalService::decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner) {
   std::optional<Approval> approval = find_approval(tx.db(), id);
   if (!approval) return fail("There is no request {}. `crewd approvals` lists the open ones.", id);
   if (approval->stage != Stage::pending) return fail("Request {} is closed already.", id);
@@ -143,7 +144,7 @@ Result<> ApprovalDesk::decide(store::Transaction& tx, std::int64_t id, Answer an
   return {};
 }
 
-void ApprovalDesk::expire(store::Transaction& tx, const queue::Timer& timer) {
+void ApprovalService::expire(store::Transaction& tx, const queue::Timer& timer) {
   std::optional<Approval> approval = find_approval(tx.db(), to_integer(timer.key).value_or(0));
   if (!approval || approval->stage != Stage::pending) return;
   approval->stage = Stage::expired;
@@ -151,7 +152,7 @@ void ApprovalDesk::expire(store::Transaction& tx, const queue::Timer& timer) {
   wake_agent(tx, *approval);
 }
 
-void ApprovalDesk::withdraw(store::Transaction& tx, const std::string& session, std::optional<work::Id> only) {
+void ApprovalService::withdraw(store::Transaction& tx, const std::string& session, std::optional<work::Id> only) {
   for (Approval& approval : undecided_approvals(tx.db(), session)) {
     if (only && workshop_.inbox.find(approval.wake).value_or(queue::Item{}).work != *only) continue;
     approval.stage = Stage::withdrawn;
@@ -159,14 +160,14 @@ void ApprovalDesk::withdraw(store::Transaction& tx, const std::string& session, 
   }
 }
 
-void ApprovalDesk::close(store::Transaction& tx, const Approval& approval, bool always) {
+void ApprovalService::close(store::Transaction& tx, const Approval& approval, bool always) {
   update_approval(tx, approval);
   timers_.cancel(tx, expiry_timer, std::to_string(approval.id));
   cards_.close(tx, approval, always);
 }
 
 /// The work goes on as it began: for the same sender, in the same place, with the same model.
-void ApprovalDesk::wake_agent(store::Transaction& tx, const Approval& approval) {
+void ApprovalService::wake_agent(store::Transaction& tx, const Approval& approval) {
   const queue::Item asked = workshop_.inbox.find(approval.wake).value_or(queue::Item{{.reply_to = approval.thread}});
   const queue::Wake wake{.key = fmt::format("approval:{}", approval.id),
                          .agent = approval.agent,
@@ -174,7 +175,7 @@ void ApprovalDesk::wake_agent(store::Transaction& tx, const Approval& approval) 
                          .reply_to = asked.reply_to,
                          .sender = asked.sender,
                          .hops = asked.hops,
-.work = asked.work,
+                         .work = asked.work,
                          .text = news_of(approval),
                          .from_owner = asked.from_owner,
                          .purpose = std::string(approval_purpose),
@@ -187,7 +188,7 @@ void ApprovalDesk::wake_agent(store::Transaction& tx, const Approval& approval) 
   }
 }
 
-Task<> ApprovalDesk::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
+Task<> ApprovalService::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
   if (wake.purpose != approval_purpose) co_return;
   std::optional<Approval> approval = find_approval(workshop_.writer.db(), to_integer(wake.data).value_or(0));
   if (!approval) co_return;
@@ -198,7 +199,7 @@ Task<> ApprovalDesk::prepare(const agent::Turn& turn, const queue::Item& wake, m
   if (approval->stage == Stage::done) input.text += "\n" + approval->result;
 }
 
-Task<agent::ToolResult> ApprovalDesk::run_approved(const agent::Turn& turn, Approval& approval) {
+Task<agent::ToolResult> ApprovalService::run_approved(const agent::Turn& turn, Approval& approval) {
   const Request& request = approval.request;
   const Json arguments = parse_json_or_null(approval.arguments);
   const agent::Call call{turn, arguments, fmt::format("approval:{}", approval.id)};

@@ -1,4 +1,4 @@
-#include "foreman.hpp"
+#include "board_observer.hpp"
 
 #include "crewd/board/briefing.hpp"
 #include "crewd/board/prompts.hpp"
@@ -10,11 +10,11 @@
 
 namespace crewd::board {
 
-void Foreman::extend_prompt(const agent::Turn& turn, std::string& system) {
+void BoardObserver::extend_prompt(const agent::Turn& turn, std::string& system) {
   if (const config::BoardSeat* seat = seat_in(turn)) system += compose_prompt(*turn.config->board, *seat) + "\n\n";
 }
 
-Task<> Foreman::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
+Task<> BoardObserver::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
   if (seat_in(turn) == nullptr) co_return;
   if (wake.purpose == duty_purpose && wake.fresh) {
     input.text += "\n\n" + briefing(turn);
@@ -23,13 +23,13 @@ Task<> Foreman::prepare(const agent::Turn& turn, const queue::Item& wake, model:
   }
 }
 
-std::string Foreman::briefing(const agent::Turn& turn) {
+std::string BoardObserver::briefing(const agent::Turn& turn) {
   const auto duty = duty_in(db_, turn.session.key);
   if (!duty) return {};
   return board::briefing(db_, *turn.config->board, find_member(db_, duty->member).value(), duty->task, duty->sub_task);
 }
 
-void Foreman::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
+void BoardObserver::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
   const std::string& session = turn.session.key;
   if (!is_duty_session(session)) return;
   const auto duty = duty_in(db_, session);
@@ -38,7 +38,7 @@ void Foreman::finished(store::Transaction& tx, const agent::Turn& turn, const ag
   if (!waits && !inbox_.has_open(session)) dispatcher_.left_undone(tx, *duty, turn, outcome);
 }
 
-void Foreman::open_folders(const agent::Turn& turn, tools::Boundary& boundary) const {
+void BoardObserver::open_folders(const agent::Turn& turn, tools::Boundary& boundary) const {
   const config::BoardSeat* seat = seat_in(turn);
   if (seat == nullptr) return;
   const auto duty = duty_in(db_, turn.session.key);
