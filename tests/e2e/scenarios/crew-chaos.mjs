@@ -7,6 +7,8 @@ const REQUESTS = 40;
 const RUNS = [
   [1, ["faults"]],
   [1, ["kills", "faults"]],
+  [3, ["renames", "removals"]],
+  [4, ["kills", "faults", "renames", "removals"]],
   [2, ["kills", "faults"]],
 ];
 
