@@ -23,7 +23,10 @@ export default {
   async "a report for a renamed delegator is shown to the person, who can end its task"(w) {
     await w.start();
     const gate = new Gate();
-    cast(w, { cto: [delegate("builder"), "Handed over."], builder: [() => gate.opened.then(() => closeout("Ship it"))] });
+    cast(w, {
+      cto: [delegate("builder"), "Handed over."],
+      builder: [() => gate.opened.then(() => closeout("Ship it"))],
+    });
     const question = w.ask(CTO);
     await posted(w, question, "Handed over.");
     await rename(w, "cto");
@@ -108,7 +111,9 @@ export default {
     w.ask(CTO);
     await until("the review", () => requestsOf(w, "ko")[0]);
     await rename(w, "ko", { board: { members } });
-    await until("the notice", () => w.slack.botMessages(CTO).some((post) => /no longer a reviewer/.test(visibleText(post))));
+    await until("the notice", () =>
+      w.slack.botMessages(CTO).some((post) => /no longer a reviewer/.test(visibleText(post))),
+    );
     assert.deepEqual(await inbox(w), ["stalled_task cto"]);
   },
 };

@@ -57,7 +57,12 @@ export default {
     async (w, command) => {
       await w.start();
       cast(w, {
-        cos: [call("task", { action: "card", type: "P", title: "All", objective: "All", doneWhen: "Done" }), delegate("cto"), "Handed over.", "Heard."],
+        cos: [
+          call("task", { action: "card", type: "P", title: "All", objective: "All", doneWhen: "Done" }),
+          delegate("cto"),
+          "Handed over.",
+          "Heard.",
+        ],
         cto: [delegate("builder"), closeout("For cto")],
         builder: [forever],
       });
@@ -84,7 +89,10 @@ export default {
     const other = await turnOf(w, "builder");
     const question = w.ask(CTO);
     await posted(w, question, "Handed over.");
-    await openCard(w, await until("the second anchor", () => w.slack.botMessages(BUILD).find(({ text }) => text.includes("Mine"))));
+    await openCard(
+      w,
+      await until("the second anchor", () => w.slack.botMessages(BUILD).find(({ text }) => text.includes("Mine"))),
+    );
     w.followUp(question, { text: "!stop" });
     const said = visibleText(await posted(w, question, "Stopped"));
     assert.match(said, /builder: "Mine"/);
@@ -97,7 +105,11 @@ export default {
 
   async "!stop in a waiting delegate's thread ends what is below, and tells the delegator"(w) {
     await w.start();
-    cast(w, { cos: [delegate("cto"), "Handed over.", "Heard."], cto: [delegate("builder"), "Passed on."], builder: [forever] });
+    cast(w, {
+      cos: [delegate("cto"), "Handed over.", "Heard."],
+      cto: [delegate("builder"), "Passed on."],
+      builder: [forever],
+    });
     const question = w.ask(HQ);
     const middle = await anchorIn(w, CTO);
     await posted(w, middle, "Passed on.");
@@ -129,8 +141,14 @@ export default {
     const anchor = () => w.slack.botMessages(BUILD)[0];
     const reopen = (request) => call("delegate", { tid: tidIn(request), message: "Go on." });
     const send = () =>
-      call("sessions_send", { sessionKey: `agent:builder:slack:channel:${BUILD}:thread:${anchor().ts}`, message: "Go on." });
-    cast(w, { cto: [delegate("builder"), "Handed over.", reopen, send, "I gave up."], builder: [forever, "At your word."] });
+      call("sessions_send", {
+        sessionKey: `agent:builder:slack:channel:${BUILD}:thread:${anchor().ts}`,
+        message: "Go on.",
+      });
+    cast(w, {
+      cto: [delegate("builder"), "Handed over.", reopen, send, "I gave up."],
+      builder: [forever, "At your word."],
+    });
     const question = w.ask(CTO);
     await posted(w, question, "Handed over.");
     await turnOf(w, "builder");
@@ -151,7 +169,8 @@ export default {
         assert.deepEqual([listed.agent, listed.type, listed.state], ["cos", "P", "open"]);
         await w.gateway.cli("tasks", "cancel", String(listed.id));
       },
-      "by !stop where it was asked for": async (w, question) => assert.match(await w.command(question, "!stop"), /the board: "News"/),
+      "by !stop where it was asked for": async (w, question) =>
+        assert.match(await w.command(question, "!stop"), /the board: "News"/),
     },
     (way) => `a board task that is cancelled ${way} takes its executor's delegate with it`,
     async (w, cancel) => {

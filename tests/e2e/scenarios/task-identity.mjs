@@ -5,7 +5,8 @@ import { BUILD, click, CTO, until } from "../rig/index.mjs";
 import { call, cast, closeout, posted, requestsOf } from "../rig/protocol.mjs";
 
 const delegate = (title) => call("delegate", { to: "builder", title, objective: "objective-marker", doneWhen: "Done" });
-const titlesOf = async (w, id) => (await w.gateway.json("tasks")).filter(({ agent }) => agent === id).map(({ title }) => title);
+const titlesOf = async (w, id) =>
+  (await w.gateway.json("tasks")).filter(({ agent }) => agent === id).map(({ title }) => title);
 
 export default {
   async 'with groupScope "main", a delegated thread is one session'(w) {
@@ -47,7 +48,11 @@ export default {
     w.gateway.writeFile("crewd.json", { board: { members: { cos: "planner", cto: "executor", ko: "reviewer" } } });
     await w.start();
     const sub_tasks = [{ name: "Write the digest", deliverable: "x", acceptance: "y" }];
-    cast(w, { cos: [call("board", { action: "plan", sub_tasks })], cto: [delegate("Index"), "Waiting."], builder: [closeout("Index")] });
+    cast(w, {
+      cos: [call("board", { action: "plan", sub_tasks })],
+      cto: [delegate("Index"), "Waiting."],
+      builder: [closeout("Index")],
+    });
     w.slack.say(BUILD, "!board add News");
     await until("the builder's turn", () => requestsOf(w, "builder")[0]);
     assert.deepEqual(await titlesOf(w, "cto"), ["Write the digest"]);

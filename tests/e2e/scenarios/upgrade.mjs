@@ -34,7 +34,10 @@ export default {
       const versions = () => w.gateway.sql("SELECT * FROM schema_versions");
       const before = await versions();
       assert.ok((await statesOfTasks(w)).includes("builder open"));
-      assert.deepEqual((await w.gateway.json("inbox")).map(({ kind }) => kind), ["approval"]);
+      assert.deepEqual(
+        (await w.gateway.json("inbox")).map(({ kind }) => kind),
+        ["approval"],
+      );
       assert.equal((await w.gateway.json("board", "tasks")).length, 1);
       assert.deepEqual(await versions(), before);
     },
