@@ -1,7 +1,7 @@
 // Where a model's window, price and abilities come from: the config, its server, the catalog, or an assumption.
 import assert from "node:assert/strict";
 import { sendJson, serve } from "../rig/http.mjs";
-import { echo, forEach } from "../rig/index.mjs";
+import { BUILD, echo, forEach } from "../rig/index.mjs";
 
 function choose(w, ref, provider = {}) {
   const [name] = ref.split("/");
@@ -89,10 +89,7 @@ export default {
 
   async "a model that nobody knows has assumed limits and an unknown price"(w) {
     choose(w, "relay/auto");
-    assert.match(
-      await w.gateway.cli("models", "list"),
-      /relay\/auto +200000 \(assumed\) .* unknown +tools \(assumed\)/,
-    );
+    assert.match(await w.gateway.cli("models", "list"), /relay\/auto +200000 \(assumed\) .* unknown +tools \(assumed\)/);
   },
 
   ...forEach(
@@ -152,6 +149,19 @@ export default {
     });
   },
 
+  async "the gateway asks a server at its first turn, and not at each"(w) {
+    await withServer(w, llamaCpp(24_576), async (baseUrl, asked) => {
+      choose(w, "own/m", { baseUrl });
+      await w.start();
+      assert.deepEqual(asked, []);
+      const root = w.ask(BUILD);
+      await w.answered(root);
+      await w.answered(w.followUp(root));
+      assert.match(await w.command(root, "!status"), /of 24576 tokens[^]*costing \$0\.0000/);
+      assert.equal(asked.filter((url) => url === "/props").length, 1);
+    });
+  },
+
   ...forEach(
     { "never answers": null, "answers nonsense": { data: [7, { id: "m", max_model_len: -1, pricing: [] }] } },
     (fault) => `a server that ${fault} about its models still serves turns`,
@@ -161,4 +171,17 @@ export default {
         assert.match(await w.command(await w.warmUp(), "!status"), /of 200000 tokens[^]*unknown price/);
       }),
   ),
+
+  async "a window that an error reveals outlasts a restart, until the config gives another"(w) {
+    const message = "This model's maximum context length is 24576 tokens. However, you requested 30000 tokens.";
+    w.model.script = (request) => (w.model.requests.length === 2 ? { status: 400, message } : echo(request));
+    const root = await w.warmUp();
+    await w.answered(w.followUp(root));
+    await w.restart("SIGTERM");
+    assert.match(await w.command(root, "!status"), /of 24576 tokens/);
+    assert.equal((await listed(w)).sources.contextWindow, "error");
+    w.provider.models[0].contextWindow = 65_536;
+    await w.reload();
+    assert.match(await w.command(root, "!status"), /of 65536 tokens/);
+  },
 };
