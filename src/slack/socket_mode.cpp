@@ -82,7 +82,7 @@ chat::Status SocketMode::status() const {
   }
   if (!api_->refusal().empty()) return {State::failed, api_->refusal(), alive_at};
   if (listening()) return {State::connected, "", alive_at};
-  return {setback_.needs_repair ? State::failed : State::connecting, setback_.why, alive_at};
+  return {last_error_.needs_repair ? State::failed : State::connecting, last_error_.why, alive_at};
 }
 
 bool SocketMode::listening() const {
@@ -97,9 +97,9 @@ Task<bool> SocketMode::until(std::function<bool()> condition, Duration limit) {
 }
 
 /// The same trouble is logged once, however long it lasts.
-void SocketMode::note(Setback setback) {
-  if (setback.why != setback_.why) log::warn("[slack] [{}] {}; will keep trying", api_->account(), setback.why);
-  setback_ = std::move(setback);
+void SocketMode::note(ConnectError error) {
+  if (error.why != last_error_.why) log::warn("[slack] [{}] {}; will keep trying", api_->account(), error.why);
+  last_error_ = std::move(error);
 }
 
 Task<> SocketMode::identify(Self self) {
@@ -119,20 +119,20 @@ Task<> SocketMode::keep_connected(Self self) {
   co_await self->listener_.starting(self->api_->account());
   for (int failures = 0; !self->stopped_;) {
     self->hurry_ = false;
-    auto setback = co_await self->serve();
+    auto error = co_await self->serve();
     // Without the identity a socket would only take events that it cannot hand over.
     while (!co_await self->api_->identified(1h)) continue;
-    if (!setback) {
+    if (!error) {
       failures = 0;
       continue;
     }
-    const Duration delay = retry_delay(failures++, setback->needs_repair);
-    self->note(std::move(*setback));
+    const Duration delay = retry_delay(failures++, error->needs_repair);
+    self->note(std::move(*error));
     co_await self->until([&] { return self->hurry_; }, delay);
   }
 }
 
-Task<std::optional<SocketMode::Setback>> SocketMode::serve() {
+Task<std::optional<SocketMode::ConnectError>> SocketMode::serve() {
   while (open_sockets_ >= max_open_sockets) co_await changed_.wait();
   auto opened = co_await open();
   if (!opened) co_return std::move(opened.error());
@@ -143,24 +143,24 @@ Task<std::optional<SocketMode::Setback>> SocketMode::serve() {
 
   if (link->notice == "link_disabled") {
     drop(link);
-    co_return Setback{"Socket Mode is switched off (link_disabled); switch it on in the app's settings", true};
+    co_return ConnectError{"Socket Mode is switched off (link_disabled); switch it on in the app's settings", true};
   }
   if (link->notice == "too_many_websockets") {
     drop(link);
-    co_return Setback{"the app has ten sockets open (too_many_websockets); stop the other programs that use it"};
+    co_return ConnectError{"the app has ten sockets open (too_many_websockets); stop the other programs that use it"};
   }
   if (link->greeted) co_return std::nullopt;
   drop(link);
-  co_return Setback{"the socket opened, but Slack did not say hello"};
+  co_return ConnectError{"the socket opened, but Slack did not say hello"};
 }
 
-Task<Result<std::shared_ptr<SocketMode::Link>, SocketMode::Setback>> SocketMode::open() {
+Task<Result<std::shared_ptr<SocketMode::Link>, SocketMode::ConnectError>> SocketMode::open() {
   const int expected_connections = open_sockets_ + 1;
   // Pacing this call is what slows a peer down that greets every socket and then drops it.
   const Answer ticket = co_await api_->call("apps.connections.open", {}, Pace::patient);
-  if (!ticket) co_return std::unexpected(Setback{ticket.error().fault.message, needs_repair(ticket.error())});
+  if (!ticket) co_return std::unexpected(ConnectError{ticket.error().fault.message, needs_repair(ticket.error())});
   auto socket = co_await api_->http().connect(text_at(*ticket, "url"), silence_limit);
-  if (!socket) co_return std::unexpected(Setback{"cannot open the socket: " + socket.error().message});
+  if (!socket) co_return std::unexpected(ConnectError{"cannot open the socket: " + socket.error().message});
 
   auto link = std::make_shared<Link>(Link{.socket = std::move(*socket), .expected_connections = expected_connections});
   links_.push_back(link);
@@ -238,7 +238,7 @@ void SocketMode::greet(const std::shared_ptr<Link>& link, const Hello& hello) {
   if (link->greeted || link->dropped) return;
   const bool was_listening = listening();
   link->greeted = true;
-  setback_ = {};
+  last_error_ = {};
   changed_.notify();
   for (const auto& older : links_) {
     if (older != link) scope_.spawn("slack socket refresh", retire(shared_from_this(), older));

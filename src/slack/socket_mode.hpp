@@ -36,7 +36,7 @@ class SocketMode : public std::enable_shared_from_this<SocketMode> {
     bool dropped = false;
     int unanswered = 0;  ///< Envelopes that wait for their commit.
   };
-  struct Setback {
+  struct ConnectError {
     std::string why;
     bool needs_repair = false;  ///< Trying again will not help until somebody acts.
   };
@@ -50,14 +50,14 @@ class SocketMode : public std::enable_shared_from_this<SocketMode> {
   static Task<> close(Self self, std::shared_ptr<Link> link);
 
   /// Opens a socket and returns when another is needed: with nothing if this one served well.
-  Task<std::optional<Setback>> serve();
-  Task<Result<std::shared_ptr<Link>, Setback>> open();
+  Task<std::optional<ConnectError>> serve();
+  Task<Result<std::shared_ptr<Link>, ConnectError>> open();
   Task<> handle(const std::shared_ptr<Link>& link, Frame frame);
   void greet(const std::shared_ptr<Link>& link, const Hello& hello);
   void drop(const std::shared_ptr<Link>& link);
   void drop_all();
   void report_gap(Time since);
-  void note(Setback setback);
+  void note(ConnectError error);
   [[nodiscard]] bool listening() const;
   /// Waits until the condition holds, and says whether it did within the limit.
   Task<bool> until(std::function<bool()> condition, Duration limit);
@@ -71,7 +71,7 @@ class SocketMode : public std::enable_shared_from_this<SocketMode> {
   std::optional<Job> identifying_;
   std::vector<std::shared_ptr<Link>> links_;  ///< Those not yet dropped.
   int open_sockets_ = 0;                      ///< Those still closing included.
-  Setback setback_;
+  ConnectError last_error_;
   Time alive_at_;
   bool hurry_ = false;
   bool stopped_ = false;

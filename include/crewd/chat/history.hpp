@@ -41,8 +41,6 @@ struct HistoryRow {
   bool deleted = false;
 };
 
-using Said = HistoryRow;
-
 class History {
  public:
   static store::Schema schema();

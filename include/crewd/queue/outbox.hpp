@@ -52,8 +52,6 @@ struct OutboxRow : Outgoing {
   std::size_t parts_sent = 0;
 };
 
-using Letter = OutboxRow;
-
 class Outbox {
  public:
   using Follower = std::function<void(store::Transaction&, const OutboxRow&)>;

@@ -99,7 +99,8 @@ void use_api(const std::string& name, const Setting& setting, Model& model) {
   } else if (name != "openai-completions" && name != "openai") {
     mark_unusable(model, setting
                              .refuse("is not an API that crewd speaks. Use anthropic-messages, openai-responses, "
-                                     "openai-completions, google-generative-ai or ollama.")
+                                     "openai-completions, azure-openai-responses, "
+                                     "google-generative-ai or ollama.")
                              .error()
                              .message);
   }

@@ -21,7 +21,7 @@ constexpr Duration reading_limit = 60s;
 /// The local chat's only record is our own.
 std::vector<chat::Message> said_locally(const chat::History& history, const chat::Address& where, int limit) {
   std::vector<chat::Message> messages;
-  for (chat::Said& said : history.between(where, 0, history.latest_sequence(), limit)) {
+  for (chat::HistoryRow& said : history.between(where, 0, history.latest_sequence(), limit)) {
     if (said.hidden) continue;
     messages.push_back({.id = std::move(said.id),
                         .sender = {.id = std::move(said.sender), .name = std::move(said.sender_name)},

@@ -84,8 +84,8 @@ queue::Outgoing upload_with(const queue::Outgoing& post, std::size_t number, con
           .file = file.relative};
 }
 
-void note_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view letter) {
-  tx.run("INSERT INTO sent_in_turn (turn, letter) VALUES (?, ?) ON CONFLICT DO NOTHING", {turn.key(), letter});
+void note_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view outbox_key) {
+  tx.run("INSERT INTO sent_in_turn (turn, letter) VALUES (?, ?) ON CONFLICT DO NOTHING", {turn.key(), outbox_key});
 }
 
 bool Replies::was_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view text) const {

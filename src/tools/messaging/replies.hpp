@@ -31,7 +31,7 @@ struct Parcel {
 [[nodiscard]] queue::Outgoing upload_with(const queue::Outgoing& post, std::size_t number, const Place& file);
 
 /// Notes that the turn has posted this outbox row where its reply will go.
-void note_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view letter);
+void note_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view outbox_key);
 
 class Replies final : public agent::TurnObserver {
  public:

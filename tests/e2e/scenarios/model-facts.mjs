@@ -89,7 +89,10 @@ export default {
 
   async "a model that nobody knows has assumed limits and an unknown price"(w) {
     choose(w, "relay/auto");
-    assert.match(await w.gateway.cli("models", "list"), /relay\/auto +200000 \(assumed\) .* unknown +tools \(assumed\)/);
+    assert.match(
+      await w.gateway.cli("models", "list"),
+      /relay\/auto +200000 \(assumed\) .* unknown +tools \(assumed\)/,
+    );
   },
 
   ...forEach(
