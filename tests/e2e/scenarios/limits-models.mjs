@@ -42,7 +42,8 @@ const ENDLESS = {
 async function withOddModel(w, { api, body, fallbacks }, play) {
   let asked = 0;
   const server = await serve((request, response) => {
-    asked += 1;
+    // The question about its models gets the same endless body, and is not counted.
+    if (request.method === "POST") asked += 1;
     pipeline(Readable.from(body()), response, () => {});
   });
   w.config.models.providers.odd = { ...w.provider, api, baseUrl: server.url };
