@@ -1,7 +1,9 @@
 #include "crewd/base/json.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <optional>
 
 #include <nlohmann/json.hpp>
 
@@ -34,6 +36,33 @@ Result<> check_bounds(std::string_view text) {
   return {};
 }
 
+/// The code unit of a \uXXXX escape at this place; 0 when there is none.
+unsigned escaped_unit(std::string_view text, std::size_t at) {
+  const std::string_view escape = text.substr(std::min(at, text.size()), 6);
+  if (escape.size() < 6 || !escape.starts_with("\\u")) return 0;
+  unsigned unit = 0;
+  std::from_chars(escape.data() + 2, escape.data() + escape.size(), unit, 16);
+  return unit;
+}
+
+/// JavaScript and Python write half of a surrogate pair when they cut a string inside an emoji. JSON's grammar allows
+/// that, and the parser does not. Each such half becomes U+FFFD. Empty when there is none.
+std::optional<std::string> without_lone_surrogates(std::string_view text) {
+  const auto is_high = [](unsigned unit) { return (unit & 0xFC00U) == 0xD800U; };
+  const auto is_low = [](unsigned unit) { return (unit & 0xFC00U) == 0xDC00U; };
+  std::optional<std::string> mended;
+  for (std::size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
+    const unsigned unit = escaped_unit(text, at);
+    if (is_high(unit) && is_low(escaped_unit(text, at + 6))) {
+      at += 6;
+    } else if (is_high(unit) || is_low(unit)) {
+      if (!mended) mended.emplace(text);
+      mended->replace(at + 2, 4, "fffd");
+    }
+  }
+  return mended;
+}
+
 }  // namespace
 
 Result<Json> parse_json(std::string_view text) {
@@ -41,6 +70,7 @@ Result<Json> parse_json(std::string_view text) {
   try {
     return Result<Json>(std::in_place, Json::parse(text));
   } catch (const Json::parse_error& error) {
+    if (const auto mended = without_lone_surrogates(text)) return parse_json(*mended);
     return fail("invalid JSON at byte {}", error.byte);
   } catch (const Json::out_of_range&) {
     return fail("invalid JSON: a number is too large");

@@ -78,6 +78,21 @@ std::string content_text(const Json& part, std::vector<model::Media>& media) {
   return "[image]";
 }
 
+/// Servers are asked to repeat their data as text. Python's SDK wraps what is not an object as {"result": ...}, and
+/// gives each item of a list a text of its own.
+bool is_told_by(std::span<const std::string> texts, const Json& data) {
+  const auto tells = [](const std::string& text, const Json& value) {
+    return value.is_string() ? value == text : parse_json_or_null(text) == value;
+  };
+  const auto is_told = [&](const Json& value) {
+    return !value.is_null() && std::ranges::any_of(texts, [&](const std::string& text) { return tells(text, value); });
+  };
+  if (is_told(data)) return true;
+  const Json& wrapped = member(data, "result");
+  return data.size() == 1 && !texts.empty() &&
+         (is_told(wrapped) || std::ranges::equal(texts, array_at(data, "result"), tells));
+}
+
 }  // namespace
 
 std::string name_prefix(std::string_view server) {
@@ -128,8 +143,8 @@ agent::ToolResult tool_result(const Json& result) {
   agent::ToolResult read{.is_error = flag_at(result, "isError")};
   std::vector<std::string> parts;
   for (const Json& part : array_at(result, "content")) parts.push_back(content_text(part, read.media));
-  if (const Json& structured = member(result, "structuredContent"); parts.empty() && !structured.is_null())
-    parts.push_back(to_text(structured));
+  const Json& structured = member(result, "structuredContent");
+  if (!structured.is_null() && !is_told_by(parts, structured)) parts.push_back(to_text(structured));
   read.text = parts.empty() ? "(no output)" : abridge(mask_secrets(join(parts, "\n")), max_result_text);
   return read;
 }
