@@ -1,5 +1,7 @@
 crewd_module(base)
 crewd_link(base utf8proc.h utf8proc)
+find_package(Iconv REQUIRED)
+target_link_libraries(crewd_base PRIVATE Iconv::Iconv)
 find_path(CREWD_SPDLOG_INCLUDE spdlog/spdlog.h REQUIRED)
 target_include_directories(crewd_base SYSTEM PRIVATE ${CREWD_SPDLOG_INCLUDE})
 set_source_files_properties(asio.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,6 +1,7 @@
 #include "crewd/base/files.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <system_error>
 
@@ -8,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "crewd/base/encoding.hpp"
 #include "crewd/base/text.hpp"
 
 namespace crewd {
@@ -86,6 +88,37 @@ Result<> replace_in(const Descriptor& folder, const fs::path& path, std::string_
   return {};
 }
 
+std::unexpected<Error> not_text() { return fail("it is not UTF-8 text; save it as UTF-8"); }
+
+/// Western text has an accent or a curly quote here and there. Longer runs are GBK or its like, or no text at all.
+Result<std::string> with_strays_decoded(std::string_view bytes) {
+  constexpr int longest_run = 2;
+  static const std::vector<std::string> upper_half = [] {
+    std::vector<std::string> characters;
+    for (int byte = 0x80; byte <= 0xFF; ++byte)
+      characters.push_back(decode(std::string(1, static_cast<char>(byte)), "windows-1252").value_or("\uFFFD"));
+    return characters;
+  }();
+  std::string text;
+  for (int run = 0; !bytes.empty();) {
+    const auto first = static_cast<unsigned char>(bytes.front());
+    const std::string_view character = bytes.substr(0, static_cast<std::size_t>(std::max(std::countl_one(first), 1)));
+    const bool stray = !is_utf8(character);
+    run = first < 0x80 ? 0 : run + static_cast<int>(stray);
+    if (run > longest_run) return not_text();
+    text += stray ? upper_half[first - 0x80] : character;
+    bytes.remove_prefix(stray ? 1 : character.size());
+  }
+  return text;
+}
+
+Result<std::string> as_utf8(std::string_view bytes) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return decode(bytes, "utf-16");
+  if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
+  return is_utf8(bytes) ? std::string(bytes) : with_strays_decoded(bytes);
+}
+
 }  // namespace
 
 Descriptor::~Descriptor() {
@@ -145,11 +178,10 @@ Result<> make_private_folder(const fs::path& path) {
 }
 
 Result<std::string> as_text(std::string_view bytes) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
-  if (bytes.contains('\0') || !is_utf8(bytes)) return fail("it is not UTF-8 text; save it as UTF-8");
-  if (!bytes.contains('\r')) return std::string(bytes);
-  return replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n");
+  Result<std::string> text = as_utf8(bytes);
+  if (text && text->contains('\0')) return not_text();
+  if (!text || !text->contains('\r')) return text;
+  return replace_all(replace_all(*text, "\r\n", "\n"), "\r", "\n");
 }
 
 }  // namespace crewd

@@ -59,7 +59,8 @@ Result<> write_beneath(const fs::path& root, const fs::path& relative, std::stri
 /// Creates the folder and its parents, for the user alone.
 Result<> make_private_folder(const fs::path& path);
 
-/// A text file's content without its byte order mark and with LF line ends. Anything but UTF-8 is refused.
+/// A text file's content as UTF-8, without its byte order mark and with LF line ends. It is UTF-16 if it has that mark,
+/// and else UTF-8, in which a stray byte is read as Windows-1252. Binary data and other encodings are refused.
 [[nodiscard]] Result<std::string> as_text(std::string_view bytes);
 
 }  // namespace crewd

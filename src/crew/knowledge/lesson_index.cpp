@@ -117,6 +117,8 @@ Result<bool> append_lesson(const tools::Place& file, const Lesson& lesson) {
   auto bytes =
       fs::exists(file.path(), ignored) ? file.read(max_lesson_file_bytes) : fmt::format("# {}\n\n", capitalised(title));
   if (!bytes) return std::unexpected(bytes.error());
+  // UTF-8 cannot be added to a file in another encoding.
+  if (!is_utf8(*bytes)) bytes = as_text(*bytes).value_or(*bytes);
   const std::string entry = (bytes->empty() || bytes->ends_with('\n') ? "" : "\n") + write_lesson(lesson);
   *bytes += bytes->contains("\r\n") ? replace_all(entry, "\n", "\r\n") : entry;
 

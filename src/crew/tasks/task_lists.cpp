@@ -40,7 +40,7 @@ Result<> update_task_list(const fs::path& workspace, std::string_view agent, std
   const auto before =
       exists ? read_beneath(workspace, task_list_file, largest_task_list, Links::refused) : std::string();
   if (!before) return std::unexpected(before.error());
-  if (const auto text = as_text(*before); !text) return std::unexpected(text.error());
+  if (before->contains('\0') || !is_utf8(*before)) return fail("it is not UTF-8 text; save it as UTF-8");
   const std::string after = with_task_list(*before, agent, tasks);
   return after == *before ? Result<>() : write_beneath(workspace, task_list_file, after, Links::refused);
 }

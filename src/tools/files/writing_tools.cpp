@@ -38,7 +38,8 @@ bool is_taken(const Place& place) {
 Result<> keeps_secrets(const Place& place, std::string_view content) {
   constexpr std::string_view placeholder = "[secret]";
   if (!content.contains(placeholder)) return {};
-  const std::string old = place.read(largest_tool_file).value_or("");
+  const std::string bytes = place.read(largest_tool_file).value_or("");
+  const std::string old = as_text(bytes).value_or(bytes);
   if (old.contains(placeholder) || mask_secrets(old) == old) return {};
   return fail("{} holds a secret that you see as {}, and this would overwrite it. Use `edit` on the text around it.",
               place.path().string(), placeholder);
@@ -85,7 +86,10 @@ Result<std::string> edit_in_place(const Json& arguments, const Boundary& boundar
   if (!original) return original;
   if (const Result<> fits = check_search(edits->size() * original->size()); !fits) return std::unexpected(fits.error());
   const Result<std::string> edited = apply_edits(*original, *edits);
-  if (!edited) return fail("{} Nothing was changed.", edited.error().message);
+  if (!edited) {
+    return fail("{} Nothing was changed.{}", edited.error().message,
+                is_utf8(*original) ? "" : " The file is not UTF-8, so `write` it whole instead.");
+  }
   if (const Result<> written = place->write(*edited); !written) return std::unexpected(written.error());
   return fmt::format("Edited {}.", place->path().string());
 }

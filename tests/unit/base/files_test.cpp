@@ -47,7 +47,11 @@ TEST_CASE("writing makes folders and keeps a file's mode") {
 TEST_CASE("text is read as people save it") {
   CHECK(as_text("\xEF\xBB\xBF一\r\ntwo\r\n") == "一\ntwo\n");
   CHECK(as_text("one\rtwo\r\r\n") == "one\ntwo\n\n");
-  CHECK_FALSE(as_text(std::string_view("\xFF\xFEh\0i\0", 6)));
+  CHECK(as_text(std::string_view("\xFF\xFEh\0\0\x4E\r\0\n\0", 10)) == "h一\n");
+  CHECK(as_text(std::string_view("\xFE\xFF\0h\x4E\0", 6)) == "h一");
+  CHECK(as_text("一\x92s a\xE7\xE3o, 5\x80") == "一’s ação, 5€");
+  CHECK_FALSE(as_text(std::string_view("h\0i\0", 4)));
+  CHECK_FALSE(as_text("GBK: \xC4\xE3\xBA\xC3"));
 }
 
 }  // namespace

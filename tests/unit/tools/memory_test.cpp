@@ -39,7 +39,7 @@ TEST_CASE_METHOD(Remembering, "a long note is indexed whole, and an unreadable o
   std::string text;
   for (int i = 0; i < 450; ++i) text += fmt::format("# topic{}\ntext\n", i);
   write("workspace/memory/long.md", text);
-  write("workspace/memory/old.md", "\xFF");
+  write("workspace/memory/old.md", "\xC4\xE3\xBA\xC3");
   CHECK(search("topic0").starts_with("memory/long.md, lines 1-2"));
   CHECK(search("topic449").starts_with("memory/long.md, lines 899-900"));
   CHECK(search("topic0").contains("Not searched: memory/old.md"));
