@@ -145,7 +145,7 @@ Task<Outcome<Connection>> Dialer::tunnel(const Location& proxy, std::string auth
 
 Task<Result<>> Dialer::secure(Stream& stream, std::string host) {
   if (!tls_) {
-    auto context = TlsContext::make(variable_("SSL_CERT_FILE"), variable_("SSL_CERT_DIR"));
+    auto context = TlsContext::make(TrustSources::from(variable_));
     if (!context) co_return std::unexpected(context.error());
     tls_ = std::move(*context);
   }

@@ -102,7 +102,7 @@ Task<Result<>> Stream::secure(const TlsContext& context, std::string host) {
     if (!attempt.error) attempt = co_await try_handshake(*session);
   }
   if (const std::string problem = session->certificate_problem(); !problem.empty()) {
-    co_return fail("its certificate was refused ({}). To trust a private authority, set SSL_CERT_FILE", problem);
+    co_return fail("its certificate was refused ({}). {}", problem, context.advice());
   }
   if (attempt.error) co_return fail("the TLS handshake failed ({})", attempt.error.message());
   tls_ = std::move(*session);

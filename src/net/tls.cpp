@@ -8,6 +8,9 @@
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
+#include "crewd/base/log.hpp"
+#include "crewd/base/text.hpp"
+
 namespace crewd::net {
 namespace {
 
@@ -51,18 +54,6 @@ BIO* make_sender(int socket) {
   BIO_set_data(bio, new int(socket));
   BIO_set_init(bio, 1);
   return bio;
-}
-
-/// A folder of certificates named by hash, from which OpenSSL reads only the one it needs. Parsing the whole bundle
-/// instead takes tens of milliseconds and a megabyte.
-std::string system_certificate_folder() {
-  for (const char* folder : {X509_get_default_cert_dir(), "/etc/ssl/certs"}) {
-    std::error_code unreadable;
-    for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
-      if (entry.path().extension() == ".0") return folder;
-    }
-  }
-  return {};
 }
 
 }  // namespace
@@ -119,7 +110,7 @@ Attempt TlsSession::outcome(int result, std::size_t bytes) const {
   }
 }
 
-Result<TlsContext> TlsContext::make(const std::string& file, const std::string& folders) {
+Result<TlsContext> TlsContext::make(const TrustSources& sources) {
   SSL_CTX* context = SSL_CTX_new(TLS_client_method());
   if (context == nullptr) return fail("TLS cannot start: {}", take_tls_error().message());
   TlsContext owner(context);
@@ -129,15 +120,13 @@ Result<TlsContext> TlsContext::make(const std::string& file, const std::string& 
   SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF | SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_mode(context,
                    SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
-
-  if (!file.empty() && SSL_CTX_load_verify_file(context, file.c_str()) != 1) {
-    return fail("SSL_CERT_FILE must name a file of PEM certificates: {}: {}", file, take_tls_error().message());
-  }
-  const std::string hashed = folders.empty() ? system_certificate_folder() : folders;
-  if (!hashed.empty()) SSL_CTX_load_verify_dir(context, hashed.c_str());
-  if (hashed.empty() && file.empty()) SSL_CTX_load_verify_file(context, X509_get_default_cert_file());
-  ERR_clear_error();
+  owner.trust_ = std::make_unique<Trust>(context, sources);
+  for (const std::string& problem : owner.trust_->problems()) log::warn("{}", problem);
   return owner;
+}
+
+std::string TlsContext::advice() const {
+  return trust_->problems().empty() ? "To trust a private authority, set SSL_CERT_FILE" : join(trust_->problems(), ". ");
 }
 
 Result<TlsSession> TlsContext::start(int socket, std::string host) const {

@@ -1,5 +1,7 @@
-// TLS for clients. OpenSSL works on the socket itself and frees its buffers between records, where Asio's wrapper
-// would hold 68 KB for each connection. Use from the event loop only, but for the handshake.
+// TLS for clients. Use from the event loop only, but for the handshake.
+// It is not Asio's ssl::stream for two reasons, which tests/bench/tls.cpp measures. OpenSSL works on the socket itself
+// and frees its buffers between records, so a waiting connection holds 24 KB rather than 108 KB. And the handshake can
+// run on a worker, so it takes 0.1 ms of the loop's time rather than 3 ms.
 #pragma once
 
 #include <memory>
@@ -12,6 +14,7 @@
 #include "crewd/base/result.hpp"
 
 #include "attempt.hpp"
+#include "trust.hpp"
 
 namespace crewd::net {
 
@@ -40,8 +43,10 @@ class TlsSession {
 /// Whom we trust. Making the first one initialises OpenSSL.
 class TlsContext {
  public:
-  /// The values of SSL_CERT_FILE and SSL_CERT_DIR. Where one is empty, the system's own applies.
-  static Result<TlsContext> make(const std::string& file, const std::string& folders);
+  static Result<TlsContext> make(const TrustSources& sources);
+
+  /// What to tell someone whose server's certificate was refused.
+  [[nodiscard]] std::string advice() const;
 
   /// The session accepts only a certificate for `host`, a name or an address. The socket stays the caller's.
   [[nodiscard]] Result<TlsSession> start(int socket, std::string host) const;
@@ -49,6 +54,7 @@ class TlsContext {
  private:
   explicit TlsContext(SSL_CTX* context) : context_(context) {}
 
+  std::unique_ptr<Trust> trust_;
   std::unique_ptr<SSL_CTX, OpenSslFree> context_;
 };
 

@@ -20,7 +20,7 @@ namespace {
 /// A TLS server with a fresh self-signed certificate. It answers with the name that the client asked for.
 class TlsServer {
  public:
-  explicit TlsServer(const char* alternative_names) {
+  explicit TlsServer(const char* alternative_names, const char* owner = "crewd") {
     // The server's side writes with write(2).
     std::signal(SIGPIPE, SIG_IGN);
     const std::shared_ptr<EVP_PKEY> key(EVP_EC_gen("P-256"), EVP_PKEY_free);
@@ -29,7 +29,7 @@ class TlsServer {
     X509_gmtime_adj(X509_getm_notBefore(made), -3600);
     X509_gmtime_adj(X509_getm_notAfter(made), 3600);
     X509_NAME_add_entry_by_txt(X509_get_subject_name(made), "O", MBSTRING_ASC,
-                               reinterpret_cast<const unsigned char*>("crewd"), -1, -1, 0);
+                               reinterpret_cast<const unsigned char*>(owner), -1, -1, 0);
     X509_set_issuer_name(made, X509_get_subject_name(made));
     const std::shared_ptr<X509_EXTENSION> names(
         X509V3_EXT_conf_nid(nullptr, nullptr, NID_subject_alt_name, alternative_names), X509_EXTENSION_free);
@@ -113,6 +113,7 @@ TEST_CASE("a certificate must be trusted and must name the host") {
   const Row row =
       GENERATE(values<Row>({{"by name", "DNS:localhost", "localhost", "SSL_CERT_FILE", "localhost"},
                             {"by address", "IP:127.0.0.1", "127.0.0.1", "SSL_CERT_FILE", "no name"},
+                            {"as for Node", "DNS:localhost", "localhost", "NODE_EXTRA_CA_CERTS", "localhost"},
                             {"from a folder", "DNS:localhost", "localhost", "SSL_CERT_DIR", "localhost"},
                             {"through a proxy", "DNS:origin.test", "origin.test", "SSL_CERT_FILE", "origin.test"},
                             {"another name", "DNS:other.test", "localhost", "SSL_CERT_FILE", "refused"},
@@ -139,13 +140,38 @@ TEST_CASE("a certificate must be trusted and must name the host") {
   });
 }
 
+TEST_CASE("no added certificate hides the system's bundle, against which the host is checked too") {
+  const std::string host = GENERATE("localhost", "other.test", "127.0.0.1");
+  CAPTURE(host);
+  const Scratch bundle;
+  const Scratch added;
+  const TlsServer server("DNS:localhost");
+  const fs::path other = TlsServer("DNS:inside.test", "another").save_certificate(added.path());
+  const auto context = net::TlsContext::make({.files = {{"SSL_CERT_FILE", other}},
+                                              .folders = added.path(),
+                                              .system_folders = {added.path()},
+                                              .system_bundles = {bundle.path() / "absent",
+                                                                 server.save_certificate(bundle.path())}})
+                           .value();
+  on_loopback([&](Loopback& loop) -> Task<> {
+    auto [near, far] = net::socket_pair();
+    net::Stream ours(loop.scope.executor(), std::move(near));
+    net::Stream theirs(loop.scope.executor(), std::move(far));
+    const Job serving = loop.scope.spawn("serving", server.serve(theirs, false));
+    const Result<> secured = co_await ours.secure(context, host);
+    CHECK((host == "localhost" ? secured.has_value() : !secured && secured.error().message.contains("mismatch")));
+    ours.close();
+    co_await serving.join();
+  });
+}
+
 TEST_CASE("the loop runs during a handshake, whose socket stays open until the worker has done with it") {
   const std::string meanwhile = GENERATE("nothing", "a timeout", "a cancellation");
   CAPTURE(meanwhile);
   const Scratch scratch;
   const TlsServer server("DNS:localhost");
   HeldCertificate certificate(server.save_certificate(scratch.path()));
-  const auto context = net::TlsContext::make("", scratch.path()).value();
+  const auto context = net::TlsContext::make({.folders = scratch.path()}).value();
   on_loopback([&](Loopback& loop) -> Task<> {
     auto [near, far] = net::socket_pair();
     net::Stream ours(loop.scope.executor(), std::move(near));
