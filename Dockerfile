@@ -5,7 +5,7 @@ RUN /src/scripts/package
 
 FROM debian:12-slim
 COPY --from=build /src/build/packages/*.deb /tmp/
-RUN apt-get update && apt-get install -y --no-install-recommends /tmp/*.deb bubblewrap git tini \
+RUN apt-get update && apt-get install -y --no-install-recommends /tmp/*.deb bubblewrap git poppler-data poppler-utils tini \
  && rm -rf /tmp/*.deb /var/lib/apt/lists/* \
  && useradd --create-home --uid 1000 crew && install -d -o crew -g crew -m 700 /home/crew/.openclaw
 USER crew

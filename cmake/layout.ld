@@ -9,6 +9,9 @@ SECTIONS {
     *libabsl_*.a:*(.text .text.unlikely)
     *libgumbo.a:*(.text)
     *libzstd.a:*(.text)
+    *libexpat.a:*(.text)
+    *libminizip.a:*(.text)
+    *libz.a:*(.text)
     /* Every locale facet is linked, but nothing streams money or dates. */
     *libstdc++.a:*(.text._ZNK*money_get* .text._ZNK*money_put* .text._ZNK*time_get* .text._ZNK*num_get*)
     *libstdc++.a:cp-demangle.o(.text*)
@@ -23,6 +26,8 @@ SECTIONS {
     *libgumbo.a:*(.rodata*)
     *libutf8proc.a:*(.rodata*)
     *libzstd.a:*(.rodata*)
+    *libexpat.a:*(.rodata*)
+    *libz.a:*(.rodata*)
     /* What crewd_embed compiles in, and the names of types. */
     *_files.cpp.o(.rodata*)
     *(.rodata._ZTS*)

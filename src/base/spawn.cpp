@@ -8,6 +8,12 @@
 #include <spawn.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <climits>
+
+#include <mach-o/dyld.h>
+#endif
+
 namespace crewd {
 namespace {
 
@@ -65,6 +71,20 @@ Result<pid_t> spawn(Program program) {
   ::posix_spawn_file_actions_destroy(&actions);
   if (error == 0) return pid;
   return fail("{}", std::generic_category().message(error));
+}
+
+fs::path running_program() {
+#ifdef __APPLE__
+  std::array<char, PATH_MAX> path{};
+  std::uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  return fs::weakly_canonical(path.data());
+#else
+  // After an upgrade, the file that has taken its place.
+  constexpr std::string_view replaced = " (deleted)";
+  const std::string path = fs::read_symlink("/proc/self/exe");
+  return path.ends_with(replaced) ? path.substr(0, path.size() - replaced.size()) : path;
+#endif
 }
 
 }  // namespace crewd

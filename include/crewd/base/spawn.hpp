@@ -30,4 +30,7 @@ struct Program {
 /// It leads a session of its own, so a signal to `-pid` reaches its children too. An error is the system's cause alone.
 [[nodiscard]] Result<pid_t> spawn(Program program);
 
+/// The path of this process's own executable.
+[[nodiscard]] fs::path running_program();
+
 }  // namespace crewd

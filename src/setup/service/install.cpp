@@ -1,14 +1,10 @@
 #include <algorithm>
 #include <array>
-#include <climits>
 
 #include "crewd/setup/service_install.hpp"
 
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
 #include "crewd/base/secrets.hpp"
+#include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/read_config.hpp"
@@ -36,7 +32,7 @@ constexpr std::array kept_settings{"PATH",
                                    "OPENCLAW_INCLUDE_ROOTS",
                                    "SSL_CERT_DIR"};
 constexpr std::array kept_paths{"OPENCLAW_HOME",          "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH",
-                                "OPENCLAW_WORKSPACE_DIR", "OPENCLAW_AGENT_DIR", "SSL_CERT_FILE"};
+                                "OPENCLAW_WORKSPACE_DIR", "OPENCLAW_AGENT_DIR", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"};
 
 constexpr const char* apparmor_repair = R"(On Ubuntu 24.04 and later, run:
   echo 'abi <abi/4.0>, profile crewd-bwrap {} flags=(unconfined) {{ userns, }}' |
@@ -47,17 +43,6 @@ constexpr const char* apparmor_repair = R"(On Ubuntu 24.04 and later, run:
 
 bool is_proxy_with_login(std::string_view name, std::string_view value) {
   return lower(name).ends_with("_proxy") && value.contains('@');
-}
-
-fs::path running_program() {
-#ifdef __APPLE__
-  std::array<char, PATH_MAX> path{};
-  std::uint32_t size = path.size();
-  _NSGetExecutablePath(path.data(), &size);
-  return fs::canonical(path.data());
-#else
-  return fs::canonical("/proc/self/exe");
-#endif
 }
 
 /// A link on the PATH outlives an upgrade that moves its target.

@@ -6,6 +6,7 @@
 #include "crewd/base/async.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/tools/documents.hpp"
 
 #include "../attachments/media.hpp"
 #include "../ladder/bounded_tool.hpp"
@@ -19,6 +20,17 @@ using agent::ToolResult;
 
 constexpr std::size_t most_names_listed = 100'000;
 
+/// A name that is not UTF-8 is spelled as a shell takes it, since only a command can open that file.
+std::string listed_name(std::string_view name) {
+  if (is_utf8(name)) return std::string(name);
+  std::string spelled;
+  for (const unsigned char byte : name) {
+    const bool plain = byte >= ' ' && byte < 0x7F && byte != '\'' && byte != '\\';
+    spelled += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02x}", byte);
+  }
+  return fmt::format("$'{}'", spelled);
+}
+
 Result<std::string> list_folder(const Place& place) {
   Result<Descriptor> opened = place.open(O_RDONLY | O_DIRECTORY);
   if (!opened) return std::unexpected(opened.error());
@@ -27,7 +39,7 @@ Result<std::string> list_folder(const Place& place) {
   std::vector<std::string> names;
   for (const dirent* entry = nullptr;
        names.size() <= most_names_listed && (entry = ::readdir(folder.get())) != nullptr;) {
-    const std::string name = entry->d_name;
+    const std::string name = listed_name(entry->d_name);
     if (name != "." && name != "..") names.push_back(entry->d_type == DT_DIR ? name + "/" : name);
   }
   if (names.size() > most_names_listed)
@@ -36,24 +48,39 @@ Result<std::string> list_folder(const Place& place) {
   return join(names, "\n");
 }
 
-ToolResult read_place(const Place& place, const Json& arguments) {
+Result<std::string> bytes_at(const Place& place, const Json& arguments) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(place.path(), ignored);
-  if (!fs::exists(status) && flag_at(arguments, "optional")) return {.text = "(no such file)"};
-  const Result<std::string> bytes = fs::is_directory(status) ? list_folder(place) : place.read(largest_tool_file);
-  if (!bytes) return ToolResult::of(bytes);
-  const std::string name = place.path().filename();
-  if (!media_type_of(*bytes).empty()) {
-    Result<model::Media> media = as_media(name, *bytes);
+  if (!fs::exists(status) && flag_at(arguments, "optional")) return "(no such file)";
+  return fs::is_directory(status) ? list_folder(place) : place.read(largest_tool_file);
+}
+
+/// With the first page of its text goes the PDF itself, for a model that can look at it.
+ToolResult show_document(const std::string& name, std::string_view bytes, const Result<std::string>& text,
+                         const PageRequest& request) {
+  ToolResult result =
+      text ? ToolResult::of(page_of(*text, request))
+           : ToolResult::error(fmt::format("The text of {} cannot be read: {}", name, text.error().message));
+  if (request.first_line > 1 || request.column > 0) return result;
+  if (Result<model::Media> media = as_media(name, bytes)) {
+    result.media.push_back(std::move(*media));
+    result.is_error = false;
+  }
+  return result;
+}
+
+ToolResult show_file(const std::string& name, std::string_view bytes, const PageRequest& request) {
+  if (!media_type_of(bytes).empty()) {
+    Result<model::Media> media = as_media(name, bytes);
     if (!media) return ToolResult::error("It is not shown: " + media.error().message);
-    return {.text = fmt::format("{} ({}, {} bytes)", name, media->media_type, bytes->size()),
+    return {.text = fmt::format("{} ({}, {} bytes)", name, media->media_type, bytes.size()),
             .media = {std::move(*media)}};
   }
-  Result<std::string> text = as_text(*bytes);
+  Result<std::string> text = as_text(bytes);
   if (!text)
-    return ToolResult::error(fmt::format("{} is not UTF-8 text, an image or a PDF. Look at it with `exec`.", name));
+    return ToolResult::error(fmt::format("{} is not UTF-8 text, an image or a document. Look at it with `exec`.", name));
   // Masked before it is cut into pages, since half of a secret would not be recognised.
-  return ToolResult::of(page_of(mask_secrets(std::move(*text)), read_page_request(arguments)));
+  return ToolResult::of(page_of(mask_secrets(std::move(*text)), request));
 }
 
 class ReadTool final : public BoundedTool {
@@ -65,8 +92,19 @@ class ReadTool final : public BoundedTool {
   Task<ToolResult> run_within(const agent::Call& call, const Boundary& boundary) override {
     const Result<Place> place = place_in(call.arguments, boundary, Access::read);
     if (!place) co_return ToolResult::error(place.error().message);
+    const std::string name = place->path().filename();
+    const PageRequest request = read_page_request(call.arguments);
+    Result<std::string> bytes;
+    std::optional<DocumentKind> kind;
     ToolResult result;
-    co_await offload([&] { result = read_place(*place, call.arguments); });
+    co_await offload([&] {
+      bytes = bytes_at(*place, call.arguments);
+      if (bytes) kind = document_kind(name, *bytes);
+      if (!kind) result = bytes ? show_file(name, *bytes, request) : ToolResult::of(bytes);
+    });
+    if (!kind) co_return result;
+    const Result<std::string> text = co_await extract_text(*call.turn.config, *kind, *bytes);
+    co_await offload([&] { result = show_document(name, *bytes, text, request); });
     co_return result;
   }
 };
@@ -82,7 +120,7 @@ Result<Place> place_in(const Json& arguments, const Boundary& boundary, Access n
 std::shared_ptr<agent::Tool> make_read_tool(const Boundaries& boundaries, Approvals& approvals) {
   model::ToolSpec spec{
       "read",
-      "Read a text file, an image or a PDF, or list a folder. offset (from 1) and limit count lines. `folder` asks an "
+      "Read a text, image, PDF, Word or Excel file, or list a folder. offset (from 1) and limit count lines. `folder` asks an "
       "owner for a folder outside yours.",
       R"({"type":"object","properties":{"path":{"type":"string"},"offset":{"type":"integer"},)"
       R"("limit":{"type":"integer"},"folder":{"type":"string"},"reason":{"type":"string"}},"required":["path"]})"};

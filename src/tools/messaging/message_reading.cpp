@@ -96,7 +96,7 @@ Task<agent::ToolResult> MessageTool::download(const agent::Call& call, const Tar
     const auto file = std::ranges::find(message.files, upper(id), &chat::File::id);
     if (file == message.files.end() || !channel) continue;
     model::Entry received;
-    co_await receive_files(workshop_.clock, *channel, call.turn.agent()->workspace, file->id, {&*file, 1}, received);
+    co_await receive_files(workshop_.clock, *channel, call.turn, file->id, {&*file, 1}, received);
     co_return agent::ToolResult{.text = std::string(trim(received.text)), .media = std::move(received.media)};
   }
   co_return agent::ToolResult::error(

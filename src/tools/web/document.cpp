@@ -1,10 +1,6 @@
 #include "document.hpp"
 
-#include <cerrno>
-#include <cstdint>
-
-#include <iconv.h>
-
+#include "crewd/base/encoding.hpp"
 #include "crewd/base/text.hpp"
 
 namespace crewd::tools {
@@ -24,29 +20,6 @@ std::string declared_charset(const WebDocument& document, bool is_html) {
   return name == "iso-8859-1" ? "windows-1252" : name;
 }
 
-/// A byte that does not belong becomes U+FFFD.
-Result<std::string> decode_document(std::string bytes, const std::string& charset) {
-  iconv_t converter = ::iconv_open("utf-8", charset.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    return fail("its character set, {}, is unknown", excerpt(charset, 40));
-  std::string text;
-  std::string piece(16'384, '\0');
-  char* input = bytes.data();
-  for (std::size_t left = bytes.size(); left > 0;) {
-    char* output = piece.data();
-    std::size_t room = piece.size();
-    const bool stuck =
-        ::iconv(converter, &input, &left, &output, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
-    text.append(piece.data(), output);
-    if (!stuck) continue;
-    text += "\uFFFD";
-    ++input;
-    --left;
-  }
-  ::iconv_close(converter);
-  return text.starts_with("\uFEFF") ? text.substr(3) : text;
-}
-
 }  // namespace
 
 Result<std::string> document_text(const WebDocument& document, PageStyle style) {
@@ -54,8 +27,8 @@ Result<std::string> document_text(const WebDocument& document, PageStyle style) 
   const bool is_html = type.contains("html");
   const bool is_text = type.empty() || type.starts_with("text/") || type.ends_with("json") || type.ends_with("xml") ||
                        type.ends_with("yaml") || type.ends_with("javascript");
-  if (!is_text) return fail("it is {}, and only HTML and text can be read", excerpt(type, 80));
-  Result<std::string> text = decode_document(document.bytes, declared_charset(document, is_html));
+  if (!is_text) return fail("it is {}, and only HTML, text, PDF, Word and Excel files can be read", excerpt(type, 80));
+  Result<std::string> text = decode(document.bytes, declared_charset(document, is_html));
   return text && is_html ? readable_text(*text, document.url, style) : text;
 }
 

@@ -3,6 +3,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/net/url.hpp"
+#include "crewd/tools/documents.hpp"
 #include "crewd/tools/web.hpp"
 
 #include "document.hpp"
@@ -30,6 +31,22 @@ std::string page_result(const WebDocument& document, std::string_view text, std:
   return document.cut ? result + "\nThe rest of the page is beyond the download limit." : result;
 }
 
+Task<Result<std::string>> downloaded_text(const config::Snapshot& config, const WebDocument& document,
+                                          PageStyle style) {
+  std::optional<DocumentKind> kind;
+  Result<std::string> text;
+  co_await offload([&] {
+    kind = document_kind(document.url, document.bytes);
+    if (!kind) text = document_text(document, style);
+  });
+  if (!kind) co_return text ? text : fail("{}.", text.error().message);
+  if (document.cut) {
+    co_return fail("it is a document of over {} bytes. An owner can raise tools.web.fetch.maxResponseBytes.",
+                   document.bytes.size());
+  }
+  co_return co_await extract_text(config, *kind, document.bytes);
+}
+
 class WebFetchTool final : public agent::Tool {
  public:
   explicit WebFetchTool(net::Client& http) : http_(http) {}
@@ -46,9 +63,8 @@ class WebFetchTool final : public agent::Tool {
     if (!document) co_return agent::ToolResult::error(document.error().message);
 
     const PageStyle style = text_at(call.arguments, "extractMode") == "text" ? PageStyle::text : PageStyle::markdown;
-    Result<std::string> text;
-    co_await offload([&] { text = document_text(*document, style); });
-    if (!text) co_return agent::ToolResult::error(fmt::format("The page cannot be read: {}.", text.error().message));
+    const Result<std::string> text = co_await downloaded_text(*call.turn.config, *document, style);
+    if (!text) co_return agent::ToolResult::error("The page cannot be read: " + text.error().message);
     const auto number = [&](const char* name) {
       return static_cast<std::size_t>(std::max<std::int64_t>(0, integer_at(call.arguments, name)));
     };

@@ -60,7 +60,7 @@ TEST_CASE("a document becomes readable text") {
        "a\xFF",
        "a\uFFFD", "text/plain; charset=UTF-8"},
       {"JSON", "{\"a\": \"<b>\"}", "{\"a\": \"<b>\"}", "application/json"},
-      {"an image", "x", "it is image/png, and only HTML and text can be read", "image/png"},
+      {"an image", "x", "it is image/png, and only HTML, text, PDF, Word and Excel files can be read", "image/png"},
   }));
   CAPTURE(row.name);
   const auto text = document_text({"https://a.example/", row.type, row.bytes}, row.style);
