@@ -1,61 +1,43 @@
 #include "crewd/agent/prompt.hpp"
 
-#include <algorithm>
-
-#include "crewd/base/files.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
-#include "crewd/base/text.hpp"
-#include "crewd/base/words.hpp"
 #include "crewd/routing/routing.hpp"
 
 namespace crewd::agent {
-namespace {
 
-constexpr std::size_t largest_file = std::size_t{2} << 20;
-
-class Composer {
- public:
-  Composer(const config::Agent& agent, const config::Turns& limits)
-      : agent_(agent), per_file_(limits.max_file_chars), left_(limits.max_prompt_chars) {}
-
-  void add_file(std::string& prompt, const char* name) {
-    auto text = read_beneath(agent_.workspace, name, largest_file);
-    if (text) text = as_text(*text);
-    if (!text) {
-      std::error_code absent;
-      if (!fs::exists(fs::symlink_status(agent_.workspace / name, absent))) return;
-      log::warn("{}'s {} is left out of its prompt: {}", agent_.id, name, text.error().message);
-      prompt += fmt::format("## {}\nIt could not be read: {}\n\n", name, text.error().message);
-      return;
+Result<RoleFiles> role_files_for(const Turn& turn, std::span<TurnObserver* const> observers) {
+  const auto check = [&](const fs::path& link, const fs::path& target) -> Result<> {
+    for (TurnObserver* observer : observers) {
+      if (auto verdict = observer->check_link(link, target)) return *verdict;
     }
-    const std::string_view content = trim(*text);
-    if (content.empty()) return;
-    const std::size_t characters = count_characters(content);
-    const std::size_t shown = std::min({characters, per_file_, left_});
-    left_ -= shown;
-    prompt += fmt::format("## {}\n{}\n\n", name, abridge(content, content.size() * shown / characters));
+    return fail("{} is a link out of the workspace", link.string());
+  };
+  const RoleScope scope = turn.session.is_subagent() ? RoleScope::subagent
+                          : turn.session.at_home     ? RoleScope::whole
+                                                     : RoleScope::without_memory;
+  return read_role_files(*turn.agent(), turn.config->turns, scope, check);
+}
+
+Task<> post_role_warnings(Workshop& workshop, const Turn& turn, const RoleFiles& files) {
+  if (!turn.attended() || turn.first().quiet || turn.reply_to().conversation.empty()) co_return;
+  const auto day = std::chrono::floor<std::chrono::days>(workshop.clock.now()).time_since_epoch().count();
+  for (const RoleFiles::Warning& warning : files.warnings) {
+    const queue::Outgoing notice{.key = fmt::format("role:{}:{}:{}", turn.session.agent, warning.file, day),
+                                 .to = turn.reply_to(),
+                                 .text = warning.message,
+                                 .agent = turn.session.agent,
+                                 .notice = true};
+    if (workshop.outbox.find(notice.key)) continue;
+    log::warn("{}", warning.message);
+    co_await workshop.writer.commit([&](store::Transaction& tx) { workshop.outbox.add(tx, notice); });
   }
+}
 
- private:
-  const config::Agent& agent_;
-  std::size_t per_file_;
-  std::size_t left_;
-};
-
-}  // namespace
-
-std::string system_prompt(const Turn& turn, std::span<TurnObserver* const> observers) {
+std::string system_prompt(const Turn& turn, const RoleFiles& files, std::span<TurnObserver* const> observers) {
   const config::Agent& agent = *turn.agent();
   const Session& session = turn.session;
-  Composer composer(agent, turn.config->turns);
-  std::string prompt;
-  if (session.is_subagent()) {
-    for (const char* name : {"AGENTS.md", "TOOLS.md"}) composer.add_file(prompt, name);
-  } else {
-    for (const char* name : {"SOUL.md", "AGENTS.md", "IDENTITY.md", "USER.md", "TOOLS.md"})
-      composer.add_file(prompt, name);
-  }
+  std::string prompt = files.rules;
   prompt += fmt::format("## Setting\nYou are the agent `{}`, and your workspace is {}.\n", agent.id,
                         agent.workspace.string());
   if (!session.is_subagent()) {
@@ -69,7 +51,7 @@ std::string system_prompt(const Turn& turn, std::span<TurnObserver* const> obser
   if (session.is_subagent()) return mask_secrets(std::move(prompt));
 
   if (!prompt.ends_with("\n\n")) prompt += "\n\n";
-  if (session.at_home) composer.add_file(prompt, "MEMORY.md");
+  prompt += files.memory;
   const config::Account* account = turn.config->find_account(session.address.account);
   if (account != nullptr && session.conversation_kind == chat::Kind::channel) {
     const auto& own =

@@ -243,10 +243,13 @@ Task<> run_turn(Workshop& workshop, Turn& turn, Journal& journal) {
   if (!turn.first().taken) begin_context(workshop, turn, context);
   auto models = models_for(turn);
   if (!models) co_return co_await journal.finish_with_notice(Ending::failed, models.error().message);
+  const Result<RoleFiles> role = role_files_for(turn, workshop.observers);
+  if (!role) co_return co_await journal.finish_with_notice(Ending::failed, role.error().message);
+  co_await post_role_warnings(workshop, turn, *role);
   context.load();
   Tools tools = co_await workshop.tools.for_turn(turn);
   if (speaks_only_by_tool(turn, tools)) journal.keep_reply_private();
-  const auto preamble = workshop.preambles.share({system_prompt(turn, workshop.observers), specs_of(tools)});
+  const auto preamble = workshop.preambles.share({system_prompt(turn, *role, workshop.observers), specs_of(tools)});
   ModelCaller caller(workshop, turn, journal, std::move(*models), *preamble);
   co_await caller.describe_models();
   if (turn.first().purpose == compact_purpose) co_return co_await compact_on_request(turn, journal, caller);

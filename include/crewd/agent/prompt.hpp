@@ -4,11 +4,19 @@
 #include <span>
 #include <string>
 
-#include "crewd/agent/turn.hpp"
+#include "crewd/agent/role_files.hpp"
+#include "crewd/agent/runner.hpp"
 
 namespace crewd::agent {
 
+/// Those that this turn is shown.
+[[nodiscard]] Result<RoleFiles> role_files_for(const Turn& turn, std::span<TurnObserver* const> observers);
+
+/// Posts the files' warnings where a person is waiting: once a day for each file.
+Task<> post_role_warnings(Workshop& workshop, const Turn& turn, const RoleFiles& files);
+
 /// The workspace files, SOUL.md first; then what observers add; then MEMORY.md and the channel's own prompt.
-[[nodiscard]] std::string system_prompt(const Turn& turn, std::span<TurnObserver* const> observers);
+[[nodiscard]] std::string system_prompt(const Turn& turn, const RoleFiles& files,
+                                        std::span<TurnObserver* const> observers);
 
 }  // namespace crewd::agent

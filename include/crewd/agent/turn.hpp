@@ -47,6 +47,11 @@ class TurnObserver {
 
   /// Adds to the system prompt, which must stay the same across threads and turns.
   virtual void extend_prompt(const Turn& /*turn*/, std::string& /*system*/) {}
+  /// As a LinkCheck, for a role file that is a link out of its workspace. Empty from an observer that cannot tell.
+  [[nodiscard]] virtual std::optional<Result<>> check_link(const std::filesystem::path& /*link*/,
+                                                           const std::filesystem::path& /*target*/) {
+    return std::nullopt;
+  }
   /// Adds to what the model is told of a wake. It runs again if the turn is resumed before its first step.
   virtual Task<> prepare(const Turn& /*turn*/, const queue::Item& /*wake*/, model::Entry& /*input*/) { co_return; }
   /// Follows a turn whose reply is posted nowhere, as a Channel would; null for a turn that is of no interest.

@@ -44,6 +44,8 @@ struct Agent {
   /// Its channel in the local chat, without "#".
   std::string desk;
   std::filesystem::path workspace;
+  /// The workspace, or the folder around it, as the config names it. Empty when the config names neither.
+  std::filesystem::path named_folder;
   std::filesystem::path agent_dir;
   /// The primary, then the fallbacks. Never empty, but any of them may be unusable.
   std::vector<Model> models;

@@ -24,6 +24,9 @@ using Findings = std::vector<Finding>;
 [[nodiscard]] Findings check_unused_settings(const config::Snapshot& config);
 [[nodiscard]] Findings check_bindings(const config::Snapshot& config);
 [[nodiscard]] Findings check_unrestricted_exec(const config::Snapshot& config);
+[[nodiscard]] Findings check_role_files(const config::Snapshot& config, std::span<const store::Schema> schemas);
+[[nodiscard]] Findings check_document_readers(const config::Snapshot& config);
+[[nodiscard]] Findings check_certificates(const config::Snapshot& config);
 
 /// Tokens, scopes, channels and the workspace that bindings name.
 Task<Findings> check_slack(const config::Snapshot& config, net::Client& http);

@@ -51,6 +51,9 @@ Task<> examine_configured(Examination& examination, const config::Snapshot& conf
   examination.add("unused", setup::check_unused_settings(config));
   examination.add("bindings", setup::check_bindings(config), "Each binding can match.");
   examination.add("exec", setup::check_unrestricted_exec(config));
+  examination.add("roles", setup::check_role_files(config, app::all_schemas()), "Each agent's role files can be read.");
+  examination.add("documents", setup::check_document_readers(config));
+  examination.add("tls", setup::check_certificates(config));
   const auto http = setup::client_for_checks(config);
   examination.add("slack", co_await setup::check_slack(config, *http));
   examination.add("models", co_await setup::check_models(config, *http));

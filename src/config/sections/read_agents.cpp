@@ -71,7 +71,9 @@ void read_folders(const Sources& sources, const Snapshot& snapshot, bool is_firs
   const fs::path usual = is_first ? common.value_or(from_variable("OPENCLAW_WORKSPACE_DIR", paths.state / "workspace"))
                          : common ? *common / agent.id
                                   : paths.state / ("workspace-" + agent.id);
-  agent.workspace = read_folder(entry["workspace"], paths).value_or(usual);
+  const std::optional<fs::path> own = read_folder(entry["workspace"], paths);
+  agent.workspace = own.value_or(usual);
+  agent.named_folder = own.value_or(common.value_or(""));
   agent.agent_dir = read_folder(entry["agentDir"], paths)
                         .value_or(from_variable("OPENCLAW_AGENT_DIR", paths.state / "agents" / agent.id / "agent"));
 }

@@ -1,6 +1,8 @@
 #include "review_records.hpp"
 
+#include "crewd/base/files.hpp"
 #include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
 #include "crewd/crew/hunk.hpp"
 
 namespace crewd::crew {
@@ -76,6 +78,9 @@ store::Schema reviews_schema() {
     CREATE TABLE crew_watches (
       session TEXT PRIMARY KEY, agent TEXT NOT NULL, calls INTEGER NOT NULL, lingers INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE crew_known_files (root TEXT, file TEXT, content TEXT NOT NULL, PRIMARY KEY (root, file));
+  )", R"(
+    -- Role files that are links. The target is empty for one that an agent may have made.
+    CREATE TABLE crew_role_links (path TEXT PRIMARY KEY, identity TEXT NOT NULL, target TEXT NOT NULL) WITHOUT ROWID;
   )"}};
 }
 
@@ -91,7 +96,9 @@ std::string_view name(Verdict verdict) {
 }
 
 std::string diff_of(const RoleChange& change) {
-  return mask_secrets(unified_hunk(change.before.value_or(""), change.after.value_or("")));
+  // A reviewer must see what the model will, whichever encoding it was saved in.
+  const auto readable = [](const std::string& bytes) { return is_utf8(bytes) ? bytes : as_text(bytes).value_or(bytes); };
+  return mask_secrets(unified_hunk(readable(change.before.value_or("")), readable(change.after.value_or(""))));
 }
 
 std::vector<chat::Button> review_buttons(std::int64_t review) {

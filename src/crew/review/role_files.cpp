@@ -9,6 +9,7 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/stamp.hpp"
 #include "crewd/base/words.hpp"
+#include "crewd/crew/role_links.hpp"
 #include "crewd/tools/boundary.hpp"
 
 namespace crewd::crew {
@@ -52,12 +53,12 @@ std::set<std::string> role_file_names(const RoleFolder& folder) {
   return names;
 }
 
-FileContent read_within(const fs::path& root, const std::string& file, std::size_t room) {
+FileContent read_within(const fs::path& root, const std::string& file, std::size_t room, const agent::LinkCheck& links) {
   if (file == unlisted_files) return fmt::format("{}{}]\n", stand_in_mark, why_unlisted());
-  auto content = read_beneath(root, file, std::min(room, max_role_file_bytes));
+  auto content = agent::read_workspace_file(root, file, std::min(room, max_role_file_bytes), links).value_or(std::nullopt);
   // A file must not pass for the stand-in of what it has replaced.
   if (content && !has_more_lines_than(*content, max_role_file_lines) && !content->starts_with(stand_in_mark))
-    return std::move(*content);
+    return content;
   std::error_code error;
   const auto size = fs::file_size(root / file, error);
   if (error || !open_beneath(root, file, O_RDONLY)) return std::nullopt;
@@ -77,13 +78,17 @@ Scrutiny scrutiny_of(const RoleFolder& folder, std::string_view file) {
   return folder.is_handbook || known == std::end(workspace_files) ? Scrutiny::review : known->second;
 }
 
-bool is_stand_in(const FileContent& content) { return content && content->starts_with(stand_in_mark); }
-
-FileContent read_role_file(const fs::path& root, const std::string& file) {
-  return read_within(root, file, max_role_file_bytes);
+agent::LinkCheck link_check_for(store::Database& db, const fs::path& root, const config::Paths& paths) {
+  return root == tools::handbook_folder(paths) ? agent::LinkCheck() : role_link_check(db);
 }
 
-FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known) {
+bool is_stand_in(const FileContent& content) { return content && content->starts_with(stand_in_mark); }
+
+FileContent read_role_file(const fs::path& root, const std::string& file, const agent::LinkCheck& links) {
+  return read_within(root, file, max_role_file_bytes, links);
+}
+
+FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known, const agent::LinkCheck& links) {
   std::set<std::string> files = role_file_names(folder);
   for (const auto& [file, content] : known) {
     if (file != unlisted_files) files.insert(file);
@@ -91,7 +96,7 @@ FolderContents read_role_files(const RoleFolder& folder, const FolderContents& k
   FolderContents contents;
   std::size_t room = most_folder_bytes;
   for (const std::string& file : files) {
-    FileContent content = read_within(folder.root, file, room);
+    FileContent content = read_within(folder.root, file, room, links);
     if (!content) continue;
     room -= std::min(room, content->size());
     contents.emplace(file, std::move(*content));

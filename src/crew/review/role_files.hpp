@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "crewd/base/files.hpp"
+#include "crewd/agent/role_files.hpp"
 #include "crewd/config/snapshot.hpp"
 #include "crewd/crew/reviews.hpp"
 
@@ -29,11 +29,14 @@ struct RoleFolder {
 /// Among the files of a handbook that is too full to list, so that making it so is a change like any other.
 inline constexpr const char* unlisted_files = ". (unlisted files)";
 
+/// Links out of a workspace may be followed. Those out of the handbook never are.
+[[nodiscard]] agent::LinkCheck link_check_for(store::Database& db, const fs::path& root, const config::Paths& paths);
+
 using FolderContents = std::map<std::string, std::string>;
-/// A file that cannot be opened is left out, as it is from the prompt. Those that are `known` are read even if
-/// the folder is too full to list.
-[[nodiscard]] FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known);
-[[nodiscard]] FileContent read_role_file(const fs::path& root, const std::string& file);
+/// A file that cannot be opened is left out. Those that are `known` are read even if
+/// the folder is too full to list. Without `links`, none is followed out of the folder.
+[[nodiscard]] FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known, const agent::LinkCheck& links = {});
+[[nodiscard]] FileContent read_role_file(const fs::path& root, const std::string& file, const agent::LinkCheck& links = {});
 /// What is there and cannot be recorded is moved aside, under a name that ends in `tag`. Returns where to, if so.
 Result<fs::path> write_role_file(const fs::path& root, const std::string& file, const FileContent& content,
                                  std::int64_t tag);

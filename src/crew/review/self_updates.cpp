@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
+#include "crewd/crew/role_links.hpp"
 
 #include "assessment.hpp"
 #include "review_records.hpp"
@@ -28,7 +29,7 @@ void each_difference(store::Transaction& tx, const agent::Turn& turn, Found foun
   if (turn.agent() == nullptr) return;
   for (const RoleFolder& folder : role_folders(turn.config->paths, *turn.agent())) {
     const FolderContents known = known_files(tx.db(), folder.root);
-    const FolderContents current = read_role_files(folder, known);
+    const FolderContents current = read_role_files(folder, known, link_check_for(tx.db(), folder.root, turn.config->paths));
     const auto compare = [&](const std::string& file) {
       if (content_in(known, file) == content_in(current, file)) return;
       found(folder, file, content_in(known, file), content_in(current, file));
@@ -51,6 +52,7 @@ std::string implied_reason(const agent::Turn& turn) {
 SelfUpdates::SelfUpdates(const config::Live& config, const agent::Workshop& workshop, queue::Timers& timers,
                          tools::Audit& audit, Oversight::RunsCommands runs_commands, Done done)
     : config_(config),
+      links_(role_link_check(workshop.writer.db())),
       inbox_(workshop.inbox),
       tools_(workshop.tools),
       timers_(timers),
@@ -67,6 +69,7 @@ SelfUpdates::SelfUpdates(const config::Live& config, const agent::Workshop& work
 void SelfUpdates::open_watch(store::Transaction& tx, const agent::Turn& turn, std::int64_t calls, bool lingers) {
   const bool watched = tx.db().integer("SELECT 1 FROM crew_watches WHERE agent = ? AND (calls > 0 OR lingers)",
                                        {turn.session.agent}) != 0;
+  record_role_links(tx, *turn.config);
   if (!watched) each_difference(tx, turn, [](const auto&...) {});
   tx.run(R"(INSERT INTO crew_watches VALUES (?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET calls = calls + excluded.calls, lingers = lingers OR excluded.lingers)",
@@ -126,6 +129,7 @@ void SelfUpdates::look_again(store::Transaction& tx, const std::string& session_
 }
 
 void SelfUpdates::record_changes(store::Transaction& tx, const agent::Turn& turn, std::string_view reason) {
+  record_role_links(tx, *turn.config);
   std::vector<RoleChange> earlier = changes_of_turn(tx.db(), turn.session.key, turn.key());
   each_difference(tx, turn,
                   [&](const RoleFolder& folder, const std::string& file, FileContent known, FileContent current) {

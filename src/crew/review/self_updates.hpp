@@ -21,6 +21,9 @@ class SelfUpdates final : public agent::TurnObserver {
   SelfUpdates(const config::Live& config, const agent::Workshop& workshop, queue::Timers& timers, tools::Audit& audit,
               Oversight::RunsCommands runs_commands, Done done);
 
+  std::optional<Result<>> check_link(const fs::path& link, const fs::path& target) override {
+    return links_(link, target);
+  }
   void before_tools(store::Transaction& tx, const agent::Turn& turn, std::span<const model::ToolCall> calls) override;
   void after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
                   const model::Entry& result) override;
@@ -37,6 +40,7 @@ class SelfUpdates final : public agent::TurnObserver {
   void look_again(store::Transaction& tx, const std::string& session);
 
   const config::Live& config_;
+  agent::LinkCheck links_;
   const queue::Inbox& inbox_;
   const agent::Toolbox& tools_;
   queue::Timers& timers_;

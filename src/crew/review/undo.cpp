@@ -51,7 +51,7 @@ void mark_undone(store::Transaction& tx, RoleChange& change, ChangeState state, 
 Result<> undo_change(store::Transaction& tx, const config::Paths& paths, RoleChange& change, ChangeState state,
                      bool force) {
   if (is_stand_in(change.before) || change.file == unlisted_files) return beyond_undoing(change);
-  const FileContent current = read_role_file(change.root, change.file);
+  const FileContent current = read_role_file(change.root, change.file, link_check_for(tx.db(), change.root, paths));
   const auto merged = without_change(change, current);
   if (!merged && !force) {
     return fail("{} With --force those edits are undone too, and a copy of the file is kept.", merged.error().message);

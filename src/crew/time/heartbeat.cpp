@@ -9,6 +9,7 @@
 #include "crewd/base/words.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/crew/destination.hpp"
+#include "crewd/crew/role_links.hpp"
 #include "crewd/crew/schedule.hpp"
 
 #include "../forms/comments.hpp"
@@ -16,24 +17,22 @@
 namespace crewd::crew {
 namespace {
 
-constexpr const char* checklist_file = "HEARTBEAT.md";
+constexpr const char* checklist_file = agent::heartbeat_file;
 constexpr std::size_t max_checklist_bytes = std::size_t{256} << 10;
 constexpr std::size_t longest_remark = 300;
 constexpr std::string_view all_clear = "HEARTBEAT_OK";
 
 /// Empty when there is no such file.
-Result<std::optional<std::string>> read_checklist(const config::Agent& agent) {
-  std::error_code ignored;
-  if (!fs::exists(agent.workspace / checklist_file, ignored)) return std::nullopt;
-  const auto bytes = read_beneath(agent.workspace, checklist_file, max_checklist_bytes);
-  if (!bytes) return std::unexpected(bytes.error());
-  const auto text = as_text(*bytes);
+Result<std::optional<std::string>> read_checklist(store::Database& db, const config::Agent& owner) {
+  auto bytes = agent::read_workspace_file(owner.workspace, checklist_file, max_checklist_bytes, role_link_check(db));
+  if (!bytes || !*bytes) return bytes;
+  const auto text = as_text(**bytes);
   if (!text) return fail("{}: {}", checklist_file, text.error().message);
   return std::optional(*text);
 }
 
-Result<std::string> heartbeat_text(const config::Agent& agent, const config::Heartbeat& beat) {
-  const auto checklist = read_checklist(agent);
+Result<std::string> heartbeat_text(store::Database& db, const config::Agent& agent, const config::Heartbeat& beat) {
+  const auto checklist = read_checklist(db, agent);
   if (!checklist) return std::unexpected(checklist.error());
   if (*checklist ? !has_checklist(**checklist) : beat.prompt.empty()) return fail("{} lists nothing.", checklist_file);
   std::string text = beat.prompt.empty() ? "Heartbeat: work through the checklist below." : beat.prompt;
@@ -74,18 +73,46 @@ chat::Address heartbeat_place(const config::Snapshot& config, store::Database& d
   return beat.account.empty() ? agent::seat_of(config, beat.agent, named) : named;
 }
 
+/// `- [Heartbeat](/gateway/heartbeat)`, as in OpenClaw's template. A link to anything else may be something to check.
+bool is_link_to_manual(std::string_view line) {
+  line = trim(line.substr(std::min(line.find_first_not_of("-*+"), line.size())));
+  const std::size_t middle = line.find("](");
+  const bool labelled = line.starts_with('[') && line.ends_with(')') && middle == line.find(']');
+  if (labelled && middle != std::string_view::npos) line = line.substr(middle + 2);
+  if (line.contains(' ')) return false;
+  return line.starts_with("https://docs.openclaw.ai") || line.starts_with("<https://docs.openclaw.ai") ||
+         (labelled && line.starts_with('/') && !line.contains('.'));
+}
+
+bool may_be_task(std::string_view line) {
+  const auto is_fence = [&](std::string_view marks) {
+    return line.starts_with(marks) && trim(line.substr(std::min(line.find_first_not_of(marks), line.size())))
+                                              .find_first_of(" `") == std::string_view::npos;
+  };
+  if (line.starts_with('>') || line.starts_with("[//]:") || is_fence("```") || is_fence("~~~")) return false;
+  // "#build: look for stuck threads" names a channel and is no heading.
+  const std::size_t marks = std::min(line.find_first_not_of('#'), line.size());
+  if (marks > 0 && (marks == line.size() || trim(line.substr(marks)).size() < line.size() - marks)) return false;
+  return line.find_first_not_of("-*+_=[]xX.)|: \t0123456789") != std::string_view::npos && !is_link_to_manual(line);
+}
+
+/// A task that is followed by a short rule is no title, whatever Markdown makes of it.
+bool is_underlined_title(std::string_view line, std::string_view next) {
+  if (next.empty() || line.find_first_of("-*+0123456789") == 0) return false;
+  return next.find_first_not_of('=') == std::string_view::npos ||
+         (next.find_first_not_of('-') == std::string_view::npos && next.size() == display_width(line));
+}
+
 }  // namespace
 
 bool has_checklist(std::string_view markdown) {
   const std::string text = without_comments(markdown);
-  return std::ranges::any_of(lines(text), [](std::string_view line) {
-    line = trim(line);
-    if (line.starts_with('>') || line.starts_with("```")) return false;
-    // "#build: look for stuck threads" names a channel and is no heading.
-    const std::size_t marks = std::min(line.find_first_not_of('#'), line.size());
-    if (marks > 0 && (marks == line.size() || line[marks] == ' ')) return false;
-    return line.find_first_not_of("-*+_=[]xX. \t0123456789") != std::string_view::npos;
-  });
+  const std::vector<std::string_view> all = lines(text);
+  for (std::size_t at = 0; at < all.size(); ++at) {
+    if (may_be_task(trim(all[at])) && !(at + 1 < all.size() && is_underlined_title(trim(all[at]), trim(all[at + 1]))))
+      return true;
+  }
+  return false;
 }
 
 bool is_all_clear(std::string_view reply) {
@@ -107,7 +134,7 @@ Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Databa
     if (!time) return std::unexpected(time.error());
     if (!is_within(*beat->active_hours, *time)) return fail("It is outside the active hours.");
   }
-  auto text = heartbeat_text(*config.find_agent(agent_id), *beat);
+  auto text = heartbeat_text(db, *config.find_agent(agent_id), *beat);
   if (!text) return std::unexpected(text.error());
   auto session = session_called(agent_id, beat->isolated          ? "heartbeat"
                                           : beat->session.empty() ? "main"

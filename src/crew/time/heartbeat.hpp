@@ -8,7 +8,7 @@
 
 namespace crewd::crew {
 
-/// False for a file of headings, quotes, comments, rules and empty bullets.
+/// False for a file of headings, quotes, comments, fences, rules, empty bullets and links to OpenClaw's manual.
 [[nodiscard]] bool has_checklist(std::string_view markdown);
 /// HEARTBEAT_OK at an edge, with no more than a short remark.
 [[nodiscard]] bool is_all_clear(std::string_view reply);

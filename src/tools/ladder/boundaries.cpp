@@ -61,7 +61,11 @@ Boundary Boundaries::of(const agent::Turn& turn) const {
   const config::WorkspaceAccess access = workspace_access(turn);
   const bool own_workspace = turn.agent() && access != config::WorkspaceAccess::none;
   Boundary boundary(own_workspace ? turn.agent()->workspace : scratch.workspace(), paths.home);
-  if (const Result<> made = make_private_folder(boundary.workspace()); !made) log::warn("{}", made.error().message);
+  // An empty folder must not take the place of a workspace whose disk is not mounted.
+  std::error_code absent;
+  if (!own_workspace || turn.agent()->named_folder.empty() || fs::exists(turn.agent()->named_folder, absent)) {
+    if (const Result<> made = make_private_folder(boundary.workspace()); !made) log::warn("{}", made.error().message);
+  }
 
   hide_what_is_private(boundary, *turn.config);
   boundary.add(boundary.workspace(), access == config::WorkspaceAccess::read_only ? Access::read : Access::write);

@@ -196,11 +196,12 @@ export default {
     const files = { SOUL: ["①", 20_000], AGENTS: ["②", 20_001], IDENTITY: ["③", 600_000], USER: ["④", 100] };
     for (const [name, [mark, count]] of Object.entries(files))
       fs.writeFileSync(w.workspace("cto", `${name}.md`), mark.repeat(count));
-    fs.writeFileSync(w.workspace("cto", "TOOLS.md"), text(2 * MB + 1));
+    fs.writeFileSync(w.workspace("cto", "TOOLS.md"), text(2 * MB));
     const { system } = await w.modelSaw(await w.warmUp());
     const [whole, longer, longest, last] = Object.values(files).map(([mark]) => system.split(mark).length - 1);
     assert.deepEqual([whole, last], [20_000, 0]);
     for (const shown of [longer, longest]) assert.ok(shown > 19_000 && shown <= 20_000, `${shown} characters`);
-    says(system, /TOOLS.md\nIt could not be read: .*larger than the limit/);
+    fs.appendFileSync(w.workspace("cto", "TOOLS.md"), "x");
+    says(await w.notice(w.ask(CTO)), /TOOLS.md is larger than the limit/);
   },
 };

@@ -17,6 +17,7 @@ export default {
       async "nobody vouches for"(w) {
         const fronts = await w.useTls();
         delete w.gateway.env.SSL_CERT_FILE;
+        delete w.gateway.env.NODE_EXTRA_CA_CERTS;
         return fronts;
       },
     },
@@ -30,6 +31,15 @@ export default {
       assert.equal(w.slack.calls.length, 0);
     },
   ),
+
+  async "NODE_EXTRA_CA_CERTS is trusted, and a certificate file that cannot be read is named"(w) {
+    await w.useTls();
+    w.gateway.env.SSL_CERT_FILE = `${w.home}/gone.pem`;
+    await w.warmUp();
+    const named = /SSL_CERT_FILE is not used: .*gone.pem: No such file/;
+    await w.gateway.logged(named);
+    assert.match((await w.gateway.run(["doctor"])).stdout, named);
+  },
 
   async "HTTPS_PROXY carries the Web API, the socket and the model, with its password"(w) {
     // A reserved name that only the proxy knows, and leads to loopback.
