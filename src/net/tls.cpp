@@ -126,7 +126,8 @@ Result<TlsContext> TlsContext::make(const TrustSources& sources) {
 }
 
 std::string TlsContext::advice() const {
-  return trust_->problems().empty() ? "To trust a private authority, set SSL_CERT_FILE" : join(trust_->problems(), ". ");
+  return trust_->problems().empty() ? "To trust a private authority, set SSL_CERT_FILE"
+                                    : join(trust_->problems(), ". ");
 }
 
 Result<TlsSession> TlsContext::start(int socket, std::string host) const {

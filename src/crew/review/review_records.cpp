@@ -54,7 +54,8 @@ std::optional<std::int64_t> id_or_new(std::int64_t id) { return id == 0 ? std::n
 }  // namespace
 
 store::Schema reviews_schema() {
-  return {"crew.reviews", {R"(
+  return {"crew.reviews",
+          {R"(
     CREATE TABLE crew_changes (
       id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, agent TEXT NOT NULL, session TEXT NOT NULL, turn TEXT,
       root TEXT NOT NULL, file TEXT NOT NULL, reason TEXT, state INTEGER NOT NULL, review INTEGER NOT NULL, note TEXT,
@@ -78,7 +79,8 @@ store::Schema reviews_schema() {
     CREATE TABLE crew_watches (
       session TEXT PRIMARY KEY, agent TEXT NOT NULL, calls INTEGER NOT NULL, lingers INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE crew_known_files (root TEXT, file TEXT, content TEXT NOT NULL, PRIMARY KEY (root, file));
-  )", R"(
+  )",
+           R"(
     -- Role files that are links. The target is empty for one that an agent may have made.
     CREATE TABLE crew_role_links (path TEXT PRIMARY KEY, identity TEXT NOT NULL, target TEXT NOT NULL) WITHOUT ROWID;
   )"}};
@@ -97,7 +99,9 @@ std::string_view name(Verdict verdict) {
 
 std::string diff_of(const RoleChange& change) {
   // A reviewer must see what the model will, whichever encoding it was saved in.
-  const auto readable = [](const std::string& bytes) { return is_utf8(bytes) ? bytes : as_text(bytes).value_or(bytes); };
+  const auto readable = [](const std::string& bytes) {
+    return is_utf8(bytes) ? bytes : as_text(bytes).value_or(bytes);
+  };
   return mask_secrets(unified_hunk(readable(change.before.value_or("")), readable(change.after.value_or(""))));
 }
 

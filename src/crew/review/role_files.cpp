@@ -53,9 +53,11 @@ std::set<std::string> role_file_names(const RoleFolder& folder) {
   return names;
 }
 
-FileContent read_within(const fs::path& root, const std::string& file, std::size_t room, const agent::LinkCheck& links) {
+FileContent read_within(const fs::path& root, const std::string& file, std::size_t room,
+                        const agent::LinkCheck& links) {
   if (file == unlisted_files) return fmt::format("{}{}]\n", stand_in_mark, why_unlisted());
-  auto content = agent::read_workspace_file(root, file, std::min(room, max_role_file_bytes), links).value_or(std::nullopt);
+  auto content =
+      agent::read_workspace_file(root, file, std::min(room, max_role_file_bytes), links).value_or(std::nullopt);
   // A file must not pass for the stand-in of what it has replaced.
   if (content && !has_more_lines_than(*content, max_role_file_lines) && !content->starts_with(stand_in_mark))
     return content;

@@ -35,8 +35,10 @@ inline constexpr const char* unlisted_files = ". (unlisted files)";
 using FolderContents = std::map<std::string, std::string>;
 /// A file that cannot be opened is left out. Those that are `known` are read even if
 /// the folder is too full to list. Without `links`, none is followed out of the folder.
-[[nodiscard]] FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known, const agent::LinkCheck& links = {});
-[[nodiscard]] FileContent read_role_file(const fs::path& root, const std::string& file, const agent::LinkCheck& links = {});
+[[nodiscard]] FolderContents read_role_files(const RoleFolder& folder, const FolderContents& known,
+                                             const agent::LinkCheck& links = {});
+[[nodiscard]] FileContent read_role_file(const fs::path& root, const std::string& file,
+                                         const agent::LinkCheck& links = {});
 /// What is there and cannot be recorded is moved aside, under a name that ends in `tag`. Returns where to, if so.
 Result<fs::path> write_role_file(const fs::path& root, const std::string& file, const FileContent& content,
                                  std::int64_t tag);

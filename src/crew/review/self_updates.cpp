@@ -29,7 +29,8 @@ void each_difference(store::Transaction& tx, const agent::Turn& turn, Found foun
   if (turn.agent() == nullptr) return;
   for (const RoleFolder& folder : role_folders(turn.config->paths, *turn.agent())) {
     const FolderContents known = known_files(tx.db(), folder.root);
-    const FolderContents current = read_role_files(folder, known, link_check_for(tx.db(), folder.root, turn.config->paths));
+    const FolderContents current =
+        read_role_files(folder, known, link_check_for(tx.db(), folder.root, turn.config->paths));
     const auto compare = [&](const std::string& file) {
       if (content_in(known, file) == content_in(current, file)) return;
       found(folder, file, content_in(known, file), content_in(current, file));

@@ -86,8 +86,9 @@ bool is_link_to_manual(std::string_view line) {
 
 bool may_be_task(std::string_view line) {
   const auto is_fence = [&](std::string_view marks) {
-    return line.starts_with(marks) && trim(line.substr(std::min(line.find_first_not_of(marks), line.size())))
-                                              .find_first_of(" `") == std::string_view::npos;
+    return line.starts_with(marks) &&
+           trim(line.substr(std::min(line.find_first_not_of(marks), line.size()))).find_first_of(" `") ==
+               std::string_view::npos;
   };
   if (line.starts_with('>') || line.starts_with("[//]:") || is_fence("```") || is_fence("~~~")) return false;
   // "#build: look for stuck threads" names a channel and is no heading.

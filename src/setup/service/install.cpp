@@ -1,11 +1,10 @@
 #include <algorithm>
 #include <array>
 
-#include "crewd/setup/service_install.hpp"
-
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/setup/service_install.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/read_config.hpp"
 #include "crewd/tools/process.hpp"
@@ -32,7 +31,8 @@ constexpr std::array kept_settings{"PATH",
                                    "OPENCLAW_INCLUDE_ROOTS",
                                    "SSL_CERT_DIR"};
 constexpr std::array kept_paths{"OPENCLAW_HOME",          "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH",
-                                "OPENCLAW_WORKSPACE_DIR", "OPENCLAW_AGENT_DIR", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"};
+                                "OPENCLAW_WORKSPACE_DIR", "OPENCLAW_AGENT_DIR", "SSL_CERT_FILE",
+                                "NODE_EXTRA_CA_CERTS"};
 
 constexpr const char* apparmor_repair = R"(On Ubuntu 24.04 and later, run:
   echo 'abi <abi/4.0>, profile crewd-bwrap {} flags=(unconfined) {{ userns, }}' |

@@ -15,8 +15,8 @@ namespace crewd::tools {
 [[nodiscard]] std::string safe_file_name(std::string_view name);
 
 /// Fetches the files into `attachments/<message>/` in the workspace, and adds them to `input`.
-Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& turn,
-                     std::string_view message, std::span<const chat::File> files, model::Entry& input);
+Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& turn, std::string_view message,
+                     std::span<const chat::File> files, model::Entry& input);
 
 class Attachments final : public agent::TurnObserver {
  public:

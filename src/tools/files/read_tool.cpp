@@ -78,7 +78,8 @@ ToolResult show_file(const std::string& name, std::string_view bytes, const Page
   }
   Result<std::string> text = as_text(bytes);
   if (!text)
-    return ToolResult::error(fmt::format("{} is not UTF-8 text, an image or a document. Look at it with `exec`.", name));
+    return ToolResult::error(
+        fmt::format("{} is not UTF-8 text, an image or a document. Look at it with `exec`.", name));
   // Masked before it is cut into pages, since half of a secret would not be recognised.
   return ToolResult::of(page_of(mask_secrets(std::move(*text)), request));
 }
@@ -120,7 +121,8 @@ Result<Place> place_in(const Json& arguments, const Boundary& boundary, Access n
 std::shared_ptr<agent::Tool> make_read_tool(const Boundaries& boundaries, Approvals& approvals) {
   model::ToolSpec spec{
       "read",
-      "Read a text, image, PDF, Word or Excel file, or list a folder. offset (from 1) and limit count lines. `folder` asks an "
+      "Read a text, image, PDF, Word or Excel file, or list a folder. offset (from 1) and limit count lines. `folder` "
+      "asks an "
       "owner for a folder outside yours.",
       R"({"type":"object","properties":{"path":{"type":"string"},"offset":{"type":"integer"},)"
       R"("limit":{"type":"integer"},"folder":{"type":"string"},"reason":{"type":"string"}},"required":["path"]})"};

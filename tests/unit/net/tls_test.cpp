@@ -147,12 +147,12 @@ TEST_CASE("no added certificate hides the system's bundle, against which the hos
   const Scratch added;
   const TlsServer server("DNS:localhost");
   const fs::path other = TlsServer("DNS:inside.test", "another").save_certificate(added.path());
-  const auto context = net::TlsContext::make({.files = {{"SSL_CERT_FILE", other}},
-                                              .folders = added.path(),
-                                              .system_folders = {added.path()},
-                                              .system_bundles = {bundle.path() / "absent",
-                                                                 server.save_certificate(bundle.path())}})
-                           .value();
+  const auto context =
+      net::TlsContext::make({.files = {{"SSL_CERT_FILE", other}},
+                             .folders = added.path(),
+                             .system_folders = {added.path()},
+                             .system_bundles = {bundle.path() / "absent", server.save_certificate(bundle.path())}})
+          .value();
   on_loopback([&](Loopback& loop) -> Task<> {
     auto [near, far] = net::socket_pair();
     net::Stream ours(loop.scope.executor(), std::move(near));
