@@ -14,7 +14,8 @@ using MountKind = Mount::Kind;
 constexpr std::string_view system_paths =
     "/usr /bin /sbin /opt /nix /System/Library /System/Cryptexes /System/Volumes/Preboot /Library/Developer "
     "/Library/Frameworks /Library/Java /Library/Apple /Applications/Xcode.app /private/etc /private/var/select "
-    "/private/var/db/timezone /private/var/db/dyld";
+    "/private/var/db/timezone /private/var/db/dyld /private/var/db/DarwinDirectory /System/iOSSupport "
+    "/Library/Preferences/Logging /Library/Preferences/com.apple.dt.Xcode.plist /Library/Perl /Library/Ruby";
 constexpr std::string_view network_paths = "/private/var/run/resolv.conf";
 #else
 /// Of /etc, only what programs need: much of the rest holds credentials.
@@ -66,10 +67,14 @@ class LayoutBuilder {
   void add_home(const fs::path& home, const AgentScratch& scratch) {
     if (home.has_relative_path()) put(MountKind::empty, home);
     for (const std::string_view name : split(home_toolchains, ' ')) show_if_there(home / name);
-    put(MountKind::write, home / ".cache", scratch.cache());
-    put(MountKind::write, "/tmp", scratch.temporary());
-    put(MountKind::read, scratch.git_config(), scratch.git_config());
+    // Seatbelt knows a file only by its real path, and the state folder may be behind a link.
     std::error_code none;
+    const auto real = [&](const fs::path& path) {
+      return fs::weakly_canonical(path.parent_path(), none) / path.filename();
+    };
+    put(MountKind::write, home / ".cache", real(scratch.cache()));
+    put(MountKind::write, "/tmp", real(scratch.temporary()));
+    put(MountKind::read, scratch.git_config(), real(scratch.git_config()));
     for (const auto& version : fs::directory_iterator(home / ".nvm/versions/node", none)) {
       if (is_there(version.path() / "etc/npmrc")) put(MountKind::hidden_file, version.path() / "etc/npmrc");
     }
