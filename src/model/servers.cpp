@@ -88,6 +88,7 @@ ServerReport read_ollama_model(const Json& shown) {
       .reasoning = is_listed(shown, "capabilities", "thinking"),
       .images = is_listed(shown, "capabilities", "vision"),
       .tools = is_listed(shown, "capabilities", "tools"),
+      .chats = is_listed(shown, "capabilities", "completion"),
       .forwarded = !text_at(shown, "remote_host").empty()};
   constexpr std::string_view parameter = "num_ctx ";
   for (const std::string_view line : lines(text_at(shown, "parameters"))) {

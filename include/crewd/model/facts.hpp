@@ -24,6 +24,7 @@ struct ServerReport {
   std::optional<bool> images;
   std::optional<bool> pdf;
   std::optional<bool> tools;
+  std::optional<bool> chats;  ///< False for a model that only embeds, or draws.
   std::optional<config::Prices> prices;
   /// The server runs the model on another's account, so it is not free.
   bool forwarded = false;

@@ -7,6 +7,7 @@
 #include "crewd/base/json.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/vendors.hpp"
+#include "crewd/model/facts.hpp"
 
 namespace crewd::setup {
 namespace {
@@ -25,18 +26,49 @@ constexpr std::array starter_models{
     "zai/glm-5.2",
 };
 
-Task<Result<std::string>> first_ollama_model(net::Client& http, std::string url) {
+/// Small enough for a laptop, and trained to call tools.
+constexpr const char* model_to_pull = "qwen3:8b";
+
+/// Best first. A model that Ollama forwards to its cloud needs an account, and is not private.
+enum class Fitness { has_tools, forwarded, only_chats, none };
+
+Task<Fitness> fitness_of(net::Client& http, std::string url, const Json& listed) {
+  const std::string& name = text_at(listed, "name");
+  const model::ServerReport report =
+      co_await model::ask_server(http, {.id = name, .api = config::Api::ollama, .base_url = std::move(url)});
+  // An old Ollama does not report what a model can do.
+  const bool seems_to_embed =
+      lower(name).contains("embed") || text_at(member(listed, "details"), "family").contains("bert");
+  if (name.empty() || !report.chats.value_or(!seems_to_embed)) co_return Fitness::none;
+  if (report.tools == false) co_return Fitness::only_chats;
+  co_return report.forwarded ? Fitness::forwarded : Fitness::has_tools;
+}
+
+/// The newest of its fittest models.
+Task<Result<ModelChoice>> choose_from_ollama(net::Client& http, std::string url) {
   net::Request request{.method = "GET", .url = url + "/api/tags", .timeout = time_for_ollama};
   const auto response = co_await http.send(std::move(request));
   if (!response || response->status != 200) co_return fail("no Ollama answers at {}", url);
   const Json tags = parse_json_or_null(response->body);
-  for (const Json& model : array_at(tags, "models")) {
-    const std::string& name = text_at(model, "name");
-    const bool only_embeds =
-        lower(name).contains("embed") || text_at(member(model, "details"), "family").contains("bert");
-    if (!name.empty() && !only_embeds) co_return name;
+  ModelChoice choice{.why = "Ollama is running at " + url, .ollama_url = url};
+  Fitness best = Fitness::none;
+  for (const Json& listed : array_at(tags, "models")) {
+    if (const Fitness fitness = co_await fitness_of(http, url, listed); fitness < best) {
+      best = fitness;
+      choice.ref = "ollama/" + text_at(listed, "name");
+    }
+    if (best == Fitness::has_tools) break;
   }
-  co_return fail("the Ollama at {} has no chat model", url);
+  if (best == Fitness::none)
+    co_return fail("the Ollama at {} has no chat model (`ollama pull {}` gets one)", url, model_to_pull);
+  if (best == Fitness::forwarded) choice.why += ". That model runs in Ollama's cloud, not on this machine";
+  if (best == Fitness::only_chats) {
+    choice.why += fmt::format(
+        ". None of its models can call tools, so the crew can talk, but not read, run or delegate. For that, run "
+        "`ollama pull {0}` and `crewd config set agents.defaults.model.primary ollama/{0}`",
+        model_to_pull);
+  }
+  co_return choice;
 }
 
 }  // namespace
@@ -49,9 +81,8 @@ Task<ModelChoice> choose_model(const config::Environment& environment, net::Clie
         .ref = std::string(ref),
         .why = fmt::format("{} is set. The key is not copied, so the gateway needs that variable too", variable)};
   }
-  const std::string url = config::ollama_root(environment);
-  const auto local = co_await first_ollama_model(http, url);
-  if (local) co_return ModelChoice{.ref = "ollama/" + *local, .why = "Ollama is running at " + url, .ollama_url = url};
+  const auto local = co_await choose_from_ollama(http, config::ollama_root(environment));
+  if (local) co_return *local;
   co_return ModelChoice{
       .ref = "rehearsal/demo",
       .why = fmt::format("no provider key such as ANTHROPIC_API_KEY is set, and {}. Its replies are scripted",
