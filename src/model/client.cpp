@@ -165,6 +165,7 @@ class RetryingClient final : public Client {
       }
       ModelError& error = reply.error();
       log::warn("[model] {} failed: {}", model.ref(), error.detail);
+      if (request.on_error) request.on_error(error.detail);
       add_usage(discarded, error.usage);
       if (adjusted.adjust(error, clock_.awake())) continue;
       const auto delay = retry_delay(error, state);

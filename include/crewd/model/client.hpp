@@ -35,6 +35,8 @@ struct Request {
   std::function<void(std::string_view)> on_text;
   /// Gets the limits that errors have revealed, for one of the models given.
   std::function<void(const config::Model&, const Limits&)> on_limits;
+  /// Gets the reason for each failed attempt, as the log has it.
+  std::function<void(std::string_view)> on_error;
 };
 
 enum class Stop { finished, length, refused };

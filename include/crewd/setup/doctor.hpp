@@ -32,6 +32,11 @@ using Findings = std::vector<Finding>;
 Task<Findings> check_slack(const config::Snapshot& config, net::Client& http);
 Task<Findings> check_models(const config::Snapshot& config, net::Client& http);
 
+/// Has each model in use call a tool, which costs a few hundred tokens each.
+Task<Findings> check_models_live(const config::Snapshot& config, net::Client& http);
+/// Has a sandboxed command read a file in each workspace.
+Task<Findings> check_workspaces_live(const config::Snapshot& config);
+
 /// `files` are those that the configuration is read from. With `repair`, those that can be made private are.
 [[nodiscard]] Findings check_file_modes(const config::Paths& paths, std::vector<std::filesystem::path> files,
                                         bool repair);

@@ -61,6 +61,12 @@ Task<> examine_configured(Examination& examination, const config::Snapshot& conf
   examination.add("openclaw", co_await setup::check_openclaw(config), "OpenClaw is not running.");
 }
 
+Task<> examine_live(Examination& examination, const config::Snapshot& config) {
+  examination.add("live", co_await setup::check_workspaces_live(config));
+  const auto http = setup::client_for_checks(config);
+  examination.add("live", co_await setup::check_models_live(config, *http));
+}
+
 Task<Outcome> run_doctor(const Call& call) {
   Examination examination(call.has("--json"));
   const config::Loaded loaded = config::load(call.paths, call.environment);
@@ -76,16 +82,20 @@ Task<Outcome> run_doctor(const Call& call) {
                   "Only you can read the config and the state.");
   examination.add("database", setup::check_database(call.paths, app::all_schemas()), "No damage was found.");
   examination.add("gateway", setup::check_gateway(status), "The gateway is running.");
+  if (loaded.snapshot && call.has("--live")) co_await examine_live(examination, *loaded.snapshot);
   co_return examination.end(loaded.snapshot ? Exit::Code::failed : Exit::Code::bad_config);
 }
 
 }  // namespace
 
 void add_doctor_verbs(Verbs& verbs) {
-  verbs.push_back({.name = "doctor",
-                   .summary = "Check the config, Slack, models and this machine, and give the fix for each finding",
-                   .options = {{"--fix", "Also make the config and the state private"}, json_option()},
-                   .run = run_doctor});
+  verbs.push_back(
+      {.name = "doctor",
+       .summary = "Check the config, Slack, models and this machine, and give the fix for each finding",
+       .options = {{"--fix", "Also make the config and the state private"},
+                   {"--live", "Also have each model call a tool, and run a sandboxed command in each workspace"},
+                   json_option()},
+       .run = run_doctor});
 }
 
 }  // namespace crewd::cli

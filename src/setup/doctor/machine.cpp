@@ -1,11 +1,13 @@
 // What this machine shows: files, the database, the sandbox, the port and other processes.
 #include <algorithm>
+#include <set>
 
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
+#include "crewd/config/variable.hpp"
 #include "crewd/setup/doctor.hpp"
 #include "crewd/tools/sandbox_trial.hpp"
 
@@ -21,6 +23,23 @@ bool is_openclaw_gateway(std::string_view command) {
   if (program == "openclaw-gateway" || command == "openclaw") return true;
   return (program == "openclaw" || program == "node" || program == "bun") && command.contains("openclaw") &&
          std::ranges::find(words, "gateway") != words.end();
+}
+
+Task<Result<>> run_trial(Result<tools::SandboxTrial> trial, const config::Environment& environment) {
+  if (!trial) co_return std::unexpected(trial.error());
+  config::Environment only_path{{"PATH", config::variable(environment, "PATH")}};
+  co_return co_await command_success(trial->command, std::move(only_path));
+}
+
+/// SOUL.md, or else any Markdown file at its top; empty when it has none.
+fs::path file_to_try(const fs::path& workspace) {
+  std::error_code ignored;
+  fs::path name;
+  for (const fs::directory_entry& entry : fs::directory_iterator(workspace, ignored)) {
+    if (name != "SOUL.md" && fs::is_regular_file(entry.symlink_status(ignored)) && entry.path().extension() == ".md")
+      name = entry.path().filename();
+  }
+  return name;
 }
 
 }  // namespace
@@ -65,12 +84,40 @@ Findings check_database(const config::Paths& paths, std::span<const store::Schem
 }
 
 Task<Findings> check_sandbox(const config::Environment& environment) {
-  const tools::SandboxTrial trial = tools::sandbox_trial();
-  const Result<std::string> ran = co_await command_output(trial.command, environment);
+  const Result<> ran = co_await run_trial(tools::sandbox_trial(), environment);
   if (ran) co_return Findings();
   co_return Findings{{Finding::Level::warning,
                       fmt::format("No sandbox can start ({}), so every command needs approval.", ran.error().message),
-                      trial.repair}};
+                      tools::sandbox_repair()}};
+}
+
+Task<Findings> check_workspaces_live(const config::Snapshot& config) {
+  Findings findings;
+  std::set<fs::path> seen;
+  std::vector<std::string> working;
+  for (const config::Agent& agent : config.agents) {
+    if (!seen.insert(agent.workspace).second) continue;
+    const fs::path file = file_to_try(agent.workspace);
+    if (file.empty()) {
+      findings.push_back({Finding::Level::note,
+                          fmt::format("No command was tried for {}: {} shows no Markdown file to read.", agent.id,
+                                      agent.workspace.string()),
+                          "Check the agent's workspace setting, and give it a SOUL.md."});
+    } else if (const Result<> ran =
+                   co_await run_trial(tools::workspace_trial(config, agent.workspace, file), config.environment)) {
+      working.push_back(agent.id);
+    } else {
+      findings.push_back({Finding::Level::error,
+                          fmt::format("A sandboxed command of {} cannot read {}: {}", agent.id,
+                                      (agent.workspace / file).string(), ran.error().message),
+                          "Check that you can read that file. If you can: " + tools::sandbox_repair()});
+    }
+  }
+  if (!working.empty()) {
+    findings.push_back({.message = fmt::format("A sandboxed command read a file in the workspace of {}.",
+                                               excerpt(join(working, ", "), 200))});
+  }
+  co_return findings;
 }
 
 Findings check_gateway(const Result<Json>& status) {

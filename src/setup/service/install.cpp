@@ -100,15 +100,17 @@ terminal::Outcome check_service_config(const terminal::Call& call, const config:
 }
 
 Task<> check_service_sandbox(ServiceManager& manager, config::Environment environment) {
-  tools::SandboxTrial trial = tools::sandbox_trial();
-  const fs::path program = tools::find_program(trial.command.front(), environment);
-  Result<> tried = fail("{} is not on the PATH.", trial.command.front());
+  Result<tools::SandboxTrial> trial = tools::sandbox_trial();
+  if (!trial) co_return caution("the sandbox was not tried: " + trial.error().message);
+  const fs::path program = tools::find_program(trial->command.front(), environment);
+  Result<> tried = fail("{} is not on the PATH.", trial->command.front());
   if (!program.empty()) {
-    trial.command.front() = program.string();
-    tried = co_await manager.try_out({trial.command, environment});
+    trial->command.front() = program.string();
+    tried = co_await manager.try_out({trial->command, environment});
   }
   if (tried) co_return terminal::print("The sandbox works as the service will run it.\n");
-  caution(fmt::format("the sandbox cannot start in the service. {}\n{}", tried.error().message, trial.repair));
+  caution(
+      fmt::format("the sandbox cannot start in the service. {}\n{}", tried.error().message, tools::sandbox_repair()));
   if (program.filename() == "bwrap")
     terminal::print_aside(fmt::format(apparmor_repair, fs::canonical(program).string()));
 }

@@ -5,6 +5,7 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/tools/sandbox_trial.hpp"
 
 #include "../ladder/permissions.hpp"
 #include "layout.hpp"
@@ -116,14 +117,18 @@ Task<Result<std::string>> Shell::capture(Launch launch) {
 
 Task<std::string> Shell::sandbox_trouble(std::shared_ptr<const config::Snapshot> config) {
   if (probed_at_ && (trouble_.empty() || clock_.awake() - *probed_at_ < probe_again_after)) co_return trouble_;
-  const SandboxLayout layout = system_layout(false);
-  const Launch probe{
-      .command = {"/bin/sh", "-c", "echo ready"},
-      .environment = {{"PATH", search_path_within(layout, host_environment(*config)["PATH"], config->paths.home)}},
-      .directory = "/"};
-  const Launch confined = sandbox_->confine(probe, layout, false);
-  program_ = find_program(confined.command.front(), confined.environment);
-  const Result<std::string> said = co_await capture(confined);
+  Result<SandboxTrial> trial;
+  co_await offload([&] { trial = sandbox_trial(config->paths.own() / "scratch"); });
+  const std::string path =
+      search_path_within(system_layout(false), host_environment(*config)["PATH"], config->paths.home);
+  Result<std::string> said;
+  if (trial) {
+    const Launch probe{.command = trial->command, .environment = {{"PATH", path}}, .directory = "/"};
+    program_ = find_program(probe.command.front(), probe.environment);
+    said = co_await capture(probe);
+  } else {
+    said = std::unexpected(trial.error());
+  }
   probed_at_ = clock_.awake();
   if (said && said->ends_with("ready\n")) co_return trouble_ = "";
   trouble_ = fmt::format("No sandbox can start ({}), so every command needs approval. {}",
