@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { askToRun, exec, openCard } from "../rig/calls.mjs";
 import { BUILD, click, CTO, forever, Gate, HQ, until, visibleText } from "../rig/index.mjs";
 import { call, cast, closeout, posted, requestsOf } from "../rig/protocol.mjs";
+import { letHoursPass } from "../rig/saved-state.mjs";
 
 const delegate = (to) => call("delegate", { to, title: "Ship it", objective: "Do it", doneWhen: "Done" });
 const gone = (id) => new RegExp(`${id}\\W* is no longer`);
@@ -17,6 +18,11 @@ function rename(w, id, settings = {}) {
     w.gateway.writeFile("crewd.json", { agents: { [`${id}2`]: { role: id } }, ...settings });
     w.save();
   });
+}
+
+function remove(w, id) {
+  w.config.agents.list = w.config.agents.list.filter((agent) => agent.id !== id);
+  w.config.bindings = w.config.bindings.filter(({ agentId }) => agentId !== id);
 }
 
 export default {
@@ -45,8 +51,7 @@ export default {
     await until("all three at work", () => w.model.requests.length === 5);
     await w.quiet();
     await w.stop();
-    w.config.agents.list = w.config.agents.list.filter(({ id }) => id !== "builder");
-    w.config.bindings = w.config.bindings.filter(({ agentId }) => agentId !== "builder");
+    remove(w, "builder");
     await w.start();
     await told(w, question, gone("builder"));
     await until("the delegator's turn", () => requestsOf(w, "cto").some(({ fresh }) => gone("builder").test(fresh)));
@@ -85,6 +90,18 @@ export default {
     await rename(w, "cto");
     await until("the notice", () => w.slack.botMessages(CTO).some((post) => gone("cto").test(visibleText(post))));
     assert.deepEqual(await inbox(w), ["paused_job cto"]);
+  },
+
+  async "a one-time job that came due for a removed agent is paused, and not lost"(w) {
+    await w.start();
+    await w.gateway.cli("cron", "add", "--agent", "cto", "--at", "1h", "--message", "Report");
+    await w.stop();
+    remove(w, "cto");
+    await letHoursPass(w, 2);
+    await w.start();
+    await until("the notice", () => w.slack.botMessages(CTO).some((post) => gone("cto").test(visibleText(post))));
+    assert.deepEqual(await inbox(w), ["paused_job cto"]);
+    assert.deepEqual(await w.gateway.json("cron", "runs"), []);
   },
 
   async "a discussion whose orchestrator is renamed pauses, and calls the person"(w) {
