@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 
 #include "gate.hpp"
 #include "route.hpp"
@@ -16,8 +17,9 @@ bool called_by_pattern(const config::Snapshot& config, const config::Account& ac
     return false;
   }
   const config::Agent* agent = config.find_agent(route(config, account, message, false).agent);
-  return agent != nullptr && std::ranges::any_of(agent->mention_patterns,
-                                                 [&](const auto& pattern) { return pattern.matches(message.text); });
+  if (agent == nullptr || agent->mention_patterns.empty()) return false;
+  const std::string prose = chat::without_code(message.text);
+  return std::ranges::any_of(agent->mention_patterns, [&](const auto& pattern) { return pattern.matches(prose); });
 }
 
 bool any_patterns(const config::Snapshot& config) {

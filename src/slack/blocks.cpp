@@ -84,7 +84,8 @@ std::string words_of(const Json& node) {
 
 std::string words_of_attachment(const Json& attachment) {
   std::string words = text_at(attachment, "pretext");
-  add_words(words, text_at(attachment, "author_name"));
+  const std::string& author = text_at(attachment, "author_name");
+  add_words(words, flag_at(attachment, "is_share") ? fmt::format("Forwarded from {}:", author) : author);
   add_words(words, link_token(text_at(attachment, "title_link"), text_at(attachment, "title")));
   add_words(words, body_of(attachment));
   add_words(words, attachments_of(attachment));

@@ -30,9 +30,9 @@ bool may_see_token(std::string_view url, std::string_view api_url) {
 /// Slack answers a token that may not read the file with its sign-in page, and status 200.
 bool is_sign_in_page(const net::Response& response, const chat::File& file) {
   if (!lower(net::header(response.headers, "content-type")).starts_with("text/html")) return false;
-  // A canvas comes as a part of a page, whose length is not the file's size.
-  if (file.is_canvas) return !response.body.contains("quip-canvas") && response.body.contains("<html");
-  return file.media_type != "text/html" || std::cmp_not_equal(response.body.size(), file.size);
+  // A canvas comes as a part of a page, whose length need not be the file's size.
+  if (file.is_canvas && (response.body.contains("quip-canvas") || !response.body.contains("<html"))) return false;
+  return (file.media_type != "text/html" && !file.is_canvas) || std::cmp_not_equal(response.body.size(), file.size);
 }
 
 std::unexpected<chat::Fault> not_downloaded(const chat::File& file, FaultKind kind, std::string_view why) {

@@ -32,6 +32,7 @@ constexpr auto scope_uses = std::to_array<ScopeUse>({
     {"reactions:write", "reactions"},
     {"files:read", "reading files"},
     {"files:write", "sending files"},
+    {"assistant:write", "the agent view and the Stop button"},
     {"usergroups:read", "mentions of user groups"},
 });
 
