@@ -3,9 +3,13 @@
 #include <algorithm>
 
 #include "crewd/agent/imported.hpp"
+#include "crewd/agent/zone.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/base/zones.hpp"
+#include "crewd/config/schedules.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/intake/zones.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/routing/routing.hpp"
 
@@ -67,8 +71,11 @@ class Narrator {
         channel_(workshop.channels.find(turn.reply_to().account)),
         imported_(imported_context(workshop.writer.db(), turn.session)) {}
 
-  [[nodiscard]] std::string heading() const {
-    std::string text = "[" + local_time(workshop_.clock.now(), "%a %F %H:%M %Z");
+  Task<std::string> heading(const queue::Item& latest) {
+    if (channel_ && latest.origin == queue::Origin::person && turn_.config->schedules->user_zone.empty()) {
+      co_await intake::learn_zone(workshop_.writer, channel_, latest.sender);
+    }
+    std::string text = "[" + time_in(zone_of(workshop_.writer.db(), turn_), workshop_.clock.now());
     const chat::Address& where = turn_.reply_to();
     if (!where.conversation.empty() && !turn_.session.is_subagent()) {
       const std::string& name = turn_.session.conversation_name;
@@ -77,7 +84,7 @@ class Narrator {
       const std::string self = channel_ ? channel_->identity().user_id : "";
       if (!self.empty()) text += fmt::format(" | to you, <@{}>", self);
     }
-    return text + "]\n";
+    co_return text + "]\n";
   }
 
   /// Top-level messages, for a new session whose settings ask for them.
@@ -239,7 +246,8 @@ void begin_context(Workshop& workshop, Turn& turn, Context& context) {
 
 Task<model::Entry> compose_input(Workshop& workshop, Turn& turn, std::span<const queue::Item> wakes) {
   Narrator narrator(workshop, turn);
-  model::Entry input{.text = narrator.heading()};
+  model::Entry input;
+  input.text = co_await narrator.heading(wakes.back());
   if (follows_chat(turn, wakes.front())) {
     const std::string& thread = turn.reply_to().thread;
     const bool shown = !turn.first().fresh;

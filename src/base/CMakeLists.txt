@@ -1,5 +1,6 @@
 crewd_module(base)
 crewd_link(base utf8proc.h utf8proc)
+crewd_link(base absl/time/time.h absl_time absl_time_zone absl_civil_time absl_strings absl_int128)
 find_package(Iconv REQUIRED)
 target_link_libraries(crewd_base PRIVATE Iconv::Iconv)
 find_path(CREWD_SPDLOG_INCLUDE spdlog/spdlog.h REQUIRED)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "crewd/intake/zones.hpp"
+
 #include "catch_up.hpp"
 
 namespace crewd::intake {
@@ -9,8 +11,10 @@ namespace crewd::intake {
 Intake::Intake(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config,
                const chat::Channels& channels, chat::History& history, queue::Inbox& inbox, queue::Outbox& outbox,
                const Commands& commands)
-    : clock_(clock),
+    : scope_(scope),
+      clock_(clock),
       writer_(writer),
+      config_(config),
       channels_(channels),
       admission_(std::make_unique<Admission>(writer.db(), config, channels, history, inbox, outbox, commands)),
       gaps_(std::make_unique<Gaps>(clock, writer, channels)),
@@ -29,6 +33,11 @@ void Intake::connected(const std::string& account) {
   admission_->learn({account, identity.user_id, identity.bot_id});
   gaps_->open(account, channel->status().alive_at);
   catch_up_->start(account);
+  // A heartbeat or a job may need the owner's zone before they have ever written.
+  const auto config = config_.get();
+  if (const config::Account* settings = config->find_account(account); settings && !settings->owners.empty()) {
+    scope_.spawn("the owner's time zone", learn_zone(writer_, channel, settings->owners.front()));
+  }
 }
 
 void Intake::disconnected(const std::string& account, Time alive_at) {

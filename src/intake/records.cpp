@@ -32,7 +32,8 @@ BOOST_DESCRIBE_STRUCT(Recorded, (),
                        binding, agent, session))
 
 store::Schema schema() {
-  return {"intake", {R"(
+  return {"intake",
+          {R"(
     CREATE TABLE decisions (
       id INTEGER PRIMARY KEY, account TEXT NOT NULL, conversation TEXT NOT NULL, message TEXT NOT NULL,
       sender TEXT NOT NULL, sent_at INTEGER NOT NULL, decided_at INTEGER NOT NULL, caught_up INTEGER NOT NULL,
@@ -48,7 +49,8 @@ store::Schema schema() {
     CREATE TABLE held (
       account TEXT NOT NULL, conversation TEXT NOT NULL, root TEXT NOT NULL, id TEXT NOT NULL, message TEXT NOT NULL,
       PRIMARY KEY (account, conversation, root, id)) WITHOUT ROWID;
-  )"}};
+  )",
+           "CREATE TABLE zones (person TEXT PRIMARY KEY, zone TEXT NOT NULL) WITHOUT ROWID;"}};
 }
 
 bool Recorded::woke() const {

@@ -24,10 +24,10 @@ Task<net::ServerResponse> index_knowledge(crew::Knowledge& knowledge) {
 
 void add_cron_routes(Routes& routes, store::Writer& writer, crew::Scheduler& scheduler) {
   add_change_route(routes, writer, "cron/add", [&scheduler](store::Transaction& tx, const Json& body) {
-    return job_answer(scheduler.add(tx, {}, member(body, "job")));
+    return job_answer(scheduler.add(tx, scheduler.owner(), member(body, "job")));
   });
   add_change_route(routes, writer, "cron/update", [&scheduler](store::Transaction& tx, const Json& body) {
-    return job_answer(scheduler.update(tx, {}, text_at(body, "id"), member(body, "job")));
+    return job_answer(scheduler.update(tx, scheduler.owner(), text_at(body, "id"), member(body, "job")));
   });
   add_change_route(routes, writer, "cron/remove", [&scheduler](store::Transaction& tx, const Json& body) {
     return job_answer(scheduler.remove(tx, {}, text_at(body, "id")));

@@ -15,7 +15,7 @@ namespace crewd::config {
 struct ActiveHours {
   std::chrono::minutes start{0};
   std::chrono::minutes end{24h};
-  std::string zone;  ///< Empty for the host's.
+  std::optional<std::string> zone;  ///< Unset for the owner's; empty for the host's.
 };
 
 struct Heartbeat {
@@ -39,6 +39,7 @@ struct Heartbeat {
 struct Schedules {
   bool enabled = true;
   bool skip_missed = false;
+  std::string user_zone;  ///< `userTimezone`; empty when it is not set.
   /// Only those that are turned on.
   std::vector<Heartbeat> heartbeats;
 };

@@ -39,7 +39,7 @@ struct Schedule {
 /// "every 30 min", "0 9 * * 1-5 (Europe/Berlin)"
 [[nodiscard]] std::string schedule_text(const Schedule& schedule);
 
-/// ISO 8601. A time without an offset is in `zone`, or with no zone, in UTC.
+/// ISO 8601. A time without an offset is in `zone`, or with no zone, in the host's.
 [[nodiscard]] Result<Time> read_time(std::string_view text, const std::string& zone);
 
 /// What the clock on the wall shows there.

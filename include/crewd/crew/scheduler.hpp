@@ -23,6 +23,7 @@ struct JobAuthor {
   chat::Address thread;  ///< Where a new job posts unless it says otherwise.
   /// The tool limits behind it hold in every run of a job whose words the author writes.
   work::Id work = 0;
+  std::string zone;  ///< For a schedule that names none; empty for the host's.
 };
 
 /// Fails for a job that is out of the author's reach as for one that does not exist.
@@ -39,9 +40,12 @@ class Scheduler final : public agent::TurnObserver {
   /// Brings heartbeats in line with the config, and pauses the jobs of absent agents: at a start and after each reload.
   Task<> follow_config();
 
+  /// The author of what is asked from the command line or the console.
+  [[nodiscard]] JobAuthor owner() const;
   /// `written` is a job in OpenClaw's JSON form; for update(), the part of it to change.
   Result<CronJob> add(store::Transaction& tx, const JobAuthor& author, const Json& written);
-  /// As the owner's add(), under an id that another gateway gave it. It replaces a job of that id.
+  /// As the owner's add(), under an id that another gateway gave it, and in the host's zone unless it names one. It
+  /// replaces a job of that id.
   Result<CronJob> adopt(store::Transaction& tx, std::string_view id, const Json& written);
   Result<CronJob> update(store::Transaction& tx, const JobAuthor& author, std::string_view id, const Json& written);
   Result<CronJob> remove(store::Transaction& tx, const JobAuthor& author, std::string_view id);

@@ -52,8 +52,10 @@ class Intake final : public chat::Listener {
   [[nodiscard]] std::span<const routing::Bot> bots() const;
 
  private:
+  Scope& scope_;
   Clock& clock_;
   store::Writer& writer_;
+  const config::Live& config_;
   const chat::Channels& channels_;
   std::unique_ptr<Admission> admission_;
   std::unique_ptr<Gaps> gaps_;

@@ -1,4 +1,6 @@
 // Actions on whole tasks.
+#include "crewd/intake/zones.hpp"
+
 #include "request.hpp"
 
 namespace crewd::board {
@@ -49,6 +51,7 @@ Result<> read_recurrence(const Request& request, MainTask& task) {
   request.read("schedule", task.schedule);
   request.read("timezone", task.zone);
   if (task.schedule.empty()) return {};
+  if (task.zone.empty() && request.has("schedule")) task.zone = intake::zone_of(request.db(), request.config);
   if (task.type != Type::recurring) return fail("Only a recurring task can have a schedule.");
   return crew::check(schedule_of(task), request.tx.now());
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/base/zones.hpp"
 #include "crewd/config/schedules.hpp"
 
 #include "../accounts/slack_ids.hpp"
@@ -48,12 +49,19 @@ void read_time_of_day(const Setting& setting, std::chrono::minutes& time) {
   time = hour * 1h + minute * 1min;
 }
 
-ActiveHours read_active_hours(const Setting& section, const std::string& user_zone) {
+std::string read_zone(const Setting& setting) {
+  std::string zone(trim(setting.text().value_or("")));
+  if (zone.empty() || check_zone(zone)) return zone;
+  setting.warn(R"(is not a time zone such as "Europe/Berlin" or "Asia/Shanghai", and is ignored.)");
+  return {};
+}
+
+ActiveHours read_active_hours(const Setting& section) {
   ActiveHours hours;
   read_time_of_day(section["start"], hours.start);
   read_time_of_day(section["end"], hours.end);
   const std::string zone = section["timezone"].text().value_or("user");
-  hours.zone = zone == "user" ? user_zone : zone == "local" ? "" : zone;
+  if (zone != "user") hours.zone = zone == "local" ? "" : zone;
   return hours;
 }
 
@@ -72,7 +80,7 @@ void read_heartbeat_target(const Setting& block, Heartbeat& beat) {
   block.guard("directPolicy").read<bool>(beat.allow_direct, {{"allow", true}, {"block", false}});
 }
 
-void read_heartbeat(const Setting& block, const std::string& user_zone, Heartbeat& beat) {
+void read_heartbeat(const Setting& block, Heartbeat& beat) {
   read_interval(block["every"], beat.every);
   read_heartbeat_target(block, beat);
   block["prompt"].read(beat.prompt);
@@ -80,7 +88,7 @@ void read_heartbeat(const Setting& block, const std::string& user_zone, Heartbea
   block["session"].read(beat.session);
   block["isolatedSession"].read(beat.isolated);
   if (const auto seconds = block["timeoutSeconds"].integer(1, 365 * 86'400)) beat.timeout = *seconds * 1s;
-  if (const Setting hours = block["activeHours"]) beat.active_hours = read_active_hours(hours, user_zone);
+  if (const Setting hours = block["activeHours"]) beat.active_hours = read_active_hours(hours);
 }
 
 }  // namespace
@@ -109,9 +117,9 @@ void read_schedules(const Sources& sources, Snapshot& snapshot) {
   sources.openclaw["cron"]["skipMissedJobs"].read(schedules->skip_missed);
 
   const Setting defaults = sources.openclaw["agents"]["defaults"];
-  const std::string user_zone = defaults["userTimezone"].text().value_or("");
+  schedules->user_zone = read_zone(defaults["userTimezone"]);
   Heartbeat common;
-  read_heartbeat(defaults["heartbeat"], user_zone, common);
+  read_heartbeat(defaults["heartbeat"], common);
   const std::string chosen = lower(defaults["heartbeat"]["agentId"].text().value_or(snapshot.default_agent));
 
   const auto own_block = [&](const Agent& agent) { return agent_entry(sources, agent.id)["heartbeat"]; };
@@ -121,7 +129,7 @@ void read_schedules(const Sources& sources, Snapshot& snapshot) {
     defaults["heartbeat"].charge_copy();
     Heartbeat beat = common;
     beat.agent = agent.id;
-    read_heartbeat(own_block(agent), user_zone, beat);
+    read_heartbeat(own_block(agent), beat);
     if (beat.every > 0ms) schedules->heartbeats.push_back(std::move(beat));
   }
   snapshot.schedules = std::move(schedules);

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/agent/zone.hpp"
 #include "crewd/base/text.hpp"
 
 #include "../tasks/arguments.hpp"
@@ -73,7 +74,8 @@ class CronTool final : public agent::Tool {
 
  private:
   Result<std::string> act(store::Transaction& tx, const agent::Turn& turn, const Json& arguments) {
-    const JobAuthor author{turn.session.agent, turn.session.key, turn.reply_to(), turn.first().work};
+    const JobAuthor author{turn.session.agent, turn.session.key, turn.reply_to(), turn.first().work,
+                           agent::zone_of(tx.db(), turn)};
     const std::string action = lower(text_at(arguments, "action"));
     const std::string& id = text_at(arguments, text_at(arguments, "jobId").empty() ? "id" : "jobId");
     if (action == "list" || action == "status") return as_json_lines(list_jobs(tx.db(), author.agent), "No jobs.");

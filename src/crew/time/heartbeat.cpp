@@ -11,6 +11,7 @@
 #include "crewd/crew/destination.hpp"
 #include "crewd/crew/role_links.hpp"
 #include "crewd/crew/schedule.hpp"
+#include "crewd/intake/zones.hpp"
 
 #include "../forms/comments.hpp"
 
@@ -131,7 +132,7 @@ Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Databa
   const auto beat = std::ranges::find(beats, agent_id, &config::Heartbeat::agent);
   if (beat == beats.end()) return fail("The heartbeat is turned off.");
   if (beat->active_hours) {
-    const auto time = time_of_day(now, beat->active_hours->zone);
+    const auto time = time_of_day(now, beat->active_hours->zone.value_or(intake::zone_of(db, config, beat->account)));
     if (!time) return std::unexpected(time.error());
     if (!is_within(*beat->active_hours, *time)) return fail("It is outside the active hours.");
   }

@@ -25,7 +25,7 @@ Result<Time> read_moment(const Json& schedule, const std::string& zone, Time now
   return wait ? now + *wait : read_time(text, zone);
 }
 
-Result<Schedule> read_schedule(const Json& written, Schedule schedule, Time now) {
+Result<Schedule> read_schedule(const Json& written, Schedule schedule, const std::string& usual_zone, Time now) {
   const bool once = is_given(written, "at") || is_given(written, "atMs");
   const bool interval = is_given(written, "everyMs");
   const bool expression = is_given(written, "expr");
@@ -34,6 +34,7 @@ Result<Schedule> read_schedule(const Json& written, Schedule schedule, Time now)
   if (kind.empty() && once + interval + expression > 1) return fail("Give one of at, every and a cron expression.");
   if (kind.empty()) kind = once ? "at" : interval ? "every" : "cron";
   if (is_given(written, "tz")) schedule.zone = trim(text_at(written, "tz"));
+  if (schedule.zone.empty()) schedule.zone = usual_zone;
 
   if (kind == "at") {
     const auto at = read_moment(written, schedule.zone, now);
@@ -116,10 +117,10 @@ Result<chat::Address> read_job_delivery(const Json& delivery, const CronJob& job
   return place;
 }
 
-Result<> read_job_timing(CronJob& job, const Json& written, Time now) {
+Result<> read_job_timing(CronJob& job, const Json& written, const JobAuthor& author, Time now) {
   const bool rescheduled = job.id.empty() || is_given(written, "schedule");
   if (rescheduled) {
-    auto schedule = read_schedule(member(written, "schedule"), job.schedule, now);
+    auto schedule = read_schedule(member(written, "schedule"), job.schedule, author.zone, now);
     if (!schedule) return std::unexpected(schedule.error());
     job.schedule = std::move(*schedule);
     if (job.state == JobState::done) job.state = JobState::active;
@@ -141,7 +142,7 @@ Result<CronJob> read_job(CronJob job, const Json& written, const JobAuthor& auth
   if (job.heartbeat && written.size() > (is_given(written, "enabled") ? 1U : 0U)) {
     return fail("A heartbeat is set in openclaw.json. Here it can only be enabled or disabled.");
   }
-  if (auto read = read_job_timing(job, written, now); !read) return std::unexpected(read.error());
+  if (auto read = read_job_timing(job, written, author, now); !read) return std::unexpected(read.error());
   if (job.heartbeat) return job;
   if (auto read = read_job_agent(job, written, author, config); !read) return std::unexpected(read.error());
   if (auto read = read_job_payload(job, member(written, "payload"), config); !read)

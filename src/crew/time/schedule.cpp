@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include <absl/time/time.h>
-
+#include "crewd/base/find_zone.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/base/zones.hpp"
 
 #include "expression.hpp"
 
@@ -15,15 +15,6 @@ constexpr Duration shortest_interval = 1s;
 constexpr Duration longest_interval = 24h * 3660;
 /// Well inside what the clocks' types can hold.
 constexpr Time latest_slot = std::chrono::sys_days(std::chrono::year(2200) / 1 / 1);
-
-Result<absl::TimeZone> find_zone(const std::string& name) {
-  if (name.empty()) return absl::LocalTimeZone();
-  absl::TimeZone zone;
-  // The library would also take the name for a file's path.
-  const bool is_name = !name.starts_with('/') && name.find_first_of(".:") == std::string::npos;
-  if (is_name && absl::LoadTimeZone(name, &zone)) return zone;
-  return fail(R"("{}" is not a time zone. Use a name such as "Europe/Berlin" or "Asia/Shanghai".)", name);
-}
 
 absl::Time to_absl(Time time) { return absl::FromUnixMillis(time.time_since_epoch().count()); }
 
@@ -59,9 +50,7 @@ std::optional<absl::Time> next_cron_slot(const Schedule& schedule, absl::Time af
 }
 
 Result<> check_parts(const Schedule& schedule) {
-  if (const auto zone = schedule.zone.empty() ? absl::UTCTimeZone() : find_zone(schedule.zone); !zone) {
-    return std::unexpected(zone.error());
-  }
+  if (auto zone = check_zone(schedule.zone); !zone) return zone;
   if (schedule.at < Time() || schedule.at > latest_slot) return fail("The time must lie between 1970 and 2200.");
   if (schedule.kind == Schedule::Kind::every &&
       (schedule.every < shortest_interval || schedule.every > longest_interval)) {
@@ -117,7 +106,7 @@ std::string schedule_text(const Schedule& schedule) {
 }
 
 Result<Time> read_time(std::string_view text, const std::string& zone_name) {
-  const auto zone = zone_name.empty() ? absl::UTCTimeZone() : find_zone(zone_name);
+  const auto zone = find_zone(zone_name);
   if (!zone) return std::unexpected(zone.error());
   const std::string written = replace_all(upper(trim(text)), " ", "T");
   for (const char* format :

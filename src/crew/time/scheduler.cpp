@@ -6,6 +6,7 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/intake/zones.hpp"
 #include "crewd/routing/context.hpp"
 
 #include "heartbeat.hpp"
@@ -154,6 +155,8 @@ void Scheduler::plan(store::Transaction& tx, CronJob& job, Time after) {
   job.updated_at = tx.now();
   write_job(tx, job);
 }
+
+JobAuthor Scheduler::owner() const { return {.zone = intake::zone_of(writer_.db(), *config_.get())}; }
 
 Result<CronJob> Scheduler::add(store::Transaction& tx, const JobAuthor& author, const Json& written) {
   return add_as(tx, author, random_id(10), written);

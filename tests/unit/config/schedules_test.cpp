@@ -32,7 +32,8 @@ TEST_CASE_METHOD(Home, "a heartbeat's target and hours") {
   const auto& beats = config.schedules->heartbeats;
   CHECK(beats.at(0).to == "C0ABC1234");
   CHECK(beats.at(0).active_hours->start == 510min);
-  CHECK(beats.at(0).active_hours->zone == "Asia/Tokyo");
+  CHECK_FALSE(beats.at(0).active_hours->zone);
+  CHECK(config.schedules->user_zone == "Asia/Tokyo");
   CHECK(beats.at(1).target == Heartbeat::Target::none);
 }
 

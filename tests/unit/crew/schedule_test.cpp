@@ -8,7 +8,7 @@
 namespace crewd::crew {
 namespace {
 
-Time utc(std::string_view text) { return read_time(text, "").value(); }
+Time utc(std::string_view text) { return read_time(text, "UTC").value(); }
 
 Schedule cron(std::string expression, std::string zone = "UTC") {
   return {.kind = Schedule::Kind::cron, .expression = std::move(expression), .zone = std::move(zone)};
