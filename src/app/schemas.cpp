@@ -6,20 +6,20 @@
 #include "crewd/agent/usage.hpp"
 #include "crewd/board/records.hpp"
 #include "crewd/crew/discussions.hpp"
-#include "crewd/crew/jobs.hpp"
-#include "crewd/crew/lessons.hpp"
-#include "crewd/crew/reviews.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/importer/import.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/knowledge/lessons.hpp"
+#include "crewd/mcp/servers.hpp"
 #include "crewd/model/facts.hpp"
+#include "crewd/permissions/approvals.hpp"
+#include "crewd/permissions/policy.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/queue/timers.hpp"
-#include "crewd/tools/approvals.hpp"
-#include "crewd/tools/mcp.hpp"
+#include "crewd/review/reviews.hpp"
+#include "crewd/schedules/jobs.hpp"
 #include "crewd/tools/memory.hpp"
 #include "crewd/tools/messaging.hpp"
-#include "crewd/tools/policy.hpp"
 #include "crewd/web/console.hpp"
 #include "crewd/web/entry_points.hpp"
 #include "crewd/work/work.hpp"
@@ -39,18 +39,18 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(agent::usage_schema());
     all.push_back(agent::imported_schema());
     all.push_back(importer::import_schema());
-    all.push_back(tools::ladder_schema());
+    all.push_back(permissions::ladder_schema());
     all.push_back(tools::messaging_schema());
     all.push_back(crew::tasks_schema());
     all.push_back(crew::discussions_schema());
-    all.push_back(crew::knowledge_schema());
-    all.push_back(crew::reviews_schema());
-    all.push_back(crew::jobs_schema());
+    all.push_back(knowledge::knowledge_schema());
+    all.push_back(review::reviews_schema());
+    all.push_back(schedules::jobs_schema());
     all.push_back(board::schema());
     for (const store::Schema& schema : web::EntryPoints::schemas()) all.push_back(schema);
     all.push_back(tools::memory_schema());
-    all.push_back(tools::mcp_schema());
-    all.push_back(tools::policy_schema());
+    all.push_back(mcp::schema());
+    all.push_back(permissions::policy_schema());
     all.push_back(web::SignIns::schema());
     all.push_back(model::limits_schema());
     all.push_back(work::upgrade_schema());

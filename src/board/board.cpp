@@ -109,9 +109,10 @@ Board::Board(const config::Live& config, agent::Workshop& workshop, queue::Timer
 
 Board::~Board() = default;
 
-void Board::share_folders(tools::Boundaries& boundaries) {
-  boundaries.extend(
-      [this](const agent::Turn& turn, tools::Boundary& boundary) { parts_->observer.open_folders(turn, boundary); });
+void Board::share_folders(permissions::Boundaries& boundaries) {
+  boundaries.extend([this](const agent::Turn& turn, permissions::Boundary& boundary) {
+    parts_->observer.open_folders(turn, boundary);
+  });
 }
 
 void Board::add_commands(intake::Commands& commands) { commands.add(board_command(*this, parts_->config)); }

@@ -57,8 +57,8 @@ Protocol::Protocol(Scope& scope, const config::Live& config, agent::Workshop& wo
 
 Protocol::~Protocol() = default;
 
-void Protocol::follow(tools::Audit& audit, tools::Boundaries& boundaries) {
-  audit.on_recorded([this](store::Transaction& tx, const agent::Turn& turn, const tools::Action& /*action*/) {
+void Protocol::follow(permissions::Audit& audit, permissions::Boundaries& boundaries) {
+  audit.on_recorded([this](store::Transaction& tx, const agent::Turn& turn, const permissions::Action& /*action*/) {
     // What a sub-agent does is part of the task of whoever spawned it.
     agent::Turn responsible = turn;
     auto above = work::find(tx.db(), turn.first().work);
@@ -72,8 +72,9 @@ void Protocol::follow(tools::Audit& audit, tools::Boundaries& boundaries) {
     }
     parts_->steps.owe_closeout(tx, task_of(tx, responsible));
   });
-  boundaries.extend(
-      [this](const agent::Turn& turn, tools::Boundary& boundary) { parts_->moderator.share_folder(turn, boundary); });
+  boundaries.extend([this](const agent::Turn& turn, permissions::Boundary& boundary) {
+    parts_->moderator.share_folder(turn, boundary);
+  });
 }
 
 void Protocol::follow(tools::Messaging& messaging) {

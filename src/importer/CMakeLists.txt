@@ -1,2 +1,2 @@
-crewd_module(importer USES crew terminal)
+crewd_module(importer USES schedules terminal)
 crewd_link(importer zstd.h zstd)

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/secrets.hpp"
-#include "crewd/crew/schedule.hpp"
+#include "crewd/schedules/schedule.hpp"
 
 namespace crewd::importer {
 namespace {
@@ -54,7 +54,7 @@ std::optional<model::Entry> entry_of(const Json& event) {
 
 std::optional<Time> time_of(const Json& event) {
   if (const auto sent = integer_at(member(event, "message"), "timestamp"); sent > 0) return Time(Duration(sent));
-  const auto written = crew::read_time(text_at(event, "timestamp"), "UTC");
+  const auto written = schedules::read_time(text_at(event, "timestamp"), "UTC");
   return written ? std::optional(*written) : std::nullopt;
 }
 

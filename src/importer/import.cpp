@@ -19,7 +19,7 @@ void print_tally(std::string_view label, const Tally& tally) {
 
 Task<terminal::Outcome> import_everything(const terminal::Call& call, std::shared_ptr<const config::Snapshot> config,
                                           Destination& to, Manner manner) {
-  tools::Needs needs(*config);
+  workbench::Needs needs(*config);
   const TranscriptTally transcripts = co_await import_transcripts(*config, to, needs);
   const Tally jobs = co_await import_jobs(config, to, needs);
   const Tally pairings = co_await import_pairings(*config, to);

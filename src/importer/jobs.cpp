@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
-#include "crewd/crew/scheduler.hpp"
 #include "crewd/importer/import.hpp"
+#include "crewd/schedules/scheduler.hpp"
 
 #include "parts.hpp"
 #include "source.hpp"
@@ -14,10 +14,10 @@ namespace crewd::importer {
 namespace {
 
 /// Everything that a person or an agent sets, and nothing that a run changes.
-std::string definition_of(const crew::CronJob& job) {
-  return to_text(Json::array({job.name, job.agent, crew::schedule_text(job.schedule), job.message, job.session,
+std::string definition_of(const schedules::CronJob& job) {
+  return to_text(Json::array({job.name, job.agent, schedules::schedule_text(job.schedule), job.message, job.session,
                               job.to.account, job.to.conversation, job.to.thread, job.model,
-                              job.timeout.value_or(Duration()).count(), job.state == crew::JobState::disabled}));
+                              job.timeout.value_or(Duration()).count(), job.state == schedules::JobState::disabled}));
 }
 
 /// OpenClaw makes these for its own upkeep. Heartbeats come from the config here.
@@ -70,12 +70,12 @@ std::map<std::string, Json> source_jobs(const config::Paths& paths, Destination&
   return jobs;
 }
 
-void bring_job(store::Transaction& tx, crew::Scheduler& scheduler, Destination& to, const std::string& id,
+void bring_job(store::Transaction& tx, schedules::Scheduler& scheduler, Destination& to, const std::string& id,
                const Json& job, Tally& tally) {
   const Json written = in_current_form(job);
   const std::string label = fmt::format("cron job \"{}\" ({})", text_at(job, "name"), id);
   if (to.recorded(Brought::source_job, id) == to_text(written)) return void(++tally.present);
-  const auto here = crew::find_job(to.known(), id);
+  const auto here = schedules::find_job(to.known(), id);
   if (to.recorded(Brought::job, id) != (here ? std::optional(definition_of(*here)) : std::nullopt))
     return to.report(label, "it has changed both in OpenClaw and here, and stays as it is here.");
 
@@ -93,14 +93,14 @@ void bring_job(store::Transaction& tx, crew::Scheduler& scheduler, Destination& 
 
 }  // namespace
 
-Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, tools::Needs& needs) {
+Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, workbench::Needs& needs) {
   const config::Live live(config);
   store::Writer& writer = to.writer();
   chat::History history(writer.db());
   queue::Inbox inbox(writer.db(), live, history);
   queue::Outbox outbox(writer.db());
   queue::Timers timers(system_clock(), writer);
-  crew::Scheduler scheduler(system_clock(), writer, live, inbox, outbox, timers);
+  schedules::Scheduler scheduler(system_clock(), writer, live, inbox, outbox, timers);
 
   const std::map<std::string, Json> jobs = source_jobs(config->paths, to);
   for (const auto& [id, job] : jobs) {
@@ -114,7 +114,7 @@ Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destinat
     for (const auto& [id, job] : jobs) bring_job(tx, scheduler, to, id, job, tally);
   });
   for (const auto& [id, definition] : all_recorded(to.known(), Brought::job)) {
-    if (!jobs.contains(id) && crew::find_job(to.known(), id))
+    if (!jobs.contains(id) && schedules::find_job(to.known(), id))
       to.report("cron job " + id,
                 fmt::format("OpenClaw no longer has it. `crewd cron remove {}` removes it here.", id));
   }
@@ -124,12 +124,12 @@ Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destinat
 std::vector<std::string> job_changes(store::Database& db) {
   std::map<std::string, std::string> imported = all_recorded(db, Brought::job);
   std::vector<std::string> changes;
-  for (const crew::CronJob& job : crew::list_jobs(db, "")) {
+  for (const schedules::CronJob& job : schedules::list_jobs(db, "")) {
     const auto before = imported.extract(job.id);
-    const bool done = job.state == crew::JobState::done;
+    const bool done = job.state == schedules::JobState::done;
     if (job.heartbeat || (before ? before.mapped() == definition_of(job) && !done : done)) continue;
     changes.push_back(fmt::format("{} \"{}\" ({}) of {}: {}, {}: {}", before ? "changed" : "added", job.name, job.id,
-                                  job.agent, crew::schedule_text(job.schedule), name(job.state),
+                                  job.agent, schedules::schedule_text(job.schedule), name(job.state),
                                   excerpt(job.message, 200)));
   }
   for (const auto& [id, definition] : imported)

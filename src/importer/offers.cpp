@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "crewd/base/files.hpp"
+#include "crewd/base/process.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/autonomy.hpp"
 #include "crewd/config/unrestricted.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/prompt.hpp"
-#include "crewd/tools/process.hpp"
+#include "crewd/tools/skills.hpp"
 
 #include "source.hpp"
 
@@ -26,16 +27,16 @@ bool agrees(const terminal::Call& call, std::string_view flag, std::string_view 
   return answer == "y" || answer == "yes";
 }
 
-std::string describe_proposal(const tools::Proposal& proposal) {
+std::string describe_proposal(const workbench::Proposal& proposal) {
   return fmt::format("{} may {} {}", proposal.agent,
-                     proposal.kind == tools::Proposal::Kind::folder ? "read and write" : "use the network for",
+                     proposal.kind == workbench::Proposal::Kind::folder ? "read and write" : "use the network for",
                      proposal.subject);
 }
 
 /// `openclaw` is a link to a script at the top of its package, or in its `dist`.
 fs::path bundled_skills(const config::Snapshot& config) {
   std::error_code absent;
-  const fs::path script = fs::canonical(tools::find_program("openclaw", config.environment), absent);
+  const fs::path script = fs::canonical(find_program("openclaw", config.environment), absent);
   if (absent) return {};
   for (const fs::path& top : {script.parent_path(), script.parent_path().parent_path()}) {
     if (fs::exists(top / "package.json", absent) && fs::is_directory(top / "skills", absent)) return top / "skills";
@@ -54,8 +55,8 @@ std::vector<std::string> skills_in(const fs::path& folder) {
 
 }  // namespace
 
-Task<> offer_permissions(const terminal::Call& call, Destination& to, const tools::Needs& needs) {
-  std::map<tools::Proposal, int> proposals = needs.proposals(to.known());
+Task<> offer_permissions(const terminal::Call& call, Destination& to, const workbench::Needs& needs) {
+  std::map<workbench::Proposal, int> proposals = needs.proposals(to.known());
   std::erase_if(proposals, [&](const auto& one) {
     return to.recorded(Brought::proposal, describe_proposal(one.first)).has_value();
   });
@@ -68,7 +69,7 @@ Task<> offer_permissions(const terminal::Call& call, Destination& to, const tool
   if (!agrees(call, "--yes", "Allow all of them?")) co_return;
   co_await to.commit([&](store::Transaction& tx) {
     for (const auto& [proposal, uses] : proposals) {
-      tools::grant(tx, proposal, "import");
+      workbench::grant(tx, proposal, "import");
       to.record(tx, Brought::proposal, describe_proposal(proposal));
     }
   });

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "crewd/tools/proposals.hpp"
+#include "crewd/workbench/proposals.hpp"
 
 #include "destination.hpp"
 
@@ -17,8 +17,8 @@ struct TranscriptTally {
 };
 
 /// Each transcript is one commit.
-Task<TranscriptTally> import_transcripts(const config::Snapshot& config, Destination& to, tools::Needs& needs);
-Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, tools::Needs& needs);
+Task<TranscriptTally> import_transcripts(const config::Snapshot& config, Destination& to, workbench::Needs& needs);
+Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, workbench::Needs& needs);
 Task<Tally> import_pairings(const config::Snapshot& config, Destination& to);
 
 }  // namespace crewd::importer

@@ -114,7 +114,7 @@ class WindowWriter {
 
 class TranscriptImport {
  public:
-  TranscriptImport(const config::Snapshot& config, Destination& to, tools::Needs& needs)
+  TranscriptImport(const config::Snapshot& config, Destination& to, workbench::Needs& needs)
       : config_(config), to_(to), needs_(needs) {}
 
   Task<> from_files(fs::path folder, std::string owner) {
@@ -212,14 +212,14 @@ class TranscriptImport {
 
   const config::Snapshot& config_;
   Destination& to_;
-  tools::Needs& needs_;
+  workbench::Needs& needs_;
   std::set<std::string> seen_windows_;
   Duration next_progress_ = system_clock().awake() + between_progress_lines;
 };
 
 }  // namespace
 
-Task<TranscriptTally> import_transcripts(const config::Snapshot& config, Destination& to, tools::Needs& needs) {
+Task<TranscriptTally> import_transcripts(const config::Snapshot& config, Destination& to, workbench::Needs& needs) {
   TranscriptImport transcripts(config, to, needs);
   std::map<fs::path, std::string> stores;
   for (const config::Agent& agent : config.agents) stores.emplace(agent.agent_dir, agent.id);

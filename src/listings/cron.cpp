@@ -1,7 +1,7 @@
 // Scheduled jobs and their runs.
 #include "crewd/base/text.hpp"
-#include "crewd/crew/jobs.hpp"
 #include "crewd/listings/definitions.hpp"
+#include "crewd/schedules/jobs.hpp"
 
 namespace crewd::listings {
 namespace {
@@ -24,10 +24,10 @@ Rows list_cron_jobs(store::Database& db, const Arguments& given) {
                               {"channel"},
                               {"thread"}},
                   .when_empty = "Nothing is scheduled. Ask an agent, or see `crewd cron add --help`."};
-  for (const crew::CronJob& job : crew::list_jobs(db, chosen_agent(given))) {
-    const auto runs = crew::list_runs(db, job.id, 1);
+  for (const schedules::CronJob& job : schedules::list_jobs(db, chosen_agent(given))) {
+    const auto runs = schedules::list_runs(db, job.id, 1);
     const auto* last = runs.empty() ? nullptr : runs.data();
-    listing.rows.push_back({job.id, job.name, job.agent, crew::schedule_text(job.schedule), name(job.state),
+    listing.rows.push_back({job.id, job.name, job.agent, schedules::schedule_text(job.schedule), name(job.state),
                             job.next_at, last ? name(last->status) : "", last ? name(last->delivery) : "", job.tokens,
                             job.cost, job.note.empty() && last ? last->note + last->delivery_error : job.note,
                             job.message, job.session, job.to.account, job.to.conversation, job.to.thread});
@@ -46,7 +46,7 @@ Rows list_cron_runs(store::Database& db, const Arguments& given) {
                               {"deliveryError", "delivery error"},
                               {"finishedAt"}},
                   .when_empty = "No run is on record."};
-  for (const crew::JobRun& run : crew::list_runs(db, given.text("id"), row_limit(given))) {
+  for (const schedules::JobRun& run : schedules::list_runs(db, given.text("id"), row_limit(given))) {
     listing.rows.push_back({run.slot, run.job, name(run.status), name(run.delivery), run.tokens, run.cost, run.note,
                             run.delivery_error, run.finished_at});
   }

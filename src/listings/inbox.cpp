@@ -1,6 +1,6 @@
 // What waits for a person.
 #include "crewd/base/text.hpp"
-#include "crewd/crew/decisions.hpp"
+#include "crewd/decisions/decisions.hpp"
 #include "crewd/listings/definitions.hpp"
 
 namespace crewd::listings {
@@ -18,7 +18,7 @@ Rows list_decisions(store::Database& db, const Arguments& given) {
                               {"account"},
                               {"thread"}},
                   .when_empty = "Nothing is waiting for you."};
-  for (const crew::Decision& decision : crew::decision_queue(db, system_clock().now(), row_limit(given))) {
+  for (const decisions::Decision& decision : decisions::decision_queue(db, system_clock().now(), row_limit(given))) {
     listing.rows.push_back({name(decision.kind), decision.id, decision.since, decision.title,
                             decision.thread.conversation, decision.next, decision.agent, decision.detail,
                             decision.thread.account, decision.thread.thread});

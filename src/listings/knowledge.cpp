@@ -1,6 +1,6 @@
 // The crew's lessons, as they are indexed.
 #include "crewd/base/text.hpp"
-#include "crewd/crew/lessons.hpp"
+#include "crewd/knowledge/lessons.hpp"
 #include "crewd/listings/definitions.hpp"
 
 namespace crewd::listings {
@@ -19,8 +19,9 @@ Rows list_indexed_lessons(store::Database& db, const Arguments& given) {
                   {"path"},
                   {"shared"}},
       .when_empty = searches ? "Nothing matches." : "No lessons yet. They come from closeouts of signal 2 and 3."};
-  for (const crew::Lesson& lesson : searches ? crew::search_lessons(db, given.text("words"), "", row_limit(given))
-                                             : crew::list_lessons(db, row_limit(given), row_offset(given))) {
+  for (const knowledge::Lesson& lesson : searches
+                                             ? knowledge::search_lessons(db, given.text("words"), "", row_limit(given))
+                                             : knowledge::list_lessons(db, row_limit(given), row_offset(given))) {
     listing.rows.push_back({name(lesson.kind), lesson.text, lesson.scope, lesson.source, lesson.counter_example,
                             lesson.exception, lesson.agent, lesson.path, lesson.shared});
   }

@@ -1,8 +1,8 @@
 // Granted folders, standing rules and the audit log.
 #include "crewd/base/text.hpp"
 #include "crewd/listings/definitions.hpp"
-#include "crewd/tools/audit.hpp"
-#include "crewd/tools/permissions.hpp"
+#include "crewd/permissions/audit.hpp"
+#include "crewd/permissions/grants.hpp"
 
 namespace crewd::listings {
 namespace {
@@ -16,7 +16,7 @@ Rows list_folder_grants(store::Database& db, const Arguments& /*given*/) {
                               {"grantedBy", "by"},
                               {"session"}},
                   .when_empty = "No folder has been granted."};
-  for (const tools::Grant& grant : tools::list_grants(db)) {
+  for (const permissions::Grant& grant : permissions::list_grants(db)) {
     listing.rows.push_back({grant.id, grant.at, grant.agent, grant.session.empty() ? "always" : "task", grant.folder,
                             grant.granted_by, grant.session});
   }
@@ -29,7 +29,7 @@ Rows list_standing_rules(store::Database& db, const config::Snapshot& config, co
       .when_empty = "There are no standing rules."};
   for (const config::Agent& agent : config.agents) {
     if (given.has("--agent") && !equal_ignoring_case(given.text("--agent"), agent.id)) continue;
-    for (const tools::StandingRule& rule : tools::standing_rules(db, config, agent.id)) {
+    for (const permissions::StandingRule& rule : permissions::standing_rules(db, config, agent.id)) {
       listing.rows.push_back({rule.agent, rule.kind, rule.subject, rule.secrets,
                               rule.granted_by.empty() ? "configuration" : rule.granted_by});
     }
@@ -46,8 +46,8 @@ Rows list_audit(store::Database& db, const Arguments& given) {
                               {"detail", "action"},
                               {"session"}},
                   .when_empty = "No L2 or L3 action has been taken."};
-  for (const tools::AuditEntry& entry :
-       tools::read_audit(db, chosen_agent(given), row_limit(given), row_offset(given))) {
+  for (const permissions::AuditEntry& entry :
+       permissions::read_audit(db, chosen_agent(given), row_limit(given), row_offset(given))) {
     listing.rows.push_back(
         {entry.at, entry.agent, entry.level, entry.tool, entry.authority, entry.detail, entry.session});
   }

@@ -1,5 +1,5 @@
 // Edits to role files, and reviews.
-#include "crewd/crew/reviews.hpp"
+#include "crewd/review/reviews.hpp"
 
 #include "crewd/base/text.hpp"
 #include "crewd/listings/definitions.hpp"
@@ -19,19 +19,19 @@ Rows list_role_changes(store::Database& db, const Arguments& given) {
                               {"path"},
                               {"diff"}},
                   .when_empty = "No agent has edited its role files."};
-  for (const crew::RoleChange& change :
-       crew::list_changes(db, chosen_agent(given), row_limit(given), row_offset(given))) {
+  for (const review::RoleChange& change :
+       review::list_changes(db, chosen_agent(given), row_limit(given), row_offset(given))) {
     listing.rows.push_back({change.id, change.at, change.agent, change.file, name(change.state), change.reason,
                             change.review == 0 ? std::nullopt : std::optional(change.review), change.note,
-                            (change.root / change.file).string(), crew::diff_of(change)});
+                            (change.root / change.file).string(), review::diff_of(change)});
   }
   return listing;
 }
 
-Json findings_of(const crew::Review& review) {
+Json findings_of(const review::Review& review) {
   Json findings;
   for (std::size_t index = 0; index < review.findings.size(); ++index) {
-    findings[std::string(crew::review_dimensions.at(index))] = review.findings.at(index);
+    findings[std::string(forms::review_dimensions.at(index))] = review.findings.at(index);
   }
   return findings;
 }
@@ -48,8 +48,8 @@ Rows list_ops_reviews(store::Database& db, const Arguments& given) {
                               {"decidedAt"}},
                   .when_empty = "Nothing has needed a review."};
   const auto task = given.number("--task");
-  for (const crew::Review& review :
-       task ? crew::reviews_of(db, *task, row_limit(given)) : crew::list_reviews(db, row_limit(given))) {
+  for (const review::Review& review :
+       task ? review::reviews_of(db, *task, row_limit(given)) : review::list_reviews(db, row_limit(given))) {
     listing.rows.push_back({review.id, review.asked_at, review.author, review.title,
                             review.reviewer.empty() ? "an owner" : review.reviewer, name(review.verdict), review.notes,
                             findings_of(review), review.decided_at});

@@ -69,7 +69,7 @@ Result<std::string> save_patch(const config::Draft& draft) {
 
 class GatewayTool final : public agent::Tool {
  public:
-  GatewayTool(store::Database& db, net::Client& http, tools::Approvals& approvals, StatusSource status)
+  GatewayTool(store::Database& db, net::Client& http, permissions::Approvals& approvals, StatusSource status)
       : db_(db), http_(http), approvals_(approvals), status_(std::move(status)) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override {
@@ -164,14 +164,14 @@ class GatewayTool final : public agent::Tool {
 
   store::Database& db_;
   net::Client& http_;
-  tools::Approvals& approvals_;
+  permissions::Approvals& approvals_;
   StatusSource status_;
 };
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_gateway_tool(store::Database& db, net::Client& http, tools::Approvals& approvals,
-                                               StatusSource status) {
+std::shared_ptr<agent::Tool> make_gateway_tool(store::Database& db, net::Client& http,
+                                               permissions::Approvals& approvals, StatusSource status) {
   return std::make_shared<GatewayTool>(db, http, approvals, std::move(status));
 }
 

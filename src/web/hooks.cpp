@@ -7,10 +7,10 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/http.hpp"
-#include "crewd/crew/destination.hpp"
-#include "crewd/crew/scheduler.hpp"
 #include "crewd/net/digest.hpp"
 #include "crewd/routing/routing.hpp"
+#include "crewd/schedules/destination.hpp"
+#include "crewd/schedules/scheduler.hpp"
 
 namespace crewd::web {
 namespace {
@@ -48,20 +48,21 @@ Result<const config::Agent*, Refusal> hook_agent(const config::Snapshot& config,
 /// Empty for a session of its own.
 Result<std::string> hook_session(const config::Hooks& hooks, std::string_view agent, const Json& body) {
   const std::string asked = lower(trim(text_at(body, "sessionKey")));
-  if (asked.empty()) return hooks.default_session.empty() ? "" : crew::session_called(agent, hooks.default_session);
+  if (asked.empty())
+    return hooks.default_session.empty() ? "" : schedules::session_called(agent, hooks.default_session);
   if (!hooks.caller_names_session) return fail("sessionKey needs hooks.allowRequestSessionKey in openclaw.json.");
   const auto fits = [&](const std::string& prefix) { return asked.starts_with(prefix); };
   if (hooks.session_prefixes && std::ranges::none_of(*hooks.session_prefixes, fits)) {
     return fail("sessionKey must start with one of hooks.allowedSessionKeyPrefixes.");
   }
-  return crew::session_called(agent, asked);
+  return schedules::session_called(agent, asked);
 }
 
 Result<chat::Address> hook_destination(const config::Snapshot& config, std::string_view agent, const Json& body) {
   if (!flag_at(body, "deliver", true)) return chat::Address{};
   const std::string& to = text_at(body, "to");
   auto place = to.empty() ? agent::workplace_of(config, agent, {})
-                          : crew::destination_of(config, agent, to, text_at(body, "accountId"));
+                          : schedules::destination_of(config, agent, to, text_at(body, "accountId"));
   const std::string platform = lower(text_at(body, "channel"));
   if (!place || platform.empty() || platform == "last") return place;
   const config::Account* account = config.find_account(place->account);
@@ -169,7 +170,7 @@ Hooks::Reply Hooks::wake(const config::Snapshot& /*config*/, const config::Agent
 
   const auto call =
       co_await calls_.submit(request, [&](store::Transaction& tx, const std::string& id) -> Result<std::string> {
-        if (const auto beat = held ? crew::next_heartbeat(tx.db(), agent.id) : std::nullopt) {
+        if (const auto beat = held ? schedules::next_heartbeat(tx.db(), agent.id) : std::nullopt) {
           timers_.set(tx, {held_event_timer, id, *beat, to_text({{"agent", agent.id}, {"text", text}})});
           return mode;
         }

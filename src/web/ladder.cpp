@@ -3,13 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
-#include "crewd/tools/permissions.hpp"
+#include "crewd/permissions/grants.hpp"
 
 namespace crewd::web {
 namespace {
 
-Task<net::ServerResponse> sandbox_response(tools::Ladder& ladder) {
-  const std::string trouble = co_await ladder.sandbox_trouble();
+Task<net::ServerResponse> sandbox_response(workbench::Workbench& workbench) {
+  const std::string trouble = co_await workbench.sandbox_trouble();
   co_return json_response({{"trouble", trouble}});
 }
 
@@ -19,7 +19,8 @@ std::string_view decider_in(const Json& body) {
 
 }  // namespace
 
-void add_ladder_routes(Routes& routes, store::Writer& writer, const config::Live& config, tools::Ladder& ladder) {
+void add_ladder_routes(Routes& routes, store::Writer& writer, const config::Live& config, permissions::Ladder& ladder,
+                       workbench::Workbench& workbench) {
   const auto post = [&](const std::string& path, auto change) {
     const auto answer = [change](store::Transaction& tx, const Json& body) -> Result<Json> {
       const Result<> changed = change(tx, body);
@@ -30,18 +31,19 @@ void add_ladder_routes(Routes& routes, store::Writer& writer, const config::Live
   };
   post("approvals/approve", [&ladder](store::Transaction& tx, const Json& body) {
     return ladder.decide(tx, integer_at(body, "id"),
-                         flag_at(body, "always") ? tools::Answer::always : tools::Answer::approve, decider_in(body));
+                         flag_at(body, "always") ? permissions::Answer::always : permissions::Answer::approve,
+                         decider_in(body));
   });
   post("approvals/deny", [&ladder](store::Transaction& tx, const Json& body) {
-    return ladder.decide(tx, integer_at(body, "id"), tools::Answer::deny, decider_in(body));
+    return ladder.decide(tx, integer_at(body, "id"), permissions::Answer::deny, decider_in(body));
   });
   post("grants/revoke",
-       [](store::Transaction& tx, const Json& body) { return tools::revoke_grant(tx, integer_at(body, "id")); });
+       [](store::Transaction& tx, const Json& body) { return permissions::revoke_grant(tx, integer_at(body, "id")); });
   post("rules/revoke", [&config](store::Transaction& tx, const Json& body) {
-    return tools::revoke_rule(tx, *config.get(), lower(text_at(body, "agent")), text_at(body, "rule"));
+    return permissions::revoke_rule(tx, *config.get(), lower(text_at(body, "agent")), text_at(body, "rule"));
   });
   routes.add({.path = "/api/crewd/sandbox",
-              .handler = [&ladder](const net::ServerRequest&) { return sandbox_response(ladder); }});
+              .handler = [&workbench](const net::ServerRequest&) { return sandbox_response(workbench); }});
 }
 
 }  // namespace crewd::web

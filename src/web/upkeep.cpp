@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/crew/knowledge.hpp"
-#include "crewd/crew/oversight.hpp"
-#include "crewd/crew/scheduler.hpp"
+#include "crewd/knowledge/knowledge.hpp"
+#include "crewd/review/oversight.hpp"
+#include "crewd/schedules/scheduler.hpp"
 
 namespace crewd::web {
 namespace {
@@ -12,17 +12,17 @@ namespace {
 template <class T>
 Result<Json> job_answer(const Result<T>& result) {
   if (!result) return std::unexpected(result.error());
-  return crew::write_json(*result);
+  return schedules::write_json(*result);
 }
 
-Task<net::ServerResponse> index_knowledge(crew::Knowledge& knowledge) {
+Task<net::ServerResponse> index_knowledge(knowledge::Knowledge& knowledge) {
   co_await knowledge.refresh();
   co_return json_response(Json::object());
 }
 
 }  // namespace
 
-void add_cron_routes(Routes& routes, store::Writer& writer, crew::Scheduler& scheduler) {
+void add_cron_routes(Routes& routes, store::Writer& writer, schedules::Scheduler& scheduler) {
   add_change_route(routes, writer, "cron/add", [&scheduler](store::Transaction& tx, const Json& body) {
     return job_answer(scheduler.add(tx, scheduler.owner(), member(body, "job")));
   });
@@ -37,7 +37,7 @@ void add_cron_routes(Routes& routes, store::Writer& writer, crew::Scheduler& sch
   });
 }
 
-void add_review_routes(Routes& routes, store::Writer& writer, crew::Oversight& oversight) {
+void add_review_routes(Routes& routes, store::Writer& writer, review::Oversight& oversight) {
   add_change_route(
       routes, writer, "reviews/decide", [&oversight](store::Transaction& tx, const Json& body) -> Result<Json> {
         const auto outcome =
@@ -53,7 +53,7 @@ void add_review_routes(Routes& routes, store::Writer& writer, crew::Oversight& o
                    });
 }
 
-void add_knowledge_routes(Routes& routes, crew::Knowledge& knowledge) {
+void add_knowledge_routes(Routes& routes, knowledge::Knowledge& knowledge) {
   routes.add({.method = "POST",
               .path = "/api/crewd/knowledge/index",
               .handler = [&knowledge](const net::ServerRequest& /*request*/) { return index_knowledge(knowledge); }});

@@ -1,43 +1,44 @@
 // An agent's message, through the reader of every written form.
 #include "crewd/base/text.hpp"
+#include "crewd/forms/discussions.hpp"
+#include "crewd/forms/lessons.hpp"
+#include "crewd/forms/reviews.hpp"
+#include "crewd/forms/tasks.hpp"
 
-#include "crew/forms/written.hpp"
-#include "crew/knowledge/markdown.hpp"
-#include "crew/review/assessment.hpp"
 #include "fuzz.hpp"
 
 namespace crewd::fuzz {
 namespace {
 
-std::string fields_of(const crew::Card& card) {
-  return crew::write_anchor("cto", card, card.risks + card.next_action + card.rollback);
+std::string fields_of(const forms::Card& card) {
+  return forms::write_anchor("cto", card, card.risks + card.next_action + card.rollback);
 }
 
 /// All that the readers make of the text, as one text.
 std::string everything_in(std::string_view text) {
-  std::vector<std::string> found{fields_of(crew::read_packet(text)),
-                                 crew::write_assessment(crew::read_assessment(text)),
-                                 crew::read_self_update_reason(text),
-                                 fmt::format("{} {}", std::to_underlying(crew::read_report(text)), crew::asks(text))};
-  if (const auto written = crew::read_closeout(text)) {
+  std::vector<std::string> found{fields_of(forms::read_packet(text)),
+                                 forms::write_assessment(forms::read_assessment(text)),
+                                 forms::read_self_update_reason(text),
+                                 fmt::format("{} {}", std::to_underlying(forms::read_report(text)), forms::asks(text))};
+  if (const auto written = forms::read_closeout(text)) {
     expect(text.contains(written->form.text), "a closeout is kept as written");
     expect(written->form.signal.value_or(0) >= 0 && written->form.signal <= 3, "a signal is 0 to 3");
-    found.push_back(crew::write_form(written->form) + written->rest);
+    found.push_back(forms::write_form(written->form) + written->rest);
   }
-  if (const auto written = crew::read_checkpoint(text)) {
+  if (const auto written = forms::read_checkpoint(text)) {
     expect(text.contains(written->form.text), "a checkpoint is kept as written");
     expect(written->form.progress.value_or(0) >= 0 && written->form.progress <= 100, "progress is a percentage");
-    found.push_back(crew::write_form(written->form) + written->rest);
+    found.push_back(forms::write_form(written->form) + written->rest);
   }
-  for (const auto& card : {crew::read_card(text), crew::read_anchor(text)}) {
+  for (const auto& card : {forms::read_card(text), forms::read_anchor(text)}) {
     if (card) found.push_back(fields_of(*card));
   }
-  for (const crew::Card& card : crew::read_ledger(text)) found.push_back(fields_of(card));
-  if (const auto spec = crew::read_spec(text)) found.push_back(spec->topic + join(spec->criteria, "\n"));
-  if (const auto marks = crew::read_marks(text, 2)) found.push_back(fmt::format("{} {}", marks->met, marks->unmet));
-  if (const auto close = crew::read_close(text)) found.push_back(crew::write_close(*close, 1, 8));
-  for (const crew::Lesson& lesson : crew::read_lessons(text, crew::LessonKind::scar)) {
-    found.push_back(crew::write_lesson(lesson));
+  for (const forms::Card& card : forms::read_ledger(text)) found.push_back(fields_of(card));
+  if (const auto spec = forms::read_spec(text)) found.push_back(spec->topic + join(spec->criteria, "\n"));
+  if (const auto marks = forms::read_marks(text, 2)) found.push_back(fmt::format("{} {}", marks->met, marks->unmet));
+  if (const auto close = forms::read_close(text)) found.push_back(forms::write_close(*close, 1, 8));
+  for (const forms::Lesson& lesson : forms::read_lessons(text, forms::LessonKind::scar)) {
+    found.push_back(forms::write_lesson(lesson));
   }
   return join(found, "\n");
 }

@@ -7,8 +7,8 @@
 #include "crewd/agent/runner.hpp"
 #include "crewd/board/actions.hpp"
 #include "crewd/crew/tasks.hpp"
+#include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
-#include "crewd/tools/boundary.hpp"
 
 namespace crewd::board {
 
@@ -21,7 +21,7 @@ class Board {
   Board& operator=(const Board&) = delete;
 
   /// Lets the agents on a task reach its folders.
-  void share_folders(tools::Boundaries& boundaries);
+  void share_folders(permissions::Boundaries& boundaries);
   /// `/board`.
   void add_commands(intake::Commands& commands);
   /// Brings the members into line with the config, at a start or after a reload. It writes only if they differ.

@@ -6,9 +6,11 @@
 #include <map>
 #include <string>
 
+#include "crewd/base/environment.hpp"
+
 namespace crewd::config {
 
-using Environment = std::map<std::string, std::string, std::less<>>;
+using crewd::Environment;
 
 [[nodiscard]] Environment process_environment();
 

@@ -6,9 +6,9 @@
 #include "crewd/agent/runner.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/intake/intake.hpp"
+#include "crewd/permissions/audit.hpp"
+#include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
-#include "crewd/tools/audit.hpp"
-#include "crewd/tools/boundary.hpp"
 #include "crewd/tools/messaging.hpp"
 
 namespace crewd::crew {
@@ -23,7 +23,7 @@ class Protocol {
   Protocol& operator=(const Protocol&) = delete;
 
   /// An L2 or L3 action makes a Q an A, and a discussion has a folder.
-  void follow(tools::Audit& audit, tools::Boundaries& boundaries);
+  void follow(permissions::Audit& audit, permissions::Boundaries& boundaries);
   /// Forms count when they are sent with `message` and `sessions_send` too. Make Messaging before the Protocol.
   void follow(tools::Messaging& messaging);
   /// `/task`.

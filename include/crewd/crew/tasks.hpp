@@ -9,14 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/forms/tasks.hpp"
 #include "crewd/work/work.hpp"
 
 namespace crewd::crew {
 
-/// Q, A, P and S, in order of what they owe. Stored as numbers.
-enum class TaskType { query = 0, artifact = 1, project = 2, system = 3 };
-/// "Q", "A", "P" or "S".
-[[nodiscard]] std::string_view name(TaskType type);
+using forms::Brief, forms::Checkpoint, forms::Closeout, forms::Entry, forms::TaskType;
 
 /// Stored as numbers. The first three are under way.
 enum class TaskState { open = 0, in_review = 1, stalled = 2, closed = 3, cancelled = 4 };
@@ -24,15 +22,6 @@ enum class TaskState { open = 0, in_review = 1, stalled = 2, closed = 3, cancell
 
 /// Whose word the agent's last turn asked for. Stored as numbers.
 enum class Awaiting { nobody = 0, person = 1, delegator = 2 };
-
-/// What a task's card says of the work.
-struct Brief {
-  std::string objective;
-  std::string done_when;
-  std::string risks;
-  std::string next_action;
-  std::string rollback;
-};
 
 struct TaskRecord : Brief {
   std::int64_t id = 0;  ///< 0 until it is first saved.
@@ -69,41 +58,6 @@ struct TaskRecord : Brief {
   [[nodiscard]] bool under_way() const { return state < TaskState::closed; }
 };
 
-/// What a closeout and a checkpoint have in common.
-struct Entry {
-  std::int64_t id = 0;
-  std::int64_t task = 0;
-  std::string agent;
-  std::string session;
-  chat::Address thread;
-  Time at;
-  TaskType type = TaskType::query;
-  std::string title;
-  std::string tid;
-  /// The whole form, fit to post.
-  std::string text;
-  std::string turn;  ///< The key of the turn that wrote it.
-  /// Where the agent has itself posted it: nobody else should post it there.
-  chat::Address posted_to;
-};
-
-struct Closeout : Entry {
-  std::optional<int> signal;  ///< 0 to 3.
-  std::string result;
-  std::string decisions;
-  std::string next_actions;
-  std::string pitfalls;
-  std::string rollback;
-};
-
-struct Checkpoint : Entry {
-  std::optional<int> progress;  ///< 0 to 100.
-  std::string completed;
-  std::string in_progress;
-  std::string blocked;
-  std::string next_actions;
-};
-
 // These are free functions over the database, so that listings can call them while the daemon is stopped.
 
 store::Schema tasks_schema();
@@ -136,9 +90,17 @@ struct Page {
 [[nodiscard]] std::optional<Checkpoint> find_checkpoint(store::Database& db, std::int64_t id);
 [[nodiscard]] std::vector<Checkpoint> list_checkpoints(store::Database& db, const Page& page);
 [[nodiscard]] std::int64_t count_checkpoints(store::Database& db);
+/// The latest few with the same title.
+[[nodiscard]] std::vector<Closeout> namesakes(store::Database& db, const Closeout& closeout);
+[[nodiscard]] std::vector<Checkpoint> namesakes(store::Database& db, const Checkpoint& checkpoint);
 
 /// What its agent must still give before the task can close or go to review: "a checkpoint", "a closeout".
 [[nodiscard]] std::vector<std::string> missing(const TaskRecord& task);
+
+/// The Wake::purpose of a closeout for the officer. Its `data` is the closeout's id.
+inline constexpr std::string_view distil_purpose = "knowledge";
+/// That of a review's request.
+inline constexpr std::string_view review_purpose = "review";
 
 /// The outcome of an S task's review.
 struct Ruling {

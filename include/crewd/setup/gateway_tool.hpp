@@ -3,12 +3,12 @@
 
 #include <memory>
 
+#include "crewd/permissions/approvals.hpp"
 #include "crewd/setup/accounts.hpp"
-#include "crewd/tools/approvals.hpp"
 
 namespace crewd::setup {
 
 [[nodiscard]] std::shared_ptr<agent::Tool> make_gateway_tool(store::Database& db, net::Client& http,
-                                                             tools::Approvals& approvals, StatusSource status);
+                                                             permissions::Approvals& approvals, StatusSource status);
 
 }  // namespace crewd::setup

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "crewd/agent/tool.hpp"
-#include "crewd/tools/boundary.hpp"
+#include "crewd/permissions/boundary.hpp"
 
 namespace crewd::tools {
 
@@ -15,6 +15,6 @@ namespace crewd::tools {
 /// Channels are chosen by the owner, so memory is open in them. A DM can be anyone's, and so can a sub-agent's task.
 [[nodiscard]] bool memory_is_open(const agent::Session& session);
 /// Where the two tools are withheld, as in a stranger's DM, this hides the files from every other tool.
-void guard_memory(const agent::Turn& turn, Boundary& boundary);
+void guard_memory(const agent::Turn& turn, permissions::Boundary& boundary);
 
 }  // namespace crewd::tools

@@ -9,11 +9,10 @@
 #include <string_view>
 
 #include "crewd/agent/runner.hpp"
+#include "crewd/permissions/approvals.hpp"
+#include "crewd/permissions/boundary.hpp"
 
 namespace crewd::tools {
-
-class Approvals;
-class Boundaries;
 
 /// The Wake::purpose of what `sessions_send` delivers, and of the answer on its way back.
 inline constexpr std::string_view handoff_purpose = "handoff";
@@ -58,8 +57,8 @@ class Messaging {
   using Listener = std::function<void(store::Transaction&, const agent::Turn&, Subject&)>;
 
   /// Registers its tools and its observers.
-  Messaging(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner, Boundaries& boundaries,
-            Approvals& approvals);
+  Messaging(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
+            permissions::Boundaries& boundaries, permissions::Approvals& approvals);
   ~Messaging();
   Messaging(const Messaging&) = delete;
   Messaging& operator=(const Messaging&) = delete;

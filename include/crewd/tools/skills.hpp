@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "crewd/agent/turn.hpp"
-#include "crewd/tools/boundary.hpp"
+#include "crewd/permissions/boundary.hpp"
 
 namespace crewd::tools {
 
@@ -44,7 +44,7 @@ class SkillLibrary final : public agent::TurnObserver {
   Task<> refresh(const agent::Turn& turn);
   void extend_prompt(const agent::Turn& turn, std::string& system) override;
   /// Makes the folders of the turn's skills readable, and offers their variables.
-  void extend_boundary(const agent::Turn& turn, Boundary& boundary) const;
+  void extend_boundary(const agent::Turn& turn, permissions::Boundary& boundary) const;
 
  private:
   struct Shelf {
@@ -59,5 +59,10 @@ class SkillLibrary final : public agent::TurnObserver {
   Clock& clock_;
   std::map<std::string, Shelf> shelves_;
 };
+
+/// Skills here come after all others. `crewd import openclaw` makes it a link to those that OpenClaw ships.
+[[nodiscard]] inline std::filesystem::path bundled_skills_link(const config::Paths& paths) {
+  return paths.own() / "openclaw-skills";
+}
 
 }  // namespace crewd::tools

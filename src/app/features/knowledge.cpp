@@ -1,5 +1,5 @@
 // Closeouts to the knowledge officer, the `knowledge` tool, and lessons for new tasks.
-#include "crewd/crew/knowledge.hpp"
+#include "crewd/knowledge/knowledge.hpp"
 
 #include "crewd/web/upkeep.hpp"
 
@@ -8,8 +8,8 @@
 namespace crewd::app {
 
 void wire_knowledge(Core& core) {
-  auto& knowledge = core.make<crew::Knowledge>(core.scope, core.config, core.workshop, core.tasks,
-                                               core.ladder.boundaries(), core.messaging);
+  auto& knowledge = core.make<knowledge::Knowledge>(core.scope, core.config, core.workshop, core.tasks,
+                                                    core.ladder.boundaries(), core.messaging);
   web::add_knowledge_routes(core.routes, knowledge);
   const auto refresh = [&core, &knowledge] { core.scope.spawn("knowledge index", knowledge.refresh()); };
   core.on_start.emplace_back(refresh);

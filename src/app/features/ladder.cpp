@@ -5,6 +5,8 @@
 
 namespace crewd::app {
 
-void wire_ladder(Core& core) { web::add_ladder_routes(core.routes, core.writer, core.config, core.ladder); }
+void wire_ladder(Core& core) {
+  web::add_ladder_routes(core.routes, core.writer, core.config, core.ladder, core.workbench);
+}
 
 }  // namespace crewd::app

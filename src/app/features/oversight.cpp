@@ -1,7 +1,7 @@
 // Self-updates, Ops review, and the decision queue on owners' home pages.
-#include "crewd/crew/oversight.hpp"
+#include "crewd/review/oversight.hpp"
 
-#include "crewd/crew/home_pages.hpp"
+#include "crewd/decisions/home_pages.hpp"
 #include "crewd/web/upkeep.hpp"
 
 #include "../gateway/core.hpp"
@@ -9,15 +9,15 @@
 namespace crewd::app {
 
 void wire_oversight(Core& core) {
-  tools::Ladder& ladder = core.ladder;
-  auto& oversight =
-      core.make<crew::Oversight>(core.config, core.workshop, core.timers, core.commands, core.tasks, ladder.audit(),
-                                 ladder.boundaries(), std::bind_front(&tools::Ladder::runs_commands, &ladder));
+  permissions::Ladder& ladder = core.ladder;
+  auto& oversight = core.make<review::Oversight>(
+      core.config, core.workshop, core.timers, core.commands, core.tasks, ladder.audit(), ladder.boundaries(),
+      std::bind_front(&workbench::Workbench::runs_commands, &core.workbench));
   oversight.follow(core.messaging);
   web::add_review_routes(core.routes, core.writer, oversight);
 
-  auto& pages =
-      core.make<crew::HomePages>(core.scope, core.clock, *core.db, core.config, core.channels, core.outbox, core.tasks);
+  auto& pages = core.make<decisions::HomePages>(core.scope, core.clock, *core.db, core.config, core.channels,
+                                                core.outbox, core.tasks);
   core.on_reload.emplace_back([&pages] { pages.refresh(); });
 }
 

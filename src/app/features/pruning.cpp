@@ -1,7 +1,7 @@
 // Once a day, old decisions, finished queue rows and closed approvals are deleted, a small batch to a commit.
 // The audit trail is never pruned: it is the lasting record of what was done, and on whose authority.
 #include "crewd/intake/records.hpp"
-#include "crewd/tools/approvals.hpp"
+#include "crewd/permissions/approvals.hpp"
 
 #include "../gateway/core.hpp"
 
@@ -19,7 +19,8 @@ void prune_after(queue::Timers& timers, store::Transaction& tx, Duration wait) {
 void prune_batch(Core& core, store::Transaction& tx) {
   const Time before = tx.now() - core.config.get()->limits.keep_decisions;
   const bool more = intake::prune_decisions(tx, before) || core.inbox.prune(tx, before) ||
-                    core.outbox.prune(tx, before) || tools::prune_approvals(tx, before) || work::prune(tx, before);
+                    core.outbox.prune(tx, before) || permissions::prune_approvals(tx, before) ||
+                    work::prune(tx, before);
   prune_after(core.timers, tx, more ? between_batches : between_prunes);
 }
 

@@ -1,5 +1,5 @@
 // Cron jobs and heartbeats.
-#include "crewd/crew/scheduler.hpp"
+#include "crewd/schedules/scheduler.hpp"
 #include "crewd/web/upkeep.hpp"
 
 #include "../gateway/core.hpp"
@@ -8,9 +8,9 @@ namespace crewd::app {
 
 void wire_schedules(Core& core) {
   auto& scheduler =
-      core.make<crew::Scheduler>(core.clock, core.writer, core.config, core.inbox, core.outbox, core.timers);
+      core.make<schedules::Scheduler>(core.clock, core.writer, core.config, core.inbox, core.outbox, core.timers);
   core.workshop.observers.push_back(&scheduler);
-  core.workshop.tools.add(crew::make_cron_tool(scheduler));
+  core.workshop.tools.add(schedules::make_cron_tool(scheduler));
   web::add_cron_routes(core.routes, core.writer, scheduler);
   const auto follow = [&core, &scheduler] { core.scope.spawn("heartbeats", scheduler.follow_config()); };
   core.on_start.emplace_back(follow);

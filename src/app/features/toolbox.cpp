@@ -1,8 +1,9 @@
-// Tool policy, the web, memory, skills and MCP servers.
+// Tool policy, files, the web, memory, skills and MCP servers.
 
-#include "crewd/tools/mcp.hpp"
+#include "crewd/mcp/servers.hpp"
+#include "crewd/permissions/policy.hpp"
+#include "crewd/tools/files.hpp"
 #include "crewd/tools/memory.hpp"
-#include "crewd/tools/policy.hpp"
 #include "crewd/tools/skills.hpp"
 #include "crewd/tools/web.hpp"
 
@@ -19,7 +20,7 @@ Task<agent::Tools> refresh_skills(tools::SkillLibrary& skills, const agent::Turn
 
 void wire_policy(Core& core) {
   core.workshop.tools.add_filter([&db = core.writer.db()](const agent::Turn& turn, const agent::Tool& tool) {
-    return tools::may_use(db, turn, tool.spec().name);
+    return permissions::may_use(db, turn, tool.spec().name);
   });
 }
 
@@ -31,8 +32,8 @@ void wire_skills(Core& core) {
 }
 
 void wire_mcp(Core& core) {
-  const tools::mcp::Means means{core.scope, core.clock, core.writer, *core.http};
-  auto& servers = core.make<tools::McpServers>(means, core.config, core.ladder.approvals());
+  const mcp::Means means{core.scope, core.clock, core.writer, *core.http};
+  auto& servers = core.make<mcp::Servers>(means, core.config, core.ladder.approvals());
   core.workshop.tools.add_source([&servers](const agent::Turn&) { return servers.tools(); });
   core.on_start.emplace_back([&servers] { servers.reload(); });
   core.on_reload.emplace_back([&servers] { servers.reload(); });
@@ -43,6 +44,9 @@ void wire_mcp(Core& core) {
 void wire_toolbox(Core& core) {
   agent::Toolbox& box = core.workshop.tools;
   wire_policy(core);
+  box.add(tools::make_read_tool(core.ladder.boundaries(), core.ladder.approvals()));
+  for (auto& tool : tools::make_writing_tools(core.ladder.boundaries(), core.ladder.approvals()))
+    box.add(std::move(tool));
   box.add(tools::make_web_fetch(*core.http));
   box.add(tools::make_web_search(*core.http));
   box.add(tools::make_memory_search(core.writer));

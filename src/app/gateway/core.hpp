@@ -10,9 +10,10 @@
 #include "crewd/chat/local.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/model/facts.hpp"
-#include "crewd/tools/ladder.hpp"
+#include "crewd/permissions/ladder.hpp"
 #include "crewd/tools/messaging.hpp"
 #include "crewd/web/access.hpp"
+#include "crewd/workbench/workbench.hpp"
 
 namespace crewd::app {
 
@@ -31,7 +32,8 @@ class Core : public Clients, public agent::Pipeline {
   Core& operator=(const Core&) = delete;
 
   std::shared_ptr<chat::LocalChannel> local;
-  tools::Ladder ladder{scope, config, workshop, runner, timers, commands};
+  permissions::Ladder ladder{config, workshop, runner, timers, commands};
+  workbench::Workbench workbench{scope, config, workshop, runner, ladder};
   tools::Messaging messaging{config, workshop, runner, ladder.boundaries(), ladder.approvals()};
   crew::Tasks tasks{inbox};
   web::Routes routes;

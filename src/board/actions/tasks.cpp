@@ -53,7 +53,7 @@ Result<> read_recurrence(const Request& request, MainTask& task) {
   if (task.schedule.empty()) return {};
   if (task.zone.empty() && request.has("schedule")) task.zone = intake::zone_of(request.db(), request.config);
   if (task.type != Type::recurring) return fail("Only a recurring task can have a schedule.");
-  return crew::check(schedule_of(task), request.tx.now());
+  return schedules::check(schedule_of(task), request.tx.now());
 }
 
 Result<Json> create_task(const Request& request) {

@@ -38,19 +38,19 @@ void BoardObserver::finished(store::Transaction& tx, const agent::Turn& turn, co
   if (!waits && !inbox_.has_open(session)) dispatcher_.left_undone(tx, *duty, turn, outcome);
 }
 
-void BoardObserver::open_folders(const agent::Turn& turn, tools::Boundary& boundary) const {
+void BoardObserver::open_folders(const agent::Turn& turn, permissions::Boundary& boundary) const {
   const config::BoardSeat* seat = seat_in(turn);
   if (seat == nullptr) return;
   const auto duty = duty_in(db_, turn.session.key);
   const auto task = duty ? find_task(db_, duty->task) : task_in(db_, turn.reply_to());
   if (!task) return;
-  const auto open = [&](const std::string& folder, tools::Access access) {
+  const auto open = [&](const std::string& folder, permissions::Access access) {
     // A crash may have come between its commit and its creation, or someone may have tidied it away.
     if (make_folder(*turn.config->board, folder)) boundary.add(folder_path(*turn.config->board, folder), access);
   };
-  open(task->folder, seat->role == Role::planner ? tools::Access::write : tools::Access::read);
+  open(task->folder, seat->role == Role::planner ? permissions::Access::write : permissions::Access::read);
   if (duty && duty->kind == Duty::Kind::execute)
-    open(find_sub_task(db_, duty->sub_task).value().folder, tools::Access::write);
+    open(find_sub_task(db_, duty->sub_task).value().folder, permissions::Access::write);
 }
 
 }  // namespace crewd::board

@@ -2,7 +2,7 @@
 // Use from the event loop only.
 #pragma once
 
-#include "crewd/tools/boundary.hpp"
+#include "crewd/permissions/boundary.hpp"
 
 #include "../flow/dispatcher.hpp"
 
@@ -19,7 +19,7 @@ class BoardObserver final : public agent::TurnObserver {
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
 
   /// Everyone on a task reads its folder. An executor writes in its sub-task's, and a planner anywhere in it.
-  void open_folders(const agent::Turn& turn, tools::Boundary& boundary) const;
+  void open_folders(const agent::Turn& turn, permissions::Boundary& boundary) const;
 
  private:
   store::Database& db_;

@@ -74,12 +74,12 @@ std::optional<Check> next_check(const SubTask& sub, const config::BoardPatience&
   return next;
 }
 
-crew::Schedule schedule_of(const MainTask& task) {
-  return {.kind = crew::Schedule::Kind::cron, .expression = task.schedule, .zone = task.zone};
+schedules::Schedule schedule_of(const MainTask& task) {
+  return {.kind = schedules::Schedule::Kind::cron, .expression = task.schedule, .zone = task.zone};
 }
 
 std::optional<Time> next_round_time(const MainTask& task, Duration between_rounds, Time now) {
-  if (!task.schedule.empty()) return crew::next_occurrence(schedule_of(task), now);
+  if (!task.schedule.empty()) return schedules::next_occurrence(schedule_of(task), now);
   return std::max(now, task.round_started_at + between_rounds);
 }
 

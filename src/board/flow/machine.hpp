@@ -2,7 +2,7 @@
 #pragma once
 
 #include "crewd/board/entities.hpp"
-#include "crewd/crew/schedule.hpp"
+#include "crewd/schedules/schedule.hpp"
 
 namespace crewd::board {
 
@@ -30,7 +30,7 @@ struct Check {
 [[nodiscard]] std::optional<Check> next_check(const SubTask& sub, const config::BoardPatience& patience,
                                               Duration waited);
 
-[[nodiscard]] crew::Schedule schedule_of(const MainTask& task);
+[[nodiscard]] schedules::Schedule schedule_of(const MainTask& task);
 /// For a round that ends `now`. Empty when the schedule has run out.
 [[nodiscard]] std::optional<Time> next_round_time(const MainTask& task, Duration between_rounds, Time now);
 

@@ -1,6 +1,6 @@
 // crewd system heartbeat last, enable and disable
 #include "crewd/base/text.hpp"
-#include "crewd/crew/jobs.hpp"
+#include "crewd/schedules/jobs.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
@@ -12,9 +12,9 @@ namespace {
 constexpr const char* no_heartbeat =
     "No heartbeat is scheduled. The gateway schedules one for each agent with `heartbeat.every` in openclaw.json.";
 
-std::vector<crew::CronJob> heartbeat_jobs(store::Database& db, const Call& call) {
-  auto jobs = crew::list_jobs(db, lower(call.text("--agent")));
-  std::erase_if(jobs, [](const crew::CronJob& job) { return !job.heartbeat; });
+std::vector<schedules::CronJob> heartbeat_jobs(store::Database& db, const Call& call) {
+  auto jobs = schedules::list_jobs(db, lower(call.text("--agent")));
+  std::erase_if(jobs, [](const schedules::CronJob& job) { return !job.heartbeat; });
   return jobs;
 }
 
@@ -29,8 +29,8 @@ Outcome list_last_heartbeats(const Call& call) {
                               {"nextRunAt", "next beat"},
                               {"note", "note"}},
                   .when_empty = no_heartbeat};
-  for (const crew::CronJob& job : heartbeat_jobs(**db, call)) {
-    const auto runs = crew::list_runs(**db, job.id, 1);
+  for (const schedules::CronJob& job : heartbeat_jobs(**db, call)) {
+    const auto runs = schedules::list_runs(**db, job.id, 1);
     const auto* last = runs.empty() ? nullptr : runs.data();
     listing.rows.push_back({job.agent, name(job.state), last ? Cell(last->slot) : Cell(nullptr),
                             last ? name(last->status) : "", last ? name(last->delivery) : "", job.next_at,
@@ -46,7 +46,7 @@ Task<Outcome> switch_heartbeats(const Call& call, bool enabled) {
   const auto jobs = heartbeat_jobs(**db, call);
   db->reset();
   if (jobs.empty()) co_return fail("{}", no_heartbeat);
-  for (const crew::CronJob& job : jobs) {
+  for (const schedules::CronJob& job : jobs) {
     const Json body{{"id", job.id}, {"job", {{"enabled", enabled}}}};
     const auto answer = co_await change_state(call, "cron/update", body);
     if (!answer) co_return std::unexpected(answer.error());

@@ -1,5 +1,5 @@
 // crewd knowledge list and search
-#include "crewd/crew/lessons.hpp"
+#include "crewd/knowledge/lessons.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
@@ -12,7 +12,7 @@ namespace {
 Task<Outcome> show_lessons(const Call& call) {
   const auto config = read_config(call);
   if (!config) co_return std::unexpected(config.error());
-  if (auto db = read_database(call); db && crew::is_index_stale(**db, **config)) {
+  if (auto db = read_database(call); db && knowledge::is_index_stale(**db, **config)) {
     db->reset();
     const auto indexed = co_await change_state(call, "knowledge/index", Json::object());
     if (!indexed) co_return std::unexpected(indexed.error());

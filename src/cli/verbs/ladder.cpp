@@ -1,7 +1,7 @@
 // crewd approvals, grants, rules and audit
 #include "crewd/base/text.hpp"
-#include "crewd/tools/approvals.hpp"
-#include "crewd/tools/inert.hpp"
+#include "crewd/permissions/approvals.hpp"
+#include "crewd/permissions/inert.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
@@ -13,20 +13,20 @@ namespace {
 Outcome list_approvals(const Call& call) {
   const auto db = read_database(call);
   if (!db) return std::unexpected(db.error());
-  const std::vector<tools::PendingApproval> pending = tools::pending_approvals(**db);
+  const std::vector<permissions::PendingApproval> pending = permissions::pending_approvals(**db);
   // A table would cut the action short, and that is what is being judged.
   if (!call.has("--json") && !pending.empty()) {
-    for (const tools::PendingApproval& one : pending) {
+    for (const permissions::PendingApproval& one : pending) {
       print(fmt::format("Request {}, {}: {} asks to {}\n    {}\n  Its reason: {}\n\n", one.id, local_time(one.asked_at),
-                        one.agent, one.summary, replace_all(tools::inert(one.action), "\n", "\n    "),
-                        tools::inert(excerpt(one.reason, 400))));
+                        one.agent, one.summary, replace_all(permissions::inert(one.action), "\n", "\n    "),
+                        permissions::inert(excerpt(one.reason, 400))));
     }
     print("Decide with `crewd approvals approve ID` or `crewd approvals deny ID`.\n");
     return {};
   }
   Listing listing{.columns = {{"id"}, {"askedAt"}, {"agent"}, {"session"}, {"summary"}, {"action"}, {"reason"}},
                   .when_empty = "Nothing waits for approval."};
-  for (const tools::PendingApproval& one : pending) {
+  for (const permissions::PendingApproval& one : pending) {
     listing.rows.push_back({one.id, one.asked_at, one.agent, one.session, one.summary, one.action, one.reason});
   }
   print_listing(call, listing);

@@ -1,5 +1,5 @@
 // crewd changes and crewd reviews
-#include "crewd/crew/reviews.hpp"
+#include "crewd/review/reviews.hpp"
 
 #include "crewd/base/text.hpp"
 
@@ -13,13 +13,13 @@ namespace {
 Outcome show_role_change(const Call& call) {
   const auto db = read_database(call);
   if (!db) return std::unexpected(db.error());
-  const auto change = crew::find_change(**db, call.number("id").value_or(0));
+  const auto change = review::find_change(**db, call.number("id").value_or(0));
   if (!change) return fail("There is no change {}. `crewd changes` lists them.", call.text("id"));
   print_field("File", (change->root / change->file).string());
   print_field("By", fmt::format("{}, {}", change->agent, local_time(change->at)));
   print_field("Reason", change->reason);
   print_field("State", fmt::format("{} {}", name(change->state), change->note));
-  print("\n" + crew::diff_of(*change));
+  print("\n" + review::diff_of(*change));
   return {};
 }
 
@@ -36,11 +36,12 @@ Task<Outcome> revert_role_change(const Call& call) {
 Outcome show_ops_review(const Call& call) {
   const auto db = read_database(call);
   if (!db) return std::unexpected(db.error());
-  const auto review = crew::find_review(**db, call.number("id").value_or(0));
+  const auto review = review::find_review(**db, call.number("id").value_or(0));
   if (!review) return fail("There is no review {}. `crewd reviews` lists them.", call.text("id"));
   print(review->request + "\n\n");
   for (std::size_t index = 0; index < review->findings.size(); ++index) {
-    if (!review->findings.at(index).empty()) print_field(crew::review_dimensions.at(index), review->findings.at(index));
+    if (!review->findings.at(index).empty())
+      print_field(forms::review_dimensions.at(index), review->findings.at(index));
   }
   print_field("verdict", fmt::format("{} {}", name(review->verdict), review->notes));
   return {};

@@ -1,8 +1,7 @@
 #include "delegate_tool.hpp"
 
 #include "crewd/base/text.hpp"
-
-#include "../tasks/arguments.hpp"
+#include "crewd/crew/arguments.hpp"
 
 namespace crewd::crew {
 namespace {

@@ -104,7 +104,8 @@ Result<const config::Agent*> Delegations::permit(store::Database& db, const agen
   return agent;
 }
 
-std::optional<TaskRecord> Delegations::handed_over(store::Database& db, const agent::Turn& turn, const Card& card) {
+std::optional<TaskRecord> Delegations::handed_over(store::Database& db, const agent::Turn& turn,
+                                                   const forms::Card& card) {
   for (TaskRecord& task : tasks_with_tid(db, card.tid)) {
     const auto link = find_link(db, task.id);
     if (link && link->agent == turn.session.agent && (card.owner.empty() || link->session == turn.session.key)) {
@@ -145,13 +146,13 @@ Result<TaskRecord> Delegations::start(store::Transaction& tx, const agent::Turn&
   packet.card.owner = agent;
   packet.card.title = task->title;
   packet.card.tid = task->tid;
-  if (packet.anchor.empty()) packet.anchor = write_anchor(turn.session.agent, packet.card, packet.context);
+  if (packet.anchor.empty()) packet.anchor = forms::write_anchor(turn.session.agent, packet.card, packet.context);
   outbox_.add(tx, post_to_delegate(turn, *task, "anchor", std::move(packet.anchor)));
   return task;
 }
 
 Result<> Delegations::adopt(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake,
-                            const Card& card) {
+                            const forms::Card& card) {
   auto task = latest_task(tx.db(), wake.session);
   if (task && (task->parent != 0 || !task->under_way())) return {};
   if (const auto target = permit(tx.db(), turn, wake.agent); !target) return std::unexpected(target.error());

@@ -5,14 +5,14 @@
 #include <string>
 
 #include "crewd/agent/runner.hpp"
+#include "crewd/forms/tasks.hpp"
 
-#include "../forms/written.hpp"
 #include "links.hpp"
 
 namespace crewd::crew {
 
 struct Packet {
-  Card card;  ///< `owner` names the target.
+  forms::Card card;  ///< `owner` names the target.
   /// The anchor, when the delegator wrote it itself.
   std::string anchor;
   std::string context;
@@ -29,10 +29,10 @@ class Delegations {
   /// Queues the anchor. The target starts in its thread once it is posted.
   Result<TaskRecord> start(store::Transaction& tx, const agent::Turn& turn, Packet packet);
   /// Links the work that the turn is starting by other means, under an anchor that it has posted.
-  Result<> adopt(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake, const Card& card);
+  Result<> adopt(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake, const forms::Card& card);
   /// What the turn's session has handed over under this TID, or else under this title and still open.
   [[nodiscard]] static std::optional<TaskRecord> handed_over(store::Database& db, const agent::Turn& turn,
-                                                             const Card& card);
+                                                             const forms::Card& card);
   /// Answers a delegate or asks it for more, in its thread. A closed task opens again; a cancelled one does not.
   Result<> follow_up(store::Transaction& tx, const agent::Turn& turn, TaskRecord task, const std::string& key,
                      const std::string& text);

@@ -23,9 +23,9 @@ std::string closing_headline(const TaskRecord& task) {
 /// What a turn with no new closeout has to tell the delegator; empty for nothing.
 std::string_view headline_for(store::Database& db, const agent::Turn& turn, std::string_view words,
                               const TaskRecord& task) {
-  if (read_report(words) != Report::none) return "reports";
+  if (forms::read_report(words) != forms::Report::none) return "reports";
   // A question that a person's message prompted is put to that person.
-  if (asks(words)) return turn.attended() ? "" : "asks";
+  if (forms::asks(words)) return turn.attended() ? "" : "asks";
   if (task.type != TaskType::query || expects_wake(db, task.session)) return {};
   return words.empty() ? "gave no answer" : "answers";
 }
@@ -36,7 +36,9 @@ bool went_wrong(queue::Ending ending) {
 
 }  // namespace
 
-bool concerns_delegator(std::string_view words) { return read_report(words) != Report::none || asks(words); }
+bool concerns_delegator(std::string_view words) {
+  return forms::read_report(words) != forms::Report::none || forms::asks(words);
+}
 
 std::string with_unreported(const Link& link, std::string_view words) {
   if (words.contains(link.unreported)) return std::string(words);
@@ -65,7 +67,7 @@ void Reports::turn_ended(store::Transaction& tx, const agent::Turn& turn, const 
     link->reported = task.closeout;
     news.key = fmt::format("closeout:{}", task.closeout);
     news.headline = closing_headline(task);
-    if (!read_closeout(words))
+    if (!forms::read_closeout(words))
       news.text = fmt::format("{}\n\n{}", find_closeout(tx.db(), task.closeout).value().text, words);
   } else if (task.under_way() && went_wrong(outcome.ending)) {
     news.headline = outcome.ending == queue::Ending::stopped ? "was stopped" : "failed";

@@ -9,7 +9,6 @@
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 
-#include "../forms/lines.hpp"
 #include "../tasks/reminders.hpp"
 #include "../tasks/steps.hpp"
 #include "notes.hpp"
@@ -26,9 +25,8 @@ bool may_start_discussion(const agent::Turn& turn) {
   if (turn.reply_to().conversation.empty() || !turn.first().purpose.empty()) return false;
   const config::Agent* agent = turn.agent();
   if (agent == nullptr || (!agent->role.empty() && agent->delegates_to.empty())) return false;
-  return agent->role == "orchestrator" || std::ranges::any_of(turn.wakes, [](const auto& wake) {
-           return mentions_any(wake.text, "discuss|debate|讨论|辩论");
-         });
+  return agent->role == "orchestrator" ||
+         std::ranges::any_of(turn.wakes, [](const auto& wake) { return forms::mentions_discussion(wake.text); });
 }
 
 }  // namespace
@@ -73,10 +71,10 @@ std::optional<Discussion> Moderator::discussion_for(store::Transaction& tx, cons
   if (discussion && discussion->orchestrator != agent)
     return takes_part(*discussion, agent) ? discussion : std::nullopt;
 
-  auto spec = read_spec(mask_secrets(post.text));
+  auto spec = forms::read_spec(mask_secrets(post.text));
   // A person's spec starts one when the agent that was given it turns to a colleague.
   if (!spec && !discussion && turn.first().origin == queue::Origin::person) {
-    spec = read_spec(turn.first().text);
+    spec = forms::read_spec(turn.first().text);
     if (spec && names_.addressees(post).empty()) spec.reset();
   }
   if (!spec || post.to.conversation.empty()) return discussion;
@@ -114,8 +112,8 @@ std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const age
                  .silent = !spoke && !earlier};
   if (spoke) {
     said.addressees = names_.addressees(post);
-    said.marks = read_spec(post.text) ? std::nullopt : read_marks(post.text, discussion->criteria.size());
-    said.close = read_close(mask_secrets(post.text));
+    said.marks = forms::read_spec(post.text) ? std::nullopt : forms::read_marks(post.text, discussion->criteria.size());
+    said.close = forms::read_close(mask_secrets(post.text));
   }
   if (ending == queue::Ending::stopped) pause(*discussion, Halt::needs_person);
   const Move move = ending == queue::Ending::stopped ? Move{} : advance(*discussion, said);
@@ -219,7 +217,7 @@ std::string Moderator::note(const agent::Turn& turn) const {
   return fmt::format("[{} hears your reply only if it says {}.]", wake.sender, handle(wake.sender));
 }
 
-void Moderator::share_folder(const agent::Turn& turn, tools::Boundary& boundary) const {
+void Moderator::share_folder(const agent::Turn& turn, permissions::Boundary& boundary) const {
   const chat::Address& thread = turn.reply_to();
   // An orchestrator may write its spec's file before it posts the spec.
   if (thread.conversation.empty() || !(may_start_discussion(turn) || discussion_in(db_, thread))) return;
@@ -227,7 +225,7 @@ void Moderator::share_folder(const agent::Turn& turn, tools::Boundary& boundary)
   std::ranges::replace_if(name, [](char letter) { return letter == '/' || letter == '.'; }, '-');
   const fs::path folder = turn.config->paths.state / "discussions" / name;
   if (const auto made = make_private_folder(folder); !made) return log::warn("[crew] {}", made.error().message);
-  boundary.add(folder, tools::Access::write);
+  boundary.add(folder, permissions::Access::write);
   boundary.alias(boundary.workspace() / "discussions", folder);
 }
 

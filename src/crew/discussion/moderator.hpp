@@ -6,8 +6,8 @@
 #include <string>
 
 #include "crewd/agent/turn.hpp"
+#include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
-#include "crewd/tools/boundary.hpp"
 
 #include "names.hpp"
 #include "rules.hpp"
@@ -29,7 +29,7 @@ class Moderator {
   /// For the user turn; empty where no discussion is going on or being asked for.
   [[nodiscard]] std::string note(const agent::Turn& turn) const;
   /// Gives the thread's agents one folder, which each knows as `discussions`.
-  void share_folder(const agent::Turn& turn, tools::Boundary& boundary) const;
+  void share_folder(const agent::Turn& turn, permissions::Boundary& boundary) const;
   /// The thread's discussion, unless it is closed.
   [[nodiscard]] std::optional<Discussion> going_on(const chat::Address& thread) const;
 

@@ -6,9 +6,9 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/forms/markdown.hpp"
 #include "crewd/intake/records.hpp"
 
-#include "../forms/lines.hpp"
 #include "../tasks/steps.hpp"
 
 namespace crewd::crew {
@@ -49,7 +49,7 @@ std::vector<std::string> named_in(const config::Snapshot& config, std::string_vi
   if (!text.contains('@')) return agents;
   const std::string prose = chat::without_code(text);
   for (const std::string_view line : lines(prose)) {
-    if (is_quoted(line)) continue;
+    if (forms::is_quoted(line)) continue;
     for (std::size_t at = 0; at < line.size(); ++at) {
       if (line[at] != '@' || (at > 0 && continues_name(line[at - 1]))) continue;
       if (const auto* agent = agent_named_at(config, line.substr(at + 1))) add_once(agents, agent->id);

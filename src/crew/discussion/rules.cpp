@@ -10,7 +10,7 @@ namespace {
 constexpr int idle_rounds_allowed = 2;
 
 /// Counts once for each round. Progress is a criterion met beyond the most that ever were.
-void judge(Discussion& discussion, const std::optional<Marks>& marks) {
+void judge(Discussion& discussion, const std::optional<forms::Marks>& marks) {
   if (!marks || discussion.judged_round == discussion.round) return;
   discussion.judged_round = discussion.round;
   discussion.idle_rounds = marks->met > discussion.met ? 0 : discussion.idle_rounds + 1;
@@ -84,7 +84,7 @@ Move answer(Discussion& discussion, const Utterance& said) {
 
 }  // namespace
 
-void adopt_spec(Discussion& discussion, const Spec& spec) {
+void adopt_spec(Discussion& discussion, const forms::Spec& spec) {
   discussion.spec = spec.text;
   discussion.criteria = spec.criteria;
   if (!spec.topic.empty()) discussion.topic = spec.topic;

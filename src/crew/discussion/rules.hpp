@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "crewd/crew/discussions.hpp"
-
-#include "../forms/written.hpp"
+#include "crewd/forms/discussions.hpp"
+#include "crewd/forms/tasks.hpp"
 
 namespace crewd::crew {
 
@@ -18,8 +18,8 @@ inline constexpr int most_rounds = 50;
 struct Utterance {
   std::string agent;
   std::vector<std::string> addressees;
-  std::optional<Marks> marks;
-  std::optional<Close> close;
+  std::optional<forms::Marks> marks;
+  std::optional<forms::Close> close;
   bool attended = false;  ///< A person's message prompted the turn.
   /// The turn ends with it, and nothing else is going to wake the agent.
   bool final = false;
@@ -33,7 +33,7 @@ struct Move {
 };
 
 /// Takes the topic, the criteria and, unless it is running on, the round limit from a spec.
-void adopt_spec(Discussion& discussion, const Spec& spec);
+void adopt_spec(Discussion& discussion, const forms::Spec& spec);
 [[nodiscard]] bool takes_part(const Discussion& discussion, std::string_view agent);
 [[nodiscard]] bool has_floor(const Discussion& discussion, std::string_view agent);
 [[nodiscard]] Move advance(Discussion& discussion, const Utterance& said);

@@ -1,4 +1,4 @@
-#include "arguments.hpp"
+#include "crewd/crew/arguments.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -22,16 +22,16 @@ Result<std::optional<int>> figure_at(const Json& arguments, std::string_view key
   return static_cast<int>(*number);
 }
 
-Result<Card> card_at(const Json& arguments) {
+Result<forms::Card> card_at(const Json& arguments) {
   const std::string& type = text_at(arguments, "type");
-  if (!type.empty() && !read_type(type)) return fail(R"(type must be Q, A, P or S, not "{}".)", type);
-  return Card{{.objective = prose_at(arguments, "objective"),
-               .done_when = prose_at(arguments, "doneWhen"),
-               .risks = prose_at(arguments, "risks"),
-               .next_action = prose_at(arguments, "next"),
-               .rollback = prose_at(arguments, "rollback")},
-              read_type(type),
-              replace_all(excerpt(prose_at(arguments, "title"), 160), "|", "/")};
+  if (!type.empty() && !forms::read_type(type)) return fail(R"(type must be Q, A, P or S, not "{}".)", type);
+  return forms::Card{{.objective = prose_at(arguments, "objective"),
+                      .done_when = prose_at(arguments, "doneWhen"),
+                      .risks = prose_at(arguments, "risks"),
+                      .next_action = prose_at(arguments, "next"),
+                      .rollback = prose_at(arguments, "rollback")},
+                     forms::read_type(type),
+                     replace_all(excerpt(prose_at(arguments, "title"), 160), "|", "/")};
 }
 
 agent::ToolResult in_commit(std::function<Result<std::string>(store::Transaction&)> work) {

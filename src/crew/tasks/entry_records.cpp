@@ -6,10 +6,12 @@
 
 #include "records.hpp"
 
-namespace crewd::crew {
-
+namespace crewd::forms {
 BOOST_DESCRIBE_STRUCT(Entry, (), (id, task, agent, session, thread, at, type, title, tid, text, turn))
 void other_columns(const Entry& entry, const auto& column) { column("posted", entry.posted_to); }
+}  // namespace crewd::forms
+
+namespace crewd::crew {
 
 namespace {
 

@@ -1,7 +1,7 @@
 #include "orphans.hpp"
 
 #include "crewd/base/text.hpp"
-#include "crewd/tools/approvals.hpp"
+#include "crewd/permissions/approvals.hpp"
 
 #include "records.hpp"
 #include "steps.hpp"
@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t longest_unread = 3000;
 
 std::string unread_in(const queue::Wake& wake) {
-  if (wake.purpose == tools::approval_purpose) return "Nothing was run.";
+  if (wake.purpose == permissions::approval_purpose) return "Nothing was run.";
   if (wake.origin != queue::Origin::reply || wake.purpose.empty()) return {};
   // A report's first line is the gateway's advice to the agent.
   const std::string_view report = std::string_view(wake.text).substr(wake.text.find('\n') + 1);

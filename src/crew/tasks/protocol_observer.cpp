@@ -9,7 +9,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/intake/records.hpp"
-#include "crewd/tools/policy.hpp"
+#include "crewd/permissions/policy.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -81,7 +81,7 @@ std::optional<Link> ProtocolObserver::delegator_of(const agent::Turn& turn) cons
   return task && task->parent != 0 ? find_link(db_, task->id) : std::nullopt;
 }
 
-const config::Agent* ProtocolObserver::target_of(const agent::Turn& turn, const Card& anchor) const {
+const config::Agent* ProtocolObserver::target_of(const agent::Turn& turn, const forms::Card& anchor) const {
   // An agent also repeats the anchor of its own task, and of one that it has handed over.
   const config::Agent* target = agent::agent_called(*turn.config, anchor.owner);
   if (target == nullptr || target->id == turn.session.agent || Delegations::handed_over(db_, turn, anchor))
@@ -91,12 +91,12 @@ const config::Agent* ProtocolObserver::target_of(const agent::Turn& turn, const 
 }
 
 void ProtocolObserver::delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply) {
-  auto card = read_anchor(reply.text);
+  auto card = forms::read_anchor(reply.text);
   if (!card) return;
   reply.hands_over = false;
   if (target_of(turn, *card) == nullptr) return;
   if (card->objective.empty()) card->objective = card->title;
-  const auto task = tools::may_use(db_, turn, "delegate")
+  const auto task = permissions::may_use(db_, turn, "delegate")
                         ? parts_.delegations.start(tx, turn, {.card = std::move(*card), .anchor = reply.text})
                         : fail("The tool settings do not let {} use `delegate` here.", turn.session.agent);
   if (!task)
@@ -132,7 +132,7 @@ void ProtocolObserver::answering(const agent::Turn& turn, tools::HandoffAnswer& 
   if (const auto link = delegator_of(turn)) answer.text = with_unreported(*link, answer.text);
   const auto task = reporting_task(turn);
   const auto closeout = task ? find_closeout(db_, task->closeout) : std::nullopt;
-  if (closeout && closeout->turn == turn.key() && !read_closeout(answer.text)) {
+  if (closeout && closeout->turn == turn.key() && !forms::read_closeout(answer.text)) {
     answer.text = fmt::format("{}\n\n{}", closeout->text, answer.text);
   }
 }
@@ -164,7 +164,7 @@ void ProtocolObserver::finished(store::Transaction& tx, const agent::Turn& turn,
 void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
   queue::Outgoing& post = posting.outgoing;
   if (turn.session.is_subagent() || post.text.empty() || !post.replaces.empty()) return;
-  const auto anchor = read_anchor(post.text);
+  const auto anchor = forms::read_anchor(post.text);
   if (const config::Agent* target = anchor ? target_of(turn, *anchor) : nullptr) {
     const auto allowed = parts_.delegations.permit(db_, turn, target->id);
     if (!allowed) {
@@ -174,7 +174,7 @@ void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, 
   }
   // An anchor's target starts with the `sessions_send` that follows, and a closeout's reader with the closeout's
   // signal.
-  if (anchor || (post.to.thread.empty() && read_closeout(post.text))) post.hands_over = false;
+  if (anchor || (post.to.thread.empty() && forms::read_closeout(post.text))) post.hands_over = false;
   std::string text = post.text;
   const std::string told = parts_.steps.read(tx, turn, post.to, text);
   if (!told.empty() && !thread_of(turn).conversation.empty())
@@ -200,8 +200,9 @@ void ProtocolObserver::handing_off(store::Transaction& tx, const agent::Turn& tu
     return;
   }
   const auto root = workshop_.history.find(wake.reply_to.conversation, wake.reply_to.thread);
-  if (auto card = root && root->agent == turn.session.agent && !wake.quiet ? read_anchor(root->text) : std::nullopt) {
-    const Card packet = read_packet(wake.text);
+  if (auto card =
+          root && root->agent == turn.session.agent && !wake.quiet ? forms::read_anchor(root->text) : std::nullopt) {
+    const forms::Card packet = forms::read_packet(wake.text);
     if (card->objective.empty()) card->objective = packet.objective.empty() ? wake.text : packet.objective;
     if (card->done_when.empty()) card->done_when = packet.done_when;
     if (const auto linked = parts_.delegations.adopt(tx, turn, wake, *card); !linked)
@@ -214,14 +215,14 @@ void ProtocolObserver::handing_off(store::Transaction& tx, const agent::Turn& tu
 
 bool ProtocolObserver::passes_on(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
   std::string text = handoff.wake.text;
-  const bool closes = read_closeout(text).has_value();
-  const bool has_entry = closes || read_checkpoint(text);
+  const bool closes = forms::read_closeout(text).has_value();
+  const bool has_entry = closes || forms::read_checkpoint(text);
   if (has_entry) handoff.note = parts_.steps.read(tx, turn, {}, text);
   const auto task = reporting_task(turn);
   if (auto link = delegator_of(turn); link && link->agent == handoff.wake.agent) {
     if (has_entry) return true;
     const bool has_closed = task->closeout != 0 && task->closeout != link->reported;
-    if (has_closed || (task->under_way() && read_report(text) != Report::none)) {
+    if (has_closed || (task->under_way() && forms::read_report(text) != forms::Report::none)) {
       Reports::hold(tx, std::move(*link), text);
       return true;
     }

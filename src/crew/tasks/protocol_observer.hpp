@@ -58,7 +58,7 @@ class ProtocolObserver final : public agent::TurnObserver {
   /// Stores the forms in a `sessions_send`. True when its target hears of them without it.
   bool passes_on(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff);
   /// Whom an anchor hands new work to; null when it only says what the agent is talking about.
-  [[nodiscard]] const config::Agent* target_of(const agent::Turn& turn, const Card& anchor) const;
+  [[nodiscard]] const config::Agent* target_of(const agent::Turn& turn, const forms::Card& anchor) const;
   /// The task whose outcome the turn owes: the latest, unless the turn closed a delegated one and then began another.
   [[nodiscard]] std::optional<TaskRecord> reporting_task(const agent::Turn& turn) const;
   [[nodiscard]] std::optional<Link> delegator_of(const agent::Turn& turn) const;

@@ -2,9 +2,12 @@
 
 #include "crewd/crew/task_history.hpp"
 
+namespace crewd::forms {
+BOOST_DESCRIBE_STRUCT(Brief, (), (objective, done_when, risks, next_action, rollback))
+}  // namespace crewd::forms
+
 namespace crewd::crew {
 
-BOOST_DESCRIBE_STRUCT(Brief, (), (objective, done_when, risks, next_action, rollback))
 BOOST_DESCRIBE_STRUCT(TaskRecord, (Brief),
                       (id, tid, agent, session, thread, type, state, title, parent, depth, deadline, checkpoint,
                        closeout, approved, awaiting, reminders, turns, working_since, note, created_at, updated_at,

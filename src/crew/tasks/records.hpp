@@ -25,8 +25,4 @@ std::int64_t write_entry(store::Transaction& tx, const Checkpoint& checkpoint);
 [[nodiscard]] std::vector<TaskRecord> tasks_to_show(store::Database& db, std::string_view agent, int limit);
 [[nodiscard]] bool has_had_tasks(store::Database& db, std::string_view agent);
 
-/// The latest few with the same title.
-[[nodiscard]] std::vector<Closeout> namesakes(store::Database& db, const Closeout& closeout);
-[[nodiscard]] std::vector<Checkpoint> namesakes(store::Database& db, const Checkpoint& checkpoint);
-
 }  // namespace crewd::crew

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
-#include "crewd/tools/approvals.hpp"
-#include "crewd/tools/boundary.hpp"
-
-#include "../forms/written.hpp"
+#include "crewd/forms/tasks.hpp"
+#include "crewd/permissions/approvals.hpp"
+#include "crewd/permissions/boundary.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -32,7 +31,8 @@ Awaiting awaited_after(const agent::Turn& turn, queue::Ending ending, std::strin
   if (ending == queue::Ending::stopped) return Awaiting::person;
   if (words.empty()) return turn.first().origin == queue::Origin::daemon ? task.awaiting : Awaiting::nobody;
   // An agent that has written its closeout is finished, whatever it politely asks.
-  if (task.closeout != 0 || (!asks(words) && read_report(words) != Report::unfinished)) return Awaiting::nobody;
+  if (task.closeout != 0 || (!forms::asks(words) && forms::read_report(words) != forms::Report::unfinished))
+    return Awaiting::nobody;
   return task.parent != 0 && !turn.attended() ? Awaiting::delegator : Awaiting::person;
 }
 
@@ -57,7 +57,7 @@ std::string task_note(const TaskRecord& task, Time now) {
 }
 
 bool expects_wake(store::Database& db, std::string_view session) {
-  return !work::awaited_by(db, session).empty() || !tools::pending_approvals(db, session).empty();
+  return !work::awaited_by(db, session).empty() || !permissions::pending_approvals(db, session).empty();
 }
 
 Reminders::Reminders(store::Database& db, Tasks& tasks, queue::Inbox& inbox, queue::Timers& timers)
@@ -88,7 +88,7 @@ void Reminders::saved(store::Transaction& tx, const TaskRecord& task) {
   schedule(tx, task);
   if (task.under_way()) return;
   // A question's thread goes on being one conversation, so what was granted in it stays.
-  if (task.type != TaskType::query) tools::end_task_grants(tx, task.session);
+  if (task.type != TaskType::query) permissions::end_task_grants(tx, task.session);
   if (const auto parent = find_task(db_, task.parent)) schedule(tx, *parent);
 }
 

@@ -6,11 +6,9 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/forms/markdown.hpp"
 
 #include "../delegation/links.hpp"
-#include "../forms/forms.hpp"
-#include "../knowledge/distilling.hpp"
-#include "../review/review_service.hpp"
 #include "records.hpp"
 
 namespace crewd::crew {
@@ -101,7 +99,7 @@ bool has_appeared(store::Database& db, const chat::History& history, const confi
                   const Closeout& entry, const chat::Address& where) {
   if (where.conversation.empty()) return false;
   const auto is_copy = [&](const chat::HistoryRow& said) {
-    const auto copy = said.author == chat::Author::agent ? read_closeout(said.text) : std::nullopt;
+    const auto copy = said.author == chat::Author::agent ? forms::read_closeout(said.text) : std::nullopt;
     return copy && says_the_same(copy->form, entry);
   };
   const auto task = find_task(db, entry.task);
@@ -120,7 +118,7 @@ bool has_appeared(store::Database& db, const chat::History& /*history*/, const c
 std::string title_for(const Entry& entry, const TaskRecord& task, std::string_view content) {
   if (!entry.title.empty()) return excerpt(entry.title, longest_title);
   if (task.id != 0 && (task.parent != 0 || !task.objective.empty())) return task.title;
-  const auto listed = items(content);
+  const auto listed = forms::items(content);
   return listed.empty() ? "Untitled" : excerpt(listed.front(), longest_title);
 }
 
@@ -153,7 +151,7 @@ TaskRecord task_of(store::Transaction& tx, const agent::Turn& turn) {
   return task;
 }
 
-void fill_in(TaskRecord& task, const Card& card) {
+void fill_in(TaskRecord& task, const forms::Card& card) {
   const auto take = [](std::string& field, std::string_view given) {
     if (!given.empty()) field = mask_secrets(std::string(given));
   };
@@ -169,14 +167,14 @@ void fill_in(TaskRecord& task, const Card& card) {
 }
 
 std::string without_entries(std::string text) {
-  if (auto closeout = read_closeout(text)) text = std::move(closeout->rest);
-  if (auto checkpoint = read_checkpoint(text)) text = std::move(checkpoint->rest);
+  if (auto closeout = forms::read_closeout(text)) text = std::move(closeout->rest);
+  if (auto checkpoint = forms::read_checkpoint(text)) text = std::move(checkpoint->rest);
   return text;
 }
 
 template <class T>
 std::optional<TaskRecord> Steps::take(store::Transaction& tx, const agent::Turn& turn, const chat::Address& to,
-                                      std::optional<Written<T>> written, std::string& text) {
+                                      std::optional<forms::Written<T>> written, std::string& text) {
   if (!written) return std::nullopt;
   T& entry = written->form;
   TaskRecord task = task_of(tx, turn);
@@ -197,7 +195,7 @@ std::optional<TaskRecord> Steps::take(store::Transaction& tx, const agent::Turn&
 
 std::string Steps::read(store::Transaction& tx, const agent::Turn& turn, const chat::Address& to, std::string& text) {
   const std::string said = mask_secrets(text);
-  const auto card = read_card(said);
+  const auto card = forms::read_card(said);
   const config::Agent* owner = card ? agent::agent_called(*turn.config, card->owner) : nullptr;
   if (card && (owner == nullptr || owner->id == turn.session.agent)) {
     TaskRecord task = task_of(tx, turn);
@@ -205,8 +203,8 @@ std::string Steps::read(store::Transaction& tx, const agent::Turn& turn, const c
     tasks_.save(tx, task);
   }
   text = said;
-  take(tx, turn, to, read_checkpoint(text), text);
-  const auto task = take(tx, turn, to, read_closeout(text), text);
+  take(tx, turn, to, forms::read_checkpoint(text), text);
+  const auto task = take(tx, turn, to, forms::read_closeout(text), text);
   if (task && task->state == TaskState::open) {
     return fmt::format("The closeout is stored, but this {} task stays open until it has {}.", name(task->type),
                        join(missing(*task), " and "));
@@ -214,7 +212,7 @@ std::string Steps::read(store::Transaction& tx, const agent::Turn& turn, const c
   // The rollback plan that a refusal asked for needs no form around it.
   if (auto open = task ? std::nullopt : current_task(tx.db(), turn.session.key);
       open && open->type == TaskType::system && open->rollback.empty()) {
-    open->rollback = read_packet(said).rollback;
+    open->rollback = forms::read_packet(said).rollback;
     if (!open->rollback.empty()) tasks_.save(tx, *open);
   }
   return {};
@@ -227,7 +225,7 @@ bool Steps::submit(store::Transaction& tx, const agent::Turn& turn, TaskRecord& 
   if (original_of(tx.db(), turn, entry, turn.reply_to())) return false;
   entry.type = std::max(entry.type, task.type);
   entry.tid = task.tid;
-  entry.text = write_form(entry);
+  entry.text = forms::write_form(entry);
   entry.turn = turn.key();
   entry.posted_to = thread_of(turn);
   if (!entry.posted_to.conversation.empty()) {
@@ -249,7 +247,7 @@ void Steps::read_ledger_edit(store::Transaction& tx, const agent::Turn& turn, st
   TaskRecord task = task_of(tx, turn);
   if (!task.objective.empty()) return;
   // A rewrite of the file holds old rows and other agents' too. Ids start with the day on which the row was made.
-  const auto is_new = [&](const Card& row) {
+  const auto is_new = [&](const forms::Card& row) {
     const config::Agent* owner = agent::agent_called(*turn.config, row.owner);
     const auto known = tasks_with_tid(tx.db(), row.tid);
     const auto anothers = [&](const TaskRecord& each) { return each.agent == task.agent && each.id != task.id; };
@@ -257,7 +255,7 @@ void Steps::read_ledger_edit(store::Transaction& tx, const agent::Turn& turn, st
            (row.tid == task.tid || row.tid.starts_with(local_time(tx.now(), "%Y%m%d"))) &&
            std::ranges::none_of(known, anothers);
   };
-  const auto rows = read_ledger(written);
+  const auto rows = forms::read_ledger(written);
   const auto row = std::find_if(rows.rbegin(), rows.rend(), is_new);
   if (row == rows.rend()) return;
   fill_in(task, *row);

@@ -5,8 +5,7 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/chat/history.hpp"
-
-#include "../forms/written.hpp"
+#include "crewd/forms/tasks.hpp"
 
 namespace crewd::crew {
 
@@ -19,7 +18,7 @@ namespace crewd::crew {
 /// The turn's task: the one under way, else a new one.
 [[nodiscard]] TaskRecord task_of(store::Transaction& tx, const agent::Turn& turn);
 /// Takes what the card says. A type is only ever raised, so that no task slips out of what it owes.
-void fill_in(TaskRecord& task, const Card& card);
+void fill_in(TaskRecord& task, const forms::Card& card);
 /// The text without its closeout and checkpoint.
 [[nodiscard]] std::string without_entries(std::string text);
 
@@ -43,7 +42,7 @@ class Steps {
   /// The task, when the text held a new entry.
   template <class T>
   std::optional<TaskRecord> take(store::Transaction& tx, const agent::Turn& turn, const chat::Address& to,
-                                 std::optional<Written<T>> written, std::string& text);
+                                 std::optional<forms::Written<T>> written, std::string& text);
 
   Tasks& tasks_;
   queue::Outbox& outbox_;

@@ -1,9 +1,7 @@
 #include "task_tool.hpp"
 
 #include "crewd/base/text.hpp"
-
-#include "../forms/forms.hpp"
-#include "arguments.hpp"
+#include "crewd/crew/arguments.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -53,7 +51,7 @@ class TaskTool final : public agent::Tool {
     return fail("action must be card, checkpoint, closeout, discuss or conclude.");
   }
 
-  Result<std::string> write_card(store::Transaction& tx, const agent::Call& call, const Card& card) {
+  Result<std::string> write_card(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
     TaskRecord task = task_of(tx, call.turn);
     const bool completes_closeout = task.closeout != 0 && card.objective.empty();
     fill_in(task, card);
@@ -64,15 +62,15 @@ class TaskTool final : public agent::Tool {
     return standing_of(task);
   }
 
-  Result<std::string> write_checkpoint(store::Transaction& tx, const agent::Call& call, const Card& card) {
+  Result<std::string> write_checkpoint(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
     const auto progress = figure_at(call.arguments, "progress", 0, 100);
     if (!progress) return std::unexpected(progress.error());
-    const Checkpoint checkpoint{{.type = card.type.value_or(TaskType::artifact), .title = card.title},
-                                *progress,
-                                prose_at(call.arguments, "done"),
-                                prose_at(call.arguments, "doing"),
-                                prose_at(call.arguments, "blocked"),
-                                card.next_action};
+    const forms::Checkpoint checkpoint{{.type = card.type.value_or(forms::TaskType::artifact), .title = card.title},
+                                       *progress,
+                                       prose_at(call.arguments, "done"),
+                                       prose_at(call.arguments, "doing"),
+                                       prose_at(call.arguments, "blocked"),
+                                       card.next_action};
     if (checkpoint.completed.empty() && checkpoint.next_actions.empty() && checkpoint.blocked.empty()) {
       return fail("A checkpoint needs at least one of done, next and blocked.");
     }
@@ -82,18 +80,18 @@ class TaskTool final : public agent::Tool {
     return "Stored and posted. " + standing_of(task);
   }
 
-  Result<std::string> write_closeout(store::Transaction& tx, const agent::Call& call, const Card& card) {
+  Result<std::string> write_closeout(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
     const auto signal = figure_at(call.arguments, "signal", 0, 3);
     if (!signal) return std::unexpected(signal.error());
     TaskRecord task = task_of(tx, call.turn);
     fill_in(task, card);
-    const Closeout closeout{{.title = card.title},
-                            *signal,
-                            prose_at(call.arguments, "done"),
-                            prose_at(call.arguments, "decisions"),
-                            card.next_action,
-                            prose_at(call.arguments, "pitfalls"),
-                            task.rollback};
+    const forms::Closeout closeout{{.title = card.title},
+                                   *signal,
+                                   prose_at(call.arguments, "done"),
+                                   prose_at(call.arguments, "decisions"),
+                                   card.next_action,
+                                   prose_at(call.arguments, "pitfalls"),
+                                   task.rollback};
     std::vector<std::string> owed = missing(task);
     std::erase(owed, "a closeout");
     if (closeout.result.empty()) owed.emplace_back("done (what was done)");
@@ -103,7 +101,7 @@ class TaskTool final : public agent::Tool {
     return "Stored and posted; do not repeat it. " + standing_of(task);
   }
 
-  Result<std::string> discuss(store::Transaction& tx, const agent::Call& call, const Card& card) {
+  Result<std::string> discuss(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
     const std::string question = prose_at(call.arguments, "message");
     const auto rounds = figure_at(call.arguments, "rounds", 1, most_rounds);
     if (!rounds) return std::unexpected(rounds.error());
@@ -111,18 +109,18 @@ class TaskTool final : public agent::Tool {
       return fail(
           "A discussion needs an objective, doneWhen (one criterion a line) and a message that mentions a colleague.");
     }
-    return say(tx, call, write_spec(card, rounds->value_or(usual_rounds)) + "\n\n" + question,
+    return say(tx, call, forms::write_spec(card, rounds->value_or(usual_rounds)) + "\n\n" + question,
                "The discussion has begun. End your turn; the answer will wake you.");
   }
 
   Result<std::string> conclude_discussion(store::Transaction& tx, const agent::Call& call) {
     const auto discussion = moderator_.going_on(call.turn.reply_to());
     if (!discussion) return fail("No discussion is going on in this thread.");
-    const Close close{.topic = discussion->topic,
-                      .consensus = prose_at(call.arguments, "done"),
-                      .actions = prose_at(call.arguments, "next")};
+    const forms::Close close{.topic = discussion->topic,
+                             .consensus = prose_at(call.arguments, "done"),
+                             .actions = prose_at(call.arguments, "next")};
     if (close.consensus.empty()) return fail(R"(Give the consensus as done, or "No consensus" and why.)");
-    return say(tx, call, write_close(close, discussion->round, discussion->max_rounds),
+    return say(tx, call, forms::write_close(close, discussion->round, discussion->max_rounds),
                "The discussion is closed and posted.");
   }
 

@@ -29,8 +29,6 @@ void attach_entry(store::Transaction& tx, TaskRecord& task, Entry& entry) {
 
 }  // namespace
 
-std::string_view name(TaskType type) { return std::string_view("QAPS").substr(static_cast<std::size_t>(type), 1); }
-
 std::string_view name(TaskState state) {
   constexpr std::string_view names[] = {"open", "in_review", "stalled", "closed", "cancelled"};
   return names[static_cast<std::size_t>(state)];

@@ -1,6 +1,6 @@
 // What the gateway must be able to read: role files, documents and certificates.
-#include "crewd/crew/role_links.hpp"
 #include "crewd/net/certificates.hpp"
+#include "crewd/review/role_links.hpp"
 #include "crewd/setup/doctor.hpp"
 #include "crewd/tools/documents.hpp"
 
@@ -26,7 +26,7 @@ Findings check_role_files_with(const config::Snapshot& config, const agent::Link
 Findings check_role_files(const config::Snapshot& config, std::span<const store::Schema> schemas) {
   try {
     const auto db = store::Database::open_to_read(config.paths.database(), schemas);
-    if (db) return check_role_files_with(config, crew::role_link_check(**db));
+    if (db) return check_role_files_with(config, review::role_link_check(**db));
   } catch (const store::Failure&) {  // NOLINT(*-empty-catch): check_database() reports it.
   }
   return check_role_files_with(config, [](const fs::path&, const fs::path&) { return Result<>(); });

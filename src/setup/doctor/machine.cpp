@@ -9,7 +9,7 @@
 #include "crewd/config/inspect.hpp"
 #include "crewd/config/variable.hpp"
 #include "crewd/setup/doctor.hpp"
-#include "crewd/tools/sandbox_trial.hpp"
+#include "crewd/workbench/sandbox_trial.hpp"
 
 #include "../service/backends.hpp"
 
@@ -25,7 +25,7 @@ bool is_openclaw_gateway(std::string_view command) {
          std::ranges::find(words, "gateway") != words.end();
 }
 
-Task<Result<>> run_trial(Result<tools::SandboxTrial> trial, const config::Environment& environment) {
+Task<Result<>> run_trial(Result<workbench::SandboxTrial> trial, const config::Environment& environment) {
   if (!trial) co_return std::unexpected(trial.error());
   config::Environment only_path{{"PATH", config::variable(environment, "PATH")}};
   co_return co_await command_success(trial->command, std::move(only_path));
@@ -84,11 +84,11 @@ Findings check_database(const config::Paths& paths, std::span<const store::Schem
 }
 
 Task<Findings> check_sandbox(const config::Environment& environment) {
-  const Result<> ran = co_await run_trial(tools::sandbox_trial(), environment);
+  const Result<> ran = co_await run_trial(workbench::sandbox_trial(), environment);
   if (ran) co_return Findings();
   co_return Findings{{Finding::Level::warning,
                       fmt::format("No sandbox can start ({}), so every command needs approval.", ran.error().message),
-                      tools::sandbox_repair()}};
+                      workbench::sandbox_repair()}};
 }
 
 Task<Findings> check_workspaces_live(const config::Snapshot& config) {
@@ -104,13 +104,13 @@ Task<Findings> check_workspaces_live(const config::Snapshot& config) {
                                       agent.workspace.string()),
                           "Check the agent's workspace setting, and give it a SOUL.md."});
     } else if (const Result<> ran =
-                   co_await run_trial(tools::workspace_trial(config, agent.workspace, file), config.environment)) {
+                   co_await run_trial(workbench::workspace_trial(config, agent.workspace, file), config.environment)) {
       working.push_back(agent.id);
     } else {
       findings.push_back({Finding::Level::error,
                           fmt::format("A sandboxed command of {} cannot read {}: {}", agent.id,
                                       (agent.workspace / file).string(), ran.error().message),
-                          "Check that you can read that file. If you can: " + tools::sandbox_repair()});
+                          "Check that you can read that file. If you can: " + workbench::sandbox_repair()});
     }
   }
   if (!working.empty()) {

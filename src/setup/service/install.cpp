@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <array>
 
+#include "crewd/base/process.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/setup/service_install.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/read_config.hpp"
-#include "crewd/tools/process.hpp"
-#include "crewd/tools/sandbox_trial.hpp"
+#include "crewd/workbench/sandbox_trial.hpp"
 
 #include "backends.hpp"
 
@@ -48,7 +48,7 @@ bool is_proxy_with_login(std::string_view name, std::string_view value) {
 /// A link on the PATH outlives an upgrade that moves its target.
 fs::path lasting_program(const config::Environment& shell) {
   const fs::path running = running_program();
-  const fs::path on_path = tools::find_program("crewd", shell);
+  const fs::path on_path = find_program("crewd", shell);
   return on_path.is_absolute() && fs::equivalent(on_path, running) ? on_path : running;
 }
 
@@ -100,17 +100,17 @@ terminal::Outcome check_service_config(const terminal::Call& call, const config:
 }
 
 Task<> check_service_sandbox(ServiceManager& manager, config::Environment environment) {
-  Result<tools::SandboxTrial> trial = tools::sandbox_trial();
+  Result<workbench::SandboxTrial> trial = workbench::sandbox_trial();
   if (!trial) co_return caution("the sandbox was not tried: " + trial.error().message);
-  const fs::path program = tools::find_program(trial->command.front(), environment);
+  const fs::path program = find_program(trial->command.front(), environment);
   Result<> tried = fail("{} is not on the PATH.", trial->command.front());
   if (!program.empty()) {
     trial->command.front() = program.string();
     tried = co_await manager.try_out({trial->command, environment});
   }
   if (tried) co_return terminal::print("The sandbox works as the service will run it.\n");
-  caution(
-      fmt::format("the sandbox cannot start in the service. {}\n{}", tried.error().message, tools::sandbox_repair()));
+  caution(fmt::format("the sandbox cannot start in the service. {}\n{}", tried.error().message,
+                      workbench::sandbox_repair()));
   if (program.filename() == "bwrap")
     terminal::print_aside(fmt::format(apparmor_repair, fs::canonical(program).string()));
 }

@@ -1,8 +1,8 @@
 #include "crewd/base/async.hpp"
+#include "crewd/base/process.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/variable.hpp"
 #include "crewd/setup/service_manager.hpp"
-#include "crewd/tools/process.hpp"
 
 #include "backends.hpp"
 
@@ -18,7 +18,7 @@ std::string profile_of(const config::Environment& environment) {
   return profile == "default" ? "" : profile;
 }
 
-Task<int> collect_output(tools::Process& process, std::string& output) {
+Task<int> collect_output(Process& process, std::string& output) {
   for (;;) {
     const std::string bytes = co_await process.read();
     if (bytes.empty()) co_return co_await process.wait();
@@ -45,9 +45,8 @@ Result<std::unique_ptr<ServiceManager>> service_manager(ServiceName name, const 
   if (lower(name.unit).find_first_not_of(allowed) != std::string::npos) {
     return fail("\"{}\" cannot name a service. Use only letters, digits, - and _ in OPENCLAW_PROFILE.", name.unit);
   }
-  if (!tools::find_program("systemctl", environment).empty()) return systemd_manager(std::move(name.unit), environment);
-  if (!tools::find_program("launchctl", environment).empty())
-    return launchd_manager(std::move(name.label), environment);
+  if (!find_program("systemctl", environment).empty()) return systemd_manager(std::move(name.unit), environment);
+  if (!find_program("launchctl", environment).empty()) return launchd_manager(std::move(name.label), environment);
   return fail("neither systemctl nor launchctl is on the PATH. Run `crewd gateway` under a supervisor of your own.");
 }
 
@@ -59,8 +58,8 @@ fs::path login_home(const config::Environment& environment) {
 
 Task<Result<std::string>> command_output(std::vector<std::string> command, config::Environment environment) {
   const std::string shown = excerpt(join(command, " "), 80);
-  const tools::Launch launch{.command = std::move(command), .environment = std::move(environment), .no_input = true};
-  const auto process = tools::Process::start(co_await boost::asio::this_coro::executor, launch);
+  const Launch launch{.command = std::move(command), .environment = std::move(environment), .no_input = true};
+  const auto process = Process::start(co_await boost::asio::this_coro::executor, launch);
   if (!process) co_return std::unexpected(process.error());
   std::string output;
   const auto code = co_await within(system_clock(), manager_patience, collect_output(**process, output));

@@ -10,8 +10,8 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/workbench/layout.hpp"
 
-#include "../exec/layout.hpp"
 #include "office.hpp"
 
 namespace crewd::tools {
@@ -36,12 +36,13 @@ struct ReaderOutput {
 
 config::Environment reader_environment(const config::Snapshot& config) {
   const auto path = config.environment.find("PATH");
-  return {{"PATH", search_path_within(system_layout(false), path == config.environment.end() ? "" : path->second,
-                                      config.paths.home)}};
+  return {
+      {"PATH", workbench::search_path_within(workbench::system_layout(false),
+                                             path == config.environment.end() ? "" : path->second, config.paths.home)}};
 }
 
 Result<Launch> reader_launch(const config::Snapshot& config, DocumentKind kind) {
-  SandboxLayout layout = system_layout(false);
+  workbench::SandboxLayout layout = workbench::system_layout(false);
   Launch launch{.command = {"/bin/sh", "-c", limit_then_exec, "sh", std::to_string(most_reader_megabytes << 10)},
                 .environment = reader_environment(config),
                 .directory = "/",
@@ -51,10 +52,10 @@ Result<Launch> reader_launch(const config::Snapshot& config, DocumentKind kind) 
     launch.command.insert(launch.command.end(), {"pdftotext", "-layout", "-enc", "UTF-8", "-", "-"});
   } else {
     const fs::path self = running_program();
-    layout.push_back({Mount::Kind::read, self, self});
+    layout.push_back({workbench::Mount::Kind::read, self, self});
     launch.command.insert(launch.command.end(), {self.string(), std::string(office_reader_argument)});
   }
-  return native_sandbox()->confine(std::move(launch), layout, false);
+  return workbench::native_sandbox()->confine(std::move(launch), layout, false);
 }
 
 /// Both readers take all of their input before they print.
@@ -84,7 +85,7 @@ Task<ReaderOutput> run_reader(Process& process, std::string_view bytes) {
 
 std::unexpected<Error> sandbox_failure(std::string_view cause) {
   return fail("documents are read in a sandbox, and none can start ({}). {}", excerpt(cause, 300),
-              native_sandbox()->repair());
+              workbench::native_sandbox()->repair());
 }
 
 std::unexpected<Error> reader_failure(const ReaderOutput& output) {

@@ -4,13 +4,13 @@
 #include <fcntl.h>
 
 #include "crewd/base/async.hpp"
+#include "crewd/base/page.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/permissions/bounded_tool.hpp"
 #include "crewd/tools/documents.hpp"
 
 #include "../attachments/media.hpp"
-#include "../ladder/bounded_tool.hpp"
-#include "page.hpp"
 #include "tools.hpp"
 
 namespace crewd::tools {
@@ -31,7 +31,7 @@ std::string listed_name(std::string_view name) {
   return fmt::format("$'{}'", spelled);
 }
 
-Result<std::string> list_folder(const Place& place) {
+Result<std::string> list_folder(const permissions::Place& place) {
   Result<Descriptor> opened = place.open(O_RDONLY | O_DIRECTORY);
   if (!opened) return std::unexpected(opened.error());
   const std::unique_ptr<DIR, int (*)(DIR*)> folder(::fdopendir(opened->release()), ::closedir);
@@ -48,7 +48,7 @@ Result<std::string> list_folder(const Place& place) {
   return join(names, "\n");
 }
 
-Result<std::string> bytes_at(const Place& place, const Json& arguments) {
+Result<std::string> bytes_at(const permissions::Place& place, const Json& arguments) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(place.path(), ignored);
   if (!fs::exists(status) && flag_at(arguments, "optional")) return "(no such file)";
@@ -84,14 +84,14 @@ ToolResult show_file(const std::string& name, std::string_view bytes, const Page
   return ToolResult::of(page_of(mask_secrets(std::move(*text)), request));
 }
 
-class ReadTool final : public BoundedTool {
+class ReadTool final : public permissions::BoundedTool {
  public:
-  using BoundedTool::BoundedTool;
+  using permissions::BoundedTool::BoundedTool;
   bool repeatable(const Json& /*arguments*/) const override { return true; }
 
  private:
-  Task<ToolResult> run_within(const agent::Call& call, const Boundary& boundary) override {
-    const Result<Place> place = place_in(call.arguments, boundary, Access::read);
+  Task<ToolResult> run_within(const agent::Call& call, const permissions::Boundary& boundary) override {
+    const Result<permissions::Place> place = place_in(call.arguments, boundary, permissions::Access::read);
     if (!place) co_return ToolResult::error(place.error().message);
     const std::string name = place->path().filename();
     const PageRequest request = read_page_request(call.arguments);
@@ -112,13 +112,15 @@ class ReadTool final : public BoundedTool {
 
 }  // namespace
 
-Result<Place> place_in(const Json& arguments, const Boundary& boundary, Access needed) {
+Result<permissions::Place> place_in(const Json& arguments, const permissions::Boundary& boundary,
+                                    permissions::Access needed) {
   const std::string& path = text_at(arguments, text_at(arguments, "path").empty() ? "file_path" : "path");
   if (path.empty()) return fail("`path` must name a file, as a string.");
   return boundary.resolve(path, needed);
 }
 
-std::shared_ptr<agent::Tool> make_read_tool(const Boundaries& boundaries, Approvals& approvals) {
+std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& boundaries,
+                                            permissions::Approvals& approvals) {
   model::ToolSpec spec{
       "read",
       "Read a text, image, PDF, Word or Excel file, or list a folder. offset (from 1) and limit count lines. `folder` "

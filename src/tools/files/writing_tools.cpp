@@ -10,8 +10,8 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
+#include "crewd/permissions/bounded_tool.hpp"
 
-#include "../ladder/bounded_tool.hpp"
 #include "edits.hpp"
 #include "patch.hpp"
 #include "tools.hpp"
@@ -29,13 +29,13 @@ Result<> check_search(std::size_t bytes) {
               most_bytes_searched >> 30);
 }
 
-bool is_taken(const Place& place) {
+bool is_taken(const permissions::Place& place) {
   std::error_code ignored;
   return fs::exists(fs::symlink_status(place.path(), ignored));
 }
 
 /// The model is shown a placeholder for a known secret. Written back, that would destroy the real value.
-Result<> keeps_secrets(const Place& place, std::string_view content) {
+Result<> keeps_secrets(const permissions::Place& place, std::string_view content) {
   constexpr std::string_view placeholder = "[secret]";
   if (!content.contains(placeholder)) return {};
   const std::string bytes = place.read(largest_tool_file).value_or("");
@@ -45,17 +45,18 @@ Result<> keeps_secrets(const Place& place, std::string_view content) {
               place.path().string(), placeholder);
 }
 
-Result<> remove_file(const Place& place) {
-  const Result<Descriptor> folder = Place{place.root, place.relative.parent_path() / "."}.open(O_RDONLY | O_DIRECTORY);
+Result<> remove_file(const permissions::Place& place) {
+  const Result<Descriptor> folder =
+      permissions::Place{place.root, place.relative.parent_path() / "."}.open(O_RDONLY | O_DIRECTORY);
   if (!folder) return std::unexpected(folder.error());
   if (::unlinkat(folder->get(), place.relative.filename().c_str(), 0) != 0) return system_failure(place.path());
   return {};
 }
 
-Result<std::string> write_whole(const Json& arguments, const Boundary& boundary) {
+Result<std::string> write_whole(const Json& arguments, const permissions::Boundary& boundary) {
   if (!member(arguments, "content").is_string()) return fail("`content` must be the file's text, as a string.");
   const std::string& content = text_at(arguments, "content");
-  const Result<Place> place = place_in(arguments, boundary, Access::write);
+  const Result<permissions::Place> place = place_in(arguments, boundary, permissions::Access::write);
   if (!place) return std::unexpected(place.error());
   if (const Result<> kept = keeps_secrets(*place, content); !kept) return std::unexpected(kept.error());
   if (const Result<> written = place->write(content); !written) return std::unexpected(written.error());
@@ -77,10 +78,10 @@ Result<std::vector<TextEdit>> read_edits(const Json& arguments) {
   return edits;
 }
 
-Result<std::string> edit_in_place(const Json& arguments, const Boundary& boundary) {
+Result<std::string> edit_in_place(const Json& arguments, const permissions::Boundary& boundary) {
   const Result<std::vector<TextEdit>> edits = read_edits(arguments);
   if (!edits) return std::unexpected(edits.error());
-  const Result<Place> place = place_in(arguments, boundary, Access::write);
+  const Result<permissions::Place> place = place_in(arguments, boundary, permissions::Access::write);
   if (!place) return std::unexpected(place.error());
   const Result<std::string> original = place->read(largest_tool_file);
   if (!original) return original;
@@ -97,10 +98,10 @@ Result<std::string> edit_in_place(const Json& arguments, const Boundary& boundar
 /// All of a patch is worked out before any of it is written, so that a hunk that does not fit changes nothing.
 class PatchPlan {
  public:
-  explicit PatchPlan(const Boundary& boundary) : boundary_(boundary) {}
+  explicit PatchPlan(const permissions::Boundary& boundary) : boundary_(boundary) {}
 
   Result<> add(const FilePatch& patch) {
-    const Result<Place> place = boundary_.resolve(patch.path, Access::write);
+    const Result<permissions::Place> place = boundary_.resolve(patch.path, permissions::Access::write);
     if (!place) return std::unexpected(place.error());
     if (patch.kind == FilePatch::Kind::add) return create(*place, patch.content, {});
     const Result<std::string> original = current(*place);
@@ -112,7 +113,8 @@ class PatchPlan {
     if (patch.kind == FilePatch::Kind::remove) return {};
     Result<std::string> patched = apply_hunks(*original, patch.hunks);
     if (!patched) return fail("{}: {}", patch.path, patched.error().message);
-    const Result<Place> target = patch.move_to.empty() ? place : boundary_.resolve(patch.move_to, Access::write);
+    const Result<permissions::Place> target =
+        patch.move_to.empty() ? place : boundary_.resolve(patch.move_to, permissions::Access::write);
     if (!target) return std::unexpected(target.error());
     std::error_code ignored;
     return create(*target, std::move(*patched),
@@ -135,7 +137,7 @@ class PatchPlan {
 
  private:
   struct Change {
-    Place place;
+    permissions::Place place;
     std::optional<std::string> content;  ///< Empty removes the file.
     fs::perms mode = fs::perms::none;    ///< Of a moved file.
   };
@@ -161,14 +163,14 @@ class PatchPlan {
     return check_search(searched_);
   }
 
-  Result<std::string> current(const Place& place) const {
+  Result<std::string> current(const permissions::Place& place) const {
     const auto planned = changes_.find(place.path());
     if (planned == changes_.end()) return place.read(largest_tool_file);
     if (!planned->second.content) return fail("{} is removed earlier in the patch.", place.path().string());
     return *planned->second.content;
   }
 
-  Result<> create(const Place& place, std::string content, fs::perms mode) {
+  Result<> create(const permissions::Place& place, std::string content, fs::perms mode) {
     const auto planned = changes_.find(place.path());
     if (planned == changes_.end() ? is_taken(place) : planned->second.content.has_value()) {
       return fail("{} exists already. Update it, or delete it first.", place.path().string());
@@ -177,13 +179,13 @@ class PatchPlan {
     return {};
   }
 
-  const Boundary& boundary_;
+  const permissions::Boundary& boundary_;
   std::map<fs::path, Change> changes_;
   std::size_t held_ = 0;
   std::size_t searched_ = 0;
 };
 
-Result<std::string> patch_files(const Json& arguments, const Boundary& boundary) {
+Result<std::string> patch_files(const Json& arguments, const permissions::Boundary& boundary) {
   const Result<std::vector<FilePatch>> files = parse_patch(text_at(arguments, "input"));
   if (!files) return std::unexpected(files.error());
   PatchPlan plan(boundary);
@@ -193,17 +195,18 @@ Result<std::string> patch_files(const Json& arguments, const Boundary& boundary)
   return plan.apply();
 }
 
-class WritingTool final : public BoundedTool {
+class WritingTool final : public permissions::BoundedTool {
  public:
-  using Work = Result<std::string> (*)(const Json& arguments, const Boundary& boundary);
+  using Work = Result<std::string> (*)(const Json& arguments, const permissions::Boundary& boundary);
 
-  WritingTool(model::ToolSpec spec, Work work, const Boundaries& boundaries, Approvals& approvals)
-      : BoundedTool(std::move(spec), boundaries, approvals), work_(work) {}
+  WritingTool(model::ToolSpec spec, Work work, const permissions::Boundaries& boundaries,
+              permissions::Approvals& approvals)
+      : permissions::BoundedTool(std::move(spec), boundaries, approvals), work_(work) {}
 
   bool changes_files() const override { return true; }
 
  private:
-  Task<agent::ToolResult> run_within(const agent::Call& call, const Boundary& boundary) override {
+  Task<agent::ToolResult> run_within(const agent::Call& call, const permissions::Boundary& boundary) override {
     // An agent's threads share its files, and two edits at once would lose one.
     static std::mutex one_at_a_time;
     Result<std::string> result;
@@ -219,7 +222,7 @@ class WritingTool final : public BoundedTool {
 
 }  // namespace
 
-agent::Tools make_writing_tools(const Boundaries& boundaries, Approvals& approvals) {
+agent::Tools make_writing_tools(const permissions::Boundaries& boundaries, permissions::Approvals& approvals) {
   const auto tool = [&](model::ToolSpec spec, WritingTool::Work work) {
     return std::make_shared<WritingTool>(std::move(spec), work, boundaries, approvals);
   };

@@ -113,7 +113,7 @@ std::shared_ptr<agent::Tool> make_memory_search(store::Writer& writer) {
 
 std::shared_ptr<agent::Tool> make_memory_get() { return std::make_shared<MemoryGet>(); }
 
-void guard_memory(const agent::Turn& turn, Boundary& boundary) {
+void guard_memory(const agent::Turn& turn, permissions::Boundary& boundary) {
   if (memory_is_open(turn.session)) return;
   boundary.hide_file(boundary.workspace() / "MEMORY.md");
   boundary.hide(boundary.workspace() / "memory");

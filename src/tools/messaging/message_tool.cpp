@@ -109,11 +109,11 @@ Task<ToolResult> MessageTool::run(const agent::Call& call) {
 Task<std::optional<ToolResult>> MessageTool::clear(const agent::Call& call, const Target& target, std::string_view kind,
                                                    std::string detail) {
   if (target.inside || workshop_.outbox.find(call.key)) co_return std::nullopt;
-  Request request{.tool = spec().name,
-                  .summary = fmt::format("{} outside the crew's channels", kind),
-                  .action = fmt::format("{}: {}", label_of(target), detail),
-                  .reason = first_text(call.arguments, {"reason"}),
-                  .always = Allowance{std::string(kind), target.conversation.id}};
+  permissions::Request request{.tool = spec().name,
+                               .summary = fmt::format("{} outside the crew's channels", kind),
+                               .action = fmt::format("{}: {}", label_of(target), detail),
+                               .reason = first_text(call.arguments, {"reason"}),
+                               .always = permissions::Allowance{std::string(kind), target.conversation.id}};
   co_return co_await approvals_.clear(call, std::move(request));
 }
 
@@ -124,7 +124,7 @@ Task<ToolResult> MessageTool::send(const agent::Call& call, const Target& target
     co_return ToolResult{.text = R"({"ok":true,"status":"silent","note":"Nothing was posted."})"};
   }
   if (!parcel.excess.empty()) co_return ToolResult::error(parcel.excess + " Nothing was sent.");
-  std::vector<Place> files;
+  std::vector<permissions::Place> files;
   std::string detail = parcel.text;
   for (const std::string& path : parcel.files) {
     auto file = find_upload(boundaries_.of(call.turn), call.turn.config->find_account(target.address.account), path);
@@ -144,7 +144,8 @@ Task<ToolResult> MessageTool::send(const agent::Call& call, const Target& target
 }
 
 Result<std::vector<std::string>> MessageTool::queue_post(store::Transaction& tx, const agent::Turn& turn,
-                                                         queue::Outgoing post, std::span<const Place> files) {
+                                                         queue::Outgoing post,
+                                                         std::span<const permissions::Place> files) {
   Posting posting{.outgoing = std::move(post)};
   const queue::Outgoing& outgoing = posting.outgoing;
   std::vector<std::string> keys;

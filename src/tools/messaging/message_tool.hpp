@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "crewd/tools/approvals.hpp"
+#include "crewd/permissions/approvals.hpp"
 #include "crewd/tools/messaging.hpp"
 
 #include "replies.hpp"
@@ -14,7 +14,7 @@ namespace crewd::tools {
 
 class MessageTool final : public agent::Tool {
  public:
-  MessageTool(agent::Workshop& workshop, const Boundaries& boundaries, Approvals& approvals)
+  MessageTool(agent::Workshop& workshop, const permissions::Boundaries& boundaries, permissions::Approvals& approvals)
       : workshop_(workshop), boundaries_(boundaries), approvals_(approvals) {}
 
   void on_post(Messaging::Listener<Posting> listener) { listeners_.push_back(std::move(listener)); }
@@ -38,15 +38,15 @@ class MessageTool final : public agent::Tool {
                                                std::string detail);
   /// Returns the keys of the rows that carry it.
   Result<std::vector<std::string>> queue_post(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing post,
-                                              std::span<const Place> files);
+                                              std::span<const permissions::Place> files);
   Reply replace(const agent::Call& call, const Target& target, std::string text);
   /// Waits a while for the rows, and says what became of them.
   Reply report(std::vector<std::string> keys, const char* done);
   Task<Result<std::vector<chat::Message>>> fetch(const agent::Turn& turn, const Target& target, int limit);
 
   agent::Workshop& workshop_;
-  const Boundaries& boundaries_;
-  Approvals& approvals_;
+  const permissions::Boundaries& boundaries_;
+  permissions::Approvals& approvals_;
   std::vector<Messaging::Listener<Posting>> listeners_;
 };
 

@@ -17,7 +17,7 @@ struct Messaging::Parts {
 };
 
 Messaging::Messaging(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
-                     Boundaries& boundaries, Approvals& approvals)
+                     permissions::Boundaries& boundaries, permissions::Approvals& approvals)
     : parts_(new Parts{.attachments = {workshop.clock, workshop.channels},
                        .replies = {workshop.outbox, boundaries},
                        .message = std::make_shared<MessageTool>(workshop, boundaries, approvals),

@@ -59,8 +59,9 @@ Parcel unpack_media_lines(std::string_view text) {
   return parcel;
 }
 
-Result<Place> find_upload(const Boundary& boundary, const config::Account* account, std::string_view path) {
-  auto place = boundary.resolve(path, Access::read);
+Result<permissions::Place> find_upload(const permissions::Boundary& boundary, const config::Account* account,
+                                       std::string_view path) {
+  auto place = boundary.resolve(path, permissions::Access::read);
   if (!place) return place;
   const auto file = place->open(O_RDONLY | O_NONBLOCK);
   if (!file) return std::unexpected(file.error());
@@ -74,7 +75,7 @@ Result<Place> find_upload(const Boundary& boundary, const config::Account* accou
   return place;
 }
 
-queue::Outgoing upload_with(const queue::Outgoing& post, std::size_t number, const Place& file) {
+queue::Outgoing upload_with(const queue::Outgoing& post, std::size_t number, const permissions::Place& file) {
   return {.key = fmt::format("{}:file:{}", post.key, number),
           .to = post.to,
           .agent = post.agent,
@@ -109,7 +110,7 @@ void Replies::review(store::Transaction& tx, const agent::Turn& turn, agent::Out
   reply.text = std::move(parcel.text);
   if (parcel.files.empty() || turn.agent() == nullptr || reply.to.conversation.empty()) return;
 
-  const Boundary boundary = boundaries_.of(turn);
+  const permissions::Boundary boundary = boundaries_.of(turn);
   for (const std::string& path : parcel.files) {
     if (const auto file = find_upload(boundary, turn.config->find_account(reply.to.account), path)) {
       uploads_.push_back(upload_with(reply, uploads_.size() + 1, *file));

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crewd/tools/boundary.hpp"
+#include "crewd/permissions/boundary.hpp"
 
 namespace crewd::tools {
 
@@ -24,18 +24,20 @@ struct Parcel {
 [[nodiscard]] Parcel unpack_media_lines(std::string_view text);
 
 /// A file that the agent may read and the account can upload.
-[[nodiscard]] Result<Place> find_upload(const Boundary& boundary, const config::Account* account,
-                                        std::string_view path);
+[[nodiscard]] Result<permissions::Place> find_upload(const permissions::Boundary& boundary,
+                                                     const config::Account* account, std::string_view path);
 
 /// The row that uploads a post's `number`th file, counted from 1, beneath it.
-[[nodiscard]] queue::Outgoing upload_with(const queue::Outgoing& post, std::size_t number, const Place& file);
+[[nodiscard]] queue::Outgoing upload_with(const queue::Outgoing& post, std::size_t number,
+                                          const permissions::Place& file);
 
 /// Notes that the turn has posted this outbox row where its reply will go.
 void note_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view outbox_key);
 
 class Replies final : public agent::TurnObserver {
  public:
-  Replies(queue::Outbox& outbox, const Boundaries& boundaries) : outbox_(outbox), boundaries_(boundaries) {}
+  Replies(queue::Outbox& outbox, const permissions::Boundaries& boundaries)
+      : outbox_(outbox), boundaries_(boundaries) {}
 
   void review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) override;
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
@@ -44,7 +46,7 @@ class Replies final : public agent::TurnObserver {
   [[nodiscard]] bool was_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view text) const;
 
   queue::Outbox& outbox_;
-  const Boundaries& boundaries_;
+  const permissions::Boundaries& boundaries_;
   /// From review() to finished(), which run in one transaction, so that the files follow the text.
   std::vector<queue::Outgoing> uploads_;
 };

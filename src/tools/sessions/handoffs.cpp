@@ -7,10 +7,10 @@
 #include "crewd/chat/tokens.hpp"
 #include "crewd/config/messaging.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/permissions/grants.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/routing.hpp"
 
-#include "../ladder/permissions.hpp"
 #include "../messaging/arguments.hpp"
 #include "../messaging/target.hpp"
 #include "subagents.hpp"
@@ -40,7 +40,7 @@ bool steers_with(std::string_view text, std::string_view word) {
 
 /// Whether a session that is kept from its workspace would have a main session, which is not, act for it.
 bool leads_out_of_sandbox(const agent::Turn& turn, const SessionKey& target) {
-  return workspace_access(turn) != config::WorkspaceAccess::read_write &&
+  return permissions::workspace_access(turn) != config::WorkspaceAccess::read_write &&
          turn.config->autonomies->of(target.agent).main_keeps_workspace &&
          target.text == routing::main_session(target.agent);
 }

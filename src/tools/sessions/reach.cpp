@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/base/wildcard.hpp"
 #include "crewd/config/messaging.hpp"
 #include "crewd/routing/routing.hpp"
 #include "crewd/tools/memory.hpp"
@@ -10,7 +11,6 @@
 #include "crewd/work/work.hpp"
 
 #include "../messaging/arguments.hpp"
-#include "../policy/wildcard.hpp"
 
 namespace crewd::tools {
 namespace {

@@ -9,7 +9,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/config/messaging.hpp"
-#include "crewd/tools/approvals.hpp"
+#include "crewd/permissions/approvals.hpp"
 #include "crewd/tools/messaging.hpp"
 
 #include "../messaging/arguments.hpp"
@@ -91,9 +91,9 @@ queue::Wake packet_for(const work::Work& child) {
 bool is_held_up(store::Database& db, const queue::Inbox& inbox, const agent::Turn& turn) {
   const std::string& session = turn.session.key;
   const auto carries_on = [&](const queue::Item& item) {
-    return item.purpose == approval_purpose || item.purpose == report_purpose;
+    return item.purpose == permissions::approval_purpose || item.purpose == report_purpose;
   };
-  return !subagents_of(db, session).empty() || !pending_approvals(db, session).empty() ||
+  return !subagents_of(db, session).empty() || !permissions::pending_approvals(db, session).empty() ||
          std::ranges::any_of(inbox.open(session, turn.wakes.back().id), carries_on);
 }
 

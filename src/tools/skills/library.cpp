@@ -4,7 +4,7 @@
 #include "crewd/base/stamp.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/skills.hpp"
-#include "crewd/tools/policy.hpp"
+#include "crewd/permissions/policy.hpp"
 
 #include "scan.hpp"
 
@@ -72,7 +72,8 @@ std::vector<const Skill*> SkillLibrary::usable(const agent::Turn& turn) const {
   if (shelf == shelves_.end()) return {};
   std::vector<const Skill*> skills;
   for (const Skill& skill : shelf->second.scan.skills) {
-    if (skill.state == Skill::State::ready && channel_allows_skill(turn, skill.name)) skills.push_back(&skill);
+    if (skill.state == Skill::State::ready && permissions::channel_allows_skill(turn, skill.name))
+      skills.push_back(&skill);
   }
   return skills;
 }
@@ -87,12 +88,14 @@ void SkillLibrary::extend_prompt(const agent::Turn& turn, std::string& system) {
       skill_list(skills, *turn.config->skills));
 }
 
-void SkillLibrary::extend_boundary(const agent::Turn& turn, Boundary& boundary) const {
+void SkillLibrary::extend_boundary(const agent::Turn& turn, permissions::Boundary& boundary) const {
   for (const Skill* skill : usable(turn)) {
     boundary.offer(skill->variables);
-    if (!skill->key.empty() && !boundary.resolve(skill->file.string(), Access::write)) boundary.offer(skill->key);
+    if (!skill->key.empty() && !boundary.resolve(skill->file.string(), permissions::Access::write))
+      boundary.offer(skill->key);
     // The workspace is open already, and what is hidden inside it must stay so.
-    if (!is_within(skill->file, boundary.workspace())) boundary.add(skill->file.parent_path(), Access::read);
+    if (!permissions::is_within(skill->file, boundary.workspace()))
+      boundary.add(skill->file.parent_path(), permissions::Access::read);
   }
 }
 

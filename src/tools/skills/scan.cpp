@@ -7,12 +7,12 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/log.hpp"
+#include "crewd/base/process.hpp"
 #include "crewd/base/stamp.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
 #include "crewd/config/skills.hpp"
-#include "crewd/tools/process.hpp"
-#include "crewd/tools/proposals.hpp"
+#include "crewd/tools/skills.hpp"
 
 #include "front_matter.hpp"
 
@@ -50,7 +50,7 @@ class SkillScanner {
  private:
   /// The workspace that holds a root, if one does. An agent can make links there, so none may lead out of it.
   [[nodiscard]] fs::path confinement(const fs::path& root) const {
-    const auto holds = [&](const config::Agent& one) { return is_within(root, one.workspace); };
+    const auto holds = [&](const config::Agent& one) { return permissions::is_within(root, one.workspace); };
     const auto holder = std::ranges::find_if(config_.agents, holds);
     std::error_code error;
     if (holder == config_.agents.end()) return "/";
@@ -62,7 +62,7 @@ class SkillScanner {
     const fs::path real = fs::canonical(file, error);
     return std::ranges::any_of(config_.agents, [&](const config::Agent& one) {
       const fs::path workspace = fs::canonical(one.workspace, error);
-      return is_within(file, workspace) || is_within(real, workspace);
+      return permissions::is_within(file, workspace) || permissions::is_within(real, workspace);
     });
   }
 
@@ -73,7 +73,7 @@ class SkillScanner {
     if (!watch(folder)) return;
     std::error_code error;
     const fs::path real = fs::canonical(folder, error);
-    if (error || within.empty() || !is_within(real, within) || !visited_.insert(real).second) return;
+    if (error || within.empty() || !permissions::is_within(real, within) || !visited_.insert(real).second) return;
     std::set<fs::path> below;
     for (fs::directory_iterator entry(real, error); !error && entry != fs::end(entry) && entries_left_ > 0;
          entry.increment(error)) {

@@ -5,9 +5,8 @@
 
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/base/wildcard.hpp"
 #include "crewd/net/url.hpp"
-
-#include "../policy/wildcard.hpp"
 
 namespace crewd::tools {
 

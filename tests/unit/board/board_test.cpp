@@ -6,7 +6,7 @@
 #include "crewd/board/records.hpp"
 #include "crewd/crew/discussions.hpp"
 #include "crewd/crew/protocol.hpp"
-#include "crewd/tools/approvals.hpp"
+#include "crewd/permissions/approvals.hpp"
 
 #include "board/flow/duties.hpp"
 #include "support/catch.hpp"
@@ -30,7 +30,7 @@ test::Scripted usual_work(const Asked& asked) {
 struct Team : test::CrewRig {
   explicit Team(std::string members = "cto: 'planner', builder: 'executor', ko: 'reviewer', ops: 'patrol'") {
     crewd = "{board: {members: {" + members + "}}}";
-    schemas.insert(schemas.end(), {tools::ladder_schema(), tools::messaging_schema(), crew::tasks_schema(),
+    schemas.insert(schemas.end(), {permissions::ladder_schema(), tools::messaging_schema(), crew::tasks_schema(),
                                    crew::discussions_schema(), schema()});
     wire = [this](test::Process& run) {
       tasks = &run.make<crew::Tasks>(run.inbox);

@@ -11,15 +11,15 @@ const Move calls_person{.call_person = true};
 struct Debate {
   explicit Debate(std::optional<int> max_rounds = {}) { adopt_spec(discussion, {.max_rounds = max_rounds}); }
 
-  Move ask(std::optional<Marks> marks = {}, bool attended = false) {
+  Move ask(std::optional<forms::Marks> marks = {}, bool attended = false) {
     return advance(discussion,
                    {.agent = "cos", .addressees = {"cto"}, .marks = marks, .attended = attended, .final = true});
   }
   Move reply(const std::string& worker = "cto") { return advance(discussion, {.agent = worker, .final = true}); }
   Move close(bool agreed, const std::string& agent = "cos") {
-    return advance(discussion, {.agent = agent, .close = Close{.agreed = agreed}, .final = true});
+    return advance(discussion, {.agent = agent, .close = forms::Close{.agreed = agreed}, .final = true});
   }
-  void play(int rounds, std::optional<Marks> marks = {}) {
+  void play(int rounds, std::optional<forms::Marks> marks = {}) {
     for (int round = 0; round < rounds; ++round) {
       REQUIRE(ask(marks) == wakes_worker);
       REQUIRE(reply() == wakes_orchestrator);
@@ -55,9 +55,9 @@ TEST_CASE("eight rounds are allowed, and the closing turn is free") {
 TEST_CASE("two rounds in a row without a newly met criterion call the person") {
   Debate debate;
   debate.play(1);
-  debate.play(1, Marks{0, 3});
-  debate.play(2, Marks{1, 2});
-  CHECK(debate.ask(Marks{1, 2}) == calls_person);
+  debate.play(1, forms::Marks{0, 3});
+  debate.play(2, forms::Marks{1, 2});
+  CHECK(debate.ask(forms::Marks{1, 2}) == calls_person);
   CHECK(debate.discussion.halt == Halt::no_progress);
 }
 

@@ -7,7 +7,7 @@
 
 #include "crewd/agent/usage.hpp"
 #include "crewd/crew/discussions.hpp"
-#include "crewd/tools/approvals.hpp"
+#include "crewd/permissions/approvals.hpp"
 
 #include "crew/tasks/task_lists.hpp"
 #include "support/catch.hpp"
@@ -30,7 +30,7 @@ test::Scripted delegates(std::string_view more = "") {
 /// Each agent says its lines in order, and then nothing.
 struct ProtocolRig : test::CrewRig {
   ProtocolRig() {
-    schemas.insert(schemas.end(), {tasks_schema(), discussions_schema(), tools::ladder_schema(),
+    schemas.insert(schemas.end(), {tasks_schema(), discussions_schema(), permissions::ladder_schema(),
                                    tools::messaging_schema(), agent::usage_schema()});
     wire = [this](test::Process& run) {
       tasks = &run.make<Tasks>(run.inbox);

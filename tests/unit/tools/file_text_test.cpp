@@ -1,6 +1,7 @@
+#include "crewd/base/page.hpp"
+
 #include "support/catch.hpp"
 #include "tools/files/edits.hpp"
-#include "tools/files/page.hpp"
 #include "tools/files/patch.hpp"
 
 namespace crewd::tools {

@@ -2,13 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "configured.hpp"
+#include "support/configured.hpp"
 #include "support/loop.hpp"
 
 namespace crewd::tools {
 namespace {
 
-struct Remembering : Configured {
+struct Remembering : test::Configured {
   test::Loop loop;
   std::unique_ptr<store::Database> db =
       store::Database::open(scratch.path() / "db", std::vector{memory_schema()}).value();

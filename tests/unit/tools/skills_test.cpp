@@ -2,14 +2,14 @@
 
 #include "crewd/base/text.hpp"
 
-#include "configured.hpp"
+#include "support/configured.hpp"
 #include "support/loop.hpp"
 #include "tools/skills/front_matter.hpp"
 
 namespace crewd::tools {
 namespace {
 
-fs::path write_skill(const Configured& home, const std::string& folder, const std::string& more = "") {
+fs::path write_skill(const test::Configured& home, const std::string& folder, const std::string& more = "") {
   return home.write(folder + "/SKILL.md", "---\ndescription: from " + folder + "\n" + more + "\n---\nSteps.");
 }
 
@@ -67,14 +67,14 @@ TEST_CASE("a skill is ready only when it is allowed and its requirements are met
       {"broken YAML", "{a: [}", "", "", broken},
   }));
   CAPTURE(row.name);
-  const Configured home;
+  const test::Configured home;
   write_skill(home, "skills/a", "metadata: " + row.metadata);
   const agent::Turn turn = home.turn(row.root, row.own);
   CHECK(scan_skills(*turn.config, *turn.agent()).skills.at(0).state == row.state);
 }
 
 TEST_CASE("the nearest skill of a name wins, and a link cannot lead out of a workspace") {
-  const Configured home;
+  const test::Configured home;
   write_skill(home, "skills/a");
   write_skill(home, "workspace/skills/deep/er/a");
   fs::create_directory_symlink(write_skill(home, "elsewhere/b").parent_path(),
@@ -88,7 +88,7 @@ TEST_CASE("the nearest skill of a name wins, and a link cannot lead out of a wor
 
 TEST_CASE("the prompt follows the skills on disk, within its caps") {
   test::Loop loop;
-  const Configured home;
+  const test::Configured home;
   SkillLibrary library(loop);
   const agent::Turn turn = home.turn("skills: {limits: {maxSkillsInPrompt: 1}}");
   CHECK(skills_prompt(loop, library, turn).empty());

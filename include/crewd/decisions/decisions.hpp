@@ -1,0 +1,36 @@
+// The decision queue: everything that waits for a person. The command line, the Home tab and the console all read it
+// from here.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crewd/chat/message.hpp"
+#include "crewd/store/database.hpp"
+
+namespace crewd::decisions {
+
+/// In the order in which they are shown.
+enum class DecisionKind { approval, review, discussion, stalled_task, paused_job, undelivered, failing_timer };
+[[nodiscard]] std::string_view name(DecisionKind kind);
+
+struct Decision {
+  DecisionKind kind = DecisionKind::approval;
+  std::string id;  ///< Among those of its kind.
+  Time since;
+  std::string agent;
+  chat::Address thread;
+  std::string title;
+  std::string detail;  ///< May be a model's words. For an approval, the whole action.
+  std::string next;    ///< What the person can do.
+  /// To be pressed in `thread`.
+  std::vector<chat::Button> buttons;
+
+  bool operator==(const Decision& other) const { return kind == other.kind && id == other.id && since == other.since; }
+};
+
+/// By kind, then the longest waiting first, with at most `limit` of each kind. It works while the daemon is stopped.
+[[nodiscard]] std::vector<Decision> decision_queue(store::Database& db, Time now, int limit);
+
+}  // namespace crewd::decisions

@@ -1,0 +1,53 @@
+// The tools of MCP servers. A server runs only from a call until it has been idle for a while; in between, its list of
+// tools comes from the store. Use from the event loop only.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "crewd/net/http.hpp"
+#include "crewd/permissions/approvals.hpp"
+
+namespace crewd::mcp {
+
+class Server;
+
+/// What a server's client works with.
+struct Means {
+  Scope& scope;
+  Clock& clock;
+  store::Writer& writer;
+  net::Client& http;
+};
+
+[[nodiscard]] store::Schema schema();
+
+class Servers {
+ public:
+  Servers(const Means& means, const config::Live& config, permissions::Approvals& approvals)
+      : means_(means), config_(config), approvals_(approvals) {}
+
+  /// By server, then by name. It waits, for a bounded time, only for a server that has never listed its tools.
+  Task<agent::Tools> tools();
+  /// Servers that were changed or removed stop once their calls have ended; the others are left alone.
+  void reload();
+
+ private:
+  class ServerTool;
+  struct Entry {
+    std::shared_ptr<Server> server;
+    int listing = 0;  ///< Which of the server's lists `tools` was made from.
+    agent::Tools tools;
+  };
+
+  Task<agent::ToolResult> call(const agent::Call& call, std::string prefix, std::string tool);
+
+  Means means_;
+  const config::Live& config_;
+  permissions::Approvals& approvals_;
+  /// By the prefix of their tools' names.
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace crewd::mcp

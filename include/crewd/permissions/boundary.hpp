@@ -1,0 +1,113 @@
+// An agent's boundary: the folders that one turn can reach. File tools and the sandbox both follow from it.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crewd/agent/turn.hpp"
+#include "crewd/base/files.hpp"
+
+namespace crewd::permissions {
+
+enum class Access { hidden, read, write };
+
+/// A path with its links resolved, and what holds beneath it unless a deeper Folder says otherwise.
+struct Folder {
+  fs::path path;
+  Access access = Access::hidden;
+  bool is_file = false;
+};
+
+/// A file inside a boundary. Its methods follow no link, so nothing can be swapped in after the check. They block,
+/// and are safe on any thread.
+struct Place {
+  fs::path root;
+  fs::path relative;
+
+  [[nodiscard]] fs::path path() const { return (root / relative).lexically_normal(); }
+  [[nodiscard]] Result<std::string> read(std::size_t limit) const;
+  /// Replaces the file in one step, and creates its folder.
+  [[nodiscard]] Result<> write(std::string_view content) const;
+  [[nodiscard]] Result<Descriptor> open(int flags) const;
+};
+
+class Boundary {
+ public:
+  /// A second name for a folder, which holds while nothing of that name exists.
+  struct Alias {
+    fs::path name;
+    fs::path target;
+  };
+
+  /// Starts with nothing in reach.
+  Boundary(const fs::path& workspace, fs::path home);
+
+  /// Opens a folder, even one inside a hidden folder. It never narrows access, and it ignores a path that leads
+  /// through a writable folder, so that a link which the agent made cannot widen the boundary.
+  void add(const fs::path& folder, Access access);
+  /// Hides it wherever it is nested, whether or not it exists yet.
+  void hide(const fs::path& folder);
+  void hide_file(const fs::path& file);
+  void alias(fs::path name, fs::path target) { aliases_.push_back({std::move(name), std::move(target)}); }
+  /// Variables that a command can be granted by name, as the gateway's can. They never replace the gateway's.
+  void offer(const config::Environment& variables) { variables_.insert(variables.begin(), variables.end()); }
+  /// Nothing stays writable.
+  void make_read_only();
+
+  /// A path as a model wrote it (from the workspace, from `~`, or absolute) as a full path without links.
+  [[nodiscard]] Result<fs::path> locate(std::string_view path) const;
+  /// The deepest folder that holds a located path; null when it is outside them all.
+  [[nodiscard]] const Folder* holder(const fs::path& located) const;
+  /// The error is for the model, and says how to ask for the folder.
+  [[nodiscard]] Result<Place> resolve(std::string_view path, Access needed) const;
+
+  [[nodiscard]] const fs::path& workspace() const { return workspace_; }
+  [[nodiscard]] const fs::path& home() const { return home_; }
+  /// Each comes before those nested in it.
+  [[nodiscard]] const std::vector<Folder>& folders() const { return folders_; }
+  [[nodiscard]] const std::vector<Alias>& aliases() const { return aliases_; }
+  [[nodiscard]] const config::Environment& variables() const { return variables_; }
+
+ private:
+  void set(Folder folder);
+
+  fs::path workspace_;
+  fs::path home_;
+  std::vector<Folder> folders_;
+  std::vector<Alias> aliases_;
+  config::Environment variables_;
+};
+
+/// Whether `path` is `folder` or lies beneath it, by their names alone.
+[[nodiscard]] bool is_within(const fs::path& path, const fs::path& folder);
+
+/// `<state>/shared`. Every agent can read it, also as `~/.openclaw/shared` and as `shared` in its workspace.
+[[nodiscard]] fs::path handbook_folder(const config::Paths& paths);
+
+/// Use from the event loop only.
+class Boundaries {
+ public:
+  using Extension = std::function<void(const agent::Turn&, Boundary&)>;
+
+  explicit Boundaries(store::Database& db) : db_(db) {}
+
+  /// How another module adds folders, such as a discussion's or a skill's. It runs for each call that needs a boundary.
+  void extend(Extension extension) { extensions_.push_back(std::move(extension)); }
+  /// The workspace, the handbook, granted folders and the extensions'; our state and other workspaces are hidden.
+  [[nodiscard]] Boundary of(const agent::Turn& turn) const;
+
+ private:
+  store::Database& db_;
+  std::vector<Extension> extensions_;
+};
+
+/// Ends the grants that were made "for this task" in a session.
+void end_task_grants(store::Transaction& tx, std::string_view session);
+
+/// The gateway's state, every workspace, and the user's credentials.
+void hide_what_is_private(Boundary& boundary, const config::Snapshot& config);
+
+}  // namespace crewd::permissions

@@ -1,0 +1,30 @@
+// A tool that works inside the turn's boundary. Any call of one can first ask for a folder, with `folder`.
+#pragma once
+
+#include "crewd/permissions/approvals.hpp"
+#include "crewd/permissions/boundary.hpp"
+
+namespace crewd::permissions {
+
+class BoundedTool : public agent::Tool {
+ public:
+  BoundedTool(model::ToolSpec spec, const Boundaries& boundaries, Approvals& approvals)
+      : spec_(std::move(spec)), boundaries_(boundaries), approvals_(approvals) {}
+
+  [[nodiscard]] const model::ToolSpec& spec() const final { return spec_; }
+  Task<agent::ToolResult> run(const agent::Call& call) final;
+
+ protected:
+  [[nodiscard]] Approvals& approvals() const { return approvals_; }
+  virtual Task<agent::ToolResult> run_within(const agent::Call& call, const Boundary& boundary) = 0;
+
+ private:
+  model::ToolSpec spec_;
+  const Boundaries& boundaries_;
+  Approvals& approvals_;
+};
+
+/// The real path of a folder that can be granted; empty when it is inside the boundary already.
+[[nodiscard]] Result<fs::path> folder_to_grant(const Boundary& boundary, std::string_view written);
+
+}  // namespace crewd::permissions

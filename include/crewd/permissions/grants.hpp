@@ -1,0 +1,58 @@
+// What owners have allowed beyond one call: folders and standing rules.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crewd/config/autonomy.hpp"
+#include "crewd/config/snapshot.hpp"
+#include "crewd/permissions/approvals.hpp"
+#include "crewd/store/writer.hpp"
+
+namespace crewd::permissions {
+
+struct Grant {
+  std::int64_t id = 0;
+  std::string agent;
+  std::string session;  ///< Empty when it holds always, rather than for one task.
+  std::string folder;
+  std::string granted_by;
+  Time at;
+};
+
+[[nodiscard]] std::vector<Grant> list_grants(store::Database& db);
+Result<> revoke_grant(store::Transaction& tx, std::int64_t id);
+
+struct StandingRule {
+  std::string agent;
+  std::string kind;  ///< "command", or an Allowance's.
+  std::string subject;
+  std::vector<std::string> secrets;
+  std::string granted_by;  ///< Empty when it comes from the configuration.
+};
+
+/// The rules in force for an agent: the configuration's that have not been revoked, then the owners'.
+[[nodiscard]] std::vector<StandingRule> standing_rules(store::Database& db, const config::Snapshot& config,
+                                                       std::string_view agent);
+Result<> revoke_rule(store::Transaction& tx, const config::Snapshot& config, std::string_view agent,
+                     std::string_view subject);
+
+/// Allowance::kind of a command's rule, and of a folder, which is granted by "Approve" too.
+inline constexpr const char* command_allowance = "command";
+inline constexpr const char* folder_allowance = "folder";
+inline constexpr const char* tool_allowance = "tool";
+
+[[nodiscard]] inline const config::Autonomy& autonomy_of(const agent::Turn& turn) {
+  return turn.config->autonomies->of(turn.session.agent);
+}
+
+/// Those of the turn's own session, and of the sessions above it in the tree of work.
+[[nodiscard]] std::vector<std::string> granted_folders(store::Database& db, const agent::Turn& turn);
+void add_grant(store::Transaction& tx, const Grant& grant);
+void add_rule(store::Transaction& tx, std::string_view agent, const Allowance& allowance, std::string_view granted_by);
+
+[[nodiscard]] config::WorkspaceAccess workspace_access(const agent::Turn& turn);
+
+}  // namespace crewd::permissions

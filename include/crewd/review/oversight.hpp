@@ -1,0 +1,44 @@
+// Oversight, assembled: the record of self-updates, and Ops review. Use from the event loop only.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "crewd/agent/runner.hpp"
+#include "crewd/crew/tasks.hpp"
+#include "crewd/permissions/audit.hpp"
+#include "crewd/permissions/boundary.hpp"
+#include "crewd/queue/timers.hpp"
+#include "crewd/review/reviews.hpp"
+#include "crewd/tools/messaging.hpp"
+
+namespace crewd::review {
+
+class Oversight {
+ public:
+  /// Whether a command of this agent's is still running in the background.
+  using RunsCommands = std::function<bool(std::string_view agent)>;
+
+  /// Registers its tool, its observers, its timer and `/review`, and opens the handbook to Ops.
+  Oversight(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, intake::Commands& commands,
+            crew::Tasks& tasks, permissions::Audit& audit, permissions::Boundaries& boundaries,
+            RunsCommands runs_commands);
+  ~Oversight();
+  Oversight(const Oversight&) = delete;
+  Oversight& operator=(const Oversight&) = delete;
+
+  /// Reads verdicts in what a reviewer posts or sends, too.
+  void follow(tools::Messaging& messaging);
+
+  /// An owner decides a pending review, whoever has it. `verdict` is as they typed it. Returns what came of it.
+  Result<std::string> decide(store::Transaction& tx, std::int64_t review, std::string_view verdict,
+                             std::string_view notes, std::string_view owner);
+  /// Undoes a change, and keeps later edits. Where they overlap it, that takes `force`, and a copy is kept.
+  Result<RoleChange> revert(store::Transaction& tx, std::int64_t change, bool force);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace crewd::review

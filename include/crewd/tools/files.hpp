@@ -1,0 +1,16 @@
+// `read`, `write`, `edit` and `apply_patch`.
+#pragma once
+
+#include <memory>
+
+#include "crewd/permissions/approvals.hpp"
+#include "crewd/permissions/boundary.hpp"
+
+namespace crewd::tools {
+
+[[nodiscard]] std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& boundaries,
+                                                          permissions::Approvals& approvals);
+[[nodiscard]] agent::Tools make_writing_tools(const permissions::Boundaries& boundaries,
+                                              permissions::Approvals& approvals);
+
+}  // namespace crewd::tools

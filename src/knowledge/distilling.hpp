@@ -1,0 +1,28 @@
+// Every closeout is posted in the knowledge officer's channel. Those of signal 2 and 3 then wake that agent, one at a
+// time and the strongest first. Use from the event loop only.
+#pragma once
+
+#include "crewd/crew/tasks.hpp"
+#include "crewd/tools/messaging.hpp"
+
+namespace crewd::knowledge {
+
+class Distilling final : public agent::TurnObserver {
+ public:
+  Distilling(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, crew::Tasks& tasks);
+
+  /// Stops an agent's own copy of a closeout that is already in the officer's channel.
+  void posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) const;
+  void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
+
+ private:
+  void pass_on(store::Transaction& tx, const crew::Closeout& closeout);
+  void posted(store::Transaction& tx, const queue::OutboxRow& row);
+  void wake_for_next(store::Transaction& tx);
+
+  const config::Live& config_;
+  queue::Inbox& inbox_;
+  queue::Outbox& outbox_;
+};
+
+}  // namespace crewd::knowledge

@@ -1,0 +1,87 @@
+#include "crewd/knowledge/knowledge.hpp"
+
+#include "crewd/schedules/scheduler.hpp"
+
+#include "distilling.hpp"
+#include "knowledge_tool.hpp"
+
+namespace crewd::knowledge {
+namespace {
+
+constexpr Duration between_file_checks = 5s;
+constexpr Duration longest_wait_for_index = 250ms;
+
+/// Shows a new task's first turn the lessons that match it.
+class Recall final : public agent::TurnObserver {
+ public:
+  Recall(Scope& scope, Clock& clock, store::Database& db, const config::Live& config, LessonIndex& index)
+      : scope_(scope), clock_(clock), db_(db), config_(config), index_(index) {}
+
+  Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override {
+    if (!starts_task(turn, wake)) co_return;
+    co_await notice_edits();
+    if (db_.integer("SELECT 1 FROM crew_lessons") == 0) co_return;
+    auto lessons = lessons_for_task(db_, wake.text, turn.session.agent);
+    if (lessons.empty()) co_return;
+    input.text +=
+        "\n\nLessons from the crew's earlier work that may apply, as background:\n" + lessons_text(std::move(lessons));
+  }
+
+ private:
+  [[nodiscard]] bool starts_task(const agent::Turn& turn, const queue::Item& wake) const {
+    const bool routine = wake.purpose == schedules::heartbeat_purpose || wake.purpose == crew::distil_purpose ||
+                         wake.purpose == crew::review_purpose;
+    if (routine || wake.id != turn.first().id) return false;
+    // The count of turns includes this one. A later task in the same session follows a closed one, or `/new`.
+    if (turn.session.turns <= 1 || wake.fresh) return true;
+    if (wake.origin != queue::Origin::person) return false;
+    const auto task = crew::latest_task(db_, turn.session.key);
+    return (task && !task->under_way() && task->updated_at >= turn.session.updated_at) ||
+           turn.session.context_from == agent::transcript_length(db_, turn.session.id);
+  }
+
+  /// A long piece of indexing goes on without the turn.
+  Task<> notice_edits() {
+    if (clock_.awake() < next_check_) co_return;
+    next_check_ = clock_.awake() + between_file_checks;
+    if (!is_index_stale(db_, *config_.get())) co_return;
+    const Job indexing = scope_.spawn("knowledge index", index_.refresh());
+    co_await race(indexing.join(), clock_.sleep(longest_wait_for_index));
+  }
+
+  Scope& scope_;
+  Clock& clock_;
+  store::Database& db_;
+  const config::Live& config_;
+  LessonIndex& index_;
+  Duration next_check_{};
+};
+
+}  // namespace
+
+struct Knowledge::Parts {
+  Parts(Scope& scope, const config::Live& config, agent::Workshop& workshop, crew::Tasks& tasks)
+      : index(workshop.writer, config),
+        recall(scope, workshop.clock, workshop.writer.db(), config, index),
+        distilling(config, workshop.inbox, workshop.outbox, tasks) {}
+
+  LessonIndex index;
+  Recall recall;
+  Distilling distilling;
+};
+
+Knowledge::Knowledge(Scope& scope, const config::Live& config, agent::Workshop& workshop, crew::Tasks& tasks,
+                     permissions::Boundaries& boundaries, tools::Messaging& messaging)
+    : parts_(std::make_unique<Parts>(scope, config, workshop, tasks)) {
+  workshop.observers.push_back(&parts_->recall);
+  workshop.observers.push_back(&parts_->distilling);
+  workshop.tools.add(make_knowledge_tool(workshop.writer.db(), parts_->index, boundaries));
+  messaging.on_post(
+      [this](auto& tx, const auto& turn, tools::Posting& posting) { parts_->distilling.posting(tx, turn, posting); });
+}
+
+Knowledge::~Knowledge() = default;
+
+Task<> Knowledge::refresh() { return parts_->index.refresh(); }
+
+}  // namespace crewd::knowledge

@@ -1,0 +1,16 @@
+// The `knowledge` tool.
+#pragma once
+
+#include "crewd/agent/tool.hpp"
+
+#include "lesson_index.hpp"
+
+namespace crewd::knowledge {
+
+[[nodiscard]] std::shared_ptr<agent::Tool> make_knowledge_tool(store::Database& db, LessonIndex& index,
+                                                               permissions::Boundaries& boundaries);
+
+/// As a model is shown them, each cut to a bounded length.
+[[nodiscard]] std::string lessons_text(std::vector<Lesson> lessons);
+
+}  // namespace crewd::knowledge

@@ -1,0 +1,169 @@
+#include "lesson_index.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "crewd/base/log.hpp"
+#include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/base/words.hpp"
+#include "crewd/forms/lessons.hpp"
+
+#include "lesson_records.hpp"
+
+namespace crewd::knowledge {
+namespace {
+
+constexpr std::size_t max_lesson_file_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_lesson_file_lines = 500'000;
+constexpr std::size_t most_lesson_files = 10'000;
+constexpr std::size_t lessons_per_commit = 250;
+
+struct LessonFile {
+  fs::path root;
+  fs::path relative;
+  std::string agent;
+  LessonKind kind = LessonKind::scar;
+  bool shared = true;
+  std::string stamp;  ///< Empty for a file that is gone.
+};
+
+using LessonFiles = std::map<std::string, LessonFile>;
+
+void add_if_present(LessonFiles& files, LessonFile file) {
+  const fs::path path = file.root / file.relative;
+  std::error_code error;
+  const auto size = fs::file_size(path, error);
+  if (error) return;
+  file.stamp = fmt::format("{} {} {}", file.agent, size, fs::last_write_time(path, error).time_since_epoch() / 1ns);
+  files.try_emplace(path, std::move(file));
+}
+
+/// By path, the files that are not as they were indexed.
+LessonFiles stale_files(store::Database& db, const config::Snapshot& config) {
+  LessonFiles files;
+  for (const config::Agent& agent : config.agents) {
+    for (const LessonKind kind : forms::lesson_kinds) {
+      add_if_present(files, {agent.workspace, shared_file_for(kind), agent.id, kind, true});
+      const fs::path folder = shared_file_for(kind).stem();
+      std::error_code error;
+      fs::directory_iterator entry(agent.workspace / folder, error);
+      for (; !error && entry != fs::end(entry) && files.size() < most_lesson_files; entry.increment(error)) {
+        if (lower(entry->path().extension().native()) != ".md") continue;
+        add_if_present(files, {agent.workspace, folder / entry->path().filename(), agent.id, kind, false});
+      }
+    }
+  }
+  const bool is_full = files.size() >= most_lesson_files;
+  for (const auto& [path, stamp] : indexed_files(db)) {
+    if (const auto file = files.try_emplace(path).first; file->second.stamp == stamp) files.erase(file);
+  }
+  if (is_full && !files.empty()) log::warn("[knowledge] Only {} files of lessons are indexed.", most_lesson_files);
+  return files;
+}
+
+Result<std::string> lesson_file_text(std::string_view bytes) {
+  auto text = as_text(bytes);
+  if (text && has_more_lines_than(*text, max_lesson_file_lines))
+    return fail("it has over {} lines", max_lesson_file_lines);
+  return text;
+}
+
+struct IndexEdits {
+  std::vector<Lesson> added;
+  std::vector<std::int64_t> removed;
+};
+
+/// Blocks. A file that cannot be read holds no lessons.
+IndexEdits edits_for(const std::string& path, const LessonFile& file,
+                     std::unordered_map<std::int64_t, std::int64_t> indexed) {
+  auto text = file.stamp.empty() ? "" : read_beneath(file.root, file.relative, max_lesson_file_bytes);
+  if (text) text = lesson_file_text(*text);
+  if (!text) log::warn("[knowledge] {} is not indexed: {}", path, text.error().message);
+
+  IndexEdits edits;
+  std::unordered_set<std::int64_t> seen;
+  for (Lesson& lesson : forms::read_lessons(mask_secrets(std::move(text).value_or("")), file.kind)) {
+    lesson.agent = file.agent;
+    lesson.path = path;
+    lesson.shared = file.shared;
+    const std::int64_t print = fingerprint(lesson);
+    if (seen.insert(print).second && indexed.erase(print) == 0) edits.added.push_back(std::move(lesson));
+  }
+  for (const auto& [print, id] : indexed) edits.removed.push_back(id);
+  return edits;
+}
+
+/// In small commits, so that turns go on meanwhile. The stamp comes last: a crash leaves the file stale.
+Task<> index_file(store::Writer& writer, const std::string& path, const LessonFile& file) {
+  IndexEdits edits;
+  auto indexed = indexed_in(writer.db(), path);
+  co_await offload([&] { edits = edits_for(path, file, std::move(indexed)); });
+  const std::size_t longest = std::max(edits.added.size(), edits.removed.size());
+  for (std::size_t from = 0; from <= longest; from += lessons_per_commit) {
+    co_await writer.commit([&](store::Transaction& tx) {
+      const std::size_t to = from + lessons_per_commit;
+      for (std::size_t at = from; at < std::min(to, edits.removed.size()); ++at) delete_lesson(tx, edits.removed[at]);
+      for (std::size_t at = from; at < std::min(to, edits.added.size()); ++at) insert_lesson(tx, edits.added[at]);
+      set_indexed(tx, path, to > longest ? file.stamp : "partly");
+    });
+  }
+}
+
+/// Blocks. What is in the file keeps its bytes.
+Result<bool> append_lesson(const permissions::Place& file, const Lesson& lesson) {
+  std::error_code ignored;
+  const std::string title = shared_file_for(lesson.kind).stem();
+  auto bytes =
+      fs::exists(file.path(), ignored) ? file.read(max_lesson_file_bytes) : fmt::format("# {}\n\n", capitalised(title));
+  if (!bytes) return std::unexpected(bytes.error());
+  // UTF-8 cannot be added to a file in another encoding.
+  if (!is_utf8(*bytes)) bytes = as_text(*bytes).value_or(*bytes);
+  const std::string entry = (bytes->empty() || bytes->ends_with('\n') ? "" : "\n") + forms::write_lesson(lesson);
+  *bytes += bytes->contains("\r\n") ? replace_all(entry, "\n", "\r\n") : entry;
+
+  const auto text = lesson_file_text(*bytes);
+  if (!text) return fail("{}: {}", file.path().string(), text.error().message);
+  const auto copies = std::ranges::count(forms::read_lessons(*text, lesson.kind), lesson.text, &Lesson::text);
+  if (copies == 0)
+    return fail("It would not be read back from {}. Close any open code block there, and write a sentence.",
+                file.path().string());
+  if (copies > 1) return false;
+  if (const auto written = file.write(*bytes); !written) return std::unexpected(written.error());
+  return true;
+}
+
+}  // namespace
+
+fs::path shared_file_for(LessonKind kind) { return fmt::format("knowledge/{}s.md", name(kind)); }
+
+bool is_index_stale(store::Database& db, const config::Snapshot& config) { return !stale_files(db, config).empty(); }
+
+Task<> LessonIndex::take_turn() {
+  while (busy_) co_await freed_.wait();
+  busy_ = true;
+}
+
+void LessonIndex::end_turn() {
+  busy_ = false;
+  freed_.notify();
+}
+
+Task<> LessonIndex::refresh() {
+  co_await take_turn();
+  const Finally release([this] { end_turn(); });
+  for (const auto& [path, file] : stale_files(writer_.db(), *config_.get())) co_await index_file(writer_, path, file);
+}
+
+Task<Result<bool>> LessonIndex::add(permissions::Place file, Lesson lesson) {
+  Result<bool> added;
+  {
+    co_await take_turn();
+    const Finally release([this] { end_turn(); });
+    co_await offload([&] { added = append_lesson(file, lesson); });
+  }
+  co_await refresh();
+  co_return added;
+}
+
+}  // namespace crewd::knowledge

@@ -1,0 +1,83 @@
+
+#include "crewd/mcp/servers.hpp"
+
+#include "crewd/base/log.hpp"
+#include "crewd/permissions/grants.hpp"
+
+#include "server.hpp"
+
+namespace crewd::mcp {
+
+class Servers::ServerTool final : public agent::Tool {
+ public:
+  ServerTool(Servers& servers, std::string prefix, model::ToolSpec spec)
+      : servers_(servers), prefix_(std::move(prefix)), spec_(std::move(spec)) {}
+
+  [[nodiscard]] const model::ToolSpec& spec() const override { return spec_; }
+  Task<agent::ToolResult> run(const agent::Call& call) override { return servers_.call(call, prefix_, spec_.name); }
+
+ private:
+  Servers& servers_;
+  std::string prefix_;
+  model::ToolSpec spec_;
+};
+
+store::Schema schema() {
+  return {"tools.mcp",
+          {"CREATE TABLE mcp_tools (server TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, tools TEXT NOT NULL);"}};
+}
+
+void Servers::reload() {
+  std::map<std::string, Entry> earlier = std::exchange(entries_, {});
+  for (const config::McpServer& settings : config_.get()->mcp->servers) {
+    const std::string prefix = name_prefix(settings.name);
+    const auto same = earlier.find(prefix);
+    if (entries_.contains(prefix)) {
+      log::warn("The MCP server \"{}\" is left out: another's tools start with {} too. Rename one.", settings.name,
+                prefix);
+    } else if (same != earlier.end() && same->second.server->settings() == settings) {
+      entries_.insert(earlier.extract(same));
+    } else {
+      entries_[prefix].server = std::make_shared<Server>(means_, settings);
+    }
+  }
+  for (const auto& [prefix, entry] : earlier) entry.server->retire();
+}
+
+Task<agent::Tools> Servers::tools() {
+  std::vector<std::shared_ptr<Server>> unknown;
+  for (const auto& [prefix, entry] : entries_) {
+    entry.server->discover();
+    if (entry.server->listing() == 0) unknown.push_back(entry.server);
+  }
+  for (const auto& server : unknown) co_await server->first_listing();
+
+  agent::Tools all;
+  for (auto& [prefix, entry] : entries_) {
+    if (std::exchange(entry.listing, entry.server->listing()) != entry.server->listing()) {
+      entry.tools.clear();
+      for (const RemoteTool& tool : entry.server->tools())
+        entry.tools.push_back(std::make_shared<ServerTool>(*this, prefix, tool.spec));
+    }
+    all.insert(all.end(), entry.tools.begin(), entry.tools.end());
+  }
+  co_return all;
+}
+
+Task<agent::ToolResult> Servers::call(const agent::Call& call, std::string prefix, std::string tool) {
+  permissions::Request request{.tool = tool,
+                               .summary = "use a tool of an MCP server",
+                               .action = tool + ' ' + to_text(call.arguments),
+                               .always = permissions::Allowance{permissions::tool_allowance, tool}};
+  if (auto held = co_await approvals_.clear(call, std::move(request))) co_return std::move(*held);
+  // Looked up now, so that a turn which began before a reload cannot start a server that the reload has removed.
+  const auto entry = entries_.find(prefix);
+  if (entry == entries_.end())
+    co_return agent::ToolResult::error("Its MCP server has been removed from the configuration.");
+  const std::shared_ptr<Server> server = entry->second.server;
+  server->discover();
+  co_await server->first_listing();
+  co_return co_await server->call(tool, call.arguments);
+}
+
+}  // namespace crewd::mcp

@@ -1,0 +1,81 @@
+#include "answers.hpp"
+
+#include "crewd/base/text.hpp"
+#include "crewd/queue/renames.hpp"
+
+#include "wording.hpp"
+
+namespace crewd::permissions {
+namespace {
+
+std::vector<std::int64_t> requests_open_at(store::Database& db, const ApprovalCards& cards, const chat::Address& where,
+                                           std::string_view message) {
+  std::vector<std::int64_t> ids;
+  for (const Approval& approval : undecided_approvals(db)) {
+    if (cards.can_answer(approval, where, message)) ids.push_back(approval.id);
+  }
+  return ids;
+}
+
+/// A plain reply counts only beside a card, so that elsewhere "approve" stays a word for the agent.
+std::optional<std::string> command_for_reply(store::Database& db, const ApprovalCards& cards,
+                                             const chat::Message& message, std::string_view text) {
+  const std::optional<TypedAnswer> typed = parse_typed_answer(text);
+  if (!typed) return std::nullopt;
+  const auto open = requests_open_at(db, cards, {message.account, message.conversation.id, message.thread}, message.id);
+  if (open.empty()) return std::nullopt;
+  const std::optional<std::int64_t> id = typed->id || open.size() > 1 ? typed->id : open.front();
+  return fmt::format("/{} {} {}", typed->answer == Answer::deny ? "deny" : "approve", id ? std::to_string(*id) : "",
+                     typed->answer == Answer::always ? "always" : "");
+}
+
+Result<std::int64_t> only_open_request(store::Database& db, const ApprovalCards& cards, const queue::Wake& wake) {
+  const auto open = requests_open_at(db, cards, wake.reply_to, wake.message);
+  if (open.empty()) return fail("Nothing waits for approval here. `crewd approvals` lists the open requests.");
+  if (open.size() > 1) return fail("Several requests wait here. Add the number, as in `approve {}`.", open.front());
+  return open.front();
+}
+
+Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invocation, const config::Snapshot& config,
+                          ApprovalService& approvals, const ApprovalCards& cards) {
+  const queue::Wake& wake = invocation.wake;
+  const std::optional<TypedAnswer> typed = parse_typed_answer(invocation.name + " " + invocation.argument);
+  if (!typed) return fail("Write `!approve`, `!approve 12`, `!approve 12 always` or `!deny 12`.");
+  const Result<std::int64_t> id = typed->id ? *typed->id : only_open_request(tx.db(), cards, wake);
+  if (!id) return std::unexpected(id.error());
+  const std::optional<Approval> approval = find_approval(tx.db(), *id);
+  if (approval && !may_decide(config, queue::current_name(tx.db(), config, approval->thread.account), wake)) {
+    return fail("Only an owner can decide request {}.", *id);
+  }
+  const bool has_name = !wake.sender_name.empty() && wake.sender_name != wake.sender;
+  return approvals.decide(tx, *id, typed->answer,
+                          has_name ? fmt::format("{} ({})", wake.sender_name, wake.sender) : wake.sender);
+}
+
+}  // namespace
+
+bool may_decide(const config::Snapshot& config, std::string_view card_account, const queue::Wake& message) {
+  const std::string& heard_on = message.reply_to.account;
+  if (heard_on == card_account || heard_on == config::local_account) return message.from_owner;
+  // Another of our bots heard it, and that one's owners need not be the card's.
+  const config::Account* ours = config.find_account(card_account);
+  const config::Account* theirs = config.find_account(heard_on);
+  if (!ours || ours->id == config::local_account) return message.from_owner;
+  if (!ours->owners.empty()) return contains_ignoring_case(ours->owners, message.sender);
+  return message.from_owner && theirs && theirs->owners.empty();
+}
+
+void add_approval_commands(intake::Commands& commands, const config::Live& config, store::Database& db,
+                           ApprovalService& approvals, const ApprovalCards& cards) {
+  const auto run = [&config, &approvals, &cards](store::Transaction& tx, const intake::Invocation& invocation) {
+    const Result<> decided = answer_from_chat(tx, invocation, *config.get(), approvals, cards);
+    return decided ? std::string() : decided.error().message;
+  };
+  commands.add({"approve", "[number] [always]", "let an agent do what it asked for", run});
+  commands.add({"deny", "[number]", "refuse what an agent asked for", run});
+  commands.add([&db, &cards](const chat::Message& message, std::string_view text) {
+    return command_for_reply(db, cards, message, text);
+  });
+}
+
+}  // namespace crewd::permissions

@@ -1,0 +1,82 @@
+// What a turn's boundary is made of.
+#include <array>
+
+#include "crewd/base/log.hpp"
+#include "crewd/permissions/boundary.hpp"
+#include "crewd/permissions/grants.hpp"
+#include "crewd/permissions/scratch.hpp"
+#include "crewd/routing/routing.hpp"
+
+namespace crewd::permissions {
+namespace {
+
+/// These matter where a workspace is, or holds, the state folder or the home folder.
+constexpr std::array private_in_state{"crewd", "logs", "agents", "credentials", "identity", "state"};
+constexpr std::array private_in_home{".ssh", ".gnupg", ".aws", ".kube", ".docker", ".config/gh", ".config/gcloud"};
+constexpr std::array private_files_in_home{".netrc", ".npmrc", ".pypirc", ".git-credentials",
+                                           ".cargo/credentials.toml"};
+
+/// A folder was granted under its real name. If that now leads elsewhere, or into something hidden, the grant is void.
+void add_granted(Boundary& boundary, const std::string& folder) {
+  const Folder* around = boundary.holder(folder);
+  const bool hidden = around && around->access == Access::hidden;
+  if (!hidden && boundary.locate(folder).value_or("") == folder) boundary.add(folder, Access::write);
+}
+
+}  // namespace
+
+void hide_what_is_private(Boundary& boundary, const config::Snapshot& config) {
+  const config::Paths& paths = config.paths;
+  std::error_code ignored;
+  boundary.hide(paths.state);
+  for (const char* name : private_in_state) boundary.hide(paths.state / name);
+  for (const config::Agent& agent : config.agents) {
+    boundary.hide(agent.workspace);
+    boundary.hide(agent.agent_dir);
+  }
+  for (const fs::path& file : config.files) boundary.hide_file(file);
+  for (const char* name : private_in_home) {
+    if (fs::exists(paths.home / name, ignored)) boundary.hide(paths.home / name);
+  }
+  for (const char* name : private_files_in_home) {
+    if (fs::exists(paths.home / name, ignored)) boundary.hide_file(paths.home / name);
+  }
+}
+
+config::WorkspaceAccess workspace_access(const agent::Turn& turn) {
+  const config::Autonomy& autonomy = autonomy_of(turn);
+  const bool exempt = autonomy.main_keeps_workspace && turn.session.key == routing::main_session(turn.session.agent);
+  return exempt ? config::WorkspaceAccess::read_write : autonomy.workspace;
+}
+
+fs::path handbook_folder(const config::Paths& paths) { return paths.state / "shared"; }
+
+Boundary Boundaries::of(const agent::Turn& turn) const {
+  const config::Paths& paths = turn.config->paths;
+  const config::Autonomy& autonomy = autonomy_of(turn);
+  const AgentScratch scratch(paths, turn.session.agent);
+  const config::WorkspaceAccess access = workspace_access(turn);
+  const bool own_workspace = turn.agent() && access != config::WorkspaceAccess::none;
+  Boundary boundary(own_workspace ? turn.agent()->workspace : scratch.workspace(), paths.home);
+  // An empty folder must not take the place of a workspace whose disk is not mounted.
+  std::error_code absent;
+  if (!own_workspace || turn.agent()->named_folder.empty() || fs::exists(turn.agent()->named_folder, absent)) {
+    if (const Result<> made = make_private_folder(boundary.workspace()); !made) log::warn("{}", made.error().message);
+  }
+
+  hide_what_is_private(boundary, *turn.config);
+  boundary.add(boundary.workspace(), access == config::WorkspaceAccess::read_only ? Access::read : Access::write);
+  const fs::path handbook = handbook_folder(paths);
+  boundary.add(handbook, Access::read);
+  boundary.alias(boundary.workspace() / "shared", handbook);
+  boundary.alias(paths.home / ".openclaw" / "shared", handbook);
+  boundary.add(scratch.output(), Access::read);
+  if (!autonomy.workspace_only) {
+    for (const std::string& folder : granted_folders(db_, turn)) add_granted(boundary, folder);
+  }
+  for (const Extension& extension : extensions_) extension(turn, boundary);
+  if (autonomy.level == 0) boundary.make_read_only();
+  return boundary;
+}
+
+}  // namespace crewd::permissions

@@ -1,0 +1,52 @@
+#include "crewd/permissions/bounded_tool.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "crewd/permissions/grants.hpp"
+
+namespace crewd::permissions {
+namespace {
+
+constexpr std::array never_granted{"/proc", "/sys", "/dev", "/run", "/var/run"};
+
+}  // namespace
+
+Result<fs::path> folder_to_grant(const Boundary& boundary, std::string_view written) {
+  Result<fs::path> folder = boundary.locate(written);
+  if (!folder) return folder;
+  if (const Folder* around = boundary.holder(*folder)) {
+    if (around->access != Access::hidden) return fs::path();
+    return std::unexpected(boundary.resolve(written, Access::read).error());
+  }
+  if (is_within(boundary.locate("~").value_or(""), *folder) ||
+      std::ranges::any_of(never_granted, [&](const char* system) { return is_within(*folder, system); })) {
+    return fail("{} is too much to grant. Ask for the one project's folder that you need.", folder->string());
+  }
+  std::error_code ignored;
+  if (!fs::is_directory(*folder, ignored))
+    return fail("{} is not a folder. Ask for one that exists.", folder->string());
+  return folder;
+}
+
+Task<agent::ToolResult> BoundedTool::run(const agent::Call& call) {
+  const Boundary boundary = boundaries_.of(call.turn);
+  const std::string& wanted = text_at(call.arguments, "folder");
+  const Result<fs::path> folder = wanted.empty() ? fs::path() : folder_to_grant(boundary, wanted);
+  if (!folder) co_return agent::ToolResult::error(folder.error().message);
+  if (folder->empty()) co_return co_await run_within(call, boundary);
+
+  if (autonomy_of(call.turn).workspace_only) {
+    co_return agent::ToolResult::error("No folder can be granted to you: tools.fs.workspaceOnly is set.");
+  }
+  // Approval adds the grant, so the call that is then run finds the folder inside its boundary.
+  Request request{.tool = spec_.name,
+                  .summary = "read and write a folder for this task",
+                  .action = folder->string(),
+                  .reason = text_at(call.arguments, "reason"),
+                  .always = Allowance{folder_allowance, folder->string()}};
+  std::optional<agent::ToolResult> held = co_await approvals_.clear(call, std::move(request));
+  co_return held ? std::move(*held) : agent::ToolResult::error("The folder's grant has been revoked.");
+}
+
+}  // namespace crewd::permissions

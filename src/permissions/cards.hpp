@@ -1,0 +1,30 @@
+// Where an approval's card is posted, who is called to it, and its rewriting. Use from the event loop only.
+#pragma once
+
+#include "crewd/agent/runner.hpp"
+
+#include "approval.hpp"
+
+namespace crewd::permissions {
+
+class ApprovalCards {
+ public:
+  explicit ApprovalCards(agent::Workshop& workshop);
+  ApprovalCards(const ApprovalCards&) = delete;
+  ApprovalCards& operator=(const ApprovalCards&) = delete;
+
+  /// Sets the approval's `thread` and `origin`.
+  void place(Approval& approval, const agent::Turn& turn) const;
+  void post(store::Transaction& tx, const Approval& approval, const agent::Turn& turn);
+  void close(store::Transaction& tx, const Approval& approval, bool always);
+  /// Whether a chat message is in the card's thread, and was not sent before the card.
+  [[nodiscard]] bool can_answer(const Approval& approval, const chat::Address& where, std::string_view message) const;
+
+ private:
+  void link_from_origin(store::Transaction& tx, const queue::OutboxRow& card);
+  [[nodiscard]] std::vector<std::string> owners_to_call(const Approval& approval, const agent::Turn& turn) const;
+
+  agent::Workshop& workshop_;
+};
+
+}  // namespace crewd::permissions

@@ -1,0 +1,89 @@
+#include "crewd/permissions/grants.hpp"
+
+#include <algorithm>
+
+#include "crewd/base/text.hpp"
+#include "crewd/permissions/boundary.hpp"
+#include "crewd/work/work.hpp"
+
+namespace crewd::permissions {
+
+BOOST_DESCRIBE_STRUCT(Grant, (), (id, agent, session, folder, granted_by, at))
+BOOST_DESCRIBE_STRUCT(StandingRule, (), (agent, kind, subject, granted_by))
+
+namespace {
+
+struct RuleRow : StandingRule {
+  bool revoked = false;
+};
+BOOST_DESCRIBE_STRUCT(RuleRow, (StandingRule), (revoked))
+
+void save_rule(store::Transaction& tx, const StandingRule& rule, bool revoked) {
+  tx.replace("standing_rules", rule, {{"revoked", revoked}});
+}
+
+}  // namespace
+
+std::vector<std::string> granted_folders(store::Database& db, const agent::Turn& turn) {
+  std::vector<work::Work> holders{{.agent = turn.session.agent, .session = turn.session.key}};
+  std::ranges::move(work::above_session(db, turn.session.key), std::back_inserter(holders));
+  std::vector<std::string> folders;
+  for (const work::Work& one : holders) {
+    auto own = db.texts("SELECT folder FROM grants WHERE session IN ('', ?) AND agent = ?", {one.session, one.agent});
+    std::ranges::move(own, std::back_inserter(folders));
+  }
+  return folders;
+}
+
+void add_grant(store::Transaction& tx, const Grant& grant) {
+  tx.run("INSERT OR IGNORE INTO grants(agent, session, folder, granted_by, at) VALUES(?,?,?,?,?)",
+         {grant.agent, grant.session, grant.folder, grant.granted_by, tx.now()});
+}
+
+void end_task_grants(store::Transaction& tx, std::string_view session) {
+  if (!session.empty()) tx.run("DELETE FROM grants WHERE session = ?", {session});
+}
+
+std::vector<Grant> list_grants(store::Database& db) { return db.all<Grant>("SELECT * FROM grants ORDER BY id"); }
+
+Result<> revoke_grant(store::Transaction& tx, std::int64_t id) {
+  if (tx.run("DELETE FROM grants WHERE id = ?", {id}) > 0) return {};
+  return fail("There is no grant {}. `crewd grants` lists them.", id);
+}
+
+std::vector<StandingRule> standing_rules(store::Database& db, const config::Snapshot& config, std::string_view agent) {
+  std::vector<StandingRule> rules;
+  for (const config::CommandRule& rule : config.autonomies->of(agent).rules) {
+    rules.push_back({std::string(agent), command_allowance, rule.command, rule.secrets, {}});
+  }
+  for (const std::string& tool : config.autonomies->of(agent).mcp_tools)
+    rules.push_back({std::string(agent), tool_allowance, tool, {}, {}});
+  for (const RuleRow& row : db.all<RuleRow>("SELECT * FROM standing_rules WHERE agent = ?", {agent})) {
+    const auto same = [&](const StandingRule& rule) { return rule.kind == row.kind && rule.subject == row.subject; };
+    if (row.revoked) {
+      std::erase_if(rules, same);
+    } else if (std::ranges::none_of(rules, same)) {
+      rules.push_back(row);
+    }
+  }
+  return rules;
+}
+
+void add_rule(store::Transaction& tx, std::string_view agent, const Allowance& allowance, std::string_view granted_by) {
+  save_rule(tx, {std::string(agent), allowance.kind, allowance.subject, {}, std::string(granted_by)}, false);
+}
+
+Result<> revoke_rule(store::Transaction& tx, const config::Snapshot& config, std::string_view agent,
+                     std::string_view subject) {
+  std::vector<std::string> others;
+  for (const StandingRule& rule : standing_rules(tx.db(), config, agent)) {
+    if (rule.subject == subject) {
+      save_rule(tx, rule, true);
+      return {};
+    }
+    others.push_back(rule.subject);
+  }
+  return fail("{} has no rule \"{}\".{} `crewd rules` lists them.", agent, subject, did_you_mean(subject, others));
+}
+
+}  // namespace crewd::permissions

@@ -1,0 +1,33 @@
+// What an approval's card says, and what a person's typed answer means. Pure functions.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crewd/permissions/ladder.hpp"
+
+#include "approval.hpp"
+
+namespace crewd::permissions {
+
+/// The action, when it is too long for the card: it is then posted whole, just before. Otherwise empty.
+[[nodiscard]] std::string card_preface(const Approval& approval);
+/// `owners` are user ids to mention.
+[[nodiscard]] std::string open_card(const Approval& approval, const std::vector<std::string>& owners);
+[[nodiscard]] std::vector<chat::Button> card_buttons(const Approval& approval);
+/// `always` is whether the owner chose "Always allow".
+[[nodiscard]] std::string closed_card(const Approval& approval, bool always);
+
+struct TypedAnswer {
+  Answer answer = Answer::approve;
+  std::optional<std::int64_t> id;
+  bool operator==(const TypedAnswer&) const = default;
+};
+
+/// "approve", "deny 12", "approve 12 always", "批准" and the like, and nothing more: a sentence is no answer.
+[[nodiscard]] std::optional<TypedAnswer> parse_typed_answer(std::string_view text);
+
+}  // namespace crewd::permissions

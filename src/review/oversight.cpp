@@ -1,0 +1,106 @@
+#include "crewd/review/oversight.hpp"
+
+#include "crewd/base/text.hpp"
+#include "crewd/base/words.hpp"
+#include "crewd/forms/reviews.hpp"
+
+#include "review_records.hpp"
+#include "review_service.hpp"
+#include "self_updates.hpp"
+#include "undo.hpp"
+
+namespace crewd::review {
+namespace {
+
+std::string run_review_command(Oversight& oversight, store::Transaction& tx, const intake::Invocation& asked) {
+  if (!asked.wake.from_owner) return "Only an owner can decide a review.";
+  std::string_view rest = trim(asked.argument);
+  const auto id = to_integer(take_word(rest));
+  const std::string_view verdict = take_word(rest);
+  if (!id) return "Write `!review <number> approve`, `revise` or `reject`, and any notes after it.";
+  const auto decided = oversight.decide(tx, *id, verdict, rest, fmt::format("owner {}", asked.wake.sender));
+  if (!decided) return decided.error().message;
+  return find_review(tx.db(), *id).value().thread == asked.wake.reply_to ? "" : *decided;
+}
+
+}  // namespace
+
+/// As an observer it comes after the tasks' own, so that an S task's review takes in the edits of the same turn.
+struct Oversight::Parts final : agent::TurnObserver {
+  Parts(const config::Live& live, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& tasks,
+        permissions::Audit& audit, RunsCommands runs_commands)
+      : config(live),
+        reviews(live, workshop.inbox, workshop.outbox, tasks),
+        updates(live, workshop, timers, audit, std::move(runs_commands),
+                [this](store::Transaction& tx, const agent::Turn& turn) { reviews.review_changes(tx, turn); }) {}
+
+  void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override {
+    updates.conclude(tx, turn);
+    if (turn.first().purpose == crew::review_purpose || (turn.agent() != nullptr && turn.agent()->role == "ops")) {
+      reviews.hear(tx, turn, outcome);
+    }
+  }
+
+  const config::Live& config;
+  ReviewService reviews;
+  SelfUpdates updates;
+};
+
+Oversight::Oversight(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers,
+                     intake::Commands& commands, crew::Tasks& tasks, permissions::Audit& audit,
+                     permissions::Boundaries& boundaries, RunsCommands runs_commands)
+    : parts_(std::make_unique<Parts>(config, workshop, timers, tasks, audit, std::move(runs_commands))) {
+  workshop.observers.insert(workshop.observers.begin(), &parts_->updates);
+  workshop.observers.push_back(parts_.get());
+  workshop.tools.add(make_review_tool(workshop.writer.db(), parts_->reviews, workshop.outbox));
+  boundaries.extend([&db = workshop.writer.db()](const agent::Turn& turn, permissions::Boundary& boundary) {
+    if (turn.agent() == nullptr || turn.agent()->role != "ops") return;
+    // In a handbook that cannot be listed, a new file would escape review.
+    const fs::path handbook = permissions::handbook_folder(turn.config->paths);
+    if (!has_unlisted_files(db, handbook)) boundary.add(handbook, permissions::Access::write);
+  });
+  commands.add({.name = "review",
+                .usage = "<number> approve|revise|reject [notes]",
+                .summary = "decide a review",
+                .run = [this](store::Transaction& tx, const intake::Invocation& asked) {
+                  return run_review_command(*this, tx, asked);
+                }});
+}
+
+Oversight::~Oversight() = default;
+
+void Oversight::follow(tools::Messaging& messaging) {
+  ReviewService& reviews = parts_->reviews;
+  messaging.on_post([&reviews](store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
+    if (posting.refusal.empty()) reviews.overhear(tx, turn, posting.outgoing.text);
+  });
+  messaging.on_handoff([&reviews](store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
+    if (!reviews.overhear(tx, turn, handoff.wake.text)) return;
+    handoff.wakes_target = false;
+    handoff.note += " The verdict is recorded, and the gateway tells the author by itself.";
+  });
+}
+
+Result<std::string> Oversight::decide(store::Transaction& tx, std::int64_t id, std::string_view verdict,
+                                      std::string_view notes, std::string_view owner) {
+  auto review = find_review(tx.db(), id);
+  if (!review) return fail("There is no review {}. `crewd reviews` lists them.", id);
+  if (review->verdict != Verdict::pending) {
+    return fail("Review {} is closed: {}.", id, replace_all(name(review->verdict), "_", " "));
+  }
+  extend(*review, {.verdict = forms::read_verdict(verdict), .notes = std::string(trim(notes))});
+  if (review->verdict == Verdict::pending) return fail("The verdict is approve, revise or reject.");
+  return parts_->reviews.decide(tx, *review, owner);
+}
+
+Result<RoleChange> Oversight::revert(store::Transaction& tx, std::int64_t id, bool force) {
+  auto change = find_change(tx.db(), id);
+  if (!change) return fail("There is no change {}. `crewd changes` lists them.", id);
+  if (!change->in_force()) return fail("Change {} is no longer in force: it was {}.", id, name(change->state));
+  const auto undone = undo_change(tx, parts_->config.get()->paths, *change, ChangeState::reverted, force);
+  if (!undone) return std::unexpected(undone.error());
+  if (const auto review = find_review(tx.db(), change->review)) parts_->reviews.withdraw_if_empty(tx, *review);
+  return std::move(*change);
+}
+
+}  // namespace crewd::review

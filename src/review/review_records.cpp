@@ -1,0 +1,211 @@
+#include "review_records.hpp"
+
+#include "crewd/base/files.hpp"
+#include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/review/hunk.hpp"
+
+namespace crewd::review {
+namespace {
+
+RoleChange change_in(const store::Rows& row) {
+  const auto content = [&](int column) { return row.is_null(column) ? FileContent() : row.text(column); };
+  return {.id = row.integer(0),
+          .at = row.time(1),
+          .agent = row.text(2),
+          .session = row.text(3),
+          .turn = row.text(4),
+          .root = row.text(5),
+          .file = row.text(6),
+          .before = content(12),
+          .after = content(13),
+          .reason = row.text(7),
+          .state = row.as<ChangeState>(8),
+          .review = row.integer(9),
+          .note = row.text(10),
+          .undone_at = row.maybe_time(11)};
+}
+
+Review review_from(const store::Rows& row) {
+  return {{.verdict = row.as<Verdict>(16),
+           .findings = {row.text(17), row.text(18), row.text(19), row.text(20), row.text(21)},
+           .notes = row.text(22)},
+          row.integer(0),
+          row.time(1),
+          row.text(2),
+          row.text(3),
+          {row.text(4), row.text(5), row.text(6)},
+          row.integer(7),
+          row.text(8),
+          row.text(23),
+          row.text(9),
+          row.text(10),
+          {row.text(11), row.text(12), row.text(13)},
+          row.as<int>(14),
+          row.maybe_time(15)};
+}
+
+std::vector<RoleChange> changes_where(store::Database& db, std::string_view clauses, store::Values values) {
+  return db.query(fmt::format("SELECT * FROM crew_changes WHERE {}", clauses), values).all(change_in);
+}
+
+std::optional<std::int64_t> id_or_new(std::int64_t id) { return id == 0 ? std::nullopt : std::optional(id); }
+
+}  // namespace
+
+store::Schema reviews_schema() {
+  return {"crew.reviews",
+          {R"(
+    CREATE TABLE crew_changes (
+      id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, agent TEXT NOT NULL, session TEXT NOT NULL, turn TEXT,
+      root TEXT NOT NULL, file TEXT NOT NULL, reason TEXT, state INTEGER NOT NULL, review INTEGER NOT NULL, note TEXT,
+      undone_at INTEGER, old_content TEXT, new_content TEXT);
+    CREATE INDEX crew_changes_agent ON crew_changes (agent);
+    CREATE INDEX crew_changes_file ON crew_changes (root, file);
+    CREATE INDEX crew_changes_turn ON crew_changes (session, turn);
+    CREATE INDEX crew_changes_review ON crew_changes (review, state, session);
+
+    CREATE TABLE crew_reviews (
+      id INTEGER PRIMARY KEY, asked_at INTEGER, author TEXT NOT NULL, author_session TEXT NOT NULL,
+      account TEXT, conversation TEXT, thread TEXT, task INTEGER NOT NULL, title TEXT,
+      reviewer TEXT, reviewer_session TEXT, card_account TEXT, card_conversation TEXT, card_thread TEXT,
+      reminders INTEGER, decided_at INTEGER, verdict INTEGER NOT NULL,
+      consistency TEXT, impact TEXT, rollback TEXT, cost TEXT, security TEXT, notes TEXT, request TEXT);
+    CREATE INDEX crew_reviews_verdict ON crew_reviews (verdict);
+    CREATE INDEX crew_reviews_task ON crew_reviews (task);
+    CREATE INDEX crew_reviews_author ON crew_reviews (author_session);
+
+    -- The sessions in which something may be writing, and what the files held when that began.
+    CREATE TABLE crew_watches (
+      session TEXT PRIMARY KEY, agent TEXT NOT NULL, calls INTEGER NOT NULL, lingers INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE crew_known_files (root TEXT, file TEXT, content TEXT NOT NULL, PRIMARY KEY (root, file));
+  )",
+           R"(
+    -- Role files that are links. The target is empty for one that an agent may have made.
+    CREATE TABLE crew_role_links (path TEXT PRIMARY KEY, identity TEXT NOT NULL, target TEXT NOT NULL) WITHOUT ROWID;
+  )"}};
+}
+
+std::string_view name(ChangeState state) {
+  static constexpr std::array names{"recorded", "in_review", "approved", "rejected", "reverted", "displaced"};
+  return names.at(static_cast<std::size_t>(state));
+}
+
+std::string diff_of(const RoleChange& change) {
+  // A reviewer must see what the model will, whichever encoding it was saved in.
+  const auto readable = [](const std::string& bytes) {
+    return is_utf8(bytes) ? bytes : as_text(bytes).value_or(bytes);
+  };
+  return mask_secrets(unified_hunk(readable(change.before.value_or("")), readable(change.after.value_or(""))));
+}
+
+std::vector<chat::Button> review_buttons(std::int64_t review) {
+  return {{"Approve", fmt::format("/review {} approve", review), chat::Button::Style::primary},
+          {"Reject", fmt::format("/review {} reject", review), chat::Button::Style::danger}};
+}
+
+void write_change(store::Transaction& tx, RoleChange& change) {
+  change.id = tx.insert("REPLACE INTO crew_changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                        {id_or_new(change.id), change.at, change.agent, change.session, change.turn,
+                         change.root.native(), change.file, mask_secrets(change.reason), change.state, change.review,
+                         change.note, change.undone_at, change.before, change.after})
+                  .value();
+}
+
+void delete_change(store::Transaction& tx, std::int64_t id) { tx.run("DELETE FROM crew_changes WHERE id = ?", {id}); }
+
+std::optional<RoleChange> find_change(store::Database& db, std::int64_t id) {
+  return db.query("SELECT * FROM crew_changes WHERE id = ?", {id}).first(change_in);
+}
+
+std::vector<RoleChange> list_changes(store::Database& db, std::string_view agent, int limit, int offset) {
+  if (agent.empty()) return changes_where(db, "1 ORDER BY id DESC LIMIT ? OFFSET ?", {limit, offset});
+  return changes_where(db, "agent = ? ORDER BY id DESC LIMIT ? OFFSET ?", {agent, limit, offset});
+}
+
+std::vector<RoleChange> changes_of_turn(store::Database& db, std::string_view session, std::string_view turn) {
+  return changes_where(db, "session = ? AND turn = ? ORDER BY id DESC", {session, turn});
+}
+
+std::vector<RoleChange> changes_under(store::Database& db, std::int64_t review) {
+  return changes_where(db, "review = ? AND state = 1 ORDER BY id DESC", {review});
+}
+
+std::vector<RoleChange> changes_to_review(store::Database& db, std::string_view session) {
+  return changes_where(db, "review = 0 AND state = 1 AND session = ? ORDER BY id DESC", {session});
+}
+
+std::vector<RoleChange> changes_upon(store::Database& db, const RoleChange& change) {
+  return changes_where(db, "root = ? AND file = ? AND id > ? AND state < 3 ORDER BY id DESC",
+                       {change.root.native(), change.file, change.id});
+}
+
+std::vector<RoleChange> undone_beneath(store::Database& db, const RoleChange& change) {
+  return changes_where(db, "root = ? AND file = ? AND id < ? AND undone_at > ? ORDER BY id DESC",
+                       {change.root.native(), change.file, change.id, change.at});
+}
+
+void write_review(store::Transaction& tx, Review& review) {
+  const auto& found = review.findings;
+  review.id =
+      tx.insert(
+            "REPLACE INTO crew_reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            {id_or_new(review.id),
+             review.asked_at,
+             review.author,
+             review.author_session,
+             review.thread.account,
+             review.thread.conversation,
+             review.thread.thread,
+             review.task,
+             review.title,
+             review.reviewer,
+             review.reviewer_session,
+             review.card.account,
+             review.card.conversation,
+             review.card.thread,
+             review.reminders,
+             review.decided_at,
+             review.verdict,
+             found[0],
+             found[1],
+             found[2],
+             found[3],
+             found[4],
+             review.notes,
+             review.request})
+          .value();
+}
+
+std::optional<Review> find_review(store::Database& db, std::int64_t id) {
+  return db.query("SELECT * FROM crew_reviews WHERE id = ?", {id}).first(review_from);
+}
+
+std::vector<Review> list_reviews(store::Database& db, int limit) {
+  return db.query("SELECT * FROM crew_reviews ORDER BY id DESC LIMIT ?", {limit}).all(review_from);
+}
+
+std::vector<Review> reviews_of(store::Database& db, std::int64_t task, int limit) {
+  return db.query("SELECT * FROM crew_reviews WHERE task = ? ORDER BY id DESC LIMIT ?", {task, limit}).all(review_from);
+}
+
+std::vector<Review> pending_reviews(store::Database& db, int limit) {
+  return db.query("SELECT * FROM crew_reviews WHERE verdict = 0 ORDER BY id DESC LIMIT ?", {limit}).all(review_from);
+}
+
+std::optional<Review> review_in(store::Database& db, std::string_view session) {
+  return db.query("SELECT * FROM crew_reviews WHERE verdict = 0 AND reviewer_session = ?", {session})
+      .first(review_from);
+}
+
+std::optional<Review> review_of_task(store::Database& db, std::int64_t task) {
+  return db.query("SELECT * FROM crew_reviews WHERE verdict = 0 AND task = ?", {task}).first(review_from);
+}
+
+std::int64_t count_refusals(store::Database& db, std::string_view author_session, Time since) {
+  return db.integer(
+      "SELECT count(*) FROM crew_reviews WHERE author_session = ? AND +verdict IN (3, 4) AND asked_at > ?",
+      {author_session, since});
+}
+
+}  // namespace crewd::review

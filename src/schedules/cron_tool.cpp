@@ -1,0 +1,102 @@
+// The `cron` tool, with OpenClaw's arguments.
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "crewd/agent/zone.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/crew/arguments.hpp"
+
+#include "job_json.hpp"
+
+namespace crewd::schedules {
+namespace {
+
+constexpr int runs_shown = 20;
+
+/// A job outlives the conversation and spends money, so it is not taken from a guest, nor at second hand. The
+/// gateway's other wakes are second hand too: a reminder or a review carries anyone's words.
+bool may_schedule(const agent::Turn& turn) {
+  return !turn.session.is_subagent() && std::ranges::all_of(turn.wakes, [](const queue::Item& wake) {
+    return wake.from_owner || wake.purpose == cron_purpose || wake.purpose == heartbeat_purpose;
+  });
+}
+
+template <class T>
+Result<std::string> as_json_text(const Result<T>& result) {
+  if (!result) return std::unexpected(result.error());
+  return to_text(write_json(*result));
+}
+
+template <class T>
+std::string as_json_lines(const std::vector<T>& rows, std::string_view otherwise) {
+  std::string text;
+  for (const T& row : rows) text += to_text(write_json(row)) + "\n";
+  return text.empty() ? std::string(otherwise) : text;
+}
+
+/// Models also send the job as text, or put its fields beside the action.
+Json job_argument(const Json& arguments) {
+  for (const char* key : {"job", "patch"}) {
+    const Json& given = member(arguments, key);
+    if (!given.is_null()) return given.is_string() ? parse_json_or_null(text_at(arguments, key)) : given;
+  }
+  Json rest = arguments;
+  for (const char* key : {"action", "jobId", "id"}) rest.erase(key);
+  return rest;
+}
+
+class CronTool final : public agent::Tool {
+ public:
+  explicit CronTool(Scheduler& scheduler) : scheduler_(scheduler) {}
+
+  [[nodiscard]] const model::ToolSpec& spec() const override {
+    static const model::ToolSpec spec{
+        "cron",
+        "Wake yourself later. job: {name, schedule: {kind:at, at: ISO time} | {kind:every, everyMs} | "
+        "{kind:cron, expr, tz}, payload: {message, timeoutSeconds?}, sessionTarget?: isolated|current|main, "
+        "delivery?: {to} | {mode:none}, enabled?}. By default a run has no context and replies here.",
+        R"({"type":"object","properties":{"action":{"type":"string","enum":["add","update","remove","list","run","runs"]},)"
+        R"("job":{"type":"object","additionalProperties":true},"jobId":{"type":"string"}},"required":["action"]})"};
+    return spec;
+  }
+  [[nodiscard]] bool answers_to(std::string_view name) const override {
+    return name == "cron" || name == "automations";
+  }
+  [[nodiscard]] bool offered(const agent::Turn& turn) const override { return may_schedule(turn); }
+  [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
+
+  Task<agent::ToolResult> run(const agent::Call& call) override {
+    // Someone else may have joined the turn since the tool was offered.
+    if (!may_schedule(call.turn)) co_return agent::ToolResult::error("Only an owner can have jobs scheduled.");
+    co_return crew::in_commit([this, &call](store::Transaction& tx) { return act(tx, call.turn, call.arguments); });
+  }
+
+ private:
+  Result<std::string> act(store::Transaction& tx, const agent::Turn& turn, const Json& arguments) {
+    const JobAuthor author{turn.session.agent, turn.session.key, turn.reply_to(), turn.first().work,
+                           agent::zone_of(tx.db(), turn)};
+    const std::string action = lower(text_at(arguments, "action"));
+    const std::string& id = text_at(arguments, text_at(arguments, "jobId").empty() ? "id" : "jobId");
+    if (action == "list" || action == "status") return as_json_lines(list_jobs(tx.db(), author.agent), "No jobs.");
+    if (action == "add") return as_json_text(scheduler_.add(tx, author, job_argument(arguments)));
+    if (action == "update") return as_json_text(scheduler_.update(tx, author, id, job_argument(arguments)));
+    if (action == "run") return as_json_text(scheduler_.run_now(tx, author, id, turn.next_hop()));
+    if (action == "remove") {
+      const auto removed = scheduler_.remove(tx, author, id);
+      return removed ? fmt::format("Removed \"{}\".", removed->name) : as_json_text(removed);
+    }
+    if (action != "get" && action != "runs") return fail("action is add, update, remove, list, run or runs.");
+    const auto job = job_for(tx.db(), author, id);
+    if (!job || action == "get") return as_json_text(job);
+    return as_json_lines(list_runs(tx.db(), job->id, runs_shown), "It has not run yet.");
+  }
+
+  Scheduler& scheduler_;
+};
+
+}  // namespace
+
+std::shared_ptr<agent::Tool> make_cron_tool(Scheduler& scheduler) { return std::make_shared<CronTool>(scheduler); }
+
+}  // namespace crewd::schedules

@@ -1,0 +1,113 @@
+#include "heartbeat.hpp"
+
+#include <algorithm>
+
+#include "crewd/agent/places.hpp"
+#include "crewd/agent/sessions.hpp"
+#include "crewd/base/files.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/base/words.hpp"
+#include "crewd/chat/tokens.hpp"
+#include "crewd/forms/markdown.hpp"
+#include "crewd/intake/zones.hpp"
+#include "crewd/review/role_links.hpp"
+#include "crewd/schedules/destination.hpp"
+#include "crewd/schedules/schedule.hpp"
+
+namespace crewd::schedules {
+namespace {
+
+constexpr const char* checklist_file = agent::heartbeat_file;
+constexpr std::size_t max_checklist_bytes = std::size_t{256} << 10;
+constexpr std::size_t longest_remark = 300;
+constexpr std::string_view all_clear = "HEARTBEAT_OK";
+
+/// Empty when there is no such file.
+Result<std::optional<std::string>> read_checklist(store::Database& db, const config::Agent& owner) {
+  auto bytes =
+      agent::read_workspace_file(owner.workspace, checklist_file, max_checklist_bytes, review::role_link_check(db));
+  if (!bytes || !*bytes) return bytes;
+  const auto text = as_text(**bytes);
+  if (!text) return fail("{}: {}", checklist_file, text.error().message);
+  return std::optional(*text);
+}
+
+Result<std::string> heartbeat_text(store::Database& db, const config::Agent& agent, const config::Heartbeat& beat) {
+  const auto checklist = read_checklist(db, agent);
+  if (!checklist) return std::unexpected(checklist.error());
+  if (*checklist ? !forms::has_checklist(**checklist) : beat.prompt.empty())
+    return fail("{} lists nothing.", checklist_file);
+  std::string text = beat.prompt.empty() ? "Heartbeat: work through the checklist below." : beat.prompt;
+  text += fmt::format("\nIf nothing needs anyone's attention, answer only {}.", all_clear);
+  if (*checklist) text += fmt::format("\n\n{}:\n{}", checklist_file, trim(**checklist));
+  return text;
+}
+
+/// The top level of where the agent last spoke.
+chat::Address last_place(store::Database& db, const config::Heartbeat& beat) {
+  for (const agent::Session& session : agent::list_sessions(db, beat.agent, 20)) {
+    const bool blocked = !beat.allow_direct && session.conversation_kind == chat::Kind::direct;
+    if (!blocked && !session.address.conversation.empty()) {
+      return {session.address.account, session.address.conversation, ""};
+    }
+  }
+  return {};
+}
+
+chat::Address heartbeat_place(const config::Snapshot& config, store::Database& db, const config::Heartbeat& beat) {
+  using enum config::Heartbeat::Target;
+  if (beat.target == none) return chat::Address{};
+  if (beat.target == last) return last_place(db, beat);
+
+  chat::Address desk = agent::channel_of(config, beat.agent, {.account = beat.account}).value_or(chat::Address{});
+  const config::Account* account = config.find_account(beat.account.empty() ? config.default_account : beat.account);
+  if (account == nullptr || !account->unusable.empty()) return desk;
+  const bool to_owner = beat.target == owner && !account->owners.empty();
+  const std::string& to = to_owner ? account->owners.front() : beat.to;
+  if (to.empty()) return desk;
+  // Slack's channels have ids that start with C or G; the rest are people and their direct messages.
+  if (to.find_first_of("CG") != 0) {
+    if (!beat.allow_direct) return chat::Address{};
+    const bool has_own_app = beat.account.empty() && desk.account != config::local_account && !desk.account.empty();
+    return chat::Address{has_own_app ? desk.account : account->id, to, ""};
+  }
+  const chat::Address named{account->id, to, ""};
+  return beat.account.empty() ? agent::seat_of(config, beat.agent, named) : named;
+}
+
+}  // namespace
+
+bool is_all_clear(std::string_view reply) {
+  const std::string rest = chat::visible_text(reply);
+  return reply.contains(all_clear) && !rest.contains(all_clear) && count_characters(rest) <= longest_remark;
+}
+
+bool is_within(const config::ActiveHours& hours, std::chrono::minutes time) {
+  return hours.start <= hours.end ? hours.start <= time && time < hours.end : hours.start <= time || time < hours.end;
+}
+
+Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Database& db, std::string_view agent_id,
+                                   Time now) {
+  const auto& beats = config.schedules->heartbeats;
+  const auto beat = std::ranges::find(beats, agent_id, &config::Heartbeat::agent);
+  if (beat == beats.end()) return fail("The heartbeat is turned off.");
+  if (beat->active_hours) {
+    const auto time = time_of_day(now, beat->active_hours->zone.value_or(intake::zone_of(db, config, beat->account)));
+    if (!time) return std::unexpected(time.error());
+    if (!is_within(*beat->active_hours, *time)) return fail("It is outside the active hours.");
+  }
+  auto text = heartbeat_text(db, *config.find_agent(agent_id), *beat);
+  if (!text) return std::unexpected(text.error());
+  auto session = session_called(agent_id, beat->isolated          ? "heartbeat"
+                                          : beat->session.empty() ? "main"
+                                                                  : beat->session);
+  if (!session) return std::unexpected(session.error());
+  return queue::Wake{.agent = beat->agent,
+                     .session = std::move(*session),
+                     .reply_to = heartbeat_place(config, db, *beat),
+                     .text = std::move(*text),
+                     .model = beat->model,
+                     .timeout = beat->timeout};
+}
+
+}  // namespace crewd::schedules

@@ -1,0 +1,19 @@
+// What one beat is: whether it has work, what the agent is told, and where its words go.
+#pragma once
+
+#include <string_view>
+
+#include "crewd/config/schedules.hpp"
+#include "crewd/queue/inbox.hpp"
+
+namespace crewd::schedules {
+
+/// HEARTBEAT_OK at an edge, with no more than a short remark.
+[[nodiscard]] bool is_all_clear(std::string_view reply);
+[[nodiscard]] bool is_within(const config::ActiveHours& hours, std::chrono::minutes time_of_day);
+
+/// The error is why this beat is skipped. It reads the agent's HEARTBEAT.md.
+[[nodiscard]] Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Database& db,
+                                                 std::string_view agent, Time now);
+
+}  // namespace crewd::schedules

@@ -1,0 +1,26 @@
+// The SQL of jobs and runs that only the scheduler needs.
+#pragma once
+
+#include "crewd/schedules/jobs.hpp"
+#include "crewd/work/work.hpp"
+
+namespace crewd::schedules {
+
+/// The job's place in the tree of work, above its runs. It is made when it is first needed.
+work::Id work_of(store::Transaction& tx, const CronJob& job);
+
+void write_job(store::Transaction& tx, const CronJob& job);
+/// Its runs stay on record for a month.
+void delete_job(store::Transaction& tx, std::string_view id);
+[[nodiscard]] std::int64_t count_jobs(store::Database& db);
+
+/// `reply` is the outbox key of what it posted.
+void write_run(store::Transaction& tx, const JobRun& run, std::string_view reply = {});
+[[nodiscard]] std::optional<JobRun> find_run(store::Database& db, std::string_view key);
+[[nodiscard]] bool has_unfinished_run(store::Database& db, std::string_view job);
+/// Does nothing unless a run waits for this post.
+void settle_run(store::Transaction& tx, std::string_view reply, RunDelivery delivery, std::string_view error);
+/// Keeps a job's latest runs.
+void trim_runs(store::Transaction& tx, std::string_view job);
+
+}  // namespace crewd::schedules

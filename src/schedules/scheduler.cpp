@@ -1,0 +1,329 @@
+#include "crewd/schedules/scheduler.hpp"
+
+#include <algorithm>
+
+#include "crewd/agent/places.hpp"
+#include "crewd/base/log.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/intake/records.hpp"
+#include "crewd/intake/zones.hpp"
+#include "crewd/routing/context.hpp"
+
+#include "heartbeat.hpp"
+#include "job_json.hpp"
+#include "job_records.hpp"
+
+namespace crewd::schedules {
+namespace {
+
+constexpr const char* slot_timer = "cron.slot";
+constexpr std::int64_t most_jobs = 1000;
+constexpr int most_missed_listed = 100;
+constexpr int refusals_to_pause = 3;
+/// Timers may be held for five minutes while missed messages are read.
+constexpr Duration longest_delay = 6min;
+
+std::string heartbeat_id(std::string_view agent) { return fmt::format("heartbeat:{}", agent); }
+
+Result<> check_room_for_job(store::Database& db) {
+  if (count_jobs(db) < most_jobs) return {};
+  return fail("There are {} jobs, which is the limit. Remove one.", most_jobs);
+}
+
+JobRun run_for(const CronJob& job, Time slot) {
+  return {.key = fmt::format("cron:{}:{}", job.id, slot.time_since_epoch().count()), .job = job.id, .slot = slot};
+}
+
+bool timer_gets_history(const config::ContextRouter& router, store::Database& db, const queue::Wake& wake) {
+  const chat::Conversation where = intake::known_conversation(db, wake.reply_to.conversation);
+  return routing::context_mode(router, wake.agent, where, routing::Occasion::timer) == config::ContextMode::always;
+}
+
+JobRun pass_over(store::Transaction& tx, JobRun run, RunStatus status, std::string why) {
+  run.status = status;
+  run.note = std::move(why);
+  run.finished_at = tx.now();
+  write_run(tx, run);
+  return run;
+}
+
+/// The slots from `first` up to, but not including, `latest`.
+void record_missed(store::Transaction& tx, const CronJob& job, Time first, Time latest) {
+  Time slot = first;
+  for (int count = 1; slot < latest; ++count) {
+    const bool last = count == most_missed_listed;
+    pass_over(tx, run_for(job, slot), RunStatus::missed,
+              last ? fmt::format("It was missed, as was every slot before {}.", iso_time(latest))
+                   : "A later slot had come by the time the gateway could run it.");
+    slot = last ? latest : next_occurrence(job.schedule, slot).value_or(latest);
+  }
+}
+
+bool is_orphan(const config::Snapshot& config, const CronJob& job) {
+  return job.state == JobState::active && !job.heartbeat && config.find_agent(job.agent) == nullptr;
+}
+
+RunStatus status_of(queue::Ending ending) {
+  switch (ending) {
+    case queue::Ending::answered:
+    case queue::Ending::silent:
+      return RunStatus::ok;
+    case queue::Ending::waiting:
+      return RunStatus::waiting;
+    case queue::Ending::stopped:
+      return RunStatus::stopped;
+    case queue::Ending::timed_out:
+      return RunStatus::timed_out;
+    default:
+      return RunStatus::failed;
+  }
+}
+
+/// Where the stored jobs differ from the config.
+struct Drift {
+  std::vector<CronJob> to_plan;  ///< Heartbeats that are missing or have another interval, as they should be.
+  std::vector<std::string> to_remove;
+  std::vector<CronJob> orphans;
+};
+
+Drift drift_of(store::Database& db, const config::Snapshot& config, Time now) {
+  const config::Schedules& schedules = *config.schedules;
+  Drift drift;
+  for (const config::Heartbeat& beat : schedules.heartbeats) {
+    const std::string id = heartbeat_id(beat.agent);
+    CronJob job =
+        find_job(db, id).value_or(CronJob{.id = id, .name = "Heartbeat", .agent = beat.agent, .heartbeat = true});
+    if (job.schedule.every == beat.every) continue;
+    job.schedule = {.kind = Schedule::Kind::every, .at = now, .every = beat.every};
+    drift.to_plan.push_back(std::move(job));
+  }
+  for (const CronJob& job : list_jobs(db, "")) {
+    const auto& beats = schedules.heartbeats;
+    if (job.heartbeat && std::ranges::find(beats, job.agent, &config::Heartbeat::agent) == beats.end()) {
+      drift.to_remove.push_back(job.id);
+    }
+    if (is_orphan(config, job)) drift.orphans.push_back(job);
+  }
+  return drift;
+}
+
+}  // namespace
+
+Result<CronJob> job_for(store::Database& db, const JobAuthor& author, std::string_view id) {
+  auto job = find_job(db, trim(id));
+  if (job && (author.agent.empty() || author.agent == job->agent)) return std::move(*job);
+  return fail(R"(There is no job "{}". Its id is in the list of jobs.)", id);
+}
+
+std::optional<Time> next_heartbeat(store::Database& db, std::string_view agent) {
+  const auto job = find_job(db, heartbeat_id(agent));
+  return job && job->state == JobState::active ? job->next_at : std::nullopt;
+}
+
+Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox,
+                     queue::Outbox& outbox, queue::Timers& timers)
+    : writer_(writer), config_(config), inbox_(inbox), outbox_(outbox), timers_(timers), started_at_(clock.now()) {
+  timers.on(slot_timer, [this](store::Transaction& tx, const queue::Timer& timer) { fire(tx, timer); });
+  outbox.on_settled([](store::Transaction& tx, const queue::OutboxRow& row) {
+    const bool delivered = row.delivery == queue::Delivery::delivered;
+    settle_run(tx, row.key, delivered ? RunDelivery::delivered : RunDelivery::failed, row.error);
+  });
+}
+
+Task<> Scheduler::follow_config() {
+  const Drift seen = drift_of(writer_.db(), *config_.get(), {});
+  if (seen.to_plan.empty() && seen.to_remove.empty() && seen.orphans.empty()) co_return;
+  co_await writer_.commit([&](store::Transaction& tx) {
+    Drift drift = drift_of(tx.db(), *config_.get(), tx.now());
+    for (CronJob& job : drift.orphans) pause_orphan(tx, job);
+    for (CronJob& job : drift.to_plan) plan(tx, job, tx.now());
+    for (const std::string& id : drift.to_remove) {
+      timers_.cancel(tx, slot_timer, id);
+      delete_job(tx, id);
+    }
+  });
+}
+
+void Scheduler::plan(store::Transaction& tx, CronJob& job, Time after) {
+  job.next_at = job.state == JobState::active ? next_occurrence(job.schedule, after) : std::nullopt;
+  if (job.next_at) {
+    timers_.set(tx, {.kind = slot_timer, .key = job.id, .due = *job.next_at});
+  } else {
+    timers_.cancel(tx, slot_timer, job.id);
+    if (job.state == JobState::active) job.state = JobState::done;
+  }
+  job.updated_at = tx.now();
+  write_job(tx, job);
+}
+
+JobAuthor Scheduler::owner() const { return {.zone = intake::zone_of(writer_.db(), *config_.get())}; }
+
+Result<CronJob> Scheduler::add(store::Transaction& tx, const JobAuthor& author, const Json& written) {
+  return add_as(tx, author, random_id(10), written);
+}
+
+Result<CronJob> Scheduler::adopt(store::Transaction& tx, std::string_view id, const Json& written) {
+  return add_as(tx, {}, id, written);
+}
+
+Result<CronJob> Scheduler::add_as(store::Transaction& tx, const JobAuthor& author, std::string_view id,
+                                  const Json& written) {
+  const auto config = config_.get();
+  if (!config->schedules->enabled) return fail("Scheduling is turned off: cron.enabled is false in openclaw.json.");
+  if (const auto room = check_room_for_job(tx.db()); !room) return std::unexpected(room.error());
+  auto job = read_job({}, written, author, *config, tx.now());
+  if (!job) return job;
+  job->id = id;
+  work::share(tx, work_of(tx, *job), author.work);
+  plan(tx, *job, tx.now());
+  return job;
+}
+
+Result<CronJob> Scheduler::update(store::Transaction& tx, const JobAuthor& author, std::string_view id,
+                                  const Json& written) {
+  const auto before = job_for(tx.db(), author, id);
+  auto job = before ? read_job(*before, written, author, *config_.get(), tx.now()) : before;
+  if (!job) return job;
+  if (before->state == JobState::done && job->state != JobState::done) {
+    if (const auto room = check_room_for_job(tx.db()); !room) return std::unexpected(room.error());
+  }
+  if (job->message != before->message || job->name != before->name) work::share(tx, work_of(tx, *job), author.work);
+  // A slot that is due and has not fired yet must outlive a change to something else.
+  const bool same_slot = before->next_at && job->schedule == before->schedule;
+  plan(tx, *job, same_slot ? *before->next_at - 1ms : tx.now());
+  return job;
+}
+
+Result<CronJob> Scheduler::remove(store::Transaction& tx, const JobAuthor& author, std::string_view id) {
+  auto job = job_for(tx.db(), author, id);
+  if (!job) return job;
+  if (job->heartbeat) return fail(R"(A heartbeat is set in openclaw.json. Disable it, or set `every: "0m"` there.)");
+  timers_.cancel(tx, slot_timer, job->id);
+  delete_job(tx, job->id);
+  return job;
+}
+
+Result<JobRun> Scheduler::run_now(store::Transaction& tx, const JobAuthor& author, std::string_view id, int hops) {
+  const auto job = job_for(tx.db(), author, id);
+  if (!job) return std::unexpected(job.error());
+  JobRun run = run_for(*job, tx.now());
+  run.key += ":" + random_id(6);
+  return start(tx, *job, std::move(run), hops);
+}
+
+void Scheduler::fire(store::Transaction& tx, const queue::Timer& timer) {
+  auto job = find_job(tx.db(), timer.key);
+  if (!job) return;
+  if (is_orphan(*config_.get(), *job)) return pause_orphan(tx, *job);
+  const Time slot = latest_occurrence(job->schedule, timer.due, tx.now()).value_or(timer.due);
+  record_missed(tx, *job, timer.due, slot);
+  const bool late = slot < started_at_ || tx.now() - slot > longest_delay;
+  if (find_run(tx.db(), run_for(*job, slot).key)) {
+    log::warn("[cron] the clock has been set back: the slot {} of {} has had its run", iso_time(slot), job->id);
+  } else if (late && config_.get()->schedules->skip_missed) {
+    pass_over(tx, run_for(*job, slot), RunStatus::missed,
+              "The gateway was not running, and cron.skipMissedJobs is set.");
+  } else {
+    start(tx, *job, run_for(*job, slot), 0);
+  }
+  plan(tx, *job, tx.now());
+}
+
+Result<queue::Wake> Scheduler::wake_for(const CronJob& job, Time now) const {
+  const auto config = config_.get();
+  if (!config->schedules->enabled) return fail("cron.enabled is false.");
+  if (has_unfinished_run(writer_.db(), job.id)) return fail("The run before it had not finished.");
+  if (job.heartbeat) return heartbeat_wake(*config, writer_.db(), job.agent, now);
+  return queue::Wake{.agent = job.agent,
+                     .session = job.session.empty() ? fmt::format("agent:{}:cron:{}", job.agent, job.id) : job.session,
+                     .reply_to = job.to,
+                     .text = fmt::format("Scheduled job \"{}\" ({}). {}\n\n{}", job.name, job.id,
+                                         job.to.conversation.empty() ? "Your reply is not posted."
+                                                                     : "Your reply is posted; NO_REPLY posts nothing.",
+                                         job.message),
+                     .model = job.model,
+                     .timeout = job.timeout};
+}
+
+JobRun Scheduler::start(store::Transaction& tx, const CronJob& job, JobRun run, int hops) {
+  trim_runs(tx, job.id);
+  auto wake = wake_for(job, tx.now());
+  if (!wake) return pass_over(tx, std::move(run), RunStatus::skipped, wake.error().message);
+  wake->key = run.key;
+  wake->purpose = job.heartbeat ? heartbeat_purpose : cron_purpose;
+  wake->hops = hops;
+  // A job that names a session was made to carry on from it.
+  wake->fresh = (job.heartbeat || job.session.empty()) && !timer_gets_history(*config_.get()->context, tx.db(), *wake);
+  if (const auto admitted = inbox_.admits(*wake); !admitted) {
+    return pass_over(tx, std::move(run), RunStatus::failed, admitted.error().message);
+  }
+  wake->work = work_of(tx, job);
+  const auto added = inbox_.add(tx, *wake);
+  if (!added) return pass_over(tx, std::move(run), RunStatus::failed, added.error().message);
+  if (!*added) return pass_over(tx, std::move(run), RunStatus::skipped, "This slot has had its run.");
+  write_run(tx, run);
+  return run;
+}
+
+void Scheduler::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) {
+  const std::string& purpose = turn.first().purpose;
+  if (purpose != heartbeat_purpose && purpose != cron_purpose) return;
+  queue::Outgoing& reply = outcome.reply;
+  if (purpose == heartbeat_purpose && is_all_clear(outcome.text)) reply.text.clear();
+  if (!reply.notice || reply.text.empty()) return;
+
+  // Nobody asked, so the notice has to say what it is about.
+  const auto run = find_run(tx.db(), turn.first().key);
+  const bool timed_out = outcome.ending == queue::Ending::timed_out;
+  const auto limit = turn.first().timeout ? turn.first().timeout : turn.config->turns.timeout;
+  if (timed_out && limit) outcome.text = fmt::format("It ran out of time after {}.", describe(*limit));
+  reply.text = fmt::format("The scheduled job `{}` did not finish. {}", run ? run->job : "", outcome.text);
+}
+
+void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
+  if (turn.first().purpose != heartbeat_purpose && turn.first().purpose != cron_purpose) return;
+  auto run = find_run(tx.db(), turn.first().key);
+  if (!run) return;
+  const agent::Totals spent = agent::session_totals(tx.db(), turn.session.id, turn.first().added_at);
+  run->status = status_of(outcome.ending);
+  run->note = run->status == RunStatus::ok ? "" : outcome.text;
+  run->delivery = turn.reply_to().conversation.empty() ? RunDelivery::none
+                  : outcome.reply.text.empty()         ? RunDelivery::silent
+                                                       : RunDelivery::pending;
+  run->finished_at = tx.now();
+  run->tokens = spent.usage.prompt() + spent.usage.output;
+  run->cost = spent.cost;
+  write_run(tx, *run, outcome.reply.key);
+
+  auto job = find_job(tx.db(), run->job);
+  if (!job) return;
+  if (job->state == JobState::done && job->delete_after_run && run->status == RunStatus::ok) {
+    return delete_job(tx, job->id);
+  }
+  job->tokens += run->tokens;
+  if (run->cost) job->cost = job->cost.value_or(0) + *run->cost;
+  job->refusals = outcome.needs_repair ? job->refusals + 1 : 0;
+  if (job->state == JobState::active && job->refusals >= refusals_to_pause) {
+    return pause(tx, *job, turn.reply_to(),
+                 fmt::format("Paused after {} failed runs: {}", job->refusals, outcome.text));
+  }
+  write_job(tx, *job);
+}
+
+void Scheduler::pause(store::Transaction& tx, CronJob& job, const chat::Address& thread, std::string_view why) {
+  job.state = JobState::paused;
+  job.note = fmt::format("{} Then run `crewd cron enable {}`.", why, job.id);
+  plan(tx, job, tx.now());
+  const std::string text = fmt::format("{} of {}: {}", job.name, job.agent, job.note);
+  tx.after_commit([text] { log::warn("[cron] {}", text); });
+  const auto to = thread.conversation.empty() ? agent::channel_of(*config_.get(), job.agent, {}) : thread;
+  if (to)
+    outbox_.add(tx, {.key = "paused:" + random_id(), .to = *to, .text = text, .agent = job.agent, .notice = true});
+}
+
+void Scheduler::pause_orphan(store::Transaction& tx, CronJob& job) {
+  pause(tx, job, job.to,
+        fmt::format("Paused, because `{}` is no longer in the config. Put the agent back.", job.agent));
+}
+
+}  // namespace crewd::schedules

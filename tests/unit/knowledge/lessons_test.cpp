@@ -1,0 +1,80 @@
+#include "crewd/forms/lessons.hpp"
+
+#include "knowledge/lesson_index.hpp"
+#include "knowledge/lesson_records.hpp"
+#include "support/catch.hpp"
+#include "support/crowd.hpp"
+#include "support/home.hpp"
+#include "support/loop.hpp"
+
+namespace crewd::knowledge {
+namespace {
+
+std::vector<std::string> lesson_texts(const std::vector<Lesson>& lessons) {
+  std::vector<std::string> texts;
+  for (const Lesson& lesson : lessons)
+    texts.push_back(lesson.scope.empty() ? lesson.text : lesson.text + " @" + lesson.scope);
+  return texts;
+}
+
+struct LessonStore {
+  void add(const std::vector<Lesson>& lessons) {
+    loop.run(writer.commit([&](store::Transaction& tx) {
+      for (const Lesson& lesson : lessons) insert_lesson(tx, lesson);
+    }));
+  }
+
+  test::Loop loop;
+  std::unique_ptr<store::Database> db = store::Database::open(":memory:", std::array{knowledge_schema()}).value();
+  store::Writer writer{*db, loop};
+};
+
+TEST_CASE_METHOD(LessonStore, "a task is shown what matches it well, scars first") {
+  add({{.kind = LessonKind::pattern, .text = "Build an index on the orders table concurrently"},
+       {.text = "Adding indexes locks tables"},
+       {.text = "迁移数据库之前先备份"},
+       {.text = "Sell a stock after its thesis breaks", .agent = "cio", .shared = false}});
+  const auto shown = [&](const char* request, const char* reader = "cto") {
+    return lesson_texts(lessons_for_task(*db, request, reader));
+  };
+  CHECK(shown("Please add an INDEX to the orders table") ==
+        std::vector<std::string>{"Adding indexes locks tables", "Build an index on the orders table concurrently"});
+  CHECK(shown("帮我迁移数据库").size() == 1);
+  CHECK(shown("Book a table for lunch on Friday").empty());
+  CHECK(shown("What is it on the way to?").empty());
+  CHECK(shown("Does the stock thesis hold?").empty());
+  CHECK(shown("Does the stock thesis hold?", "cio").size() == 1);
+  CHECK(search_lessons(*db, R"(thesis" OR * NEAR( -)", "", 5).size() == 1);
+  CHECK(search_lessons(*db, "?!", "", 5).empty());
+}
+
+TEST_CASE_METHOD(LessonStore, "an old lesson is found by words that are each common") {
+  std::vector<Lesson> lessons{{.text = "cache deploy"}};
+  for (int number = 0; number < 3200; ++number)
+    lessons.push_back({.text = fmt::format("{} n{}", number % 2 == 0 ? "cache" : "deploy", number)});
+  add(lessons);
+  CHECK(search_lessons(*db, "deploy cache", "", 1).at(0).text == "cache deploy");
+  CHECK(search_lessons(*db, "cache n8 unheard", "", 1).at(0).text == "cache n8");
+  CHECK(lessons_for_task(*db, "deploy cache", "cto").empty());
+}
+
+TEST_CASE("10,000 files of lessons are indexed, and the shared ones besides") {
+  test::Loop loop;
+  const test::Scratch home;
+  const config::Live config(std::make_shared<config::Snapshot>(config::Home().load(
+      fmt::format("{{agents: {{entries: {{main: {{workspace: '{}'}}}}}}}}", home.path().string()))));
+  const auto db = store::Database::open(":memory:", std::array{knowledge_schema()}).value();
+  store::Writer writer(*db, loop);
+  LessonIndex index(writer, config);
+  test::fill_with_notes(home.path() / shared_file_for(forms::lesson_kinds[0]).stem(), 10'001);
+  loop.run(index.refresh());
+  CHECK(indexed_files(*db).size() == 10'000);
+  CHECK_FALSE(is_index_stale(*db, *config.get()));
+
+  const fs::path shared = home.write(shared_file_for(forms::lesson_kinds[1]), "- Still heard\n");
+  loop.run(index.refresh());
+  CHECK(indexed_in(*db, shared.string()).size() == 1);
+}
+
+}  // namespace
+}  // namespace crewd::knowledge
