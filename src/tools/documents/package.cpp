@@ -1,11 +1,14 @@
 #include "package.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <filesystem>
 
 #include <expat.h>
 #include <minizip/unzip.h>
+
+#include "crewd/base/text.hpp"
 
 namespace crewd::tools {
 namespace {
@@ -54,6 +57,10 @@ std::string_view XmlElement::operator[](std::string_view attribute) const {
     if (without_prefix(pair[0]) == attribute) return pair[1];
   }
   return {};
+}
+
+std::size_t XmlElement::number(std::string_view attribute, std::int64_t most) const {
+  return static_cast<std::size_t>(std::clamp<std::int64_t>(to_integer((*this)[attribute]).value_or(0), 0, most));
 }
 
 std::string target_of_type(const Relationships& relationships, std::string_view type) {

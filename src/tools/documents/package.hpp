@@ -1,6 +1,7 @@
 // An Office file is a zip of XML parts that name one another. Parts are read as streams, so their size costs no memory.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -18,6 +19,8 @@ struct XmlElement {
 
   /// Empty when it has no such attribute.
   [[nodiscard]] std::string_view operator[](std::string_view attribute) const;
+  /// From 0 to `most`; 0 when it is no number.
+  [[nodiscard]] std::size_t number(std::string_view attribute, std::int64_t most) const;
 };
 
 struct XmlHandlers {

@@ -1,31 +1,27 @@
-#include <algorithm>
 #include <vector>
 
 #include "crewd/base/text.hpp"
 
 #include "office.hpp"
-#include "package.hpp"
+#include "word_outline.hpp"
 
 namespace crewd::tools {
 namespace {
 
 constexpr std::int64_t most_word_columns = 63;
-constexpr std::int64_t deepest_word_level = 9;
-
-std::size_t number_in(std::string_view text, std::int64_t most) {
-  return static_cast<std::size_t>(std::clamp<std::int64_t>(to_integer(text).value_or(0), 0, most));
-}
-
-/// Deleted or moved text, earlier formatting, tab stops, ruby text, and the copy of a drawing for older programs.
-bool is_unseen_in_word(std::string_view name) {
-  return name == "del" || name == "moveFrom" || name.ends_with("Change") || name == "tabs" || name == "rt" ||
-         name == "Fallback";
-}
 
 /// Prints one part. Paragraphs, cells and rows nest; each hands its text to the one around it when it ends.
 class WordPrinter {
  public:
-  WordPrinter(const Relationships& links, std::FILE* out) : links_(links), out_(out) {}
+  WordPrinter(const Relationships& links, WordOutline& outline, std::FILE* out)
+      : links_(links), outline_(outline), out_(out) {}
+
+  /// Deleted or moved text, earlier formatting, tab stops, ruby text, and the copy of a drawing for older programs.
+  bool skips(std::string_view name) {
+    const bool deleted = name == "del" || name == "moveFrom";
+    if (deleted && !blocks_.empty()) blocks_.back().has_deletion = true;
+    return deleted || name.ends_with("Change") || name == "tabs" || name == "rt" || name == "Fallback";
+  }
 
   void open(const XmlElement& element) {
     const std::string_view name = element.name;
@@ -56,7 +52,7 @@ class WordPrinter {
     const Block block = std::move(blocks_.back());
     blocks_.pop_back();
     if (name == "tr") add(fmt::format("|{}\n", block.text));
-    if (name == "p" && !trim(block.text).empty()) add(fmt::format("{}{}\n", block.mark, block.text));
+    if (name == "p") add_paragraph(block);
     if (name != "tc") return;
     add(as_table_cell(block.text));
     for (std::size_t column = 1; column < block.columns; ++column) add(as_table_cell(""));
@@ -64,23 +60,25 @@ class WordPrinter {
 
  private:
   struct Block {
-    std::string mark;  ///< Of a heading or a list's item.
+    OutlinePlace place;
     std::string text;
     std::size_t columns = 1;
+    bool has_deletion = false;
   };
 
   static void read_property(const XmlElement& element, Block& block) {
-    const std::string_view value = element["val"];
-    if (element.name == "gridSpan") block.columns = number_in(value, most_word_columns);
-    if (element.name == "gridBefore") {
-      for (std::size_t left = number_in(value, most_word_columns); left > 0; --left) block.text += as_table_cell("");
-    }
-    if (element.name == "pStyle" && value.starts_with("Heading"))
-      block.mark = std::string(number_in(value.substr(7), deepest_word_level), '#') + ' ';
-    if (element.name == "pStyle" && (value.starts_with("ListBullet") || value.starts_with("ListNumber")))
-      block.mark = "- ";
-    if (element.name == "ilvl" && !block.mark.starts_with('#'))
-      block.mark = std::string(2 * number_in(value, deepest_word_level), ' ') + "- ";
+    block.place.read(element);
+    if (element.name == "gridSpan") block.columns = element.number("val", most_word_columns);
+    if (element.name != "gridBefore") return;
+    for (std::size_t left = element.number("val", most_word_columns); left > 0; --left) block.text += as_table_cell("");
+  }
+
+  /// An empty paragraph has its number too, unless it is empty because it was deleted.
+  void add_paragraph(const Block& block) {
+    const bool empty = trim(block.text).empty();
+    if (empty && block.has_deletion) return;
+    const std::string mark = outline_.next_mark(block.place);
+    if (!empty) add(fmt::format("{}{}\n", mark, block.text));
   }
 
   void add(std::string_view text) {
@@ -89,18 +87,19 @@ class WordPrinter {
   }
 
   const Relationships& links_;
+  WordOutline& outline_;
   std::FILE* out_;
   std::vector<Block> blocks_;
   std::string url_;
 };
 
-Result<> print_word_part(OfficePackage& package, const std::string& part, std::FILE* out) {
+Result<> print_word_part(OfficePackage& package, const std::string& part, WordOutline& outline, std::FILE* out) {
   const auto links = package.relationships(part);
   if (!links) return std::unexpected(links.error());
-  WordPrinter printer(*links, out);
+  WordPrinter printer(*links, outline, out);
   return package.read(part, {.open = std::bind_front(&WordPrinter::open, &printer),
                              .close = std::bind_front(&WordPrinter::close, &printer),
-                             .skips = is_unseen_in_word});
+                             .skips = std::bind_front(&WordPrinter::skips, &printer)});
 }
 
 }  // namespace
@@ -108,11 +107,13 @@ Result<> print_word_part(OfficePackage& package, const std::string& part, std::F
 Result<> print_word_text(OfficePackage& package, const std::string& main_part, std::FILE* out) {
   const auto links = package.relationships(main_part);
   if (!links) return std::unexpected(links.error());
-  if (Result<> printed = print_word_part(package, main_part, out); !printed) return printed;
+  Result<WordOutline> outline = WordOutline::read(package, *links);
+  if (!outline) return std::unexpected(outline.error());
+  if (Result<> printed = print_word_part(package, main_part, *outline, out); !printed) return printed;
   for (const std::string_view type : {"header", "footer", "footnotes", "endnotes", "comments"}) {
     for (const auto& [id, link] : *links) {
       if (link.type != type || !package.has(link.target)) continue;
-      if (Result<> printed = print_word_part(package, link.target, out); !printed) return printed;
+      if (Result<> printed = print_word_part(package, link.target, *outline, out); !printed) return printed;
     }
   }
   return {};

@@ -66,7 +66,17 @@ export function zip(members) {
 }
 
 export const paragraph = (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;
-export const docx = (body) => zip({ "word/document.xml": `<w:document><w:body>${body}</w:body></w:document>` });
+
+/** `parts` maps the type of each other part, such as "styles", to its content. */
+export function docx(body, parts = {}) {
+  const types = Object.keys(parts);
+  const links = types.map((type) => `<Relationship Id="${type}" Type="/${type}" Target="${type}.xml"/>`);
+  return zip({
+    "word/document.xml": `<w:document><w:body>${body}</w:body></w:document>`,
+    "word/_rels/document.xml.rels": `<Relationships>${links.join("")}</Relationships>`,
+    ...Object.fromEntries(types.map((type) => [`word/${type}.xml`, `<w:${type}>${parts[type]}</w:${type}>`])),
+  });
+}
 
 /** `sheets` maps each name to its rows, as XML. `more` are other members of the zip. */
 export function xlsx(sheets, more = {}) {

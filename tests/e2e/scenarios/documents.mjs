@@ -17,11 +17,38 @@ async function sent(w, name, bytes) {
 
 const cell = (text, properties = "") => `<w:tc><w:tcPr>${properties}</w:tcPr>${paragraph(text)}</w:tc>`;
 const CONTRACT = docx(
-  `<w:p><w:pPr><w:pStyle w:val="Heading2"/><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>合同</w:t></w:r></w:p>
+  `<w:p><w:pPr><w:outlineLvl w:val="1"/><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>合同</w:t></w:r></w:p>
    <w:p><w:r><w:t>Pay R&amp;</w:t></w:r><w:r><w:t xml:space="preserve">D in </w:t></w:r>
      <w:del><w:r><w:delText>60</w:delText></w:r></w:del><w:ins><w:r><w:t>30 days</w:t></w:r></w:ins></w:p>
    <w:tbl><w:tr>${cell("Item", '<w:gridSpan w:val="2"/>')}${cell("Sum")}</w:tr>
      <w:tr>${cell("a|b")}${cell("")}${cell("12")}</w:tr></w:tbl>`,
+);
+const clause = (properties, text) => `<w:p><w:pPr>${properties}</w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`;
+const listed = (list, level) => `<w:numPr><w:ilvl w:val="${level}"/><w:numId w:val="${list}"/></w:numPr>`;
+const level = (at, format, pattern, more = "") =>
+  `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="${format}"/>${more}<w:lvlText w:val="${pattern}"/></w:lvl>`;
+const CLAUSES = docx(
+  [
+    clause('<w:pStyle w:val="a3"/>', "Price"),
+    clause(`${listed(1, 1)}<w:rPr><w:del/></w:rPr>`, ""),
+    clause(listed(1, 1), "Net"),
+    clause(listed(1, 2), "first"),
+    clause(listed(1, 2), "second"),
+    clause('<w:pStyle w:val="1"/>', "Term"),
+    clause(listed(1, 1), "A year"),
+    clause(listed(1, 3), "note"),
+    clause(listed(2, 0), "Annex"),
+    clause(`<w:pStyle w:val="1"/>${listed(0, 0)}`, "Signed"),
+  ].join(""),
+  {
+    styles: `<w:style w:styleId="1">${listed(1, 0)}<w:outlineLvl w:val="0"/></w:style>
+      <w:style w:styleId="a3"><w:basedOn w:val="1"/></w:style>`,
+    numbering: `<w:abstractNum w:abstractNumId="5">${level(0, "chineseCountingThousand", "第%1条")}
+        ${level(1, "decimal", "%1.%2", "<w:isLgl/>")}${level(2, "lowerRoman", "(%3)")}${level(3, "bullet", "o")}
+      </w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="5"/></w:num>
+      <w:num w:numId="2"><w:abstractNumId w:val="5"/>
+        <w:lvlOverride w:ilvl="0"><w:startOverride w:val="21"/></w:lvlOverride></w:num>`,
+  },
 );
 const ACCOUNTS = xlsx(
   {
@@ -52,6 +79,11 @@ export default {
         "合同.docx",
         CONTRACT,
         /## 合同\nPay R&D in 30 days\n\| Item \| {2}\| Sum \|\n\| a\\\|b \| {2}\| 12 \|/,
+      ],
+      "a Word file with numbered clauses": [
+        "a.docx",
+        CLAUSES,
+        /# 第一条 Price\n +1\.1 Net\n +\(i\) first\n +\(ii\) second\n# 第二条 Term\n +2\.1 A year\n +- note\n第二十一条 Annex\n# Signed/,
       ],
       "an Excel file with no ending": [
         "accounts",
