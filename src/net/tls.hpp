@@ -1,7 +1,6 @@
 // TLS for clients. Use from the event loop only, but for the handshake.
-// It is not Asio's ssl::stream for two reasons, which tests/bench/tls.cpp measures. OpenSSL works on the socket itself
-// and frees its buffers between records, so a waiting connection holds 24 KB rather than 108 KB. And the handshake can
-// run on a worker, so it takes 0.1 ms of the loop's time rather than 3 ms.
+// Unlike in Asio's ssl::stream, OpenSSL works on the socket itself and frees its buffers between records, and the
+// handshake can run on a worker. tests/bench/tls.cpp measures what that saves.
 #pragma once
 
 #include <memory>
