@@ -31,10 +31,10 @@ bool start_together(const queue::Wake& first, const queue::Wake& later, config::
 }  // namespace
 
 bool can_join(const queue::Wake& first, const queue::Wake& later) {
-  // A message that wants history must not be answered in a turn for one that was given none.
-  if (first.fresh && !first.message.empty()) return false;
-  return first.purpose != reset_purpose && first.purpose != compact_purpose && later.purpose.empty() && !later.fresh &&
-         answered_in_one_place(first, later) && later.quiet == first.quiet && later.model == first.model;
+  // A message that wants history is not answered in a turn that has none, nor the other way round.
+  return first.policy().join == queue::TurnPolicy::Join::messages && later.kind == queue::WakeKind::message &&
+         first.sees_history() && later.sees_history() && answered_in_one_place(first, later) &&
+         later.quiet == first.quiet && later.model == first.model;
 }
 
 std::vector<queue::Item> next_batch(std::vector<queue::Item> open, config::QueueMode mode) {

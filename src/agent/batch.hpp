@@ -8,10 +8,6 @@
 
 namespace crewd::agent {
 
-/// Wakes that act on the session itself, in their place in its queue.
-inline constexpr std::string_view reset_purpose = "reset";
-inline constexpr std::string_view compact_purpose = "compact";
-
 /// Whether a later wake can share the turn that `first` began.
 [[nodiscard]] bool can_join(const queue::Wake& first, const queue::Wake& later);
 

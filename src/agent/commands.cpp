@@ -2,7 +2,6 @@
 #include "crewd/agent/runner.hpp"
 #include "crewd/base/text.hpp"
 
-#include "batch.hpp"
 #include "input.hpp"
 
 namespace crewd::agent {
@@ -11,11 +10,11 @@ namespace {
 using intake::Invocation;
 
 /// The command's own wake, to act on the session when its place in the queue comes.
-Result<bool> add_in_order(store::Transaction& tx, queue::Inbox& inbox, const Invocation& call, std::string_view purpose,
+Result<bool> add_in_order(store::Transaction& tx, queue::Inbox& inbox, const Invocation& call, queue::WakeKind kind,
                           std::string text) {
   queue::Wake wake = call.wake;
-  if (!purpose.empty()) wake.key += fmt::format(":{}", purpose);
-  wake.purpose = purpose;
+  wake.kind = kind;
+  if (kind != queue::WakeKind::message) wake.key += fmt::format(":{}", wake.policy().name);
   wake.text = std::move(text);
   return inbox.add(tx, wake);
 }
@@ -23,7 +22,8 @@ Result<bool> add_in_order(store::Transaction& tx, queue::Inbox& inbox, const Inv
 std::string start_afresh(store::Transaction& tx, const Invocation& call, const config::Snapshot& config,
                          queue::Inbox& inbox, Runner& runner) {
   if (runner.running().contains(call.wake.session)) runner.stop(tx, call.wake.session);
-  if (const auto added = add_in_order(tx, inbox, call, reset_purpose, ""); !added) return added.error().message;
+  if (const auto added = add_in_order(tx, inbox, call, queue::WakeKind::reset, ""); !added)
+    return added.error().message;
   if (call.argument.empty()) return "Started afresh. The earlier conversation stays in the transcript.";
 
   // One word is a model's name if it can be one; anything else is the first message.
@@ -34,7 +34,7 @@ std::string start_afresh(store::Transaction& tx, const Invocation& call, const c
     choose_model(tx, session_for(tx.db(), call.wake), model->ref());
     return fmt::format("Started afresh, with `{}`.", model->ref());
   }
-  const auto added = add_in_order(tx, inbox, call, "", call.argument);
+  const auto added = add_in_order(tx, inbox, call, queue::WakeKind::message, call.argument);
   return added ? "" : added.error().message;
 }
 
@@ -122,7 +122,7 @@ void add_session_commands(intake::Commands& commands, const config::Live& config
   commands.add({"model", "[name, list or default]", "show or change this thread's model",
                 [&](auto& tx, auto& call) { return change_model(tx, call, *config.get()); }});
   commands.add({"compact", "[what to keep]", "summarise the older part of the context", [&](auto& tx, auto& call) {
-                  const auto added = add_in_order(tx, inbox, call, compact_purpose, call.argument);
+                  const auto added = add_in_order(tx, inbox, call, queue::WakeKind::compact, call.argument);
                   return added ? std::string() : added.error().message;
                 }});
 }

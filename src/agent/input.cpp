@@ -203,7 +203,7 @@ class Narrator {
 }  // namespace
 
 bool follows_chat(const Turn& turn, const queue::Wake& wake) {
-  if (turn.session.is_subagent() || (wake.fresh && wake.message.empty())) return false;
+  if (turn.session.is_subagent() || (!wake.sees_history() && wake.message.empty())) return false;
   return !wake.message.empty() || turn.session.key.ends_with(":thread:" + wake.reply_to.thread);
 }
 
@@ -231,7 +231,7 @@ void begin_context(Workshop& workshop, Turn& turn, Context& context) {
     context.restart();
     session.heard = 0;
   }
-  if (turn.first().fresh) return context.shelve();
+  if (!turn.first().sees_history()) return context.shelve();
   context.unshelve();
 
   const config::Account* account = turn.config->find_account(turn.reply_to().account);
@@ -250,7 +250,7 @@ Task<model::Entry> compose_input(Workshop& workshop, Turn& turn, std::span<const
   input.text = co_await narrator.heading(wakes.back());
   if (follows_chat(turn, wakes.front())) {
     const std::string& thread = turn.reply_to().thread;
-    const bool shown = !turn.first().fresh;
+    const bool shown = turn.first().sees_history();
     if (shown && turn.session.heard == 0) {
       input.text += co_await narrator.channel_so_far(thread.empty() ? wakes.front().message : thread);
     }

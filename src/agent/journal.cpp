@@ -1,9 +1,13 @@
 #include "journal.hpp"
 
+#include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/queue/courier.hpp"
+
+#include "batch.hpp"
+#include "input.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -13,7 +17,13 @@ using queue::Ending;
 /// Tools bound their own results well below this, but a listing's bounds multiply.
 constexpr std::size_t longest_tool_result = std::size_t{1} << 20;
 
-bool is_posted(const Turn& turn) { return !turn.first().quiet && !turn.reply_to().conversation.empty(); }
+/// Whether the model has asked that this reply be dropped. A person who has joined the turn gets it all the same.
+bool is_withheld(const Turn& turn, std::string_view text) {
+  using enum queue::TurnPolicy::Post;
+  const auto post = turn.attended() ? reply : turn.first().policy().post;
+  return (post == unless_all_clear && chat::is_all_clear(text)) ||
+         (post == unless_skipped && chat::steers_with(text, "ANNOUNCE_SKIP"));
+}
 
 std::string draft_key(const Turn& turn) { return turn.key() + ":draft"; }
 
@@ -36,10 +46,8 @@ Journal::Journal(Workshop& workshop, Turn& turn, bool resumed, std::function<voi
       steps_(turn.first().steps) {
   ++turn.session.turns;
   const auto channel = workshop.channels.find(turn.reply_to().account);
-  if (!channel || !is_posted(turn)) {
-    for (TurnObserver* observer : workshop.observers) {
-      if (!activity_) activity_ = observer->watch(turn);
-    }
+  if (!channel || !turn.first().is_posted()) {
+    if (turn.first().kind == queue::WakeKind::http && workshop.watch_call) activity_ = workshop.watch_call(turn);
     return;
   }
   const config::Agent* agent = turn.agent();
@@ -52,6 +60,24 @@ Journal::Journal(Workshop& workshop, Turn& turn, bool resumed, std::function<voi
        .since = turn.first().added_at});
 }
 
+Task<> Journal::add_input(std::span<const queue::Item> wakes) {
+  auto input = co_await compose_input(workshop_, turn_, wakes);
+  if (reply_is_private_) input.text += "\n[Nobody sees your reply here. To speak, send it with `message`.]";
+  context_.append(std::move(input), workshop_.clock.now());
+}
+
+std::vector<queue::Item> Journal::new_messages() const {
+  // Before its first step a turn has just been given all that there was.
+  if (steps_ == 0 && !turn_.first().taken) return {};
+  return steering(workshop_.inbox.open(turn_.session.key), turn_.wakes, turn_.config->turns.queue_mode);
+}
+
+Task<> Journal::take_new_messages() {
+  const auto more = new_messages();
+  turn_.wakes.insert(turn_.wakes.end(), more.begin(), more.end());
+  if (!more.empty()) co_await add_input(more);
+}
+
 void Journal::add_reply(model::Entry reply, const model::Usage& usage) {
   ++steps_;
   turn_.session.context_tokens = usage.prompt() + usage.output;
@@ -60,15 +86,19 @@ void Journal::add_reply(model::Entry reply, const model::Usage& usage) {
   context_.append(std::move(reply), workshop_.clock.now());
 }
 
-Task<> Journal::commit(const store::Change& rest) {
+void Journal::tell_observers(store::Transaction& tx, const std::function<void(TurnObserver&)>& hook) {
+  for (TurnObserver* observer : workshop_.observers) tx.contain("observing a turn", [&] { hook(*observer); });
+}
+
+Task<> Journal::commit(const store::Change& rest, std::span<const model::ToolCall> new_calls) {
   co_await workshop_.writer.commit([&](store::Transaction& tx) {
     Session& session = turn_.session;
     session.id = save_session(tx, session);
     context_.save(tx);
     work::share(tx, turn_.wakes);
-    for (const Spent& spent : spent_) {
-      record_spent(tx, session.id, session.agent, spent);
-      for (TurnObserver* observer : workshop_.observers) observer->after_model(tx, turn_, spent);
+    for (const Spent& spent : spent_) record_spent(tx, session.id, session.agent, spent);
+    if (!spent_.empty() || !new_calls.empty()) {
+      tell_observers(tx, [&](TurnObserver& observer) { observer.after_model(tx, turn_, {spent_, new_calls}); });
     }
     rest(tx);
   });
@@ -78,16 +108,12 @@ Task<> Journal::commit(const store::Change& rest) {
 }
 
 Task<> Journal::save() {
-  co_await commit([&](store::Transaction& tx) {
-    workshop_.inbox.progress(tx, turn_.wakes, steps_);
-    for (TurnObserver* observer : workshop_.observers) {
-      tx.contain("observing calls", [&] { observer->before_tools(tx, turn_, context_.open_calls()); });
-    }
-  });
+  co_await commit([&](store::Transaction& tx) { workshop_.inbox.progress(tx, turn_.wakes, steps_); },
+                  context_.open_calls());
 }
 
 Task<> Journal::announce(std::string topic, std::string text) {
-  if (!is_posted(turn_) || turn_.session.is_subagent()) co_return;
+  if (!turn_.first().is_posted() || turn_.session.is_subagent()) co_return;
   const queue::Outgoing notice{.key = fmt::format("{}:{}", turn_.key(), topic),
                                .to = turn_.reply_to(),
                                .text = std::move(text),
@@ -106,9 +132,7 @@ Task<bool> Journal::save_result(const model::ToolCall& call, ToolResult result) 
     }
     line.entry = result_entry(call, last);
     save_line(tx, turn_.session.id, line);
-    for (TurnObserver* observer : workshop_.observers) {
-      tx.contain("observing a tool", [&] { observer->after_tool(tx, turn_, call, line.entry); });
-    }
+    tell_observers(tx, [&](TurnObserver& observer) { observer.after_tool(tx, turn_, call, line.entry); });
     ended = last.ends_turn;
     if (!ended) return workshop_.inbox.progress(tx, turn_.wakes, steps_);
 
@@ -129,8 +153,9 @@ Task<> Journal::finish_with_notice(Ending ending, std::string text) {
   return close(outcome_of(ending, std::move(text), true));
 }
 
-Task<> Journal::finish_with_fault(const model::Fault& fault) {
+Task<> Journal::give_up(const model::Fault& fault) {
   using enum model::Failure;
+  log::warn("{}: {}", turn_.session.key, fault.message);
   Outcome outcome = outcome_of(Ending::failed, fault.message, true);
   outcome.needs_repair = fault.kind == auth || fault.kind == billing || fault.kind == unusable;
   return close(std::move(outcome));
@@ -151,7 +176,10 @@ Outcome Journal::outcome_of(Ending ending, std::string text, bool notice) {
   const std::string visible = chat::visible_text(text);
   if (ending == Ending::answered && visible.empty()) ending = Ending::silent;
   // Whoever stopped the turn has been told so already.
-  if (is_posted(turn_) && ending != Ending::stopped && (notice || !reply_is_private_)) reply.text = visible;
+  if (turn_.first().is_posted() && ending != Ending::stopped &&
+      (notice || (!reply_is_private_ && !is_withheld(turn_, text)))) {
+    reply.text = visible;
+  }
   if (activity_ && activity_->end_preview()) {
     reply.draft = draft_key(turn_);
     reply.draft_since = turn_.first().added_at;
@@ -160,19 +188,16 @@ Outcome Journal::outcome_of(Ending ending, std::string text, bool notice) {
 }
 
 void Journal::conclude(store::Transaction& tx, Outcome outcome) {
-  for (TurnObserver* observer : workshop_.observers) {
-    tx.contain("reviewing a turn", [&] { observer->review(tx, turn_, outcome); });
-  }
+  tell_observers(tx, [&](TurnObserver& observer) { outcome = observer.review(tx, turn_, outcome); });
   queue::Outgoing& reply = outcome.reply;
   const config::Account* account = turn_.config->find_account(reply.to.account);
   if (account != nullptr && !account->response_prefix.empty() && !reply.text.empty()) {
     reply.text = account->response_prefix + " " + reply.text;
   }
   if (!reply.text.empty() || !reply.draft.empty()) workshop_.outbox.add(tx, reply);
+  for (const queue::Outgoing& post : outcome.follow_ups) workshop_.outbox.add(tx, post);
   workshop_.inbox.finish(tx, turn_.wakes, outcome.ending, started_at_, reply.text.empty() ? "" : reply.key);
-  for (TurnObserver* observer : workshop_.observers) {
-    tx.contain("following up a turn", [&] { observer->finished(tx, turn_, outcome); });
-  }
+  tell_observers(tx, [&](TurnObserver& observer) { observer.finished(tx, turn_, outcome); });
 }
 
 }  // namespace crewd::agent

@@ -25,6 +25,13 @@ class Journal {
   void keep_reply_private() { reply_is_private_ = true; }
   [[nodiscard]] int steps() const { return steps_; }
 
+  /// Adds what the model is told of these wakes of the turn to the context.
+  Task<> add_input(std::span<const queue::Item> wakes);
+  /// The messages that wait to join the turn.
+  [[nodiscard]] std::vector<queue::Item> new_messages() const;
+  /// Adds them to the turn and its context. No call may be open.
+  Task<> take_new_messages();
+
   void add_spent(Spent spent) { spent_.push_back(std::move(spent)); }
   void add_reply(model::Entry reply, const model::Usage& usage);
   /// Stores everything so far.
@@ -37,10 +44,14 @@ class Journal {
   Task<> finish(queue::Ending ending, std::string text);
   /// Ends the turn with words of the daemon's own.
   Task<> finish_with_notice(queue::Ending ending, std::string text);
-  Task<> finish_with_fault(const model::Fault& fault);
+  /// The same for a failure, which is also logged.
+  Task<> give_up(std::string why) { return give_up(model::Fault{model::Failure::rejected, std::move(why)}); }
+  Task<> give_up(const model::Fault& fault);
 
  private:
-  Task<> commit(const store::Change& rest);
+  /// An observer's fault undoes only its own writes.
+  void tell_observers(store::Transaction& tx, const std::function<void(TurnObserver&)>& hook);
+  Task<> commit(const store::Change& rest, std::span<const model::ToolCall> new_calls = {});
   Task<> close(Outcome outcome);
   [[nodiscard]] Outcome outcome_of(queue::Ending ending, std::string text, bool notice);
   void conclude(store::Transaction& tx, Outcome outcome);

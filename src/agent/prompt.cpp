@@ -6,13 +6,7 @@
 
 namespace crewd::agent {
 
-Result<RoleFiles> role_files_for(const Turn& turn, std::span<TurnObserver* const> observers) {
-  const auto check = [&](const fs::path& link, const fs::path& target) -> Result<> {
-    for (TurnObserver* observer : observers) {
-      if (auto verdict = observer->check_link(link, target)) return *verdict;
-    }
-    return fail("{} is a link out of the workspace", link.string());
-  };
+Result<RoleFiles> role_files_for(const Turn& turn, const LinkCheck& check) {
   const RoleScope scope = turn.session.is_subagent() ? RoleScope::subagent
                           : turn.session.at_home     ? RoleScope::whole
                                                      : RoleScope::without_memory;
@@ -47,7 +41,7 @@ std::string system_prompt(const Turn& turn, const RoleFiles& files, std::span<Tu
         "stay silent.\n";
   }
   prompt += '\n';
-  for (TurnObserver* observer : observers) observer->extend_prompt(turn, prompt);
+  for (TurnObserver* observer : observers) prompt += observer->prompt(turn);
   if (session.is_subagent()) return mask_secrets(std::move(prompt));
 
   if (!prompt.ends_with("\n\n")) prompt += "\n\n";

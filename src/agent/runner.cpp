@@ -6,7 +6,7 @@
 
 #include "batch.hpp"
 #include "input.hpp"
-#include "turn_loop.hpp"
+#include "run_turn.hpp"
 
 namespace crewd::agent {
 namespace {

@@ -98,7 +98,7 @@ Runner::Stoppage Runner::stop_work(store::Transaction& tx, std::vector<Work> her
     if (waiting.contains(session) && !workshop_.inbox.has_open(session)) {
       queue::Wake wake = work::wake_for(own.back());
       wake.key = "stop:" + random_id();
-      wake.purpose = "stop";
+      wake.kind = queue::WakeKind::stop;
       workshop_.inbox.add(tx, wake).value();
     }
     stopped.here |= stop(tx, session);

@@ -87,7 +87,6 @@ struct Board::Parts {
 Board::Board(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& crew_tasks)
     : parts_(std::make_unique<Parts>(config, workshop, timers, crew_tasks)) {
   Parts& parts = *parts_;
-  workshop.observers.push_back(&parts.observer);
   for (const Role role : {Role::planner, Role::executor, Role::reviewer, Role::patrol}) {
     workshop.tools.add(make_board_tool(*this, role));
   }
@@ -108,6 +107,8 @@ Board::Board(const config::Live& config, agent::Workshop& workshop, queue::Timer
 }
 
 Board::~Board() = default;
+
+agent::TurnObserver& Board::observer() { return parts_->observer; }
 
 void Board::share_folders(permissions::Boundaries& boundaries) {
   boundaries.extend([this](const agent::Turn& turn, permissions::Boundary& boundary) {

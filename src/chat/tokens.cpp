@@ -4,6 +4,7 @@
 #include <array>
 
 #include "crewd/base/text.hpp"
+#include "crewd/base/words.hpp"
 
 namespace crewd::chat {
 namespace {
@@ -97,6 +98,15 @@ std::string visible_so_far(std::string_view reply) {
   const auto last_word = text.find_last_of(" \n");
   const auto kept = last_word == std::string::npos ? 0 : last_word;
   return may_grow_into_word(std::string_view(text).substr(kept)) ? std::string(trim(text.substr(0, kept))) : text;
+}
+
+bool steers_with(std::string_view reply, std::string_view word) {
+  return upper(reply).contains(word) && !upper(visible_text(reply)).contains(word);
+}
+
+bool is_all_clear(std::string_view reply) {
+  constexpr std::size_t longest_remark = 300;
+  return steers_with(reply, "HEARTBEAT_OK") && count_characters(visible_text(reply)) <= longest_remark;
 }
 
 }  // namespace crewd::chat

@@ -47,7 +47,6 @@ struct Protocol::Parts {
 Protocol::Protocol(Scope& scope, const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
                    queue::Timers& timers, intake::Intake& intake, Tasks& tasks)
     : parts_(std::make_unique<Parts>(scope, config, workshop, runner, timers, intake, tasks)) {
-  workshop.observers.push_back(&parts_->observer);
   workshop.tools.add(make_task_tool(tasks, parts_->steps, parts_->moderator, workshop.outbox));
   workshop.tools.add(make_delegate_tool(parts_->delegations));
   tasks.on_saved([this](store::Transaction& tx, const TaskRecord& task) {
@@ -56,6 +55,8 @@ Protocol::Protocol(Scope& scope, const config::Live& config, agent::Workshop& wo
 }
 
 Protocol::~Protocol() = default;
+
+agent::TurnObserver& Protocol::observer() { return parts_->observer; }
 
 void Protocol::follow(permissions::Audit& audit, permissions::Boundaries& boundaries) {
   audit.on_recorded([this](store::Transaction& tx, const agent::Turn& turn, const permissions::Action& /*action*/) {

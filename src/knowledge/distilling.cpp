@@ -39,7 +39,7 @@ queue::Wake distilling_wake(const config::Snapshot& config, const std::string& o
                                        .reply_to = waiting.thread}
                          : agent::wake_in(config, officer, waiting.thread);
   wake.key = copy_key(closeout.id);
-  wake.purpose = crew::distil_purpose;
+  wake.kind = queue::WakeKind::knowledge;
   wake.data = std::to_string(closeout.id);
   wake.text = fmt::format(
       "{} closed a task with signal {}. Store what others can reuse with `knowledge`: two entries at most, or none. "
@@ -107,9 +107,8 @@ void Distilling::wake_for_next(store::Transaction& tx) {
   }
 }
 
-void Distilling::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& /*outcome*/) {
-  if (turn.first().purpose != crew::distil_purpose) return;
-  stop_waiting(tx, to_integer(turn.first().data).value_or(0));
+void Distilling::distilled(store::Transaction& tx, const queue::Wake& wake) {
+  stop_waiting(tx, to_integer(wake.data).value_or(0));
   wake_for_next(tx);
 }
 

@@ -7,13 +7,14 @@
 
 namespace crewd::knowledge {
 
-class Distilling final : public agent::TurnObserver {
+class Distilling {
  public:
   Distilling(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, crew::Tasks& tasks);
 
   /// Stops an agent's own copy of a closeout that is already in the officer's channel.
   void posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) const;
-  void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
+  /// The officer's turn for this wake has ended.
+  void distilled(store::Transaction& tx, const queue::Wake& wake);
 
  private:
   void pass_on(store::Transaction& tx, const crew::Closeout& closeout);

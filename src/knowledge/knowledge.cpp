@@ -1,7 +1,5 @@
 #include "crewd/knowledge/knowledge.hpp"
 
-#include "crewd/schedules/scheduler.hpp"
-
 #include "distilling.hpp"
 #include "knowledge_tool.hpp"
 
@@ -12,12 +10,12 @@ constexpr Duration between_file_checks = 5s;
 constexpr Duration longest_wait_for_index = 250ms;
 
 /// Shows a new task's first turn the lessons that match it.
-class Recall final : public agent::TurnObserver {
+class Recall {
  public:
   Recall(Scope& scope, Clock& clock, store::Database& db, const config::Live& config, LessonIndex& index)
       : scope_(scope), clock_(clock), db_(db), config_(config), index_(index) {}
 
-  Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override {
+  Task<> add_lessons(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
     if (!starts_task(turn, wake)) co_return;
     co_await notice_edits();
     if (db_.integer("SELECT 1 FROM crew_lessons") == 0) co_return;
@@ -29,11 +27,9 @@ class Recall final : public agent::TurnObserver {
 
  private:
   [[nodiscard]] bool starts_task(const agent::Turn& turn, const queue::Item& wake) const {
-    const bool routine = wake.purpose == schedules::heartbeat_purpose || wake.purpose == crew::distil_purpose ||
-                         wake.purpose == crew::review_purpose;
-    if (routine || wake.id != turn.first().id) return false;
+    if (!wake.policy().recalls_lessons || wake.id != turn.first().id) return false;
     // The count of turns includes this one. A later task in the same session follows a closed one, or `/new`.
-    if (turn.session.turns <= 1 || wake.fresh) return true;
+    if (turn.session.turns <= 1 || !wake.sees_history()) return true;
     if (wake.origin != queue::Origin::person) return false;
     const auto task = crew::latest_task(db_, turn.session.key);
     return (task && !task->under_way() && task->updated_at >= turn.session.updated_at) ||
@@ -73,14 +69,20 @@ struct Knowledge::Parts {
 Knowledge::Knowledge(Scope& scope, const config::Live& config, agent::Workshop& workshop, crew::Tasks& tasks,
                      permissions::Boundaries& boundaries, tools::Messaging& messaging)
     : parts_(std::make_unique<Parts>(scope, config, workshop, tasks)) {
-  workshop.observers.push_back(&parts_->recall);
-  workshop.observers.push_back(&parts_->distilling);
   workshop.tools.add(make_knowledge_tool(workshop.writer.db(), parts_->index, boundaries));
   messaging.on_post(
       [this](auto& tx, const auto& turn, tools::Posting& posting) { parts_->distilling.posting(tx, turn, posting); });
 }
 
 Knowledge::~Knowledge() = default;
+
+Task<> Knowledge::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
+  return parts_->recall.add_lessons(turn, wake, input);
+}
+
+void Knowledge::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& /*outcome*/) {
+  if (turn.first().kind == queue::WakeKind::knowledge) parts_->distilling.distilled(tx, turn.first());
+}
 
 Task<> Knowledge::refresh() { return parts_->index.refresh(); }
 

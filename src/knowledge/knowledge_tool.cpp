@@ -24,7 +24,7 @@ std::string line_at(const Json& arguments, std::initializer_list<std::string_vie
 
 /// The closeout that the turn is about, else its task, else who wrote it.
 std::string source_of(store::Database& db, const agent::Turn& turn) {
-  const bool distils = turn.first().purpose == crew::distil_purpose;
+  const bool distils = turn.first().kind == queue::WakeKind::knowledge;
   if (const auto closeout =
           distils ? crew::find_closeout(db, to_integer(turn.first().data).value_or(0)) : std::nullopt) {
     return fmt::format("{}'s closeout \"{}\", TID:{}", closeout->agent, excerpt(closeout->title, 200), closeout->tid);

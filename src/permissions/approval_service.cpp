@@ -177,7 +177,7 @@ void ApprovalService::wake_agent(store::Transaction& tx, const Approval& approva
                          .work = asked.work,
                          .text = news_of(approval),
                          .from_owner = asked.from_owner,
-                         .purpose = std::string(approval_purpose),
+                         .kind = queue::WakeKind::approval,
                          .data = std::to_string(approval.id),
                          .quiet = asked.quiet,
                          .model = asked.model,
@@ -188,7 +188,7 @@ void ApprovalService::wake_agent(store::Transaction& tx, const Approval& approva
 }
 
 Task<> ApprovalService::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
-  if (wake.purpose != approval_purpose) co_return;
+  if (wake.kind != queue::WakeKind::approval) co_return;
   std::optional<Approval> approval = find_approval(workshop_.writer.db(), to_integer(wake.data).value_or(0));
   if (!approval) co_return;
   if (approval->stage == Stage::approved || approval->stage == Stage::started) {

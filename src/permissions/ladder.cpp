@@ -20,7 +20,6 @@ Ladder::Ladder(const config::Live& config, agent::Workshop& workshop, agent::Run
                intake::Commands& commands)
     : parts_(std::make_unique<Parts>(workshop, timers)) {
   Parts& parts = *parts_;
-  workshop.observers.push_back(&parts.approvals);
   add_approval_commands(commands, config, workshop.writer.db(), parts.approvals, parts.cards);
   runner.on_stop(
       [&parts](store::Transaction& tx, const std::string& session) { parts.approvals.withdraw(tx, session); });
@@ -30,6 +29,8 @@ Ladder::Ladder(const config::Live& config, agent::Workshop& workshop, agent::Run
 }
 
 Ladder::~Ladder() = default;
+
+agent::TurnObserver& Ladder::observer() { return parts_->approvals; }
 
 Boundaries& Ladder::boundaries() { return parts_->boundaries; }
 

@@ -10,7 +10,7 @@
 
 namespace crewd::queue {
 
-BOOST_DESCRIBE_STRUCT(Wake, (), (key, agent, session, reply_to, origin, sender, hops, text, purpose))
+BOOST_DESCRIBE_STRUCT(Wake, (), (key, agent, session, reply_to, origin, sender, hops, text))
 BOOST_DESCRIBE_STRUCT(Item, (Wake),
                       (id, added_at, heard, taken, steps, recoveries, ending, started_at, finished_at, reply))
 
@@ -43,14 +43,17 @@ std::string encode_details(const Wake& wake) {
 }
 
 struct StoredItem : Item {
+  std::string purpose;
   Json details;
 };
-BOOST_DESCRIBE_STRUCT(StoredItem, (Item), (details))
+BOOST_DESCRIBE_STRUCT(StoredItem, (Item), (purpose, details))
 
 std::optional<Item> next_item(store::Rows& rows) {
   auto item = rows.next<StoredItem>();
-  if (item) for_each_detail(*item, [&](const char* key, auto& value) { decode(member(item->details, key), value); });
-  if (item && item->timeout == 0ms) item->timeout.reset();
+  if (!item) return std::nullopt;
+  item->kind = wake_kind_named(item->purpose);
+  for_each_detail(*item, [&](const char* key, auto& value) { decode(member(item->details, key), value); });
+  if (item->timeout == 0ms) item->timeout.reset();
   return item;
 }
 
@@ -97,6 +100,7 @@ Result<bool> Inbox::add(store::Transaction& tx, Wake wake) {
   wake.work = *work;
   tx.insert("inbox", wake,
             {{"text", mask_secrets(wake.text)},
+             {"purpose", wake.policy().name},
              {"details", encode_details(wake)},
              {"added_at", tx.now()},
              {"heard", history_.latest_sequence()}});

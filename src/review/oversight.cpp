@@ -25,7 +25,6 @@ std::string run_review_command(Oversight& oversight, store::Transaction& tx, con
 
 }  // namespace
 
-/// As an observer it comes after the tasks' own, so that an S task's review takes in the edits of the same turn.
 struct Oversight::Parts final : agent::TurnObserver {
   Parts(const config::Live& live, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& tasks,
         permissions::Audit& audit, RunsCommands runs_commands)
@@ -36,7 +35,7 @@ struct Oversight::Parts final : agent::TurnObserver {
 
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override {
     updates.conclude(tx, turn);
-    if (turn.first().purpose == crew::review_purpose || (turn.agent() != nullptr && turn.agent()->role == "ops")) {
+    if (turn.first().kind == queue::WakeKind::review || (turn.agent() != nullptr && turn.agent()->role == "ops")) {
       reviews.hear(tx, turn, outcome);
     }
   }
@@ -50,8 +49,7 @@ Oversight::Oversight(const config::Live& config, agent::Workshop& workshop, queu
                      intake::Commands& commands, crew::Tasks& tasks, permissions::Audit& audit,
                      permissions::Boundaries& boundaries, RunsCommands runs_commands)
     : parts_(std::make_unique<Parts>(config, workshop, timers, tasks, audit, std::move(runs_commands))) {
-  workshop.observers.insert(workshop.observers.begin(), &parts_->updates);
-  workshop.observers.push_back(parts_.get());
+  workshop.check_link = std::bind_front(&SelfUpdates::check_link, &parts_->updates);
   workshop.tools.add(make_review_tool(workshop.writer.db(), parts_->reviews, workshop.outbox));
   boundaries.extend([&db = workshop.writer.db()](const agent::Turn& turn, permissions::Boundary& boundary) {
     if (turn.agent() == nullptr || turn.agent()->role != "ops") return;
@@ -68,6 +66,9 @@ Oversight::Oversight(const config::Live& config, agent::Workshop& workshop, queu
 }
 
 Oversight::~Oversight() = default;
+
+agent::TurnObserver& Oversight::self_updates() { return parts_->updates; }
+agent::TurnObserver& Oversight::reviews() { return *parts_; }
 
 void Oversight::follow(tools::Messaging& messaging) {
   ReviewService& reviews = parts_->reviews;

@@ -141,7 +141,7 @@ void ReviewService::wake_reviewer(store::Transaction& tx, const queue::OutboxRow
                           {request.to.account, request.to.conversation, request.message});
   }
   wake.key = request.key;
-  wake.purpose = crew::review_purpose;
+  wake.kind = queue::WakeKind::review;
   wake.text = fmt::format("{}\n\n{}", review->request, review_instructions);
   if (const auto woken = inbox_.add(tx, wake); !woken) return ask_owner(tx, *review, woken.error().message);
   work::share(tx, work::latest_in(tx.db(), wake.session), work::latest_in(tx.db(), review->author_session));
@@ -188,7 +188,7 @@ void ReviewService::hear(store::Transaction& tx, const agent::Turn& turn, const 
            .work = turn.first().work,
            .text = fmt::format("Review {} is not complete. It lacks: {}. Give that, and end with the verdict.",
                                review->id, owed),
-           .purpose = std::string(crew::review_purpose)});
+           .kind = queue::WakeKind::review});
   if (!woken) ask_owner(tx, *review, woken.error().message);
 }
 
@@ -277,7 +277,7 @@ void ReviewService::tell_author(store::Transaction& tx, const Review& review, co
                       .reply_to = review.thread,
                       .work = work::current_in(tx.db(), review.author_session),
                       .text = fmt::format("{} asks you to revise your {}.\n\n{}", review.reviewer, review.title, text),
-                      .purpose = "review.revise"});
+                      .kind = queue::WakeKind::review_revise});
 }
 
 }  // namespace crewd::review

@@ -77,10 +77,9 @@ void SelfUpdates::open_watch(store::Transaction& tx, const agent::Turn& turn, st
          {turn.session.key, turn.session.agent, calls, lingers});
 }
 
-void SelfUpdates::before_tools(store::Transaction& tx, const agent::Turn& turn,
-                               std::span<const model::ToolCall> calls) {
+void SelfUpdates::after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) {
   const auto writers =
-      std::ranges::count_if(calls, [&](const model::ToolCall& call) { return tools_.changes_files(call.name); });
+      std::ranges::count_if(step.calls, [&](const model::ToolCall& call) { return tools_.changes_files(call.name); });
   if (writers > 0) open_watch(tx, turn, writers, false);
 }
 
@@ -94,14 +93,15 @@ void SelfUpdates::after_tool(store::Transaction& tx, const agent::Turn& turn, co
          {lingers, turn.session.key});
 }
 
-void SelfUpdates::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) {
+agent::Outcome SelfUpdates::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
   if (watch_of(tx.db(), turn.session.key).value_or(false)) record_changes(tx, turn, "");
   const std::string reason = forms::read_self_update_reason(outcome.text);
-  if (reason.empty()) return;
+  if (reason.empty()) return outcome;
   for (RoleChange& change : changes_of_turn(tx.db(), turn.session.key, turn.key())) {
     change.reason = abridge(reason, longest_reason);
     write_change(tx, change);
   }
+  return outcome;
 }
 
 void SelfUpdates::conclude(store::Transaction& tx, const agent::Turn& turn) {

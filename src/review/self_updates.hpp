@@ -21,14 +21,12 @@ class SelfUpdates final : public agent::TurnObserver {
   SelfUpdates(const config::Live& config, const agent::Workshop& workshop, queue::Timers& timers,
               permissions::Audit& audit, Oversight::RunsCommands runs_commands, Done done);
 
-  std::optional<Result<>> check_link(const fs::path& link, const fs::path& target) override {
-    return links_(link, target);
-  }
-  void before_tools(store::Transaction& tx, const agent::Turn& turn, std::span<const model::ToolCall> calls) override;
+  /// An agent::LinkCheck.
+  Result<> check_link(const fs::path& link, const fs::path& target) { return links_(link, target); }
+  void after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) override;
   void after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
                   const model::Entry& result) override;
-  /// Must come before any other observer's, so that a closeout in the reply covers the edit.
-  void review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) override;
+  agent::Outcome review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) override;
   /// Hands the turn's changes to `done`, and ends its watch unless a command is still running.
   void conclude(store::Transaction& tx, const agent::Turn& turn);
 

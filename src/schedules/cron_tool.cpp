@@ -17,9 +17,8 @@ constexpr int runs_shown = 20;
 /// A job outlives the conversation and spends money, so it is not taken from a guest, nor at second hand. The
 /// gateway's other wakes are second hand too: a reminder or a review carries anyone's words.
 bool may_schedule(const agent::Turn& turn) {
-  return !turn.session.is_subagent() && std::ranges::all_of(turn.wakes, [](const queue::Item& wake) {
-    return wake.from_owner || wake.purpose == cron_purpose || wake.purpose == heartbeat_purpose;
-  });
+  return !turn.session.is_subagent() &&
+         std::ranges::all_of(turn.wakes, [](const queue::Item& wake) { return wake.from_owner || is_job(wake); });
 }
 
 template <class T>

@@ -7,7 +7,6 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
-#include "crewd/chat/tokens.hpp"
 #include "crewd/forms/markdown.hpp"
 #include "crewd/intake/zones.hpp"
 #include "crewd/review/role_links.hpp"
@@ -19,8 +18,6 @@ namespace {
 
 constexpr const char* checklist_file = agent::heartbeat_file;
 constexpr std::size_t max_checklist_bytes = std::size_t{256} << 10;
-constexpr std::size_t longest_remark = 300;
-constexpr std::string_view all_clear = "HEARTBEAT_OK";
 
 /// Empty when there is no such file.
 Result<std::optional<std::string>> read_checklist(store::Database& db, const config::Agent& owner) {
@@ -38,7 +35,7 @@ Result<std::string> heartbeat_text(store::Database& db, const config::Agent& age
   if (*checklist ? !forms::has_checklist(**checklist) : beat.prompt.empty())
     return fail("{} lists nothing.", checklist_file);
   std::string text = beat.prompt.empty() ? "Heartbeat: work through the checklist below." : beat.prompt;
-  text += fmt::format("\nIf nothing needs anyone's attention, answer only {}.", all_clear);
+  text += "\nIf nothing needs anyone's attention, answer only HEARTBEAT_OK.";
   if (*checklist) text += fmt::format("\n\n{}:\n{}", checklist_file, trim(**checklist));
   return text;
 }
@@ -76,11 +73,6 @@ chat::Address heartbeat_place(const config::Snapshot& config, store::Database& d
 }
 
 }  // namespace
-
-bool is_all_clear(std::string_view reply) {
-  const std::string rest = chat::visible_text(reply);
-  return reply.contains(all_clear) && !rest.contains(all_clear) && count_characters(rest) <= longest_remark;
-}
 
 bool is_within(const config::ActiveHours& hours, std::chrono::minutes time) {
   return hours.start <= hours.end ? hours.start <= time && time < hours.end : hours.start <= time || time < hours.end;

@@ -8,8 +8,6 @@
 
 namespace crewd::schedules {
 
-/// HEARTBEAT_OK at an edge, with no more than a short remark.
-[[nodiscard]] bool is_all_clear(std::string_view reply);
 [[nodiscard]] bool is_within(const config::ActiveHours& hours, std::chrono::minutes time_of_day);
 
 /// The error is why this beat is skipped. It reads the agent's HEARTBEAT.md.

@@ -250,7 +250,7 @@ JobRun Scheduler::start(store::Transaction& tx, const CronJob& job, JobRun run, 
   auto wake = wake_for(job, tx.now());
   if (!wake) return pass_over(tx, std::move(run), RunStatus::skipped, wake.error().message);
   wake->key = run.key;
-  wake->purpose = job.heartbeat ? heartbeat_purpose : cron_purpose;
+  wake->kind = job.heartbeat ? queue::WakeKind::heartbeat : queue::WakeKind::cron;
   wake->hops = hops;
   // A job that names a session was made to carry on from it.
   wake->fresh = (job.heartbeat || job.session.empty()) && !timer_gets_history(*config_.get()->context, tx.db(), *wake);
@@ -265,12 +265,9 @@ JobRun Scheduler::start(store::Transaction& tx, const CronJob& job, JobRun run, 
   return run;
 }
 
-void Scheduler::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) {
-  const std::string& purpose = turn.first().purpose;
-  if (purpose != heartbeat_purpose && purpose != cron_purpose) return;
+agent::Outcome Scheduler::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
   queue::Outgoing& reply = outcome.reply;
-  if (purpose == heartbeat_purpose && is_all_clear(outcome.text)) reply.text.clear();
-  if (!reply.notice || reply.text.empty()) return;
+  if (!is_job(turn.first()) || !reply.notice || reply.text.empty()) return outcome;
 
   // Nobody asked, so the notice has to say what it is about.
   const auto run = find_run(tx.db(), turn.first().key);
@@ -278,10 +275,11 @@ void Scheduler::review(store::Transaction& tx, const agent::Turn& turn, agent::O
   const auto limit = turn.first().timeout ? turn.first().timeout : turn.config->turns.timeout;
   if (timed_out && limit) outcome.text = fmt::format("It ran out of time after {}.", describe(*limit));
   reply.text = fmt::format("The scheduled job `{}` did not finish. {}", run ? run->job : "", outcome.text);
+  return outcome;
 }
 
 void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
-  if (turn.first().purpose != heartbeat_purpose && turn.first().purpose != cron_purpose) return;
+  if (!is_job(turn.first())) return;
   auto run = find_run(tx.db(), turn.first().key);
   if (!run) return;
   const agent::Totals spent = agent::session_totals(tx.db(), turn.session.id, turn.first().added_at);

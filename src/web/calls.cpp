@@ -7,17 +7,17 @@
 namespace crewd::web {
 namespace {
 
-constexpr std::string_view call_purpose = "http";
+constexpr std::string_view call_key_prefix = "http:";
 constexpr std::size_t call_id_digits = 24;
 constexpr std::int64_t most_open_calls = 1000;
 constexpr Duration calls_kept = 24h;
 constexpr Duration between_looks = 2s;
 
-std::string wake_key_of(std::string_view id) { return fmt::format("{}:{}", call_purpose, id); }
+std::string wake_key_of(std::string_view id) { return fmt::format("{}{}", call_key_prefix, id); }
 
 /// Empty for a turn that is no call.
 std::string call_of(const agent::Turn& turn) {
-  return turn.first().purpose == call_purpose ? turn.first().key.substr(call_purpose.size() + 1) : "";
+  return turn.first().kind == queue::WakeKind::http ? turn.first().key.substr(call_key_prefix.size()) : "";
 }
 
 /// The body, and the headers that say where it goes.
@@ -106,7 +106,7 @@ Result<CallRecord, Refusal> Calls::admit(store::Transaction& tx, const std::stri
 
 Result<> Calls::wake(store::Transaction& tx, const std::string& id, queue::Wake wake) {
   wake.key = wake_key_of(id);
-  wake.purpose = call_purpose;
+  wake.kind = queue::WakeKind::http;
   if (const auto added = inbox_.add(tx, wake); !added) return std::unexpected(added.error());
   return {};
 }
@@ -168,16 +168,17 @@ Task<Result<CallRecord, Refusal>> Calls::answer(std::string id, Onlooker onlooke
 }
 
 std::unique_ptr<chat::Activity> Calls::watch(const agent::Turn& turn) {
-  std::string id = call_of(turn);
-  return id.empty() ? nullptr : std::make_unique<Preview>(*this, std::move(id));
+  return std::make_unique<Preview>(*this, call_of(turn));
 }
 
-void Calls::after_model(store::Transaction& tx, const agent::Turn& turn, const agent::Spent& spent) {
+void Calls::after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) {
   const std::string id = call_of(turn);
   if (id.empty()) return;
-  tx.run(R"(UPDATE http_calls SET input = input + ?, output = output + ?, cache_read = cache_read + ?,
+  for (const agent::Spent& spent : step.spent) {
+    tx.run(R"(UPDATE http_calls SET input = input + ?, output = output + ?, cache_read = cache_read + ?,
                                   cache_write = cache_write + ? WHERE id = ?)",
-         {spent.usage.input, spent.usage.output, spent.usage.cache_read, spent.usage.cache_write, id});
+           {spent.usage.input, spent.usage.output, spent.usage.cache_read, spent.usage.cache_write, id});
+  }
 }
 
 void Calls::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {

@@ -42,8 +42,8 @@ class Calls final : public agent::TurnObserver {
   /// The call once its turn has ended well. The turn goes on whatever becomes of the wait.
   Task<Result<CallRecord, Refusal>> answer(std::string id, Onlooker onlooker = {});
 
-  [[nodiscard]] std::unique_ptr<chat::Activity> watch(const agent::Turn& turn) override;
-  void after_model(store::Transaction& tx, const agent::Turn& turn, const agent::Spent& spent) override;
+  [[nodiscard]] std::unique_ptr<chat::Activity> watch(const agent::Turn& turn);
+  void after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) override;
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
 
  private:

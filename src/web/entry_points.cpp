@@ -12,12 +12,14 @@ EntryPoints::EntryPoints(Routes& routes, Doorkeeper& door, const config::Live& c
                          const agent::Runner& runner, queue::Timers& timers)
     : calls_(std::make_unique<Calls>(workshop.clock, workshop.writer, workshop.inbox, runner)),
       hooks_(std::make_unique<Hooks>(routes, door, config, *calls_, timers)) {
-  workshop.observers.push_back(calls_.get());
+  workshop.watch_call = std::bind_front(&Calls::watch, calls_.get());
   add_completion_routes(routes, config, *calls_);
   add_context_route(routes, config, workshop.writer.db());
 }
 
 EntryPoints::~EntryPoints() = default;
+
+agent::TurnObserver& EntryPoints::observer() { return *calls_; }
 
 void EntryPoints::follow_config() { hooks_->follow_config(); }
 

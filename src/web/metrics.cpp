@@ -43,7 +43,6 @@ struct Metrics::Counts {
 Metrics::Metrics(Routes& routes, Scope& scope, const config::Live& config, intake::Intake& intake,
                  agent::Workshop& workshop, const agent::Runner& runner)
     : scope_(scope), config_(config), workshop_(workshop), runner_(runner), counts_(std::make_unique<Counts>()) {
-  workshop.observers.push_back(this);
   intake.on_decided([this](routing::Reason reason) {
     counts_->messages.add({{"decision", routing::name(reason)}});
     sample_lag();
@@ -75,18 +74,20 @@ Task<> Metrics::prepare(const agent::Turn& /*turn*/, const queue::Item& /*wake*/
   co_return;
 }
 
-void Metrics::after_model(store::Transaction& tx, const agent::Turn& turn, const agent::Spent& spent) {
-  tx.after_commit([this, agent = turn.session.agent, spent] {
-    const model::Usage& usage = spent.usage;
-    for (const auto& [kind, tokens] : {std::pair{"input", usage.input},
-                                       {"output", usage.output},
-                                       {"cache_read", usage.cache_read},
-                                       {"cache_write", usage.cache_write}}) {
-      counts_->tokens.add({{"agent", agent}, {"model", spent.model}, {"kind", kind}}, static_cast<double>(tokens));
-    }
-    if (spent.cost) counts_->cost.add({{"agent", agent}, {"model", spent.model}}, *spent.cost);
-    counts_->model_time.add({{"model", spent.model}}, in_seconds(spent.took));
-  });
+void Metrics::after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) {
+  for (const agent::Spent& spent : step.spent) {
+    tx.after_commit([this, agent = turn.session.agent, spent] {
+      const model::Usage& usage = spent.usage;
+      for (const auto& [kind, tokens] : {std::pair{"input", usage.input},
+                                         {"output", usage.output},
+                                         {"cache_read", usage.cache_read},
+                                         {"cache_write", usage.cache_write}}) {
+        counts_->tokens.add({{"agent", agent}, {"model", spent.model}, {"kind", kind}}, static_cast<double>(tokens));
+      }
+      if (spent.cost) counts_->cost.add({{"agent", agent}, {"model", spent.model}}, *spent.cost);
+      counts_->model_time.add({{"model", spent.model}}, in_seconds(spent.took));
+    });
+  }
 }
 
 void Metrics::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {

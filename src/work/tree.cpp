@@ -34,7 +34,7 @@ void Tree::report(store::Transaction& tx, const Work& child, const queue::Wake& 
   wake.sender = child.agent;
   wake.hops = std::min(news.hops, config_.get()->limits.hops);
   wake.text = news.text;
-  wake.purpose = news.purpose;
+  wake.kind = news.kind;
   wake.data = news.data;
   inbox_.add(tx, wake).value();
 }

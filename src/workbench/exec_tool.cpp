@@ -98,7 +98,7 @@ std::shared_ptr<CommandJob> new_job(const agent::Turn& turn, const ShellCommand&
                  .sender = turn.first().sender,
                  .hops = turn.next_hop(),
                  .work = turn.first().work,
-                 .purpose = "command",
+                 .kind = queue::WakeKind::command,
                  .quiet = turn.first().quiet};
   }
   return job;

@@ -10,7 +10,7 @@
 namespace crewd::agent {
 
 /// Those that this turn is shown.
-[[nodiscard]] Result<RoleFiles> role_files_for(const Turn& turn, std::span<TurnObserver* const> observers);
+[[nodiscard]] Result<RoleFiles> role_files_for(const Turn& turn, const LinkCheck& check);
 
 /// Posts the files' warnings where a person is waiting: once a day for each file.
 Task<> post_role_warnings(Workshop& workshop, const Turn& turn, const RoleFiles& files);

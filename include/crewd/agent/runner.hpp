@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "crewd/agent/preamble.hpp"
+#include "crewd/agent/role_files.hpp"
 #include "crewd/agent/tool.hpp"
 #include "crewd/chat/channel.hpp"
 #include "crewd/intake/commands.hpp"
@@ -32,6 +33,9 @@ struct Workshop {
   model::Client& models;
   Toolbox tools;
   std::vector<TurnObserver*> observers;
+  /// Shows an HTTP caller the reply as it grows, as a Channel would.
+  std::function<std::unique_ptr<chat::Activity>(const Turn&)> watch_call;
+  LinkCheck check_link;        ///< For role files. Without it, no link leads out of a workspace.
   Budgets* budgets = nullptr;  ///< Without them, nothing limits model calls.
   Preambles preambles;
 };

@@ -30,44 +30,50 @@ struct Turn {
   [[nodiscard]] bool attended() const;
 };
 
+struct ModelStep {
+  std::span<const Spent> spent;
+  std::span<const model::ToolCall> calls;  ///< None of them has run yet.
+};
+
 struct Outcome {
   queue::Ending ending = queue::Ending::answered;
   /// The model's last words as it wrote them, or one line on why the turn failed.
   std::string text;
   /// What is posted. Clear its text to post nothing.
   queue::Outgoing reply;
+  /// Posted after the reply, in this order: its files, and notices about it.
+  std::vector<queue::Outgoing> follow_ups;
+  /// The reply mentions whoever gave this work. They are woken in their own thread instead, by a report.
+  bool calls_delegator = false;
+  /// The sessions whose `sessions_send` it has answered.
+  std::vector<std::string> answered_sessions;
   /// It failed for want of a working key or of credit, and will again until a person acts.
   bool needs_repair = false;
 };
 
-/// Whatever takes a transaction may be run again, like any store::Change.
+/// The hooks, in the order in which a turn reaches them. At each, observers are called in the order of the list in
+/// src/app/features.cpp. One that takes a transaction may be run again, like any store::Change, so it keeps nothing
+/// for a later hook: that goes in the Outcome.
 class TurnObserver {
  public:
   virtual ~TurnObserver() = default;
 
-  /// Adds to the system prompt, which must stay the same across threads and turns.
-  virtual void extend_prompt(const Turn& /*turn*/, std::string& /*system*/) {}
-  /// As a LinkCheck, for a role file that is a link out of its workspace. Empty from an observer that cannot tell.
-  [[nodiscard]] virtual std::optional<Result<>> check_link(const std::filesystem::path& /*link*/,
-                                                           const std::filesystem::path& /*target*/) {
-    return std::nullopt;
-  }
+  /// A section of the system prompt, which must stay the same across threads and turns.
+  [[nodiscard]] virtual std::string prompt(const Turn& /*turn*/) { return {}; }
   /// Adds to what the model is told of a wake. It runs again if the turn is resumed before its first step.
   virtual Task<> prepare(const Turn& /*turn*/, const queue::Item& /*wake*/, model::Entry& /*input*/) { co_return; }
-  /// Follows a turn whose reply is posted nowhere, as a Channel would; null for a turn that is of no interest.
-  [[nodiscard]] virtual std::unique_ptr<chat::Activity> watch(const Turn& /*turn*/) { return nullptr; }
-  /// Inside the transaction that records a model call.
-  virtual void after_model(store::Transaction& /*tx*/, const Turn& /*turn*/, const Spent& /*spent*/) {}
   /// What a compaction's summary should start from.
   [[nodiscard]] virtual std::string briefing(const Turn& /*turn*/) { return {}; }
-  /// Inside the transaction that journals the model's calls, before any of them runs.
-  virtual void before_tools(store::Transaction& /*tx*/, const Turn& /*turn*/,
-                            std::span<const model::ToolCall> /*calls*/) {}
+  /// Inside the transaction that journals the model's reply.
+  virtual void after_model(store::Transaction& /*tx*/, const Turn& /*turn*/, const ModelStep& /*step*/) {}
   /// Inside the transaction that journals the result.
   virtual void after_tool(store::Transaction& /*tx*/, const Turn& /*turn*/, const model::ToolCall& /*call*/,
                           const model::Entry& /*result*/) {}
-  /// Inside the last transaction, before the reply is queued. Every turn gets here once, however it ends.
-  virtual void review(store::Transaction& /*tx*/, const Turn& /*turn*/, Outcome& /*outcome*/) {}
+  /// Inside the last transaction. Every turn gets here once, however it ends. The result goes to the next observer,
+  /// and the last one's is queued.
+  [[nodiscard]] virtual Outcome review(store::Transaction& /*tx*/, const Turn& /*turn*/, Outcome outcome) {
+    return outcome;
+  }
   /// Inside the last transaction, after the reply is queued.
   virtual void finished(store::Transaction& /*tx*/, const Turn& /*turn*/, const Outcome& /*outcome*/) {}
 };

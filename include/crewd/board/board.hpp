@@ -14,7 +14,7 @@ namespace crewd::board {
 
 class Board {
  public:
-  /// Registers its tool, its observer, its timers and its followers. Make it after the crew's Protocol.
+  /// Registers its tool, its timers and its followers. Make it after the crew's Protocol.
   Board(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& crew_tasks);
   ~Board();
   Board(const Board&) = delete;
@@ -31,6 +31,8 @@ class Board {
   Result<Json> perform(store::Transaction& tx, const Actor& actor, std::string_view action, const Json& arguments);
   /// After each commit that has changed the board.
   [[nodiscard]] Signal& changed();
+
+  [[nodiscard]] agent::TurnObserver& observer();
 
  private:
   struct Parts;

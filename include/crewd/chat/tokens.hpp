@@ -13,4 +13,9 @@ namespace crewd::chat {
 /// The same for a reply that is still growing: an end that may turn out to be one of those words is held back.
 [[nodiscard]] std::string visible_so_far(std::string_view reply);
 
+/// Whether the reply has this word, and has it where it steers the gateway rather than in a sentence.
+[[nodiscard]] bool steers_with(std::string_view reply, std::string_view word);
+/// HEARTBEAT_OK, with no more than a short remark.
+[[nodiscard]] bool is_all_clear(std::string_view reply);
+
 }  // namespace crewd::chat

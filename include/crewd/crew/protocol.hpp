@@ -15,7 +15,7 @@ namespace crewd::crew {
 
 class Protocol {
  public:
-  /// Registers its tools, its observer, its timers and its followers.
+  /// Registers its tools, its timers and its followers.
   Protocol(Scope& scope, const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
            queue::Timers& timers, intake::Intake& intake, Tasks& tasks);
   ~Protocol();
@@ -35,6 +35,8 @@ class Protocol {
 
   /// A person ends a task that is under way, with all the work beneath it. Its delegator is told.
   Result<> cancel(store::Transaction& tx, std::int64_t task);
+
+  [[nodiscard]] agent::TurnObserver& observer();
 
  private:
   struct Parts;

@@ -97,11 +97,6 @@ struct Page {
 /// What its agent must still give before the task can close or go to review: "a checkpoint", "a closeout".
 [[nodiscard]] std::vector<std::string> missing(const TaskRecord& task);
 
-/// The Wake::purpose of a closeout for the officer. Its `data` is the closeout's id.
-inline constexpr std::string_view distil_purpose = "knowledge";
-/// That of a review's request.
-inline constexpr std::string_view review_purpose = "review";
-
 /// The outcome of an S task's review.
 struct Ruling {
   bool accepted = false;

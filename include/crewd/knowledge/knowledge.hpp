@@ -10,17 +10,20 @@
 
 namespace crewd::knowledge {
 
-class Knowledge {
+class Knowledge final : public agent::TurnObserver {
  public:
-  /// Registers its tool, its observers and its followers. Make the Protocol first.
+  /// Registers its tool and its followers. Make the Protocol first.
   Knowledge(Scope& scope, const config::Live& config, agent::Workshop& workshop, crew::Tasks& tasks,
             permissions::Boundaries& boundaries, tools::Messaging& messaging);
-  ~Knowledge();
+  ~Knowledge() override;
   Knowledge(const Knowledge&) = delete;
   Knowledge& operator=(const Knowledge&) = delete;
 
   /// Brings the index in line with the files.
   Task<> refresh();
+
+  Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
+  void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
 
  private:
   struct Parts;

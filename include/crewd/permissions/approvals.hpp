@@ -13,9 +13,6 @@
 
 namespace crewd::permissions {
 
-/// The Wake::purpose of a decision. The turn that asked has ended as Ending::waiting.
-inline constexpr std::string_view approval_purpose = "approval";
-
 /// What "Always allow" permits, to the asking agent alone.
 struct Allowance {
   std::string kind;     ///< Such as "tool" or "send".

@@ -32,6 +32,8 @@ class Ladder {
   /// Decides a pending request in the name of `owner`. The error says why it cannot be decided.
   Result<> decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner);
 
+  [[nodiscard]] agent::TurnObserver& observer();
+
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

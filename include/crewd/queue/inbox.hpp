@@ -12,6 +12,7 @@
 
 #include "crewd/chat/history.hpp"
 #include "crewd/config/snapshot.hpp"
+#include "crewd/queue/wake_kind.hpp"
 #include "crewd/store/writer.hpp"
 
 namespace crewd::queue {
@@ -45,14 +46,18 @@ struct Wake {
   chat::Kind conversation_kind = chat::Kind::channel;
   bool at_home = false;  ///< MEMORY.md may be shown.
 
-  /// Empty for conversation. Otherwise the name by which a module knows its own wakes, such as "heartbeat"; such a
-  /// wake always starts a turn of its own. `data` is that module's.
-  std::string purpose;
-  std::string data;
-  bool quiet = false;  ///< The reply is not posted.
-  bool fresh = false;  ///< The turn starts with no earlier context.
+  WakeKind kind = WakeKind::message;
+  std::string data;    ///< For the module that made it.
+  bool quiet = false;  ///< Its work only borrows `reply_to`, for cards: no reply is posted there.
+  bool fresh = false;  ///< It needs no earlier turns.
   std::string model;   ///< In place of the session's.
   std::optional<Duration> timeout;
+
+  [[nodiscard]] const TurnPolicy& policy() const { return policy_of(kind); }
+  [[nodiscard]] bool is_posted() const {
+    return policy().post != TurnPolicy::Post::nothing && !quiet && !reply_to.conversation.empty();
+  }
+  [[nodiscard]] bool sees_history() const { return policy().history == TurnPolicy::History::session || !fresh; }
 };
 
 /// Stored as numbers.

@@ -19,7 +19,7 @@ class Oversight {
   /// Whether a command of this agent's is still running in the background.
   using RunsCommands = std::function<bool(std::string_view agent)>;
 
-  /// Registers its tool, its observers, its timer and `/review`, and opens the handbook to Ops.
+  /// Registers its tool, its timer and `/review`, and opens the handbook to Ops.
   Oversight(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, intake::Commands& commands,
             crew::Tasks& tasks, permissions::Audit& audit, permissions::Boundaries& boundaries,
             RunsCommands runs_commands);
@@ -35,6 +35,9 @@ class Oversight {
                              std::string_view notes, std::string_view owner);
   /// Undoes a change, and keeps later edits. Where they overlap it, that takes `force`, and a copy is kept.
   Result<RoleChange> revert(store::Transaction& tx, std::int64_t change, bool force);
+
+  [[nodiscard]] agent::TurnObserver& self_updates();
+  [[nodiscard]] agent::TurnObserver& reviews();
 
  private:
   struct Parts;

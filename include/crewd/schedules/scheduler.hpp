@@ -12,9 +12,9 @@
 
 namespace crewd::schedules {
 
-/// The values of Wake::purpose.
-inline constexpr std::string_view cron_purpose = "cron";
-inline constexpr std::string_view heartbeat_purpose = "heartbeat";
+[[nodiscard]] inline bool is_job(const queue::Wake& wake) {
+  return wake.kind == queue::WakeKind::cron || wake.kind == queue::WakeKind::heartbeat;
+}
 
 /// Who changes a job. An agent reaches only its own; the owner, for whom all is empty, reaches any.
 struct JobAuthor {
@@ -52,7 +52,7 @@ class Scheduler final : public agent::TurnObserver {
   /// A run outside the schedule.
   Result<JobRun> run_now(store::Transaction& tx, const JobAuthor& author, std::string_view id, int hops = 0);
 
-  void review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) override;
+  agent::Outcome review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) override;
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
 
  private:

@@ -14,13 +14,6 @@
 
 namespace crewd::tools {
 
-/// The Wake::purpose of what `sessions_send` delivers, and of the answer on its way back.
-inline constexpr std::string_view handoff_purpose = "handoff";
-inline constexpr std::string_view answer_purpose = "answer";
-/// The Wake::purpose of a sub-agent's packet, and of its outcome on the way to its parent.
-inline constexpr std::string_view packet_purpose = "subagent";
-inline constexpr std::string_view report_purpose = "subagent-report";
-
 /// What an agent is about to post with `message`. Follow its key with Outbox::on_settled() to learn the message's id.
 struct Posting {
   queue::Outgoing outgoing;
@@ -51,22 +44,28 @@ struct HandoffAnswer {
   std::string text;  ///< Without silence tokens, and never empty: silence wakes nobody.
 };
 
-class Messaging {
+class Messaging final : public agent::TurnObserver {
  public:
   template <class Subject>
   using Listener = std::function<void(store::Transaction&, const agent::Turn&, Subject&)>;
 
-  /// Registers its tools and its observers.
+  /// Registers its tools.
   Messaging(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
             permissions::Boundaries& boundaries, permissions::Approvals& approvals);
-  ~Messaging();
+  ~Messaging() override;
   Messaging(const Messaging&) = delete;
   Messaging& operator=(const Messaging&) = delete;
 
   void on_post(Listener<Posting> listener);
   void on_handoff(Listener<Handoff> listener);
-  /// The turn is the target's. It runs in TurnObserver::finished(), so after every observer's review().
+  /// The turn is the target's. It runs when answers() reviews it.
   void on_answer(Listener<HandoffAnswer> listener);
+
+  Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
+  agent::Outcome review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) override;
+  void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
+  /// Returns a turn's reply to those who sent it a message with `sessions_send`.
+  [[nodiscard]] agent::TurnObserver& answers();
 
  private:
   struct Parts;

@@ -42,7 +42,7 @@ class SkillLibrary final : public agent::TurnObserver {
 
   /// Await it before a turn's prompt is made.
   Task<> refresh(const agent::Turn& turn);
-  void extend_prompt(const agent::Turn& turn, std::string& system) override;
+  std::string prompt(const agent::Turn& turn) override;
   /// Makes the folders of the turn's skills readable, and offers their variables.
   void extend_boundary(const agent::Turn& turn, permissions::Boundary& boundary) const;
 

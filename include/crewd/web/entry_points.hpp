@@ -17,13 +17,15 @@ class Hooks;
 class EntryPoints {
  public:
   [[nodiscard]] static std::vector<store::Schema> schemas();
-  /// Adds its routes, and its observer to the workshop.
+  /// Adds its routes.
   EntryPoints(Routes& routes, Doorkeeper& door, const config::Live& config, agent::Workshop& workshop,
               const agent::Runner& runner, queue::Timers& timers);
   ~EntryPoints();
 
   /// After each reload.
   void follow_config();
+
+  [[nodiscard]] agent::TurnObserver& observer();
 
  private:
   std::unique_ptr<Calls> calls_;

@@ -12,13 +12,13 @@ namespace crewd::web {
 
 class Metrics final : public agent::TurnObserver {
  public:
-  /// Adds its route, and listens to the intake and the workshop.
+  /// Adds its route, and listens to the intake.
   Metrics(Routes& routes, Scope& scope, const config::Live& config, intake::Intake& intake, agent::Workshop& workshop,
           const agent::Runner& runner);
   ~Metrics() override;
 
   Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
-  void after_model(store::Transaction& tx, const agent::Turn& turn, const agent::Spent& spent) override;
+  void after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) override;
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
 
  private:

@@ -15,7 +15,7 @@ class Tree {
 
   Tree(const config::Live& config, queue::Inbox& inbox);
 
-  /// The one way to report: wakes the child's parent with the key, text, purpose, data and hops of `news`. It arrives
+  /// The one way to report: wakes the child's parent with the key, text, kind, data and hops of `news`. It arrives
   /// even at the limit of hops, where the parent can hand nothing further on. Cancelled work hears nothing.
   void report(store::Transaction& tx, const Work& child, const queue::Wake& news);
 

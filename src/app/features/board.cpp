@@ -5,7 +5,7 @@
 
 namespace crewd::app {
 
-void wire_board(Core& core) {
+agent::TurnObserver& wire_board(Core& core) {
   auto& board = core.make<board::Board>(core.config, core.workshop, core.timers, core.tasks);
   board.share_folders(core.ladder.boundaries());
   board.add_commands(core.commands);
@@ -13,6 +13,7 @@ void wire_board(Core& core) {
   const auto follow_config = [&core, &board] { core.scope.spawn("the board's members", board.follow_config()); };
   core.on_start.emplace_back(follow_config);
   core.on_reload.emplace_back(follow_config);
+  return board.observer();
 }
 
 }  // namespace crewd::app

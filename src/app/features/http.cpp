@@ -6,11 +6,15 @@
 
 namespace crewd::app {
 
-void wire_http(Core& core) {
+agent::TurnObserver& wire_http(Core& core) {
   auto& entry_points =
       core.make<web::EntryPoints>(core.routes, core.door, core.config, core.workshop, core.runner, core.timers);
   core.on_reload.emplace_back([&entry_points] { entry_points.follow_config(); });
-  core.make<web::Metrics>(core.routes, core.scope, core.config, core.intake, core.workshop, core.runner);
+  return entry_points.observer();
+}
+
+agent::TurnObserver& wire_metrics(Core& core) {
+  return core.make<web::Metrics>(core.routes, core.scope, core.config, core.intake, core.workshop, core.runner);
 }
 
 }  // namespace crewd::app

@@ -8,7 +8,7 @@
 
 namespace crewd::app {
 
-void wire_oversight(Core& core) {
+review::Oversight& wire_oversight(Core& core) {
   permissions::Ladder& ladder = core.ladder;
   auto& oversight = core.make<review::Oversight>(
       core.config, core.workshop, core.timers, core.commands, core.tasks, ladder.audit(), ladder.boundaries(),
@@ -19,6 +19,7 @@ void wire_oversight(Core& core) {
   auto& pages = core.make<decisions::HomePages>(core.scope, core.clock, *core.db, core.config, core.channels,
                                                 core.outbox, core.tasks);
   core.on_reload.emplace_back([&pages] { pages.refresh(); });
+  return oversight;
 }
 
 }  // namespace crewd::app

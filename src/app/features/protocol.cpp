@@ -7,7 +7,7 @@
 
 namespace crewd::app {
 
-void wire_protocol(Core& core) {
+agent::TurnObserver& wire_protocol(Core& core) {
   auto& protocol = core.make<crew::Protocol>(core.scope, core.config, core.workshop, core.runner, core.timers,
                                              core.intake, core.tasks);
   protocol.follow(core.ladder.audit(), core.ladder.boundaries());
@@ -20,6 +20,7 @@ void wire_protocol(Core& core) {
   };
   core.on_start.emplace_back(follow_config);
   core.on_reload.emplace_back(follow_config);
+  return protocol.observer();
 }
 
 }  // namespace crewd::app

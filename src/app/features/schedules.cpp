@@ -6,15 +6,15 @@
 
 namespace crewd::app {
 
-void wire_schedules(Core& core) {
+agent::TurnObserver& wire_schedules(Core& core) {
   auto& scheduler =
       core.make<schedules::Scheduler>(core.clock, core.writer, core.config, core.inbox, core.outbox, core.timers);
-  core.workshop.observers.push_back(&scheduler);
   core.workshop.tools.add(schedules::make_cron_tool(scheduler));
   web::add_cron_routes(core.routes, core.writer, scheduler);
   const auto follow = [&core, &scheduler] { core.scope.spawn("heartbeats", scheduler.follow_config()); };
   core.on_start.emplace_back(follow);
   core.on_reload.emplace_back(follow);
+  return scheduler;
 }
 
 }  // namespace crewd::app

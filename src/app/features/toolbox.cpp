@@ -24,11 +24,11 @@ void wire_policy(Core& core) {
   });
 }
 
-void wire_skills(Core& core) {
+agent::TurnObserver& wire_skills(Core& core) {
   auto& skills = core.make<tools::SkillLibrary>(core.clock);
   core.workshop.tools.add_source([&skills](const agent::Turn& turn) { return refresh_skills(skills, turn); });
-  core.workshop.observers.push_back(&skills);
   core.ladder.boundaries().extend(std::bind_front(&tools::SkillLibrary::extend_boundary, &skills));
+  return skills;
 }
 
 void wire_mcp(Core& core) {
@@ -41,7 +41,7 @@ void wire_mcp(Core& core) {
 
 }  // namespace
 
-void wire_toolbox(Core& core) {
+agent::TurnObserver& wire_toolbox(Core& core) {
   agent::Toolbox& box = core.workshop.tools;
   wire_policy(core);
   box.add(tools::make_read_tool(core.ladder.boundaries(), core.ladder.approvals()));
@@ -52,8 +52,9 @@ void wire_toolbox(Core& core) {
   box.add(tools::make_memory_search(core.writer));
   box.add(tools::make_memory_get());
   core.ladder.boundaries().extend(tools::guard_memory);
-  wire_skills(core);
+  agent::TurnObserver& skills = wire_skills(core);
   wire_mcp(core);
+  return skills;
 }
 
 }  // namespace crewd::app

@@ -10,13 +10,14 @@
 
 namespace crewd::board {
 
-void BoardObserver::extend_prompt(const agent::Turn& turn, std::string& system) {
-  if (const config::BoardSeat* seat = seat_in(turn)) system += compose_prompt(*turn.config->board, *seat) + "\n\n";
+std::string BoardObserver::prompt(const agent::Turn& turn) {
+  const config::BoardSeat* seat = seat_in(turn);
+  return seat == nullptr ? "" : compose_prompt(*turn.config->board, *seat) + "\n\n";
 }
 
 Task<> BoardObserver::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
   if (seat_in(turn) == nullptr) co_return;
-  if (wake.purpose == duty_purpose && wake.fresh) {
+  if (wake.kind == queue::WakeKind::board && wake.fresh) {
     input.text += "\n\n" + briefing(turn);
   } else if (const auto task = wake.message.empty() ? std::nullopt : task_in(db_, wake.reply_to)) {
     input.text += fmt::format("\n\n[This thread's task on the board]\n{}", task_text(db_, *turn.config->board, *task));

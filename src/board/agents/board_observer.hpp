@@ -13,7 +13,7 @@ class BoardObserver final : public agent::TurnObserver {
   BoardObserver(store::Database& db, const queue::Inbox& inbox, Duties& duties, Dispatcher& dispatcher)
       : db_(db), inbox_(inbox), duties_(duties), dispatcher_(dispatcher) {}
 
-  void extend_prompt(const agent::Turn& turn, std::string& system) override;
+  std::string prompt(const agent::Turn& turn) override;
   Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
   [[nodiscard]] std::string briefing(const agent::Turn& turn) override;
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;

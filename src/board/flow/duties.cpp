@@ -87,7 +87,7 @@ void Duties::wake(store::Transaction& tx, const Duty& duty, std::string text, in
   if (duty.reminded) wake.key += ":reminder";
   wake.hops = std::min(hops, config_.get()->limits.hops);
   wake.text = std::move(text);
-  wake.purpose = duty_purpose;
+  wake.kind = queue::WakeKind::board;
   wake.fresh = !duty.reminded;
   inbox_.add(tx, wake).value();
 }

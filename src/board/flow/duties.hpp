@@ -8,7 +8,6 @@
 
 namespace crewd::board {
 
-inline constexpr std::string_view duty_purpose = "board";
 /// Before a task's id, it makes its name in the tree of work.
 inline constexpr std::string_view work_prefix = "board:";
 

@@ -59,7 +59,7 @@ Reports::Reports(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, 
 }
 
 void Reports::turn_ended(store::Transaction& tx, const agent::Turn& turn, const TaskRecord& task, const Ended& ended) {
-  const auto& [outcome, words, calls_delegator, returned] = ended;
+  const auto& [outcome, words, returned] = ended;
   auto link = task.parent != 0 ? find_link(tx.db(), task.id) : std::nullopt;
   if (!link || task.state == TaskState::cancelled) return;
   News news{.key = turn.key(), .text = std::string(words), .hops = turn.next_hop()};
@@ -74,7 +74,7 @@ void Reports::turn_ended(store::Transaction& tx, const agent::Turn& turn, const 
     news.key += ":failure";
     news.text = outcome.text;
   } else if (task.under_way() && !link->told) {
-    news.headline = calls_delegator ? "says" : headline_for(tx.db(), turn, words, task);
+    news.headline = outcome.calls_delegator ? "says" : headline_for(tx.db(), turn, words, task);
   }
   link->unreported.clear();
   link->told = false;
@@ -105,7 +105,7 @@ void Reports::wake_delegator(store::Transaction& tx, const TaskRecord& task, con
                     "[{} {}, on the task that you delegated: \"{}\", TID:{}. Your reply is posted in your "
                     "own thread. {}.]\n{}",
                     task.agent, news.headline, task.title, task.tid, advice, abridge(trim(news.text), longest_report)),
-                .purpose = "task.report"});
+                .kind = queue::WakeKind::task_report});
 }
 
 void Reports::mirror(store::Transaction& tx, const TaskRecord& task, const Checkpoint& checkpoint) {

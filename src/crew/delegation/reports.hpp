@@ -6,6 +6,7 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/queue/timers.hpp"
+#include "crewd/work/tree.hpp"
 
 #include "links.hpp"
 
@@ -24,9 +25,8 @@ class Reports {
   /// How a delegate's turn ended.
   struct Ended {
     const agent::Outcome& outcome;
-    std::string_view words;        ///< The last that it said in its thread.
-    bool calls_delegator = false;  ///< They mention the delegator.
-    bool returned = false;         ///< They reach the delegator as the answer to its `sessions_send`.
+    std::string_view words;
+    bool returned = false;  ///< They reach the delegator as the answer to its `sessions_send`.
   };
   void turn_ended(store::Transaction& tx, const agent::Turn& turn, const TaskRecord& task, const Ended& ended);
   /// Keeps something that the turn says ahead of its reply, so that the delegator is woken once, with all of it.

@@ -22,7 +22,7 @@ constexpr Duration longest_silence = 30min;
 constexpr int posts_searched = 50;
 
 bool may_start_discussion(const agent::Turn& turn) {
-  if (turn.reply_to().conversation.empty() || !turn.first().purpose.empty()) return false;
+  if (turn.reply_to().conversation.empty() || turn.first().kind != queue::WakeKind::message) return false;
   const config::Agent* agent = turn.agent();
   if (agent == nullptr || (!agent->role.empty() && agent->delegates_to.empty())) return false;
   return agent->role == "orchestrator" ||
@@ -213,7 +213,7 @@ std::string Moderator::note(const agent::Turn& turn) const {
   if (may_start_discussion(turn)) return invitation_note(*turn.config, turn.session.agent, handle);
   const queue::Item& wake = turn.first();
   const bool called = wake.origin == queue::Origin::agent || wake.origin == queue::Origin::reply;
-  if (!called || !wake.purpose.empty() || current_task(db_, turn.session.key)) return {};
+  if (!called || wake.kind != queue::WakeKind::message || current_task(db_, turn.session.key)) return {};
   return fmt::format("[{} hears your reply only if it says {}.]", wake.sender, handle(wake.sender));
 }
 

@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t longest_unread = 3000;
 
 std::string unread_in(const queue::Wake& wake) {
-  if (wake.purpose == permissions::approval_purpose) return "Nothing was run.";
-  if (wake.origin != queue::Origin::reply || wake.purpose.empty()) return {};
+  if (wake.kind == queue::WakeKind::approval) return "Nothing was run.";
+  if (wake.origin != queue::Origin::reply || wake.kind == queue::WakeKind::message) return {};
   // A report's first line is the gateway's advice to the agent.
   const std::string_view report = std::string_view(wake.text).substr(wake.text.find('\n') + 1);
   return fmt::format("This came for it from {}:\n\n{}", wake.sender, abridge(report, longest_unread));

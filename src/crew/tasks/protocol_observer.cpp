@@ -90,45 +90,48 @@ const config::Agent* ProtocolObserver::target_of(const agent::Turn& turn, const 
   return link && link->agent == target->id ? nullptr : target;
 }
 
-void ProtocolObserver::delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply) {
+Result<> ProtocolObserver::delegate_in_writing(store::Transaction& tx, const agent::Turn& turn,
+                                               queue::Outgoing& reply) {
   auto card = forms::read_anchor(reply.text);
-  if (!card) return;
+  if (!card) return {};
   reply.hands_over = false;
-  if (target_of(turn, *card) == nullptr) return;
+  if (target_of(turn, *card) == nullptr) return {};
   if (card->objective.empty()) card->objective = card->title;
   const auto task = permissions::may_use(db_, turn, "delegate")
                         ? parts_.delegations.start(tx, turn, {.card = std::move(*card), .anchor = reply.text})
                         : fail("The tool settings do not let {} use `delegate` here.", turn.session.agent);
-  if (!task)
-    closing_.notices.push_back(notice_after(turn, reply.key, "Nothing was delegated. " + task.error().message));
+  if (!task) return fail("Nothing was delegated. {}", task.error().message);
+  return {};
 }
 
-void ProtocolObserver::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) {
-  closing_ = {};
-  if (turn.session.is_subagent()) return;
+agent::Outcome ProtocolObserver::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
+  if (turn.session.is_subagent()) return outcome;
   queue::Outgoing& reply = outcome.reply;
+  const auto add_notice = [&](queue::Outgoing notice) {
+    if (!notice.to.conversation.empty()) outcome.follow_ups.push_back(std::move(notice));
+  };
   if (outcome.ending == queue::Ending::answered) {
-    closing_.words = chat::visible_text(outcome.text);
     // A reply that is posted nowhere can hold forms all the same.
-    std::string unposted = reply.text.empty() ? closing_.words : "";
+    std::string unposted = reply.text.empty() ? chat::visible_text(outcome.text) : "";
     std::string told = reply.text.empty() ? parts_.steps.read(tx, turn, {}, unposted)
                                           : parts_.steps.read(tx, turn, reply.to, reply.text);
-    if (!told.empty()) closing_.notices.push_back(notice_after(turn, reply.key, std::move(told)));
-    delegate_in_writing(tx, turn, reply);
+    if (!told.empty()) add_notice(notice_after(turn, reply.key, std::move(told)));
+    if (const auto done = delegate_in_writing(tx, turn, reply); !done) {
+      add_notice(notice_after(turn, reply.key, done.error().message));
+    }
   }
-  if (turn.first().quiet) return;
-  if (auto notice = parts_.moderator.hear(tx, turn, reply, outcome.ending))
-    closing_.notices.push_back(std::move(*notice));
+  if (turn.first().quiet) return outcome;
+  if (auto notice = parts_.moderator.hear(tx, turn, reply, outcome.ending)) add_notice(std::move(*notice));
 
   // The delegator is woken in its own thread, by the report, and not here as well.
   const auto link =
       reply.hands_over && reply.text.contains('@') && !turn.attended() ? delegator_of(turn) : std::nullopt;
-  closing_.calls_delegator = link && contains_ignoring_case(parts_.names.addressees(reply), link->agent);
-  if (closing_.calls_delegator) reply.hands_over = false;
+  outcome.calls_delegator = link && contains_ignoring_case(parts_.names.addressees(reply), link->agent);
+  if (outcome.calls_delegator) reply.hands_over = false;
+  return outcome;
 }
 
 void ProtocolObserver::answering(const agent::Turn& turn, tools::HandoffAnswer& answer) {
-  closing_.answered_session = answer.sender_session;
   if (const auto link = delegator_of(turn)) answer.text = with_unreported(*link, answer.text);
   const auto task = reporting_task(turn);
   const auto closeout = task ? find_closeout(db_, task->closeout) : std::nullopt;
@@ -138,27 +141,25 @@ void ProtocolObserver::answering(const agent::Turn& turn, tools::HandoffAnswer& 
 }
 
 void ProtocolObserver::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
-  for (const queue::Outgoing& notice : closing_.notices) {
-    if (!notice.to.conversation.empty()) workshop_.outbox.add(tx, notice);
-  }
   if (turn.agent() == nullptr) return parts_.orphans.turn_failed(tx, turn);
   const auto task = latest_task(db_, turn.session.key);
   if (!task) return;
   const auto link = delegator_of(turn);
-  if (closing_.words.empty() && outcome.ending == queue::Ending::silent) {
-    closing_.words = last_post(workshop_.history, turn).value_or(chat::HistoryRow{}).text;
+  const bool has_spoken = outcome.ending == queue::Ending::answered && !turn.session.is_subagent();
+  std::string words = has_spoken ? chat::visible_text(outcome.text) : "";
+  if (outcome.ending == queue::Ending::silent) {
+    words = last_post(workshop_.history, turn).value_or(chat::HistoryRow{}).text;
     // This turn's own reports are held in the link, so any other was the last turn's, and has been heard.
-    if (link && concerns_delegator(closing_.words)) closing_.words.clear();
+    if (link && concerns_delegator(words)) words.clear();
   }
   if (link) {
-    closing_.words = with_unreported(*link, closing_.words);
+    words = with_unreported(*link, words);
     parts_.reports.turn_ended(tx, turn, find_task(db_, link->task).value(),
                               {.outcome = outcome,
-                               .words = closing_.words,
-                               .calls_delegator = closing_.calls_delegator,
-                               .returned = link->session == closing_.answered_session});
+                               .words = words,
+                               .returned = std::ranges::count(outcome.answered_sessions, link->session) > 0});
   }
-  if (task->under_way()) parts_.reminders.turn_ended(tx, turn, outcome.ending, closing_.words, *task);
+  if (task->under_way()) parts_.reminders.turn_ended(tx, turn, outcome.ending, words, *task);
 }
 
 void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {

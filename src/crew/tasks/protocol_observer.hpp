@@ -38,7 +38,7 @@ class ProtocolObserver final : public agent::TurnObserver {
   [[nodiscard]] std::string briefing(const agent::Turn& turn) override;
   void after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
                   const model::Entry& result) override;
-  void review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) override;
+  agent::Outcome review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) override;
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
 
   void posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting);
@@ -46,15 +46,8 @@ class ProtocolObserver final : public agent::TurnObserver {
   void answering(const agent::Turn& turn, tools::HandoffAnswer& answer);
 
  private:
-  /// What review() leaves for finished(). They run in one transaction, so no other turn comes between them.
-  struct Closing {
-    std::string words;
-    bool calls_delegator = false;
-    std::string answered_session;
-    std::vector<queue::Outgoing> notices;
-  };
-
-  void delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply);
+  /// The error is why an anchor in the reply has started nothing.
+  Result<> delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply);
   /// Stores the forms in a `sessions_send`. True when its target hears of them without it.
   bool passes_on(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff);
   /// Whom an anchor hands new work to; null when it only says what the agent is talking about.
@@ -66,7 +59,6 @@ class ProtocolObserver final : public agent::TurnObserver {
   agent::Workshop& workshop_;
   store::Database& db_;
   Parts parts_;
-  Closing closing_;
 };
 
 }  // namespace crewd::crew

@@ -116,7 +116,7 @@ void Reminders::remind(store::Transaction& tx, TaskRecord task) {
            .text = fmt::format("Your task has gone quiet and owes {}. Give it now, with the task tool or in writing. "
                                "If work is left, do that first; if you need something, ask for it.",
                                owed_by(task)),
-           .purpose = reminder_kind});
+           .kind = queue::WakeKind::task_reminder});
   if (!woken) return tasks_.stall(tx, task, woken.error().message);
   ++task.reminders;
   tasks_.save(tx, task);

@@ -185,7 +185,8 @@ std::optional<TaskRecord> Steps::take(store::Transaction& tx, const agent::Turn&
     return std::nullopt;
   }
   // Whoever was woken to digest or judge a closeout is retelling that one.
-  if (turn.first().purpose == distil_purpose || turn.first().purpose == review_purpose) return std::nullopt;
+  if (turn.first().kind == queue::WakeKind::knowledge || turn.first().kind == queue::WakeKind::review)
+    return std::nullopt;
   entry.turn = turn.key();
   entry.posted_to = to;
   tasks_.record(tx, task, std::move(entry));

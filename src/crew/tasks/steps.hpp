@@ -5,6 +5,7 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/chat/history.hpp"
+#include "crewd/crew/tasks.hpp"
 #include "crewd/forms/tasks.hpp"
 
 namespace crewd::crew {

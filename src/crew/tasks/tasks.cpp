@@ -112,7 +112,7 @@ Result<> Tasks::record_review(store::Transaction& tx, std::int64_t id, const Rul
              .text = fmt::format("The review by {} sent your S task \"{}\" back. Revise the change or roll it back, "
                                  "then write a new closeout.\n\n{}",
                                  ruling.reviewer, task->title, ruling.text),
-             .purpose = "task.sent_back"});
+             .kind = queue::WakeKind::task_sent_back});
     task->closeout = 0;
     task->reminders = 0;
     task->note = fmt::format("Sent back by {}: {}", ruling.reviewer, excerpt(ruling.text, 200));

@@ -135,10 +135,11 @@ Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& tu
   }
 }
 
-Task<> Attachments::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
+Task<> receive_attachments(Clock& clock, const chat::Channels& channels, const agent::Turn& turn,
+                           const queue::Item& wake, model::Entry& input) {
   if (wake.files.empty() || turn.agent() == nullptr) co_return;
-  if (const auto channel = channels_.find(wake.reply_to.account)) {
-    co_await receive_files(clock_, *channel, turn, wake.message, wake.files, input);
+  if (const auto channel = channels.find(wake.reply_to.account)) {
+    co_await receive_files(clock, *channel, turn, wake.message, wake.files, input);
     co_return;
   }
   for (const chat::File& file : wake.files) {

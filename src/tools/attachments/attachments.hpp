@@ -18,15 +18,8 @@ namespace crewd::tools {
 Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& turn, std::string_view message,
                      std::span<const chat::File> files, model::Entry& input);
 
-class Attachments final : public agent::TurnObserver {
- public:
-  Attachments(Clock& clock, const chat::Channels& channels) : clock_(clock), channels_(channels) {}
-
-  Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
-
- private:
-  Clock& clock_;
-  const chat::Channels& channels_;
-};
+/// The same for the files of a wake.
+Task<> receive_attachments(Clock& clock, const chat::Channels& channels, const agent::Turn& turn,
+                           const queue::Item& wake, model::Entry& input);
 
 }  // namespace crewd::tools

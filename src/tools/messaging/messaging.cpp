@@ -9,8 +9,10 @@
 namespace crewd::tools {
 
 struct Messaging::Parts {
-  Attachments attachments;
-  Replies replies;
+  Clock& clock;
+  const chat::Channels& channels;
+  const queue::Outbox& outbox;
+  const permissions::Boundaries& boundaries;
   std::shared_ptr<MessageTool> message;
   std::shared_ptr<Handoffs> handoffs;
   std::shared_ptr<Subagents> subagents;
@@ -18,8 +20,10 @@ struct Messaging::Parts {
 
 Messaging::Messaging(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
                      permissions::Boundaries& boundaries, permissions::Approvals& approvals)
-    : parts_(new Parts{.attachments = {workshop.clock, workshop.channels},
-                       .replies = {workshop.outbox, boundaries},
+    : parts_(new Parts{.clock = workshop.clock,
+                       .channels = workshop.channels,
+                       .outbox = workshop.outbox,
+                       .boundaries = boundaries,
                        .message = std::make_shared<MessageTool>(workshop, boundaries, approvals),
                        .handoffs = std::make_shared<Handoffs>(workshop.writer.db(), workshop.inbox, workshop.tree),
                        .subagents = std::make_shared<Subagents>(config, workshop.inbox, workshop.tree)}) {
@@ -29,8 +33,6 @@ Messaging::Messaging(const config::Live& config, agent::Workshop& workshop, agen
   workshop.tools.add(parts_->subagents);
   workshop.tools.add_filter(
       [](const agent::Turn& turn, const agent::Tool& tool) { return !is_withheld_from_child(turn, tool.spec().name); });
-  workshop.observers.insert(workshop.observers.end(),
-                            {&parts_->attachments, &parts_->replies, parts_->subagents.get(), parts_->handoffs.get()});
   runner.on_stop(
       [this](store::Transaction& tx, const std::string& session) { parts_->subagents->cancel_those_of(tx, session); });
 }
@@ -42,6 +44,20 @@ void Messaging::on_post(Listener<Posting> listener) { parts_->message->on_post(s
 void Messaging::on_handoff(Listener<Handoff> listener) { parts_->handoffs->on_handoff(std::move(listener)); }
 
 void Messaging::on_answer(Listener<HandoffAnswer> listener) { parts_->handoffs->on_answer(std::move(listener)); }
+
+Task<> Messaging::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
+  return receive_attachments(parts_->clock, parts_->channels, turn, wake, input);
+}
+
+agent::Outcome Messaging::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
+  return review_reply(tx, parts_->outbox, parts_->boundaries, turn, std::move(outcome));
+}
+
+void Messaging::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
+  parts_->subagents->turn_ended(tx, turn, outcome);
+}
+
+agent::TurnObserver& Messaging::answers() { return *parts_->handoffs; }
 
 store::Schema messaging_schema() {
   return {"tools.messaging", {R"(

@@ -25,6 +25,17 @@ std::string_view without_quotes(std::string_view text) {
   return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
+bool was_sent(store::Transaction& tx, const queue::Outbox& outbox, const agent::Turn& turn, std::string_view text) {
+  const auto keys = tx.db().texts("SELECT letter FROM sent_in_turn WHERE turn = ?", {turn.key()});
+  if (keys.empty()) return false;
+  tx.run("DELETE FROM sent_in_turn WHERE turn = ?", {turn.key()});
+  const std::string words = without_white_space(text);
+  return std::ranges::any_of(keys, [&](const std::string& key) {
+    const auto row = outbox.find(key);
+    return row && row->delivery != queue::Delivery::parked && without_white_space(row->text) == words;
+  });
+}
+
 }  // namespace
 
 void Parcel::attach(std::string_view path_or_link) {
@@ -89,41 +100,28 @@ void note_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view
   tx.run("INSERT INTO sent_in_turn (turn, letter) VALUES (?, ?) ON CONFLICT DO NOTHING", {turn.key(), outbox_key});
 }
 
-bool Replies::was_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view text) const {
-  const auto keys = tx.db().texts("SELECT letter FROM sent_in_turn WHERE turn = ?", {turn.key()});
-  if (keys.empty()) return false;
-  tx.run("DELETE FROM sent_in_turn WHERE turn = ?", {turn.key()});
-  const std::string words = without_white_space(text);
-  return std::ranges::any_of(keys, [&](const std::string& key) {
-    const auto row = outbox_.find(key);
-    return row && row->delivery != queue::Delivery::parked && without_white_space(row->text) == words;
-  });
-}
-
-void Replies::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) {
-  uploads_.clear();
+agent::Outcome review_reply(store::Transaction& tx, const queue::Outbox& outbox,
+                            const permissions::Boundaries& boundaries, const agent::Turn& turn,
+                            agent::Outcome outcome) {
   queue::Outgoing& reply = outcome.reply;
   // A sub-agent borrows its parent's thread for approval cards alone.
   if (turn.session.is_subagent()) reply.text.clear();
   Parcel parcel = reply.notice ? Parcel{reply.text} : unpack_media_lines(reply.text);
-  if (was_sent(tx, turn, parcel.text)) parcel.text.clear();
+  if (was_sent(tx, outbox, turn, parcel.text)) parcel.text.clear();
   reply.text = std::move(parcel.text);
-  if (parcel.files.empty() || turn.agent() == nullptr || reply.to.conversation.empty()) return;
+  if (parcel.files.empty() || turn.agent() == nullptr || reply.to.conversation.empty()) return outcome;
 
-  const permissions::Boundary boundary = boundaries_.of(turn);
+  const permissions::Boundary boundary = boundaries.of(turn);
   for (const std::string& path : parcel.files) {
     if (const auto file = find_upload(boundary, turn.config->find_account(reply.to.account), path)) {
-      uploads_.push_back(upload_with(reply, uploads_.size() + 1, *file));
+      outcome.follow_ups.push_back(upload_with(reply, outcome.follow_ups.size() + 1, *file));
     } else {
       reply.text += fmt::format("\n\n(Not attached: {})", file.error().message);
     }
   }
   if (!parcel.excess.empty()) reply.text += fmt::format("\n\n({})", parcel.excess);
   reply.text = std::string(trim(reply.text));
-}
-
-void Replies::finished(store::Transaction& tx, const agent::Turn& /*turn*/, const agent::Outcome& /*outcome*/) {
-  for (const queue::Outgoing& upload : std::exchange(uploads_, {})) outbox_.add(tx, upload);
+  return outcome;
 }
 
 }  // namespace crewd::tools

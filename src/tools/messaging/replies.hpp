@@ -34,21 +34,8 @@ struct Parcel {
 /// Notes that the turn has posted this outbox row where its reply will go.
 void note_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view outbox_key);
 
-class Replies final : public agent::TurnObserver {
- public:
-  Replies(queue::Outbox& outbox, const permissions::Boundaries& boundaries)
-      : outbox_(outbox), boundaries_(boundaries) {}
-
-  void review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) override;
-  void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
-
- private:
-  [[nodiscard]] bool was_sent(store::Transaction& tx, const agent::Turn& turn, std::string_view text) const;
-
-  queue::Outbox& outbox_;
-  const permissions::Boundaries& boundaries_;
-  /// From review() to finished(), which run in one transaction, so that the files follow the text.
-  std::vector<queue::Outgoing> uploads_;
-};
+[[nodiscard]] agent::Outcome review_reply(store::Transaction& tx, const queue::Outbox& outbox,
+                                          const permissions::Boundaries& boundaries, const agent::Turn& turn,
+                                          agent::Outcome outcome);
 
 }  // namespace crewd::tools

@@ -28,14 +28,9 @@ std::string exchange_data(std::string_view session, int round) {
 /// 0 for a new exchange.
 int round_towards(const agent::Turn& turn, std::string_view session) {
   const queue::Item& wake = turn.first();
-  if (turn.attended() || (wake.purpose != handoff_purpose && wake.purpose != answer_purpose)) return 0;
+  if (turn.attended() || (wake.kind != queue::WakeKind::handoff && wake.kind != queue::WakeKind::answer)) return 0;
   const Json data = parse_json_or_null(wake.data);
   return text_at(data, "from") == session ? static_cast<int>(integer_at(data, "round")) + 1 : 0;
-}
-
-/// Whether the text has this word, and has it where it steers the gateway rather than in a sentence.
-bool steers_with(std::string_view text, std::string_view word) {
-  return upper(text).contains(word) && !upper(chat::visible_text(text)).contains(word);
 }
 
 /// Whether a session that is kept from its workspace would have a main session, which is not, act for it.
@@ -136,7 +131,7 @@ Result<std::string> Handoffs::send(store::Transaction& tx, const agent::Call& ca
   wake->origin = kin.gave_work ? queue::Origin::reply : queue::Origin::agent;
   wake->sender = turn.session.agent;
   wake->hops = turn.next_hop();
-  wake->purpose = answers ? answer_purpose : handoff_purpose;
+  wake->kind = answers ? queue::WakeKind::answer : queue::WakeKind::handoff;
   wake->data = exchange_data(turn.session.key, round);
   wake->text = message;
   if (auto admitted = inbox_.admits(*wake); !admitted) return std::unexpected(admitted.error());
@@ -151,7 +146,7 @@ Result<std::string> Handoffs::send(store::Transaction& tx, const agent::Call& ca
 
 Result<std::string> Handoffs::deliver(store::Transaction& tx, const agent::Turn& turn, Handoff handoff,
                                       work::Work child) {
-  const bool answers = handoff.wake.purpose == answer_purpose;
+  const bool answers = handoff.wake.kind == queue::WakeKind::answer;
   for (const auto& listener : handoff_listeners_) listener(tx, turn, handoff);
   if (!handoff.refusal.empty()) return fail("{}", handoff.refusal);
   queue::Wake& wake = handoff.wake;
@@ -176,33 +171,31 @@ Result<std::string> Handoffs::deliver(store::Transaction& tx, const agent::Turn&
   return to_text({{"status", "queued"}, {"sessionKey", wake.session}, {"note", trim(promise + handoff.note)}});
 }
 
-void Handoffs::review(store::Transaction& /*tx*/, const agent::Turn& turn, agent::Outcome& outcome) {
-  if (turn.first().purpose == handoff_purpose && steers_with(outcome.text, "ANNOUNCE_SKIP")) outcome.reply.text.clear();
-}
-
-void Handoffs::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
+agent::Outcome Handoffs::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
   using queue::Ending;
-  // Work that a handoff began goes on only in turns with a purpose: a decision, or a child's report.
-  if (turn.first().purpose.empty()) return;
+  // Work that a handoff began goes on only in turns that no message begins: for a decision, or a child's report.
+  if (turn.first().kind == queue::WakeKind::message) return outcome;
   const auto messages = unanswered(turn);
-  if (messages.empty() || outcome.ending == Ending::waiting || is_held_up(tx.db(), inbox_, turn)) return;
+  if (messages.empty() || outcome.ending == Ending::waiting || is_held_up(tx.db(), inbox_, turn)) return outcome;
   const bool failed = outcome.ending != Ending::answered && outcome.ending != Ending::silent;
   const std::string text = failed ? fmt::format("Its turn ended as {}. {}", name(outcome.ending), outcome.text)
                                   : chat::visible_text(outcome.text);
-  const bool is_silent = text.empty() || steers_with(outcome.text, "REPLY_SKIP");
+  const bool is_silent = text.empty() || chat::steers_with(outcome.text, "REPLY_SKIP");
   for (const work::Work& message : messages) {
     work::set_state(tx, message.id, work::State::done);
     if (is_silent) continue;
     HandoffAnswer answer{.sender_session = work::find(db_, message.parent).value().session, .text = text};
+    outcome.answered_sessions.push_back(answer.sender_session);
     for (const auto& listener : answer_listeners_) listener(tx, turn, answer);
     const int round = static_cast<int>(integer_at(parse_json_or_null(message.data), "round"));
     tree_.report(tx, message,
                  {.key = "answer:" + message.key,
                   .hops = turn.next_hop(),
                   .text = answer_text(turn.session.key, failed ? "failed" : "answered", answer.text),
-                  .purpose = std::string(answer_purpose),
+                  .kind = queue::WakeKind::answer,
                   .data = exchange_data(turn.session.key, round)});
   }
+  return outcome;
 }
 
 }  // namespace crewd::tools

@@ -22,8 +22,7 @@ class Handoffs final : public agent::Tool, public agent::TurnObserver {
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
   Task<agent::ToolResult> run(const agent::Call& call) override;
 
-  void review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome& outcome) override;
-  void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
+  agent::Outcome review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) override;
 
  private:
   [[nodiscard]] Result<queue::Wake> wake_for(const agent::Turn& turn, const SessionKey& key) const;

@@ -80,7 +80,7 @@ queue::Wake packet_for(const work::Work& child) {
   wake.text =
       "[You are a sub-agent. Do this task alone. Your final reply is your report to the agent that sent it.]\n" +
       text_at(data, "packet");
-  wake.purpose = packet_purpose;
+  wake.kind = queue::WakeKind::subagent;
   wake.model = text_at(data, "model");
   if (const Duration timeout(integer_at(data, "timeout")); timeout > 0ms) wake.timeout = timeout;
   return wake;
@@ -91,7 +91,7 @@ queue::Wake packet_for(const work::Work& child) {
 bool is_held_up(store::Database& db, const queue::Inbox& inbox, const agent::Turn& turn) {
   const std::string& session = turn.session.key;
   const auto carries_on = [&](const queue::Item& item) {
-    return item.purpose == permissions::approval_purpose || item.purpose == report_purpose;
+    return item.kind == queue::WakeKind::approval || item.kind == queue::WakeKind::subagent_report;
   };
   return !subagents_of(db, session).empty() || !permissions::pending_approvals(db, session).empty() ||
          std::ranges::any_of(inbox.open(session, turn.wakes.back().id), carries_on);
@@ -198,10 +198,10 @@ void Subagents::report(store::Transaction& tx, const work::Work& child, int hops
                 .text = fmt::format("[Your sub-agent \"{}\" ({}) has ended: {}. Nobody else has seen this.]\n{}",
                                     child.title, child.session, status,
                                     text.empty() ? "It said nothing." : abridge(text, longest_child_report)),
-                .purpose = std::string(report_purpose)});
+                .kind = queue::WakeKind::subagent_report});
 }
 
-void Subagents::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
+void Subagents::turn_ended(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
   using queue::Ending;
   const auto child = turn.session.is_subagent() ? work::find(tx.db(), turn.first().work) : std::nullopt;
   if (!child || child->kind != work::Kind::subagent || !child->under_way()) return;

@@ -15,7 +15,7 @@ namespace crewd::tools {
 /// Whether the work of this turn's session goes on after the turn: an approval or a sub-agent is still to come back.
 [[nodiscard]] bool is_held_up(store::Database& db, const queue::Inbox& inbox, const agent::Turn& turn);
 
-class Subagents final : public agent::Tool, public agent::TurnObserver {
+class Subagents final : public agent::Tool {
  public:
   Subagents(const config::Live& config, queue::Inbox& inbox, work::Tree& tree);
 
@@ -26,7 +26,7 @@ class Subagents final : public agent::Tool, public agent::TurnObserver {
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
   Task<agent::ToolResult> run(const agent::Call& call) override;
 
-  void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override;
+  void turn_ended(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome);
 
  private:
   [[nodiscard]] Result<std::string> spawn(store::Transaction& tx, const agent::Call& call);

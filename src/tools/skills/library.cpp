@@ -78,11 +78,11 @@ std::vector<const Skill*> SkillLibrary::usable(const agent::Turn& turn) const {
   return skills;
 }
 
-void SkillLibrary::extend_prompt(const agent::Turn& turn, std::string& system) {
+std::string SkillLibrary::prompt(const agent::Turn& turn) {
   std::vector<const Skill*> skills = usable(turn);
   std::erase_if(skills, [](const Skill* skill) { return !skill->listed; });
-  if (skills.empty()) return;
-  system += fmt::format(
+  if (skills.empty()) return {};
+  return fmt::format(
       "## Skills\nWhen one fits the task, read its file first and follow it. In that file, {{baseDir}} and relative "
       "paths mean its folder.\n<available_skills>\n{}</available_skills>\n\n",
       skill_list(skills, *turn.config->skills));

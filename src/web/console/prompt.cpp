@@ -17,7 +17,7 @@ Result<Json> composed_prompt(std::shared_ptr<const config::Snapshot> config, con
       .config = std::move(config),
       .session = {.agent = id, .address = desk, .conversation_name = agent->desk, .at_home = true},
       .wakes = {{queue::Wake{.agent = id, .reply_to = desk, .origin = queue::Origin::person, .from_owner = true}}}};
-  const auto files = agent::role_files_for(turn, workshop.observers);
+  const auto files = agent::role_files_for(turn, workshop.check_link);
   if (!files) return std::unexpected(files.error());
   const std::string prompt = agent::system_prompt(turn, *files, workshop.observers);
   return Json{{"text", prompt}, {"bytes", prompt.size()}};

@@ -37,6 +37,7 @@ struct Team : test::CrewRig {
       protocol =
           &run.make<crew::Protocol>(run.scope, run.config, run.workshop, run.runner, run.timers, run.intake, *tasks);
       board = &run.make<Board>(run.config, run.workshop, run.timers, *tasks);
+      run.workshop.observers = {&protocol->observer(), &board->observer()};
       board->add_commands(run.commands);
       run.scope.spawn("members", board->follow_config());
     };

@@ -5,6 +5,14 @@
 namespace crewd::chat {
 namespace {
 
+TEST_CASE("an all-clear may carry a short remark") {
+  CHECK(is_all_clear("**HEARTBEAT_OK**"));
+  CHECK(is_all_clear(std::string(300, 'a') + " HEARTBEAT_OK"));
+  CHECK(!is_all_clear(std::string(301, 'a') + " HEARTBEAT_OK"));
+  CHECK(!is_all_clear("I cannot say HEARTBEAT_OK as the disk is full"));
+  CHECK(!is_all_clear("The disk is full"));
+}
+
 TEST_CASE("words that steer the gateway are never shown") {
   struct Row {
     const char* reply;

@@ -34,7 +34,9 @@ struct ProtocolRig : test::CrewRig {
                                    tools::messaging_schema(), agent::usage_schema()});
     wire = [this](test::Process& run) {
       tasks = &run.make<Tasks>(run.inbox);
-      run.make<Protocol>(run.scope, run.config, run.workshop, run.runner, run.timers, run.intake, *tasks);
+      auto& protocol =
+          run.make<Protocol>(run.scope, run.config, run.workshop, run.runner, run.timers, run.intake, *tasks);
+      run.workshop.observers = {&protocol.observer()};
     };
     model.script = [this](const test::Asked& asked) {
       for (auto& [agent, left] : lines) {

@@ -151,13 +151,5 @@ TEST_CASE("a checklist is what is neither decoration nor remark") {
     CHECK(forms::has_checklist(full));
 }
 
-TEST_CASE("an all-clear may carry a short remark") {
-  CHECK(is_all_clear("**HEARTBEAT_OK**"));
-  CHECK(is_all_clear(std::string(300, 'a') + " HEARTBEAT_OK"));
-  CHECK(!is_all_clear(std::string(301, 'a') + " HEARTBEAT_OK"));
-  CHECK(!is_all_clear("I cannot say HEARTBEAT_OK as the disk is full"));
-  CHECK(!is_all_clear("The disk is full"));
-}
-
 }  // namespace
 }  // namespace crewd::schedules

@@ -16,9 +16,7 @@ fs::path write_skill(const test::Configured& home, const std::string& folder, co
 std::string skills_prompt(test::Loop& loop, SkillLibrary& library, const agent::Turn& turn) {
   loop.advance(1s);
   loop.run(library.refresh(turn));
-  std::string prompt;
-  library.extend_prompt(turn, prompt);
-  return prompt;
+  return library.prompt(turn);
 }
 
 }  // namespace

@@ -1,0 +1,110 @@
+// crewd's own engine: asks a model, has its calls run, and asks again.
+#include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/model/limits.hpp"
+
+#include "engine.hpp"
+#include "model_caller.hpp"
+
+namespace crewd::agent {
+namespace {
+
+/// Secrets are masked first, so that the cut cannot leave half of one.
+void cut_if_overlong(model::Entry& said) {
+  if (said.text.size() <= model::max_reply_bytes) return;
+  said.text =
+      fmt::format("{}\n\n_(Cut off: the model's reply was over the limit of {} MB.)_",
+                  head(mask_secrets(std::move(said.text)), model::max_reply_bytes), model::max_reply_bytes >> 20);
+  said.replay.clear();
+}
+
+/// Why none of a reply's calls may run; empty when they may.
+std::string excess_in(std::span<const model::ToolCall> calls) {
+  if (calls.size() > model::max_calls_in_reply) return fmt::format("over {} tool calls", model::max_calls_in_reply);
+  std::size_t bytes = 0;
+  for (const model::ToolCall& call : calls) bytes += call.arguments.size();
+  return bytes > model::max_reply_bytes ? fmt::format("over {} MB of tool calls", model::max_reply_bytes >> 20) : "";
+}
+
+class LoopEngine final : public Engine {
+ public:
+  LoopEngine(Workshop& workshop, Turn& turn, Journal& journal, std::vector<config::Model> models,
+             const Preamble& preamble)
+      : turn_(turn), journal_(journal), caller_(workshop, turn, journal, std::move(models), preamble) {}
+
+  Task<> compact() override {
+    co_await caller_.describe_models();
+    const std::int64_t before = estimate_tokens(journal_.context().entries());
+    const auto done = co_await caller_.compact(0, turn_.first().text);
+    if (!done) co_return co_await journal_.finish_with_notice(queue::Ending::failed, done.error().message);
+    co_await journal_.finish_with_notice(
+        queue::Ending::answered,
+        *done ? fmt::format("Compacted from about {} to {} tokens. The transcript keeps everything.", before,
+                            estimate_tokens(journal_.context().entries()))
+              : "There is too little here to compact.");
+  }
+
+  Task<> answer(ToolRunner& tools) override {
+    co_await caller_.describe_models();
+    while (!co_await tools.run_open_calls()) {
+      co_await journal_.take_new_messages();
+      if (const int limit = turn_.config->limits.turn_steps; journal_.steps() >= limit) {
+        co_return co_await journal_.give_up(
+            fmt::format("I stopped after {} steps without finishing. Reply to let me go on.", limit));
+      }
+      auto reply = co_await caller_.next();
+      if (!reply) co_return co_await journal_.give_up(reply.error());
+      cut_if_overlong(reply->entry);
+      if (const std::string excess = excess_in(reply->entry.calls); !excess.empty())
+        co_return co_await refuse_calls(std::move(*reply), excess);
+      if (reply->entry.calls.empty()) co_return co_await conclude(std::move(*reply));
+      if (!trim(reply->entry.text).empty()) last_words_ = reply->entry.text;
+      add_reply(std::move(*reply));
+      co_await journal_.save();
+    }
+  }
+
+ private:
+  void add_reply(model::Reply reply) {
+    // The journal takes the usage for the context's size.
+    reply.usage.input -= reply.discarded_tokens;
+    journal_.add_reply(std::move(reply.entry), reply.usage);
+  }
+
+  Task<> refuse_calls(model::Reply reply, std::string_view excess) {
+    reply.entry.calls.clear();
+    reply.entry.replay.clear();
+    add_reply(std::move(reply));
+    return journal_.give_up(
+        fmt::format("The model made {} in one reply, so I ran none. Reply to let me go on.", excess));
+  }
+
+  Task<> conclude(model::Reply reply) {
+    std::string text = trim(reply.entry.text).empty() ? last_words_ : reply.entry.text;
+    const model::Stop stop = reply.stop;
+    add_reply(std::move(reply));
+    if (text.empty() && stop == model::Stop::refused) return journal_.give_up("The model declined to answer this.");
+    if (text.empty() && stop == model::Stop::length) {
+      return journal_.give_up("The model used up its output limit (maxTokens) before it said anything.");
+    }
+    if (text.empty() && turn_.attended() && !journal_.reply_is_private())
+      return journal_.give_up("The model ended its turn without a reply.");
+    if (stop == model::Stop::length) text += "\n\n_(Cut off at the model's output limit.)_";
+    return journal_.finish(queue::Ending::answered, mask_secrets(std::move(text)));
+  }
+
+  const Turn& turn_;
+  Journal& journal_;
+  ModelCaller caller_;
+  /// What the model said beside its calls. It is the answer if the model has nothing to add.
+  std::string last_words_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_loop_engine(Workshop& workshop, Turn& turn, Journal& journal,
+                                         std::vector<config::Model> models, const Preamble& preamble) {
+  return std::make_unique<LoopEngine>(workshop, turn, journal, std::move(models), preamble);
+}
+
+}  // namespace crewd::agent

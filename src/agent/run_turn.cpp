@@ -1,0 +1,86 @@
+#include "run_turn.hpp"
+
+#include <algorithm>
+
+#include "crewd/agent/prompt.hpp"
+#include "crewd/config/messaging.hpp"
+
+#include "engine.hpp"
+#include "input.hpp"
+#include "model_caller.hpp"
+
+namespace crewd::agent {
+namespace {
+
+using queue::Ending;
+
+std::vector<model::ToolSpec> specs_of(const Tools& tools) {
+  std::vector<model::ToolSpec> specs;
+  specs.reserve(tools.size());
+  for (const auto& tool : tools) specs.push_back(tool->spec());
+  return specs;
+}
+
+/// An agent without the `message` tool could never be heard, so its replies are posted whatever the setting.
+bool speaks_only_by_tool(const Turn& turn, const Tools& tools) {
+  const config::Messaging& settings = *turn.config->messaging;
+  const bool direct = turn.session.conversation_kind == chat::Kind::direct;
+  return (direct ? settings.direct_replies : settings.group_replies) == config::VisibleReplies::message_tool &&
+         turn.reply_to().account != config::local_account && follows_chat(turn, turn.first()) &&
+         std::ranges::any_of(tools, [](const auto& tool) { return tool->answers_to("message"); });
+}
+
+std::string why_it_ended(const Turn& turn, Ending ending) {
+  if (turn.agent() == nullptr) return fmt::format("The agent `{}` is no longer in the config.", turn.session.agent);
+  switch (ending) {
+    case Ending::stopped:
+      return "The turn was stopped.";
+    case Ending::timed_out:
+      return "I ran out of time for this turn. Reply to let me go on.";
+    case Ending::gave_up:
+      return "The gateway went down each time it worked on this, so I have given it up. Other messages will work.";
+    default:
+      return "Something went wrong inside the gateway while it worked on this. Its log has the cause.";
+  }
+}
+
+}  // namespace
+
+Task<> run_turn(Workshop& workshop, Turn& turn, Journal& journal) {
+  Context& context = journal.context();
+  if (turn.first().kind == queue::WakeKind::reset) {
+    context.restart();
+    turn.session.heard = turn.first().heard;
+    co_return co_await journal.finish(Ending::silent, "");
+  }
+  if (!turn.first().taken) begin_context(workshop, turn, context);
+  auto models = models_for(turn);
+  if (!models) co_return co_await journal.finish_with_notice(Ending::failed, models.error().message);
+  const Result<RoleFiles> role = role_files_for(turn, workshop.check_link);
+  if (!role) co_return co_await journal.finish_with_notice(Ending::failed, role.error().message);
+  co_await post_role_warnings(workshop, turn, *role);
+  context.load();
+  Tools tools = co_await workshop.tools.for_turn(turn);
+  if (speaks_only_by_tool(turn, tools)) journal.keep_reply_private();
+  const auto preamble = workshop.preambles.share({system_prompt(turn, *role, workshop.observers), specs_of(tools)});
+  const auto engine = make_loop_engine(workshop, turn, journal, std::move(*models), *preamble);
+  if (turn.first().kind == queue::WakeKind::compact) co_return co_await engine->compact();
+  ToolRunner runner(workshop.tools, turn, journal, std::move(tools));
+  if (!turn.first().taken) co_await journal.add_input(turn.wakes);
+  co_await engine->answer(runner);
+}
+
+Task<> end_turn(Workshop& workshop, Turn& turn, Journal& journal, Ending ending) {
+  std::string why = why_it_ended(turn, ending);
+  // The next turn should know what was asked, unless that may be what broke this one.
+  if (ending == Ending::stopped || ending == Ending::timed_out) {
+    const bool known = turn.first().taken || turn.first().kind != queue::WakeKind::message;
+    model::Entry input = known ? model::Entry{} : co_await compose_input(workshop, turn, turn.wakes);
+    input.text += fmt::format("\n[That turn was {}. Do not take it up again unless you are asked to.]",
+                              ending == Ending::stopped ? "stopped by a person" : "ended at its time limit");
+    journal.context().append(std::move(input), workshop.clock.now());
+  }
+  co_await journal.finish_with_notice(ending, std::move(why));
+}
+
+}  // namespace crewd::agent
