@@ -114,15 +114,15 @@ void Budgets::keep_calendar() {
   today_ = std::move(today);
   counters_.clear();
   warned_.clear();
-  auto rows = workshop_.writer.db().query(
+  const auto rows = workshop_.writer.db().all<std::tuple<std::string, std::string, bool, std::int64_t, double, std::int64_t>>(
       R"(SELECT day, agent, attended, input + output + cache_read + cache_write, cost, unpriced FROM usage_by_day
          WHERE day BETWEEN substr(?1, 1, 7) AND ?1)",
       {today_});
-  while (rows.next()) {
-    const Amount amount{rows.integer(3), rows.real(4), rows.integer(5)};
-    for (const std::string& scope : scopes_of(rows.text(1), rows.as<bool>(2))) {
+  for (const auto& [day, agent, attended, tokens, cost, unpriced] : rows) {
+    const Amount amount{tokens, cost, unpriced};
+    for (const std::string& scope : scopes_of(agent, attended)) {
       counters_[scope].month += amount;
-      if (rows.view(0) == today_) counters_[scope].day += amount;
+      if (day == today_) counters_[scope].day += amount;
     }
   }
 }

@@ -3,33 +3,22 @@
 #include <algorithm>
 
 namespace crewd::agent {
+
+BOOST_DESCRIBE_STRUCT(Session, (), (id, key, agent, address, conversation_name, conversation_kind, at_home, model, created_at, updated_at, turns, context_tokens, context_from, summary, replay_from, media_from, heard))
+BOOST_DESCRIBE_STRUCT(Spent, (), (at, took, model, usage, cost, attended))
+
 namespace {
 
-#define CREWD_SELECT_SESSION                                                                                     \
-  "SELECT id, key, agent, account, conversation, thread, conversation_name, conversation_kind, at_home, model, " \
-  "created_at, updated_at, turns, context_tokens, context_from, summary, replay_from, media_from, heard, "       \
-  "shelved_from, shelved_summary "                                                                               \
-  "FROM sessions "
+struct SessionRow : Session {
+  std::optional<std::int64_t> shelved_from;
+  std::string shelved_summary;
+};
+BOOST_DESCRIBE_STRUCT(SessionRow, (Session), (shelved_from, shelved_summary))
 
-Session read_session(const store::Rows& row) {
-  return {.id = row.integer(0),
-          .key = row.text(1),
-          .agent = row.text(2),
-          .address = {row.text(3), row.text(4), row.text(5)},
-          .conversation_name = row.text(6),
-          .conversation_kind = row.as<chat::Kind>(7),
-          .at_home = row.as<bool>(8),
-          .model = row.text(9),
-          .created_at = row.time(10),
-          .updated_at = row.time(11),
-          .turns = row.integer(12),
-          .context_tokens = row.integer(13),
-          .context_from = row.integer(14),
-          .summary = row.text(15),
-          .shelved = row.is_null(19) ? std::nullopt : std::optional(Shelved{row.integer(19), row.text(20)}),
-          .replay_from = row.integer(16),
-          .media_from = row.integer(17),
-          .heard = row.integer(18)};
+std::optional<Session> next_session(store::Rows& rows) {
+  auto row = rows.next<SessionRow>();
+  if (row && row->shelved_from) row->shelved = {*row->shelved_from, std::move(row->shelved_summary)};
+  return row;
 }
 
 }  // namespace
@@ -57,14 +46,15 @@ store::Schema schema() {
 }
 
 std::optional<Session> find_session(store::Database& db, std::string_view key) {
-  return db.query(CREWD_SELECT_SESSION "WHERE key = ?", {key}).first(read_session);
+  auto rows = db.query("SELECT * FROM sessions WHERE key = ?", {key});
+  return next_session(rows);
 }
 
 std::vector<Session> list_sessions(store::Database& db, std::string_view agent, int limit, int offset) {
-  return db
-      .query(CREWD_SELECT_SESSION "WHERE ? IN ('', agent) ORDER BY updated_at DESC LIMIT ? OFFSET ?",
-             {agent, limit, offset})
-      .all(read_session);
+  std::vector<Session> sessions;
+  auto rows = db.query("SELECT * FROM sessions WHERE ? IN ('', agent) ORDER BY updated_at DESC LIMIT ? OFFSET ?", {agent, limit, offset});
+  while (auto session = next_session(rows)) sessions.push_back(std::move(*session));
+  return sessions;
 }
 
 std::int64_t count_sessions(store::Database& db) { return db.integer("SELECT count(*) FROM sessions"); }
@@ -105,21 +95,16 @@ void choose_model(store::Transaction& tx, const Session& session, std::string_vi
 }
 
 void record_spent(store::Transaction& tx, std::int64_t session, std::string_view agent, const Spent& spent) {
-  tx.run("INSERT INTO model_calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         {spent.at, session, agent, spent.model, spent.took, spent.usage.input, spent.usage.output,
-          spent.usage.cache_read, spent.usage.cache_write, spent.cost, spent.attended});
+  tx.insert("model_calls", spent, {{"session", session}, {"agent", agent}});
 }
 
 Totals session_totals(store::Database& db, std::int64_t session, Time since) {
-  auto rows = db.query(R"(SELECT count(*), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost),
-                                 sum(iif(cost IS NULL, input + output + cache_read + cache_write, 0))
-                          FROM model_calls WHERE session = ? AND at >= ?)",
-                       {session, since});
-  if (!rows.next()) return {};
-  return {rows.integer(0),
-          {rows.integer(1), rows.integer(2), rows.integer(3), rows.integer(4)},
-          rows.is_null(5) ? std::nullopt : std::optional(rows.real(5)),
-          rows.integer(6)};
+  const char* sql = R"(
+    SELECT count(*) calls, sum(input) input, sum(output) output, sum(cache_read) cache_read,
+           sum(cache_write) cache_write, sum(cost) cost,
+           sum(iif(cost IS NULL, input + output + cache_read + cache_write, 0)) unpriced_tokens
+    FROM model_calls WHERE session = ? AND at >= ?)";
+  return db.first<Totals>(sql, {session, since}).value();
 }
 
 }  // namespace crewd::agent

@@ -1,53 +1,49 @@
 // The stored form of a transcript. Plain text, which most entries are, needs no parsing to read back.
-#include <nlohmann/json.hpp>
-
 #include "crewd/agent/sessions.hpp"
-#include "crewd/base/json.hpp"
+
+namespace crewd::model {
+
+BOOST_DESCRIBE_STRUCT(Entry, (), (role, text))
+BOOST_DESCRIBE_STRUCT(ToolCall, (), (id, name, arguments))
+
+void json_fields(Media& media, const auto& field) {
+  field("type", media.media_type);
+  field("name", media.name);
+  field("base64", media.base64);
+}
+
+}  // namespace crewd::model
 
 namespace crewd::agent {
+
+BOOST_DESCRIBE_STRUCT(Line, (), (position, at, entry, shown_bytes))
+
 namespace {
 
-std::string encode_details(const model::Entry& entry) {
-  Json json;
-  for (const model::Media& media : entry.media) {
-    json["media"].push_back({{"type", media.media_type}, {"name", media.name}, {"base64", media.base64}});
-  }
-  for (const model::ToolCall& call : entry.calls) {
-    json["calls"].push_back({{"id", call.id}, {"name", call.name}, {"arguments", call.arguments}});
-  }
-  if (!entry.replay.empty()) json["replay"] = entry.replay;
-  if (!entry.call_id.empty()) json["callId"] = entry.call_id;
-  if (entry.is_error) json["error"] = true;
-  return json.is_null() ? "" : to_text(json);
+/// The rest of an entry shares the column `details`, which leaves out what is empty.
+void for_each_detail(auto& entry, const auto& field) {
+  field("media", entry.media);
+  field("calls", entry.calls);
+  field("replay", entry.replay);
+  field("callId", entry.call_id);
+  field("error", entry.is_error);
 }
 
-Line read_line(const store::Rows& row) {
-  const Json details = parse_json_or_null(row.view(5));
-  Line line{.position = row.integer(0),
-            .at = row.time(1),
-            .entry = {.role = row.as<model::Role>(2),
-                      .text = row.text(4),
-                      .replay = text_at(details, "replay"),
-                      .call_id = text_at(details, "callId"),
-                      .is_error = flag_at(details, "error")},
-            .shown_bytes = row.is_null(3) ? std::nullopt : std::optional(row.as<std::size_t>(3))};
-  for (const Json& media : array_at(details, "media")) {
-    line.entry.media.push_back({text_at(media, "type"), text_at(media, "name"), text_at(media, "base64")});
-  }
-  for (const Json& call : array_at(details, "calls")) {
-    line.entry.calls.push_back({text_at(call, "id"), text_at(call, "name"), text_at(call, "arguments")});
-  }
-  return line;
-}
+struct LineRow : Line {
+  Json details;
+};
+BOOST_DESCRIBE_STRUCT(LineRow, (Line), (details))
 
 }  // namespace
 
 std::vector<Line> read_transcript(store::Database& db, std::int64_t session, std::int64_t from, int limit) {
-  return db
-      .query(R"(SELECT position, at, role, shown_bytes, text, details FROM transcript
-                WHERE session = ? AND position >= ? ORDER BY position LIMIT ?)",
-             {session, from, limit})
-      .all(read_line);
+  std::vector<Line> lines;
+  auto rows = db.query("SELECT * FROM transcript WHERE session = ? AND position >= ? ORDER BY position LIMIT ?", {session, from, limit});
+  while (auto row = rows.next<LineRow>()) {
+    for_each_detail(row->entry, [&](const char* key, auto& value) { decode(member(row->details, key), value); });
+    lines.push_back(std::move(*row));
+  }
+  return lines;
 }
 
 std::int64_t transcript_length(store::Database& db, std::int64_t session) {
@@ -55,9 +51,10 @@ std::int64_t transcript_length(store::Database& db, std::int64_t session) {
 }
 
 void save_line(store::Transaction& tx, std::int64_t session, const Line& line) {
-  tx.run("INSERT INTO transcript VALUES (?, ?, ?, ?, ?5, ?, ?) ON CONFLICT DO UPDATE SET shown_bytes = ?5",
-         {session, line.position, line.at, line.entry.role, line.shown_bytes, line.entry.text,
-          encode_details(line.entry)});
+  Json details;
+  for_each_detail(line.entry, [&](const char* key, const auto& value) { encode_unless_empty(details, key, value); });
+  tx.insert("transcript", line, {{"session", session}, {"details", details.is_null() ? "" : to_text(details)}},
+            "DO UPDATE SET shown_bytes = excluded.shown_bytes");
 }
 
 }  // namespace crewd::agent

@@ -61,8 +61,8 @@ void CatchUp::start(const std::string& account) {
 }
 
 void CatchUp::release_all(const std::string& account) {
-  auto rows = writer_.db().query("SELECT DISTINCT conversation, root FROM held WHERE account = ?", {account});
-  while (rows.next()) release_later({account, rows.text(0), rows.text(1)});
+  const char* sql = "SELECT DISTINCT account, conversation, root AS thread FROM held WHERE account = ?";
+  for (const chat::Address& thread : writer_.db().all<chat::Address>(sql, {account})) release_later(thread);
 }
 
 void CatchUp::pause(const std::string& account) { scans_[account].cancel(); }

@@ -7,6 +7,9 @@
 #include "servers.hpp"
 
 namespace crewd::model {
+
+BOOST_DESCRIBE_STRUCT(Limits, (), (context_tokens, max_tokens))
+
 namespace {
 
 /// The longest that a turn waits for a server's first report.
@@ -26,16 +29,10 @@ struct LearnedLimits {
     return expected_window == window && now < at + learned_limit_life;
   }
 };
+BOOST_DESCRIBE_STRUCT(LearnedLimits, (), (limits, expected_window, at))
 
 LearnedLimits read_learned_limits(store::Database& db, const config::Model& model) {
-  auto row = db.query(
-      "SELECT context_tokens, max_tokens, expected_window, at FROM model_limits WHERE server = ? AND model = ?",
-      {model.base_url, model.id});
-  if (!row.next()) return {};
-  const auto limit = [&](int column) {
-    return row.is_null(column) ? std::nullopt : std::optional(row.integer(column));
-  };
-  return {{limit(0), limit(1)}, row.integer(2), row.time(3)};
+  return db.first<LearnedLimits>("SELECT * FROM model_limits WHERE server = ? AND model = ?", {model.base_url, model.id}).value_or(LearnedLimits{});
 }
 
 Task<> save_learned_limits(store::Writer& writer, config::Model model, LearnedLimits learned) {

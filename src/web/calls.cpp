@@ -59,6 +59,8 @@ class Calls::Preview final : public chat::Activity {
   std::string id_;
 };
 
+BOOST_DESCRIBE_STRUCT(CallRecord, (), (id, at, note, ending, text, usage))
+
 store::Schema Calls::schema() {
   return {"web.calls", {R"(
     CREATE TABLE http_calls (
@@ -122,17 +124,7 @@ void Calls::conclude(store::Transaction& tx, const std::string& id, queue::Endin
 }
 
 CallRecord Calls::find(const std::string& id) const {
-  const auto read = [&](const store::Rows& row) {
-    return CallRecord{.id = id,
-                      .at = row.time(0),
-                      .note = row.text(1),
-                      .ending = row.as<queue::Ending>(2),
-                      .text = row.text(3),
-                      .usage = {row.integer(4), row.integer(5), row.integer(6), row.integer(7)}};
-  };
-  return writer_.db()
-      .query("SELECT at, note, ending, text, input, output, cache_read, cache_write FROM http_calls WHERE id = ?", {id})
-      .first(read)
+  return writer_.db().first<CallRecord>("SELECT * FROM http_calls WHERE id = ?", {id})
       .value_or(CallRecord{.ending = queue::Ending::failed, .text = "The answer is no longer kept."});
 }
 

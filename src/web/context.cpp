@@ -25,10 +25,8 @@ std::string task_session(const CallerThread& thread, std::string_view task) {
 }
 
 std::optional<routing::LastTask> last_task(store::Database& db, const CallerThread& thread, Time now) {
-  return db
-      .query("SELECT task, at FROM context_tasks WHERE agent = ? AND thread = ? AND leads = 1 ORDER BY id DESC LIMIT 1",
-             {thread.agent, thread.id})
-      .first([&](const store::Rows& row) { return routing::LastTask{row.text(0), now - row.time(1)}; });
+  const auto last = db.first<std::pair<std::string, Time>>("SELECT task, at FROM context_tasks WHERE agent = ? AND thread = ? AND leads = 1 ORDER BY id DESC LIMIT 1", {thread.agent, thread.id});
+  return last ? std::optional(routing::LastTask{last->first, now - last->second}) : std::nullopt;
 }
 
 Result<std::string> session_asked_for(const config::Snapshot& config, store::Database& db,
@@ -54,9 +52,10 @@ Json snapshot_of(store::Database& db, const agent::Session& session) {
                 {"session", session.key},
                 {"summary", history.summary},
                 {"recent_messages", std::move(messages)}};
-  auto row = db.query("SELECT thread, task, caller FROM context_tasks WHERE session = ?", {session.key});
-  if (row.next()) {
-    snapshot.update({{"thread_id", row.text(0)}, {"task_id", row.text(1)}, {"meta", {{"caller_id", row.text(2)}}}});
+  const auto row = db.first<std::tuple<std::string, std::string, std::string>>("SELECT thread, task, caller FROM context_tasks WHERE session = ?", {session.key});
+  if (row) {
+    const auto& [thread, task, caller] = *row;
+    snapshot.update({{"thread_id", thread}, {"task_id", task}, {"meta", {{"caller_id", caller}}}});
   }
   return snapshot;
 }

@@ -95,6 +95,7 @@ struct Totals {
   std::optional<double> cost;        ///< Of the calls whose prices were known.
   std::int64_t unpriced_tokens = 0;  ///< Of the others.
 };
+BOOST_DESCRIBE_STRUCT(Totals, (), (calls, usage, cost, unpriced_tokens))
 
 [[nodiscard]] Totals session_totals(store::Database& db, std::int64_t session, Time since = {});
 

@@ -47,6 +47,16 @@ template <class T>
   }
 }
 
+/// Sets a member of `object`, unless the value is empty, zero or false.
+template <class T>
+void encode_unless_empty(Json& object, const char* key, const T& value) {
+  if constexpr (requires { value.empty(); }) {
+    if (!value.empty()) object[key] = encode(value);
+  } else if (value != T{}) {
+    object[key] = encode(value);
+  }
+}
+
 template <class T>
 void decode(const Json& json, T& value) {
   if constexpr (std::is_same_v<T, Json>) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "crewd/base/describe.hpp"
+
 namespace crewd::model {
 
 struct ToolSpec {
@@ -54,5 +56,6 @@ struct Usage {
   std::int64_t cache_write = 0;
   [[nodiscard]] std::int64_t prompt() const { return input + cache_read + cache_write; }
 };
+BOOST_DESCRIBE_STRUCT(Usage, (), (input, output, cache_read, cache_write))
 
 }  // namespace crewd::model

@@ -80,7 +80,7 @@ template <class T>
 void read_scalar(Cell cell, void* to) {
   T& value = *static_cast<T*>(to);
   if constexpr (std::is_same_v<T, Json>) {
-    value = parse_json_or_null(cell.text());
+    if (!cell.text().empty()) value = parse_json_or_null(cell.text());
   } else if constexpr (requires { value.has_value(); }) {
     value.reset();
     if (!cell.is_null()) read_scalar<typename T::value_type>(cell, &value.emplace());
