@@ -18,6 +18,7 @@
 #include "crewd/queue/timers.hpp"
 #include "crewd/review/reviews.hpp"
 #include "crewd/schedules/jobs.hpp"
+#include "crewd/store/file_index.hpp"
 #include "crewd/tools/memory.hpp"
 #include "crewd/tools/messaging.hpp"
 #include "crewd/web/console.hpp"
@@ -29,6 +30,7 @@ namespace crewd::app {
 std::span<const store::Schema> all_schemas() {
   static const std::vector<store::Schema> schemas = [] {
     std::vector<store::Schema> all;
+    all.push_back(store::file_index_schema());
     all.push_back(chat::History::schema());
     all.push_back(queue::Inbox::schema());
     all.push_back(queue::Outbox::schema());

@@ -8,6 +8,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
 #include "crewd/forms/lessons.hpp"
+#include "crewd/store/file_index.hpp"
 
 #include "lesson_records.hpp"
 
@@ -17,7 +18,7 @@ namespace {
 constexpr std::size_t max_lesson_file_bytes = std::size_t{64} << 20;
 constexpr std::size_t max_lesson_file_lines = 500'000;
 constexpr std::size_t most_lesson_files = 10'000;
-constexpr std::size_t lessons_per_commit = 250;
+constexpr const char* lesson_collection = "lessons";
 
 struct LessonFile {
   fs::path root;
@@ -25,22 +26,25 @@ struct LessonFile {
   std::string agent;
   LessonKind kind = LessonKind::scar;
   bool shared = true;
-  std::string stamp;  ///< Empty for a file that is gone.
 };
 
-using LessonFiles = std::map<std::string, LessonFile>;
+/// Both are by path.
+struct LessonFiles {
+  std::map<std::string, LessonFile> found;
+  store::FileStamps stamps;
+};
 
 void add_if_present(LessonFiles& files, LessonFile file) {
   const fs::path path = file.root / file.relative;
   std::error_code error;
   const auto size = fs::file_size(path, error);
   if (error) return;
-  file.stamp = fmt::format("{} {} {}", file.agent, size, fs::last_write_time(path, error).time_since_epoch() / 1ns);
-  files.try_emplace(path, std::move(file));
+  files.stamps.try_emplace(
+      path, fmt::format("{} {} {}", file.agent, size, fs::last_write_time(path, error).time_since_epoch() / 1ns));
+  files.found.try_emplace(path, std::move(file));
 }
 
-/// By path, the files that are not as they were indexed.
-LessonFiles stale_files(store::Database& db, const config::Snapshot& config) {
+LessonFiles lesson_files(const config::Snapshot& config) {
   LessonFiles files;
   for (const config::Agent& agent : config.agents) {
     for (const LessonKind kind : forms::lesson_kinds) {
@@ -48,17 +52,12 @@ LessonFiles stale_files(store::Database& db, const config::Snapshot& config) {
       const fs::path folder = shared_file_for(kind).stem();
       std::error_code error;
       fs::directory_iterator entry(agent.workspace / folder, error);
-      for (; !error && entry != fs::end(entry) && files.size() < most_lesson_files; entry.increment(error)) {
+      for (; !error && entry != fs::end(entry) && files.found.size() < most_lesson_files; entry.increment(error)) {
         if (lower(entry->path().extension().native()) != ".md") continue;
         add_if_present(files, {agent.workspace, folder / entry->path().filename(), agent.id, kind, false});
       }
     }
   }
-  const bool is_full = files.size() >= most_lesson_files;
-  for (const auto& [path, stamp] : indexed_files(db)) {
-    if (const auto file = files.try_emplace(path).first; file->second.stamp == stamp) files.erase(file);
-  }
-  if (is_full && !files.empty()) log::warn("[knowledge] Only {} files of lessons are indexed.", most_lesson_files);
   return files;
 }
 
@@ -69,45 +68,28 @@ Result<std::string> lesson_file_text(std::string_view bytes) {
   return text;
 }
 
-struct IndexEdits {
-  std::vector<Lesson> added;
-  std::vector<std::int64_t> removed;
-};
-
 /// Blocks. A file that cannot be read holds no lessons.
-IndexEdits edits_for(const std::string& path, const LessonFile& file,
-                     std::unordered_map<std::int64_t, std::int64_t> indexed) {
-  auto text = file.stamp.empty() ? "" : read_beneath(file.root, file.relative, max_lesson_file_bytes);
+store::FileEdits lesson_edits(const std::string& path, const LessonFile& file, bool gone,
+                              std::unordered_map<std::int64_t, std::int64_t> indexed) {
+  auto text = gone ? "" : read_beneath(file.root, file.relative, max_lesson_file_bytes);
   if (text) text = lesson_file_text(*text);
   if (!text) log::warn("[knowledge] {} is not indexed: {}", path, text.error().message);
 
-  IndexEdits edits;
+  std::vector<Lesson> added;
   std::unordered_set<std::int64_t> seen;
   for (Lesson& lesson : forms::read_lessons(mask_secrets(std::move(text).value_or("")), file.kind)) {
     lesson.agent = file.agent;
     lesson.path = path;
     lesson.shared = file.shared;
     const std::int64_t print = fingerprint(lesson);
-    if (seen.insert(print).second && indexed.erase(print) == 0) edits.added.push_back(std::move(lesson));
+    if (seen.insert(print).second && indexed.erase(print) == 0) added.push_back(std::move(lesson));
   }
-  for (const auto& [print, id] : indexed) edits.removed.push_back(id);
-  return edits;
-}
-
-/// In small commits, so that turns go on meanwhile. The stamp comes last: a crash leaves the file stale.
-Task<> index_file(store::Writer& writer, const std::string& path, const LessonFile& file) {
-  IndexEdits edits;
-  auto indexed = indexed_in(writer.db(), path);
-  co_await offload([&] { edits = edits_for(path, file, std::move(indexed)); });
-  const std::size_t longest = std::max(edits.added.size(), edits.removed.size());
-  for (std::size_t from = 0; from <= longest; from += lessons_per_commit) {
-    co_await writer.commit([&](store::Transaction& tx) {
-      const std::size_t to = from + lessons_per_commit;
-      for (std::size_t at = from; at < std::min(to, edits.removed.size()); ++at) delete_lesson(tx, edits.removed[at]);
-      for (std::size_t at = from; at < std::min(to, edits.added.size()); ++at) insert_lesson(tx, edits.added[at]);
-      set_indexed(tx, path, to > longest ? file.stamp : "partly");
-    });
-  }
+  std::vector<std::int64_t> removed;
+  for (const auto& [print, id] : indexed) removed.push_back(id);
+  return {.count = removed.size() + added.size(),
+          .apply = [removed = std::move(removed), added = std::move(added)](store::Transaction& tx, std::size_t at) {
+            at < removed.size() ? delete_lesson(tx, removed[at]) : insert_lesson(tx, added[at - removed.size()]);
+          }};
 }
 
 /// Blocks. What is in the file keeps its bytes.
@@ -137,7 +119,9 @@ Result<bool> append_lesson(const permissions::Place& file, const Lesson& lesson)
 
 fs::path shared_file_for(LessonKind kind) { return fmt::format("knowledge/{}s.md", name(kind)); }
 
-bool is_index_stale(store::Database& db, const config::Snapshot& config) { return !stale_files(db, config).empty(); }
+bool is_index_stale(store::Database& db, const config::Snapshot& config) {
+  return !store::stale_files(db, lesson_collection, lesson_files(config).stamps).empty();
+}
 
 Task<> LessonIndex::take_turn() {
   while (busy_) co_await freed_.wait();
@@ -152,7 +136,17 @@ void LessonIndex::end_turn() {
 Task<> LessonIndex::refresh() {
   co_await take_turn();
   const Finally release([this] { end_turn(); });
-  for (const auto& [path, file] : stale_files(writer_.db(), *config_.get())) co_await index_file(writer_, path, file);
+  LessonFiles files = lesson_files(*config_.get());
+  if (files.found.size() >= most_lesson_files)
+    log::warn("[knowledge] Only {} files of lessons are indexed.", most_lesson_files);
+  const auto read = [&](const std::string& path, bool gone) -> Task<store::FileEdits> {
+    store::FileEdits edits;
+    auto indexed = indexed_in(writer_.db(), path);
+    co_await offload([&] { edits = lesson_edits(path, files.found[path], gone, std::move(indexed)); });
+    co_return edits;
+  };
+  const Result<> stored = co_await store::index_files(writer_, lesson_collection, std::move(files.stamps), read);
+  if (!stored) log::warn("[knowledge] The index is out of date until the next try: {}", stored.error().message);
 }
 
 Task<Result<bool>> LessonIndex::add(permissions::Place file, Lesson lesson) {

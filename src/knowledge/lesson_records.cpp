@@ -11,7 +11,8 @@ BOOST_DESCRIBE_STRUCT(Lesson, (), (kind, text, scope, counter_example, exception
 namespace crewd::knowledge {
 
 store::Schema knowledge_schema() {
-  return {"crew.knowledge", {R"(
+  return {"crew.knowledge",
+          {R"(
     CREATE TABLE crew_lessons (
       id INTEGER PRIMARY KEY, path TEXT NOT NULL, fingerprint INTEGER NOT NULL, agent TEXT NOT NULL, shared INTEGER,
       kind INTEGER NOT NULL, text TEXT NOT NULL, scope TEXT, counter_example TEXT, exception TEXT, source TEXT);
@@ -24,6 +25,10 @@ store::Schema knowledge_schema() {
       closeout INTEGER PRIMARY KEY, signal INTEGER NOT NULL, stage INTEGER NOT NULL,
       account TEXT, conversation TEXT, thread TEXT);
     CREATE INDEX crew_distilling_order ON crew_distilling (stage DESC, signal DESC, closeout);
+  )",
+           R"(
+    INSERT INTO indexed_files SELECT 'lessons', path, stamp, '' FROM crew_lesson_files;
+    DROP TABLE crew_lesson_files;
   )"}};
 }
 
@@ -57,21 +62,6 @@ std::unordered_map<std::int64_t, std::int64_t> indexed_in(store::Database& db, s
   auto rows = db.query("SELECT fingerprint, id FROM crew_lessons WHERE path = ?", {path});
   while (const auto row = rows.next<std::pair<std::int64_t, std::int64_t>>()) ids.insert(*row);
   return ids;
-}
-
-std::map<std::string, std::string> indexed_files(store::Database& db) {
-  std::map<std::string, std::string> stamps;
-  auto rows = db.query("SELECT path, stamp FROM crew_lesson_files");
-  while (const auto row = rows.next<std::pair<std::string, std::string>>()) stamps.insert(*row);
-  return stamps;
-}
-
-void set_indexed(store::Transaction& tx, std::string_view path, std::string_view stamp) {
-  if (stamp.empty()) {
-    tx.run("DELETE FROM crew_lesson_files WHERE path = ?", {path});
-  } else {
-    tx.run("REPLACE INTO crew_lesson_files VALUES (?, ?)", {path, stamp});
-  }
 }
 
 }  // namespace crewd::knowledge

@@ -1,7 +1,6 @@
 // The SQL of the index that only this module needs.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <unordered_map>
 
@@ -17,10 +16,5 @@ void delete_lesson(store::Transaction& tx, std::int64_t id);
 [[nodiscard]] std::optional<Lesson> find_lesson(store::Database& db, std::int64_t id);
 /// The ids of a file's lessons, by fingerprint.
 [[nodiscard]] std::unordered_map<std::int64_t, std::int64_t> indexed_in(store::Database& db, std::string_view path);
-
-/// By path, the stamp that each file had when it was indexed.
-[[nodiscard]] std::map<std::string, std::string> indexed_files(store::Database& db);
-/// An empty stamp forgets the file.
-void set_indexed(store::Transaction& tx, std::string_view path, std::string_view stamp);
 
 }  // namespace crewd::knowledge

@@ -22,15 +22,15 @@ std::string_view fitting_part(std::string_view line) {
   return part.size() == line.size() || space == std::string_view::npos ? part : part.substr(0, space + 1);
 }
 
-}  // namespace
-
 bool is_note(const fs::path& relative) {
   if (relative == "MEMORY.md") return true;
   return relative.string().starts_with("memory/") && lower(relative.extension().string()) == ".md";
 }
 
-NoteStamps list_notes(const fs::path& workspace) {
-  NoteStamps notes;
+}  // namespace
+
+store::FileStamps list_notes(const fs::path& workspace) {
+  store::FileStamps notes;
   std::size_t seen = 0;
   std::error_code error;
   fs::recursive_directory_iterator entry(workspace, fs::directory_options::skip_permission_denied, error);

@@ -2,17 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "crewd/base/files.hpp"
+#include "crewd/store/file_index.hpp"
 
 namespace crewd::tools {
-
-/// From a note's path in the workspace to its stamp_of().
-using NoteStamps = std::map<std::string, std::string>;
 
 struct Passage {
   std::int64_t first_line = 0;
@@ -20,8 +17,8 @@ struct Passage {
   std::string text;
 };
 
-[[nodiscard]] bool is_note(const fs::path& relative);
-[[nodiscard]] NoteStamps list_notes(const fs::path& workspace);
+/// By their paths in the workspace.
+[[nodiscard]] store::FileStamps list_notes(const fs::path& workspace);
 [[nodiscard]] Result<std::string> read_note(const fs::path& workspace, const fs::path& relative);
 /// Pieces of about a paragraph. A heading starts a new one.
 [[nodiscard]] std::vector<Passage> split_passages(std::string_view text);

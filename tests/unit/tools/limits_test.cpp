@@ -67,7 +67,7 @@ TEST_CASE_METHOD(ToolsRig, "a folder is read, and memory is searched, up to 100,
   home.write(memory / "more.md", "");
   CHECK(told("read", {{"path", "memory"}}).contains("over 100000 names"));
 
-  const NoteStamps notes = list_notes(workspace("builder"));
+  const store::FileStamps notes = list_notes(workspace("builder"));
   CHECK(notes.contains("MEMORY.md"));
   // The workspace's own few names count too.
   CHECK(notes.size() > 99'990);

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/store/file_index.hpp"
+
 #include "support/configured.hpp"
 #include "support/loop.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 struct Remembering : test::Configured {
   test::Loop loop;
   std::unique_ptr<store::Database> db =
-      store::Database::open(scratch.path() / "db", std::vector{memory_schema()}).value();
+      store::Database::open(scratch.path() / "db", std::vector{store::file_index_schema(), memory_schema()}).value();
   store::Writer writer{*db, loop};
   agent::Turn own_turn = turn();
 
