@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::size_t cell_bytes = 160;
 
-std::string cell_text(const Cell& cell) {
+std::string cell_text(const Cell::Value& cell) {
   if (cell.time) return local_time(*cell.time);
-  const std::string text = cell.value.is_string() ? cell.value.get<std::string>() : to_text(cell.value);
-  return cell.value.is_null() || text.empty() ? "-" : terminal::printable(excerpt(text, cell_bytes));
+  const std::string text = cell.json.is_string() ? cell.json.get<std::string>() : to_text(cell.json);
+  return cell.json.is_null() || text.empty() ? "-" : terminal::printable(excerpt(text, cell_bytes));
 }
 
 /// A mistyped agent must not read as one that has done nothing. It is no error: a removed agent's records are listed.
@@ -31,8 +31,8 @@ std::string why_empty(const Call& call, const Listing& listing) {
 }  // namespace
 
 std::string as_table(const Listing& listing) {
-  const auto& columns = listing.columns;
   const auto& rows = listing.rows;
+  const Row& columns = rows.at(0);
   std::vector<std::string> shown(rows.size() + 1);
   std::size_t width = 0;
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -40,7 +40,7 @@ std::string as_table(const Listing& listing) {
     const std::size_t start = width == 0 ? 0 : width + 2;
     for (std::size_t line = 0; line < shown.size(); ++line) {
       shown[line].append(start - std::min(start, display_width(shown[line])), ' ');
-      shown[line] += line == 0 ? upper(columns[i].title) : cell_text(rows[line - 1].at(i));
+      shown[line] += line == 0 ? upper(columns[i].title) : cell_text(rows[line - 1].at(i).value);
       width = std::max(width, display_width(shown[line]));
     }
   }

@@ -12,9 +12,11 @@ namespace crewd::cli {
 using listings::Cell;
 using listings::limit_option;
 using listings::Listing;
+using listings::Row;
 using listings::row_limit;
 
 [[nodiscard]] Option json_option();
+/// There must be a row.
 [[nodiscard]] std::string as_table(const Listing& listing);
 /// Honours --json.
 void print_listing(const Call& call, const Listing& listing);

@@ -20,28 +20,24 @@ std::vector<std::string> bindings_of(const config::Snapshot& config, const confi
 }
 
 Rows list_agents(const config::Snapshot& config, const Arguments& /*given*/) {
-  Listing listing{.columns = {{"id", "id"},
-                              {"name", "name"},
-                              {"role", "role"},
-                              {"channel", "local channel"},
-                              {"model", "model"},
-                              {"workspace", "workspace"},
-                              {"fallbacks"},
-                              {"isDefault"},
-                              {"modelTrouble"},
-                              {"delegatesTo"},
-                              {"bindings"},
-                              {"level"},
-                              {"onHost"}},
-                  .when_empty = "The configuration has no agents."};
+  Listing listing{"The configuration has no agents."};
   for (const config::Agent& agent : config.agents) {
     std::vector<std::string> fallbacks;
     for (const config::Model& model : std::span(agent.models).subspan(1)) fallbacks.push_back(model.ref());
     const config::Autonomy& autonomy = config.autonomies->of(agent.id);
-    listing.rows.push_back({agent.id, agent.name, agent.role, "#" + agent.desk, agent.models.front().ref(),
-                            agent.workspace.string(), fallbacks, agent.id == config.default_agent, why_no_model(agent),
-                            agent.delegates_to, bindings_of(config, agent), autonomy.level,
-                            autonomy.exec == config::ExecMode::full});
+    listing.rows.push_back({{"id", "id", agent.id},
+                            {"name", "name", agent.name},
+                            {"role", "role", agent.role},
+                            {"channel", "local channel", "#" + agent.desk},
+                            {"model", "model", agent.models.front().ref()},
+                            {"workspace", "workspace", agent.workspace.string()},
+                            {"fallbacks", fallbacks},
+                            {"isDefault", agent.id == config.default_agent},
+                            {"modelTrouble", why_no_model(agent)},
+                            {"delegatesTo", agent.delegates_to},
+                            {"bindings", bindings_of(config, agent)},
+                            {"level", autonomy.level},
+                            {"onHost", autonomy.exec == config::ExecMode::full}});
   }
   return listing;
 }

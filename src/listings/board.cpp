@@ -11,18 +11,15 @@ namespace {
 /// The JSON is the entities' own. The table has these of their fields, with ids cut to their short form.
 Listing board_rows(store::Database& db, Json records, std::initializer_list<const char*> fields,
                    std::string when_empty) {
-  Listing listing{.when_empty = std::move(when_empty)};
-  for (const char* field : fields) listing.columns.push_back({field, replace_all(field, "_", " ")});
+  Listing listing{std::move(when_empty)};
   for (const Json& row : records) {
     auto& cells = listing.rows.emplace_back();
     for (const std::string_view field : fields) {
       const std::string& text = text_at(row, field);
       const auto agent = field.contains("agent") ? board::find_member(db, text) : std::nullopt;
-      if (agent) {
-        cells.emplace_back(agent->outside ? agent->name : agent->id);
-      } else {
-        cells.emplace_back(field == "id" || field.ends_with("task_id") ? Json(text.substr(0, 6)) : member(row, field));
-      }
+      Json shown = field == "id" || field.ends_with("task_id") ? Json(text.substr(0, 6)) : member(row, field);
+      if (agent) shown = agent->outside ? agent->name : agent->id;
+      cells.emplace_back(std::string(field), replace_all(field, "_", " "), std::move(shown));
     }
   }
   listing.records = std::move(records);

@@ -7,21 +7,18 @@ namespace crewd::listings {
 namespace {
 
 Rows list_decisions(store::Database& db, const Arguments& given) {
-  Listing listing{.columns = {{"kind", "kind"},
-                              {"id", "id"},
-                              {"since", "since"},
-                              {"title", "what"},
-                              {"channel", "channel"},
-                              {"next", "what to do"},
-                              {"agent"},
-                              {"detail"},
-                              {"account"},
-                              {"thread"}},
-                  .when_empty = "Nothing is waiting for you."};
+  Listing listing{"Nothing is waiting for you."};
   for (const decisions::Decision& decision : decisions::decision_queue(db, system_clock().now(), row_limit(given))) {
-    listing.rows.push_back({name(decision.kind), decision.id, decision.since, decision.title,
-                            decision.thread.conversation, decision.next, decision.agent, decision.detail,
-                            decision.thread.account, decision.thread.thread});
+    listing.rows.push_back({{"kind", "kind", name(decision.kind)},
+                            {"id", "id", decision.id},
+                            {"since", "since", decision.since},
+                            {"title", "what", decision.title},
+                            {"channel", "channel", decision.thread.conversation},
+                            {"next", "what to do", decision.next},
+                            {"agent", decision.agent},
+                            {"detail", decision.detail},
+                            {"account", decision.thread.account},
+                            {"thread", decision.thread.thread}});
   }
   return listing;
 }

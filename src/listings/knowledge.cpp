@@ -8,22 +8,19 @@ namespace {
 
 Rows list_indexed_lessons(store::Database& db, const Arguments& given) {
   const bool searches = given.has("words");
-  Listing listing{
-      .columns = {{"kind", "kind"},
-                  {"text", "lesson"},
-                  {"scope", "scope"},
-                  {"source", "source"},
-                  {"counterExample"},
-                  {"exception"},
-                  {"agent"},
-                  {"path"},
-                  {"shared"}},
-      .when_empty = searches ? "Nothing matches." : "No lessons yet. They come from closeouts of signal 2 and 3."};
+  Listing listing{searches ? "Nothing matches." : "No lessons yet. They come from closeouts of signal 2 and 3."};
   for (const knowledge::Lesson& lesson : searches
                                              ? knowledge::search_lessons(db, given.text("words"), "", row_limit(given))
                                              : knowledge::list_lessons(db, row_limit(given), row_offset(given))) {
-    listing.rows.push_back({name(lesson.kind), lesson.text, lesson.scope, lesson.source, lesson.counter_example,
-                            lesson.exception, lesson.agent, lesson.path, lesson.shared});
+    listing.rows.push_back({{"kind", "kind", name(lesson.kind)},
+                            {"text", "lesson", lesson.text},
+                            {"scope", "scope", lesson.scope},
+                            {"source", "source", lesson.source},
+                            {"counterExample", lesson.counter_example},
+                            {"exception", lesson.exception},
+                            {"agent", lesson.agent},
+                            {"path", lesson.path},
+                            {"shared", lesson.shared}});
   }
   return listing;
 }

@@ -8,48 +8,45 @@ namespace crewd::listings {
 namespace {
 
 Rows list_folder_grants(store::Database& db, const Arguments& /*given*/) {
-  Listing listing{.columns = {{"id", "id"},
-                              {"at", "granted"},
-                              {"agent", "agent"},
-                              {"scope", "for"},
-                              {"folder", "folder"},
-                              {"grantedBy", "by"},
-                              {"session"}},
-                  .when_empty = "No folder has been granted."};
+  Listing listing{"No folder has been granted."};
   for (const permissions::Grant& grant : permissions::list_grants(db)) {
-    listing.rows.push_back({grant.id, grant.at, grant.agent, grant.session.empty() ? "always" : "task", grant.folder,
-                            grant.granted_by, grant.session});
+    listing.rows.push_back({{"id", "id", grant.id},
+                            {"at", "granted", grant.at},
+                            {"agent", "agent", grant.agent},
+                            {"scope", "for", grant.session.empty() ? "always" : "task"},
+                            {"folder", "folder", grant.folder},
+                            {"grantedBy", "by", grant.granted_by},
+                            {"session", grant.session}});
   }
   return listing;
 }
 
 Rows list_standing_rules(store::Database& db, const config::Snapshot& config, const Arguments& given) {
-  Listing listing{
-      .columns = {{"agent", "agent"}, {"kind", "kind"}, {"rule", "rule"}, {"secrets", "secrets"}, {"source", "from"}},
-      .when_empty = "There are no standing rules."};
+  Listing listing{"There are no standing rules."};
   for (const config::Agent& agent : config.agents) {
     if (given.has("--agent") && !equal_ignoring_case(given.text("--agent"), agent.id)) continue;
     for (const permissions::StandingRule& rule : permissions::standing_rules(db, config, agent.id)) {
-      listing.rows.push_back({rule.agent, rule.kind, rule.subject, rule.secrets,
-                              rule.granted_by.empty() ? "configuration" : rule.granted_by});
+      listing.rows.push_back({{"agent", "agent", rule.agent},
+                              {"kind", "kind", rule.kind},
+                              {"rule", "rule", rule.subject},
+                              {"secrets", "secrets", rule.secrets},
+                              {"source", "from", rule.granted_by.empty() ? "configuration" : rule.granted_by}});
     }
   }
   return listing;
 }
 
 Rows list_audit(store::Database& db, const Arguments& given) {
-  Listing listing{.columns = {{"at", "at"},
-                              {"agent", "agent"},
-                              {"level", "level"},
-                              {"tool", "tool"},
-                              {"authority", "allowed by"},
-                              {"detail", "action"},
-                              {"session"}},
-                  .when_empty = "No L2 or L3 action has been taken."};
+  Listing listing{"No L2 or L3 action has been taken."};
   for (const permissions::AuditEntry& entry :
        permissions::read_audit(db, chosen_agent(given), row_limit(given), row_offset(given))) {
-    listing.rows.push_back(
-        {entry.at, entry.agent, entry.level, entry.tool, entry.authority, entry.detail, entry.session});
+    listing.rows.push_back({{"at", "at", entry.at},
+                            {"agent", "agent", entry.agent},
+                            {"level", "level", entry.level},
+                            {"tool", "tool", entry.tool},
+                            {"authority", "allowed by", entry.authority},
+                            {"detail", "action", entry.detail},
+                            {"session", entry.session}});
   }
   return listing;
 }

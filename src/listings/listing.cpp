@@ -9,13 +9,17 @@ constexpr int default_rows = 50;
 
 }  // namespace
 
+Row with_address(Row row, const chat::Address& address) {
+  row.insert(row.end(), {{"account", address.account}, {"channel", address.conversation}, {"thread", address.thread}});
+  return row;
+}
+
 Json Listing::json() const {
   if (records) return *records;
   Json array = Json::array();
   for (const auto& row : rows) {
-    Json object = Json::object();
-    for (std::size_t i = 0; i < columns.size(); ++i) object[columns[i].key] = row.at(i).value;
-    array.push_back(std::move(object));
+    Json& object = array.emplace_back(Json::object());
+    for (const Cell& cell : row) object[cell.key] = cell.value.json;
   }
   return array;
 }

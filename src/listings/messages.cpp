@@ -10,25 +10,21 @@ namespace {
 constexpr std::size_t listed_text_bytes = 300;
 
 Rows list_messages(store::Database& db, const Arguments& given) {
-  Listing listing{.columns = {{"at", "at"},
-                              {"message", "message"},
-                              {"account", "account"},
-                              {"channel", "channel"},
-                              {"sender", "from"},
-                              {"reason", "decision"},
-                              {"agent", "agent"},
-                              {"text", "text"},
-                              {"id"},
-                              {"channelName"},
-                              {"woke"}},
-                  .when_empty = "No message has reached the gateway yet."};
+  Listing listing{"No message has reached the gateway yet."};
   const chat::History history(db);
   for (const intake::Recorded& heard : intake::latest_decisions(db, row_limit(given), row_offset(given))) {
     const chat::HistoryRow said = history.find(heard.conversation, heard.message).value_or(chat::HistoryRow());
-    listing.rows.push_back({heard.sent_at, heard.message, heard.account, heard.conversation,
-                            said.sender_name.empty() ? heard.sender : said.sender_name, heard.reason, heard.agent,
-                            excerpt(said.text, listed_text_bytes), heard.id,
-                            intake::known_conversation(db, heard.conversation).name, heard.woke()});
+    listing.rows.push_back({{"at", "at", heard.sent_at},
+                            {"message", "message", heard.message},
+                            {"account", "account", heard.account},
+                            {"channel", "channel", heard.conversation},
+                            {"sender", "from", said.sender_name.empty() ? heard.sender : said.sender_name},
+                            {"reason", "decision", heard.reason},
+                            {"agent", "agent", heard.agent},
+                            {"text", "text", excerpt(said.text, listed_text_bytes)},
+                            {"id", heard.id},
+                            {"channelName", intake::known_conversation(db, heard.conversation).name},
+                            {"woke", heard.woke()}});
   }
   return listing;
 }

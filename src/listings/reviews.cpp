@@ -8,22 +8,19 @@ namespace crewd::listings {
 namespace {
 
 Rows list_role_changes(store::Database& db, const Arguments& given) {
-  Listing listing{.columns = {{"id", "id"},
-                              {"at", "at"},
-                              {"agent", "agent"},
-                              {"file", "file"},
-                              {"state", "state"},
-                              {"reason", "reason"},
-                              {"review"},
-                              {"note"},
-                              {"path"},
-                              {"diff"}},
-                  .when_empty = "No agent has edited its role files."};
+  Listing listing{"No agent has edited its role files."};
   for (const review::RoleChange& change :
        review::list_changes(db, chosen_agent(given), row_limit(given), row_offset(given))) {
-    listing.rows.push_back({change.id, change.at, change.agent, change.file, name(change.state), change.reason,
-                            change.review == 0 ? std::nullopt : std::optional(change.review), change.note,
-                            (change.root / change.file).string(), review::diff_of(change)});
+    listing.rows.push_back({{"id", "id", change.id},
+                            {"at", "at", change.at},
+                            {"agent", "agent", change.agent},
+                            {"file", "file", change.file},
+                            {"state", "state", name(change.state)},
+                            {"reason", "reason", change.reason},
+                            {"review", change.review == 0 ? std::nullopt : std::optional(change.review)},
+                            {"note", change.note},
+                            {"path", (change.root / change.file).string()},
+                            {"diff", review::diff_of(change)}});
   }
   return listing;
 }
@@ -37,22 +34,19 @@ Json findings_of(const review::Review& review) {
 }
 
 Rows list_ops_reviews(store::Database& db, const Arguments& given) {
-  Listing listing{.columns = {{"id", "id"},
-                              {"askedAt", "asked"},
-                              {"author", "author"},
-                              {"title", "of"},
-                              {"reviewer", "reviewer"},
-                              {"verdict", "verdict"},
-                              {"notes", "notes"},
-                              {"findings"},
-                              {"decidedAt"}},
-                  .when_empty = "Nothing has needed a review."};
+  Listing listing{"Nothing has needed a review."};
   const auto task = given.number("--task");
   for (const review::Review& review :
        task ? review::reviews_of(db, *task, row_limit(given)) : review::list_reviews(db, row_limit(given))) {
-    listing.rows.push_back({review.id, review.asked_at, review.author, review.title,
-                            review.reviewer.empty() ? "an owner" : review.reviewer, name(review.verdict), review.notes,
-                            findings_of(review), review.decided_at});
+    listing.rows.push_back({{"id", "id", review.id},
+                            {"askedAt", "asked", review.asked_at},
+                            {"author", "author", review.author},
+                            {"title", "of", review.title},
+                            {"reviewer", "reviewer", review.reviewer.empty() ? "an owner" : review.reviewer},
+                            {"verdict", "verdict", name(review.verdict)},
+                            {"notes", "notes", review.notes},
+                            {"findings", findings_of(review)},
+                            {"decidedAt", review.decided_at}});
   }
   return listing;
 }

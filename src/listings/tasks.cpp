@@ -28,141 +28,94 @@ Result<std::vector<crew::TaskRecord>, Refusal> chosen_tasks(store::Database& db,
 Rows list_crew_tasks(store::Database& db, const Arguments& given) {
   const auto tasks = chosen_tasks(db, given);
   if (!tasks) return std::unexpected(tasks.error());
-  Listing listing{.columns = {{"id", "id"},
-                              {"updatedAt", "updated"},
-                              {"agent", "agent"},
-                              {"type", "type"},
-                              {"state", "state"},
-                              {"parent", "for"},
-                              {"title", "title"},
-                              {"owes", "owes"},
-                              {"tid"},
-                              {"objective"},
-                              {"doneWhen"},
-                              {"risks"},
-                              {"nextAction"},
-                              {"rollback"},
-                              {"note"},
-                              {"deadline"},
-                              {"createdAt"},
-                              {"session"},
-                              {"account"},
-                              {"channel"},
-                              {"thread"}},
-                  .when_empty = "No tasks. A thread shows here once it is more than a plain question."};
+  Listing listing{"No tasks. A thread shows here once it is more than a plain question."};
   for (const crew::TaskRecord& task : *tasks) {
-    listing.rows.push_back({task.id,
-                            task.updated_at,
-                            task.agent,
-                            name(task.type),
-                            name(task.state),
-                            id_or_null(task.parent),
-                            task.title,
-                            task.under_way() ? join(missing(task), ", ") : "",
-                            task.tid,
-                            task.objective,
-                            task.done_when,
-                            task.risks,
-                            task.next_action,
-                            task.rollback,
-                            task.note,
-                            task.deadline,
-                            task.created_at,
-                            task.session,
-                            task.thread.account,
-                            task.thread.conversation,
-                            task.thread.thread});
+    listing.rows.push_back(with_address({{"id", "id", task.id},
+                                         {"updatedAt", "updated", task.updated_at},
+                                         {"agent", "agent", task.agent},
+                                         {"type", "type", name(task.type)},
+                                         {"state", "state", name(task.state)},
+                                         {"parent", "for", id_or_null(task.parent)},
+                                         {"title", "title", task.title},
+                                         {"owes", "owes", task.under_way() ? join(missing(task), ", ") : ""},
+                                         {"tid", task.tid},
+                                         {"objective", task.objective},
+                                         {"doneWhen", task.done_when},
+                                         {"risks", task.risks},
+                                         {"nextAction", task.next_action},
+                                         {"rollback", task.rollback},
+                                         {"note", task.note},
+                                         {"deadline", task.deadline},
+                                         {"createdAt", task.created_at},
+                                         {"session", task.session}},
+                                        task.thread));
   }
   return listing;
 }
 
-Listing entry_listing(const std::vector<Column>& own, std::string when_empty) {
-  Listing listing{.columns = {{"at", "written"},
-                              {"agent", "agent"},
-                              {"type", "type"},
-                              {"title", "title"},
-                              {"id"},
-                              {"task"},
-                              {"tid"},
-                              {"session"},
-                              {"account"},
-                              {"channel"},
-                              {"thread"},
-                              {"text"}},
-                  .when_empty = std::move(when_empty)};
-  listing.columns.insert(listing.columns.end(), own.begin(), own.end());
-  return listing;
-}
-
-void add_entry_row(Listing& listing, const crew::Entry& entry, const std::vector<Cell>& own) {
-  std::vector<Cell> row{entry.at,
-                        entry.agent,
-                        name(entry.type),
-                        entry.title,
-                        entry.id,
-                        entry.task,
-                        entry.tid,
-                        entry.session,
-                        entry.thread.account,
-                        entry.thread.conversation,
-                        entry.thread.thread,
-                        entry.text};
+Row entry_row(const crew::Entry& entry, const Row& own) {
+  Row row{{"at", "written", entry.at},
+          {"agent", "agent", entry.agent},
+          {"type", "type", name(entry.type)},
+          {"title", "title", entry.title},
+          {"id", entry.id},
+          {"task", entry.task},
+          {"tid", entry.tid},
+          {"session", entry.session},
+          {"text", entry.text}};
   row.insert(row.end(), own.begin(), own.end());
-  listing.rows.push_back(std::move(row));
+  return with_address(std::move(row), entry.thread);
 }
 
 Rows list_closeout_rows(store::Database& db, const Arguments& given) {
-  Listing listing =
-      entry_listing({{"signal", "signal"}, {"result"}, {"decisions"}, {"pitfalls"}, {"nextActions"}, {"rollback"}},
-                    "No closeouts. An agent writes one when it finishes an A, P or S task.");
+  Listing listing{"No closeouts. An agent writes one when it finishes an A, P or S task."};
   const auto task = given.number("--task");
   for (const crew::Closeout& entry :
        task ? crew::closeouts_of(db, *task, page_of(given)) : crew::list_closeouts(db, page_of(given))) {
-    add_entry_row(listing, entry,
-                  {entry.signal, entry.result, entry.decisions, entry.pitfalls, entry.next_actions, entry.rollback});
+    listing.rows.push_back(entry_row(entry, {{"signal", "signal", entry.signal},
+                                             {"result", entry.result},
+                                             {"decisions", entry.decisions},
+                                             {"pitfalls", entry.pitfalls},
+                                             {"nextActions", entry.next_actions},
+                                             {"rollback", entry.rollback}}));
   }
   return listing;
 }
 
 Rows list_checkpoint_rows(store::Database& db, const Arguments& given) {
-  Listing listing =
-      entry_listing({{"progress", "progress"}, {"completed"}, {"inProgress"}, {"blocked"}, {"nextActions"}},
-                    "No checkpoints. An agent writes one at each milestone of a long task.");
+  Listing listing{"No checkpoints. An agent writes one at each milestone of a long task."};
   const auto task = given.number("--task");
   for (const crew::Checkpoint& entry :
        task ? crew::checkpoints_of(db, *task, page_of(given)) : crew::list_checkpoints(db, page_of(given))) {
-    add_entry_row(listing, entry,
-                  {entry.progress, entry.completed, entry.in_progress, entry.blocked, entry.next_actions});
+    listing.rows.push_back(entry_row(entry, {{"progress", "progress", entry.progress},
+                                             {"completed", entry.completed},
+                                             {"inProgress", entry.in_progress},
+                                             {"blocked", entry.blocked},
+                                             {"nextActions", entry.next_actions}}));
   }
   return listing;
 }
 
 Rows list_discussion_rows(store::Database& db, const Arguments& given) {
-  Listing listing{.columns = {{"updatedAt", "updated"},
-                              {"orchestrator", "orchestrator"},
-                              {"state", "state"},
-                              {"reason", "reason"},
-                              {"rounds", "rounds"},
-                              {"maxRounds", "of"},
-                              {"topic", "topic"},
-                              {"id"},
-                              {"workers"},
-                              {"speakers"},
-                              {"criteria"},
-                              {"consensus"},
-                              {"actions"},
-                              {"spec"},
-                              {"close"},
-                              {"startedAt"},
-                              {"account"},
-                              {"channel"},
-                              {"thread"}},
-                  .when_empty = "No discussions. One begins when an agent writes a DISCUSSION SPEC in a thread."};
+  Listing listing{"No discussions. One begins when an agent writes a DISCUSSION SPEC in a thread."};
   for (const crew::Discussion& each : crew::list_discussions(db, row_limit(given))) {
-    listing.rows.push_back({each.updated_at, each.orchestrator, name(each.state), name(each.halt), each.round,
-                            each.max_rounds, each.topic, each.id, each.workers, each.speakers, each.criteria,
-                            each.consensus, each.actions, each.spec, each.close, each.started_at, each.thread.account,
-                            each.thread.conversation, each.thread.thread});
+    listing.rows.push_back(with_address({{"updatedAt", "updated", each.updated_at},
+                                         {"orchestrator", "orchestrator", each.orchestrator},
+                                         {"state", "state", name(each.state)},
+                                         {"reason", "reason", name(each.halt)},
+                                         {"rounds", "rounds", each.round},
+                                         {"maxRounds", "of", each.max_rounds},
+                                         {"topic", "topic", each.topic},
+                                         {"id", each.id},
+                                         {"workers", each.workers},
+                                         {"speakers", each.speakers},
+                                         {"criteria", each.criteria},
+                                         {"consensus", each.consensus},
+                                         {"actions", each.actions},
+                                         {"spec", each.spec},
+                                         {"close", each.close},
+                                         {"startedAt", each.started_at}},
+                                        each.thread));
   }
   return listing;
 }

@@ -22,23 +22,23 @@ std::string cost_text(const agent::Totals& totals) {
   return fmt::format("{:.4f}{}", *totals.cost, totals.unpriced_tokens > 0 ? " + unknown" : "");
 }
 
-std::vector<Cell> usage_cells(const agent::UsageRow& row) {
+Row usage_row(const std::string& subject, const agent::UsageRow& row) {
   const model::Usage& usage = row.totals.usage;
   const auto hit_rate =
       usage.prompt() == 0 ? std::nullopt
                           : std::optional(static_cast<double>(usage.cache_read) / static_cast<double>(usage.prompt()));
-  return {row.name,
-          row.totals.calls,
-          usage.prompt() + usage.output,
-          usage.input,
-          usage.output,
-          usage.cache_read,
-          usage.cache_write,
-          rounded_to_four(hit_rate),
-          row.unattended_tokens,
-          rounded_to_four(row.totals.cost),
-          row.totals.unpriced_tokens,
-          cost_text(row.totals)};
+  return {{subject, subject, row.name},
+          {"calls", "calls", row.totals.calls},
+          {"tokens", "tokens", usage.prompt() + usage.output},
+          {"input", usage.input},
+          {"output", "output", usage.output},
+          {"cacheRead", usage.cache_read},
+          {"cacheWrite", usage.cache_write},
+          {"cacheHitRate", "cache hits", rounded_to_four(hit_rate)},
+          {"unattendedTokens", "unattended", row.unattended_tokens},
+          {"usd", rounded_to_four(row.totals.cost)},
+          {"unpricedTokens", row.totals.unpriced_tokens},
+          {"cost", "usd", cost_text(row.totals)}};
 }
 
 Rows list_usage(store::Database& db, const Arguments& given) {
@@ -49,27 +49,15 @@ Rows list_usage(store::Database& db, const Arguments& given) {
                                 .since = days == 0 ? "" : local_time(system_clock().now() - (days - 1) * 24h, "%F"),
                                 .limit = row_limit(given)};
   const std::string subject = by == "task" ? "session" : by;
-  Listing listing{.columns = {{subject, subject},
-                              {"calls", "calls"},
-                              {"tokens", "tokens"},
-                              {"input"},
-                              {"output", "output"},
-                              {"cacheRead"},
-                              {"cacheWrite"},
-                              {"cacheHitRate", "cache hits"},
-                              {"unattendedTokens", "unattended"},
-                              {"usd"},
-                              {"unpricedTokens"},
-                              {"cost", "usd"}},
-                  .when_empty = "No model calls in that time. --days 0 shows all time."};
-  if (by == "task") listing.columns.push_back({"title", "task"});
+  Listing listing{"No model calls in that time. --days 0 shows all time."};
   const auto totals = by == "agent" ? agent::usage_by_agent
                       : by == "day" ? agent::usage_by_day
                                     : agent::usage_by_session;
   for (const agent::UsageRow& row : totals(db, query)) {
-    listing.rows.push_back(usage_cells(row));
+    listing.rows.push_back(usage_row(subject, row));
     if (by == "task")
-      listing.rows.back().emplace_back(crew::latest_task(db, row.name).value_or(crew::TaskRecord{}).title);
+      listing.rows.back().emplace_back("title", "task",
+                                       crew::latest_task(db, row.name).value_or(crew::TaskRecord{}).title);
   }
   return listing;
 }

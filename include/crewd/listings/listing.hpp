@@ -13,33 +13,43 @@
 #include "crewd/base/arguments.hpp"
 #include "crewd/base/clock.hpp"
 #include "crewd/base/json.hpp"
+#include "crewd/chat/message.hpp"
 #include "crewd/config/snapshot.hpp"
 #include "crewd/store/database.hpp"
 
 namespace crewd::listings {
 
-/// Any value that JSON can hold, or a time, which is UTC in JSON and local in the table.
+/// One named value of a row: any that JSON can hold, or a time, which is UTC in JSON and local in the table.
 struct Cell {
-  template <std::convertible_to<Json> T>
-  Cell(T given) : value(std::move(given)) {}
-  Cell(Time at) : value(iso_time(at)), time(at) {}
-  template <class T>
-  Cell(const std::optional<T>& maybe) : Cell(maybe ? Cell(*maybe) : Cell(nullptr)) {}
+  struct Value {
+    template <std::convertible_to<Json> T>
+    Value(T given) : json(std::move(given)) {}
+    Value(Time at) : json(iso_time(at)), time(at) {}
+    template <class T>
+    Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value(nullptr)) {}
 
-  Json value;
-  std::optional<Time> time;
-};
+    Json json;
+    std::optional<Time> time;
+  };
 
-struct Column {
+  Cell(std::string json_key, std::string column, Value given)
+      : key(std::move(json_key)), title(std::move(column)), value(std::move(given)) {}
+  /// One that only the JSON has.
+  Cell(std::string json_key, Value given) : Cell(std::move(json_key), "", std::move(given)) {}
+
   std::string key;
-  std::string title;  ///< Empty for a column that only the JSON has.
+  std::string title;
+  Value value;
 };
+using Row = std::vector<Cell>;
+
+/// Adds "account", "channel" and "thread", for the JSON.
+[[nodiscard]] Row with_address(Row row, const chat::Address& address);
 
 struct Listing {
-  std::vector<Column> columns;
   std::string when_empty;  ///< Said in place of the table.
-  /// Newest first, where rows have an age. One cell for each column.
-  std::vector<std::vector<Cell>> rows;
+  /// Newest first, where rows have an age. All have the same keys, in the same order.
+  std::vector<Row> rows;
   /// Set where the JSON holds more than the columns.
   std::optional<Json> records;
 

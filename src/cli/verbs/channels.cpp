@@ -29,25 +29,23 @@ Task<Outcome> show_channels_status(const Call& call) {
   if (!status) co_return std::unexpected(status.error());
   const auto http = setup::client_for_checks(**config);
   const bool probes = call.has("--probe");
-  Listing listing{.columns = {{"id", "account"}, {"state", "state"}, {"note", "note"}},
-                  .when_empty = "There is no Slack account. `crewd init` on a terminal sets one up."};
-  if (probes) {
-    listing.columns.insert(listing.columns.begin() + 2,
-                           {{"works", "works"}, {"botUserId", "bot"}, {"workspace", "workspace"}});
-  }
+  Listing listing{"There is no Slack account. `crewd init` on a terminal sets one up."};
   bool all_work = true;
   for (const Json& shown : array_at(*status, "accounts")) {
     const config::Account* account = (*config)->find_account(text_at(shown, "id"));
     if (account == nullptr) continue;
-    auto& row = listing.rows.emplace_back(std::vector<Cell>{account->id, text_at(shown, "state")});
+    Row row{{"id", "account", account->id}, {"state", "state", text_at(shown, "state")}};
     std::string note = text_at(shown, "cause");
     if (probes) {
       const auto bot = co_await probe_both_tokens(*http, *account);
-      row.insert(row.end(), {bot.has_value(), bot ? bot->user_id : "", bot ? bot->workspace : ""});
+      row.insert(row.end(), {{"works", "works", bot.has_value()},
+                             {"botUserId", "bot", bot ? bot->user_id : ""},
+                             {"workspace", "workspace", bot ? bot->workspace : ""}});
       if (!bot) note = bot.error().message;
       if (!bot && !account->turned_off) all_work = false;
     }
-    row.emplace_back(note);
+    row.emplace_back("note", "note", note);
+    listing.rows.push_back(std::move(row));
   }
   print_listing(call, listing);
   if (!all_work) co_return exit_with(Exit::Code::failed);
@@ -76,16 +74,20 @@ Task<Outcome> resolve_channel_names(const Call& call) {
   if (!account) co_return std::unexpected(account.error());
   const auto http = setup::client_for_checks(**config);
   slack::Probe probe(*http, (*account)->credentials);
-  Listing listing{.columns = {{"input", "input"}, {"resolved"}, {"id", "id"}, {"name", "name"}, {"note", "note"}}};
+  Listing listing;
   bool all_found = true;
   for (const std::string& written : call.words("names")) {
-    if (const auto found = co_await probe.channel(written)) {
-      const char* note = found->is_archived ? "It is archived." : found->is_member ? "" : "The bot is not in it.";
-      listing.rows.push_back({written, true, found->id, found->name, note});
-    } else {
-      listing.rows.push_back({written, false, nullptr, nullptr, found.error().message});
-      all_found = false;
-    }
+    const auto found = co_await probe.channel(written);
+    const std::string note = !found               ? found.error().message
+                             : found->is_archived ? "It is archived."
+                             : found->is_member   ? ""
+                                                  : "The bot is not in it.";
+    listing.rows.push_back({{"input", "input", written},
+                            {"resolved", found.has_value()},
+                            {"id", "id", found ? Json(found->id) : Json()},
+                            {"name", "name", found ? Json(found->name) : Json()},
+                            {"note", "note", note}});
+    if (!found) all_found = false;
   }
   print_listing(call, listing);
   if (!all_found) co_return exit_with(Exit::Code::failed);

@@ -21,20 +21,17 @@ std::vector<schedules::CronJob> heartbeat_jobs(store::Database& db, const Call& 
 Outcome list_last_heartbeats(const Call& call) {
   const auto db = read_database(call);
   if (!db) return std::unexpected(db.error());
-  Listing listing{.columns = {{"agent", "agent"},
-                              {"state", "state"},
-                              {"lastRunAt", "last beat"},
-                              {"status", "result"},
-                              {"delivery", "delivery"},
-                              {"nextRunAt", "next beat"},
-                              {"note", "note"}},
-                  .when_empty = no_heartbeat};
+  Listing listing{no_heartbeat};
   for (const schedules::CronJob& job : heartbeat_jobs(**db, call)) {
     const auto runs = schedules::list_runs(**db, job.id, 1);
     const auto* last = runs.empty() ? nullptr : runs.data();
-    listing.rows.push_back({job.agent, name(job.state), last ? Cell(last->slot) : Cell(nullptr),
-                            last ? name(last->status) : "", last ? name(last->delivery) : "", job.next_at,
-                            job.note.empty() && last ? last->note + last->delivery_error : job.note});
+    listing.rows.push_back({{"agent", "agent", job.agent},
+                            {"state", "state", name(job.state)},
+                            {"lastRunAt", "last beat", last ? std::optional(last->slot) : std::nullopt},
+                            {"status", "result", last ? name(last->status) : ""},
+                            {"delivery", "delivery", last ? name(last->delivery) : ""},
+                            {"nextRunAt", "next beat", job.next_at},
+                            {"note", "note", job.note.empty() && last ? last->note + last->delivery_error : job.note}});
   }
   print_listing(call, listing);
   return {};

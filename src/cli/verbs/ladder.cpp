@@ -24,10 +24,15 @@ Outcome list_approvals(const Call& call) {
     print("Decide with `crewd approvals approve ID` or `crewd approvals deny ID`.\n");
     return {};
   }
-  Listing listing{.columns = {{"id"}, {"askedAt"}, {"agent"}, {"session"}, {"summary"}, {"action"}, {"reason"}},
-                  .when_empty = "Nothing waits for approval."};
+  Listing listing{"Nothing waits for approval."};
   for (const permissions::PendingApproval& one : pending) {
-    listing.rows.push_back({one.id, one.asked_at, one.agent, one.session, one.summary, one.action, one.reason});
+    listing.rows.push_back({{"id", one.id},
+                            {"askedAt", one.asked_at},
+                            {"agent", one.agent},
+                            {"session", one.session},
+                            {"summary", one.summary},
+                            {"action", one.action},
+                            {"reason", one.reason}});
   }
   print_listing(call, listing);
   return {};

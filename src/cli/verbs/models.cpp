@@ -133,18 +133,15 @@ void print_models(const Call& call, const std::vector<ListedModel>& listed) {
     for (const ListedModel& each : listed) rows.push_back(model_json(each));
     return print_json(std::move(rows));
   }
-  Listing listing{.columns = {{"model", "model"},
-                              {"window", "window"},
-                              {"reply", "longest reply"},
-                              {"price", "in/out per million"},
-                              {"abilities", "abilities"},
-                              {"agents", "used by"}},
-                  .when_empty = "The configuration has no models."};
+  Listing listing{"The configuration has no models."};
   for (const auto& [model, agents] : listed) {
-    listing.rows.push_back({model.ref(),
-                            with_source(std::to_string(model.context_tokens), model.sources.context_tokens),
-                            with_source(std::to_string(model.max_tokens), model.sources.max_tokens), price_text(model),
-                            abilities_text(model), model.unusable.empty() ? join(agents, ", ") : model.unusable});
+    listing.rows.push_back(
+        {{"model", "model", model.ref()},
+         {"window", "window", with_source(std::to_string(model.context_tokens), model.sources.context_tokens)},
+         {"reply", "longest reply", with_source(std::to_string(model.max_tokens), model.sources.max_tokens)},
+         {"price", "in/out per million", price_text(model)},
+         {"abilities", "abilities", abilities_text(model)},
+         {"agents", "used by", model.unusable.empty() ? join(agents, ", ") : model.unusable}});
   }
   print_listing(call, listing);
 }

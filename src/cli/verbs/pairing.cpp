@@ -16,12 +16,13 @@ Outcome list_pairings(const Call& call) {
   }
   const auto db = read_database(call);
   if (!db) return std::unexpected(db.error());
-  Listing listing{
-      .columns = {{"askedAt", "asked"}, {"account", "account"}, {"user", "user"}, {"state", "state"}, {"code", "code"}},
-      .when_empty = "Nobody is paired or waiting. A stranger's direct message gets a code, which shows here."};
+  Listing listing{"Nobody is paired or waiting. A stranger's direct message gets a code, which shows here."};
   for (const intake::Pairing& pairing : intake::pairings(**db, system_clock().now())) {
-    listing.rows.push_back(
-        {pairing.asked_at, pairing.account, pairing.user, pairing.code.empty() ? "approved" : "waiting", pairing.code});
+    listing.rows.push_back({{"askedAt", "asked", pairing.asked_at},
+                            {"account", "account", pairing.account},
+                            {"user", "user", pairing.user},
+                            {"state", "state", pairing.code.empty() ? "approved" : "waiting"},
+                            {"code", "code", pairing.code}});
   }
   print_listing(call, listing);
   return {};

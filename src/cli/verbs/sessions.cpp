@@ -14,21 +14,16 @@ namespace {
 Outcome show_sessions(const Call& call) {
   const auto db = read_database(call);
   if (!db) return std::unexpected(db.error());
-  Listing listing{.columns = {{"updatedAt", "updated"},
-                              {"agent", "agent"},
-                              {"turns", "turns"},
-                              {"contextTokens", "context"},
-                              {"key", "session"},
-                              {"createdAt"},
-                              {"model"},
-                              {"account"},
-                              {"channel"},
-                              {"thread"}},
-                  .when_empty = "No sessions. One begins with an agent's first turn in a thread."};
+  Listing listing{"No sessions. One begins with an agent's first turn in a thread."};
   for (const agent::Session& session : agent::list_sessions(**db, lower(call.text("--agent")), row_limit(call))) {
-    listing.rows.push_back({session.updated_at, session.agent, session.turns, session.context_tokens, session.key,
-                            session.created_at, session.model, session.address.account, session.address.conversation,
-                            session.address.thread});
+    listing.rows.push_back(listings::with_address({{"updatedAt", "updated", session.updated_at},
+                                                   {"agent", "agent", session.agent},
+                                                   {"turns", "turns", session.turns},
+                                                   {"contextTokens", "context", session.context_tokens},
+                                                   {"key", "session", session.key},
+                                                   {"createdAt", session.created_at},
+                                                   {"model", session.model}},
+                                                  session.address));
   }
   print_listing(call, listing);
   return {};

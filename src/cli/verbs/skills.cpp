@@ -37,21 +37,19 @@ Outcome show_skills(const Call& call, bool only_faults) {
   const std::string wanted = lower(call.text("--agent"));
   if (!wanted.empty() && (*config)->find_agent(wanted) == nullptr)
     return fail("\"{}\" is not an agent. `crewd agents list` shows them.", wanted);
-  Listing listing{.columns = {{"agent", "agent"},
-                              {"name", "skill"},
-                              {"state", "state"},
-                              {"reason", "why"},
-                              {"description"},
-                              {"path", only_faults ? "file" : ""}},
-                  .when_empty = only_faults ? "No skill is broken or lacks anything."
-                                            : "There are no skills. Add one as skills/NAME/SKILL.md in a workspace."};
+  Listing listing{only_faults ? "No skill is broken or lacks anything."
+                              : "There are no skills. Add one as skills/NAME/SKILL.md in a workspace."};
   for (const config::Agent& agent : (*config)->agents) {
     if (!wanted.empty() && agent.id != wanted) continue;
     for (const tools::Skill& skill : skills_of(**config, agent)) {
       const bool is_unwanted = skill.state == SkillState::disabled || skill.state == SkillState::not_allowed;
       if (only_faults && (is_unwanted || skill.reason.empty())) continue;
-      listing.rows.push_back({agent.id, skill.name, skill_state_names.at(static_cast<std::size_t>(skill.state)),
-                              skill.reason, skill.description, skill.file.string()});
+      listing.rows.push_back({{"agent", "agent", agent.id},
+                              {"name", "skill", skill.name},
+                              {"state", "state", skill_state_names.at(static_cast<std::size_t>(skill.state))},
+                              {"reason", "why", skill.reason},
+                              {"description", skill.description},
+                              {"path", only_faults ? "file" : "", skill.file.string()}});
     }
   }
   print_listing(call, listing);

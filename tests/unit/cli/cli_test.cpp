@@ -55,8 +55,8 @@ TEST_CASE("what runs nothing says why") {
 }
 
 TEST_CASE("a table and its JSON come from the same rows") {
-  const Listing listing{.columns = {{"name", "name"}, {"at"}, {"count", "n"}},
-                        .rows = {{"汉字汉", Time(), 12}, {"a\nb", std::optional<Time>(), nullptr}}};
+  const Listing listing{.rows = {{{"name", "name", "汉字汉"}, {"at", Time()}, {"count", "n", 12}},
+                                 {{"name", "name", "a\nb"}, {"at", std::optional<Time>()}, {"count", "n", nullptr}}}};
   CHECK(as_table(listing) == "NAME    N\n汉字汉  12\na b     -\n");
   CHECK(to_text(listing.json()) ==
         R"([{"at":"1970-01-01T00:00:00Z","count":12,"name":"汉字汉"},{"at":null,"count":null,"name":"a\nb"}])");
