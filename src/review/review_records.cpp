@@ -6,50 +6,30 @@
 #include "crewd/review/hunk.hpp"
 
 namespace crewd::review {
+
+BOOST_DESCRIBE_STRUCT(RoleChange, (),
+                      (id, at, agent, session, turn, root, file, reason, state, review, note, undone_at))
+BOOST_DESCRIBE_STRUCT(Review, (),
+                      (id, asked_at, author, author_session, thread, task, title, request, reviewer, reviewer_session,
+                       card, reminders, decided_at))
+
+void other_columns(const RoleChange& change, const auto& column) {
+  column("old_content", change.before);
+  column("new_content", change.after);
+}
+
+void other_columns(const Review& review, const auto& column) {
+  using forms::review_dimensions;
+  column("verdict", review.verdict);
+  column("notes", review.notes);
+  for (std::size_t i = 0; i < review_dimensions.size(); ++i) column(review_dimensions[i], review.findings[i]);
+}
+
 namespace {
 
-RoleChange change_in(const store::Rows& row) {
-  const auto content = [&](int column) { return row.is_null(column) ? FileContent() : row.text(column); };
-  return {.id = row.integer(0),
-          .at = row.time(1),
-          .agent = row.text(2),
-          .session = row.text(3),
-          .turn = row.text(4),
-          .root = row.text(5),
-          .file = row.text(6),
-          .before = content(12),
-          .after = content(13),
-          .reason = row.text(7),
-          .state = row.as<ChangeState>(8),
-          .review = row.integer(9),
-          .note = row.text(10),
-          .undone_at = row.maybe_time(11)};
-}
-
-Review review_from(const store::Rows& row) {
-  return {{.verdict = row.as<Verdict>(16),
-           .findings = {row.text(17), row.text(18), row.text(19), row.text(20), row.text(21)},
-           .notes = row.text(22)},
-          row.integer(0),
-          row.time(1),
-          row.text(2),
-          row.text(3),
-          {row.text(4), row.text(5), row.text(6)},
-          row.integer(7),
-          row.text(8),
-          row.text(23),
-          row.text(9),
-          row.text(10),
-          {row.text(11), row.text(12), row.text(13)},
-          row.as<int>(14),
-          row.maybe_time(15)};
-}
-
 std::vector<RoleChange> changes_where(store::Database& db, std::string_view clauses, store::Values values) {
-  return db.query(fmt::format("SELECT * FROM crew_changes WHERE {}", clauses), values).all(change_in);
+  return db.all<RoleChange>(fmt::format("SELECT * FROM crew_changes WHERE {}", clauses), values);
 }
-
-std::optional<std::int64_t> id_or_new(std::int64_t id) { return id == 0 ? std::nullopt : std::optional(id); }
 
 }  // namespace
 
@@ -105,17 +85,13 @@ std::vector<chat::Button> review_buttons(std::int64_t review) {
 }
 
 void write_change(store::Transaction& tx, RoleChange& change) {
-  change.id = tx.insert("REPLACE INTO crew_changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                        {id_or_new(change.id), change.at, change.agent, change.session, change.turn,
-                         change.root.native(), change.file, mask_secrets(change.reason), change.state, change.review,
-                         change.note, change.undone_at, change.before, change.after})
-                  .value();
+  change.id = tx.replace("crew_changes", change, {{"reason", mask_secrets(change.reason)}});
 }
 
 void delete_change(store::Transaction& tx, std::int64_t id) { tx.run("DELETE FROM crew_changes WHERE id = ?", {id}); }
 
 std::optional<RoleChange> find_change(store::Database& db, std::int64_t id) {
-  return db.query("SELECT * FROM crew_changes WHERE id = ?", {id}).first(change_in);
+  return db.first<RoleChange>("SELECT * FROM crew_changes WHERE id = ?", {id});
 }
 
 std::vector<RoleChange> list_changes(store::Database& db, std::string_view agent, int limit, int offset) {
@@ -145,61 +121,30 @@ std::vector<RoleChange> undone_beneath(store::Database& db, const RoleChange& ch
                        {change.root.native(), change.file, change.id, change.at});
 }
 
-void write_review(store::Transaction& tx, Review& review) {
-  const auto& found = review.findings;
-  review.id =
-      tx.insert(
-            "REPLACE INTO crew_reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            {id_or_new(review.id),
-             review.asked_at,
-             review.author,
-             review.author_session,
-             review.thread.account,
-             review.thread.conversation,
-             review.thread.thread,
-             review.task,
-             review.title,
-             review.reviewer,
-             review.reviewer_session,
-             review.card.account,
-             review.card.conversation,
-             review.card.thread,
-             review.reminders,
-             review.decided_at,
-             review.verdict,
-             found[0],
-             found[1],
-             found[2],
-             found[3],
-             found[4],
-             review.notes,
-             review.request})
-          .value();
-}
+void write_review(store::Transaction& tx, Review& review) { review.id = tx.replace("crew_reviews", review); }
 
 std::optional<Review> find_review(store::Database& db, std::int64_t id) {
-  return db.query("SELECT * FROM crew_reviews WHERE id = ?", {id}).first(review_from);
+  return db.first<Review>("SELECT * FROM crew_reviews WHERE id = ?", {id});
 }
 
 std::vector<Review> list_reviews(store::Database& db, int limit) {
-  return db.query("SELECT * FROM crew_reviews ORDER BY id DESC LIMIT ?", {limit}).all(review_from);
+  return db.all<Review>("SELECT * FROM crew_reviews ORDER BY id DESC LIMIT ?", {limit});
 }
 
 std::vector<Review> reviews_of(store::Database& db, std::int64_t task, int limit) {
-  return db.query("SELECT * FROM crew_reviews WHERE task = ? ORDER BY id DESC LIMIT ?", {task, limit}).all(review_from);
+  return db.all<Review>("SELECT * FROM crew_reviews WHERE task = ? ORDER BY id DESC LIMIT ?", {task, limit});
 }
 
 std::vector<Review> pending_reviews(store::Database& db, int limit) {
-  return db.query("SELECT * FROM crew_reviews WHERE verdict = 0 ORDER BY id DESC LIMIT ?", {limit}).all(review_from);
+  return db.all<Review>("SELECT * FROM crew_reviews WHERE verdict = 0 ORDER BY id DESC LIMIT ?", {limit});
 }
 
 std::optional<Review> review_in(store::Database& db, std::string_view session) {
-  return db.query("SELECT * FROM crew_reviews WHERE verdict = 0 AND reviewer_session = ?", {session})
-      .first(review_from);
+  return db.first<Review>("SELECT * FROM crew_reviews WHERE verdict = 0 AND reviewer_session = ?", {session});
 }
 
 std::optional<Review> review_of_task(store::Database& db, std::int64_t task) {
-  return db.query("SELECT * FROM crew_reviews WHERE verdict = 0 AND task = ?", {task}).first(review_from);
+  return db.first<Review>("SELECT * FROM crew_reviews WHERE verdict = 0 AND task = ?", {task});
 }
 
 std::int64_t count_refusals(store::Database& db, std::string_view author_session, Time since) {

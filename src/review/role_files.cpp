@@ -134,7 +134,7 @@ bool has_unlisted_files(store::Database& db, const fs::path& root) {
 FolderContents known_files(store::Database& db, const fs::path& root) {
   FolderContents contents;
   auto rows = db.query("SELECT file, content FROM crew_known_files WHERE root = ?", {root.native()});
-  while (rows.next()) contents.emplace(rows.text(0), rows.text(1));
+  while (auto row = rows.next<std::pair<std::string, std::string>>()) contents.insert(std::move(*row));
   return contents;
 }
 

@@ -19,8 +19,7 @@ constexpr std::size_t longest_reason = 1000;
 
 /// Empty when the session has no watch; else whether something may be writing under it.
 std::optional<bool> watch_of(store::Database& db, std::string_view session) {
-  return db.query("SELECT calls > 0 OR lingers FROM crew_watches WHERE session = ?", {session})
-      .first([](const store::Rows& row) { return row.as<bool>(0); });
+  return db.first<bool>("SELECT calls > 0 OR lingers FROM crew_watches WHERE session = ?", {session});
 }
 
 /// Calls `found(folder, file, known, current)` for each file that is not as it was last known, and remembers it.

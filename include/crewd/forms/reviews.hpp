@@ -22,8 +22,7 @@ enum class Verdict {
   return verdict == Verdict::approved || verdict == Verdict::approved_with_notes;
 }
 
-inline constexpr std::array<std::string_view, 5> review_dimensions{"consistency", "impact", "rollback", "cost",
-                                                                   "security"};
+inline constexpr std::array review_dimensions{"consistency", "impact", "rollback", "cost", "security"};
 
 struct Assessment {
   Verdict verdict = Verdict::pending;
