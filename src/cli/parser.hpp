@@ -33,4 +33,7 @@ struct Unparsed {
 [[nodiscard]] std::expected<Parsed, Unparsed> parse(std::span<const Syntax> verbs, std::span<const std::string> words,
                                                     const std::string& version);
 
+/// `help X` becomes `X --help`, and `version` becomes `--version`. After a listing, `list` may be said or left out.
+[[nodiscard]] std::vector<std::string> spell_out(std::span<const Syntax> verbs, std::vector<std::string> words);
+
 }  // namespace crewd::cli

@@ -2,12 +2,12 @@
 
 #include <cstdio>
 
-#include "crewd/app/memory.hpp"
+#include "crewd/app/process.hpp"
 #include "crewd/base/async.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/terminal/output.hpp"
 
-#include "shorthands.hpp"
+#include "parser.hpp"
 #include "verb.hpp"
 
 namespace crewd::cli {

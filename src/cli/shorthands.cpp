@@ -1,6 +1,6 @@
-#include "shorthands.hpp"
-
 #include <algorithm>
+
+#include "parser.hpp"
 
 namespace crewd::cli {
 namespace {

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "crewd/config/paths.hpp"
-#include "crewd/config/variable.hpp"
 
 #include "files/inputs.hpp"
 #include "report.hpp"

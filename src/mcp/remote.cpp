@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
-#include "crewd/net/origin.hpp"
 #include "crewd/net/url.hpp"
 
 namespace crewd::mcp {

@@ -3,9 +3,9 @@
 #include "crewd/base/async.hpp"
 
 #include "body.hpp"
-#include "gemini.hpp"
 #include "markup.hpp"
 #include "reader.hpp"
+#include "schema.hpp"
 #include "transcript.hpp"
 #include "usage.hpp"
 

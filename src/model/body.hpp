@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "dialect.hpp"
-#include "tool_list.hpp"
+#include "schema.hpp"
 
 namespace crewd::model {
 

@@ -2,7 +2,6 @@
 #include <functional>
 
 #include "body.hpp"
-#include "gemini.hpp"
 #include "schema.hpp"
 #include "transcript.hpp"
 

@@ -1,4 +1,3 @@
-#include "gemini.hpp"
 
 #include <algorithm>
 #include <vector>

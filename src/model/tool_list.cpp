@@ -1,8 +1,8 @@
-#include "tool_list.hpp"
-
 #include <map>
 
 #include <nlohmann/json.hpp>
+
+#include "schema.hpp"
 
 namespace crewd::model {
 namespace {

@@ -2,6 +2,7 @@
 // raises SIGPIPE. A call that fails leaves its reason in errno.
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 
 #include <boost/system/error_code.hpp>
@@ -43,6 +44,15 @@ class UnixAddress {
   Descriptor folder_;
   fs::path link_;
   Result<Endpoint, ErrorCode> endpoint_;
+};
+
+enum class Wait { none, readable, writable };
+
+/// What comes of one step of non-blocking I/O, plain or encrypted.
+struct Attempt {
+  std::size_t bytes = 0;
+  ErrorCode error;         ///< asio::error::eof when the peer has closed.
+  Wait wait = Wait::none;  ///< What the socket must become before the step is tried again.
 };
 
 }  // namespace crewd::net

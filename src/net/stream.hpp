@@ -10,7 +10,7 @@
 #include <boost/asio/posix/stream_descriptor.hpp>
 
 #include "alarm.hpp"
-#include "attempt.hpp"
+#include "socket.hpp"
 #include "tls.hpp"
 
 namespace crewd::net {

@@ -12,7 +12,7 @@
 
 #include "crewd/base/result.hpp"
 
-#include "attempt.hpp"
+#include "socket.hpp"
 #include "trust.hpp"
 
 namespace crewd::net {

@@ -10,6 +10,7 @@
 
 #include "crewd/base/text.hpp"
 
+#include "address.hpp"
 #include "location.hpp"
 
 namespace crewd::net {
@@ -125,5 +126,12 @@ std::optional<Target> parse_target(std::string_view text) {
   }
   return target;
 }
+
+std::string origin_of(std::string_view url) {
+  const auto location = parse_location(url);
+  return location ? location->scheme + "://" + location->authority() : "";
+}
+
+bool is_fixed_host(std::string_view host) { return is_localhost(host) || to_endpoint(host); }
 
 }  // namespace crewd::net

@@ -1,7 +1,7 @@
 #include "crewd/setup/common.hpp"
 
+#include "crewd/config/paths.hpp"
 #include "crewd/config/snapshot.hpp"
-#include "crewd/config/variable.hpp"
 #include "crewd/review/hunk.hpp"
 #include "crewd/terminal/output.hpp"
 

@@ -10,7 +10,6 @@
 #include "markdown.hpp"
 #include "metadata.hpp"
 #include "mrkdwn.hpp"
-#include "split.hpp"
 
 namespace crewd::slack {
 namespace {

@@ -1,6 +1,7 @@
 // Slack's text format: its three escapes and its <...> tokens.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,5 +21,9 @@ struct PlainText {
 
 /// Links become Markdown and escapes are undone. Mentions of users and channels stay as `<@ID>` and `<#ID|name>`.
 [[nodiscard]] PlainText read_mrkdwn(std::string_view mrkdwn);
+
+/// Cuts to_mrkdwn()'s output into parts of at most `limit` bytes (32 if that is more), in linear time: between
+/// paragraphs if it can, else lines, else words, else characters. A code block is closed and reopened at a cut.
+[[nodiscard]] std::vector<std::string> split_mrkdwn(std::string_view mrkdwn, std::size_t limit);
 
 }  // namespace crewd::slack

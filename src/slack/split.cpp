@@ -1,4 +1,3 @@
-#include "split.hpp"
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/http.hpp"
 #include "crewd/net/digest.hpp"
-#include "crewd/net/origin.hpp"
+#include "crewd/net/url.hpp"
 
 #include "refusals.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "fuzz.hpp"
 #include "slack/mrkdwn.hpp"
-#include "slack/split.hpp"
 
 namespace crewd::fuzz {
 namespace {

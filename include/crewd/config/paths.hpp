@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 
 #include "crewd/base/environment.hpp"
 
@@ -27,5 +28,8 @@ struct Paths {
   [[nodiscard]] std::filesystem::path socket() const { return own() / "control.sock"; }
   [[nodiscard]] std::filesystem::path log() const { return state / "logs" / "gateway.log"; }
 };
+
+/// Trimmed; empty when it is not set.
+[[nodiscard]] std::string variable(const Environment& environment, std::string_view name);
 
 }  // namespace crewd::config

@@ -1,4 +1,4 @@
-// Putting text into URLs and forms.
+// Putting text into URLs and forms, and reading their parts. Pure functions.
 #pragma once
 
 #include <string>
@@ -20,5 +20,11 @@ using Fields = std::vector<std::pair<std::string, std::string>>;
 [[nodiscard]] std::string form_encode(const Fields& fields);
 /// The host of an absolute URL, in lower case; empty when it is not one.
 [[nodiscard]] std::string host_of(std::string_view url);
+
+/// "https://example.com:8443", as a browser writes it; empty when `url` is not an absolute URL.
+[[nodiscard]] std::string origin_of(std::string_view url);
+
+/// Whether no DNS server has a say in where the host leads: it is a numeric address, or localhost.
+[[nodiscard]] bool is_fixed_host(std::string_view host);
 
 }  // namespace crewd::net

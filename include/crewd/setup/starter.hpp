@@ -21,4 +21,13 @@ Result<> write_if_absent(const std::filesystem::path& path, std::string_view con
 Result<std::vector<std::string>> install_starter_crew(const config::Paths& paths, const ModelChoice& model,
                                                       const std::vector<StarterMember>& others);
 
+/// The team that `crewd init --board` adds to the starter crew.
+[[nodiscard]] std::vector<StarterMember> board_team();
+
+/// The section of crewd.json that gives the team its roles.
+[[nodiscard]] std::string board_settings();
+
+/// Writes the team's workspaces and crewd.json, where they are missing.
+Result<> install_board_team(const config::Paths& paths);
+
 }  // namespace crewd::setup

@@ -1,6 +1,6 @@
 #include "core.hpp"
 
-#include "crewd/config/variable.hpp"
+#include "crewd/config/paths.hpp"
 
 namespace crewd::app {
 

@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-#include "crewd/app/memory.hpp"
+#include "crewd/app/process.hpp"
 #include "crewd/app/schemas.hpp"
 #include "crewd/app/signals.hpp"
 #include "crewd/base/text.hpp"
@@ -14,7 +14,6 @@
 #include "crewd/web/status.hpp"
 
 #include "core.hpp"
-#include "descriptors.hpp"
 #include "notify.hpp"
 #include "reloader.hpp"
 

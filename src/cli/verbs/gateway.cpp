@@ -1,12 +1,110 @@
-// crewd gateway
+// crewd gateway, and its install, uninstall, start, stop, restart and status
 #include "crewd/app/gateway.hpp"
 
 #include <limits>
 
+#include "crewd/setup/service.hpp"
+
+#include "../listing.hpp"
 #include "../verb.hpp"
+#include "status.hpp"
 
 namespace crewd::cli {
 namespace {
+
+Task<Outcome> bring_up_service(const Call& call, Task<Result<>> starting) {
+  const auto openclaw = co_await setup::look_up_service(call, setup::openclaw_service(call.environment));
+  if (openclaw && openclaw->status.running) {
+    print_aside(
+        "warning: OpenClaw's service is running too. On the same Slack apps, each gets only some of the messages. "
+        "`crewd takeover` swaps them.\n",
+        Style::warning);
+  }
+  if (const auto started = co_await std::move(starting); !started) {
+    co_return fail("{}\n`crewd status` and `crewd logs` may say why.", started.error().message);
+  }
+  print("The service is started. `crewd logs --follow` shows what it does.\n", Style::good);
+  co_return Outcome();
+}
+
+Task<Outcome> install_service_verb(const Call& call) {
+  const auto found = co_await setup::look_up_sole_gateway(call);
+  if (!found) co_return std::unexpected(found.error());
+  if (auto installed = co_await setup::install_gateway(call, *found->manager); !installed) co_return installed;
+  if (auto enabled = co_await found->manager->enable(); !enabled) co_return std::unexpected(enabled.error());
+  co_return co_await bring_up_service(call, found->manager->restart());
+}
+
+Task<Outcome> uninstall_service_verb(const Call& call) {
+  const auto found = co_await setup::look_up_service(call, setup::crewd_service(call.environment));
+  if (!found) co_return std::unexpected(found.error());
+  if (found->status.installed) {
+    if (auto removed = co_await found->manager->uninstall(); !removed) co_return std::unexpected(removed.error());
+  }
+  print(fmt::format("The service is {}. {} is as it was.\n", found->status.installed ? "removed" : "not installed",
+                    call.paths.state.string()));
+  co_return Outcome();
+}
+
+Task<Result<setup::FoundService>> installed_service(const Call& call) {
+  auto found = co_await setup::look_up_sole_gateway(call);
+  if (!found) co_return found;
+  if (!found->status.installed) co_return fail("the service is not installed. `crewd gateway install` installs it.");
+  co_return found;
+}
+
+Task<Outcome> start_service_verb(const Call& call) {
+  const auto found = co_await installed_service(call);
+  if (!found) co_return std::unexpected(found.error());
+  co_return co_await bring_up_service(call, found->manager->start());
+}
+
+Task<Outcome> restart_service_verb(const Call& call) {
+  const auto found = co_await installed_service(call);
+  if (!found) co_return std::unexpected(found.error());
+  co_return co_await bring_up_service(call, found->manager->restart());
+}
+
+Task<Outcome> stop_service_verb(const Call& call) {
+  const auto found = co_await installed_service(call);
+  if (!found) co_return std::unexpected(found.error());
+  if (auto stopped = co_await found->manager->stop(); !stopped) co_return std::unexpected(stopped.error());
+  print(found->status.enabled ? "The service is stopped until the next login, or `crewd gateway start`.\n"
+                              : "The service is stopped.\n");
+  co_return Outcome();
+}
+
+Json service_json(const Result<setup::FoundService>& found) {
+  if (!found) return {{"trouble", found.error().message}};
+  const setup::ServiceStatus& status = found->status;
+  return {{"file", found->manager->file().string()},
+          {"installed", status.installed},
+          {"enabled", status.enabled},
+          {"running", status.running},
+          {"pid", status.pid},
+          {"state", status.state}};
+}
+
+std::string service_line(const Result<setup::FoundService>& found) {
+  if (!found) return found.error().message;
+  if (!found->status.installed) return "not installed. `crewd gateway install` installs it.";
+  return fmt::format("{}, {}\n{}", found->status.state, found->status.enabled ? "enabled" : "disabled",
+                     found->manager->file().string());
+}
+
+Task<Outcome> service_status_verb(const Call& call) {
+  const auto found = co_await setup::look_up_service(call, setup::crewd_service(call.environment));
+  auto status = co_await gather_status(call);
+  if (!status) co_return std::unexpected(status.error());
+  if (call.has("--json")) {
+    (*status)["service"] = service_json(found);
+    print_json(*status);
+  } else {
+    print_field("Service", service_line(found), found && found->status.running ? Style::good : Style::warning);
+    print_status(*status, call.paths);
+  }
+  co_return Outcome();
+}
 
 Task<Outcome> serve_in_foreground(const Call& call) {
   app::GatewayOptions options{.verbose = call.has("--verbose")};
@@ -27,6 +125,14 @@ void add_gateway_verbs(Verbs& verbs) {
                    .options = {{"--port", "The HTTP port, in place of gateway.port", Takes::number},
                                {"--verbose", "Log at debug level"}},
                    .run = serve_in_foreground});
+  verbs.push_back(
+      {"gateway install", "Install and start it as a systemd or launchd service", {}, install_service_verb});
+  verbs.push_back({"gateway uninstall", "Stop and remove the service, and keep all data", {}, uninstall_service_verb});
+  verbs.push_back({"gateway start", "Start the service", {}, start_service_verb});
+  verbs.push_back({"gateway stop", "Stop the service", {}, stop_service_verb});
+  verbs.push_back({"gateway restart", "Restart the service", {}, restart_service_verb});
+  verbs.push_back({"gateway status", "Show the service and the gateway", {json_option()}, service_status_verb});
+  verbs.push_back({"restart", "The same as `gateway restart`", {}, restart_service_verb});
 }
 
 }  // namespace crewd::cli

@@ -2,8 +2,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/board/prompts.hpp"
 #include "crewd/config/vendors.hpp"
-#include "crewd/setup/board_team.hpp"
 #include "crewd/setup/guide.hpp"
+#include "crewd/setup/starter.hpp"
 
 #include "../chat/chat.hpp"
 #include "../console_link.hpp"

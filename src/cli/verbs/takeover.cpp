@@ -1,9 +1,8 @@
-// crewd takeover and handback
+// crewd import openclaw, takeover and handback
 #include <csignal>
 
 #include "crewd/importer/import.hpp"
-#include "crewd/setup/service_found.hpp"
-#include "crewd/setup/service_install.hpp"
+#include "crewd/setup/service.hpp"
 
 #include "../state.hpp"
 
@@ -129,6 +128,11 @@ Task<Outcome> hand_back(const Call& call) {
 }  // namespace
 
 void add_takeover_verbs(Verbs& verbs) {
+  verbs.push_back({.name = "import", .summary = "Bring in another gateway's state"});
+  verbs.push_back({.name = "import openclaw",
+                   .summary = "Bring in OpenClaw's transcripts, cron jobs, pairings and API keys",
+                   .options = importer::import_options(),
+                   .run = [](const Call& call) { return importer::import_openclaw(call, app::all_schemas()); }});
   verbs.push_back(
       {"takeover", "Import from OpenClaw, stop its service and start crewd's", importer::import_options(), take_over});
   verbs.push_back(

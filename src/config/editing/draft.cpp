@@ -11,8 +11,6 @@
 #include "crewd/base/text.hpp"
 
 #include "../files/documents.hpp"
-#include "../files/includes.hpp"
-#include "../secrets/masking.hpp"
 #include "../secrets/sensitive.hpp"
 #include "../syntax/json5.hpp"
 #include "../variables.hpp"

@@ -5,7 +5,6 @@
 #include "../secrets/login_shell.hpp"
 #include "../secrets/sensitive.hpp"
 #include "../variables.hpp"
-#include "includes.hpp"
 #include "spellings.hpp"
 
 namespace crewd::config {

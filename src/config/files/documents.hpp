@@ -28,4 +28,9 @@ struct Loaded;
 /// As load(), with the documents taken from `texts` and not from the disk.
 [[nodiscard]] Loaded load_texts(const Paths& paths, const Environment& environment, TextByPath texts);
 
+/// A file and everything that it names in `$include`, as one object with paths assigned.
+/// Empty after reporting an error, which a missing file is too.
+[[nodiscard]] std::optional<Node> read_with_includes(const fs::path& path, const Paths& paths,
+                                                     const Environment& environment, Inputs& inputs, Report& report);
+
 }  // namespace crewd::config

@@ -1,5 +1,3 @@
-#include "includes.hpp"
-
 #include <algorithm>
 #include <system_error>
 #include <utility>
@@ -9,6 +7,7 @@
 
 #include "../syntax/json5.hpp"
 #include "../variables.hpp"
+#include "documents.hpp"
 
 namespace crewd::config {
 namespace {

@@ -7,7 +7,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/key_path.hpp"
 
-#include "../secrets/masking.hpp"
+#include "../secrets/sensitive.hpp"
 #include "documents.hpp"
 #include "spellings.hpp"
 

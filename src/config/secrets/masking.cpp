@@ -1,4 +1,3 @@
-#include "masking.hpp"
 
 #include <algorithm>
 #include <array>

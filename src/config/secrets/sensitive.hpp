@@ -1,4 +1,4 @@
-// Telling secrets, and the stand-ins that templates have for them, from ordinary text.
+// Telling secrets, and the stand-ins that templates have for them, from ordinary text, and hiding them.
 #pragma once
 
 #include <string_view>
@@ -21,5 +21,11 @@ namespace crewd::config {
 /// Passes whatever has a secret's name to remember_secret(), whether or not crewd uses it.
 void remember_secrets_in(const Node& node);
 void remember_secrets_in(const Environment& environment);
+
+/// Hides the secrets in a tree that is to be shown.
+void mask_tree(Node& root);
+
+/// A JSON5 file with whatever could be a secret hidden in its comments, and in members that later ones replace.
+[[nodiscard]] std::string mask_comments(std::string_view text);
 
 }  // namespace crewd::config

@@ -1,7 +1,7 @@
 #include "crewd/base/async.hpp"
 #include "crewd/base/process.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/config/variable.hpp"
+#include "crewd/config/paths.hpp"
 #include "crewd/setup/service_manager.hpp"
 
 #include "backends.hpp"

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "crewd/base/text.hpp"
-#include "crewd/config/variable.hpp"
+#include "crewd/config/paths.hpp"
 
 #include "backends.hpp"
 

@@ -1,6 +1,5 @@
-#include "crewd/setup/board_team.hpp"
-
 #include "crewd/base/text.hpp"
+#include "crewd/setup/starter.hpp"
 
 namespace crewd::setup {
 namespace {

@@ -1,7 +1,6 @@
-#include "cli/shorthands.hpp"
-
 #include "crewd/base/text.hpp"
 
+#include "cli/parser.hpp"
 #include "support/catch.hpp"
 
 namespace crewd::cli {

@@ -5,7 +5,6 @@
 #include "fixture.hpp"
 #include "model/dialect.hpp"
 #include "model/schema.hpp"
-#include "model/tool_list.hpp"
 #include "model/transcript.hpp"
 
 namespace crewd::model {

@@ -5,7 +5,7 @@
 #include "slack/compose.hpp"
 #include "slack/emoji.hpp"
 #include "slack/markdown.hpp"
-#include "slack/split.hpp"
+#include "slack/mrkdwn.hpp"
 #include "support/catch.hpp"
 
 namespace crewd::slack {

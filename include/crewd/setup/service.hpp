@@ -1,10 +1,23 @@
-// Making this crewd the user's service. Use from the event loop only.
+// Looking a service up, and making this crewd the user's. Use from the event loop only.
 #pragma once
+
+#include <memory>
 
 #include "crewd/setup/service_manager.hpp"
 #include "crewd/terminal/call.hpp"
 
 namespace crewd::setup {
+
+struct FoundService {
+  std::unique_ptr<ServiceManager> manager;
+  ServiceStatus status;
+};
+
+Task<Result<FoundService>> look_up_service(const terminal::Call& call, ServiceName name);
+
+/// crewd's service. Fails while another crewd runs on this state: the service would fail on the lock, and be started
+/// again for ever.
+Task<Result<FoundService>> look_up_sole_gateway(const terminal::Call& call);
 
 /// The part of the shell's environment that the service keeps: where things are, and never a secret.
 [[nodiscard]] config::Environment service_environment(const config::Environment& shell);
