@@ -3,7 +3,6 @@
 #include "crewd/agent/budgets.hpp"
 
 namespace crewd::agent {
-namespace {
 
 #define CREWD_USAGE_COLUMNS \
   "calls INTEGER, input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cost REAL"
@@ -17,20 +16,13 @@ namespace {
 #define CREWD_COUNT_CALL                                                      \
   CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS ", " CREWD_UNPRICED_TOKENS \
                       ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL ", unpriced = unpriced + excluded.unpriced;"
-#define CREWD_SUM_DAYS                                                                                                 \
-  "sum(calls), sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cost), sum(unpriced), sum(unattended) " \
+#define CREWD_SUM_DAYS                                                                               \
+  "sum(calls) AS calls, sum(input) AS input, sum(output) AS output, sum(cache_read) AS cache_read, " \
+  "sum(cache_write) AS cache_write, sum(cost) AS cost, sum(unpriced) AS unpriced_tokens, "           \
+  "sum(unattended) AS unattended_tokens "                                                            \
   "FROM usage_by_day WHERE day >= ? AND ? IN ('', agent) "
 
-UsageRow read_usage(const store::Rows& row) {
-  return {row.text(0),
-          {row.integer(1),
-           {row.integer(2), row.integer(3), row.integer(4), row.integer(5)},
-           row.is_null(6) ? std::nullopt : std::optional(row.real(6)),
-           row.integer(7)},
-          row.integer(8)};
-}
-
-}  // namespace
+BOOST_DESCRIBE_STRUCT(UsageRow, (), (name, totals, unattended_tokens))
 
 store::Schema usage_schema() {
   return {"agent.usage",
@@ -56,28 +48,23 @@ store::Schema usage_schema() {
 }
 
 std::vector<UsageRow> usage_by_agent(store::Database& db, const UsageQuery& query) {
-  return db
-      .query("SELECT agent, " CREWD_SUM_DAYS
-             "GROUP BY agent ORDER BY sum(input + output + cache_read + cache_write) DESC LIMIT ?",
-             {query.since, query.agent, query.limit})
-      .all(read_usage);
+  return db.all<UsageRow>("SELECT agent AS name, " CREWD_SUM_DAYS
+                          "GROUP BY agent ORDER BY sum(input + output + cache_read + cache_write) DESC LIMIT ?",
+                          {query.since, query.agent, query.limit});
 }
 
 std::vector<UsageRow> usage_by_day(store::Database& db, const UsageQuery& query) {
-  return db
-      .query("SELECT day, " CREWD_SUM_DAYS "GROUP BY day ORDER BY day DESC LIMIT ?",
-             {query.since, query.agent, query.limit})
-      .all(read_usage);
+  return db.all<UsageRow>("SELECT day AS name, " CREWD_SUM_DAYS "GROUP BY day ORDER BY day DESC LIMIT ?",
+                          {query.since, query.agent, query.limit});
 }
 
 std::vector<UsageRow> usage_by_session(store::Database& db, const UsageQuery& query) {
-  return db
-      .query(R"(SELECT key, calls, input, output, cache_read, cache_write, cost, unpriced, unattended
-                FROM sessions CROSS JOIN usage_by_session ON session = id
-                WHERE updated_at >= coalesce(strftime('%s', ?, 'utc') * 1000, 0) AND ? IN ('', agent)
-                ORDER BY updated_at DESC LIMIT ?)",
-             {query.since, query.agent, query.limit})
-      .all(read_usage);
+  return db.all<UsageRow>(
+      R"(SELECT key AS name, usage_by_session.*, unpriced AS unpriced_tokens, unattended AS unattended_tokens
+         FROM sessions CROSS JOIN usage_by_session ON session = id
+         WHERE updated_at >= coalesce(strftime('%s', ?, 'utc') * 1000, 0) AND ? IN ('', agent)
+         ORDER BY updated_at DESC LIMIT ?)",
+      {query.since, query.agent, query.limit});
 }
 
 bool is_for_person(store::Database& db, const Turn& turn) {

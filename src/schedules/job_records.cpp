@@ -3,44 +3,17 @@
 #include <array>
 
 namespace crewd::schedules {
+
+BOOST_DESCRIBE_STRUCT(Schedule, (), (kind, at, every, expression, zone))
+BOOST_DESCRIBE_STRUCT(CronJob, (),
+                      (id, name, agent, heartbeat, schedule, message, session, to, model, timeout, delete_after_run,
+                       state, note, next_at, refusals, tokens, cost, updated_at))
+BOOST_DESCRIBE_STRUCT(JobRun, (), (key, job, slot, status, note, delivery, delivery_error, finished_at, tokens, cost))
+
 namespace {
 
 constexpr int runs_kept = 500;
 constexpr Duration orphan_runs_kept_for = 24h * 30;
-
-CronJob job_in(const store::Rows& row) {
-  return {.id = row.text(0),
-          .name = row.text(1),
-          .agent = row.text(2),
-          .heartbeat = row.as<bool>(3),
-          .schedule = {row.as<Schedule::Kind>(4), row.time(5), Duration(row.integer(6)), row.text(7), row.text(8)},
-          .message = row.text(9),
-          .session = row.text(10),
-          .to = {row.text(11), row.text(12), row.text(13)},
-          .model = row.text(14),
-          .timeout = row.is_null(15) ? std::nullopt : std::optional(Duration(row.integer(15))),
-          .delete_after_run = row.as<bool>(16),
-          .state = row.as<JobState>(17),
-          .note = row.text(18),
-          .next_at = row.maybe_time(19),
-          .refusals = row.as<int>(20),
-          .tokens = row.integer(21),
-          .cost = row.is_null(22) ? std::nullopt : std::optional(row.real(22)),
-          .updated_at = row.time(23)};
-}
-
-JobRun run_in(const store::Rows& row) {
-  return {.key = row.text(0),
-          .job = row.text(1),
-          .slot = row.time(2),
-          .status = row.as<RunStatus>(3),
-          .note = row.text(4),
-          .delivery = row.as<RunDelivery>(5),
-          .delivery_error = row.text(6),
-          .finished_at = row.maybe_time(7),
-          .tokens = row.integer(8),
-          .cost = row.is_null(9) ? std::nullopt : std::optional(row.real(9))};
-}
 
 }  // namespace
 
@@ -79,11 +52,11 @@ std::string_view name(RunDelivery delivery) {
 }
 
 std::optional<CronJob> find_job(store::Database& db, std::string_view id) {
-  return db.query("SELECT * FROM crew_jobs WHERE id = ?", {id}).first(job_in);
+  return db.first<CronJob>("SELECT * FROM crew_jobs WHERE id = ?", {id});
 }
 
 std::vector<CronJob> list_jobs(store::Database& db, std::string_view agent) {
-  return db.query("SELECT * FROM crew_jobs WHERE ?1 IN ('', agent) ORDER BY updated_at DESC, id", {agent}).all(job_in);
+  return db.all<CronJob>("SELECT * FROM crew_jobs WHERE ?1 IN ('', agent) ORDER BY updated_at DESC, id", {agent});
 }
 
 std::int64_t count_jobs(store::Database& db) { return db.integer("SELECT count(*) FROM crew_jobs WHERE state != 3"); }
@@ -94,34 +67,7 @@ work::Id work_of(store::Transaction& tx, const CronJob& job) {
   return work::start(tx, {.kind = work::Kind::job, .key = key, .title = job.name, .agent = job.agent}).value().id;
 }
 
-void write_job(store::Transaction& tx, const CronJob& job) {
-  const Schedule& when = job.schedule;
-  tx.run("REPLACE INTO crew_jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         {job.id,
-          job.name,
-          job.agent,
-          job.heartbeat,
-          when.kind,
-          when.at,
-          when.every,
-          when.expression,
-          when.zone,
-          job.message,
-          job.session,
-          job.to.account,
-          job.to.conversation,
-          job.to.thread,
-          job.model,
-          job.timeout,
-          job.delete_after_run,
-          job.state,
-          job.note,
-          job.next_at,
-          job.refusals,
-          job.tokens,
-          job.cost,
-          job.updated_at});
-}
+void write_job(store::Transaction& tx, const CronJob& job) { tx.replace("crew_jobs", job); }
 
 void delete_job(store::Transaction& tx, std::string_view id) {
   tx.run("DELETE FROM crew_jobs WHERE id = ?", {id});
@@ -132,18 +78,16 @@ void delete_job(store::Transaction& tx, std::string_view id) {
 }
 
 std::vector<JobRun> list_runs(store::Database& db, std::string_view job, int limit) {
-  if (job.empty()) return db.query("SELECT * FROM crew_runs ORDER BY slot DESC LIMIT ?", {limit}).all(run_in);
-  return db.query("SELECT * FROM crew_runs WHERE job = ? ORDER BY slot DESC LIMIT ?", {job, limit}).all(run_in);
+  if (job.empty()) return db.all<JobRun>("SELECT * FROM crew_runs ORDER BY slot DESC LIMIT ?", {limit});
+  return db.all<JobRun>("SELECT * FROM crew_runs WHERE job = ? ORDER BY slot DESC LIMIT ?", {job, limit});
 }
 
 void write_run(store::Transaction& tx, const JobRun& run, std::string_view reply) {
-  tx.run("REPLACE INTO crew_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         {run.key, run.job, run.slot, run.status, run.note, run.delivery, run.delivery_error, run.finished_at,
-          run.tokens, run.cost, reply});
+  tx.replace("crew_runs", run, {{"reply", reply}});
 }
 
 std::optional<JobRun> find_run(store::Database& db, std::string_view key) {
-  return db.query("SELECT * FROM crew_runs WHERE key = ?", {key}).first(run_in);
+  return db.first<JobRun>("SELECT * FROM crew_runs WHERE key = ?", {key});
 }
 
 bool has_unfinished_run(store::Database& db, std::string_view job) {
