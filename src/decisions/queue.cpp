@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 #include "crewd/base/text.hpp"
@@ -100,12 +99,6 @@ Decision decision_for(const queue::TimerRow& timer) {
 }
 
 }  // namespace
-
-std::string_view name(DecisionKind kind) {
-  static constexpr std::array names{"approval",   "review",      "discussion",   "stalled_task",
-                                    "paused_job", "undelivered", "failing_timer"};
-  return names.at(static_cast<std::size_t>(kind));
-}
 
 std::vector<Decision> decision_queue(store::Database& db, Time now, int limit) {
   std::vector<Decision> all;

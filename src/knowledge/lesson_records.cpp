@@ -1,7 +1,5 @@
 #include "lesson_records.hpp"
 
-#include <array>
-
 #include "crewd/store/search.hpp"
 
 namespace crewd::forms {

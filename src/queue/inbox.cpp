@@ -1,7 +1,5 @@
 #include "crewd/queue/inbox.hpp"
 
-#include <array>
-
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/secrets.hpp"
@@ -58,12 +56,6 @@ std::optional<Item> next_item(store::Rows& rows) {
 }
 
 }  // namespace
-
-std::string_view name(Ending ending) {
-  static constexpr std::array names{"open",   "answered", "silent",    "waiting",
-                                    "failed", "stopped",  "timed_out", "gave_up"};
-  return names.at(static_cast<std::size_t>(ending));
-}
 
 store::Schema Inbox::schema() {
   return {"queue.inbox", {R"(

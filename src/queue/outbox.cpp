@@ -1,7 +1,5 @@
 #include "crewd/queue/outbox.hpp"
 
-#include <array>
-
 #include "crewd/base/secrets.hpp"
 
 namespace crewd::queue {
@@ -10,11 +8,6 @@ BOOST_DESCRIBE_STRUCT(Outgoing, (),
                       (key, to, text, agent, session, notice, hands_over, hops, work, buttons, file_root, file,
                        replaces, draft, draft_since))
 BOOST_DESCRIBE_STRUCT(OutboxRow, (Outgoing), (id, added_at, delivery, settled_at, message, error, parts, parts_sent))
-
-std::string_view name(Delivery delivery) {
-  static constexpr std::array names{"pending", "delivered", "parked"};
-  return names.at(static_cast<std::size_t>(delivery));
-}
 
 store::Schema Outbox::schema() {
   return {"queue.outbox",

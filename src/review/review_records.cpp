@@ -66,11 +66,6 @@ store::Schema reviews_schema() {
   )"}};
 }
 
-std::string_view name(ChangeState state) {
-  static constexpr std::array names{"recorded", "in_review", "approved", "rejected", "reverted", "displaced"};
-  return names.at(static_cast<std::size_t>(state));
-}
-
 std::string diff_of(const RoleChange& change) {
   // A reviewer must see what the model will, whichever encoding it was saved in.
   const auto readable = [](const std::string& bytes) {

@@ -1,7 +1,6 @@
 #include "crewd/routing/context.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "crewd/base/text.hpp"
 
@@ -44,11 +43,6 @@ bool has_cue(const config::ContextRouter& router, std::string_view text) {
 bool includes_history(const config::ContextRouter& router, const ContextQuery& query) {
   if (query.mode != ContextMode::automatic) return query.mode == ContextMode::always;
   return query.hinted || has_cue(router, query.text);
-}
-
-std::string_view name(TaskReason reason) {
-  static constexpr std::array names{"explicit_task_id", "reuse_last_task", "new_task"};
-  return names.at(static_cast<std::size_t>(reason));
 }
 
 TaskChoice choose_task(const config::ContextRouter& router, const ContextQuery& query,

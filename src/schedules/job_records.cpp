@@ -1,7 +1,5 @@
 #include "job_records.hpp"
 
-#include <array>
-
 namespace crewd::schedules {
 
 BOOST_DESCRIBE_STRUCT(Schedule, (), (kind, at, every, expression, zone))
@@ -34,21 +32,6 @@ store::Schema jobs_schema() {
     CREATE INDEX crew_runs_slot ON crew_runs (slot);
     CREATE INDEX crew_runs_pending ON crew_runs (reply) WHERE delivery = 2;
   )"}};
-}
-
-std::string_view name(JobState state) {
-  static constexpr std::array names{"active", "disabled", "paused", "done"};
-  return names.at(static_cast<std::size_t>(state));
-}
-
-std::string_view name(RunStatus status) {
-  static constexpr std::array names{"running", "ok", "failed", "timed_out", "stopped", "waiting", "missed", "skipped"};
-  return names.at(static_cast<std::size_t>(status));
-}
-
-std::string_view name(RunDelivery delivery) {
-  static constexpr std::array names{"none", "silent", "pending", "delivered", "failed"};
-  return names.at(static_cast<std::size_t>(delivery));
 }
 
 std::optional<CronJob> find_job(store::Database& db, std::string_view id) {

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include <fmt/ranges.h>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/base/result.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/message.hpp"
@@ -18,40 +18,23 @@
 namespace crewd::board {
 
 using Role = config::BoardRole;
-enum class Type { once, recurring };
-enum class TaskStatus { planning, active, in_progress, completed, archived, cancelled };
+BOOST_DEFINE_ENUM_CLASS(Type, once, recurring)
+BOOST_DEFINE_ENUM_CLASS(TaskStatus, planning, active, in_progress, completed, archived, cancelled)
 /// The last two are final.
-enum class Status { pending, assigned, in_progress, review, rework, blocked, done, cancelled };
-enum class Priority { high, medium, low };
-enum class Verdict { approved, rejected };
-enum class LogAction { coding, delivery, blocked, plan, review, patrol, reflection };
-enum class FindingType { timeout, stuck, orphan, rework_overflow, score_drop };
-enum class Severity { warning, critical };
-enum class Standing { active, disabled };
+BOOST_DEFINE_ENUM_CLASS(Status, pending, assigned, in_progress, review, rework, blocked, done, cancelled)
+BOOST_DEFINE_ENUM_CLASS(Priority, high, medium, low)
+BOOST_DEFINE_ENUM_CLASS(Verdict, approved, rejected)
+BOOST_DEFINE_ENUM_CLASS(LogAction, coding, delivery, blocked, plan, review, patrol, reflection)
+BOOST_DEFINE_ENUM_CLASS(FindingType, timeout, stuck, orphan, rework_overflow, score_drop)
+BOOST_DEFINE_ENUM_CLASS(Severity, warning, critical)
+BOOST_DEFINE_ENUM_CLASS(Standing, active, disabled)
 
-/// The words for an enumeration's values, in order.
-using Names = std::span<const std::string_view>;
-[[nodiscard]] Names names(Role);
-[[nodiscard]] Names names(config::BoardEvent);
-[[nodiscard]] Names names(Type);
-[[nodiscard]] Names names(TaskStatus);
-[[nodiscard]] Names names(Status);
-[[nodiscard]] Names names(Priority);
-[[nodiscard]] Names names(Verdict);
-[[nodiscard]] Names names(LogAction);
-[[nodiscard]] Names names(FindingType);
-[[nodiscard]] Names names(Severity);
-[[nodiscard]] Names names(Standing);
-
-template <class Enum>
-[[nodiscard]] std::string_view name(Enum value) {
-  return names(value)[static_cast<std::size_t>(value)];
-}
+using crewd::name;
 
 /// The error names `field` and its choices.
 template <class Enum>
 [[nodiscard]] Result<Enum> named(std::string_view field, std::string_view word) {
-  const Names all = names(Enum{});
+  const auto& all = names_of<Enum>;
   const auto found = std::ranges::find(all, lower(trim(word)));
   if (found != all.end()) return static_cast<Enum>(found - all.begin());
   return fail(R"({} cannot be "{}". Use one of: {}.)", field, excerpt(word, 40), fmt::join(all, ", "));

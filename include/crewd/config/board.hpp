@@ -8,13 +8,15 @@
 #include <string>
 
 #include "crewd/base/clock.hpp"
+#include "crewd/base/enum_names.hpp"
 
 namespace crewd::config {
 
 /// Stored as numbers.
 enum class BoardRole { planner = 0, executor = 1, reviewer = 2, patrol = 3 };
+BOOST_DESCRIBE_ENUM(BoardRole, planner, executor, reviewer, patrol)
 
-enum class BoardEvent { task_completed, review_rejected, all_done, patrol_alert };
+BOOST_DEFINE_ENUM_CLASS(BoardEvent, task_completed, review_rejected, all_done, patrol_alert)
 
 struct BoardSeat {
   BoardRole role = BoardRole::executor;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/chat/message.hpp"
 #include "crewd/store/writer.hpp"
 
@@ -17,7 +18,8 @@ store::Schema discussions_schema();
 
 /// Stored as numbers. A paused discussion waits for a person.
 enum class DiscussionState { running = 0, paused = 1, closed = 2 };
-[[nodiscard]] std::string_view name(DiscussionState state);
+BOOST_DESCRIBE_ENUM(DiscussionState, running, paused, closed)
+using crewd::name;
 
 /// Why a discussion paused or closed. Stored as numbers.
 enum class Halt { none = 0, criteria_met = 1, round_limit = 2, no_progress = 3, silence = 4, needs_person = 5 };

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/forms/tasks.hpp"
 #include "crewd/work/work.hpp"
 
@@ -18,7 +19,8 @@ using forms::Brief, forms::Checkpoint, forms::Closeout, forms::Entry, forms::Tas
 
 /// Stored as numbers. The first three are under way.
 enum class TaskState { open = 0, in_review = 1, stalled = 2, closed = 3, cancelled = 4 };
-[[nodiscard]] std::string_view name(TaskState state);
+BOOST_DESCRIBE_ENUM(TaskState, open, in_review, stalled, closed, cancelled)
+using crewd::name;
 
 /// Whose word the agent's last turn asked for. Stored as numbers.
 enum class Awaiting { nobody = 0, person = 1, delegator = 2 };

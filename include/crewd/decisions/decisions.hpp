@@ -6,14 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/chat/message.hpp"
 #include "crewd/store/database.hpp"
 
 namespace crewd::decisions {
 
 /// In the order in which they are shown.
-enum class DecisionKind { approval, review, discussion, stalled_task, paused_job, undelivered, failing_timer };
-[[nodiscard]] std::string_view name(DecisionKind kind);
+BOOST_DEFINE_ENUM_CLASS(DecisionKind, approval, review, discussion, stalled_task, paused_job, undelivered,
+                        failing_timer)
+using crewd::name;
 
 struct Decision {
   DecisionKind kind = DecisionKind::approval;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/chat/history.hpp"
 #include "crewd/config/snapshot.hpp"
 #include "crewd/queue/wake_kind.hpp"
@@ -71,7 +72,8 @@ enum class Ending {
   timed_out = 6,
   gave_up = 7
 };
-[[nodiscard]] std::string_view name(Ending ending);
+BOOST_DESCRIBE_ENUM(Ending, open, answered, silent, waiting, failed, stopped, timed_out, gave_up)
+using crewd::name;
 
 /// A wake as stored.
 struct Item : Wake {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/queue/inbox.hpp"
 
 namespace crewd::queue {
@@ -37,7 +38,8 @@ struct Outgoing {
 
 /// Stored as numbers. A parked row failed for good, and blocks nothing.
 enum class Delivery { pending = 0, delivered = 1, parked = 2 };
-[[nodiscard]] std::string_view name(Delivery delivery);
+BOOST_DESCRIBE_ENUM(Delivery, pending, delivered, parked)
+using crewd::name;
 
 /// An Outgoing as stored.
 struct OutboxRow : Outgoing {

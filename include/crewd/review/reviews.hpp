@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/chat/message.hpp"
 #include "crewd/forms/reviews.hpp"
 #include "crewd/store/writer.hpp"
@@ -19,7 +20,8 @@ store::Schema reviews_schema();
 
 /// Stored as numbers. The first three are in force. A displaced change went when an earlier one was undone.
 enum class ChangeState { recorded = 0, in_review = 1, approved = 2, rejected = 3, reverted = 4, displaced = 5 };
-[[nodiscard]] std::string_view name(ChangeState state);
+BOOST_DESCRIBE_ENUM(ChangeState, recorded, in_review, approved, rejected, reverted, displaced)
+using crewd::name;
 
 /// Empty when there is no such file.
 using FileContent = std::optional<std::string>;

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/chat/message.hpp"
 #include "crewd/config/context.hpp"
 
@@ -36,8 +37,8 @@ struct LastTask {
   Duration quiet_for{};
 };
 
-enum class TaskReason { explicit_task_id, reuse_last_task, new_task };
-[[nodiscard]] std::string_view name(TaskReason reason);
+BOOST_DEFINE_ENUM_CLASS(TaskReason, explicit_task_id, reuse_last_task, new_task)
+using crewd::name;
 
 struct TaskChoice {
   std::string task;  ///< Empty for a new one.

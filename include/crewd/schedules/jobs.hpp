@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
 #include "crewd/chat/message.hpp"
 #include "crewd/schedules/schedule.hpp"
 #include "crewd/store/writer.hpp"
@@ -18,7 +19,8 @@ store::Schema jobs_schema();
 
 /// Stored as numbers. The daemon pauses a job; a person or an agent disables one; `done` has no slot left.
 enum class JobState { active = 0, disabled = 1, paused = 2, done = 3 };
-[[nodiscard]] std::string_view name(JobState state);
+BOOST_DESCRIBE_ENUM(JobState, active, disabled, paused, done)
+using crewd::name;
 
 struct CronJob {
   std::string id;
@@ -54,11 +56,11 @@ enum class RunStatus {
   missed = 6,
   skipped = 7
 };
-[[nodiscard]] std::string_view name(RunStatus status);
+BOOST_DESCRIBE_ENUM(RunStatus, running, ok, failed, timed_out, stopped, waiting, missed, skipped)
 
 /// Stored as numbers. `none`: the job posts nowhere, or did not run. `silent`: the agent had nothing to say.
 enum class RunDelivery { none = 0, silent = 1, pending = 2, delivered = 3, failed = 4 };
-[[nodiscard]] std::string_view name(RunDelivery delivery);
+BOOST_DESCRIBE_ENUM(RunDelivery, none, silent, pending, delivered, failed)
 
 struct JobRun {
   std::string key;  ///< Also its wake's.

@@ -58,7 +58,7 @@ model::ToolSpec spec_of(const Repertoire& repertoire) {
               R"({{"type":"object","required":["action"],"properties":{{"action":{{"type":"string","enum":["{}"]}},)"
               R"({}"sub_task_id":{{"type":"string"}},"kind":{{"type":"string","enum":["{}"]}},)"
               R"("summary":{{"type":"string"}}}}}})",
-              fmt::join(actions_of(repertoire), R"(",")"), fields, fmt::join(names(LogAction{}), R"(",")"))};
+              fmt::join(actions_of(repertoire), R"(",")"), fields, fmt::join(names_of<LogAction>, R"(",")"))};
 }
 
 /// Models fill in fields that they do not mean with empty text or an empty list.

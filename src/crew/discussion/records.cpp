@@ -31,11 +31,6 @@ store::Schema discussions_schema() {
   )"}};
 }
 
-std::string_view name(DiscussionState state) {
-  constexpr std::string_view names[] = {"running", "paused", "closed"};
-  return names[static_cast<std::size_t>(state)];
-}
-
 std::string_view name(Halt halt) {
   constexpr std::string_view names[] = {"", "criteria_met", "round_limit", "no_progress", "silence", "needs_person"};
   return names[static_cast<std::size_t>(halt)];

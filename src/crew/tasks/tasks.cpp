@@ -29,11 +29,6 @@ void attach_entry(store::Transaction& tx, TaskRecord& task, Entry& entry) {
 
 }  // namespace
 
-std::string_view name(TaskState state) {
-  constexpr std::string_view names[] = {"open", "in_review", "stalled", "closed", "cancelled"};
-  return names[static_cast<std::size_t>(state)];
-}
-
 std::vector<std::string> missing(const TaskRecord& task) {
   std::vector<std::string> owed;
   // A task that another module keeps belongs to no agent's session, and is closed by that module.

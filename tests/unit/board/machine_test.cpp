@@ -11,7 +11,7 @@ namespace crewd::board {
 TEST_CASE("every status but the final ones can be led to done") {
   constexpr Move moves[]{Move::claim,   Move::start,    Move::submit, Move::approve, Move::reject,
                          Move::release, Move::reassign, Move::retry,  Move::block,   Move::cancel};
-  for (std::size_t index = 0; index < names(Status{}).size(); ++index) {
+  for (std::size_t index = 0; index < names_of<Status>.size(); ++index) {
     const SubTask first{.status = static_cast<Status>(index), .ready = true};
     std::set<Status> reached;
     for (std::vector<SubTask> next{first}; !next.empty();) {
