@@ -49,21 +49,6 @@ bool Rows::next() {
   return code == SQLITE_ROW;
 }
 
-std::string_view Rows::view(int column) const {
-  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
-  return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
-}
-
-std::int64_t Rows::integer(int column) const { return sqlite3_column_int64(statement_, column); }
-
-double Rows::real(int column) const { return sqlite3_column_double(statement_, column); }
-
-bool Rows::is_null(int column) const { return sqlite3_column_type(statement_, column) == SQLITE_NULL; }
-
-std::optional<Time> Rows::maybe_time(int column) const {
-  return is_null(column) ? std::nullopt : std::optional(time(column));
-}
-
 Database::Database(const std::filesystem::path& path, int flags) {
   if (sqlite3_open_v2(path.c_str(), &handle_, flags | SQLITE_OPEN_NOMUTEX, nullptr) != SQLITE_OK) {
     const std::string message = sqlite3_errmsg(handle_);

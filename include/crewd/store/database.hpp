@@ -58,32 +58,8 @@ class Rows {
     return row;
   }
 
+  /// Moves to the next row without reading it.
   [[nodiscard]] bool next();
-  [[nodiscard]] std::string text(int column) const { return std::string(view(column)); }
-  /// Valid until the next row.
-  [[nodiscard]] std::string_view view(int column) const;
-  [[nodiscard]] std::int64_t integer(int column) const;
-  [[nodiscard]] double real(int column) const;
-  [[nodiscard]] bool is_null(int column) const;
-  [[nodiscard]] Time time(int column) const { return Time(Duration(integer(column))); }
-  [[nodiscard]] std::optional<Time> maybe_time(int column) const;
-  /// As an int, a bool or an enum.
-  template <class T>
-  [[nodiscard]] T as(int column) const {
-    return static_cast<T>(integer(column));
-  }
-
-  /// Every remaining row, or just the next, as `read(rows)` returns it.
-  template <class Read>
-  [[nodiscard]] auto all(Read read) {
-    std::vector<decltype(read(*this))> items;
-    while (next()) items.push_back(read(*this));
-    return items;
-  }
-  template <class Read>
-  [[nodiscard]] auto first(Read read) {
-    return next() ? std::optional(read(*this)) : std::nullopt;
-  }
 
  private:
   friend class Database;
