@@ -32,14 +32,15 @@ void store_passage(store::Transaction& tx, std::string_view agent, std::string_v
   tx.run("INSERT INTO memory_words (rowid, words) VALUES (?, ?)", {id, store::search_text(passage.text)});
 }
 
-/// Blocks. The first edit forgets the note, and each further one stores a passage.
+/// Blocks. The first edit forgets the note, and each further one stores a passage. They go in from the end:
+/// a search for a very common word sees only the rows stored last, and those should be the top of the note.
 store::FileEdits note_edits(std::string agent, std::string path, const Result<std::string>& text) {
   std::vector<Passage> passages = split_passages(text ? *text : std::string_view());
   return {.count = 1 + passages.size(),
           .apply =
               [agent = std::move(agent), path = std::move(path), passages = std::move(passages)](store::Transaction& tx,
                                                                                                  std::size_t at) {
-                at == 0 ? forget_note(tx, agent, path) : store_passage(tx, agent, path, passages[at - 1]);
+                at == 0 ? forget_note(tx, agent, path) : store_passage(tx, agent, path, passages[passages.size() - at]);
               },
           .trouble = text ? "" : text.error().message};
 }

@@ -1,5 +1,7 @@
 #include "crewd/forms/lessons.hpp"
 
+#include "crewd/store/file_index.hpp"
+
 #include "knowledge/lesson_index.hpp"
 #include "knowledge/lesson_records.hpp"
 #include "support/catch.hpp"

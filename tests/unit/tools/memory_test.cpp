@@ -56,6 +56,19 @@ TEST_CASE_METHOD(Remembering, "a word that is everywhere hides neither an old pa
   CHECK(search("deploy").starts_with("memory/2027.md, lines 1-2"));
 }
 
+TEST_CASE_METHOD(Remembering, "a note that was indexed before an upgrade is forgotten once it has gone") {
+  store::Schema first = memory_schema();
+  first.steps.resize(1);
+  first.steps.push_back(R"(INSERT INTO memory_notes VALUES ('builder', 'memory/a.md', 'stamp', '');
+                           INSERT INTO memory_passages VALUES (1, 'builder', 'memory/a.md', 1, 1, 'deploy');
+                           INSERT INTO memory_words (rowid, words) VALUES (1, 'deploy'))");
+  first.steps.push_back(memory_schema().steps.at(1));
+  const auto upgraded = store::Database::open(":memory:", std::vector{store::file_index_schema(), first}).value();
+  store::Writer upgraded_writer{*upgraded, loop};
+  CHECK(run(*make_memory_search(upgraded_writer), {{"query", "deploy"}}) == "Nothing in memory has these words.");
+  CHECK(upgraded->integer("SELECT count(*) FROM memory_passages") == 0);
+}
+
 TEST_CASE_METHOD(Remembering, "only memory files can be read as memory") {
   write("workspace/memory/a.md", "1\n2\n3\n");
   fs::create_symlink(write("private.md", "hush"), paths().state / "workspace/memory/link.md");
