@@ -114,10 +114,11 @@ void Budgets::keep_calendar() {
   today_ = std::move(today);
   counters_.clear();
   warned_.clear();
-  const auto rows = workshop_.writer.db().all<std::tuple<std::string, std::string, bool, std::int64_t, double, std::int64_t>>(
-      R"(SELECT day, agent, attended, input + output + cache_read + cache_write, cost, unpriced FROM usage_by_day
+  const auto rows =
+      workshop_.writer.db().all<std::tuple<std::string, std::string, bool, std::int64_t, double, std::int64_t>>(
+          R"(SELECT day, agent, attended, input + output + cache_read + cache_write, cost, unpriced FROM usage_by_day
          WHERE day BETWEEN substr(?1, 1, 7) AND ?1)",
-      {today_});
+          {today_});
   for (const auto& [day, agent, attended, tokens, cost, unpriced] : rows) {
     const Amount amount{tokens, cost, unpriced};
     for (const std::string& scope : scopes_of(agent, attended)) {

@@ -4,7 +4,9 @@
 
 namespace crewd::agent {
 
-BOOST_DESCRIBE_STRUCT(Session, (), (id, key, agent, address, conversation_name, conversation_kind, at_home, model, created_at, updated_at, turns, context_tokens, context_from, summary, replay_from, media_from, heard))
+BOOST_DESCRIBE_STRUCT(Session, (),
+                      (id, key, agent, address, conversation_name, conversation_kind, at_home, model, created_at,
+                       updated_at, turns, context_tokens, context_from, summary, replay_from, media_from, heard))
 BOOST_DESCRIBE_STRUCT(Spent, (), (at, took, model, usage, cost, attended))
 
 namespace {
@@ -52,7 +54,8 @@ std::optional<Session> find_session(store::Database& db, std::string_view key) {
 
 std::vector<Session> list_sessions(store::Database& db, std::string_view agent, int limit, int offset) {
   std::vector<Session> sessions;
-  auto rows = db.query("SELECT * FROM sessions WHERE ? IN ('', agent) ORDER BY updated_at DESC LIMIT ? OFFSET ?", {agent, limit, offset});
+  auto rows = db.query("SELECT * FROM sessions WHERE ? IN ('', agent) ORDER BY updated_at DESC LIMIT ? OFFSET ?",
+                       {agent, limit, offset});
   while (auto session = next_session(rows)) sessions.push_back(std::move(*session));
   return sessions;
 }

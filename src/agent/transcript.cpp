@@ -38,7 +38,8 @@ BOOST_DESCRIBE_STRUCT(LineRow, (Line), (details))
 
 std::vector<Line> read_transcript(store::Database& db, std::int64_t session, std::int64_t from, int limit) {
   std::vector<Line> lines;
-  auto rows = db.query("SELECT * FROM transcript WHERE session = ? AND position >= ? ORDER BY position LIMIT ?", {session, from, limit});
+  auto rows = db.query("SELECT * FROM transcript WHERE session = ? AND position >= ? ORDER BY position LIMIT ?",
+                       {session, from, limit});
   while (auto row = rows.next<LineRow>()) {
     for_each_detail(row->entry, [&](const char* key, auto& value) { decode(member(row->details, key), value); });
     lines.push_back(std::move(*row));

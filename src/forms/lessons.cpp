@@ -132,11 +132,6 @@ class LessonReader {
 
 }  // namespace
 
-std::string_view name(LessonKind kind) {
-  static constexpr std::array names{"scar", "pattern", "principle"};
-  return names.at(static_cast<std::size_t>(kind));
-}
-
 std::vector<Lesson> read_lessons(std::string_view markdown, LessonKind kind) {
   LessonReader reader(kind);
   const std::string text = replace_all(without_comments(markdown), "\u00A0", " ");

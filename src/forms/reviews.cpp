@@ -73,12 +73,6 @@ Verdict bare_verdict(std::string_view text) {
 
 }  // namespace
 
-std::string_view name(Verdict verdict) {
-  static constexpr std::array names{"pending",        "approved", "approved_with_notes",
-                                    "needs_revision", "rejected", "withdrawn"};
-  return names.at(static_cast<std::size_t>(verdict));
-}
-
 Verdict read_verdict(std::string_view text) { return split_verdict(trim(text)).first; }
 
 Assessment read_assessment(std::string_view text) {

@@ -32,7 +32,9 @@ struct LearnedLimits {
 BOOST_DESCRIBE_STRUCT(LearnedLimits, (), (limits, expected_window, at))
 
 LearnedLimits read_learned_limits(store::Database& db, const config::Model& model) {
-  return db.first<LearnedLimits>("SELECT * FROM model_limits WHERE server = ? AND model = ?", {model.base_url, model.id}).value_or(LearnedLimits{});
+  return db
+      .first<LearnedLimits>("SELECT * FROM model_limits WHERE server = ? AND model = ?", {model.base_url, model.id})
+      .value_or(LearnedLimits{});
 }
 
 Task<> save_learned_limits(store::Writer& writer, config::Model model, LearnedLimits learned) {

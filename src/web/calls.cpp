@@ -124,7 +124,8 @@ void Calls::conclude(store::Transaction& tx, const std::string& id, queue::Endin
 }
 
 CallRecord Calls::find(const std::string& id) const {
-  return writer_.db().first<CallRecord>("SELECT * FROM http_calls WHERE id = ?", {id})
+  return writer_.db()
+      .first<CallRecord>("SELECT * FROM http_calls WHERE id = ?", {id})
       .value_or(CallRecord{.ending = queue::Ending::failed, .text = "The answer is no longer kept."});
 }
 

@@ -25,7 +25,9 @@ std::string task_session(const CallerThread& thread, std::string_view task) {
 }
 
 std::optional<routing::LastTask> last_task(store::Database& db, const CallerThread& thread, Time now) {
-  const auto last = db.first<std::pair<std::string, Time>>("SELECT task, at FROM context_tasks WHERE agent = ? AND thread = ? AND leads = 1 ORDER BY id DESC LIMIT 1", {thread.agent, thread.id});
+  const auto last = db.first<std::pair<std::string, Time>>(
+      "SELECT task, at FROM context_tasks WHERE agent = ? AND thread = ? AND leads = 1 ORDER BY id DESC LIMIT 1",
+      {thread.agent, thread.id});
   return last ? std::optional(routing::LastTask{last->first, now - last->second}) : std::nullopt;
 }
 
@@ -52,7 +54,8 @@ Json snapshot_of(store::Database& db, const agent::Session& session) {
                 {"session", session.key},
                 {"summary", history.summary},
                 {"recent_messages", std::move(messages)}};
-  const auto row = db.first<std::tuple<std::string, std::string, std::string>>("SELECT thread, task, caller FROM context_tasks WHERE session = ?", {session.key});
+  const auto row = db.first<std::tuple<std::string, std::string, std::string>>(
+      "SELECT thread, task, caller FROM context_tasks WHERE session = ?", {session.key});
   if (row) {
     const auto& [thread, task, caller] = *row;
     snapshot.update({{"thread_id", thread}, {"task_id", task}, {"meta", {{"caller_id", caller}}}});

@@ -7,12 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
+
 namespace crewd::forms {
 
 /// Stored as numbers, in the order in which they are shown.
 enum class LessonKind { scar = 0, pattern = 1, principle = 2 };
+BOOST_DESCRIBE_ENUM(LessonKind, scar, pattern, principle)
 inline constexpr std::array lesson_kinds{LessonKind::scar, LessonKind::pattern, LessonKind::principle};
-[[nodiscard]] std::string_view name(LessonKind kind);
+using crewd::name;
 
 struct Lesson {
   LessonKind kind = LessonKind::scar;

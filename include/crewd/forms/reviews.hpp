@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/enum_names.hpp"
+
 namespace crewd::forms {
 
 /// Stored as numbers. A withdrawn review has lost its subject.
@@ -17,7 +19,8 @@ enum class Verdict {
   rejected = 4,
   withdrawn = 5
 };
-[[nodiscard]] std::string_view name(Verdict verdict);
+BOOST_DESCRIBE_ENUM(Verdict, pending, approved, approved_with_notes, needs_revision, rejected, withdrawn)
+using crewd::name;
 [[nodiscard]] constexpr bool accepts(Verdict verdict) {
   return verdict == Verdict::approved || verdict == Verdict::approved_with_notes;
 }

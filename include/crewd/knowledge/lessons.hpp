@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "crewd/base/enum_names.hpp"
 #include "crewd/config/snapshot.hpp"
 #include "crewd/forms/lessons.hpp"
 #include "crewd/store/writer.hpp"

@@ -7,7 +7,6 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
-#include "crewd/config/variable.hpp"
 #include "crewd/setup/doctor.hpp"
 #include "crewd/workbench/sandbox_trial.hpp"
 

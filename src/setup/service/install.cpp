@@ -1,16 +1,12 @@
 #include <algorithm>
 #include <array>
 
-#ifdef __APPLE__
-#endif
-
 #include "crewd/base/process.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/lock.hpp"
 #include "crewd/setup/service.hpp"
-#include "crewd/setup/service_install.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/read_config.hpp"
 #include "crewd/workbench/sandbox_trial.hpp"

@@ -71,7 +71,7 @@ TEST_CASE("10,000 files of lessons are indexed, and the shared ones besides") {
   LessonIndex index(writer, config);
   test::fill_with_notes(home.path() / shared_file_for(forms::lesson_kinds[0]).stem(), 10'001);
   loop.run(index.refresh());
-  CHECK(indexed_files(*db).size() == 10'000);
+  CHECK(db->integer("SELECT count(*) FROM indexed_files") == 10'000);
   CHECK_FALSE(is_index_stale(*db, *config.get()));
 
   const fs::path shared = home.write(shared_file_for(forms::lesson_kinds[1]), "- Still heard\n");
