@@ -59,8 +59,8 @@ TEST_CASE_METHOD(Remembering, "a word that is everywhere hides neither an old pa
 TEST_CASE_METHOD(Remembering, "a note that was indexed before an upgrade is forgotten once it has gone") {
   store::Schema first = memory_schema();
   first.steps.resize(1);
-  first.steps.push_back(R"(INSERT INTO memory_notes VALUES ('builder', 'memory/a.md', 'stamp', '');
-                           INSERT INTO memory_passages VALUES (1, 'builder', 'memory/a.md', 1, 1, 'deploy');
+  first.steps.push_back(R"(INSERT INTO memory_notes VALUES ('main', 'memory/a.md', 'stamp', '');
+                           INSERT INTO memory_passages VALUES (1, 'main', 'memory/a.md', 1, 1, 'deploy');
                            INSERT INTO memory_words (rowid, words) VALUES (1, 'deploy'))");
   first.steps.push_back(memory_schema().steps.at(1));
   const auto upgraded = store::Database::open(":memory:", std::vector{store::file_index_schema(), first}).value();
