@@ -1,20 +1,29 @@
-// A person's message gets a turn of its own when the turn under way is a timer's or a program's.
+// A person's message gets a turn of its own when the turn under way is a timer's.
 import assert from "node:assert/strict";
-import { DM, echo, forEach, Gate, OWNER, until, visibleText } from "../rig/index.mjs";
-import { unknownCall } from "../rig/scripts.mjs";
+import { DM, echo, forEach, Gate, until, visibleText } from "../rig/index.mjs";
+import { replies, unknownCall } from "../rig/scripts.mjs";
 
 const CHORE = "Check the domains";
 
 async function beat(w) {
-  w.agent("cos").heartbeat = { every: "1h", prompt: CHORE };
+  w.agent("cos").heartbeat = { every: "1h", target: "last", prompt: CHORE };
   await w.reload();
   await until("the heartbeat's job", async () => (await w.gateway.json("cron", "list")).length);
   await w.gateway.cli("cron", "run", "heartbeat:cos");
 }
 
+/** A job that the agent makes in the DM runs in the DM's session, and posts there. */
 async function runJob(w) {
-  const options = ["--agent", "cos", "--session", "main", "--every", "1d", "--to", `user:${OWNER}`, "--message", CHORE];
-  await w.gateway.cli("cron", "run", (await w.gateway.json("cron", "add", ...options)).id);
+  const script = w.model.script;
+  const job = {
+    schedule: { kind: "every", everyMs: 86_400_000 },
+    sessionTarget: "current",
+    payload: { kind: "agentTurn", message: CHORE },
+  };
+  w.model.script = replies({ calls: [{ name: "cron", args: { action: "add", job } }] });
+  await w.answeredAnywhere(w.ask(DM));
+  w.model.script = script;
+  await w.gateway.cli("cron", "run", (await w.gateway.json("cron", "list"))[0].id);
 }
 
 async function writesDuring(w, { start, mode = "steer" }) {
@@ -52,7 +61,7 @@ export default forEach(
   {
     "a heartbeat": { start: beat },
     "a heartbeat, where messages interrupt": { start: beat, mode: "interrupt" },
-    "a job in the main session": { start: runJob },
+    "a job in its session": { start: runJob },
   },
   (timer) => `a DM is answered, with its history, when it arrives during ${timer}`,
   writesDuring,

@@ -151,6 +151,13 @@ export default {
     assert.match(w.model.requests[0].raw, /"prefixItems":\[/);
   },
 
+  async "Azure's API is called under OpenClaw's name, with a bearer key"(w) {
+    Object.assign(w.provider, { api: "azure-openai-responses", baseUrl: w.model.url });
+    await w.warmUp();
+    assert.equal(w.model.requests[0].api, "responses");
+    assert.match(w.model.requests[0].headers.authorization, /^Bearer ./);
+  },
+
   async "Claude may think for long with nothing but pings"(w) {
     w.useApi("anthropic-messages");
     w.provider.timeoutSeconds = 1;
