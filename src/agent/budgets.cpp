@@ -91,7 +91,9 @@ Admission admission(const config::Cap& cap, const Amount& spent, const Amount& r
   return alone || fits_cap(cap, spent + reserved + estimate.most) ? Admission::now : Admission::after_others;
 }
 
-Budgets::Budgets(Workshop& workshop, Runner& runner, queue::Timers& timers) : workshop_(workshop), timers_(timers) {
+Budgets::Budgets(Clock& clock, store::Writer& writer, queue::Inbox& inbox, queue::Outbox& outbox, model::Client& models,
+                 Runner& runner, queue::Timers& timers)
+    : clock_(clock), writer_(writer), inbox_(inbox), outbox_(outbox), models_(models), timers_(timers) {
   timers.on(budget_timer, [&runner](store::Transaction& tx, const queue::Timer& /*timer*/) {
     tx.after_commit([&runner] { runner.resume_paused(); });
   });
@@ -109,16 +111,15 @@ std::vector<Budgets::Limit> Budgets::limits_on(const Turn& turn, bool for_person
 }
 
 void Budgets::keep_calendar() {
-  std::string today = local_time(workshop_.clock.now(), "%F");
+  std::string today = local_time(clock_.now(), "%F");
   if (today == today_) return;
   today_ = std::move(today);
   counters_.clear();
   warned_.clear();
-  const auto rows =
-      workshop_.writer.db().all<std::tuple<std::string, std::string, bool, std::int64_t, double, std::int64_t>>(
-          R"(SELECT day, agent, attended, input + output + cache_read + cache_write, cost, unpriced FROM usage_by_day
+  const auto rows = writer_.db().all<std::tuple<std::string, std::string, bool, std::int64_t, double, std::int64_t>>(
+      R"(SELECT day, agent, attended, input + output + cache_read + cache_write, cost, unpriced FROM usage_by_day
          WHERE day BETWEEN substr(?1, 1, 7) AND ?1)",
-          {today_});
+      {today_});
   for (const auto& [day, agent, attended, tokens, cost, unpriced] : rows) {
     const Amount amount{tokens, cost, unpriced};
     for (const std::string& scope : scopes_of(agent, attended)) {
@@ -156,8 +157,8 @@ Amount Budgets::reserved(const Limit& limit) const {
 Task<Budgets::Charged> Budgets::ask(const Turn& turn, std::span<const config::Model> models,
                                     const model::Request& request) {
   // A person whose message waits behind this turn must not be held up by the limit on other work.
-  const bool for_person = is_for_person(workshop_.writer.db(), turn) ||
-                          std::ranges::any_of(workshop_.inbox.open(turn.session.key), [](const queue::Item& item) {
+  const bool for_person = is_for_person(writer_.db(), turn) ||
+                          std::ranges::any_of(inbox_.open(turn.session.key), [](const queue::Item& item) {
                             return item.origin == queue::Origin::person;
                           });
   const std::vector<Limit> limits = limits_on(turn, for_person);
@@ -172,7 +173,7 @@ Task<Budgets::Charged> Budgets::ask(const Turn& turn, std::span<const config::Mo
       reservations_.erase(reservation);
       released_.notify();
     });
-    charged.reply = co_await workshop_.models.ask(models, request);
+    charged.reply = co_await models_.ask(models, request);
     if (!charged.reply) co_return charged;
     keep_calendar();
     const std::int64_t tokens = charged.reply->usage.prompt() + charged.reply->usage.output;
@@ -196,7 +197,7 @@ Task<> Budgets::await_room(const Turn& turn, const std::vector<Limit>& limits, c
     const Limit& strictest = *std::ranges::max_element(limits, {}, verdict);
     if (verdict(strictest) == Admission::now) break;
     if (verdict(strictest) == Admission::paused) {
-      const auto open = workshop_.inbox.open(turn.session.key);
+      const auto open = inbox_.open(turn.session.key);
       co_await pause(turn, strictest);
       throw OverBudget(open.empty() ? 0 : open.back().id);
     }
@@ -219,19 +220,19 @@ Task<> Budgets::pause(const Turn& turn, const Limit& limit) {
       describe_budget(limit.scope, *limit.cap, spent(limit)),
       limit.cap->period == config::Period::day ? "after midnight" : "next month", limit.cap->setting);
   log::warn("{}: {}", turn.session.key, text);
-  const queue::Outgoing to_owners = owners_notice(workshop_.writer.db(), turn, key, text);
-  co_await workshop_.writer.commit([&](store::Transaction& tx) {
-    workshop_.outbox.add(tx, to_owners);
+  const queue::Outgoing to_owners = owners_notice(writer_.db(), turn, key, text);
+  co_await writer_.commit([&](store::Transaction& tx) {
+    outbox_.add(tx, to_owners);
     const chat::Address& here = turn.reply_to();
     const bool is_watched = !here.conversation.empty() && (!turn.first().quiet || turn.session.is_subagent());
-    if (is_watched && workshop_.outbox.find(key).value().to != here) {
-      workshop_.outbox.add(tx, {.key = fmt::format("{}:{}:{}", key, here.conversation, here.thread),
-                                .to = here,
-                                .text = text,
-                                .notice = true});
+    if (is_watched && outbox_.find(key).value().to != here) {
+      outbox_.add(tx, {.key = fmt::format("{}:{}:{}", key, here.conversation, here.thread),
+                       .to = here,
+                       .text = text,
+                       .notice = true});
     }
     // Restarts during a pause are no sign of a turn that kills the process.
-    workshop_.inbox.set_recoveries(tx, turn.wakes, 0);
+    inbox_.set_recoveries(tx, turn.wakes, 0);
     timers_.set(tx, {.kind = budget_timer, .due = next_midnight(tx.now())});
   });
 }
@@ -256,8 +257,8 @@ Task<> Budgets::warn_of_unknown_price(const Turn& turn, const std::vector<Limit>
 
 Task<> Budgets::tell_owners_once(const Turn& turn, std::string key, std::string text) {
   if (!warned_.insert(key).second) co_return;
-  const queue::Outgoing notice = owners_notice(workshop_.writer.db(), turn, std::move(key), text);
-  co_await workshop_.writer.commit([&](store::Transaction& tx) { workshop_.outbox.add(tx, notice); });
+  const queue::Outgoing notice = owners_notice(writer_.db(), turn, std::move(key), text);
+  co_await writer_.commit([&](store::Transaction& tx) { outbox_.add(tx, notice); });
 }
 
 }  // namespace crewd::agent

@@ -68,10 +68,10 @@ Task<Result<std::string, model::Fault>> ModelCaller::summarise(std::string_view 
   const std::string& named = turn_.config->turns.compaction.model;
   std::vector<config::Model> models = models_;
   if (auto model = named.empty() ? fail("none") : turn_.config->find_model(*turn_.agent(), named)) {
-    models.insert(models.begin(), co_await workshop_.models.describe(std::move(*model)));
+    models.insert(models.begin(), co_await services_.models.describe(std::move(*model)));
   }
   std::string briefing;
-  for (TurnObserver* observer : workshop_.observers) briefing += observer->briefing(turn_);
+  for (TurnObserver* observer : services_.observers) briefing += observer->briefing(turn_);
   std::string guidance;
   if (!briefing.empty()) guidance += fmt::format("Start from the agent's last checkpoint:\n{}\n\n", briefing);
   if (!instructions.empty()) guidance += fmt::format("The user asks of this summary: {}\n\n", instructions);

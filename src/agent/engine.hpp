@@ -21,7 +21,7 @@ class Engine {
 };
 
 /// crewd's own loop over a model's API. The references must outlive it.
-[[nodiscard]] std::unique_ptr<Engine> make_loop_engine(Workshop& workshop, Turn& turn, Journal& journal,
+[[nodiscard]] std::unique_ptr<Engine> make_loop_engine(TurnServices& services, Turn& turn, Journal& journal,
                                                        std::vector<config::Model> models, const Preamble& preamble);
 
 }  // namespace crewd::agent

@@ -64,18 +64,18 @@ void drop_answered(std::vector<chat::HistoryRow>& said, const Session& session, 
 /// Puts chat messages into words for one turn.
 class Narrator {
  public:
-  Narrator(Workshop& workshop, const Turn& turn)
-      : workshop_(workshop),
+  Narrator(TurnServices& services, const Turn& turn)
+      : services_(services),
         turn_(turn),
         account_(turn.config->find_account(turn.reply_to().account)),
-        channel_(workshop.channels.find(turn.reply_to().account)),
-        imported_(imported_context(workshop.writer.db(), turn.session)) {}
+        channel_(services.channels.find(turn.reply_to().account)),
+        imported_(imported_context(services.writer.db(), turn.session)) {}
 
   Task<std::string> heading(const queue::Item& latest) {
     if (channel_ && latest.origin == queue::Origin::person && turn_.config->schedules->user_zone.empty()) {
-      co_await intake::learn_zone(workshop_.writer, channel_, latest.sender);
+      co_await intake::learn_zone(services_.writer, channel_, latest.sender);
     }
-    std::string text = "[" + time_in(zone_of(workshop_.writer.db(), turn_), workshop_.clock.now());
+    std::string text = "[" + time_in(zone_of(services_.writer.db(), turn_), services_.clock.now());
     const chat::Address& where = turn_.reply_to();
     if (!where.conversation.empty() && !turn_.session.is_subagent()) {
       const std::string& name = turn_.session.conversation_name;
@@ -117,13 +117,13 @@ class Narrator {
     if (account_ == nullptr || account_->thread_history == 0) co_return "";
     if (is_new && where.thread.empty() && !in_dm) co_return "";
     const int limit = is_new ? account_->thread_history : std::max(account_->thread_history, most_missed);
-    auto said = workshop_.history.between(where, in_dm ? 0 : session.heard, wakes.back().heard,
+    auto said = services_.history.between(where, in_dm ? 0 : session.heard, wakes.back().heard,
                                           limit + static_cast<int>(wakes.size()));
     std::erase_if(said, [&](const chat::HistoryRow& message) { return is_among(wakes, message); });
     if (in_dm) {
       drop_answered(said, session, is_new);
     } else if (is_new && (said.empty() || said.front().id != where.thread)) {
-      if (auto root = workshop_.history.find(where.conversation, where.thread)) said.insert(said.begin(), *root);
+      if (auto root = services_.history.find(where.conversation, where.thread)) said.insert(said.begin(), *root);
     }
     std::erase_if(said, [&](const chat::HistoryRow& message) {
       return !may_be_shown(message) || was_imported(message) || (!is_new && message.session == session.key) ||
@@ -137,7 +137,7 @@ class Narrator {
   Task<std::string> changed(std::span<const queue::Item> wakes) {
     if (account_ == nullptr || turn_.session.heard == 0) co_return "";
     auto changes =
-        workshop_.history.changed_since(place_followed(turn_, wakes.front()), turn_.session.heard, most_missed);
+        services_.history.changed_since(place_followed(turn_, wakes.front()), turn_.session.heard, most_missed);
     std::erase_if(changes, [&](const chat::HistoryRow& message) {
       return is_among(wakes, message) || (!message.deleted && !may_be_shown(message));
     });
@@ -151,7 +151,7 @@ class Narrator {
   Task<std::string> wake(const queue::Item& item) {
     if (item.message.empty()) co_return item.text;
     const bool from_agent = item.origin == queue::Origin::agent || item.origin == queue::Origin::reply;
-    const auto row = from_agent ? workshop_.history.find(item.reply_to.conversation, item.message) : std::nullopt;
+    const auto row = from_agent ? services_.history.find(item.reply_to.conversation, item.message) : std::nullopt;
     const std::string who =
         co_await speaker(row.value_or(chat::HistoryRow{.sender = item.sender, .sender_name = item.sender_name}));
     const std::string late = item.backlog ? ", sent while you were offline" : "";
@@ -193,7 +193,7 @@ class Narrator {
     co_return text + "\n";
   }
 
-  Workshop& workshop_;
+  TurnServices& services_;
   const Turn& turn_;
   const config::Account* account_;
   std::shared_ptr<chat::Channel> channel_;
@@ -223,10 +223,10 @@ Session session_for(store::Database& db, const queue::Wake& wake) {
   return session;
 }
 
-void begin_context(Workshop& workshop, Turn& turn, Context& context) {
+void begin_context(TurnServices& services, Turn& turn, Context& context) {
   Session& session = turn.session;
   const bool expired =
-      session.id != 0 && turn.attended() && has_expired(turn.config->sessions, session, workshop.clock.now());
+      session.id != 0 && turn.attended() && has_expired(turn.config->sessions, session, services.clock.now());
   if (expired) {
     context.restart();
     session.heard = 0;
@@ -237,15 +237,15 @@ void begin_context(Workshop& workshop, Turn& turn, Context& context) {
   const config::Account* account = turn.config->find_account(turn.reply_to().account);
   const auto thread = session.key.rfind(":thread:");
   if (context.length() > 0 || account == nullptr || !account->inherit_parent || thread == std::string::npos) return;
-  if (auto parent = find_session(workshop.writer.db(), session.key.substr(0, thread))) {
-    Context inherited(workshop.writer.db(), *parent);
+  if (auto parent = find_session(services.writer.db(), session.key.substr(0, thread))) {
+    Context inherited(services.writer.db(), *parent);
     inherited.load();
     session.summary = tail(as_prose(inherited.entries()), inherited_bytes);
   }
 }
 
-Task<model::Entry> compose_input(Workshop& workshop, Turn& turn, std::span<const queue::Item> wakes) {
-  Narrator narrator(workshop, turn);
+Task<model::Entry> compose_input(TurnServices& services, Turn& turn, std::span<const queue::Item> wakes) {
+  Narrator narrator(services, turn);
   model::Entry input;
   input.text = co_await narrator.heading(wakes.back());
   if (follows_chat(turn, wakes.front())) {
@@ -263,7 +263,7 @@ Task<model::Entry> compose_input(Workshop& workshop, Turn& turn, std::span<const
     if (&wake != wakes.data()) input.text += "\n\n";
     input.text += co_await narrator.wake(wake);
     if (wake.ending != queue::Ending::open) continue;
-    for (TurnObserver* observer : workshop.observers) co_await observer->prepare(turn, wake, input);
+    for (TurnObserver* observer : services.observers) co_await observer->prepare(turn, wake, input);
   }
   input.text = mask_secrets(std::move(input.text));
   co_return input;

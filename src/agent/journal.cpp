@@ -37,39 +37,39 @@ model::Entry result_entry(const model::ToolCall& call, const ToolResult& result)
 
 }  // namespace
 
-Journal::Journal(Workshop& workshop, Turn& turn, bool resumed, std::function<void()> progressed)
-    : workshop_(workshop),
+Journal::Journal(TurnServices& services, Turn& turn, bool resumed, std::function<void()> progressed)
+    : services_(services),
       turn_(turn),
-      context_(workshop.writer.db(), turn.session),
+      context_(services.writer.db(), turn.session),
       progressed_(std::move(progressed)),
-      started_at_(workshop.clock.now()),
+      started_at_(services.clock.now()),
       steps_(turn.first().steps) {
   ++turn.session.turns;
-  const auto channel = workshop.channels.find(turn.reply_to().account);
+  const auto channel = services.channels.find(turn.reply_to().account);
   if (!channel || !turn.first().is_posted()) {
-    if (turn.first().kind == queue::WakeKind::http && workshop.watch_call) activity_ = workshop.watch_call(turn);
+    if (turn.first().kind == queue::WakeKind::http && services.watch_call) activity_ = services.watch_call(turn);
     return;
   }
   const config::Agent* agent = turn.agent();
   activity_ = channel->begin(
       {.to = turn.reply_to(),
        .message = turn.first().message,
-       .persona = agent != nullptr ? queue::persona_of(*agent, workshop.history, turn.reply_to()) : chat::Persona{},
-       .draft = workshop.outbox.stamp(draft_key(turn)),
+       .persona = agent != nullptr ? queue::persona_of(*agent, services.history, turn.reply_to()) : chat::Persona{},
+       .draft = services.outbox.stamp(draft_key(turn)),
        .resumed = resumed,
        .since = turn.first().added_at});
 }
 
 Task<> Journal::add_input(std::span<const queue::Item> wakes) {
-  auto input = co_await compose_input(workshop_, turn_, wakes);
+  auto input = co_await compose_input(services_, turn_, wakes);
   if (reply_is_private_) input.text += "\n[Nobody sees your reply here. To speak, send it with `message`.]";
-  context_.append(std::move(input), workshop_.clock.now());
+  context_.append(std::move(input), services_.clock.now());
 }
 
 std::vector<queue::Item> Journal::new_messages() const {
   // Before its first step a turn has just been given all that there was.
   if (steps_ == 0 && !turn_.first().taken) return {};
-  return steering(workshop_.inbox.open(turn_.session.key), turn_.wakes, turn_.config->turns.queue_mode);
+  return steering(services_.inbox.open(turn_.session.key), turn_.wakes, turn_.config->turns.queue_mode);
 }
 
 Task<> Journal::take_new_messages() {
@@ -83,15 +83,15 @@ void Journal::add_reply(model::Entry reply, const model::Usage& usage) {
   turn_.session.context_tokens = usage.prompt() + usage.output;
   reply.text = mask_secrets(std::move(reply.text));
   for (model::ToolCall& call : reply.calls) call.arguments = mask_secrets(std::move(call.arguments));
-  context_.append(std::move(reply), workshop_.clock.now());
+  context_.append(std::move(reply), services_.clock.now());
 }
 
 void Journal::tell_observers(store::Transaction& tx, const std::function<void(TurnObserver&)>& hook) {
-  for (TurnObserver* observer : workshop_.observers) tx.contain("observing a turn", [&] { hook(*observer); });
+  for (TurnObserver* observer : services_.observers) tx.contain("observing a turn", [&] { hook(*observer); });
 }
 
 Task<> Journal::commit(const store::Change& rest, std::span<const model::ToolCall> new_calls) {
-  co_await workshop_.writer.commit([&](store::Transaction& tx) {
+  co_await services_.writer.commit([&](store::Transaction& tx) {
     Session& session = turn_.session;
     session.id = save_session(tx, session);
     context_.save(tx);
@@ -108,7 +108,7 @@ Task<> Journal::commit(const store::Change& rest, std::span<const model::ToolCal
 }
 
 Task<> Journal::save() {
-  co_await commit([&](store::Transaction& tx) { workshop_.inbox.progress(tx, turn_.wakes, steps_); },
+  co_await commit([&](store::Transaction& tx) { services_.inbox.progress(tx, turn_.wakes, steps_); },
                   context_.open_calls());
 }
 
@@ -119,11 +119,11 @@ Task<> Journal::announce(std::string topic, std::string text) {
                                .text = std::move(text),
                                .agent = turn_.session.agent,
                                .notice = true};
-  co_await workshop_.writer.commit([&](store::Transaction& tx) { workshop_.outbox.add(tx, notice); });
+  co_await services_.writer.commit([&](store::Transaction& tx) { services_.outbox.add(tx, notice); });
 }
 
 Task<bool> Journal::save_result(const model::ToolCall& call, ToolResult result) {
-  Line line{.position = context_.length(), .at = workshop_.clock.now()};
+  Line line{.position = context_.length(), .at = services_.clock.now()};
   bool ended = false;
   co_await commit([&](store::Transaction& tx) {
     ToolResult last = result.commit ? ToolResult::error("The tool failed. The gateway's log has the cause.") : result;
@@ -134,7 +134,7 @@ Task<bool> Journal::save_result(const model::ToolCall& call, ToolResult result) 
     save_line(tx, turn_.session.id, line);
     tell_observers(tx, [&](TurnObserver& observer) { observer.after_tool(tx, turn_, call, line.entry); });
     ended = last.ends_turn;
-    if (!ended) return workshop_.inbox.progress(tx, turn_.wakes, steps_);
+    if (!ended) return services_.inbox.progress(tx, turn_.wakes, steps_);
 
     const auto skipped = ToolResult::error("Not run, because the turn ended at an earlier call.");
     std::int64_t position = line.position;
@@ -194,9 +194,9 @@ void Journal::conclude(store::Transaction& tx, Outcome outcome) {
   if (account != nullptr && !account->response_prefix.empty() && !reply.text.empty()) {
     reply.text = account->response_prefix + " " + reply.text;
   }
-  if (!reply.text.empty() || !reply.draft.empty()) workshop_.outbox.add(tx, reply);
-  for (const queue::Outgoing& post : outcome.follow_ups) workshop_.outbox.add(tx, post);
-  workshop_.inbox.finish(tx, turn_.wakes, outcome.ending, started_at_, reply.text.empty() ? "" : reply.key);
+  if (!reply.text.empty() || !reply.draft.empty()) services_.outbox.add(tx, reply);
+  for (const queue::Outgoing& post : outcome.follow_ups) services_.outbox.add(tx, post);
+  services_.inbox.finish(tx, turn_.wakes, outcome.ending, started_at_, reply.text.empty() ? "" : reply.key);
   tell_observers(tx, [&](TurnObserver& observer) { observer.finished(tx, turn_, outcome); });
 }
 

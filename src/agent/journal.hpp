@@ -15,7 +15,7 @@ namespace crewd::agent {
 class Journal {
  public:
   /// `resumed`: an earlier attempt at this turn may have shown a preview. `progressed` is called after each step.
-  Journal(Workshop& workshop, Turn& turn, bool resumed, std::function<void()> progressed);
+  Journal(TurnServices& services, Turn& turn, bool resumed, std::function<void()> progressed);
 
   [[nodiscard]] Context& context() { return context_; }
   /// Null when nobody may watch the reply being written.
@@ -56,7 +56,7 @@ class Journal {
   [[nodiscard]] Outcome outcome_of(queue::Ending ending, std::string text, bool notice);
   void conclude(store::Transaction& tx, Outcome outcome);
 
-  Workshop& workshop_;
+  TurnServices& services_;
   Turn& turn_;
   Context context_;
   std::function<void()> progressed_;

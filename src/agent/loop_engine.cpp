@@ -28,9 +28,9 @@ std::string excess_in(std::span<const model::ToolCall> calls) {
 
 class LoopEngine final : public Engine {
  public:
-  LoopEngine(Workshop& workshop, Turn& turn, Journal& journal, std::vector<config::Model> models,
+  LoopEngine(TurnServices& services, Turn& turn, Journal& journal, std::vector<config::Model> models,
              const Preamble& preamble)
-      : turn_(turn), journal_(journal), caller_(workshop, turn, journal, std::move(models), preamble) {}
+      : turn_(turn), journal_(journal), caller_(services, turn, journal, std::move(models), preamble) {}
 
   Task<> compact() override {
     co_await caller_.describe_models();
@@ -102,9 +102,9 @@ class LoopEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_loop_engine(Workshop& workshop, Turn& turn, Journal& journal,
+std::unique_ptr<Engine> make_loop_engine(TurnServices& services, Turn& turn, Journal& journal,
                                          std::vector<config::Model> models, const Preamble& preamble) {
-  return std::make_unique<LoopEngine>(workshop, turn, journal, std::move(models), preamble);
+  return std::make_unique<LoopEngine>(services, turn, journal, std::move(models), preamble);
 }
 
 }  // namespace crewd::agent

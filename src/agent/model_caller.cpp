@@ -35,9 +35,9 @@ Result<std::vector<config::Model>> models_for(const Turn& turn) {
   return std::vector{std::move(*model)};
 }
 
-ModelCaller::ModelCaller(Workshop& workshop, Turn& turn, Journal& journal, std::vector<config::Model> models,
+ModelCaller::ModelCaller(TurnServices& services, Turn& turn, Journal& journal, std::vector<config::Model> models,
                          const Preamble& preamble)
-    : workshop_(workshop),
+    : services_(services),
       turn_(turn),
       journal_(journal),
       context_(journal.context()),
@@ -49,17 +49,17 @@ ModelCaller::ModelCaller(Workshop& workshop, Turn& turn, Journal& journal, std::
 Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const config::Model> models,
                                                            model::Request request) {
   request.on_limits = [this](const config::Model& model, const model::Limits& limits) { learn(model, limits); };
-  const Duration began = workshop_.clock.awake();
+  const Duration began = services_.clock.awake();
   Budgets::Charged charged{.for_person = turn_.attended()};
-  if (workshop_.budgets != nullptr) {
-    charged = co_await workshop_.budgets->ask(turn_, models, request);
+  if (services_.budgets != nullptr) {
+    charged = co_await services_.budgets->ask(turn_, models, request);
   } else {
-    charged.reply = co_await workshop_.models.ask(models, request);
+    charged.reply = co_await services_.models.ask(models, request);
   }
   auto reply = std::move(charged.reply);
   if (reply) {
-    journal_.add_spent({.at = workshop_.clock.now(),
-                        .took = workshop_.clock.awake() - began,
+    journal_.add_spent({.at = services_.clock.now(),
+                        .took = services_.clock.awake() - began,
                         .model = models[reply->answered_by].ref(),
                         .usage = reply->usage,
                         .cost = reply->cost,
@@ -70,14 +70,14 @@ Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const confi
 
 Task<> ModelCaller::describe_models() {
   for (config::Model& model : models_) {
-    if (model.unusable.empty()) model = co_await workshop_.models.describe(model);
+    if (model.unusable.empty()) model = co_await services_.models.describe(model);
   }
   const auto usable = std::ranges::find_if(models_, [](const config::Model& model) { return model.unusable.empty(); });
   current_ = usable == models_.end() ? 0 : static_cast<std::size_t>(usable - models_.begin());
 }
 
 void ModelCaller::learn(const config::Model& model, const model::Limits& limits) {
-  workshop_.models.learn(model, limits);
+  services_.models.learn(model, limits);
   for (config::Model& ours : models_) {
     if (ours.ref() != model.ref()) continue;
     ours.context_tokens = limits.context_tokens.value_or(ours.context_tokens);

@@ -18,7 +18,7 @@ namespace crewd::agent {
 class ModelCaller {
  public:
   /// `preamble` must outlive it.
-  ModelCaller(Workshop& workshop, Turn& turn, Journal& journal, std::vector<config::Model> models,
+  ModelCaller(TurnServices& services, Turn& turn, Journal& journal, std::vector<config::Model> models,
               const Preamble& preamble);
 
   /// Adds what their servers report to the models. Call it first.
@@ -54,7 +54,7 @@ class ModelCaller {
   /// The tokens that a request may take.
   [[nodiscard]] std::int64_t room() const;
 
-  Workshop& workshop_;
+  TurnServices& services_;
   Turn& turn_;
   Journal& journal_;
   Context& context_;

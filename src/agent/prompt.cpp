@@ -13,18 +13,18 @@ Result<RoleFiles> role_files_for(const Turn& turn, const LinkCheck& check) {
   return read_role_files(*turn.agent(), turn.config->turns, scope, check);
 }
 
-Task<> post_role_warnings(Workshop& workshop, const Turn& turn, const RoleFiles& files) {
+Task<> post_role_warnings(TurnServices& services, const Turn& turn, const RoleFiles& files) {
   if (!turn.attended() || turn.first().quiet || turn.reply_to().conversation.empty()) co_return;
-  const auto day = std::chrono::floor<std::chrono::days>(workshop.clock.now()).time_since_epoch().count();
+  const auto day = std::chrono::floor<std::chrono::days>(services.clock.now()).time_since_epoch().count();
   for (const RoleFiles::Warning& warning : files.warnings) {
     const queue::Outgoing notice{.key = fmt::format("role:{}:{}:{}", turn.session.agent, warning.file, day),
                                  .to = turn.reply_to(),
                                  .text = warning.message,
                                  .agent = turn.session.agent,
                                  .notice = true};
-    if (workshop.outbox.find(notice.key)) continue;
+    if (services.outbox.find(notice.key)) continue;
     log::warn("{}", warning.message);
-    co_await workshop.writer.commit([&](store::Transaction& tx) { workshop.outbox.add(tx, notice); });
+    co_await services.writer.commit([&](store::Transaction& tx) { services.outbox.add(tx, notice); });
   }
 }
 

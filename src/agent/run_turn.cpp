@@ -46,39 +46,39 @@ std::string why_it_ended(const Turn& turn, Ending ending) {
 
 }  // namespace
 
-Task<> run_turn(Workshop& workshop, Turn& turn, Journal& journal) {
+Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
   Context& context = journal.context();
   if (turn.first().kind == queue::WakeKind::reset) {
     context.restart();
     turn.session.heard = turn.first().heard;
     co_return co_await journal.finish(Ending::silent, "");
   }
-  if (!turn.first().taken) begin_context(workshop, turn, context);
+  if (!turn.first().taken) begin_context(services, turn, context);
   auto models = models_for(turn);
   if (!models) co_return co_await journal.finish_with_notice(Ending::failed, models.error().message);
-  const Result<RoleFiles> role = role_files_for(turn, workshop.check_link);
+  const Result<RoleFiles> role = role_files_for(turn, services.check_link);
   if (!role) co_return co_await journal.finish_with_notice(Ending::failed, role.error().message);
-  co_await post_role_warnings(workshop, turn, *role);
+  co_await post_role_warnings(services, turn, *role);
   context.load();
-  Tools tools = co_await workshop.tools.for_turn(turn);
+  Tools tools = co_await services.tools.for_turn(turn);
   if (speaks_only_by_tool(turn, tools)) journal.keep_reply_private();
-  const auto preamble = workshop.preambles.share({system_prompt(turn, *role, workshop.observers), specs_of(tools)});
-  const auto engine = make_loop_engine(workshop, turn, journal, std::move(*models), *preamble);
+  const auto preamble = services.preambles.share({system_prompt(turn, *role, services.observers), specs_of(tools)});
+  const auto engine = make_loop_engine(services, turn, journal, std::move(*models), *preamble);
   if (turn.first().kind == queue::WakeKind::compact) co_return co_await engine->compact();
-  ToolRunner runner(workshop.tools, turn, journal, std::move(tools));
+  ToolRunner runner(services.tools, turn, journal, std::move(tools));
   if (!turn.first().taken) co_await journal.add_input(turn.wakes);
   co_await engine->answer(runner);
 }
 
-Task<> end_turn(Workshop& workshop, Turn& turn, Journal& journal, Ending ending) {
+Task<> end_turn(TurnServices& services, Turn& turn, Journal& journal, Ending ending) {
   std::string why = why_it_ended(turn, ending);
   // The next turn should know what was asked, unless that may be what broke this one.
   if (ending == Ending::stopped || ending == Ending::timed_out) {
     const bool known = turn.first().taken || turn.first().kind != queue::WakeKind::message;
-    model::Entry input = known ? model::Entry{} : co_await compose_input(workshop, turn, turn.wakes);
+    model::Entry input = known ? model::Entry{} : co_await compose_input(services, turn, turn.wakes);
     input.text += fmt::format("\n[That turn was {}. Do not take it up again unless you are asked to.]",
                               ending == Ending::stopped ? "stopped by a person" : "ended at its time limit");
-    journal.context().append(std::move(input), workshop.clock.now());
+    journal.context().append(std::move(input), services.clock.now());
   }
   co_await journal.finish_with_notice(ending, std::move(why));
 }

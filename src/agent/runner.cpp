@@ -23,25 +23,25 @@ bool is_suspect(const queue::Item& first) { return first.recoveries >= recoverie
 
 }  // namespace
 
-Runner::Runner(Scope& scope, const config::Live& config, Workshop& workshop)
-    : scope_(scope), config_(config), workshop_(workshop) {
-  workshop.tree.on_cancelled([this](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+Runner::Runner(Scope& scope, const config::Live& config, TurnServices& services)
+    : scope_(scope), config_(config), services_(services) {
+  services.tree.on_cancelled([this](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
     tx.after_commit([this, cancelled] { interrupt(cancelled); });
   });
 }
 
 void Runner::start() {
   started_ = true;
-  workshop_.inbox.on_added([this](const queue::Wake& wake) { added(wake); });
-  workshop_.inbox.set_is_running([this](const queue::Item& item) {
+  services_.inbox.on_added([this](const queue::Wake& wake) { added(wake); });
+  services_.inbox.set_is_running([this](const queue::Item& item) {
     const auto found = running_.find(item.session);
     return found != running_.end() && item.id <= found->second.turn->wakes.back().id;
   });
-  const auto sessions = workshop_.inbox.open_sessions();
+  const auto sessions = services_.inbox.open_sessions();
   inherited_.insert(sessions.begin(), sessions.end());
   // Suspects go first, while nothing else is running.
   for (const std::string& session : sessions) {
-    if (is_suspect(workshop_.inbox.open(session).front())) enqueue(session);
+    if (is_suspect(services_.inbox.open(session).front())) enqueue(session);
   }
   for (const std::string& session : sessions) enqueue(session);
 }
@@ -70,17 +70,17 @@ void Runner::dispatch() {
   const auto config = config_.get();
   while (started_ && !ready_.empty() && std::ssize(running_) < config->turns.max_concurrent && !one_runs_alone_) {
     const std::string key = ready_.front();
-    auto wakes = next_batch(workshop_.inbox.open(key), config->turns.queue_mode);
+    auto wakes = next_batch(services_.inbox.open(key), config->turns.queue_mode);
     const bool alone = !wakes.empty() && inherited_.contains(key) && is_suspect(wakes.front());
     ready_.pop_front();
     queued_.erase(key);
     if (wakes.empty()) continue;
 
-    Session session = session_for(workshop_.writer.db(), wakes.front());
-    session.address.account = queue::current_name(workshop_.writer.db(), *config, session.address.account);
+    Session session = session_for(services_.writer.db(), wakes.front());
+    session.address.account = queue::current_name(services_.writer.db(), *config, session.address.account);
     Running& running = running_[key];
     running.turn = std::make_unique<Turn>(config, std::move(session), std::move(wakes));
-    running.since = workshop_.clock.now();
+    running.since = services_.clock.now();
     running.alone = one_runs_alone_ = alone;
     running.job = scope_.spawn("a turn", work(running));
     scope_.spawn("waiting for a turn", supervise(running));
@@ -94,7 +94,7 @@ void Runner::clear_of_suspicion(Running& running) {
 }
 
 Task<> Runner::supervise(Running& running) {
-  if (running.alone) co_await race(running.job.join(), workshop_.clock.sleep(longest_alone));
+  if (running.alone) co_await race(running.job.join(), services_.clock.sleep(longest_alone));
   clear_of_suspicion(running);
   co_await running.job.join();
 
@@ -104,7 +104,7 @@ Task<> Runner::supervise(Running& running) {
   const auto paused_at = running.turn->config == config_.get() ? running.paused_at : std::nullopt;
   running_.erase(key);
   turn_ended_.notify();
-  const auto open = workshop_.inbox.open(key);
+  const auto open = services_.inbox.open(key);
   if (!open.empty() && open.front().id == first) interrupted_.insert(key);
   const bool paused = !open.empty() && open.back().id == paused_at && open.front().ending == Ending::open;
   if (paused) paused_.insert(key);
@@ -121,10 +121,10 @@ Task<> Runner::work(Running& running) {
   // A turn that cannot reach its own end is marked, and is then taken up again just to be ended.
   Ending mark = Ending::failed;
   try {
-    Journal journal(workshop_, turn, resumed, [&] { clear_of_suspicion(running); });
-    if (ending != Ending::open) co_return co_await end_turn(workshop_, turn, journal, ending);
+    Journal journal(services_, turn, resumed, [&] { clear_of_suspicion(running); });
+    if (ending != Ending::open) co_return co_await end_turn(services_, turn, journal, ending);
     const auto limit = turn.first().timeout ? turn.first().timeout : turn.config->turns.timeout;
-    if (co_await race(run_turn(workshop_, turn, journal), workshop_.clock.sleep(limit.value_or(Duration::max()))))
+    if (co_await race(run_turn(services_, turn, journal), services_.clock.sleep(limit.value_or(Duration::max()))))
       co_return;
     mark = Ending::timed_out;
   } catch (const OverBudget& pause) {
@@ -134,8 +134,8 @@ Task<> Runner::work(Running& running) {
     if (is_cancellation(exception)) throw;
     log::error("{}: the turn failed: {}", turn.session.key, exception.what());
   }
-  if (ending != Ending::open) co_await workshop_.clock.sleep(10s);
-  co_await workshop_.writer.commit([&](auto& tx) { workshop_.inbox.cut_short(tx, turn.wakes, mark); });
+  if (ending != Ending::open) co_await services_.clock.sleep(10s);
+  co_await services_.writer.commit([&](auto& tx) { services_.inbox.cut_short(tx, turn.wakes, mark); });
 }
 
 Task<Ending> Runner::count_recovery(const Turn& turn) {
@@ -144,13 +144,13 @@ Task<Ending> Runner::count_recovery(const Turn& turn) {
     log::error("{}: given up after {} restarts without progress", turn.session.key, recoveries);
     co_return Ending::gave_up;
   }
-  co_await workshop_.writer.commit([&](auto& tx) { workshop_.inbox.set_recoveries(tx, turn.wakes, recoveries + 1); });
+  co_await services_.writer.commit([&](auto& tx) { services_.inbox.set_recoveries(tx, turn.wakes, recoveries + 1); });
   co_return Ending::open;
 }
 
 Task<> Runner::drain(Duration limit) {
   started_ = false;
-  Clock& clock = workshop_.clock;
+  Clock& clock = services_.clock;
   for (const Duration deadline = clock.awake() + limit; !running_.empty() && clock.awake() < deadline;) {
     co_await turn_ended_.wait_for(clock, deadline - clock.awake());
   }
@@ -162,7 +162,7 @@ Task<> Runner::drain(Duration limit) {
   if (unfinished.empty()) co_return;
   // These turns did not kill the process. If the store cannot say so, they are merely counted as if they had.
   std::ignore =
-      co_await workshop_.writer.try_commit([&](auto& tx) { workshop_.inbox.set_recoveries(tx, unfinished, 0); });
+      co_await services_.writer.try_commit([&](auto& tx) { services_.inbox.set_recoveries(tx, unfinished, 0); });
 }
 
 }  // namespace crewd::agent

@@ -53,13 +53,13 @@ void end_own_work(store::Transaction& tx, queue::Inbox& inbox, const std::vector
 
 bool Runner::stop(store::Transaction& tx, const std::string& session) {
   const auto found = running_.find(session);
-  auto wakes = workshop_.inbox.open(session);
+  auto wakes = services_.inbox.open(session);
   if (found == running_.end()) {
     wakes = next_batch(std::move(wakes), config::QueueMode::collect);
   } else {
     std::erase_if(wakes, [&](const queue::Item& item) { return item.id > found->second.turn->wakes.back().id; });
   }
-  workshop_.inbox.cut_short(tx, wakes, queue::Ending::stopped);
+  services_.inbox.cut_short(tx, wakes, queue::Ending::stopped);
   // Looked up again, since a row added in this same group may have started the turn by then.
   tx.after_commit([this, session, last = wakes.empty() ? 0 : wakes.back().id] {
     if (paused_.contains(session)) return enqueue(session);
@@ -86,7 +86,7 @@ Runner::Stoppage Runner::stop_work(store::Transaction& tx, std::vector<Work> her
   for (const Work& child : elsewhere) {
     if (child.kind > Kind::question && child.under_way()) waiting.insert(work::find(db, child.parent).value().session);
   }
-  Stoppage stopped{.beneath = workshop_.tree.cancel(tx, std::move(elsewhere), why)};
+  Stoppage stopped{.beneath = services_.tree.cancel(tx, std::move(elsewhere), why)};
 
   std::map<std::string, std::vector<Work>> by_session;
   for (Work& each : here) {
@@ -95,21 +95,21 @@ Runner::Stoppage Runner::stop_work(store::Transaction& tx, std::vector<Work> her
   }
   for (const auto& [session, own] : by_session) {
     // A session that only waits has no turn to end, so it is given one, which asks no model.
-    if (waiting.contains(session) && !workshop_.inbox.has_open(session)) {
+    if (waiting.contains(session) && !services_.inbox.has_open(session)) {
       queue::Wake wake = work::wake_for(own.back());
       wake.key = "stop:" + random_id();
       wake.kind = queue::WakeKind::stop;
-      workshop_.inbox.add(tx, wake).value();
+      services_.inbox.add(tx, wake).value();
     }
     stopped.here |= stop(tx, session);
-    end_own_work(tx, workshop_.inbox, own);
+    end_own_work(tx, services_.inbox, own);
   }
   return stopped;
 }
 
 Runner::Stoppage Runner::stop_thread(store::Transaction& tx, const chat::Address& thread, const std::string& session) {
   std::set<std::string> sessions{session};
-  std::ranges::move(workshop_.inbox.open_sessions(thread), std::inserter(sessions, sessions.end()));
+  std::ranges::move(services_.inbox.open_sessions(thread), std::inserter(sessions, sessions.end()));
   std::ranges::move(work::sessions_at_work(tx.db(), thread), std::inserter(sessions, sessions.end()));
   std::vector<Work> here;
   for (const std::string& each : sessions) {

@@ -1,61 +1,248 @@
-// The one list of features, and of the observers of a turn. Each is wired in a file of its own under features/.
+// Every feature, in the order in which it is made. Tools are offered, and listeners are called, in that order too.
+#include <nlohmann/json.hpp>
+
+#include "crewd/agent/budgets.hpp"
+#include "crewd/app/schemas.hpp"
+#include "crewd/crew/protocol.hpp"
+#include "crewd/decisions/home_pages.hpp"
+#include "crewd/knowledge/knowledge.hpp"
+#include "crewd/mcp/servers.hpp"
+#include "crewd/model/facts.hpp"
+#include "crewd/permissions/policy.hpp"
 #include "crewd/review/oversight.hpp"
+#include "crewd/review/role_links.hpp"
+#include "crewd/schedules/scheduler.hpp"
+#include "crewd/setup/gateway_tool.hpp"
+#include "crewd/tools/files.hpp"
+#include "crewd/tools/memory.hpp"
+#include "crewd/tools/skills.hpp"
+#include "crewd/tools/web.hpp"
+#include "crewd/web/board.hpp"
+#include "crewd/web/budgets.hpp"
+#include "crewd/web/chat.hpp"
+#include "crewd/web/console.hpp"
+#include "crewd/web/entry_points.hpp"
+#include "crewd/web/ladder.hpp"
+#include "crewd/web/listings.hpp"
+#include "crewd/web/metrics.hpp"
+#include "crewd/web/pairing.hpp"
+#include "crewd/web/tasks.hpp"
+#include "crewd/web/upkeep.hpp"
+#include "crewd/workbench/workbench.hpp"
 
 #include "gateway/core.hpp"
 
 namespace crewd::app {
+namespace {
 
-agent::TurnObserver& wire_board(Core& core);
-void wire_budgets(Core& core);
-void wire_console(Core& core);
-void wire_conversation(Core& core);
-void wire_gateway_tool(Core& core);
-agent::TurnObserver& wire_knowledge(Core& core);
-void wire_ladder(Core& core);
-agent::TurnObserver& wire_metrics(Core& core);
-void wire_models(Core& core);
-review::Oversight& wire_oversight(Core& core);
-agent::TurnObserver& wire_protocol(Core& core);
-agent::TurnObserver& wire_http(Core& core);
-void wire_pruning(Core& core);
-agent::TurnObserver& wire_schedules(Core& core);
-agent::TurnObserver& wire_toolbox(Core& core);
+/// Runs the task at the start, and after each reload.
+void follow_config(Core& core, const char* job, const std::function<Task<>()>& task) {
+  const auto spawn = [&core, job, task] { core.scope.spawn(job, task()); };
+  core.on_start.emplace_back(spawn);
+  core.on_reload.emplace_back(spawn);
+}
+
+void wire_conversation(Core& core) {
+  agent::add_session_commands(core.commands, core.config, core.inbox, core.runner, core.models);
+  web::add_pairing_routes(core.routes, core.writer);
+  web::add_chat_routes(core.routes, {.config = core.config,
+                                     .db = *core.db,
+                                     .channel = *core.local,
+                                     .listener = core.intake,
+                                     .history = core.history,
+                                     .inbox = core.inbox,
+                                     .outbox = core.outbox});
+}
+
+permissions::Ladder& wire_permissions(Core& core) {
+  core.tools.add_filter([&db = *core.db](const agent::Turn& turn, const agent::Tool& tool) {
+    return permissions::may_use(db, turn, tool.spec().name);
+  });
+  return core.make<permissions::Ladder>(permissions::Ladder::Needs{core.config, core.writer, core.channels, core.inbox,
+                                                                   core.outbox, core.tree, core.timers, core.commands,
+                                                                   core.runner, core.tools});
+}
+
+workbench::Workbench& wire_files_and_commands(Core& core, permissions::Ladder& ladder) {
+  core.tools.add(tools::make_read_tool(ladder.boundaries(), ladder.approvals()));
+  for (auto& tool : tools::make_writing_tools(ladder.boundaries(), ladder.approvals())) core.tools.add(std::move(tool));
+  auto& workbench = core.make<workbench::Workbench>(workbench::Workbench::Needs{
+      core.scope, core.clock, core.config, core.writer, core.inbox, core.tree, core.runner, core.tools, ladder});
+  web::add_ladder_routes(core.routes, core.writer, core.config, ladder, workbench);
+  return workbench;
+}
+
+tools::Messaging& wire_messaging(Core& core, permissions::Ladder& ladder) {
+  return core.make<tools::Messaging>(tools::Messaging::Needs{
+      core.clock, core.config, core.writer, core.channels, core.history, core.inbox, core.outbox, core.tree,
+      core.runner, core.tools, ladder.boundaries(), ladder.approvals()});
+}
+
+crew::Protocol& wire_protocol(Core& core, permissions::Ladder& ladder, tools::Messaging& messaging,
+                              crew::Tasks& tasks) {
+  auto& protocol = core.make<crew::Protocol>(
+      crew::Protocol::Needs{core.scope, core.clock, core.config, core.writer, core.history, core.inbox, core.outbox,
+                            core.tree, core.timers, core.intake, core.runner, core.tools, tasks});
+  protocol.follow(ladder.audit(), ladder.boundaries());
+  protocol.follow(messaging);
+  protocol.add_commands(core.commands);
+  web::add_task_routes(core.routes, core.writer, protocol);
+  core.on_start.emplace_back([&protocol] { protocol.start(); });
+  follow_config(core, "the work of absent agents", [&protocol] { return protocol.follow_config(); });
+  return protocol;
+}
+
+knowledge::Knowledge& wire_knowledge(Core& core, permissions::Ladder& ladder, tools::Messaging& messaging,
+                                     crew::Tasks& tasks) {
+  auto& knowledge = core.make<knowledge::Knowledge>(
+      knowledge::Knowledge::Needs{core.scope, core.clock, core.config, core.writer, core.inbox, core.outbox, core.tools,
+                                  ladder.boundaries(), messaging, tasks});
+  web::add_knowledge_routes(core.routes, knowledge);
+  follow_config(core, "knowledge index", [&knowledge] { return knowledge.refresh(); });
+  return knowledge;
+}
+
+review::Oversight& wire_review(Core& core, permissions::Ladder& ladder, const workbench::Workbench& workbench,
+                               tools::Messaging& messaging, crew::Tasks& tasks) {
+  auto& oversight = core.make<review::Oversight>(review::Oversight::Needs{
+      core.config, *core.db, core.inbox, core.outbox, core.timers, core.commands, core.tools, ladder.audit(),
+      ladder.boundaries(), tasks, std::bind_front(&workbench::Workbench::runs_commands, &workbench)});
+  oversight.follow(messaging);
+  core.services.check_link = review::role_link_check(*core.db);
+  web::add_review_routes(core.routes, core.writer, oversight);
+  return oversight;
+}
+
+void wire_home_pages(Core& core, crew::Tasks& tasks) {
+  auto& pages =
+      core.make<decisions::HomePages>(core.scope, core.clock, *core.db, core.config, core.channels, core.outbox, tasks);
+  core.on_reload.emplace_back([&pages] { pages.refresh(); });
+}
+
+schedules::Scheduler& wire_schedules(Core& core) {
+  auto& scheduler =
+      core.make<schedules::Scheduler>(core.clock, core.writer, core.config, core.inbox, core.outbox, core.timers);
+  core.tools.add(schedules::make_cron_tool(scheduler));
+  web::add_cron_routes(core.routes, core.writer, scheduler);
+  follow_config(core, "heartbeats", [&scheduler] { return scheduler.follow_config(); });
+  return scheduler;
+}
+
+board::Board& wire_board(Core& core, permissions::Boundaries& boundaries, crew::Tasks& tasks) {
+  auto& board = core.make<board::Board>(board::Board::Needs{core.config, core.writer, core.inbox, core.outbox,
+                                                            core.tree, core.timers, core.tools, tasks});
+  board.share_folders(boundaries);
+  board.add_commands(core.commands);
+  web::add_board_routes(core.routes, {core.clock, core.config, core.writer, core.door, board});
+  follow_config(core, "the board's members", [&board] { return board.follow_config(); });
+  return board;
+}
+
+void wire_budgets(Core& core) {
+  core.services.budgets = &core.make<agent::Budgets>(core.clock, core.writer, core.inbox, core.outbox, core.models,
+                                                     core.runner, core.timers);
+  web::add_budget_route(core.routes, core.config, *core.services.budgets);
+  core.on_reload.emplace_back([&core] { core.runner.resume_paused(); });
+}
+
+/// Completions and hooks.
+web::EntryPoints& wire_calls(Core& core) {
+  auto& calls = core.make<web::EntryPoints>(core.routes, core.door, core.config, core.clock, core.writer, core.inbox,
+                                            core.runner, core.timers);
+  core.services.watch_call = std::bind_front(&web::EntryPoints::watch, &calls);
+  core.on_reload.emplace_back([&calls] { calls.follow_config(); });
+  return calls;
+}
+
+void wire_web_and_memory(Core& core, permissions::Boundaries& boundaries) {
+  core.tools.add(tools::make_web_fetch(*core.http));
+  core.tools.add(tools::make_web_search(*core.http));
+  core.tools.add(tools::make_memory_search(core.writer));
+  core.tools.add(tools::make_memory_get());
+  boundaries.extend(tools::guard_memory);
+}
+
+/// Skills add no tool. They are a source because sources are awaited just before each turn's prompt is made.
+Task<agent::Tools> refresh_skills(tools::SkillLibrary& skills, const agent::Turn& turn) {
+  co_await skills.refresh(turn);
+  co_return agent::Tools{};
+}
+
+tools::SkillLibrary& wire_skills(Core& core, permissions::Boundaries& boundaries) {
+  auto& skills = core.make<tools::SkillLibrary>(core.clock);
+  core.tools.add_source([&skills](const agent::Turn& turn) { return refresh_skills(skills, turn); });
+  boundaries.extend(std::bind_front(&tools::SkillLibrary::extend_boundary, &skills));
+  return skills;
+}
+
+void wire_mcp(Core& core, permissions::Approvals& approvals) {
+  const mcp::Means means{core.scope, core.clock, core.writer, *core.http};
+  auto& servers = core.make<mcp::Servers>(means, core.config, approvals);
+  core.tools.add_source([&servers](const agent::Turn&) { return servers.tools(); });
+  core.on_start.emplace_back([&servers] { servers.reload(); });
+  core.on_reload.emplace_back([&servers] { servers.reload(); });
+}
+
+Task<Result<Json>> own_status(const web::Routes& routes) {
+  net::ServerRequest request{.method = "GET", .path = "/api/crewd/status"};
+  const net::ServerResponse response = co_await routes.serve(std::move(request), web::Access::owner);
+  co_return parse_json(response.body);
+}
+
+void wire_console(Core& core) {
+  web::add_console_files(core.routes);
+  core.make<web::SignIns>(core.routes, core.door, core.clock, core.writer);
+  web::add_change_feed(core.routes, core.clock, *core.db, core.history.changed);
+  web::add_conversation_routes(core.routes, core.config, *core.db, core.channels, core.history, core.inbox);
+  web::add_prompt_route(core.routes, core.config, core.services.observers, core.services.check_link);
+  web::add_listing_routes(core.routes, core.config, all_schemas());
+}
+
+}  // namespace
 
 void wire_features(Core& core) {
-  wire_models(core);
+  core.models.facts = &core.make<model::Facts>(core.scope, core.clock, *core.http, core.writer);
   wire_conversation(core);
-  wire_ladder(core);
-  auto& protocol = wire_protocol(core);
-  // These two follow what the protocol makes of a turn.
-  auto& knowledge = wire_knowledge(core);
-  auto& oversight = wire_oversight(core);
-  auto& schedules = wire_schedules(core);
-  auto& board = wire_board(core);
+  auto& ladder = wire_permissions(core);
+  auto& workbench = wire_files_and_commands(core, ladder);
+  auto& messaging = wire_messaging(core, ladder);
+  auto& tasks = core.make<crew::Tasks>(core.inbox);
+  auto& protocol = wire_protocol(core, ladder, messaging, tasks);
+  // These two follow what the protocol makes of a post.
+  auto& knowledge = wire_knowledge(core, ladder, messaging, tasks);
+  auto& oversight = wire_review(core, ladder, workbench, messaging, tasks);
+  wire_home_pages(core, tasks);
+  auto& scheduler = wire_schedules(core);
+  auto& board = wire_board(core, ladder.boundaries(), tasks);
   wire_budgets(core);
-  auto& calls = wire_http(core);
-  auto& metrics = wire_metrics(core);
-  auto& skills = wire_toolbox(core);
-  wire_gateway_tool(core);
+  auto& calls = wire_calls(core);
+  auto& metrics = core.make<web::Metrics>(core.routes, core.scope, core.config, core.intake, core.clock, core.channels,
+                                          core.inbox, core.outbox, core.runner);
+  wire_web_and_memory(core, ladder.boundaries());
+  auto& skills = wire_skills(core, ladder.boundaries());
+  wire_mcp(core, ladder.approvals());
+  core.tools.add(
+      setup::make_gateway_tool(*core.db, *core.http, ladder.approvals(), [&core] { return own_status(core.routes); }));
   wire_pruning(core);
   wire_console(core);
 
   // Every hook of agent::TurnObserver is called in this order.
-  core.workshop.observers = {
+  core.services.observers = {
       // First, so that a closeout in the reply covers the turn's edits to role files.
       &oversight.self_updates(),
-      &core.ladder.observer(),
+      &ladder.observer(),
       // Takes the MEDIA: lines out of the reply before its forms are read.
-      &core.messaging,
-      &protocol,
+      &messaging,
+      &protocol.observer(),
       &knowledge,
       // After the protocol, so that an S task's review takes in the edits of the same turn.
       &oversight.reviews(),
-      &schedules,
+      &scheduler,
       // After the protocol, so that an answer carries the turn's closeout.
-      &core.messaging.answers(),
+      &messaging.answers(),
       // After all that can wake a member again, since it asks whether anything will.
-      &board,
-      &calls,
+      &board.observer(),
+      &calls.observer(),
       &metrics,
       &skills,
   };

@@ -45,20 +45,14 @@ std::string task_behind(store::Database& db, const Json& entity) {
 
 }  // namespace
 
-struct Board::Parts {
-  const config::Live& config;
-  agent::Workshop& workshop;
-
-  queue::Timers& timers;
-  crew::Tasks& crew_tasks;
-
-  store::Database& db = workshop.writer.db();
-  Threads threads{config, workshop.outbox};
-  Duties duties{config, workshop.inbox, workshop.tree, crew_tasks};
+struct Board::Parts : Needs {
+  store::Database& db = writer.db();
+  Threads threads{config, outbox};
+  Duties duties{config, inbox, tree, crew_tasks};
   Patrol patrol{config, timers, threads, duties};
   Flow flow{config, timers, threads, duties, patrol};
   Dispatcher dispatcher{config, flow, threads, duties};
-  BoardObserver observer{db, workshop.inbox, duties, dispatcher};
+  BoardObserver observer{db, inbox, duties, dispatcher};
 
   void enrol(store::Transaction& tx) {
     for (const Member& member : changed_members(db, *config.get())) {
@@ -84,23 +78,22 @@ struct Board::Parts {
   }
 };
 
-Board::Board(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& crew_tasks)
-    : parts_(std::make_unique<Parts>(config, workshop, timers, crew_tasks)) {
+Board::Board(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   Parts& parts = *parts_;
   for (const Role role : {Role::planner, Role::executor, Role::reviewer, Role::patrol}) {
-    workshop.tools.add(make_board_tool(*this, role));
+    needs.tools.add(make_board_tool(*this, role));
   }
-  workshop.outbox.on_settled([&parts](store::Transaction& tx, const queue::OutboxRow& post) {
+  needs.outbox.on_settled([&parts](store::Transaction& tx, const queue::OutboxRow& post) {
     if (post.key.starts_with(task_prefix)) parts.thread_posted(tx, post);
   });
-  workshop.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+  needs.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
     if (cancelled.kind == work::Kind::board_task) parts.work_cancelled(tx, cancelled);
   });
-  timers.on(patrol_timer, [&parts](store::Transaction& tx, const queue::Timer& timer) {
+  needs.timers.on(patrol_timer, [&parts](store::Transaction& tx, const queue::Timer& timer) {
     parts.flow.check(tx, find_sub_task(parts.db, timer.key).value(), Duration(to_integer(timer.data).value()));
     parts.dispatcher.settle(tx);
   });
-  timers.on(round_timer, [&parts](store::Transaction& tx, const queue::Timer& timer) {
+  needs.timers.on(round_timer, [&parts](store::Transaction& tx, const queue::Timer& timer) {
     parts.flow.start_round(tx, find_task(parts.db, timer.key).value());
     parts.dispatcher.settle(tx);
   });
@@ -120,7 +113,7 @@ void Board::add_commands(intake::Commands& commands) { commands.add(board_comman
 
 Task<> Board::follow_config() {
   if (changed_members(parts_->db, *parts_->config.get()).empty()) co_return;
-  co_await parts_->workshop.writer.commit([this](store::Transaction& tx) {
+  co_await parts_->writer.commit([this](store::Transaction& tx) {
     parts_->enrol(tx);
     parts_->dispatcher.settle(tx);
   });

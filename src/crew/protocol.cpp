@@ -23,33 +23,24 @@ std::string describe_task(store::Database& db, const TaskRecord& task) {
 
 }  // namespace
 
-struct Protocol::Parts {
-  Scope& scope;
-  const config::Live& config;
-  agent::Workshop& workshop;
-  agent::Runner& runner;
-  queue::Timers& timers;
-  intake::Intake& intake;
-  Tasks& tasks;
-
-  store::Database& db = workshop.writer.db();
-  Steps steps{tasks, workshop.outbox, workshop.history};
-  Reminders reminders{db, tasks, workshop.inbox, timers};
-  TaskLists lists{scope, workshop.clock, db, config, runner};
-  Delegations delegations{config, tasks, workshop.inbox, workshop.outbox, workshop.tree};
-  Reports reports{config, tasks, workshop.inbox, workshop.outbox, workshop.tree, timers};
-  Orphans orphans{tasks, workshop.inbox, workshop.outbox};
-  Names names{config, workshop.history, intake, workshop.outbox};
-  Moderator moderator{db, config, workshop.history, workshop.inbox, workshop.outbox, timers, intake, names};
-  ProtocolObserver observer{workshop, {steps, reminders, lists, delegations, reports, names, moderator, orphans}};
+struct Protocol::Parts : Needs {
+  store::Database& db = writer.db();
+  Steps steps{tasks, outbox, history};
+  Reminders reminders{db, tasks, inbox, timers};
+  TaskLists lists{scope, clock, db, config, runner};
+  Delegations delegations{config, tasks, inbox, outbox, tree};
+  Reports reports{config, tasks, inbox, outbox, tree, timers};
+  Orphans orphans{tasks, inbox, outbox};
+  Names names{config, history, intake, outbox};
+  Moderator moderator{db, config, history, inbox, outbox, timers, intake, names};
+  ProtocolObserver observer{clock, db,     history,
+                            inbox, outbox, {steps, reminders, lists, delegations, reports, names, moderator, orphans}};
 };
 
-Protocol::Protocol(Scope& scope, const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
-                   queue::Timers& timers, intake::Intake& intake, Tasks& tasks)
-    : parts_(std::make_unique<Parts>(scope, config, workshop, runner, timers, intake, tasks)) {
-  workshop.tools.add(make_task_tool(tasks, parts_->steps, parts_->moderator, workshop.outbox));
-  workshop.tools.add(make_delegate_tool(parts_->delegations));
-  tasks.on_saved([this](store::Transaction& tx, const TaskRecord& task) {
+Protocol::Protocol(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
+  needs.tools.add(make_task_tool(needs.tasks, parts_->steps, parts_->moderator, needs.outbox));
+  needs.tools.add(make_delegate_tool(parts_->delegations));
+  needs.tasks.on_saved([this](store::Transaction& tx, const TaskRecord& task) {
     if (task.type != TaskType::query) tx.after_commit([this, agent = task.agent] { parts_->lists.refresh(agent); });
   });
 }
@@ -107,7 +98,7 @@ void Protocol::start() { parts_->lists.refresh_all(); }
 Task<> Protocol::follow_config() {
   Parts& parts = *parts_;
   if (parts.orphans.find(parts.db, *parts.config.get()).empty() && parts.moderator.deserted().empty()) co_return;
-  co_await parts.workshop.writer.commit([&parts](store::Transaction& tx) {
+  co_await parts.writer.commit([&parts](store::Transaction& tx) {
     for (TaskRecord& task : parts.orphans.find(parts.db, *parts.config.get())) parts.orphans.stall(tx, std::move(task));
     parts.moderator.pause_deserted(tx);
   });

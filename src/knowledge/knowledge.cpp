@@ -55,22 +55,15 @@ class Recall {
 
 }  // namespace
 
-struct Knowledge::Parts {
-  Parts(Scope& scope, const config::Live& config, agent::Workshop& workshop, crew::Tasks& tasks)
-      : index(workshop.writer, config),
-        recall(scope, workshop.clock, workshop.writer.db(), config, index),
-        distilling(config, workshop.inbox, workshop.outbox, tasks) {}
-
-  LessonIndex index;
-  Recall recall;
-  Distilling distilling;
+struct Knowledge::Parts : Needs {
+  LessonIndex index{writer, config};
+  Recall recall{scope, clock, writer.db(), config, index};
+  Distilling distilling{config, inbox, outbox, tasks};
 };
 
-Knowledge::Knowledge(Scope& scope, const config::Live& config, agent::Workshop& workshop, crew::Tasks& tasks,
-                     permissions::Boundaries& boundaries, tools::Messaging& messaging)
-    : parts_(std::make_unique<Parts>(scope, config, workshop, tasks)) {
-  workshop.tools.add(make_knowledge_tool(workshop.writer.db(), parts_->index, boundaries));
-  messaging.on_post(
+Knowledge::Knowledge(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
+  needs.tools.add(make_knowledge_tool(needs.writer.db(), parts_->index, needs.boundaries));
+  needs.messaging.on_post(
       [this](auto& tx, const auto& turn, tools::Posting& posting) { parts_->distilling.posting(tx, turn, posting); });
 }
 

@@ -13,7 +13,8 @@ namespace crewd::permissions {
 
 class ApprovalService final : public Approvals, public agent::TurnObserver {
  public:
-  ApprovalService(agent::Workshop& workshop, queue::Timers& timers, ApprovalCards& cards, const Audit& audit);
+  ApprovalService(store::Writer& writer, queue::Inbox& inbox, const agent::Toolbox& tools, queue::Timers& timers,
+                  ApprovalCards& cards, const Audit& audit);
 
   Task<std::optional<agent::ToolResult>> clear(const agent::Call& call, Request request) override;
   Result<> decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner);
@@ -30,7 +31,9 @@ class ApprovalService final : public Approvals, public agent::TurnObserver {
   void expire(store::Transaction& tx, const queue::Timer& timer);
   Task<agent::ToolResult> run_approved(const agent::Turn& turn, Approval& approval);
 
-  agent::Workshop& workshop_;
+  store::Writer& writer_;
+  queue::Inbox& inbox_;
+  const agent::Toolbox& tools_;
   queue::Timers& timers_;
   ApprovalCards& cards_;
   const Audit& audit_;

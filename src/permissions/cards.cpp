@@ -32,15 +32,14 @@ queue::Outgoing card_notice(const Approval& approval, std::string_view suffix, s
 
 }  // namespace
 
-ApprovalCards::ApprovalCards(agent::Workshop& workshop) : workshop_(workshop) {
-  workshop.outbox.on_settled(
-      [this](store::Transaction& tx, const queue::OutboxRow& row) { link_from_origin(tx, row); });
+ApprovalCards::ApprovalCards(store::Database& db, const chat::Channels& channels, queue::Outbox& outbox)
+    : db_(db), channels_(channels), outbox_(outbox) {
+  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) { link_from_origin(tx, row); });
 }
 
 void ApprovalCards::place(Approval& approval, const agent::Turn& turn) const {
   std::vector<chat::Address> threads{turn.reply_to()};
-  for (const work::Work& above : work::above_session(workshop_.writer.db(), turn.session.key))
-    threads.push_back(above.thread);
+  for (const work::Work& above : work::above_session(db_, turn.session.key)) threads.push_back(above.thread);
   std::erase_if(threads, [](const chat::Address& one) { return one.conversation.empty(); });
   approval.thread = threads.empty() ? agent::workplace_of(*turn.config, approval.agent, {}) : threads.front();
   approval.origin = threads.empty() ? approval.thread : threads.back();
@@ -49,9 +48,8 @@ void ApprovalCards::place(Approval& approval, const agent::Turn& turn) const {
 std::vector<std::string> ApprovalCards::owners_to_call(const Approval& approval, const agent::Turn& turn) const {
   const auto from_owner = std::ranges::find_if(turn.wakes, &queue::Item::from_owner);
   if (from_owner != turn.wakes.end() && !from_owner->sender.empty()) return {from_owner->sender};
-  std::vector<std::string> owners =
-      queue::owners_to_call(workshop_.writer.db(), *turn.config,
-                            {approval.thread.account, approval.origin.conversation, approval.origin.thread});
+  std::vector<std::string> owners = queue::owners_to_call(
+      db_, *turn.config, {approval.thread.account, approval.origin.conversation, approval.origin.thread});
   owners.resize(std::min(owners.size(), most_owners_called));
   return owners;
 }
@@ -59,18 +57,18 @@ std::vector<std::string> ApprovalCards::owners_to_call(const Approval& approval,
 void ApprovalCards::post(store::Transaction& tx, const Approval& approval, const agent::Turn& turn) {
   if (approval.thread.conversation.empty()) return;
   if (std::string preface = card_preface(approval); !preface.empty()) {
-    workshop_.outbox.add(tx, card_notice(approval, ":action", std::move(preface)));
+    outbox_.add(tx, card_notice(approval, ":action", std::move(preface)));
   }
   queue::Outgoing card = card_notice(approval, "", open_card(approval, owners_to_call(approval, turn)));
   card.buttons = card_buttons(approval);
-  workshop_.outbox.add(tx, card);
+  outbox_.add(tx, card);
 }
 
 void ApprovalCards::close(store::Transaction& tx, const Approval& approval, bool always) {
   if (approval.thread.conversation.empty()) return;
   queue::Outgoing card = card_notice(approval, ":closed", closed_card(approval, always));
   card.replaces = card_key(approval);
-  workshop_.outbox.add(tx, card);
+  outbox_.add(tx, card);
 }
 
 void ApprovalCards::link_from_origin(store::Transaction& tx, const queue::OutboxRow& card) {
@@ -78,19 +76,19 @@ void ApprovalCards::link_from_origin(store::Transaction& tx, const queue::Outbox
   const auto id = to_integer(std::string_view(card.key).substr(card_key_prefix.size()));
   const auto approval = id ? find_approval(tx.db(), *id) : std::nullopt;
   if (!approval || approval->stage != Approval::Stage::pending || is_same_thread(approval->origin, card.to)) return;
-  const auto channel = workshop_.channels.find(card.to.account);
+  const auto channel = channels_.find(card.to.account);
   const std::string link = channel && !card.message.empty() ? channel->link(card.to, card.message) : "";
   const std::string where = link.empty() ? "`crewd approvals` shows it" : fmt::format("[see the request]({})", link);
-  workshop_.outbox.add(tx, {.key = card.key + ":link",
-                            .to = approval->origin,
-                            .text = fmt::format("**{}** waits for an owner's approval to {} (request {}): {}.",
-                                                approval->agent, approval->request.summary, approval->id, where),
-                            .notice = true});
+  outbox_.add(tx, {.key = card.key + ":link",
+                   .to = approval->origin,
+                   .text = fmt::format("**{}** waits for an owner's approval to {} (request {}): {}.", approval->agent,
+                                       approval->request.summary, approval->id, where),
+                   .notice = true});
 }
 
 bool ApprovalCards::can_answer(const Approval& approval, const chat::Address& where, std::string_view message) const {
   // A card at a channel's top level is also answered in its own thread.
-  const auto card = workshop_.outbox.find(card_key(approval));
+  const auto card = outbox_.find(card_key(approval));
   const std::string posted = card ? card->message : "";
   if (is_same_thread(approval.thread, where)) return posted < message;
   return !posted.empty() && where.conversation == approval.thread.conversation && where.thread == posted;

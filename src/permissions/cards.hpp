@@ -9,7 +9,7 @@ namespace crewd::permissions {
 
 class ApprovalCards {
  public:
-  explicit ApprovalCards(agent::Workshop& workshop);
+  ApprovalCards(store::Database& db, const chat::Channels& channels, queue::Outbox& outbox);
   ApprovalCards(const ApprovalCards&) = delete;
   ApprovalCards& operator=(const ApprovalCards&) = delete;
 
@@ -24,7 +24,9 @@ class ApprovalCards {
   void link_from_origin(store::Transaction& tx, const queue::OutboxRow& card);
   [[nodiscard]] std::vector<std::string> owners_to_call(const Approval& approval, const agent::Turn& turn) const;
 
-  agent::Workshop& workshop_;
+  store::Database& db_;
+  const chat::Channels& channels_;
+  queue::Outbox& outbox_;
 };
 
 }  // namespace crewd::permissions

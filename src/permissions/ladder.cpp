@@ -6,24 +6,19 @@
 
 namespace crewd::permissions {
 
-struct Ladder::Parts {
-  Parts(agent::Workshop& workshop, queue::Timers& timers)
-      : boundaries(workshop.writer.db()), cards(workshop), approvals(workshop, timers, cards, audit) {}
-
-  Boundaries boundaries;
+struct Ladder::Parts : Needs {
+  Boundaries boundaries{writer.db()};
   Audit audit;
-  ApprovalCards cards;
-  ApprovalService approvals;
+  ApprovalCards cards{writer.db(), channels, outbox};
+  ApprovalService approvals{writer, inbox, tools, timers, cards, audit};
 };
 
-Ladder::Ladder(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner, queue::Timers& timers,
-               intake::Commands& commands)
-    : parts_(std::make_unique<Parts>(workshop, timers)) {
+Ladder::Ladder(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   Parts& parts = *parts_;
-  add_approval_commands(commands, config, workshop.writer.db(), parts.approvals, parts.cards);
-  runner.on_stop(
+  add_approval_commands(needs.commands, needs.config, needs.writer.db(), parts.approvals, parts.cards);
+  needs.runner.on_stop(
       [&parts](store::Transaction& tx, const std::string& session) { parts.approvals.withdraw(tx, session); });
-  workshop.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+  needs.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
     parts.approvals.withdraw(tx, cancelled.session, cancelled.id);
   });
 }

@@ -26,11 +26,10 @@ std::string run_review_command(Oversight& oversight, store::Transaction& tx, con
 }  // namespace
 
 struct Oversight::Parts final : agent::TurnObserver {
-  Parts(const config::Live& live, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& tasks,
-        permissions::Audit& audit, RunsCommands runs_commands)
-      : config(live),
-        reviews(live, workshop.inbox, workshop.outbox, tasks),
-        updates(live, workshop, timers, audit, std::move(runs_commands),
+  explicit Parts(const Needs& needs)
+      : config(needs.config),
+        reviews(config, needs.inbox, needs.outbox, needs.tasks),
+        updates(config, needs.inbox, needs.tools, needs.timers, needs.audit, needs.runs_commands,
                 [this](store::Transaction& tx, const agent::Turn& turn) { reviews.review_changes(tx, turn); }) {}
 
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override {
@@ -45,24 +44,20 @@ struct Oversight::Parts final : agent::TurnObserver {
   SelfUpdates updates;
 };
 
-Oversight::Oversight(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers,
-                     intake::Commands& commands, crew::Tasks& tasks, permissions::Audit& audit,
-                     permissions::Boundaries& boundaries, RunsCommands runs_commands)
-    : parts_(std::make_unique<Parts>(config, workshop, timers, tasks, audit, std::move(runs_commands))) {
-  workshop.check_link = std::bind_front(&SelfUpdates::check_link, &parts_->updates);
-  workshop.tools.add(make_review_tool(workshop.writer.db(), parts_->reviews, workshop.outbox));
-  boundaries.extend([&db = workshop.writer.db()](const agent::Turn& turn, permissions::Boundary& boundary) {
+Oversight::Oversight(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
+  needs.tools.add(make_review_tool(needs.db, parts_->reviews, needs.outbox));
+  needs.boundaries.extend([&db = needs.db](const agent::Turn& turn, permissions::Boundary& boundary) {
     if (turn.agent() == nullptr || turn.agent()->role != "ops") return;
     // In a handbook that cannot be listed, a new file would escape review.
     const fs::path handbook = permissions::handbook_folder(turn.config->paths);
     if (!has_unlisted_files(db, handbook)) boundary.add(handbook, permissions::Access::write);
   });
-  commands.add({.name = "review",
-                .usage = "<number> approve|revise|reject [notes]",
-                .summary = "decide a review",
-                .run = [this](store::Transaction& tx, const intake::Invocation& asked) {
-                  return run_review_command(*this, tx, asked);
-                }});
+  needs.commands.add({.name = "review",
+                      .usage = "<number> approve|revise|reject [notes]",
+                      .summary = "decide a review",
+                      .run = [this](store::Transaction& tx, const intake::Invocation& asked) {
+                        return run_review_command(*this, tx, asked);
+                      }});
 }
 
 Oversight::~Oversight() = default;

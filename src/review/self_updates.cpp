@@ -49,12 +49,12 @@ std::string implied_reason(const agent::Turn& turn) {
 
 }  // namespace
 
-SelfUpdates::SelfUpdates(const config::Live& config, const agent::Workshop& workshop, queue::Timers& timers,
-                         permissions::Audit& audit, Oversight::RunsCommands runs_commands, Done done)
+SelfUpdates::SelfUpdates(const config::Live& config, const queue::Inbox& inbox, const agent::Toolbox& tools,
+                         queue::Timers& timers, permissions::Audit& audit, Oversight::RunsCommands runs_commands,
+                         Done done)
     : config_(config),
-      links_(role_link_check(workshop.writer.db())),
-      inbox_(workshop.inbox),
-      tools_(workshop.tools),
+      inbox_(inbox),
+      tools_(tools),
       timers_(timers),
       audit_(audit),
       runs_commands_(std::move(runs_commands)),

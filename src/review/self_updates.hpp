@@ -18,11 +18,9 @@ class SelfUpdates final : public agent::TurnObserver {
   /// Called when a session may have changes that need a review.
   using Done = std::function<void(store::Transaction&, const agent::Turn&)>;
 
-  SelfUpdates(const config::Live& config, const agent::Workshop& workshop, queue::Timers& timers,
+  SelfUpdates(const config::Live& config, const queue::Inbox& inbox, const agent::Toolbox& tools, queue::Timers& timers,
               permissions::Audit& audit, Oversight::RunsCommands runs_commands, Done done);
 
-  /// An agent::LinkCheck.
-  Result<> check_link(const fs::path& link, const fs::path& target) { return links_(link, target); }
   void after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) override;
   void after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
                   const model::Entry& result) override;
@@ -38,7 +36,6 @@ class SelfUpdates final : public agent::TurnObserver {
   void look_again(store::Transaction& tx, const std::string& session);
 
   const config::Live& config_;
-  agent::LinkCheck links_;
   const queue::Inbox& inbox_;
   const agent::Toolbox& tools_;
   queue::Timers& timers_;

@@ -8,13 +8,12 @@ namespace crewd::web {
 
 std::vector<store::Schema> EntryPoints::schemas() { return {Calls::schema(), context_schema()}; }
 
-EntryPoints::EntryPoints(Routes& routes, Doorkeeper& door, const config::Live& config, agent::Workshop& workshop,
-                         const agent::Runner& runner, queue::Timers& timers)
-    : calls_(std::make_unique<Calls>(workshop.clock, workshop.writer, workshop.inbox, runner)),
+EntryPoints::EntryPoints(Routes& routes, Doorkeeper& door, const config::Live& config, Clock& clock,
+                         store::Writer& writer, queue::Inbox& inbox, const agent::Runner& runner, queue::Timers& timers)
+    : calls_(std::make_unique<Calls>(clock, writer, inbox, runner)),
       hooks_(std::make_unique<Hooks>(routes, door, config, *calls_, timers)) {
-  workshop.watch_call = std::bind_front(&Calls::watch, calls_.get());
   add_completion_routes(routes, config, *calls_);
-  add_context_route(routes, config, workshop.writer.db());
+  add_context_route(routes, config, writer.db());
 }
 
 EntryPoints::~EntryPoints() = default;
@@ -22,5 +21,7 @@ EntryPoints::~EntryPoints() = default;
 agent::TurnObserver& EntryPoints::observer() { return *calls_; }
 
 void EntryPoints::follow_config() { hooks_->follow_config(); }
+
+std::unique_ptr<chat::Activity> EntryPoints::watch(const agent::Turn& turn) { return calls_->watch(turn); }
 
 }  // namespace crewd::web

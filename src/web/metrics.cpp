@@ -40,9 +40,17 @@ struct Metrics::Counts {
   }
 };
 
-Metrics::Metrics(Routes& routes, Scope& scope, const config::Live& config, intake::Intake& intake,
-                 agent::Workshop& workshop, const agent::Runner& runner)
-    : scope_(scope), config_(config), workshop_(workshop), runner_(runner), counts_(std::make_unique<Counts>()) {
+Metrics::Metrics(Routes& routes, Scope& scope, const config::Live& config, intake::Intake& intake, Clock& clock,
+                 const chat::Channels& channels, const queue::Inbox& inbox, const queue::Outbox& outbox,
+                 const agent::Runner& runner)
+    : scope_(scope),
+      config_(config),
+      clock_(clock),
+      channels_(channels),
+      inbox_(inbox),
+      outbox_(outbox),
+      runner_(runner),
+      counts_(std::make_unique<Counts>()) {
   intake.on_decided([this](routing::Reason reason) {
     counts_->messages.add({{"decision", routing::name(reason)}});
     sample_lag();
@@ -63,9 +71,9 @@ void Metrics::sample_lag() {
 /// Whatever holds the loop up makes a timer late.
 Task<> Metrics::sample_lag_during_turns() {
   while (!runner_.running().empty()) {
-    const Duration due = workshop_.clock.awake() + between_lag_samples;
-    co_await workshop_.clock.sleep(between_lag_samples);
-    counts_->lag.add({}, in_seconds(workshop_.clock.awake() - due));
+    const Duration due = clock_.awake() + between_lag_samples;
+    co_await clock_.sleep(between_lag_samples);
+    counts_->lag.add({}, in_seconds(clock_.awake() - due));
   }
 }
 
@@ -104,9 +112,8 @@ std::string Metrics::gauges() const {
   Family depth("crewd_queue_depth", Family::Kind::gauge,
                "Wakes that are not answered yet, and posts that are not delivered.");
   Family age("crewd_queue_oldest_seconds", Family::Kind::gauge, "The age of the oldest of them.");
-  const Time now = workshop_.clock.now();
-  for (const auto& [queue, open] :
-       {std::pair{"inbox", workshop_.inbox.depth()}, {"outbox", workshop_.outbox.depth()}}) {
+  const Time now = clock_.now();
+  for (const auto& [queue, open] : {std::pair{"inbox", inbox_.depth()}, {"outbox", outbox_.depth()}}) {
     depth.add({{"queue", queue}}, static_cast<double>(open.count));
     age.add({{"queue", queue}}, in_seconds(now - open.oldest.value_or(now)));
   }
@@ -115,7 +122,7 @@ std::string Metrics::gauges() const {
   const auto config = config_.get();
   for (const config::Account& account : config->accounts) {
     if (account.id == config::local_account || account.turned_off) continue;
-    const auto channel = workshop_.channels.find(account.id);
+    const auto channel = channels_.find(account.id);
     connected.add({{"account", account.id}},
                   channel && channel->status().state == chat::Status::State::connected ? 1 : 0);
   }

@@ -4,24 +4,20 @@
 
 namespace crewd::workbench {
 
-struct Workbench::Parts {
-  const config::Live& config;
-  Shell shell;
-  CommandJobs jobs;
+struct Workbench::Parts : Needs {
+  Shell shell{clock, native_sandbox()};
+  CommandJobs jobs{scope, clock, writer, inbox};
 };
 
-Workbench::Workbench(Scope& scope, const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
-                     permissions::Ladder& ladder)
-    : parts_(new Parts{
-          config, {workshop.clock, native_sandbox()}, {scope, workshop.clock, workshop.writer, workshop.inbox}}) {
+Workbench::Workbench(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   CommandJobs& jobs = parts_->jobs;
-  workshop.tools.add(
-      make_exec_tool(ladder.boundaries(), ladder.approvals(), ladder.audit(), workshop.writer, parts_->shell, jobs));
-  workshop.tools.add(make_process_tool(jobs));
-  runner.on_stop([&jobs](store::Transaction& tx, const std::string& session) {
+  needs.tools.add(make_exec_tool(needs.ladder.boundaries(), needs.ladder.approvals(), needs.ladder.audit(),
+                                 needs.writer, parts_->shell, jobs));
+  needs.tools.add(make_process_tool(jobs));
+  needs.runner.on_stop([&jobs](store::Transaction& tx, const std::string& session) {
     tx.after_commit([&jobs, session] { jobs.stop_session(session); });
   });
-  workshop.tree.on_cancelled([&jobs](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+  needs.tree.on_cancelled([&jobs](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
     if (cancelled.owns_session || work::latest_in(tx.db(), cancelled.session) == cancelled.id) {
       tx.after_commit([&jobs, session = cancelled.session] { jobs.stop_session(session); });
     }

@@ -62,7 +62,8 @@ struct OverBudget : std::exception {
 class Budgets {
  public:
   /// Paused turns are tried again at midnight.
-  Budgets(Workshop& workshop, Runner& runner, queue::Timers& timers);
+  Budgets(Clock& clock, store::Writer& writer, queue::Inbox& inbox, queue::Outbox& outbox, model::Client& models,
+          Runner& runner, queue::Timers& timers);
 
   struct Charged {
     Result<model::Reply, model::Fault> reply;
@@ -108,7 +109,11 @@ class Budgets {
   /// The same for one limit, at one size, in one period.
   [[nodiscard]] std::string notice_key(std::string_view kind, const Limit& limit) const;
 
-  Workshop& workshop_;
+  Clock& clock_;
+  store::Writer& writer_;
+  queue::Inbox& inbox_;
+  queue::Outbox& outbox_;
+  model::Client& models_;
   queue::Timers& timers_;
   std::string today_;
   std::map<std::string, Counter, std::less<>> counters_;

@@ -42,8 +42,9 @@ class Pipeline {
   queue::Timers timers{clock, writer};
   intake::Commands commands;
   intake::Intake intake{scope, clock, writer, config, channels, history, inbox, outbox, commands};
-  Workshop workshop;
-  Runner runner{scope, config, workshop};
+  Toolbox tools;
+  TurnServices services;
+  Runner runner{scope, config, services};
 
  protected:
   /// A class that adds parts calls this first in its destructor, since what was made may use them.

@@ -13,7 +13,7 @@ namespace crewd::agent {
 [[nodiscard]] Result<RoleFiles> role_files_for(const Turn& turn, const LinkCheck& check);
 
 /// Posts the files' warnings where a person is waiting: once a day for each file.
-Task<> post_role_warnings(Workshop& workshop, const Turn& turn, const RoleFiles& files);
+Task<> post_role_warnings(TurnServices& services, const Turn& turn, const RoleFiles& files);
 
 /// The workspace files, SOUL.md first; then what observers add; then MEMORY.md and the channel's own prompt.
 [[nodiscard]] std::string system_prompt(const Turn& turn, const RoleFiles& files,

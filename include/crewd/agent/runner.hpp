@@ -21,8 +21,8 @@ namespace crewd::agent {
 
 class Budgets;
 
-/// What a turn works with.
-struct Workshop {
+/// What the runner's turns work with. A feature takes the parts that it needs, never this.
+struct TurnServices {
   Clock& clock;
   store::Writer& writer;
   const chat::Channels& channels;
@@ -31,7 +31,7 @@ struct Workshop {
   queue::Outbox& outbox;
   work::Tree& tree;
   model::Client& models;
-  Toolbox tools;
+  const Toolbox& tools;
   std::vector<TurnObserver*> observers;
   /// Shows an HTTP caller the reply as it grows, as a Channel would.
   std::function<std::unique_ptr<chat::Activity>(const Turn&)> watch_call;
@@ -53,7 +53,7 @@ class Runner {
   };
   using Stopped = std::function<void(store::Transaction&, const std::string& session)>;
 
-  Runner(Scope& scope, const config::Live& config, Workshop& workshop);
+  Runner(Scope& scope, const config::Live& config, TurnServices& services);
 
   /// Takes up what an earlier run left, then whatever is added.
   void start();
@@ -91,7 +91,7 @@ class Runner {
 
   Scope& scope_;
   const config::Live& config_;
-  Workshop& workshop_;
+  TurnServices& services_;
   std::map<std::string, Running, std::less<>> running_;
   std::deque<std::string> ready_;
   std::set<std::string, std::less<>> queued_;

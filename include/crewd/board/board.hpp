@@ -14,8 +14,19 @@ namespace crewd::board {
 
 class Board {
  public:
+  struct Needs {
+    const config::Live& config;
+    store::Writer& writer;
+    queue::Inbox& inbox;
+    queue::Outbox& outbox;
+    work::Tree& tree;
+    queue::Timers& timers;
+    agent::Toolbox& tools;
+    crew::Tasks& crew_tasks;
+  };
+
   /// Registers its tool, its timers and its followers. Make it after the crew's Protocol.
-  Board(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, crew::Tasks& crew_tasks);
+  explicit Board(const Needs& needs);
   ~Board();
   Board(const Board&) = delete;
   Board& operator=(const Board&) = delete;

@@ -15,9 +15,24 @@ namespace crewd::crew {
 
 class Protocol {
  public:
+  struct Needs {
+    Scope& scope;
+    Clock& clock;
+    const config::Live& config;
+    store::Writer& writer;
+    const chat::History& history;
+    queue::Inbox& inbox;
+    queue::Outbox& outbox;
+    work::Tree& tree;
+    queue::Timers& timers;
+    intake::Intake& intake;
+    agent::Runner& runner;
+    agent::Toolbox& tools;
+    Tasks& tasks;
+  };
+
   /// Registers its tools, its timers and its followers.
-  Protocol(Scope& scope, const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
-           queue::Timers& timers, intake::Intake& intake, Tasks& tasks);
+  explicit Protocol(const Needs& needs);
   ~Protocol();
   Protocol(const Protocol&) = delete;
   Protocol& operator=(const Protocol&) = delete;

@@ -12,9 +12,21 @@ namespace crewd::knowledge {
 
 class Knowledge final : public agent::TurnObserver {
  public:
+  struct Needs {
+    Scope& scope;
+    Clock& clock;
+    const config::Live& config;
+    store::Writer& writer;
+    queue::Inbox& inbox;
+    queue::Outbox& outbox;
+    agent::Toolbox& tools;
+    permissions::Boundaries& boundaries;
+    tools::Messaging& messaging;
+    crew::Tasks& tasks;
+  };
+
   /// Registers its tool and its followers. Make the Protocol first.
-  Knowledge(Scope& scope, const config::Live& config, agent::Workshop& workshop, crew::Tasks& tasks,
-            permissions::Boundaries& boundaries, tools::Messaging& messaging);
+  explicit Knowledge(const Needs& needs);
   ~Knowledge() override;
   Knowledge(const Knowledge&) = delete;
   Knowledge& operator=(const Knowledge&) = delete;

@@ -18,9 +18,21 @@ enum class Answer { approve, always, deny };
 
 class Ladder {
  public:
+  struct Needs {
+    const config::Live& config;
+    store::Writer& writer;
+    const chat::Channels& channels;
+    queue::Inbox& inbox;
+    queue::Outbox& outbox;
+    work::Tree& tree;
+    queue::Timers& timers;
+    intake::Commands& commands;
+    agent::Runner& runner;
+    const agent::Toolbox& tools;
+  };
+
   /// Registers its observer, its chat commands and its timer.
-  Ladder(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner, queue::Timers& timers,
-         intake::Commands& commands);
+  explicit Ladder(const Needs& needs);
   ~Ladder();
   Ladder(const Ladder&) = delete;
   Ladder& operator=(const Ladder&) = delete;

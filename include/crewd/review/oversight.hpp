@@ -19,10 +19,22 @@ class Oversight {
   /// Whether a command of this agent's is still running in the background.
   using RunsCommands = std::function<bool(std::string_view agent)>;
 
+  struct Needs {
+    const config::Live& config;
+    store::Database& db;
+    queue::Inbox& inbox;
+    queue::Outbox& outbox;
+    queue::Timers& timers;
+    intake::Commands& commands;
+    agent::Toolbox& tools;
+    permissions::Audit& audit;
+    permissions::Boundaries& boundaries;
+    crew::Tasks& tasks;
+    RunsCommands runs_commands;
+  };
+
   /// Registers its tool, its timer and `/review`, and opens the handbook to Ops.
-  Oversight(const config::Live& config, agent::Workshop& workshop, queue::Timers& timers, intake::Commands& commands,
-            crew::Tasks& tasks, permissions::Audit& audit, permissions::Boundaries& boundaries,
-            RunsCommands runs_commands);
+  explicit Oversight(const Needs& needs);
   ~Oversight();
   Oversight(const Oversight&) = delete;
   Oversight& operator=(const Oversight&) = delete;

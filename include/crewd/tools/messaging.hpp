@@ -46,12 +46,26 @@ struct HandoffAnswer {
 
 class Messaging final : public agent::TurnObserver {
  public:
+  struct Needs {
+    Clock& clock;
+    const config::Live& config;
+    store::Writer& writer;
+    const chat::Channels& channels;
+    const chat::History& history;
+    queue::Inbox& inbox;
+    queue::Outbox& outbox;
+    work::Tree& tree;
+    agent::Runner& runner;
+    agent::Toolbox& tools;
+    permissions::Boundaries& boundaries;
+    permissions::Approvals& approvals;
+  };
+
   template <class Subject>
   using Listener = std::function<void(store::Transaction&, const agent::Turn&, Subject&)>;
 
   /// Registers its tools.
-  Messaging(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
-            permissions::Boundaries& boundaries, permissions::Approvals& approvals);
+  explicit Messaging(const Needs& needs);
   ~Messaging() override;
   Messaging(const Messaging&) = delete;
   Messaging& operator=(const Messaging&) = delete;

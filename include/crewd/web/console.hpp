@@ -51,9 +51,11 @@ void add_change_feed(Routes& routes, Clock& clock, store::Database& db, Signal& 
 ///   GET /{id}           its threads, newest first
 ///   GET /{id}/{member}  the thread of that message: its latest messages, the tool steps among them, who is working
 /// GET /api/crewd/people/{id} gives the {name} of a Slack user, empty when no account can find it promptly.
-void add_conversation_routes(Routes& routes, const config::Live& config, const agent::Workshop& workshop);
+void add_conversation_routes(Routes& routes, const config::Live& config, store::Database& db,
+                             const chat::Channels& channels, const chat::History& history, const queue::Inbox& inbox);
 
 /// GET /api/crewd/agents/{id}/prompt: the system prompt that the agent has in its own channel.
-void add_prompt_route(Routes& routes, const config::Live& config, const agent::Workshop& workshop);
+void add_prompt_route(Routes& routes, const config::Live& config, const std::vector<agent::TurnObserver*>& observers,
+                      const agent::LinkCheck& check_link);
 
 }  // namespace crewd::web

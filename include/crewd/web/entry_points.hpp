@@ -18,14 +18,16 @@ class EntryPoints {
  public:
   [[nodiscard]] static std::vector<store::Schema> schemas();
   /// Adds its routes.
-  EntryPoints(Routes& routes, Doorkeeper& door, const config::Live& config, agent::Workshop& workshop,
-              const agent::Runner& runner, queue::Timers& timers);
+  EntryPoints(Routes& routes, Doorkeeper& door, const config::Live& config, Clock& clock, store::Writer& writer,
+              queue::Inbox& inbox, const agent::Runner& runner, queue::Timers& timers);
   ~EntryPoints();
 
   /// After each reload.
   void follow_config();
 
   [[nodiscard]] agent::TurnObserver& observer();
+  /// Shows a caller the reply as it grows.
+  [[nodiscard]] std::unique_ptr<chat::Activity> watch(const agent::Turn& turn);
 
  private:
   std::unique_ptr<Calls> calls_;

@@ -13,7 +13,8 @@ namespace crewd::web {
 class Metrics final : public agent::TurnObserver {
  public:
   /// Adds its route, and listens to the intake.
-  Metrics(Routes& routes, Scope& scope, const config::Live& config, intake::Intake& intake, agent::Workshop& workshop,
+  Metrics(Routes& routes, Scope& scope, const config::Live& config, intake::Intake& intake, Clock& clock,
+          const chat::Channels& channels, const queue::Inbox& inbox, const queue::Outbox& outbox,
           const agent::Runner& runner);
   ~Metrics() override;
 
@@ -30,7 +31,10 @@ class Metrics final : public agent::TurnObserver {
 
   Scope& scope_;
   const config::Live& config_;
-  const agent::Workshop& workshop_;
+  Clock& clock_;
+  const chat::Channels& channels_;
+  const queue::Inbox& inbox_;
+  const queue::Outbox& outbox_;
   const agent::Runner& runner_;
   std::unique_ptr<Counts> counts_;
   Job sampling_;

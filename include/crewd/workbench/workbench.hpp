@@ -12,9 +12,20 @@ namespace crewd::workbench {
 
 class Workbench {
  public:
+  struct Needs {
+    Scope& scope;
+    Clock& clock;
+    const config::Live& config;
+    store::Writer& writer;
+    queue::Inbox& inbox;
+    work::Tree& tree;
+    agent::Runner& runner;
+    agent::Toolbox& tools;
+    permissions::Ladder& ladder;
+  };
+
   /// Registers its tools. Commands end when their work is stopped or cancelled.
-  Workbench(Scope& scope, const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
-            permissions::Ladder& ladder);
+  explicit Workbench(const Needs& needs);
   ~Workbench();
   Workbench(const Workbench&) = delete;
   Workbench& operator=(const Workbench&) = delete;

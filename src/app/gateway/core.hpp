@@ -8,12 +8,8 @@
 
 #include "crewd/agent/pipeline.hpp"
 #include "crewd/chat/local.hpp"
-#include "crewd/crew/tasks.hpp"
 #include "crewd/model/facts.hpp"
-#include "crewd/permissions/ladder.hpp"
-#include "crewd/tools/messaging.hpp"
 #include "crewd/web/access.hpp"
-#include "crewd/workbench/workbench.hpp"
 
 namespace crewd::app {
 
@@ -32,10 +28,6 @@ class Core : public Clients, public agent::Pipeline {
   Core& operator=(const Core&) = delete;
 
   std::shared_ptr<chat::LocalChannel> local;
-  permissions::Ladder ladder{config, workshop, runner, timers, commands};
-  workbench::Workbench workbench{scope, config, workshop, runner, ladder};
-  tools::Messaging messaging{config, workshop, runner, ladder.boundaries(), ladder.approvals()};
-  crew::Tasks tasks{inbox};
   web::Routes routes;
   web::Doorkeeper door{clock, config, routes};
 
@@ -47,5 +39,6 @@ class Core : public Clients, public agent::Pipeline {
 };
 
 void wire_features(Core& core);
+void wire_pruning(Core& core);
 
 }  // namespace crewd::app

@@ -17,15 +17,15 @@ namespace {
 constexpr int posts_compared = 10;
 
 /// Whether the turn has just posted these words in its delegate's thread, with a mention that woke the delegate.
-bool mention_said_it(const agent::Workshop& workshop, const agent::Turn& turn, const queue::Wake& wake) {
-  store::Database& db = workshop.writer.db();
+bool mention_said_it(store::Database& db, const chat::History& history, const queue::Inbox& inbox,
+                     const agent::Turn& turn, const queue::Wake& wake) {
   const auto task = current_task(db, wake.session);
   const auto link = task ? find_link(db, task->id) : std::nullopt;
   if (!link || link->session != turn.session.key) return false;
-  const auto posts = workshop.history.between(wake.reply_to, 0, workshop.history.latest_sequence(), posts_compared);
+  const auto posts = history.between(wake.reply_to, 0, history.latest_sequence(), posts_compared);
   return std::ranges::any_of(posts, [&](const chat::HistoryRow& row) {
     return row.session == turn.session.key && row.at >= turn.first().added_at && row.text.contains(trim(wake.text)) &&
-           workshop.inbox.find(intake::wake_key(row.conversation, row.id, wake.agent)).has_value();
+           inbox.find(intake::wake_key(row.conversation, row.id, wake.agent)).has_value();
   });
 }
 
@@ -44,7 +44,7 @@ void collect_written(const Json& arguments, std::string& text) {
 Task<> ProtocolObserver::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
   if (wake.id != turn.wakes.back().id || turn.session.is_subagent()) co_return;
   const auto task = current_task(db_, turn.session.key);
-  for (const std::string& note : {task ? task_note(*task, workshop_.clock.now()) : "", parts_.moderator.note(turn)}) {
+  for (const std::string& note : {task ? task_note(*task, clock_.now()) : "", parts_.moderator.note(turn)}) {
     if (!note.empty()) input.text += "\n\n" + note;
   }
 }
@@ -148,7 +148,7 @@ void ProtocolObserver::finished(store::Transaction& tx, const agent::Turn& turn,
   const bool has_spoken = outcome.ending == queue::Ending::answered && !turn.session.is_subagent();
   std::string words = has_spoken ? chat::visible_text(outcome.text) : "";
   if (outcome.ending == queue::Ending::silent) {
-    words = last_post(workshop_.history, turn).value_or(chat::HistoryRow{}).text;
+    words = last_post(history_, turn).value_or(chat::HistoryRow{}).text;
     // This turn's own reports are held in the link, so any other was the last turn's, and has been heard.
     if (link && concerns_delegator(words)) words.clear();
   }
@@ -178,8 +178,7 @@ void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, 
   if (anchor || (post.to.thread.empty() && forms::read_closeout(post.text))) post.hands_over = false;
   std::string text = post.text;
   const std::string told = parts_.steps.read(tx, turn, post.to, text);
-  if (!told.empty() && !thread_of(turn).conversation.empty())
-    workshop_.outbox.add(tx, notice_after(turn, post.key, told));
+  if (!told.empty() && !thread_of(turn).conversation.empty()) outbox_.add(tx, notice_after(turn, post.key, told));
   if (text.size() < post.text.size() && without_entries(post.text) == text && post.file.empty()) {
     posting.said_already = true;
     return;
@@ -189,18 +188,18 @@ void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, 
       link && (same_place(post.to, turn.reply_to()) || same_place(post.to, link->thread))) {
     Reports::hold(tx, std::move(*link), post.text);
   }
-  if (const auto notice = parts_.moderator.hear(tx, turn, post, std::nullopt)) workshop_.outbox.add(tx, *notice);
+  if (const auto notice = parts_.moderator.hear(tx, turn, post, std::nullopt)) outbox_.add(tx, *notice);
 }
 
 void ProtocolObserver::handing_off(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
   if (turn.session.is_subagent()) return;
   const queue::Wake& wake = handoff.wake;
-  if (mention_said_it(workshop_, turn, wake)) {
+  if (mention_said_it(db_, history_, inbox_, turn, wake)) {
     handoff.wakes_target = false;
     handoff.note = fmt::format("Your post has woken {} already. Its report or closeout will wake you.", wake.agent);
     return;
   }
-  const auto root = workshop_.history.find(wake.reply_to.conversation, wake.reply_to.thread);
+  const auto root = history_.find(wake.reply_to.conversation, wake.reply_to.thread);
   if (auto card =
           root && root->agent == turn.session.agent && !wake.quiet ? forms::read_anchor(root->text) : std::nullopt) {
     const forms::Card packet = forms::read_packet(wake.text);

@@ -31,8 +31,9 @@ class ProtocolObserver final : public agent::TurnObserver {
     Orphans& orphans;
   };
 
-  ProtocolObserver(agent::Workshop& workshop, Parts parts)
-      : workshop_(workshop), db_(workshop.writer.db()), parts_(parts) {}
+  ProtocolObserver(Clock& clock, store::Database& db, const chat::History& history, const queue::Inbox& inbox,
+                   queue::Outbox& outbox, Parts parts)
+      : clock_(clock), db_(db), history_(history), inbox_(inbox), outbox_(outbox), parts_(parts) {}
 
   Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
   [[nodiscard]] std::string briefing(const agent::Turn& turn) override;
@@ -56,8 +57,11 @@ class ProtocolObserver final : public agent::TurnObserver {
   [[nodiscard]] std::optional<TaskRecord> reporting_task(const agent::Turn& turn) const;
   [[nodiscard]] std::optional<Link> delegator_of(const agent::Turn& turn) const;
 
-  agent::Workshop& workshop_;
+  Clock& clock_;
   store::Database& db_;
+  const chat::History& history_;
+  const queue::Inbox& inbox_;
+  queue::Outbox& outbox_;
   Parts parts_;
 };
 

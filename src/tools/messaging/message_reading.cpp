@@ -43,19 +43,19 @@ Json message_as_read(const chat::History& history, const Target& target, const c
 
 Task<Result<std::vector<chat::Message>>> MessageTool::fetch(const agent::Turn& turn, const Target& target, int limit) {
   const chat::Address& where = target.address;
-  if (where.account == config::local_account) co_return said_locally(workshop_.history, where, limit);
-  const auto channel = workshop_.channels.find(where.account);
+  if (where.account == config::local_account) co_return said_locally(history_, where, limit);
+  const auto channel = channels_.find(where.account);
   const config::Account* account = turn.config->find_account(where.account);
   if (!channel || account == nullptr) co_return fail(R"(The account "{}" is not running.)", where.account);
   if (target.is_person) co_return fail("To read a direct conversation, give its id, as channel:D123.");
 
   auto asked = where.thread.empty() ? channel->recent(target.conversation, limit)
                                     : channel->thread(target.conversation, where.thread, limit);
-  auto found = co_await within(workshop_.clock, reading_limit, std::move(asked));
+  auto found = co_await within(clock_, reading_limit, std::move(asked));
   if (!found) co_return fail("The chat did not answer within {}.", describe(reading_limit));
   if (!*found) co_return fail("{}", found->error().message);
   std::erase_if(**found, [&](const chat::Message& message) {
-    const auto said = workshop_.history.find(where.conversation, message.id);
+    const auto said = history_.find(where.conversation, message.id);
     return !(said && said->author == chat::Author::agent) && !routing::may_be_context(*account, message);
   });
   co_return std::move(**found);
@@ -77,7 +77,7 @@ Task<agent::ToolResult> MessageTool::read(const agent::Call& call, const Target&
   // A thread's root comes on top of the limit.
   const auto kept = static_cast<std::size_t>(limit) + (target.address.thread.empty() ? 0 : 1);
   for (const chat::Message& message : std::span(*messages).last(std::min(kept, messages->size()))) {
-    result["messages"].push_back(message_as_read(workshop_.history, target, message));
+    result["messages"].push_back(message_as_read(history_, target, message));
   }
   if (!before->empty()) result["note"] = fmt::format("Only the latest {} messages were searched.", most_messages_read);
   co_return agent::ToolResult{.text = to_text(result)};
@@ -91,12 +91,12 @@ Task<agent::ToolResult> MessageTool::download(const agent::Call& call, const Tar
   const auto messages = co_await fetch(call.turn, target, most_messages_read);
   if (!messages) co_return agent::ToolResult::error(messages.error().message);
 
-  const auto channel = workshop_.channels.find(target.address.account);
+  const auto channel = channels_.find(target.address.account);
   for (const chat::Message& message : *messages) {
     const auto file = std::ranges::find(message.files, upper(id), &chat::File::id);
     if (file == message.files.end() || !channel) continue;
     model::Entry received;
-    co_await receive_files(workshop_.clock, *channel, call.turn, file->id, {&*file, 1}, received);
+    co_await receive_files(clock_, *channel, call.turn, file->id, {&*file, 1}, received);
     co_return agent::ToolResult{.text = std::string(trim(received.text)), .media = std::move(received.media)};
   }
   co_return agent::ToolResult::error(

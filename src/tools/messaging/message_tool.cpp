@@ -95,7 +95,7 @@ Task<ToolResult> MessageTool::run(const agent::Call& call) {
   if (action == "upload-file" && parcel_of(call.arguments).files.empty()) {
     co_return ToolResult::error("upload-file needs media, the path of a file.");
   }
-  const auto target = co_await find_target(workshop_, call.turn, call.arguments);
+  const auto target = co_await find_target({clock_, writer_.db(), channels_, history_}, call.turn, call.arguments);
   if (!target) co_return ToolResult::error(target.error().message);
   if (const auto on = check_switch(*call.turn.config, target->address.account, action == "react"); !on) {
     co_return ToolResult::error(on.error().message);
@@ -108,7 +108,7 @@ Task<ToolResult> MessageTool::run(const agent::Call& call) {
 
 Task<std::optional<ToolResult>> MessageTool::clear(const agent::Call& call, const Target& target, std::string_view kind,
                                                    std::string detail) {
-  if (target.inside || workshop_.outbox.find(call.key)) co_return std::nullopt;
+  if (target.inside || outbox_.find(call.key)) co_return std::nullopt;
   permissions::Request request{.tool = spec().name,
                                .summary = fmt::format("{} outside the crew's channels", kind),
                                .action = fmt::format("{}: {}", label_of(target), detail),
@@ -135,7 +135,7 @@ Task<ToolResult> MessageTool::send(const agent::Call& call, const Target& target
   if (auto held = co_await clear(call, target, "send", std::move(detail))) co_return std::move(*held);
 
   Result<std::vector<std::string>> keys;
-  co_await workshop_.writer.commit([&](store::Transaction& tx) {
+  co_await writer_.commit([&](store::Transaction& tx) {
     keys = queue_post(tx, call.turn, post_by(call, target.address, parcel.text), files);
   });
   if (!keys) co_return ToolResult::error(keys.error().message);
@@ -150,29 +150,29 @@ Result<std::vector<std::string>> MessageTool::queue_post(store::Transaction& tx,
   const queue::Outgoing& outgoing = posting.outgoing;
   std::vector<std::string> keys;
   if (!outgoing.text.empty()) {
-    if (!workshop_.outbox.find(outgoing.key)) {
+    if (!outbox_.find(outgoing.key)) {
       for (const auto& listener : listeners_) listener(tx, turn, posting);
     }
     if (!posting.refusal.empty()) return fail("{}", posting.refusal);
     const bool is_new = posting.same_as.empty() && !posting.said_already && !outgoing.text.empty();
-    if (is_new) workshop_.outbox.add(tx, outgoing);
+    if (is_new) outbox_.add(tx, outgoing);
     if (is_new || !posting.same_as.empty()) keys.push_back(is_new ? outgoing.key : posting.same_as);
     if (!keys.empty() && outgoing.to == turn.reply_to()) note_sent(tx, turn, keys.front());
   }
   for (std::size_t i = 0; i < files.size(); ++i) {
     const queue::Outgoing upload = upload_with(outgoing, i + 1, files[i]);
-    workshop_.outbox.add(tx, upload);
+    outbox_.add(tx, upload);
     keys.push_back(upload.key);
   }
   return keys;
 }
 
 Task<ToolResult> MessageTool::report(std::vector<std::string> keys, const char* done) {
-  const Duration deadline = workshop_.clock.awake() + delivery_wait;
+  const Duration deadline = clock_.awake() + delivery_wait;
   Json result{{"ok", true}, {"status", done}};
   for (const std::string& key : keys) {
-    const Duration left = std::max<Duration>(deadline - workshop_.clock.awake(), 1ms);
-    const auto row = (co_await within(workshop_.clock, left, workshop_.outbox.settled(key))).value_or(std::nullopt);
+    const Duration left = std::max<Duration>(deadline - clock_.awake(), 1ms);
+    const auto row = (co_await within(clock_, left, outbox_.settled(key))).value_or(std::nullopt);
     if (!row) {
       result["status"] = "queued";
       result["note"] = "The chat has not confirmed it yet. It will be delivered: do not send it again.";
@@ -201,12 +201,12 @@ Task<ToolResult> MessageTool::remove(const agent::Call& call, const Target& targ
 
 Task<ToolResult> MessageTool::replace(const agent::Call& call, const Target& target, std::string text) {
   const char* done = text.empty() ? "deleted" : "edited";
-  if (!workshop_.outbox.find(call.key)) {
+  if (!outbox_.find(call.key)) {
     const auto id = message_id_at(call.arguments, {"messageId"});
     if (!id || id->empty()) co_return ToolResult::error(id ? "Give messageId." : id.error().message);
     // History knows a post to a person by the id of their DM.
-    const bool may_exist = target.is_person || workshop_.history.find(target.address.conversation, *id);
-    const auto original = may_exist ? workshop_.outbox.find_posted(target.address.conversation, *id) : std::nullopt;
+    const bool may_exist = target.is_person || history_.find(target.address.conversation, *id);
+    const auto original = may_exist ? outbox_.find_posted(target.address.conversation, *id) : std::nullopt;
     if (!original || original->notice || original->agent != call.turn.session.agent) {
       co_return ToolResult::error(
           fmt::format("You have no message {} in {}. Only your own can be changed.", *id, label_of(target)));
@@ -215,7 +215,7 @@ Task<ToolResult> MessageTool::replace(const agent::Call& call, const Target& tar
     if (auto held = co_await clear(call, target, "send", detail)) co_return std::move(*held);
     queue::Outgoing change = post_by(call, original->to, std::move(text));
     change.replaces = original->key;
-    co_await workshop_.writer.commit([&](store::Transaction& tx) { workshop_.outbox.add(tx, change); });
+    co_await writer_.commit([&](store::Transaction& tx) { outbox_.add(tx, change); });
   }
   co_return co_await report({call.key}, done);
 }
@@ -227,7 +227,7 @@ Task<ToolResult> MessageTool::react(const agent::Call& call, const Target& targe
   if (id->empty() && target.address == call.turn.reply_to()) id = call.turn.wakes.back().message;
   const std::string emoji = replace_all(first_text(call.arguments, {"emoji"}), ":", "");
   if (id->empty() || emoji.empty()) co_return ToolResult::error("react needs messageId and emoji.");
-  const auto channel = workshop_.channels.find(target.address.account);
+  const auto channel = channels_.find(target.address.account);
   if (!channel) co_return ToolResult::error("The account is not running.");
   if (auto held = co_await clear(call, target, "send", fmt::format("react to {} with {}", *id, emoji))) {
     co_return std::move(*held);

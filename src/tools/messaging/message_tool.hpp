@@ -14,8 +14,15 @@ namespace crewd::tools {
 
 class MessageTool final : public agent::Tool {
  public:
-  MessageTool(agent::Workshop& workshop, const permissions::Boundaries& boundaries, permissions::Approvals& approvals)
-      : workshop_(workshop), boundaries_(boundaries), approvals_(approvals) {}
+  MessageTool(Clock& clock, store::Writer& writer, const chat::Channels& channels, const chat::History& history,
+              queue::Outbox& outbox, const permissions::Boundaries& boundaries, permissions::Approvals& approvals)
+      : clock_(clock),
+        writer_(writer),
+        channels_(channels),
+        history_(history),
+        outbox_(outbox),
+        boundaries_(boundaries),
+        approvals_(approvals) {}
 
   void on_post(Messaging::Listener<Posting> listener) { listeners_.push_back(std::move(listener)); }
 
@@ -44,7 +51,11 @@ class MessageTool final : public agent::Tool {
   Reply report(std::vector<std::string> keys, const char* done);
   Task<Result<std::vector<chat::Message>>> fetch(const agent::Turn& turn, const Target& target, int limit);
 
-  agent::Workshop& workshop_;
+  Clock& clock_;
+  store::Writer& writer_;
+  const chat::Channels& channels_;
+  const chat::History& history_;
+  queue::Outbox& outbox_;
   const permissions::Boundaries& boundaries_;
   permissions::Approvals& approvals_;
   std::vector<Messaging::Listener<Posting>> listeners_;

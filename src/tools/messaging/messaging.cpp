@@ -8,32 +8,21 @@
 
 namespace crewd::tools {
 
-struct Messaging::Parts {
-  Clock& clock;
-  const chat::Channels& channels;
-  const queue::Outbox& outbox;
-  const permissions::Boundaries& boundaries;
-  std::shared_ptr<MessageTool> message;
-  std::shared_ptr<Handoffs> handoffs;
-  std::shared_ptr<Subagents> subagents;
+struct Messaging::Parts : Needs {
+  std::shared_ptr<MessageTool> message =
+      std::make_shared<MessageTool>(clock, writer, channels, history, outbox, boundaries, approvals);
+  std::shared_ptr<Handoffs> handoffs = std::make_shared<Handoffs>(writer.db(), inbox, tree);
+  std::shared_ptr<Subagents> subagents = std::make_shared<Subagents>(config, inbox, tree);
 };
 
-Messaging::Messaging(const config::Live& config, agent::Workshop& workshop, agent::Runner& runner,
-                     permissions::Boundaries& boundaries, permissions::Approvals& approvals)
-    : parts_(new Parts{.clock = workshop.clock,
-                       .channels = workshop.channels,
-                       .outbox = workshop.outbox,
-                       .boundaries = boundaries,
-                       .message = std::make_shared<MessageTool>(workshop, boundaries, approvals),
-                       .handoffs = std::make_shared<Handoffs>(workshop.writer.db(), workshop.inbox, workshop.tree),
-                       .subagents = std::make_shared<Subagents>(config, workshop.inbox, workshop.tree)}) {
-  workshop.tools.add(parts_->message);
-  add_looking_tools(workshop);
-  workshop.tools.add(parts_->handoffs);
-  workshop.tools.add(parts_->subagents);
-  workshop.tools.add_filter(
+Messaging::Messaging(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
+  needs.tools.add(parts_->message);
+  add_looking_tools(needs.tools, needs.inbox);
+  needs.tools.add(parts_->handoffs);
+  needs.tools.add(parts_->subagents);
+  needs.tools.add_filter(
       [](const agent::Turn& turn, const agent::Tool& tool) { return !is_withheld_from_child(turn, tool.spec().name); });
-  runner.on_stop(
+  needs.runner.on_stop(
       [this](store::Transaction& tx, const std::string& session) { parts_->subagents->cancel_those_of(tx, session); });
 }
 

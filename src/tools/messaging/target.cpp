@@ -45,11 +45,11 @@ Result<Target> person_target(const agent::Turn& turn, const config::Account& acc
                 .inside = asked || contains_ignoring_case(account.owners, id)};
 }
 
-Task<Result<chat::Conversation>> channel_named(const agent::Workshop& workshop, const config::Account& account,
+Task<Result<chat::Conversation>> channel_named(const TargetSources& sources, const config::Account& account,
                                                const config::Reference& reference) {
-  const auto channel = workshop.channels.find(account.id);
+  const auto channel = sources.channels.find(account.id);
   if (!channel) co_return fail(R"(The account "{}" is not running.)", account.id);
-  const auto joined = co_await within(workshop.clock, channel_lookup_limit, channel->conversations());
+  const auto joined = co_await within(sources.clock, channel_lookup_limit, channel->conversations());
   if (!joined || !*joined) {
     co_return fail("Channel names cannot be looked up ({}). Give the id, as channel:C123.",
                    joined ? joined->error().message : "no answer");
@@ -63,14 +63,14 @@ Task<Result<chat::Conversation>> channel_named(const agent::Workshop& workshop, 
                  reference.name, did_you_mean(reference.name, names));
 }
 
-Task<Result<chat::Conversation>> channel_written(const agent::Workshop& workshop, const config::Snapshot& config,
+Task<Result<chat::Conversation>> channel_written(const TargetSources& sources, const config::Snapshot& config,
                                                  const config::Account& account, std::string_view written) {
   const config::Reference reference = config::channel_reference(written);
-  const auto by_id = intake::known_conversation(workshop.writer.db(), reference.id);
+  const auto by_id = intake::known_conversation(sources.db, reference.id);
   if (!reference.id.empty() && (reference.name.empty() || is_crew_channel(config, account.platform, by_id))) {
     co_return by_id;
   }
-  auto named = co_await channel_named(workshop, account, reference);
+  auto named = co_await channel_named(sources, account, reference);
   co_return named || reference.id.empty() ? std::move(named) : by_id;
 }
 
@@ -92,14 +92,13 @@ const config::Account* chosen_account(const agent::Turn& turn, const Json& argum
   return bound ? turn.config->find_account(id) : nullptr;
 }
 
-Task<Result<Target>> conversation_target(const agent::Workshop& workshop, const agent::Turn& turn,
-                                         const Json& arguments) {
+Task<Result<Target>> conversation_target(const TargetSources& sources, const agent::Turn& turn, const Json& arguments) {
   const config::Snapshot& config = *turn.config;
   const std::string written = written_target(arguments);
   const chat::Address& here = turn.reply_to();
   if (written.empty()) {
     if (here.conversation.empty()) co_return fail("This turn has no channel of its own. Give a target.");
-    co_return Target{here, intake::known_conversation(workshop.writer.db(), here.conversation)};
+    co_return Target{here, intake::known_conversation(sources.db, here.conversation)};
   }
   if (auto desk = desk_target(turn, written)) co_return std::move(*desk);
   const config::Account* chosen = chosen_account(turn, arguments);
@@ -107,7 +106,7 @@ Task<Result<Target>> conversation_target(const agent::Workshop& workshop, const 
   if (account == nullptr) co_return fail(R"(There is no channel "{}", and Slack is not connected.)", written);
   if (names_person(written)) co_return person_target(turn, *account, written);
 
-  auto conversation = co_await channel_written(workshop, config, *account, written);
+  auto conversation = co_await channel_written(sources, config, *account, written);
   if (!conversation) co_return std::unexpected(conversation.error());
   const chat::Address address{account->id, conversation->id, ""};
   co_return Target{.address = chosen != nullptr ? address : agent::seat_of(config, turn.session.agent, address),
@@ -144,8 +143,8 @@ const config::Account* account_on(const agent::Turn& turn, std::string_view plat
   return nullptr;
 }
 
-Task<Result<Target>> find_target(const agent::Workshop& workshop, const agent::Turn& turn, const Json& arguments) {
-  auto target = co_await conversation_target(workshop, turn, arguments);
+Task<Result<Target>> find_target(TargetSources sources, const agent::Turn& turn, const Json& arguments) {
+  auto target = co_await conversation_target(sources, turn, arguments);
   if (!target) co_return target;
   if (target->address.conversation == turn.reply_to().conversation) {
     target->address = turn.reply_to();
@@ -155,7 +154,7 @@ Task<Result<Target>> find_target(const agent::Workshop& workshop, const agent::T
   const auto thread = message_id_at(arguments, {"threadId", "replyTo"});
   if (!thread) co_return std::unexpected(thread.error());
   if (!thread->empty()) {
-    const auto said = workshop.history.find(target->address.conversation, *thread);
+    const auto said = sources.history.find(target->address.conversation, *thread);
     target->address.thread = said ? said->root : *thread;
   }
   co_return target;

@@ -21,7 +21,14 @@ struct Target {
 /// The account from which a turn looks at a platform: its own if that is on it. Null when the platform has none.
 [[nodiscard]] const config::Account* account_on(const agent::Turn& turn, std::string_view platform);
 
+struct TargetSources {
+  Clock& clock;
+  store::Database& db;
+  const chat::Channels& channels;
+  const chat::History& history;
+};
+
 /// From the arguments `target`, `channel`, `accountId`, `threadId`, `replyTo` and `topLevel`.
-Task<Result<Target>> find_target(const agent::Workshop& workshop, const agent::Turn& turn, const Json& arguments);
+Task<Result<Target>> find_target(TargetSources sources, const agent::Turn& turn, const Json& arguments);
 
 }  // namespace crewd::tools

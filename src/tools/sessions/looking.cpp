@@ -25,22 +25,22 @@ constexpr int most_history_pages = 40;
 /// A tool that is one function of the database. It runs in the transaction that journals its result.
 class LookingTool final : public agent::Tool {
  public:
-  using Look = Result<Json> (*)(store::Transaction&, const agent::Workshop&, const agent::Call&);
+  using Look = Result<Json> (*)(store::Transaction&, const queue::Inbox&, const agent::Call&);
 
-  LookingTool(const agent::Workshop& workshop, model::ToolSpec spec, Look look)
-      : workshop_(workshop), spec_(std::move(spec)), look_(look) {}
+  LookingTool(const queue::Inbox& inbox, model::ToolSpec spec, Look look)
+      : inbox_(inbox), spec_(std::move(spec)), look_(look) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override { return spec_; }
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
   Task<agent::ToolResult> run(const agent::Call& call) override {
     co_return agent::ToolResult{.commit = [this, &call](store::Transaction& tx) {
-      const auto found = look_(tx, workshop_, call);
+      const auto found = look_(tx, inbox_, call);
       return found ? agent::ToolResult{.text = to_text(*found)} : agent::ToolResult::error(found.error().message);
     }};
   }
 
  private:
-  const agent::Workshop& workshop_;
+  const queue::Inbox& inbox_;
   model::ToolSpec spec_;
   Look look_;
 };
@@ -107,7 +107,7 @@ void visit_sessions(store::Database& db, std::string_view agent_id,
   }
 }
 
-Result<Json> list_visible(store::Transaction& tx, const agent::Workshop& workshop, const agent::Call& call) {
+Result<Json> list_visible(store::Transaction& tx, const queue::Inbox& inbox, const agent::Call& call) {
   const Json& arguments = call.arguments;
   const int limit = count_at(arguments, "limit", 30, 200);
   const int minutes = count_at(arguments, "activeMinutes", 0, 10'000'000);
@@ -125,7 +125,7 @@ Result<Json> list_visible(store::Transaction& tx, const agent::Workshop& worksho
     }
     Json row{{"key", session.key}, {"kind", session_kind(session)}, {"updatedAt", iso_time(session.updated_at)}};
     if (!session.conversation_name.empty()) row["channel"] = session.conversation_name;
-    if (workshop.inbox.has_open(session.key)) row["busy"] = true;
+    if (inbox.has_open(session.key)) row["busy"] = true;
     if (messages > 0) row["messages"] = latest_entries(tx.db(), session, messages, 0, false);
     listed.push_back(std::move(row));
     return true;
@@ -133,7 +133,7 @@ Result<Json> list_visible(store::Transaction& tx, const agent::Workshop& worksho
   return Json{{"sessions", std::move(listed)}};
 }
 
-Result<Json> show_history(store::Transaction& tx, const agent::Workshop& /*workshop*/, const agent::Call& call) {
+Result<Json> show_history(store::Transaction& tx, const queue::Inbox& /*inbox*/, const agent::Call& call) {
   const auto session = session_asked_for(tx.db(), call);
   if (!session) return std::unexpected(session.error());
   return Json{{"sessionKey", session->key},
@@ -154,7 +154,7 @@ Result<> switch_model(store::Transaction& tx, const agent::Turn& turn, agent::Se
   return {};
 }
 
-Result<Json> show_status(store::Transaction& tx, const agent::Workshop& workshop, const agent::Call& call) {
+Result<Json> show_status(store::Transaction& tx, const queue::Inbox& inbox, const agent::Call& call) {
   auto session = session_asked_for(tx.db(), call);
   if (!session) return std::unexpected(session.error());
   if (std::string model = first_text(call.arguments, {"model"}); !model.empty()) {
@@ -168,7 +168,7 @@ Result<Json> show_status(store::Transaction& tx, const agent::Workshop& workshop
   Json status{{"sessionKey", session->key},
               {"now", local_time(tx.now(), "%a %Y-%m-%d %H:%M %Z")},
               {"model", session->model.empty() && owner != nullptr ? owner->models.front().ref() : session->model},
-              {"busy", workshop.inbox.has_open(session->key)},
+              {"busy", inbox.has_open(session->key)},
               {"waitsForSubagent", awaits(work::Kind::subagent)},
               {"waitsForAnswer", awaits(work::Kind::message) || awaits(work::Kind::question)},
               {"turns", session->turns},
@@ -181,9 +181,9 @@ Result<Json> show_status(store::Transaction& tx, const agent::Workshop& workshop
 
 }  // namespace
 
-void add_looking_tools(agent::Workshop& workshop) {
+void add_looking_tools(agent::Toolbox& tools, const queue::Inbox& inbox) {
   const auto add = [&](model::ToolSpec spec, LookingTool::Look look) {
-    workshop.tools.add(std::make_shared<LookingTool>(workshop, std::move(spec), look));
+    tools.add(std::make_shared<LookingTool>(inbox, std::move(spec), look));
   };
   add({"sessions_list", "List the sessions you can see, latest first.",
        R"({"type":"object","properties":{"agentId":{"type":"string"},"limit":{"type":"integer"}}})"},

@@ -5,6 +5,6 @@
 
 namespace crewd::tools {
 
-void add_looking_tools(agent::Workshop& workshop);
+void add_looking_tools(agent::Toolbox& tools, const queue::Inbox& inbox);
 
 }  // namespace crewd::tools

@@ -46,16 +46,16 @@ Json all_conversations(const config::Snapshot& config, store::Database& db) {
   return all;
 }
 
-Json threads_json(const agent::Workshop& workshop, const net::ServerRequest& request) {
+Json threads_json(const chat::History& history, const net::ServerRequest& request) {
   const chat::Address top{.conversation = parameter(request, "id")};
-  const MessagePage page = page_of_messages(workshop.history, top, request, threads_a_page);
+  const MessagePage page = page_of_messages(history, top, request, threads_a_page);
   Json threads = Json::array();
   for (const chat::HistoryRow& root : page.messages) {
     threads.insert(threads.begin(), Json{{"sequence", root.sequence},
                                          {"id", root.id},
                                          {"at", iso_time(root.at)},
                                          {"title", excerpt(root.text, thread_title_bytes)},
-                                         {"replies", workshop.history.count_replies(root)}});
+                                         {"replies", history.count_replies(root)}});
   }
   return {{"threads", std::move(threads)}, {"hasEarlier", page.has_earlier}};
 }
@@ -74,21 +74,20 @@ std::vector<agent::Session> sessions_in(store::Database& db, const chat::Address
   return sessions;
 }
 
-Result<Json> thread_json(const config::Snapshot& config, const agent::Workshop& workshop,
-                         const net::ServerRequest& request) {
+Result<Json> thread_json(const config::Snapshot& config, store::Database& db, const chat::History& history,
+                         const queue::Inbox& inbox, const net::ServerRequest& request) {
   chat::Address thread{.conversation = parameter(request, "id"), .thread = parameter(request, "member")};
-  if (const auto row = workshop.history.find(thread.conversation, thread.thread)) thread.thread = row->root;
-  if (!workshop.history.knows_thread(thread)) return fail("There is no record of this thread.");
+  if (const auto row = history.find(thread.conversation, thread.thread)) thread.thread = row->root;
+  if (!history.knows_thread(thread)) return fail("There is no record of this thread.");
 
-  const MessagePage page = page_of_messages(workshop.history, thread, request, messages_a_page);
+  const MessagePage page = page_of_messages(history, thread, request, messages_a_page);
   Json messages = Json::array();
   for (const chat::HistoryRow& row : page.messages) messages.push_back(message_json(config, row));
 
-  const std::vector<std::string> open = workshop.inbox.open_sessions(thread);
+  const std::vector<std::string> open = inbox.open_sessions(thread);
   std::set<std::string> working;
-  for (const std::string& session : open) working.insert(workshop.inbox.open(session).front().agent);
+  for (const std::string& session : open) working.insert(inbox.open(session).front().agent);
 
-  store::Database& db = workshop.writer.db();
   const auto sessions = sessions_in(db, thread, {open.begin(), open.end()}, page.messages);
   return Json{{"messages", std::move(messages)},
               {"steps", tool_steps(db, sessions, page.messages)},
@@ -110,17 +109,18 @@ Task<net::ServerResponse> name_of_person(chat::Channels accounts, std::string id
 
 }  // namespace
 
-void add_conversation_routes(Routes& routes, const config::Live& config, const agent::Workshop& workshop) {
+void add_conversation_routes(Routes& routes, const config::Live& config, store::Database& db,
+                             const chat::Channels& channels, const chat::History& history, const queue::Inbox& inbox) {
   using Request = net::ServerRequest;
   const auto add = [&](std::string_view path, std::function<Result<Json>(const Request&)> read) {
     routes.add({.path = fmt::format("/api/crewd/conversations{}", path), .handler = reading(std::move(read))});
   };
-  add("", [&](const Request&) { return all_conversations(*config.get(), workshop.writer.db()); });
-  add("/{id}", [&](const Request& request) { return threads_json(workshop, request); });
-  add("/{id}/{member}", [&](const Request& request) { return thread_json(*config.get(), workshop, request); });
-  routes.add({.path = "/api/crewd/people/{id}", .handler = [&](const Request& request) {
-                return name_of_person(workshop.channels, parameter(request, "id"));
-              }});
+  add("", [&](const Request&) { return all_conversations(*config.get(), db); });
+  add("/{id}", [&](const Request& request) { return threads_json(history, request); });
+  add("/{id}/{member}",
+      [&](const Request& request) { return thread_json(*config.get(), db, history, inbox, request); });
+  routes.add({.path = "/api/crewd/people/{id}",
+              .handler = [&](const Request& request) { return name_of_person(channels, parameter(request, "id")); }});
 }
 
 }  // namespace crewd::web

@@ -8,7 +8,8 @@
 namespace crewd::web {
 namespace {
 
-Result<Json> composed_prompt(std::shared_ptr<const config::Snapshot> config, const agent::Workshop& workshop,
+Result<Json> composed_prompt(std::shared_ptr<const config::Snapshot> config,
+                             const std::vector<agent::TurnObserver*>& observers, const agent::LinkCheck& check_link,
                              const std::string& id) {
   const config::Agent* agent = config->find_agent(id);
   if (agent == nullptr) return fail(R"(There is no agent "{}".)", id);
@@ -17,17 +18,18 @@ Result<Json> composed_prompt(std::shared_ptr<const config::Snapshot> config, con
       .config = std::move(config),
       .session = {.agent = id, .address = desk, .conversation_name = agent->desk, .at_home = true},
       .wakes = {{queue::Wake{.agent = id, .reply_to = desk, .origin = queue::Origin::person, .from_owner = true}}}};
-  const auto files = agent::role_files_for(turn, workshop.check_link);
+  const auto files = agent::role_files_for(turn, check_link);
   if (!files) return std::unexpected(files.error());
-  const std::string prompt = agent::system_prompt(turn, *files, workshop.observers);
+  const std::string prompt = agent::system_prompt(turn, *files, observers);
   return Json{{"text", prompt}, {"bytes", prompt.size()}};
 }
 
 }  // namespace
 
-void add_prompt_route(Routes& routes, const config::Live& config, const agent::Workshop& workshop) {
+void add_prompt_route(Routes& routes, const config::Live& config, const std::vector<agent::TurnObserver*>& observers,
+                      const agent::LinkCheck& check_link) {
   routes.add({.path = "/api/crewd/agents/{id}/prompt", .handler = reading([&](const net::ServerRequest& request) {
-                                                         return composed_prompt(config.get(), workshop,
+                                                         return composed_prompt(config.get(), observers, check_link,
                                                                                 parameter(request, "id"));
                                                        })});
 }

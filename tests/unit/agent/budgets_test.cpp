@@ -13,7 +13,10 @@ struct BudgetedCrew : test::CrewRig {
   void start_with(std::string_view period) {
     crewd = fmt::format("{{budgets: {{crew: {{{}: {{tokens: 100000}}}}}}}}", period);
     schemas.push_back(usage_schema());
-    wire = [](test::Process& run) { run.workshop.budgets = &run.make<Budgets>(run.workshop, run.runner, run.timers); };
+    wire = [](test::Process& run) {
+      run.services.budgets =
+          &run.make<Budgets>(run.clock, run.writer, run.inbox, run.outbox, run.services.models, run.runner, run.timers);
+    };
     model.script = [](const test::Asked&) {
       auto reply = test::says("ok");
       reply->usage = {.input = 10'000, .output = 10'000, .cache_read = 80'000};

@@ -47,7 +47,7 @@ class Conversation : public test::CrewRig {
     };
     wire = [this](test::Process& run) {
       const auto add = [&](const char* name, bool repeatable, TestTool::Body body) {
-        run.workshop.tools.add(std::make_shared<TestTool>(name, loop, std::move(body), repeatable));
+        run.tools.add(std::make_shared<TestTool>(name, loop, std::move(body), repeatable));
       };
       add("look", true, [](const Call&) { return ToolResult{.text = "looked"}; });
       add("launch", false, [this](const Call&) {

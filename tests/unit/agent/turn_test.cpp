@@ -17,7 +17,7 @@ struct SlowCrew : test::CrewRig {
   SlowCrew() {
     wire = [this](test::Process& run) {
       const auto body = [this](const Call&) { return ToolResult{.text = fmt::format("result {}", ++runs)}; };
-      run.workshop.tools.add(std::make_shared<TestTool>("slow", loop, body, false, 1min));
+      run.tools.add(std::make_shared<TestTool>("slow", loop, body, false, 1min));
     };
   }
 

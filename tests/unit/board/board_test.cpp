@@ -34,10 +34,12 @@ struct Team : test::CrewRig {
                                    crew::discussions_schema(), schema()});
     wire = [this](test::Process& run) {
       tasks = &run.make<crew::Tasks>(run.inbox);
-      protocol =
-          &run.make<crew::Protocol>(run.scope, run.config, run.workshop, run.runner, run.timers, run.intake, *tasks);
-      board = &run.make<Board>(run.config, run.workshop, run.timers, *tasks);
-      run.workshop.observers = {&protocol->observer(), &board->observer()};
+      protocol = &run.make<crew::Protocol>(
+          crew::Protocol::Needs{run.scope, run.clock, run.config, run.writer, run.history, run.inbox, run.outbox,
+                                run.tree, run.timers, run.intake, run.runner, run.tools, *tasks});
+      board = &run.make<Board>(
+          Board::Needs{run.config, run.writer, run.inbox, run.outbox, run.tree, run.timers, run.tools, *tasks});
+      run.services.observers = {&protocol->observer(), &board->observer()};
       board->add_commands(run.commands);
       run.scope.spawn("members", board->follow_config());
     };

@@ -34,9 +34,10 @@ struct ProtocolRig : test::CrewRig {
                                    tools::messaging_schema(), agent::usage_schema()});
     wire = [this](test::Process& run) {
       tasks = &run.make<Tasks>(run.inbox);
-      auto& protocol =
-          run.make<Protocol>(run.scope, run.config, run.workshop, run.runner, run.timers, run.intake, *tasks);
-      run.workshop.observers = {&protocol.observer()};
+      auto& protocol = run.make<Protocol>(Protocol::Needs{run.scope, run.clock, run.config, run.writer, run.history,
+                                                          run.inbox, run.outbox, run.tree, run.timers, run.intake,
+                                                          run.runner, run.tools, *tasks});
+      run.services.observers = {&protocol.observer()};
     };
     model.script = [this](const test::Asked& asked) {
       for (auto& [agent, left] : lines) {
@@ -122,7 +123,7 @@ TEST_CASE_METHOD(ProtocolRig, "and after twenty turns, with no turn of its own")
 TEST_CASE_METHOD(ProtocolRig, "the last checkpoint briefs a compaction") {
   builder_says(first_checkpoint);
   const agent::Turn turn{gateway->config.get(), {.key = task_of("builder").session}};
-  CHECK(gateway->workshop.observers.back()->briefing(turn) == first_checkpoint);
+  CHECK(gateway->services.observers.back()->briefing(turn) == first_checkpoint);
 }
 
 TEST_CASE_METHOD(ProtocolRig, "a delegator is not reminded while it waits, and hears once of a missed deadline") {
@@ -189,7 +190,7 @@ TEST_CASE_METHOD(ProtocolRig, "a long discussion outlasts the limits on hops and
 TEST_CASE_METHOD(ProtocolRig, "the two tools fit their share of every request") {
   const agent::Turn turn{gateway->config.get()};
   std::size_t bytes = 0;
-  for (const auto& tool : loop.run(gateway->workshop.tools.for_turn(turn))) {
+  for (const auto& tool : loop.run(gateway->tools.for_turn(turn))) {
     bytes += tool->spec().name.size() + tool->spec().description.size() + tool->spec().parameters.size();
   }
   CHECK(bytes > 0);

@@ -18,7 +18,7 @@ struct SchedulerRig : test::CrewRig {
     schemas.insert(schemas.end(), {jobs_schema(), agent::usage_schema()});
     wire = [this](test::Process& run) {
       scheduler = &run.make<Scheduler>(run.clock, run.writer, run.config, run.inbox, run.outbox, run.timers);
-      run.workshop.observers.push_back(scheduler);
+      run.services.observers.push_back(scheduler);
       run.scope.spawn("heartbeats", scheduler->follow_config());
     };
   }

@@ -18,7 +18,9 @@ struct ToolRig : CrewRig {
   ToolRig() {
     schemas.push_back(permissions::ladder_schema());
     wire = [this](Process& run) {
-      ladder = &run.make<permissions::Ladder>(run.config, run.workshop, run.runner, run.timers, run.commands);
+      ladder = &run.make<permissions::Ladder>(permissions::Ladder::Needs{run.config, run.writer, run.channels,
+                                                                         run.inbox, run.outbox, run.tree, run.timers,
+                                                                         run.commands, run.runner, run.tools});
       if (add_tools) add_tools(run);
     };
   }
@@ -26,7 +28,7 @@ struct ToolRig : CrewRig {
   Task<std::string> calling(std::string name, Json arguments) {
     agent::Turn turn{gateway->config.get(), {.key = "agent:builder:main", .agent = "builder", .at_home = true}};
     turn.wakes.push_back({{.key = random_id(), .reply_to = {"default", build_channel}, .sender = owner}});
-    const agent::Tools tools = co_await gateway->workshop.tools.for_turn(turn);
+    const agent::Tools tools = co_await gateway->tools.for_turn(turn);
     const auto tool = std::ranges::find_if(tools, [&](const auto& one) { return one->answers_to(name); });
     if (tool == tools.end()) co_return "no such tool";
     const agent::Call call{turn, arguments, random_id()};

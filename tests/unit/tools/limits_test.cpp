@@ -13,8 +13,10 @@ struct ToolsRig : test::ToolRig {
   ToolsRig() {
     schemas.push_back(messaging_schema());
     add_tools = [this](test::Process& run) {
-      run.workshop.tools.add(make_read_tool(ladder->boundaries(), ladder->approvals()));
-      run.make<Messaging>(run.config, run.workshop, run.runner, ladder->boundaries(), ladder->approvals());
+      run.tools.add(make_read_tool(ladder->boundaries(), ladder->approvals()));
+      run.make<Messaging>(Messaging::Needs{run.clock, run.config, run.writer, run.channels, run.history, run.inbox,
+                                           run.outbox, run.tree, run.runner, run.tools, ladder->boundaries(),
+                                           ladder->approvals()});
     };
   }
 };

@@ -22,7 +22,7 @@ struct Lifetimes : test::CrewRig {
       door->set_token("token");
       run.make<SignIns>(*routes, *door, loop, run.writer);
       calls = &run.make<Calls>(loop, run.writer, run.inbox, run.runner);
-      run.workshop.observers.push_back(calls);
+      run.services.observers.push_back(calls);
     };
     start();
   }
@@ -87,7 +87,8 @@ TEST_CASE_METHOD(Lifetimes, "an outside agent waits for work as long as it asks,
   schemas.insert(schemas.end(), {crew::tasks_schema(), board::schema()});
   start();
   test::Process& run = *gateway;
-  auto& board = run.make<board::Board>(run.config, run.workshop, run.timers, run.make<crew::Tasks>(run.inbox));
+  auto& board = run.make<board::Board>(board::Board::Needs{run.config, run.writer, run.inbox, run.outbox, run.tree,
+                                                           run.timers, run.tools, run.make<crew::Tasks>(run.inbox)});
   add_board_routes(*routes, run.make<BoardApi>(loop, run.config, run.writer, *door, board));
   const net::ServerResponse joined = loop.run(
       door->serve({.method = "POST",

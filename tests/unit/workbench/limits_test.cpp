@@ -12,7 +12,8 @@ struct CommandRig : test::ToolRig {
   CommandRig() {
     openclaw = "{tools: {exec: {mode: 'full', notifyOnExit: false}}}";
     add_tools = [this](test::Process& run) {
-      workbench = &run.make<Workbench>(run.scope, run.config, run.workshop, run.runner, *ladder);
+      workbench = &run.make<Workbench>(Workbench::Needs{run.scope, run.clock, run.config, run.writer, run.inbox,
+                                                        run.tree, run.runner, run.tools, *ladder});
     };
   }
 

@@ -79,7 +79,7 @@ void CrewRig::start() {
   gateway = std::make_unique<Process>(loop.scope().executor(), loop, load_config(), std::move(*database), model);
   Process& run = *gateway;
   run.channels.all["default"] = chat;
-  agent::add_session_commands(run.commands, run.config, run.inbox, run.runner, run.workshop.models);
+  agent::add_session_commands(run.commands, run.config, run.inbox, run.runner, run.services.models);
   if (wire) wire(run);
   run.courier.start();
   run.runner.start();

@@ -3,7 +3,7 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/permissions/approvals.hpp"
 
-#include "../gateway/core.hpp"
+#include "gateway/core.hpp"
 
 namespace crewd::app {
 namespace {
