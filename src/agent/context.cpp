@@ -109,14 +109,14 @@ void Context::restart() {
 }
 
 void Context::shelve() {
-  Shelved kept = session_.shelved.value_or(Shelved{session_.context_from, session_.summary});
+  SavedContext kept = session_.shelved.value_or(SavedContext{session_.context_from, session_.summary});
   restart();
   session_.shelved = std::move(kept);
 }
 
 void Context::unshelve() {
   if (!session_.shelved) return;
-  Shelved history = history_of(db_, session_);
+  SavedContext history = history_of(db_, session_);
   restart();
   session_.context_from = history.from;
   session_.summary = std::move(history.summary);

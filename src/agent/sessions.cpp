@@ -80,7 +80,7 @@ std::int64_t save_session(store::Transaction& tx, const Session& session) {
   return tx.db().integer("SELECT id FROM sessions WHERE key = ?", {session.key});
 }
 
-Shelved history_of(store::Database& db, const Session& session) {
+SavedContext history_of(store::Database& db, const Session& session) {
   if (!session.shelved) return {session.context_from, session.summary};
   // No compaction has bounded what turns without history have added, and a timer adds them for ever.
   constexpr std::int64_t most_uncompacted = 2000;

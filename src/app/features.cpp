@@ -133,7 +133,7 @@ board::Board& wire_board(Core& core, permissions::Boundaries& boundaries, crew::
                                                             core.tree, core.timers, core.tools, tasks});
   board.share_folders(boundaries);
   board.add_commands(core.commands);
-  web::add_board_routes(core.routes, {core.clock, core.config, core.writer, core.door, board});
+  web::add_board_routes(core.routes, {core.clock, core.config, core.writer, core.auth, board});
   follow_config(core, "the board's members", [&board] { return board.follow_config(); });
   return board;
 }
@@ -147,7 +147,7 @@ void wire_budgets(Core& core) {
 
 /// Completions and hooks.
 web::EntryPoints& wire_calls(Core& core) {
-  auto& calls = core.make<web::EntryPoints>(core.routes, core.door, core.config, core.clock, core.writer, core.inbox,
+  auto& calls = core.make<web::EntryPoints>(core.routes, core.auth, core.config, core.clock, core.writer, core.inbox,
                                             core.runner, core.timers);
   core.services.watch_call = std::bind_front(&web::EntryPoints::watch, &calls);
   core.on_reload.emplace_back([&calls] { calls.follow_config(); });
@@ -176,8 +176,8 @@ tools::SkillLibrary& wire_skills(Core& core, permissions::Boundaries& boundaries
 }
 
 void wire_mcp(Core& core, permissions::Approvals& approvals) {
-  const mcp::Means means{core.scope, core.clock, core.writer, *core.http};
-  auto& servers = core.make<mcp::Servers>(means, core.config, approvals);
+  const mcp::Needs needs{core.scope, core.clock, core.writer, *core.http};
+  auto& servers = core.make<mcp::Servers>(needs, core.config, approvals);
   core.tools.add_source([&servers](const agent::Turn&) { return servers.tools(); });
   core.on_start.emplace_back([&servers] { servers.reload(); });
   core.on_reload.emplace_back([&servers] { servers.reload(); });
@@ -191,7 +191,7 @@ Task<Result<Json>> own_status(const web::Routes& routes) {
 
 void wire_console(Core& core) {
   web::add_console_files(core.routes);
-  core.make<web::SignIns>(core.routes, core.door, core.clock, core.writer);
+  core.make<web::SignIns>(core.routes, core.auth, core.clock, core.writer);
   web::add_change_feed(core.routes, core.clock, *core.db, core.history.changed);
   web::add_conversation_routes(core.routes, core.config, *core.db, core.channels, core.history, core.inbox);
   web::add_prompt_route(core.routes, core.config, core.services.observers, core.services.check_link);

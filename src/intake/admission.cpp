@@ -234,7 +234,7 @@ void Admission::hand_over(store::Transaction& tx, const queue::OutboxRow& row) {
   }
 }
 
-bool Admission::summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons) {
+bool Admission::summon(store::Transaction& tx, const queue::OutboxRow& row, const Addressee& summons) {
   const auto config = config_.get();
   const routing::Route& route = summons.route;
   if (config->find_account(route.reply_to.account) == nullptr) return false;

@@ -44,7 +44,7 @@ class Admission {
   [[nodiscard]] bool asks_anew(const chat::Message& message, const std::vector<std::string>& mentioned_before,
                                Time now) const;
   /// As Intake::summon().
-  bool summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons);
+  bool summon(store::Transaction& tx, const queue::OutboxRow& row, const Addressee& summons);
   /// Keeps a message as context only.
   void remember(store::Transaction& tx, const chat::Message& message, bool is_command = false);
 

@@ -77,7 +77,7 @@ Task<Result<>> Intake::pressed(chat::Message message) {
   co_return co_await writer_.try_commit([&](store::Transaction& tx) { admission_->admit(tx, arrival); });
 }
 
-bool Intake::summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons) {
+bool Intake::summon(store::Transaction& tx, const queue::OutboxRow& row, const Addressee& summons) {
   return admission_->summon(tx, row, summons);
 }
 

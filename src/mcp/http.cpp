@@ -18,14 +18,14 @@ constexpr int max_failed_resumptions = 2;
 
 class HttpLink final : public Link {
  public:
-  HttpLink(const Means& means, config::McpServer settings, Listener listener)
-      : means_(means), settings_(std::move(settings)), listener_(std::move(listener)) {}
+  HttpLink(const Needs& needs, config::McpServer settings, Listener listener)
+      : needs_(needs), settings_(std::move(settings)), listener_(std::move(listener)) {}
   ~HttpLink() override {
     if (session_.empty() || expired_) return;
     net::Request request = post({}, {});
     request.method = "DELETE";
     request.body.clear();
-    means_.scope.spawn("mcp goodbye", send_regardless(means_.http, std::move(request)));
+    needs_.scope.spawn("mcp goodbye", send_regardless(needs_.http, std::move(request)));
   }
   HttpLink(const HttpLink&) = delete;
   HttpLink& operator=(const HttpLink&) = delete;
@@ -40,7 +40,7 @@ class HttpLink final : public Link {
   }
 
   Task<> tell(Json message, net::Headers headers) override {
-    co_await send_regardless(means_.http, post(message, headers));
+    co_await send_regardless(needs_.http, post(message, headers));
   }
   [[nodiscard]] bool alive() const override { return !expired_; }
 
@@ -78,7 +78,7 @@ class HttpLink final : public Link {
       for (const net::SseEvent& event : *events) take(reading, parse_json_or_null(event.data));
       return reading.response.is_null();
     };
-    Result<void, Fault> read = co_await send_to_server(means_.http, std::move(request), std::move(sink));
+    Result<void, Fault> read = co_await send_to_server(needs_.http, std::move(request), std::move(sink));
     if (!body.empty()) take(reading, parse_json_or_null(body));
     if (!parser.last_id().empty()) reading.last_event = parser.last_id();
     reading.pause_ms = std::clamp(parser.retry().value_or(reading.pause_ms), shortest_pause_ms, longest_pause_ms);
@@ -88,7 +88,7 @@ class HttpLink final : public Link {
   /// A server that numbers its events may close the stream during a long call, and is then asked for the rest.
   Task<Result<void, Fault>> resume(Reading& reading) {
     for (int failures = 0; reading.response.is_null();) {
-      co_await means_.clock.sleep(Duration(reading.pause_ms));
+      co_await needs_.clock.sleep(Duration(reading.pause_ms));
       net::Headers headers = with_session(reading.headers);
       headers.push_back({"Last-Event-ID", reading.last_event});
       const Result<void, Fault> read = co_await fetch(get_request(settings_, std::move(headers)), reading);
@@ -108,7 +108,7 @@ class HttpLink final : public Link {
       if (id == reading.id) reading.response = std::move(message);
     } else if (const Json reply = listener_(message);
                !reply.is_null() && ++reading.replies <= max_replies_per_request) {
-      means_.scope.spawn("mcp reply", send_regardless(means_.http, post(reply, reading.headers)));
+      needs_.scope.spawn("mcp reply", send_regardless(needs_.http, post(reply, reading.headers)));
     }
   }
 
@@ -122,7 +122,7 @@ class HttpLink final : public Link {
     return fault;
   }
 
-  Means means_;
+  Needs needs_;
   config::McpServer settings_;
   Listener listener_;
   std::string session_;
@@ -131,8 +131,8 @@ class HttpLink final : public Link {
 
 }  // namespace
 
-std::shared_ptr<Link> open_http(const Means& means, const config::McpServer& settings, Listener listener) {
-  return std::make_shared<HttpLink>(means, settings, std::move(listener));
+std::shared_ptr<Link> open_http(const Needs& needs, const config::McpServer& settings, Listener listener) {
+  return std::make_shared<HttpLink>(needs, settings, std::move(listener));
 }
 
 }  // namespace crewd::mcp

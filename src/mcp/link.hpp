@@ -41,9 +41,9 @@ class Link {
   [[nodiscard]] virtual bool alive() const = 0;
 };
 
-[[nodiscard]] Result<std::shared_ptr<Link>> open_stdio(const Means& means, const config::McpServer& settings,
+[[nodiscard]] Result<std::shared_ptr<Link>> open_stdio(const Needs& needs, const config::McpServer& settings,
                                                        Listener listener);
-[[nodiscard]] std::shared_ptr<Link> open_http(const Means& means, const config::McpServer& settings, Listener listener);
-[[nodiscard]] std::shared_ptr<Link> open_sse(const Means& means, const config::McpServer& settings, Listener listener);
+[[nodiscard]] std::shared_ptr<Link> open_http(const Needs& needs, const config::McpServer& settings, Listener listener);
+[[nodiscard]] std::shared_ptr<Link> open_sse(const Needs& needs, const config::McpServer& settings, Listener listener);
 
 }  // namespace crewd::mcp

@@ -25,21 +25,21 @@ std::string stored_tools(store::Database& db, const config::McpServer& settings)
 
 }  // namespace
 
-Server::Server(const Means& means, config::McpServer settings) : means_(means), settings_(std::move(settings)) {
-  const Json stored = parse_json_or_null(stored_tools(means.writer.db(), settings_));
+Server::Server(const Needs& needs, config::McpServer settings) : needs_(needs), settings_(std::move(settings)) {
+  const Json stored = parse_json_or_null(stored_tools(needs.writer.db(), settings_));
   if (stored.is_null()) return;
   tools_ = offered_tools(settings_, array_at(stored, "tools"));
   listing_ = 1;
 }
 
 void Server::discover() {
-  if (listing_ > 0 || running_ || means_.clock.awake() < next_discovery_) return;
-  if (failures_ == 0) first_wait_ends_ = means_.clock.awake() + longest_first_wait;
+  if (listing_ > 0 || running_ || needs_.clock.awake() < next_discovery_) return;
+  if (failures_ == 0) first_wait_ends_ = needs_.clock.awake() + longest_first_wait;
   start();
 }
 
 Task<> Server::first_listing() {
-  Clock& clock = means_.clock;
+  Clock& clock = needs_.clock;
   while (listing_ == 0 && running_ && failures_ == 0 && clock.awake() < first_wait_ends_)
     co_await changed_.wait_for(clock, first_wait_ends_ - clock.awake());
 }
@@ -50,7 +50,7 @@ void Server::retire() {
 }
 
 void Server::start() {
-  if (!std::exchange(running_, true)) means_.scope.spawn("mcp server", serve(shared_from_this()));
+  if (!std::exchange(running_, true)) needs_.scope.spawn("mcp server", serve(shared_from_this()));
 }
 
 Task<> Server::serve(std::shared_ptr<Server> self) {
@@ -63,12 +63,12 @@ Task<> Server::serve(std::shared_ptr<Server> self) {
   self->trouble_ = held ? "" : held.error().message;
   if (held) co_return;
   log::warn("The MCP server \"{}\" cannot be used: {}", self->settings_.name, self->trouble_);
-  self->next_discovery_ = self->means_.clock.awake() + backoff(self->failures_++, 10s, 10min);
+  self->next_discovery_ = self->needs_.clock.awake() + backoff(self->failures_++, 10s, 10min);
 }
 
 Task<Result<>> Server::hold_session() {
-  Clock& clock = means_.clock;
-  const auto session = std::make_shared<Session>(means_, settings_);
+  Clock& clock = needs_.clock;
+  const auto session = std::make_shared<Session>(needs_, settings_);
   const Result<> opened = co_await session->open([server = weak_from_this()] {
     if (const auto self = server.lock()) {
       self->list_is_stale_ = true;
@@ -102,9 +102,9 @@ Task<Result<>> Server::update_tools(Session& session) {
   const Result<std::vector<Json>> listed = co_await session.list_tools();
   if (!listed) co_return std::unexpected(listed.error());
   const std::string text = to_text(Json{{"tools", *listed}});
-  if (!retired_ && text != stored_tools(means_.writer.db(), settings_)) {
+  if (!retired_ && text != stored_tools(needs_.writer.db(), settings_)) {
     // A list that cannot be stored is asked for again after a restart.
-    std::ignore = co_await means_.writer.try_commit([&](store::Transaction& tx) {
+    std::ignore = co_await needs_.writer.try_commit([&](store::Transaction& tx) {
       tx.run("REPLACE INTO mcp_tools (server, fingerprint, tools) VALUES (?, ?, ?)",
              {settings_.name, fingerprint(settings_), text});
     });
@@ -138,7 +138,7 @@ Task<agent::ToolResult> Server::call(const std::string& name, const Json& argume
   ++calls_;
   const Finally ended([this] {
     --calls_;
-    last_used_ = means_.clock.awake();
+    last_used_ = needs_.clock.awake();
     changed_.notify();
   });
   Answer answer = co_await ask(tool, arguments);

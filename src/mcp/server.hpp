@@ -12,7 +12,7 @@ namespace crewd::mcp {
 
 class Server : public std::enable_shared_from_this<Server> {
  public:
-  Server(const Means& means, config::McpServer settings);
+  Server(const Needs& needs, config::McpServer settings);
 
   [[nodiscard]] const config::McpServer& settings() const { return settings_; }
   [[nodiscard]] const std::vector<RemoteTool>& tools() const { return tools_; }
@@ -35,7 +35,7 @@ class Server : public std::enable_shared_from_this<Server> {
   Task<Result<>> update_tools(Session& session);
   Task<Answer> ask(const RemoteTool& tool, const Json& arguments);
 
-  Means means_;
+  Needs needs_;
   config::McpServer settings_;
   std::vector<RemoteTool> tools_;
   int listing_ = 0;

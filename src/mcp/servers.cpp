@@ -38,7 +38,7 @@ void Servers::reload() {
     } else if (same != earlier.end() && same->second.server->settings() == settings) {
       entries_.insert(earlier.extract(same));
     } else {
-      entries_[prefix].server = std::make_shared<Server>(means_, settings);
+      entries_[prefix].server = std::make_shared<Server>(needs_, settings);
     }
   }
   for (const auto& [prefix, entry] : earlier) entry.server->retire();

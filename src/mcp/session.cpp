@@ -43,7 +43,7 @@ Task<Result<>> Session::open(std::function<void()> tools_changed) {
     if (text_at(message, "method") == "notifications/tools/list_changed") changed();
     return reply_to_server(message);
   };
-  const auto agreed = co_await within(means_.clock, settings_.connect_timeout, connect(listener));
+  const auto agreed = co_await within(needs_.clock, settings_.connect_timeout, connect(listener));
   co_return agreed.value_or(
       fail("it did not start within {}, its connectionTimeoutMs", describe(settings_.connect_timeout)));
 }
@@ -51,9 +51,9 @@ Task<Result<>> Session::open(std::function<void()> tools_changed) {
 /// The handshake is tried first: a newer server refuses it at once, while an older one may ignore anything else.
 Task<Result<>> Session::connect(Listener listener) {
   const bool remote = settings_.command.empty();
-  auto link = !remote              ? open_stdio(means_, settings_, listener)
-              : settings_.over_sse ? open_sse(means_, settings_, listener)
-                                   : open_http(means_, settings_, listener);
+  auto link = !remote              ? open_stdio(needs_, settings_, listener)
+              : settings_.over_sse ? open_sse(needs_, settings_, listener)
+                                   : open_http(needs_, settings_, listener);
   if (!link) co_return std::unexpected(link.error());
   link_ = std::move(*link);
   const Result<void, Fault> welcome = co_await shake_hands();
@@ -65,7 +65,7 @@ Task<Result<>> Session::connect(Listener listener) {
   }
   // OpenClaw takes a URL that names no transport for the older one, whose servers refuse a POST there.
   if (!settings_.over_sse && (fault.status == 400 || fault.status == 404 || fault.status == 405)) {
-    link_ = open_sse(means_, settings_, std::move(listener));
+    link_ = open_sse(needs_, settings_, std::move(listener));
     if (co_await shake_hands()) co_return Result<>{};
   }
   co_return fail("{}", fault.message);
@@ -118,7 +118,7 @@ Task<Answer> Session::call(const RemoteTool& tool, const Json& arguments) {
 }
 
 Task<Answer> Session::request_in_time(std::string method, Json parameters, net::Headers headers) {
-  auto answer = co_await within(means_.clock, settings_.request_timeout,
+  auto answer = co_await within(needs_.clock, settings_.request_timeout,
                                 request(std::move(method), std::move(parameters), std::move(headers)));
   if (answer) co_return std::move(*answer);
   co_return std::unexpected(Fault{.message = fmt::format("it did not answer within {}, its requestTimeoutMs",
@@ -151,7 +151,7 @@ Task<Answer> Session::request(std::string method, Json parameters, net::Headers 
 void Session::cancel(std::int64_t id) {
   // In the newer style over HTTP, closing the response has said it.
   if (stateless_ && settings_.command.empty()) return;
-  means_.scope.spawn("mcp cancel",
+  needs_.scope.spawn("mcp cancel",
                      tell_over(link_, notification("notifications/cancelled", {{"requestId", id}}), with_version({})));
 }
 

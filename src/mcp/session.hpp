@@ -12,7 +12,7 @@ namespace crewd::mcp {
 
 class Session {
  public:
-  Session(const Means& means, config::McpServer settings) : means_(means), settings_(std::move(settings)) {}
+  Session(const Needs& needs, config::McpServer settings) : needs_(needs), settings_(std::move(settings)) {}
 
   /// Starts or reaches the server, and agrees on a version.
   Task<Result<>> open(std::function<void()> tools_changed);
@@ -32,7 +32,7 @@ class Session {
   void cancel(std::int64_t id);
   [[nodiscard]] net::Headers with_version(net::Headers headers) const;
 
-  Means means_;
+  Needs needs_;
   config::McpServer settings_;
   std::shared_ptr<Link> link_;
   std::string version_;  ///< Empty until it is agreed.

@@ -18,15 +18,15 @@ constexpr int max_unsent_replies = 100;
 /// Shared by the link and the jobs that serve it.
 class EventStream : public std::enable_shared_from_this<EventStream> {
  public:
-  EventStream(const Means& means, config::McpServer settings, Listener listener)
-      : means_(means), settings_(std::move(settings)), inbox_(std::move(listener)) {}
+  EventStream(const Needs& needs, config::McpServer settings, Listener listener)
+      : needs_(needs), settings_(std::move(settings)), inbox_(std::move(listener)) {}
 
   static Task<> listen(std::shared_ptr<EventStream> self) {
     net::Request request = get_request(self->settings_, {});
     request.idle_timeout = request.timeout = longest_stream;
     request.max_body = max_stream_bytes;
     net::BodySink sink = [&](const net::Response&, std::string_view bytes) { return self->read(bytes); };
-    const auto read = co_await send_to_server(self->means_.http, std::move(request), std::move(sink));
+    const auto read = co_await send_to_server(self->needs_.http, std::move(request), std::move(sink));
     self->inbox_.end(read ? Fault{.message = "it closed its stream of events"} : read.error());
   }
 
@@ -35,7 +35,7 @@ class EventStream : public std::enable_shared_from_this<EventStream> {
     if (const auto& ended = inbox_.ended()) co_return std::unexpected(*ended);
     net::Request request = post_request(settings_, std::move(headers), message);
     request.url = endpoint_;
-    Result<void, Fault> sent = co_await send_to_server(means_.http, std::move(request));
+    Result<void, Fault> sent = co_await send_to_server(needs_.http, std::move(request));
     if (!sent && sent.error().status == 404) {
       inbox_.end({.message = "it has ended its session"});
       sent.error().kind = Fault::Kind::expired;
@@ -62,7 +62,7 @@ class EventStream : public std::enable_shared_from_this<EventStream> {
         take_endpoint(net::resolve_url(settings_.url, event.data));
       } else if (Json due = inbox_.take(event.data); !due.is_null() && unsent_replies_ < max_unsent_replies) {
         ++unsent_replies_;
-        means_.scope.spawn("mcp reply", reply(shared_from_this(), std::move(due)));
+        needs_.scope.spawn("mcp reply", reply(shared_from_this(), std::move(due)));
       }
     }
     return !inbox_.ended();
@@ -76,7 +76,7 @@ class EventStream : public std::enable_shared_from_this<EventStream> {
     inbox_.changed().notify();
   }
 
-  Means means_;
+  Needs needs_;
   config::McpServer settings_;
   Inbox inbox_;
   net::SseParser parser_;
@@ -112,8 +112,8 @@ class SseLink final : public Link {
 
 }  // namespace
 
-std::shared_ptr<Link> open_sse(const Means& means, const config::McpServer& settings, Listener listener) {
-  return std::make_shared<SseLink>(means.scope, std::make_shared<EventStream>(means, settings, std::move(listener)));
+std::shared_ptr<Link> open_sse(const Needs& needs, const config::McpServer& settings, Listener listener) {
+  return std::make_shared<SseLink>(needs.scope, std::make_shared<EventStream>(needs, settings, std::move(listener)));
 }
 
 }  // namespace crewd::mcp

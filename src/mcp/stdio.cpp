@@ -88,13 +88,13 @@ Task<> stop_process(std::shared_ptr<Pipes> pipes, Clock& clock, Job writer, std:
 
 class StdioLink final : public Link {
  public:
-  StdioLink(const Means& means, std::unique_ptr<Process> process, Listener listener)
-      : means_(means), pipes_(std::make_shared<Pipes>(std::move(process), std::move(listener))) {
-    writer_ = means.scope.spawn("mcp input", write_messages(pipes_));
-    readers_ = {means.scope.spawn("mcp errors", drain_errors(pipes_)),
-                means.scope.spawn("mcp output", read_messages(pipes_, means.clock))};
+  StdioLink(const Needs& needs, std::unique_ptr<Process> process, Listener listener)
+      : needs_(needs), pipes_(std::make_shared<Pipes>(std::move(process), std::move(listener))) {
+    writer_ = needs.scope.spawn("mcp input", write_messages(pipes_));
+    readers_ = {needs.scope.spawn("mcp errors", drain_errors(pipes_)),
+                needs.scope.spawn("mcp output", read_messages(pipes_, needs.clock))};
   }
-  ~StdioLink() override { means_.scope.spawn("mcp stop", stop_process(pipes_, means_.clock, writer_, readers_)); }
+  ~StdioLink() override { needs_.scope.spawn("mcp stop", stop_process(pipes_, needs_.clock, writer_, readers_)); }
   StdioLink(const StdioLink&) = delete;
   StdioLink& operator=(const StdioLink&) = delete;
 
@@ -111,7 +111,7 @@ class StdioLink final : public Link {
     co_return Result<void, Fault>{};
   }
 
-  Means means_;
+  Needs needs_;
   std::shared_ptr<Pipes> pipes_;
   Job writer_;
   std::vector<Job> readers_;
@@ -119,11 +119,11 @@ class StdioLink final : public Link {
 
 }  // namespace
 
-Result<std::shared_ptr<Link>> open_stdio(const Means& means, const config::McpServer& settings, Listener listener) {
+Result<std::shared_ptr<Link>> open_stdio(const Needs& needs, const config::McpServer& settings, Listener listener) {
   auto process =
-      Process::start(means.scope.executor(), {settings.command, settings.environment, settings.directory, true});
+      Process::start(needs.scope.executor(), {settings.command, settings.environment, settings.directory, true});
   if (!process) return std::unexpected(process.error());
-  return std::make_shared<StdioLink>(means, std::move(*process), std::move(listener));
+  return std::make_shared<StdioLink>(needs, std::move(*process), std::move(listener));
 }
 
 }  // namespace crewd::mcp

@@ -99,9 +99,9 @@ ServerReport read_ollama_model(const Json& shown) {
 }
 
 /// The questions to one server about one model.
-class Inquiry {
+class ServerQuery {
  public:
-  Inquiry(net::Client& http, const config::Model& model)
+  ServerQuery(net::Client& http, const config::Model& model)
       : http_(http),
         model_(model),
         root_(model.base_url.substr(0, model.base_url.size() - (model.base_url.ends_with("/v1") ? 3 : 0))) {}
@@ -235,8 +235,8 @@ bool is_worth_asking(const config::Model& model) {
 
 Task<ServerReport> ask_server(net::Client& http, config::Model model) {
   if (!is_worth_asking(model)) co_return ServerReport{};
-  Inquiry inquiry(http, model);
-  co_return co_await inquiry.run();
+  ServerQuery query(http, model);
+  co_return co_await query.run();
 }
 
 void apply_report(const ServerReport& report, config::Model& model) {

@@ -55,13 +55,13 @@ class PooledClient final : public Client {
     if (const auto valid = check_request(request); !valid)
       co_return fault(Failure::invalid, location->host, valid.error().message);
 
-    const Patience patience{.idle = request.idle_timeout, .until = awake_after(request.timeout)};
+    const Timeouts timeouts{.idle = request.idle_timeout, .until = awake_after(request.timeout)};
     std::string origin = fmt::format("{} {} {}", location->scheme, location->authority(), request.unix_socket);
-    auto connection = co_await acquire(origin, *location, request, patience);
+    auto connection = co_await acquire(origin, *location, request, timeouts);
     if (!connection) co_return std::unexpected(connection.error());
 
     using Kind = MessageParser::Kind;
-    connection->stream->limit(patience);
+    connection->stream->limit(timeouts);
     auto answer = co_await perform(*connection->stream,
                                    {.host = location->host,
                                     .bytes = write_request(request, *location, *connection),
@@ -87,10 +87,10 @@ class PooledClient final : public Client {
 
  private:
   Task<Outcome<Connection>> acquire(const std::string& origin, const Location& location, const Request& request,
-                                    Patience patience) {
+                                    Timeouts timeouts) {
     if (auto idle = pool_.take(origin, request.allow_address)) co_return std::move(*idle);
-    if (!request.unix_socket.empty()) co_return co_await Dialer::dial_unix(request.unix_socket, patience);
-    co_return co_await dialer_.dial(location, request.allow_address, patience);
+    if (!request.unix_socket.empty()) co_return co_await Dialer::dial_unix(request.unix_socket, timeouts);
+    co_return co_await dialer_.dial(location, request.allow_address, timeouts);
   }
 
   Dialer dialer_;

@@ -14,7 +14,7 @@ constexpr Duration connect_step_limit = 20s;
 /// For an address, when there is another to try.
 constexpr Duration next_address_limit = 4s;
 
-Patience at_most(Duration idle, Patience patience) { return {std::min(idle, patience.idle), patience.until}; }
+Timeouts at_most(Duration idle, Timeouts timeouts) { return {std::min(idle, timeouts.idle), timeouts.until}; }
 
 bool means_offline(ErrorCode error) {
   namespace errors = boost::system::errc;
@@ -29,12 +29,12 @@ std::unexpected<Fault> not_connected(std::string_view where, ErrorCode error) {
                fmt::format("cannot connect ({})", error.message()));
 }
 
-Task<Result<std::unique_ptr<Stream>, ErrorCode>> open_stream(Endpoint endpoint, Patience patience) {
+Task<Result<std::unique_ptr<Stream>, ErrorCode>> open_stream(Endpoint endpoint, Timeouts timeouts) {
   const auto executor = co_await boost::asio::this_coro::executor;
   Descriptor socket = open_socket(endpoint.storage.ss_family);
   if (!socket) co_return std::unexpected(last_error());
   auto stream = std::make_unique<Stream>(executor, std::move(socket));
-  stream->limit(patience);
+  stream->limit(timeouts);
   if (const auto error = co_await stream->connect(endpoint)) co_return std::unexpected(error);
   co_return stream;
 }
@@ -46,12 +46,12 @@ Headers proxy_headers(const Location& proxy) {
 
 }  // namespace
 
-Task<Outcome<Connection>> Dialer::dial(const Location& destination, const AddressCheck& allow, Patience patience) {
-  patience = at_most(connect_step_limit, patience);
+Task<Outcome<Connection>> Dialer::dial(const Location& destination, const AddressCheck& allow, Timeouts timeouts) {
+  timeouts = at_most(connect_step_limit, timeouts);
   const auto proxy = proxy_for(destination, variable_);
   if (!proxy) co_return fault(Failure::invalid, destination.host, proxy.error().message);
   auto connection =
-      co_await (*proxy ? by_proxy(**proxy, destination, allow, patience) : direct(destination, allow, patience));
+      co_await (*proxy ? by_proxy(**proxy, destination, allow, timeouts) : direct(destination, allow, timeouts));
   if (connection && destination.secure()) {
     const auto secured = co_await secure(*connection->stream, destination.host);
     if (!secured) co_return fault(Failure::unreachable, destination.host, secured.error().message);
@@ -59,17 +59,17 @@ Task<Outcome<Connection>> Dialer::dial(const Location& destination, const Addres
   co_return connection;
 }
 
-Task<Outcome<Connection>> Dialer::dial_unix(std::string path, Patience patience) {
+Task<Outcome<Connection>> Dialer::dial_unix(std::string path, Timeouts timeouts) {
   const UnixAddress address(path);
   if (!address.endpoint()) co_return not_connected(path, address.endpoint().error());
-  auto stream = co_await open_stream(*address.endpoint(), patience);
+  auto stream = co_await open_stream(*address.endpoint(), timeouts);
   if (!stream) co_return not_connected(path, stream.error());
   co_return Connection{.stream = std::move(*stream)};
 }
 
 Task<Outcome<std::vector<std::string>>> Dialer::addresses_of(const Location& location, const AddressCheck& allow,
-                                                             Patience patience) {
-  auto addresses = co_await resolver_.resolve(location.host, patience);
+                                                             Timeouts timeouts) {
+  auto addresses = co_await resolver_.resolve(location.host, timeouts);
   if (!addresses || !allow) co_return addresses;
   const std::string first = addresses->front();
   std::erase_if(*addresses, [&](const std::string& address) { return !allow(address); });
@@ -78,16 +78,16 @@ Task<Outcome<std::vector<std::string>>> Dialer::addresses_of(const Location& loc
   co_return addresses;
 }
 
-Task<Outcome<Connection>> Dialer::direct(const Location& location, const AddressCheck& allow, Patience patience) {
-  const auto addresses = co_await addresses_of(location, allow, patience);
+Task<Outcome<Connection>> Dialer::direct(const Location& location, const AddressCheck& allow, Timeouts timeouts) {
+  const auto addresses = co_await addresses_of(location, allow, timeouts);
   if (!addresses) co_return std::unexpected(addresses.error());
   ErrorCode error;
   for (const std::string& address : *addresses) {
     const bool last = &address == &addresses->back();
     auto stream = co_await open_stream(to_endpoint(address, location.port).value(),
-                                       last ? patience : at_most(next_address_limit, patience));
+                                       last ? timeouts : at_most(next_address_limit, timeouts));
     if (stream) {
-      (*stream)->limit(patience);
+      (*stream)->limit(timeouts);
       co_return Connection{.stream = std::move(*stream), .address = address};
     }
     // Having no route to one address, as on a network without IPv6, says nothing about the others.
@@ -97,20 +97,20 @@ Task<Outcome<Connection>> Dialer::direct(const Location& location, const Address
 }
 
 Task<Outcome<Connection>> Dialer::by_proxy(const Location& proxy, const Location& destination,
-                                           const AddressCheck& allow, Patience patience) {
+                                           const AddressCheck& allow, Timeouts timeouts) {
   if (!allow && destination.scheme == "http") {
-    auto connection = co_await reach_proxy(proxy, patience);
+    auto connection = co_await reach_proxy(proxy, timeouts);
     if (connection) connection->forwarding = proxy_headers(proxy);
     co_return connection;
   }
-  if (!allow) co_return co_await tunnel(proxy, host_and_port(destination.host, destination.port), patience);
+  if (!allow) co_return co_await tunnel(proxy, host_and_port(destination.host, destination.port), timeouts);
 
   // Given the name, the proxy could resolve it to an address that was never checked.
-  const auto addresses = co_await addresses_of(destination, allow, patience);
+  const auto addresses = co_await addresses_of(destination, allow, timeouts);
   if (!addresses) co_return std::unexpected(addresses.error());
   Outcome<Connection> connection;
   for (const std::string& address : *addresses) {
-    connection = co_await tunnel(proxy, host_and_port(address, destination.port), patience);
+    connection = co_await tunnel(proxy, host_and_port(address, destination.port), timeouts);
     if (!connection) continue;
     connection->address = address;
     break;
@@ -118,15 +118,15 @@ Task<Outcome<Connection>> Dialer::by_proxy(const Location& proxy, const Location
   co_return connection;
 }
 
-Task<Outcome<Connection>> Dialer::reach_proxy(const Location& proxy, Patience patience) {
-  auto connection = co_await direct(proxy, {}, patience);
+Task<Outcome<Connection>> Dialer::reach_proxy(const Location& proxy, Timeouts timeouts) {
+  auto connection = co_await direct(proxy, {}, timeouts);
   if (connection) co_return Connection{.stream = std::move(connection->stream)};
   connection.error().message.insert(0, "the proxy ");
   co_return connection;
 }
 
-Task<Outcome<Connection>> Dialer::tunnel(const Location& proxy, std::string authority, Patience patience) {
-  auto connection = co_await reach_proxy(proxy, patience);
+Task<Outcome<Connection>> Dialer::tunnel(const Location& proxy, std::string authority, Timeouts timeouts) {
+  auto connection = co_await reach_proxy(proxy, timeouts);
   if (!connection) co_return connection;
   const std::string name = "the proxy " + proxy.authority();
   const auto answer = co_await perform(

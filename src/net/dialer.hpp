@@ -26,17 +26,17 @@ class Dialer {
  public:
   explicit Dialer(Variables variable) : variable_(std::move(variable)) {}
 
-  Task<Outcome<Connection>> dial(const Location& destination, const AddressCheck& allow, Patience patience);
-  static Task<Outcome<Connection>> dial_unix(std::string path, Patience patience);
+  Task<Outcome<Connection>> dial(const Location& destination, const AddressCheck& allow, Timeouts timeouts);
+  static Task<Outcome<Connection>> dial_unix(std::string path, Timeouts timeouts);
 
  private:
   Task<Outcome<std::vector<std::string>>> addresses_of(const Location& location, const AddressCheck& allow,
-                                                       Patience patience);
-  Task<Outcome<Connection>> direct(const Location& location, const AddressCheck& allow, Patience patience);
+                                                       Timeouts timeouts);
+  Task<Outcome<Connection>> direct(const Location& location, const AddressCheck& allow, Timeouts timeouts);
   Task<Outcome<Connection>> by_proxy(const Location& proxy, const Location& destination, const AddressCheck& allow,
-                                     Patience patience);
-  Task<Outcome<Connection>> reach_proxy(const Location& proxy, Patience patience);
-  Task<Outcome<Connection>> tunnel(const Location& proxy, std::string authority, Patience patience);
+                                     Timeouts timeouts);
+  Task<Outcome<Connection>> reach_proxy(const Location& proxy, Timeouts timeouts);
+  Task<Outcome<Connection>> tunnel(const Location& proxy, std::string authority, Timeouts timeouts);
   Task<Result<>> secure(Stream& stream, std::string host);
 
   Variables variable_;

@@ -67,7 +67,7 @@ Outcome<std::shared_ptr<Resolver::Lookup>> Resolver::join_or_start(const std::st
   return running_[host] = std::move(lookup);
 }
 
-Task<Outcome<std::vector<std::string>>> Resolver::resolve(std::string host, Patience patience) {
+Task<Outcome<std::vector<std::string>>> Resolver::resolve(std::string host, Timeouts timeouts) {
   if (const auto numeric = to_endpoint(host)) co_return std::vector{numeric->address()};
   if (is_localhost(host)) co_return std::vector<std::string>{"127.0.0.1", "::1"};
 
@@ -76,7 +76,7 @@ Task<Outcome<std::vector<std::string>>> Resolver::resolve(std::string host, Pati
   Descriptor copy(::fcntl((*lookup)->finished.get(), F_DUPFD_CLOEXEC, 0));
   if (!copy) co_return fault(Failure::unreachable, host, last_error().message());
   Stream finished(co_await boost::asio::this_coro::executor, std::move(copy));
-  finished.limit(patience);
+  finished.limit(timeouts);
   co_await finished.read();
   if (!(*lookup)->done) co_return fault(Failure::offline, host, "no name server answered in time");
   co_return (*lookup)->result;

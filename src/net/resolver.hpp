@@ -15,7 +15,7 @@ namespace crewd::net {
 class Resolver {
  public:
   /// At least one address, in the order to try them. An address, or localhost, needs no thread.
-  Task<Outcome<std::vector<std::string>>> resolve(std::string host, Patience patience);
+  Task<Outcome<std::vector<std::string>>> resolve(std::string host, Timeouts timeouts);
 
  private:
   struct Lookup;

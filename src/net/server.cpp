@@ -27,7 +27,7 @@ struct Service {
   ServerLimits limits;
   std::size_t connections = 0;
   std::size_t being_turned_away = 0;
-  Crowd crowd;
+  ListenerLoad load;
   Duration last_admission{};
   Signal connection_ended;
 };
@@ -37,7 +37,7 @@ Task<> run_connection(std::shared_ptr<Service> service, std::unique_ptr<Stream> 
     --service->connections;
     service->connection_ended.notify();
   });
-  co_await serve_connection(*stream, std::move(peer), service->handler, service->limits, service->crowd);
+  co_await serve_connection(*stream, std::move(peer), service->handler, service->limits, service->load);
 }
 
 Task<> run_refusal(std::shared_ptr<Service> service, std::unique_ptr<Stream> stream) {
@@ -63,7 +63,7 @@ Task<bool> make_room(Service& service) {
   const std::size_t most = service.limits.max_connections;
   while (service.connections >= most) {
     const bool stands_still = system_clock().awake() - service.last_admission >= longest_standstill;
-    if (!close_longest_idle(service.crowd.idle) && stands_still && service.being_turned_away < most) co_return false;
+    if (!close_longest_idle(service.load.idle) && stands_still && service.being_turned_away < most) co_return false;
     co_await service.connection_ended.wait_for(system_clock(), idle_grace);
   }
   co_return true;

@@ -37,8 +37,8 @@ Task<> send_refusal(Stream& stream, Refusal refusal, const ServerLimits& limits)
 
 class Session final : public BodyWriter {
  public:
-  Session(Stream& stream, std::string peer, const Handler& handler, const ServerLimits& limits, Crowd& crowd)
-      : stream_(stream), peer_(std::move(peer)), handler_(handler), limits_(limits), crowd_(crowd) {}
+  Session(Stream& stream, std::string peer, const Handler& handler, const ServerLimits& limits, ListenerLoad& load)
+      : stream_(stream), peer_(std::move(peer)), handler_(handler), limits_(limits), load_(load) {}
 
   Task<> run() {
     const Finally release([this] { hold(0); });
@@ -61,27 +61,27 @@ class Session final : public BodyWriter {
   /// Records what this connection keeps in memory. False when the listener has no room for that.
   bool hold(std::size_t bytes) {
     if (bytes <= small_request) bytes = 0;
-    const std::size_t by_others = crowd_.held_bytes - held_;
+    const std::size_t by_others = load_.held_bytes - held_;
     if (by_others + bytes > limits_.max_held) return false;
     held_ = bytes;
-    crowd_.held_bytes = by_others + bytes;
+    load_.held_bytes = by_others + bytes;
     return true;
   }
 
   Task<Result<ServerRequest, Refusal>> read_request() {
-    const Patience patience{.until = awake_after(limits_.transfer_time)};
+    const Timeouts timeouts{.until = awake_after(limits_.transfer_time)};
     MessageParser parser(MessageParser::Kind::request);
-    crowd_.idle.emplace(&stream_, system_clock().awake());
-    const Finally busy([this] { crowd_.idle.erase(&stream_); });
+    load_.idle.emplace(&stream_, system_clock().awake());
+    const Finally busy([this] { load_.idle.erase(&stream_); });
     for (bool invited = false;;) {
       if (auto refusal = feed(parser)) co_return std::unexpected(std::move(*refusal));
-      if (parser.has_head()) crowd_.idle.erase(&stream_);
+      if (parser.has_head()) load_.idle.erase(&stream_);
       if (parser.done()) co_return accept(parser);
       if (parser.has_head() && !std::exchange(invited, true) &&
           equal_ignoring_case(header(parser.head().headers, "Expect"), "100-continue")) {
         co_await send(write_head(status_line(100), {}));
       }
-      stream_.limit(patience);
+      stream_.limit(timeouts);
       if (co_await stream_.read()) co_return std::unexpected(Refusal{});
     }
   }
@@ -162,7 +162,7 @@ class Session final : public BodyWriter {
   std::string peer_;
   const Handler& handler_;
   const ServerLimits& limits_;
-  Crowd& crowd_;
+  ListenerLoad& load_;
   std::size_t held_ = 0;
   bool keep_alive_ = false;
   bool chunked_ = false;
@@ -171,8 +171,8 @@ class Session final : public BodyWriter {
 }  // namespace
 
 Task<> serve_connection(Stream& stream, std::string peer, const Handler& handler, const ServerLimits& limits,
-                        Crowd& crowd) {
-  Session session(stream, std::move(peer), handler, limits, crowd);
+                        ListenerLoad& load) {
+  Session session(stream, std::move(peer), handler, limits, load);
   co_await session.run();
 }
 

@@ -14,14 +14,14 @@ namespace crewd::net {
 using IdleConnections = std::map<Stream*, Duration>;
 
 /// What a listener's connections know of each other.
-struct Crowd {
+struct ListenerLoad {
   IdleConnections idle;
   std::size_t held_bytes = 0;  ///< Of large requests that are arriving or being answered.
 };
 
 /// Answers requests one after another, until either side has had enough.
 Task<> serve_connection(Stream& stream, std::string peer, const Handler& handler, const ServerLimits& limits,
-                        Crowd& crowd);
+                        ListenerLoad& load);
 
 /// Answers 503, whatever was asked.
 Task<> turn_away(Stream& stream, const ServerLimits& limits);

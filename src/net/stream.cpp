@@ -28,12 +28,12 @@ Stream::Stream(const boost::asio::any_io_executor& executor, Descriptor socket)
   std::ignore = socket.release();
 }
 
-void Stream::limit(Patience patience) {
-  patience_ = patience;
+void Stream::limit(Timeouts timeouts) {
+  timeouts_ = timeouts;
   note_progress();
 }
 
-void Stream::note_progress() { alarm_.set(std::min(awake_after(patience_.idle), patience_.until)); }
+void Stream::note_progress() { alarm_.set(std::min(awake_after(timeouts_.idle), timeouts_.until)); }
 
 void Stream::close(ErrorCode reason) {
   if (!closed_) closed_ = reason;

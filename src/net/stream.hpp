@@ -16,7 +16,7 @@
 namespace crewd::net {
 
 /// A stream that passes either limit closes, and its calls fail as timed_out.
-struct Patience {
+struct Timeouts {
   Duration idle = Alarm::never;   ///< The longest time without progress.
   Duration until = Alarm::never;  ///< A reading of Clock::awake().
 };
@@ -27,7 +27,7 @@ class Stream {
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
-  void limit(Patience patience);
+  void limit(Timeouts timeouts);
   /// Pending and later calls fail with `reason`.
   void close(ErrorCode reason = boost::asio::error::connection_aborted);
   /// Why it was closed; no error while it is open.
@@ -69,7 +69,7 @@ class Stream {
   Socket socket_;
   std::optional<TlsSession> tls_;
   Alarm alarm_;
-  Patience patience_;
+  Timeouts timeouts_;
   ErrorCode closed_;
   std::string received_;
   unsigned reads_ = 0;

@@ -85,7 +85,7 @@ Result<std::string> gateway_token(const config::Snapshot& config) {
   return token;
 }
 
-Task<net::ServerResponse> Doorkeeper::serve(net::ServerRequest request) {
+Task<net::ServerResponse> Authenticator::serve(net::ServerRequest request) {
   const Route* route = routes_.find(request);
   auto refusal = refuse_site(request.headers, config_.get()->http->allowed_origins);
   const Access needed = route ? route->access : Access::anyone;
@@ -97,7 +97,7 @@ Task<net::ServerResponse> Doorkeeper::serve(net::ServerRequest request) {
                          *refusal);
 }
 
-Task<std::optional<Refusal>> Doorkeeper::identify(const net::ServerRequest& request) {
+Task<std::optional<Refusal>> Authenticator::identify(const net::ServerRequest& request) {
   if (std::ranges::any_of(credentials_, [&](const Credential& admits) { return admits(request); })) {
     co_return std::nullopt;
   }
@@ -109,7 +109,8 @@ Task<std::optional<Refusal>> Doorkeeper::identify(const net::ServerRequest& requ
                             fmt::format("That is not the gateway token. {}", where_the_token_is));
 }
 
-Task<std::optional<Refusal>> Doorkeeper::verify(std::string peer, std::string secret, bool correct, std::string wrong) {
+Task<std::optional<Refusal>> Authenticator::verify(std::string peer, std::string secret, bool correct,
+                                                   std::string wrong) {
   const config::GuessLimit limit = config_.get()->http->guesses;
   const bool locks = locks_out(limit, peer, secret);
   const Duration now = clock_.awake();

@@ -42,7 +42,7 @@ Result<std::string> session_asked_for(const config::Snapshot& config, store::Dat
 }
 
 Json snapshot_of(store::Database& db, const agent::Session& session) {
-  const agent::Shelved history = agent::history_of(db, session);
+  const agent::SavedContext history = agent::history_of(db, session);
   Json messages = Json::array();
   for (const agent::Line& line : agent::read_transcript(db, session.id, history.from)) {
     if (line.entry.role == model::Role::tool || line.entry.text.empty()) continue;

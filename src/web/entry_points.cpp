@@ -8,10 +8,10 @@ namespace crewd::web {
 
 std::vector<store::Schema> EntryPoints::schemas() { return {Calls::schema(), context_schema()}; }
 
-EntryPoints::EntryPoints(Routes& routes, Doorkeeper& door, const config::Live& config, Clock& clock,
+EntryPoints::EntryPoints(Routes& routes, Authenticator& auth, const config::Live& config, Clock& clock,
                          store::Writer& writer, queue::Inbox& inbox, const agent::Runner& runner, queue::Timers& timers)
     : calls_(std::make_unique<Calls>(clock, writer, inbox, runner)),
-      hooks_(std::make_unique<Hooks>(routes, door, config, *calls_, timers)) {
+      hooks_(std::make_unique<Hooks>(routes, auth, config, *calls_, timers)) {
   add_completion_routes(routes, config, *calls_);
   add_context_route(routes, config, writer.db());
 }

@@ -94,9 +94,9 @@ Result<queue::Wake> hook_wake(const config::Snapshot& config, const config::Agen
 
 }  // namespace
 
-Hooks::Hooks(Routes& routes, Doorkeeper& door, const config::Live& config, Calls& calls, queue::Timers& timers)
+Hooks::Hooks(Routes& routes, Authenticator& auth, const config::Live& config, Calls& calls, queue::Timers& timers)
     : routes_(routes),
-      door_(door),
+      auth_(auth),
       config_(config),
       calls_(calls),
       timers_(timers),
@@ -132,7 +132,7 @@ Hooks::Reply Hooks::admit(Endpoint endpoint, const net::ServerRequest& request) 
   if (token.empty()) co_return refuse_hook(404, "Hooks are off. Set hooks.enabled and hooks.token in openclaw.json.");
   const bool correct = net::matches_secret(bearer_token(request), token) ||
                        net::matches_secret(net::header(request.headers, "x-openclaw-token"), token);
-  auto refusal = co_await door_.verify(request.peer, token, correct,
+  auto refusal = co_await auth_.verify(request.peer, token, correct,
                                        R"(Send hooks.token as "Authorization: Bearer" or as "X-OpenClaw-Token".)");
   if (refusal) co_return std::unexpected(std::move(*refusal));
 

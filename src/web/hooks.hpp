@@ -10,7 +10,7 @@ namespace crewd::web {
 class Hooks {
  public:
   /// Adds POST /hooks/wake and /hooks/agent.
-  Hooks(Routes& routes, Doorkeeper& door, const config::Live& config, Calls& calls, queue::Timers& timers);
+  Hooks(Routes& routes, Authenticator& auth, const config::Live& config, Calls& calls, queue::Timers& timers);
 
   /// Moves the routes when a reload has changed hooks.path.
   void follow_config();
@@ -29,7 +29,7 @@ class Hooks {
   Result<> tell(store::Transaction& tx, const std::string& id, const std::string& agent, std::string_view text);
 
   Routes& routes_;
-  Doorkeeper& door_;
+  Authenticator& auth_;
   const config::Live& config_;
   Calls& calls_;
   queue::Timers& timers_;

@@ -88,11 +88,11 @@ Json common_status(const config::Snapshot* config, store::Database* db, const ch
   return status;
 }
 
-void add_paused_turns(Json& status, const Vitals& vitals) {
-  const chat::History history(vitals.writer.db());
-  const queue::Inbox inbox(vitals.writer.db(), vitals.config, history);
+void add_paused_turns(Json& status, const StatusSources& sources) {
+  const chat::History history(sources.writer.db());
+  const queue::Inbox inbox(sources.writer.db(), sources.config, history);
   for (const std::string& session : inbox.open_sessions()) {
-    if (!vitals.runner.is_paused(session)) continue;
+    if (!sources.runner.is_paused(session)) continue;
     const queue::Item first = inbox.open(session).front();
     status["pausedTurns"].push_back({{"agent", first.agent},
                                      {"session", session},
@@ -102,40 +102,40 @@ void add_paused_turns(Json& status, const Vitals& vitals) {
   }
 }
 
-Json running_status(const Vitals& vitals) {
-  Json status = common_status(vitals.config.get().get(), &vitals.writer.db(), vitals.channels);
+Json running_status(const StatusSources& sources) {
+  Json status = common_status(sources.config.get().get(), &sources.writer.db(), sources.channels);
   status["running"] = true;
-  status["stopping"] = vitals.condition.stopping;
+  status["stopping"] = sources.condition.stopping;
   status["pid"] = ::getpid();
-  status["since"] = iso_time(vitals.condition.since);
-  status["localOnly"] = !vitals.condition.listens_to_accounts;
-  status["address"] = vitals.condition.address;
-  status["listenerTrouble"] = vitals.condition.listener_trouble;
-  status["configTrouble"] = vitals.condition.config_trouble;
-  status["storeTrouble"] = vitals.writer.trouble();
-  for (const auto& [session, running] : vitals.runner.running()) {
+  status["since"] = iso_time(sources.condition.since);
+  status["localOnly"] = !sources.condition.listens_to_accounts;
+  status["address"] = sources.condition.address;
+  status["listenerTrouble"] = sources.condition.listener_trouble;
+  status["configTrouble"] = sources.condition.config_trouble;
+  status["storeTrouble"] = sources.writer.trouble();
+  for (const auto& [session, running] : sources.runner.running()) {
     status["turns"].push_back({{"agent", running.turn->session.agent},
                                {"session", session},
                                {"channel", running.turn->reply_to().conversation},
                                {"thread", running.turn->reply_to().thread},
                                {"since", iso_time(running.since)}});
   }
-  add_paused_turns(status, vitals);
+  add_paused_turns(status, sources);
   return status;
 }
 
-std::vector<std::string> why_not_started(const Vitals& vitals) {
-  if (vitals.condition.stopping) return {"the gateway is stopping"};
+std::vector<std::string> why_not_started(const StatusSources& sources) {
+  if (sources.condition.stopping) return {"the gateway is stopping"};
   return {};
 }
 
 /// Anyone who can reach the port reads these, so an account's own cause is left to `crewd status`.
-std::vector<std::string> why_not_ready(const Vitals& vitals) {
-  std::vector<std::string> causes = why_not_started(vitals);
-  if (const std::string& trouble = vitals.writer.trouble(); !trouble.empty()) {
+std::vector<std::string> why_not_ready(const StatusSources& sources) {
+  std::vector<std::string> causes = why_not_started(sources);
+  if (const std::string& trouble = sources.writer.trouble(); !trouble.empty()) {
     causes.push_back("the database cannot be written: " + trouble);
   }
-  for (const AccountState& account : account_states(*vitals.config.get(), vitals.channels)) {
+  for (const AccountState& account : account_states(*sources.config.get(), sources.channels)) {
     if (account.state == "connected" || account.state == "off") continue;
     causes.push_back(fmt::format("account {} is not connected ({})", account.id, account.state));
   }
@@ -158,12 +158,12 @@ void add_probe(Routes& routes, const std::string& path, const char* good,
 
 Json stopped_status(const config::Snapshot* config, store::Database* db) { return common_status(config, db, {}); }
 
-void add_status_routes(Routes& routes, const Vitals& vitals) {
+void add_status_routes(Routes& routes, const StatusSources& sources) {
   routes.add({.path = "/api/crewd/status",
-              .handler = reading([vitals](const net::ServerRequest&) { return running_status(vitals); })});
+              .handler = reading([sources](const net::ServerRequest&) { return running_status(sources); })});
   add_probe(routes, "/health", "live", [] { return std::vector<std::string>(); });
-  add_probe(routes, "/startup", "started", [vitals] { return why_not_started(vitals); });
-  add_probe(routes, "/ready", "ready", [vitals] { return why_not_ready(vitals); });
+  add_probe(routes, "/startup", "started", [sources] { return why_not_started(sources); });
+  add_probe(routes, "/ready", "ready", [sources] { return why_not_ready(sources); });
 }
 
 }  // namespace crewd::web

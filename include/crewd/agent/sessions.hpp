@@ -17,7 +17,7 @@ namespace crewd::agent {
 store::Schema schema();
 
 /// A context that is out of sight while turns run without history.
-struct Shelved {
+struct SavedContext {
   std::int64_t from = 0;
   std::string summary;
 };
@@ -40,7 +40,7 @@ struct Session {
   std::int64_t context_from = 0;
   std::string summary;
   /// The next turn that wants history gets this back, and everything since.
-  std::optional<Shelved> shelved;
+  std::optional<SavedContext> shelved;
   /// Entries before these positions are sent without their replay data, and without their media.
   std::int64_t replay_from = 0;
   std::int64_t media_from = 0;
@@ -73,7 +73,7 @@ struct Line {
                                                 int limit = -1);
 [[nodiscard]] std::int64_t transcript_length(store::Database& db, std::int64_t session);
 /// Where history starts for the next turn that wants it, and the summary of what came before.
-[[nodiscard]] Shelved history_of(store::Database& db, const Session& session);
+[[nodiscard]] SavedContext history_of(store::Database& db, const Session& session);
 /// A line that is already stored keeps its entry, and takes the new `shown_bytes`.
 void save_line(store::Transaction& tx, std::int64_t session, const Line& line);
 

@@ -24,7 +24,7 @@ struct BoardSeat {
 };
 
 /// How long a sub-task may stay as it is.
-struct BoardPatience {
+struct BoardTimeouts {
   Duration slow = 1h;
   Duration timeout = 2h;
   Duration stuck = 2h;
@@ -39,7 +39,7 @@ struct Board {
   int max_rework = 3;
   int sub_tasks_per_agent = 1;
   Duration between_rounds = 1h;
-  BoardPatience patience;
+  BoardTimeouts patience;
   std::set<BoardEvent> events{BoardEvent::task_completed, BoardEvent::review_rejected, BoardEvent::all_done,
                               BoardEvent::patrol_alert};
 };

@@ -17,7 +17,7 @@ class Gaps;
 class CatchUp;
 
 /// A colleague whom a post calls on, where the caller rather than a mention says who that is.
-struct Summons {
+struct Addressee {
   routing::Route route;
   bool own_bot = false;  ///< Mentioning the account's bot there would reach this agent.
   bool invited = false;  ///< A person asked for it, or it is being answered, so the role matrix does not apply.
@@ -40,7 +40,7 @@ class Intake final : public chat::Listener {
 
   /// Wakes an agent with a settled post, as a mention in it would: once, under the same checks, and on record.
   /// False when it is refused; the thread is then told why.
-  bool summon(store::Transaction& tx, const queue::OutboxRow& row, const Summons& summons);
+  bool summon(store::Transaction& tx, const queue::OutboxRow& row, const Addressee& summons);
 
   /// Called after the commit of each decision.
   void on_decided(std::function<void(routing::Reason)> listener);

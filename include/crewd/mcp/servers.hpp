@@ -14,7 +14,7 @@ namespace crewd::mcp {
 class Server;
 
 /// What a server's client works with.
-struct Means {
+struct Needs {
   Scope& scope;
   Clock& clock;
   store::Writer& writer;
@@ -25,8 +25,8 @@ struct Means {
 
 class Servers {
  public:
-  Servers(const Means& means, const config::Live& config, permissions::Approvals& approvals)
-      : means_(means), config_(config), approvals_(approvals) {}
+  Servers(const Needs& needs, const config::Live& config, permissions::Approvals& approvals)
+      : needs_(needs), config_(config), approvals_(approvals) {}
 
   /// By server, then by name. It waits, for a bounded time, only for a server that has never listed its tools.
   Task<agent::Tools> tools();
@@ -43,7 +43,7 @@ class Servers {
 
   Task<agent::ToolResult> call(const agent::Call& call, std::string prefix, std::string tool);
 
-  Means means_;
+  Needs needs_;
   const config::Live& config_;
   permissions::Approvals& approvals_;
   /// By the prefix of their tools' names.

@@ -35,13 +35,13 @@ struct Refusal {
 /// The config's token or password; else the one in `gateway-token` in our state folder, generated if need be.
 [[nodiscard]] Result<std::string> gateway_token(const config::Snapshot& config);
 
-class Doorkeeper {
+class Authenticator {
  public:
   using Credential = std::function<bool(const net::ServerRequest&)>;
 
   static constexpr Duration suspects_wait = 1s;
 
-  Doorkeeper(Clock& clock, const config::Live& config, const Routes& routes)
+  Authenticator(Clock& clock, const config::Live& config, const Routes& routes)
       : clock_(clock), config_(config), routes_(routes) {}
 
   /// Nothing matches the token until it is set.

@@ -10,7 +10,7 @@ struct BoardApi {
   Clock& clock;
   const config::Live& config;
   store::Writer& writer;
-  Doorkeeper& door;
+  Authenticator& auth;
   board::Board& board;
 };
 

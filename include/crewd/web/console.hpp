@@ -26,7 +26,7 @@ class SignIns {
   ///   POST /link                       {path, minutes} of a new link
   ///   POST /sign-in {code} or {token}  sets the cookie; for anyone
   ///   POST /sign-out
-  SignIns(Routes& routes, Doorkeeper& door, Clock& clock, store::Writer& writer);
+  SignIns(Routes& routes, Authenticator& auth, Clock& clock, store::Writer& writer);
 
  private:
   [[nodiscard]] Json new_link();
@@ -36,7 +36,7 @@ class SignIns {
   Task<net::ServerResponse> sign_in(net::ServerRequest request);
   Task<net::ServerResponse> sign_out(net::ServerRequest request);
 
-  Doorkeeper& door_;
+  Authenticator& auth_;
   Clock& clock_;
   store::Writer& writer_;
   /// The codes of unused links, by when they expire.

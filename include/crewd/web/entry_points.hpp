@@ -18,7 +18,7 @@ class EntryPoints {
  public:
   [[nodiscard]] static std::vector<store::Schema> schemas();
   /// Adds its routes.
-  EntryPoints(Routes& routes, Doorkeeper& door, const config::Live& config, Clock& clock, store::Writer& writer,
+  EntryPoints(Routes& routes, Authenticator& auth, const config::Live& config, Clock& clock, store::Writer& writer,
               queue::Inbox& inbox, const agent::Runner& runner, queue::Timers& timers);
   ~EntryPoints();
 

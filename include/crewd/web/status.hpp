@@ -20,7 +20,7 @@ struct Condition {
   std::string listener_trouble;
 };
 
-struct Vitals {
+struct StatusSources {
   const Condition& condition;
   const config::Live& config;
   const chat::Channels& channels;
@@ -32,6 +32,6 @@ struct Vitals {
 [[nodiscard]] Json stopped_status(const config::Snapshot* config, store::Database* db);
 
 /// /api/crewd/status, and for anyone /healthz, /readyz and /startupz with their aliases.
-void add_status_routes(Routes& routes, const Vitals& vitals);
+void add_status_routes(Routes& routes, const StatusSources& sources);
 
 }  // namespace crewd::web

@@ -29,7 +29,7 @@ class Core : public Clients, public agent::Pipeline {
 
   std::shared_ptr<chat::LocalChannel> local;
   web::Routes routes;
-  web::Doorkeeper door{clock, config, routes};
+  web::Authenticator auth{clock, config, routes};
 
   /// Before the first turn. A gateway that is opened for one change of state never starts, so wiring only registers,
   /// and jobs are spawned from here.

@@ -128,7 +128,7 @@ class Gateway {
   Task<> listen_on_tcp() {
     const auto token = web::gateway_token(*core_.config.get());
     if (!token) log::error("there is no gateway token, so HTTP callers are refused: {}", token.error().message);
-    core_.door.set_token(token.value_or(""));
+    core_.auth.set_token(token.value_or(""));
 
     const config::Listener configured = core_.config.get()->listener;
     const auto wanted = std::pair(configured.address, options_.port.value_or(configured.port));
@@ -137,7 +137,7 @@ class Gateway {
     accepting_.cancel();
     co_await accepting_.join();
     const auto listener = net::serve_tcp(core_.scope, wanted.first, wanted.second, [this](net::ServerRequest request) {
-      return core_.door.serve(std::move(request));
+      return core_.auth.serve(std::move(request));
     });
     condition_.address = listener ? fmt::format("{}:{}", wanted.first, listener->port) : "";
     condition_.listener_trouble = listener ? "" : listener.error().message;

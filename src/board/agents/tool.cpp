@@ -11,14 +11,14 @@
 namespace crewd::board {
 namespace {
 
-struct Repertoire {
+struct RoleActions {
   std::string_view actions;
   std::string_view description;
   std::string_view texts;   ///< The fields that are plain strings.
   std::string_view others;  ///< The schemas of the rest.
 };
 
-constexpr Repertoire repertoires[]{
+constexpr RoleActions repertoires[]{
     {"plan edit reassign retry cancel edit_task set_status add_module set_rule adjust_score",
      "plan(name,description,type?,schedule?,sub_tasks) starts a task; with task_id it adds to one. after lists the "
      "names of sub-tasks that must be done first. schedule is cron. edit a sub-task's fields or after; "
@@ -39,13 +39,13 @@ constexpr Repertoire repertoires[]{
      R"("score_delta":{"type":"integer"},)"},
     {"block", "block(reason) stops a sub-task and hands it to the planner.", "task_id reason", ""}};
 
-std::vector<std::string> actions_of(const Repertoire& repertoire) {
+std::vector<std::string> actions_of(const RoleActions& repertoire) {
   std::vector<std::string> actions{"show", "log"};
   for (const std::string_view action : split(repertoire.actions, ' ')) actions.emplace_back(action);
   return actions;
 }
 
-model::ToolSpec spec_of(const Repertoire& repertoire) {
+model::ToolSpec spec_of(const RoleActions& repertoire) {
   std::string fields(repertoire.others);
   for (const std::string_view field : split(repertoire.texts, ' ')) {
     fields += fmt::format(R"("{}":{{"type":"string"}},)", field);
@@ -131,7 +131,7 @@ class BoardTool final : public agent::Tool {
 
   Board& board_;
   Role role_;
-  const Repertoire& repertoire_;
+  const RoleActions& repertoire_;
   mutable std::optional<model::ToolSpec> spec_;
 };
 

@@ -38,7 +38,7 @@ Transition transition_of(const SubTask& sub, Move move) {
   std::unreachable();
 }
 
-std::vector<Check> checks_for(const SubTask& sub, const config::BoardPatience& patience) {
+std::vector<Check> checks_for(const SubTask& sub, const config::BoardTimeouts& patience) {
   using enum FindingType;
   if (sub.finished() || sub.with_person || (is_unstarted(sub.status) && !sub.ready)) return {};
   if (sub.status == Status::in_progress) {
@@ -66,7 +66,7 @@ Result<Status> status_after(const SubTask& sub, Move move) {
   return transition.to;
 }
 
-std::optional<Check> next_check(const SubTask& sub, const config::BoardPatience& patience, Duration waited) {
+std::optional<Check> next_check(const SubTask& sub, const config::BoardTimeouts& patience, Duration waited) {
   std::optional<Check> next;
   for (const Check& check : checks_for(sub, patience)) {
     if (check.after > waited && (!next || check.after == next->after)) next = check;

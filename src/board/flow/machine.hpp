@@ -27,7 +27,7 @@ struct Check {
 };
 
 /// The first check that falls later than `waited`. There is none for what is finished or waits for something else.
-[[nodiscard]] std::optional<Check> next_check(const SubTask& sub, const config::BoardPatience& patience,
+[[nodiscard]] std::optional<Check> next_check(const SubTask& sub, const config::BoardTimeouts& patience,
                                               Duration waited);
 
 [[nodiscard]] schedules::Schedule schedule_of(const MainTask& task);

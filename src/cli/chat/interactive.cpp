@@ -19,9 +19,9 @@ constexpr const char* chat_help = R"(#name [message]  go to a channel
 /thread N        go back into one of them
 /quit            leave; so does Ctrl-D. Ctrl-C stops a running turn)";
 
-class Dialogue {
+class InteractiveChat {
  public:
-  Dialogue(const boost::asio::any_io_executor& executor, Daemon& daemon, bool offers_console)
+  InteractiveChat(const boost::asio::any_io_executor& executor, Daemon& daemon, bool offers_console)
       : daemon_(daemon),
         offers_console_(offers_console),
         signals_(executor, {SIGINT, SIGTERM, SIGHUP}),
@@ -164,7 +164,7 @@ class Dialogue {
 
 Task<Outcome> chat_interactively(const Call& call, Place place, app::Scale scale) {
   Daemon daemon(call.paths);
-  Dialogue dialogue(co_await boost::asio::this_coro::executor, daemon, scale == app::Scale::full);
+  InteractiveChat dialogue(co_await boost::asio::this_coro::executor, daemon, scale == app::Scale::full);
   co_return co_await with_daemon(call, daemon, scale, [&] { return dialogue.run(place); });
 }
 

@@ -13,9 +13,9 @@ namespace crewd::cli {
 namespace {
 
 /// Prints each check's findings as they come, or keeps them for one JSON array.
-class Examination {
+class DoctorReport {
  public:
-  explicit Examination(bool as_json) : as_json_(as_json) {}
+  explicit DoctorReport(bool as_json) : as_json_(as_json) {}
 
   /// `all_well` stands in when the check found nothing.
   void add(std::string_view check, setup::Findings findings, std::string all_well = {}) {
@@ -46,44 +46,43 @@ class Examination {
   int errors_ = 0;
 };
 
-Task<> examine_configured(Examination& examination, const config::Snapshot& config, const Json& status) {
-  examination.add("config", setup::check_settings(config), config.paths.config.string() + " is valid.");
-  examination.add("unused", setup::check_unused_settings(config));
-  examination.add("bindings", setup::check_bindings(config), "Each binding can match.");
-  examination.add("exec", setup::check_unrestricted_exec(config));
-  examination.add("roles", setup::check_role_files(config, app::all_schemas()), "Each agent's role files can be read.");
-  examination.add("documents", setup::check_document_readers(config));
-  examination.add("tls", setup::check_certificates(config));
+Task<> examine_configured(DoctorReport& report, const config::Snapshot& config, const Json& status) {
+  report.add("config", setup::check_settings(config), config.paths.config.string() + " is valid.");
+  report.add("unused", setup::check_unused_settings(config));
+  report.add("bindings", setup::check_bindings(config), "Each binding can match.");
+  report.add("exec", setup::check_unrestricted_exec(config));
+  report.add("roles", setup::check_role_files(config, app::all_schemas()), "Each agent's role files can be read.");
+  report.add("documents", setup::check_document_readers(config));
+  report.add("tls", setup::check_certificates(config));
   const auto http = setup::client_for_checks(config);
-  examination.add("slack", co_await setup::check_slack(config, *http));
-  examination.add("models", co_await setup::check_models(config, *http));
-  examination.add("port", co_await setup::check_port(config, status), "No other program has the port.");
-  examination.add("openclaw", co_await setup::check_openclaw(config), "OpenClaw is not running.");
+  report.add("slack", co_await setup::check_slack(config, *http));
+  report.add("models", co_await setup::check_models(config, *http));
+  report.add("port", co_await setup::check_port(config, status), "No other program has the port.");
+  report.add("openclaw", co_await setup::check_openclaw(config), "OpenClaw is not running.");
 }
 
-Task<> examine_live(Examination& examination, const config::Snapshot& config) {
-  examination.add("live", co_await setup::check_workspaces_live(config));
+Task<> examine_live(DoctorReport& report, const config::Snapshot& config) {
+  report.add("live", co_await setup::check_workspaces_live(config));
   const auto http = setup::client_for_checks(config);
-  examination.add("live", co_await setup::check_models_live(config, *http));
+  report.add("live", co_await setup::check_models_live(config, *http));
 }
 
 Task<Outcome> run_doctor(const Call& call) {
-  Examination examination(call.has("--json"));
+  DoctorReport report(call.has("--json"));
   const config::Loaded loaded = config::load(call.paths, call.environment);
   Daemon daemon(call.paths);
   const Result<Json> status = co_await daemon.find();
   for (const std::string& error : terminal::config_errors(call.paths, loaded)) {
-    examination.add("config",
-                    {{setup::Finding::Level::error, error, "Put that right first: most checks need the config."}});
+    report.add("config", {{setup::Finding::Level::error, error, "Put that right first: most checks need the config."}});
   }
-  if (loaded.snapshot) co_await examine_configured(examination, *loaded.snapshot, status.value_or(Json()));
-  examination.add("sandbox", co_await setup::check_sandbox(call.environment), "The sandbox starts.");
-  examination.add("files", setup::check_file_modes(call.paths, loaded.files, call.has("--fix")),
-                  "Only you can read the config and the state.");
-  examination.add("database", setup::check_database(call.paths, app::all_schemas()), "No damage was found.");
-  examination.add("gateway", setup::check_gateway(status), "The gateway is running.");
-  if (loaded.snapshot && call.has("--live")) co_await examine_live(examination, *loaded.snapshot);
-  co_return examination.end(loaded.snapshot ? Exit::Code::failed : Exit::Code::bad_config);
+  if (loaded.snapshot) co_await examine_configured(report, *loaded.snapshot, status.value_or(Json()));
+  report.add("sandbox", co_await setup::check_sandbox(call.environment), "The sandbox starts.");
+  report.add("files", setup::check_file_modes(call.paths, loaded.files, call.has("--fix")),
+             "Only you can read the config and the state.");
+  report.add("database", setup::check_database(call.paths, app::all_schemas()), "No damage was found.");
+  report.add("gateway", setup::check_gateway(status), "The gateway is running.");
+  if (loaded.snapshot && call.has("--live")) co_await examine_live(report, *loaded.snapshot);
+  co_return report.end(loaded.snapshot ? Exit::Code::failed : Exit::Code::bad_config);
 }
 
 }  // namespace

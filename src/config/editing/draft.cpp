@@ -36,9 +36,9 @@ Json& json_at(Json& root, std::span<const std::string> keys) {
 }
 
 /// One change, made both to the text of a file and to what all the files together should then say.
-class Surgery {
+class ConfigEdit {
  public:
-  Surgery(const Trail& trail, ParsedText file, Json& whole)
+  ConfigEdit(const Trail& trail, ParsedText file, Json& whole)
       : trail_(trail), file_(file), own_(trail_to(file.root, trail.end())), whole_(whole) {}
 
   Result<std::string> set(const Json& value) {
@@ -209,10 +209,10 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
   Report reported_on_opening;
   const Node own = parse_json5(text, name, reported_on_opening).value();
   Json expected = to_json(*tree_);
-  Surgery surgery(trail, {text, own}, expected);
-  const Result<std::string> edited = action == Action::set     ? surgery.set(value)
-                                     : action == Action::unset ? surgery.unset()
-                                                               : surgery.prepend(value);
+  ConfigEdit change(trail, {text, own}, expected);
+  const Result<std::string> edited = action == Action::set     ? change.set(value)
+                                     : action == Action::unset ? change.unset()
+                                                               : change.prepend(value);
   if (!edited) return std::unexpected(edited.error());
   if (edited->size() > Inputs::max_file_bytes) return fail("{} would grow too large to be read.", name);
 

@@ -68,8 +68,8 @@ std::optional<char> first_quote(std::string_view text, const Node& node) {
 }
 
 /// Writes values the way the file does. With nothing to go by, that is plain JSON.
-struct Hand {
-  explicit Hand(ParsedText file)
+struct Json5Style {
+  explicit Json5Style(ParsedText file)
       : newline(file.text.contains("\r\n") ? "\r\n" : "\n"), quote(first_quote(file.text, file.root).value_or('"')) {
     if (file.root.children.empty()) return;
     const Node& first = file.root.children.front();
@@ -121,51 +121,52 @@ struct Hand {
 };
 
 std::string with_only_child(ParsedText file, const Node& container, const std::string& label, const Json& value) {
-  const Hand hand(file);
+  const Json5Style style(file);
   std::string text(file.text);
-  if (hand.one_line) return text.insert(container.span.begin + 1, label + hand.write(value, {}));
+  if (style.one_line) return text.insert(container.span.begin + 1, label + style.write(value, {}));
   const std::string outer = indent_at(text, container.span.begin);
   const std::size_t at = past_remarks(text, container.span.begin + 1);
   const bool closes_on_own_line = text.find('\n', at) < container.span.end;
-  return text.insert(at, hand.newline + outer + hand.step + label + hand.write(value, outer + hand.step) +
-                             (hand.final_comma ? "," : "") + (closes_on_own_line ? "" : hand.newline + outer));
+  return text.insert(at, style.newline + outer + style.step + label + style.write(value, outer + style.step) +
+                             (style.final_comma ? "," : "") + (closes_on_own_line ? "" : style.newline + outer));
 }
 
 }  // namespace
 
 std::string with_replaced(ParsedText file, const Node& target, const Json& value) {
-  Hand hand(file);
-  if (target.is_string()) hand.quote = file.text[target.span.begin];
+  Json5Style style(file);
+  if (target.is_string()) style.quote = file.text[target.span.begin];
   std::optional<std::string> indent;
   if (starts_line(file.text, target)) indent = indent_at(file.text, start_of(target));
   return std::string(file.text).replace(target.span.begin, target.span.end - target.span.begin,
-                                        hand.write(value, indent));
+                                        style.write(value, indent));
 }
 
 std::string with_appended(ParsedText file, const Node& container, std::string_view key, const Json& value) {
-  const Hand hand(file);
-  const std::string label = container.is_object() ? hand.label(key) : "";
+  const Json5Style style(file);
+  const std::string label = container.is_object() ? style.label(key) : "";
   if (container.children.empty()) return with_only_child(file, container, label, value);
   std::string text(file.text);
   const Node& first = container.children.front();
   const Node& last = *last_child_before(container, nowhere);
-  if (!starts_line(text, first)) return text.insert(last.span.end, ", " + label + hand.write(value, {}));
+  if (!starts_line(text, first)) return text.insert(last.span.end, ", " + label + style.write(value, {}));
 
   const std::string indent = indent_at(text, start_of(first));
   const std::optional<std::size_t> comma = comma_after(text, last);
   text.insert(past_remarks(text, comma ? *comma + 1 : last.span.end),
-              hand.newline + indent + label + hand.write(value, indent) + (comma ? "," : ""));
+              style.newline + indent + label + style.write(value, indent) + (comma ? "," : ""));
   return comma ? text : text.insert(last.span.end, ",");
 }
 
 std::string with_prepended(ParsedText file, const Node& array, const Json& value) {
   if (array.children.empty()) return with_only_child(file, array, "", value);
-  const Hand hand(file);
+  const Json5Style style(file);
   std::string text(file.text);
   const Node& first = array.children.front();
-  if (!starts_line(text, first)) return text.insert(first.span.begin, hand.write(value, {}) + ", ");
+  if (!starts_line(text, first)) return text.insert(first.span.begin, style.write(value, {}) + ", ");
   const std::string indent = indent_at(text, first.span.begin);
-  return text.insert(past_remarks(text, array.span.begin + 1), hand.newline + indent + hand.write(value, indent) + ",");
+  return text.insert(past_remarks(text, array.span.begin + 1),
+                     style.newline + indent + style.write(value, indent) + ",");
 }
 
 std::string with_removed(ParsedText file, const Node& container, const Node& child) {

@@ -51,7 +51,7 @@ Moderator::Moderator(store::Database& db, const config::Live& config, const chat
       names_(names) {
   outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {
     if (row.hands_over) return;
-    for (const Cue& next : take_cues(tx, row.key)) cue(tx, row, next.agent, next.discussion);
+    for (const PendingWake& next : take_cues(tx, row.key)) cue(tx, row, next.agent, next.discussion);
   });
   timers.on(silence_kind, [this](store::Transaction& tx, const queue::Timer& timer) {
     if (auto discussion = find_discussion(db_, to_integer(timer.key).value_or(0)))
@@ -106,10 +106,10 @@ std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const age
   const bool spoke =
       !post.text.empty() && !post.notice && ending.value_or(queue::Ending::answered) == queue::Ending::answered;
   const auto earlier = spoke ? std::nullopt : last_post(history_, turn);
-  Utterance said{.agent = turn.session.agent,
-                 .attended = turn.attended(),
-                 .final = ending && !has_more_coming(turn, *discussion),
-                 .silent = !spoke && !earlier};
+  Contribution said{.agent = turn.session.agent,
+                    .attended = turn.attended(),
+                    .final = ending && !has_more_coming(turn, *discussion),
+                    .silent = !spoke && !earlier};
   if (spoke) {
     said.addressees = names_.addressees(post);
     said.marks = forms::read_spec(post.text) ? std::nullopt : forms::read_marks(post.text, discussion->criteria.size());
@@ -152,7 +152,7 @@ void Moderator::cue(store::Transaction& tx, const queue::OutboxRow& row, const s
     discussion->session = names_.summons_for(discussion->orchestrator, discussion->thread).route.session;
     save(tx, *discussion);
   }
-  intake::Summons summons = names_.summons_for(agent, discussion->thread);
+  intake::Addressee summons = names_.summons_for(agent, discussion->thread);
   summons.counted = false;
   if (agent == discussion->orchestrator) {
     summons.invited = true;

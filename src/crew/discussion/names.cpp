@@ -93,7 +93,7 @@ std::string Names::handle(const std::string& agent, const chat::Address& thread)
   return has_mention ? fmt::format("<@{}>", bot->user_id) : "@" + agent;
 }
 
-intake::Summons Names::summons_for(const std::string& agent, const chat::Address& thread) const {
+intake::Addressee Names::summons_for(const std::string& agent, const chat::Address& thread) const {
   const auto config = config_.get();
   const queue::Wake wake = agent::wake_in(*config, agent, agent::seat_of(*config, agent, thread));
   const auto asks_for_it = [&](const chat::HistoryRow& row) {

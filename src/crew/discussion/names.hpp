@@ -22,7 +22,7 @@ class Names {
   /// How to call the agent in this thread: "<@U123>" or "@builder".
   [[nodiscard]] std::string handle(const std::string& agent, const chat::Address& thread) const;
   /// The agent's seat in the thread, and whether a person has asked for it there.
-  [[nodiscard]] intake::Summons summons_for(const std::string& agent, const chat::Address& thread) const;
+  [[nodiscard]] intake::Addressee summons_for(const std::string& agent, const chat::Address& thread) const;
 
  private:
   void posted(store::Transaction& tx, const queue::OutboxRow& row);

@@ -6,7 +6,7 @@ BOOST_DESCRIBE_STRUCT(Discussion, (),
                       (id, thread, orchestrator, session, workers, person, topic, spec, criteria, state, halt, round,
                        max_rounds, allowance, speakers, met, idle_rounds, judged_round, close, consensus, actions,
                        started_at, updated_at))
-BOOST_DESCRIBE_STRUCT(Cue, (), (discussion, agent))
+BOOST_DESCRIBE_STRUCT(PendingWake, (), (discussion, agent))
 
 store::Schema discussions_schema() {
   return {"crew.discussions",
@@ -68,17 +68,17 @@ void save_discussion(store::Transaction& tx, Discussion& discussion) {
   discussion.id = tx.replace("crew_discussions", discussion);
 }
 
-void add_cue(store::Transaction& tx, std::string_view post, const Cue& cue) {
+void add_cue(store::Transaction& tx, std::string_view post, const PendingWake& cue) {
   tx.replace("crew_cues", cue, {{"post", post}});
 }
 
-std::vector<Cue> take_cues(store::Transaction& tx, std::string_view post) {
-  auto cues = tx.db().all<Cue>("SELECT * FROM crew_cues WHERE post = ?", {post});
+std::vector<PendingWake> take_cues(store::Transaction& tx, std::string_view post) {
+  auto cues = tx.db().all<PendingWake>("SELECT * FROM crew_cues WHERE post = ?", {post});
   if (!cues.empty()) tx.run("DELETE FROM crew_cues WHERE post = ?", {post});
   return cues;
 }
 
-bool is_cued(store::Database& db, const Cue& cue) {
+bool is_cued(store::Database& db, const PendingWake& cue) {
   return db.integer("SELECT 1 FROM crew_cues WHERE discussion = ? AND agent = ?", {cue.discussion, cue.agent}) != 0;
 }
 

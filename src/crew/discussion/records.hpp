@@ -16,14 +16,14 @@ namespace crewd::crew {
 void save_discussion(store::Transaction& tx, Discussion& discussion);
 
 /// A speaker to wake once a post has been delivered.
-struct Cue {
+struct PendingWake {
   std::int64_t discussion = 0;
   std::string agent;
 };
-void add_cue(store::Transaction& tx, std::string_view post, const Cue& cue);
+void add_cue(store::Transaction& tx, std::string_view post, const PendingWake& cue);
 /// Removes them too.
-[[nodiscard]] std::vector<Cue> take_cues(store::Transaction& tx, std::string_view post);
-[[nodiscard]] bool is_cued(store::Database& db, const Cue& cue);
+[[nodiscard]] std::vector<PendingWake> take_cues(store::Transaction& tx, std::string_view post);
+[[nodiscard]] bool is_cued(store::Database& db, const PendingWake& cue);
 
 [[nodiscard]] std::vector<Discussion> running_discussions(store::Database& db);
 

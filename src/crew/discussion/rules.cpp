@@ -31,7 +31,7 @@ void go_on(Discussion& discussion, const std::string& agent) {
   if (discussion.round >= discussion.max_rounds) discussion.max_rounds = discussion.round + discussion.allowance;
 }
 
-Move conclude(Discussion& discussion, const Utterance& said) {
+Move conclude(Discussion& discussion, const Contribution& said) {
   const bool called = discussion.state == DiscussionState::paused || said.attended;
   if (discussion.halt == Halt::none) discussion.halt = limit_reached(discussion);
   if (discussion.halt == Halt::none) discussion.halt = Halt::needs_person;
@@ -45,7 +45,7 @@ Move conclude(Discussion& discussion, const Utterance& said) {
   return {.call_person = !said.close->agreed && !called};
 }
 
-Move ask_workers(Discussion& discussion, const Utterance& said) {
+Move ask_workers(Discussion& discussion, const Contribution& said) {
   // While answers are outstanding, more questions belong to the same round.
   if (has_floor(discussion, said.agent)) {
     if (const Halt limit = limit_reached(discussion); limit != Halt::none)
@@ -63,7 +63,7 @@ Move ask_workers(Discussion& discussion, const Utterance& said) {
   return move;
 }
 
-Move orchestrate(Discussion& discussion, const Utterance& said) {
+Move orchestrate(Discussion& discussion, const Contribution& said) {
   if (!said.addressees.empty()) return ask_workers(discussion, said);
   if (!said.final || !has_floor(discussion, said.agent)) return {};
   const Halt limit = limit_reached(discussion);
@@ -71,7 +71,7 @@ Move orchestrate(Discussion& discussion, const Utterance& said) {
   return {.call_person = first && (said.silent || !said.attended)};
 }
 
-Move answer(Discussion& discussion, const Utterance& said) {
+Move answer(Discussion& discussion, const Contribution& said) {
   const bool hands_back = contains_ignoring_case(said.addressees, discussion.orchestrator);
   if (!has_floor(discussion, said.agent)) return {};
   if (said.final && said.silent) return {.call_person = pause(discussion, Halt::silence)};
@@ -109,7 +109,7 @@ bool pause(Discussion& discussion, Halt why) {
   return true;
 }
 
-Move advance(Discussion& discussion, const Utterance& said) {
+Move advance(Discussion& discussion, const Contribution& said) {
   const bool leads = said.agent == discussion.orchestrator;
   if (leads && has_floor(discussion, said.agent)) judge(discussion, said.marks);
   if (leads && said.close) return conclude(discussion, said);

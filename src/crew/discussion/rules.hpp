@@ -15,7 +15,7 @@ inline constexpr int usual_rounds = 8;
 inline constexpr int most_rounds = 50;
 
 /// A participant's post in the thread, or the end of its turn.
-struct Utterance {
+struct Contribution {
   std::string agent;
   std::vector<std::string> addressees;
   std::optional<forms::Marks> marks;
@@ -36,7 +36,7 @@ struct Move {
 void adopt_spec(Discussion& discussion, const forms::Spec& spec);
 [[nodiscard]] bool takes_part(const Discussion& discussion, std::string_view agent);
 [[nodiscard]] bool has_floor(const Discussion& discussion, std::string_view agent);
-[[nodiscard]] Move advance(Discussion& discussion, const Utterance& said);
+[[nodiscard]] Move advance(Discussion& discussion, const Contribution& said);
 /// Returns whether the person should be called, which is once for each pause.
 bool pause(Discussion& discussion, Halt why);
 

@@ -13,7 +13,7 @@
 namespace crewd::tools {
 
 BOOST_DESCRIBE_STRUCT(Passage, (), (first_line, last_line, text))
-BOOST_DESCRIBE_STRUCT(Recollection, (), (path, passage))
+BOOST_DESCRIBE_STRUCT(MemoryHit, (), (path, passage))
 
 namespace {
 
@@ -91,14 +91,14 @@ std::vector<std::string> unindexed_notes(store::Database& db, std::string_view a
   return store::file_troubles(db, collection_of(agent));
 }
 
-std::vector<Recollection> recall(store::Database& db, std::string_view agent, const std::vector<std::string>& terms,
-                                 std::int64_t limit) {
+std::vector<MemoryHit> recall(store::Database& db, std::string_view agent, const std::vector<std::string>& terms,
+                              std::int64_t limit) {
   // Among equal matches the later daily note comes first. Without the "+", FTS5 would search anew for each id.
-  return db.all<Recollection>(R"(SELECT path, first_line, last_line, text
+  return db.all<MemoryHit>(R"(SELECT path, first_line, last_line, text
                 FROM memory_words(?) CROSS JOIN memory_passages ON id = memory_words.rowid
                 WHERE +memory_words.rowid IN (SELECT value FROM json_each(?))
                 ORDER BY bm25(memory_words), path DESC LIMIT ?)",
-                              {join(terms, " OR "), shortlist(db, agent, terms), limit});
+                           {join(terms, " OR "), shortlist(db, agent, terms), limit});
 }
 
 }  // namespace crewd::tools

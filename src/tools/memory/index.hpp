@@ -10,7 +10,7 @@
 
 namespace crewd::tools {
 
-struct Recollection {
+struct MemoryHit {
   std::string path;
   Passage passage;
 };
@@ -22,7 +22,7 @@ Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs:
 [[nodiscard]] std::vector<std::string> unindexed_notes(store::Database& db, std::string_view agent);
 
 /// Best first. `terms` come from store::search_terms().
-[[nodiscard]] std::vector<Recollection> recall(store::Database& db, std::string_view agent,
-                                               const std::vector<std::string>& terms, std::int64_t limit);
+[[nodiscard]] std::vector<MemoryHit> recall(store::Database& db, std::string_view agent,
+                                            const std::vector<std::string>& terms, std::int64_t limit);
 
 }  // namespace crewd::tools

@@ -23,8 +23,8 @@ std::string words_of(const Json& arguments) {
   return first_text(arguments, {"message", "text", "content", "caption", "initialComment"});
 }
 
-Parcel parcel_of(const Json& arguments) {
-  Parcel parcel = unpack_media_lines(chat::visible_text(words_of(arguments)));
+TextAndFiles parcel_of(const Json& arguments) {
+  TextAndFiles parcel = unpack_media_lines(chat::visible_text(words_of(arguments)));
   parcel.attach(first_text(arguments, {"media", "filePath", "path"}));
   for (const std::string& more : texts_at(arguments, "media")) parcel.attach(trim(more));
   parcel.text = std::string(trim(parcel.text));
@@ -118,7 +118,7 @@ Task<std::optional<ToolResult>> MessageTool::clear(const agent::Call& call, cons
 }
 
 Task<ToolResult> MessageTool::send(const agent::Call& call, const Target& target) {
-  const Parcel parcel = parcel_of(call.arguments);
+  const TextAndFiles parcel = parcel_of(call.arguments);
   if (parcel.text.empty() && parcel.files.empty()) {
     if (words_of(call.arguments).empty()) co_return ToolResult::error("send needs message or media.");
     co_return ToolResult{.text = R"({"ok":true,"status":"silent","note":"Nothing was posted."})"};

@@ -38,7 +38,7 @@ bool was_sent(store::Transaction& tx, const queue::Outbox& outbox, const agent::
 
 }  // namespace
 
-void Parcel::attach(std::string_view path_or_link) {
+void TextAndFiles::attach(std::string_view path_or_link) {
   if (path_or_link.starts_with("https://") || path_or_link.starts_with("http://")) {
     text.append(text.empty() || text.ends_with('\n') ? "" : "\n").append(path_or_link).append("\n");
     return;
@@ -53,9 +53,9 @@ void Parcel::attach(std::string_view path_or_link) {
   }
 }
 
-Parcel unpack_media_lines(std::string_view text) {
+TextAndFiles unpack_media_lines(std::string_view text) {
   if (!text.contains(media_mark)) return {std::string(text)};
-  Parcel parcel;
+  TextAndFiles parcel;
   bool in_code = false;
   for (const std::string_view line : lines(text)) {
     const std::string_view bare = trim(line);
@@ -106,7 +106,7 @@ agent::Outcome review_reply(store::Transaction& tx, const queue::Outbox& outbox,
   queue::Outgoing& reply = outcome.reply;
   // A sub-agent borrows its parent's thread for approval cards alone.
   if (turn.session.is_subagent()) reply.text.clear();
-  Parcel parcel = reply.notice ? Parcel{reply.text} : unpack_media_lines(reply.text);
+  TextAndFiles parcel = reply.notice ? TextAndFiles{reply.text} : unpack_media_lines(reply.text);
   if (was_sent(tx, outbox, turn, parcel.text)) parcel.text.clear();
   reply.text = std::move(parcel.text);
   if (parcel.files.empty() || turn.agent() == nullptr || reply.to.conversation.empty()) return outcome;

@@ -11,7 +11,7 @@
 namespace crewd::tools {
 
 /// Words, and the paths of the files that go with them.
-struct Parcel {
+struct TextAndFiles {
   std::string text;
   std::vector<std::string> files;
   std::string excess;  ///< Says so, if files were left out for their number.
@@ -21,7 +21,7 @@ struct Parcel {
 };
 
 /// Takes the MEDIA: lines out of a text, except those in code blocks.
-[[nodiscard]] Parcel unpack_media_lines(std::string_view text);
+[[nodiscard]] TextAndFiles unpack_media_lines(std::string_view text);
 
 /// A file that the agent may read and the account can upload.
 [[nodiscard]] Result<permissions::Place> find_upload(const permissions::Boundary& boundary,

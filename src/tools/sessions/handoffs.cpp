@@ -106,7 +106,7 @@ Result<std::string> Handoffs::send(store::Transaction& tx, const agent::Call& ca
   const auto key = read_session_key(*turn.config, turn.session, written);
   if (!key) return std::unexpected(key.error());
   if (chat::visible_text(message).empty()) return to_text({{"status", "silent"}, {"note", "Nothing was sent."}});
-  const Kinship kin =
+  const SessionRelation kin =
       kinship(db_, turn.session,
               agent::find_session(db_, key->text).value_or(agent::Session{.key = key->text, .agent = key->agent}));
   if (auto may = may_send(*turn.config, turn.session.agent, key->agent, kin); !may) return std::unexpected(may.error());

@@ -35,7 +35,7 @@ Result<> check_agent_to_agent(const config::Snapshot& config, std::string_view c
   return fail(R"(tools.agentToAgent.allow does not list "{}".)", other);
 }
 
-bool is_visible(Visibility visibility, bool same_agent, const Kinship& kin) {
+bool is_visible(Visibility visibility, bool same_agent, const SessionRelation& kin) {
   if (kin.same_session || visibility == Visibility::all) return true;
   if (visibility == Visibility::usual && !kin.from_outside)
     return (same_agent || kin.handed_by_agent) && !kin.is_private;
@@ -74,7 +74,7 @@ Result<SessionKey> read_session_key(const config::Snapshot& config, const agent:
   return key;
 }
 
-Kinship kinship(store::Database& db, const agent::Session& caller, const agent::Session& other) {
+SessionRelation kinship(store::Database& db, const agent::Session& caller, const agent::Session& other) {
   const auto others_givers = work::givers_of(db, other.key);
   const auto callers_givers = work::givers_of(db, caller.key);
   const auto is_of_callers_agent = [&](const std::string& key) {
@@ -89,7 +89,8 @@ Kinship kinship(store::Database& db, const agent::Session& caller, const agent::
       .from_outside = !memory_is_open(caller)};
 }
 
-Result<> may_look(const config::Snapshot& config, std::string_view caller, std::string_view other, const Kinship& kin) {
+Result<> may_look(const config::Snapshot& config, std::string_view caller, std::string_view other,
+                  const SessionRelation& kin) {
   if (!is_visible(config.messaging->visibility, caller == other, kin)) return out_of_sight();
   return check_agent_to_agent(config, caller, other, kin.handed_by_agent && !kin.is_private);
 }
@@ -98,7 +99,8 @@ Result<> may_give_work(const config::Snapshot& config, std::string_view from, st
   return check_agent_to_agent(config, from, to, false);
 }
 
-Result<> may_send(const config::Snapshot& config, std::string_view caller, std::string_view other, const Kinship& kin) {
+Result<> may_send(const config::Snapshot& config, std::string_view caller, std::string_view other,
+                  const SessionRelation& kin) {
   if (kin.same_session) return fail("That is your own session. Just reply.");
   const Visibility visibility = config.messaging->visibility;
   // Sending is how a delegation begins, so unless a visibility was set, other agents can be sent to unseen.

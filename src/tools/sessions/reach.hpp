@@ -23,7 +23,7 @@ struct SessionKey {
                                                   std::string_view written);
 
 /// How another session stands to the caller's.
-struct Kinship {
+struct SessionRelation {
   bool same_session = false;
   bool handed_by_session = false;  ///< The caller's session spawned it or gave it work.
   bool handed_by_agent = false;    ///< One of the sessions of the caller's agent did.
@@ -33,12 +33,12 @@ struct Kinship {
   bool from_outside = false;
 };
 
-[[nodiscard]] Kinship kinship(store::Database& db, const agent::Session& caller, const agent::Session& other);
+[[nodiscard]] SessionRelation kinship(store::Database& db, const agent::Session& caller, const agent::Session& other);
 
 /// Pure. The error names the setting. The role matrix is the inbox's to apply.
 [[nodiscard]] Result<> may_look(const config::Snapshot& config, std::string_view caller, std::string_view other,
-                                const Kinship& kin);
+                                const SessionRelation& kin);
 [[nodiscard]] Result<> may_send(const config::Snapshot& config, std::string_view caller, std::string_view other,
-                                const Kinship& kin);
+                                const SessionRelation& kin);
 
 }  // namespace crewd::tools

@@ -85,7 +85,7 @@ Task<net::ServerResponse> register_member(const BoardApi& api, net::ServerReques
   if (presented.empty()) co_return invalid("header", {{"x-registration-token", true, "Send the registration token."}});
   const std::string token = api.config.get()->board->registration_token;
   if (token.empty()) co_return refusal(403, "Registration is off until board.registrationToken is set in crewd.json.");
-  const auto refused = co_await api.door.verify(request.peer, token, net::matches_secret(presented, token),
+  const auto refused = co_await api.auth.verify(request.peer, token, net::matches_secret(presented, token),
                                                 "That is not the registration token.");
   if (refused) co_return refusal(refused->status == 401 ? 403 : refused->status, refused->message);
   const ActionRoute route{"POST", "/agents/register", "add_member"};

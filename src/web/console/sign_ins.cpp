@@ -40,10 +40,10 @@ store::Schema SignIns::schema() {
   return {"web.console", {"CREATE TABLE browsers (digest TEXT NOT NULL UNIQUE, expires_at INTEGER NOT NULL)"}};
 }
 
-SignIns::SignIns(Routes& routes, Doorkeeper& door, Clock& clock, store::Writer& writer)
-    : door_(door), clock_(clock), writer_(writer) {
+SignIns::SignIns(Routes& routes, Authenticator& auth, Clock& clock, store::Writer& writer)
+    : auth_(auth), clock_(clock), writer_(writer) {
   using Request = net::ServerRequest;
-  door.also_admit([this](const Request& request) { return admits(request); });
+  auth.also_admit([this](const Request& request) { return admits(request); });
   routes.add({.method = "POST", .path = "/api/crewd/console/link", .handler = reading([this](const Request&) {
                                                                      return new_link();
                                                                    })});
@@ -69,7 +69,7 @@ bool SignIns::redeem(std::string_view code) {
 }
 
 std::string SignIns::digest(std::string_view cookie) const {
-  return net::sha256(fmt::format("{}:{}", cookie, door_.token()));
+  return net::sha256(fmt::format("{}:{}", cookie, auth_.token()));
 }
 
 bool SignIns::admits(const net::ServerRequest& request) const {
@@ -82,12 +82,12 @@ Task<net::ServerResponse> SignIns::sign_in(net::ServerRequest request) {
   if (request.body.size() > largest_sign_in) co_return error_response(413, "That is too long for a code or a token.");
   const Json body = parse_json_or_null(request.body);
   const std::string& code = text_at(body, "code");
-  const bool correct = code.empty() ? net::matches_secret(text_at(body, "token"), door_.token()) : redeem(code);
+  const bool correct = code.empty() ? net::matches_secret(text_at(body, "token"), auth_.token()) : redeem(code);
   const char* const wrong =
       code.empty() ? "That is not the gateway token." : "This link has been used or has expired. Get a new one.";
   // A link is too long to guess, and lets the owner in from an address that is locked out.
   if (code.empty() || !correct) {
-    const auto refusal = co_await door_.verify(request.peer, door_.token(), correct, wrong);
+    const auto refusal = co_await auth_.verify(request.peer, auth_.token(), correct, wrong);
     if (refusal) co_return with_headers(error_response(refusal->status, refusal->message), *refusal);
   }
 

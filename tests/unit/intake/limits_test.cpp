@@ -49,7 +49,7 @@ TEST_CASE_METHOD(Bounded, "a post waits 72 hours for an account that has been re
 TEST_CASE_METHOD(Bounded, "history takes about 2,000 entries from turns that ran without it") {
   const auto [entries, from] = GENERATE(table<int, int>({{2000, 0}, {2001, 0}, {2002, 2}, {3001, 1000}}));
   start();
-  agent::Session session{.key = "agent:cto:main", .agent = "cto", .shelved = agent::Shelved{0, "summary"}};
+  agent::Session session{.key = "agent:cto:main", .agent = "cto", .shelved = agent::SavedContext{0, "summary"}};
   commit([&](store::Transaction& tx) {
     session.id = agent::save_session(tx, session);
     for (int position = 0; position < entries; ++position) {
@@ -57,7 +57,7 @@ TEST_CASE_METHOD(Bounded, "history takes about 2,000 entries from turns that ran
       agent::save_line(tx, session.id, {.position = position, .entry = {.role = role}});
     }
   });
-  const agent::Shelved history = agent::history_of(*gateway->db, session);
+  const agent::SavedContext history = agent::history_of(*gateway->db, session);
   CHECK(history.from == from);
   CHECK(history.summary == "summary");
 }

@@ -57,7 +57,7 @@ TEST_CASE("media are known by their bytes, and held to the vendors' limits") {
 }
 
 TEST_CASE("MEDIA lines attach files, but not from code or mid-line") {
-  const Parcel parcel = unpack_media_lines(
+  const TextAndFiles parcel = unpack_media_lines(
       "See MEDIA:x\r\nMEDIA: `a b.png`\r\n```\nMEDIA:code\n```\nMEDIA:https://example.com/c.png\nMEDIA:a b.png");
   CHECK(parcel.text == "See MEDIA:x\n```\nMEDIA:code\n```\nhttps://example.com/c.png");
   CHECK(parcel.files == config::Texts{"a b.png"});
@@ -84,11 +84,11 @@ TEST_CASE("visibility and agentToAgent decide what the CTO reaches") {
     const char* name;
     const char* tools;
     const char* other;
-    Kinship kin;
+    SessionRelation kin;
     bool looks;
     bool sends;
   };
-  const Kinship delegated{.handed_by_session = true, .handed_by_agent = true};
+  const SessionRelation delegated{.handed_by_session = true, .handed_by_agent = true};
   const Row row = GENERATE_COPY(values<Row>(
       {{"its own thread", "", "cto", {}, true, true},
        {"its own DM", "", "cto", {.is_private = true}, false, true},

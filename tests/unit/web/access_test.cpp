@@ -31,7 +31,7 @@ struct Door {
   std::shared_ptr<config::Http> http = std::make_shared<config::Http>();
   config::Live config{std::make_shared<config::Snapshot>(config::Snapshot{.http = http})};
   Routes routes;
-  Doorkeeper keeper{loop, config, routes};
+  Authenticator keeper{loop, config, routes};
 };
 
 TEST_CASE("only this gateway's own names and pages are served") {
@@ -83,7 +83,7 @@ TEST_CASE_METHOD(Door, "from loopback, or at a long token, guessing is slowed do
 
   CHECK(guess("wrong", peer) == 429);
   CHECK(guess(keeper.token(), peer) == 200);
-  CHECK(loop.awake() == start + 2 * Doorkeeper::suspects_wait);
+  CHECK(loop.awake() == start + 2 * Authenticator::suspects_wait);
 
   loop.advance(http->guesses.window);
   CHECK(guess("wrong", peer) == 401);

@@ -18,9 +18,9 @@ struct Lifetimes : test::CrewRig {
     schemas.insert(schemas.end(), {SignIns::schema(), Calls::schema()});
     wire = [this](test::Process& run) {
       routes = &run.make<Routes>();
-      door = &run.make<Doorkeeper>(loop, run.config, *routes);
-      door->set_token("token");
-      run.make<SignIns>(*routes, *door, loop, run.writer);
+      auth = &run.make<Authenticator>(loop, run.config, *routes);
+      auth->set_token("token");
+      run.make<SignIns>(*routes, *auth, loop, run.writer);
       calls = &run.make<Calls>(loop, run.writer, run.inbox, run.runner);
       run.services.observers.push_back(calls);
     };
@@ -28,7 +28,7 @@ struct Lifetimes : test::CrewRig {
   }
 
   net::ServerResponse post(const std::string& name, net::Header proof, std::string body = {}) {
-    return loop.run(door->serve({.method = "POST",
+    return loop.run(auth->serve({.method = "POST",
                                  .path = "/api/crewd/console/" + name,
                                  .headers = {{"Host", "localhost:1"}, std::move(proof)},
                                  .body = std::move(body)}));
@@ -44,7 +44,7 @@ struct Lifetimes : test::CrewRig {
   }
 
   Routes* routes = nullptr;
-  Doorkeeper* door = nullptr;
+  Authenticator* auth = nullptr;
   Calls* calls = nullptr;
 };
 
@@ -89,9 +89,9 @@ TEST_CASE_METHOD(Lifetimes, "an outside agent waits for work as long as it asks,
   test::Process& run = *gateway;
   auto& board = run.make<board::Board>(board::Board::Needs{run.config, run.writer, run.inbox, run.outbox, run.tree,
                                                            run.timers, run.tools, run.make<crew::Tasks>(run.inbox)});
-  add_board_routes(*routes, run.make<BoardApi>(loop, run.config, run.writer, *door, board));
+  add_board_routes(*routes, run.make<BoardApi>(loop, run.config, run.writer, *auth, board));
   const net::ServerResponse joined = loop.run(
-      door->serve({.method = "POST",
+      auth->serve({.method = "POST",
                    .path = "/api/agents/register",
                    .headers = {{"Host", "localhost:1"}, {"X-Registration-Token", "registration-token-0123456789"}},
                    .body = R"({"name":"outsider","role":"executor"})"}));
@@ -99,7 +99,7 @@ TEST_CASE_METHOD(Lifetimes, "an outside agent waits for work as long as it asks,
 
   const Duration began = loop.awake();
   const net::ServerResponse answer =
-      loop.run(door->serve({.method = "GET",
+      loop.run(auth->serve({.method = "GET",
                             .path = "/api/work/next",
                             .query = {{"wait", std::to_string(asked)}},
                             .headers = {{"Host", "localhost:1"}, {"Authorization", "Bearer " + key}}}));
