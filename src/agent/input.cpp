@@ -245,23 +245,23 @@ void begin_context(TurnServices& services, Turn& turn, Context& context) {
 }
 
 Task<model::Entry> compose_input(TurnServices& services, Turn& turn, std::span<const queue::Item> wakes) {
-  InputWriter wording(services, turn);
+  InputWriter input_writer(services, turn);
   model::Entry input;
-  input.text = co_await wording.heading(wakes.back());
+  input.text = co_await input_writer.heading(wakes.back());
   if (follows_chat(turn, wakes.front())) {
     const std::string& thread = turn.reply_to().thread;
     const bool shown = turn.first().sees_history();
     if (shown && turn.session.heard == 0) {
-      input.text += co_await wording.channel_so_far(thread.empty() ? wakes.front().message : thread);
+      input.text += co_await input_writer.channel_so_far(thread.empty() ? wakes.front().message : thread);
     }
-    std::string missed = co_await wording.changed(wakes);
-    missed += co_await wording.missed(wakes);
+    std::string missed = co_await input_writer.changed(wakes);
+    missed += co_await input_writer.missed(wakes);
     if (shown) input.text += missed;
     if (shown || missed.empty()) turn.session.heard = wakes.back().heard;
   }
   for (const queue::Item& wake : wakes) {
     if (&wake != wakes.data()) input.text += "\n\n";
-    input.text += co_await wording.wake(wake);
+    input.text += co_await input_writer.wake(wake);
     if (wake.ending != queue::Ending::open) continue;
     for (TurnObserver* observer : services.observers) co_await observer->prepare(turn, wake, input);
   }
