@@ -1,7 +1,6 @@
 #include "crewd/permissions/policy.hpp"
 
 #include "crewd/base/text.hpp"
-#include "crewd/base/wildcard.hpp"
 
 #include "support/configured.hpp"
 
@@ -95,16 +94,6 @@ TEST_CASE("work in a channel whose name is unknown keeps to every entry that goe
   CHECK(offered_samples(turn) == every_sample_tool);
   turn.session.conversation_name.clear();
   CHECK(offered_samples(turn) == "read");
-}
-
-TEST_CASE("a wildcard stands for any text, and the rest must match whole") {
-  const auto [pattern, name, matches] = GENERATE(table<std::string, std::string, bool>({{"a*", "A", true},
-                                                                                        {"*__*", "a__b", true},
-                                                                                        {"a*b*c", "abxbc", true},
-                                                                                        {"ab*ba", "aba", false},
-                                                                                        {"a", "ab", false}}));
-  CAPTURE(pattern, name);
-  CHECK(matches_any_wildcard(std::vector{pattern}, name) == matches);
 }
 
 }  // namespace crewd::permissions

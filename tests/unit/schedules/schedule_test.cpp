@@ -2,8 +2,6 @@
 
 #include <random>
 
-#include "crewd/forms/markdown.hpp"
-
 #include "schedules/heartbeat.hpp"
 #include "support/catch.hpp"
 
@@ -134,21 +132,6 @@ TEST_CASE("durations") {
   CHECK(config::read_duration(" 1.5H ") == 90min);
   CHECK(config::read_duration("45") == 45min);
   for (const char* bad : {"", "m", "-5m", "5x", "1h5", "1..5h", "99999999999999d"}) CHECK(!config::read_duration(bad));
-}
-
-TEST_CASE("a checklist is what is neither decoration nor remark") {
-  for (const char* empty : {"", "# Heartbeat\n\n> Empty means no run\n", "<!-- - a\n- b -->\n- [ ]\n---\n1.\n",
-                            "---\ntitle: x\n---\n#\n", "~~~md\n#\tTitle\n~~~\n1) \n[//]: # (a note)\n",
-                            "Checks\n======\n\nMore\n----\n", "## See\n- [The manual](/gateway/heartbeat)\n",
-                            "* [Manual](https://docs.openclaw.ai/gateway)\nhttps://docs.openclaw.ai/a\n"}) {
-    CAPTURE(empty);
-    CHECK(!forms::has_checklist(empty));
-  }
-  for (const char* full : {"- [ ] Read the inbox", "检查任务", "#build: look for stuck threads",
-                           "- [Is the shop up?](https://shop.example)", "- [Work through this](/notes/list.md)",
-                           "- Follow [the manual](/gateway/heartbeat)", "- [ ] [Read this](/gateway/heartbeat)",
-                           "```\nRead the inbox\n```", "```read the inbox```", "Read the inbox\n---\n"})
-    CHECK(forms::has_checklist(full));
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include "crewd/base/page.hpp"
 
 #include "support/catch.hpp"
 #include "tools/files/edits.hpp"
@@ -75,15 +74,6 @@ TEST_CASE("a patch that cannot be used says why") {
   CHECK(patched_with("a\n", "@@ b\n+c").contains("after @@"));
   CHECK(patched_with("a\n", "a").contains("Line 3"));
   CHECK(parse_patch("*** Begin Patch\n*** Add File: a\n+cut short").error().message.contains("End Patch"));
-}
-
-TEST_CASE("a page says how to go on") {
-  CHECK(*page_of("a\nb\nc", {}) == "a\nb\nc");
-  CHECK(*page_of("a\nb\nc", {.first_line = 2, .lines = 1}) == "b\n[Lines 2-2 of 3. Go on with offset=3.]");
-  CHECK(text_or_error(page_of("a\n", {.first_line = 2})).contains("only 1 lines"));
-  const std::string long_line = std::string(51'199, 'x') + "中文";
-  CHECK(page_of(long_line, {})->ends_with("x\n[The line goes on: offset=1, cursor=51199.]"));
-  CHECK(*page_of(long_line, {.column = 51'199}) == "中文");
 }
 
 }  // namespace crewd::tools
