@@ -97,8 +97,12 @@ Task<> Journal::commit(const store::Change& rest, std::span<const model::ToolCal
     context_.save(tx);
     work::share(tx, turn_.wakes);
     for (const Spent& spent : spent_) record_spent(tx, session.id, session.agent, spent);
-    if (!spent_.empty() || !new_calls.empty()) {
-      tell_observers(tx, [&](TurnObserver& observer) { observer.after_model(tx, turn_, {spent_, new_calls}); });
+    const auto after_model = [&](TurnObserver& observer) { observer.after_model(tx, turn_, {spent_, new_calls}); };
+    if (!new_calls.empty()) {
+      tell_observers(tx, after_model);
+    } else if (!spent_.empty()) {
+      // Observers only count here, so a plain turn is spared their savepoints.
+      for (TurnObserver* observer : services_.observers) after_model(*observer);
     }
     rest(tx);
   });

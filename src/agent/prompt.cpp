@@ -14,7 +14,7 @@ Result<RoleFiles> role_files_for(const Turn& turn, const LinkCheck& check) {
 }
 
 Task<> post_role_warnings(TurnServices& services, const Turn& turn, const RoleFiles& files) {
-  if (!turn.attended() || turn.first().quiet || turn.reply_to().conversation.empty()) co_return;
+  if (!turn.attended() || !turn.first().is_posted()) co_return;
   const auto day = std::chrono::floor<std::chrono::days>(services.clock.now()).time_since_epoch().count();
   for (const RoleFiles::Warning& warning : files.warnings) {
     const queue::Outgoing notice{.key = fmt::format("role:{}:{}:{}", turn.session.agent, warning.file, day),
