@@ -11,9 +11,9 @@ include(cmake/Toolchain.cmake)
 include(cmake/Modules.cmake)
 
 # A module may use only those before it.
-foreach(module base store net config chat slack routing queue work intake model agent
+foreach(module base store net config chat terminal platform slack routing queue work intake model agent
                permissions workbench mcp tools forms crew review schedules knowledge decisions board
-               listings web terminal setup importer app cli)
+               listings web setup importer app cli)
   add_subdirectory(src/${module})
 endforeach()
 

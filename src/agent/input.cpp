@@ -21,9 +21,10 @@ constexpr std::size_t missed_message_bytes = 8000;
 constexpr std::size_t inherited_bytes = 350'000;
 
 bool has_expired(const config::Sessions& settings, const Session& session, Time now) {
-  const config::Reset& reset = session.key.contains(":thread:")                  ? settings.reset_thread
-                               : session.conversation_kind == chat::Kind::direct ? settings.reset_direct
-                                                                                 : settings.reset_group;
+  const config::Resets& resets = settings.resets.for_account(session.address.account);
+  const config::Reset& reset = !routing::SessionKey(session.key).thread().empty() ? resets.thread
+                               : session.conversation_kind == chat::Kind::direct  ? resets.direct
+                                                                                  : resets.group;
   if (reset.idle && now - session.updated_at > *reset.idle) return true;
   if (!reset.daily_at_hour) return false;
   const std::chrono::hours day_starts(*reset.daily_at_hour);
@@ -80,7 +81,9 @@ class InputWriter {
     if (!where.conversation.empty() && !turn_.session.is_subagent()) {
       const std::string& name = turn_.session.conversation_name;
       text += fmt::format(" | {}channel: {}", name.empty() ? "" : "#" + name + ", ", where.conversation);
-      if (!where.thread.empty()) text += " thread_ts: " + where.thread;
+      if (!where.thread.empty()) {
+        text += fmt::format(" thread_{}: {}", config::platform_of(where.account).message_label, where.thread);
+      }
       const std::string self = channel_ ? channel_->identity().user_id : "";
       if (!self.empty()) text += fmt::format(" | to you, <@{}>", self);
     }
@@ -96,11 +99,12 @@ class InputWriter {
     if (limit == 0) co_return "";
     const auto recent = co_await channel_->recent(
         {turn_.reply_to().conversation, session.conversation_name, session.conversation_kind}, limit + 1);
+    const auto end = services_.history.ordinal_of(*channel_, turn_.reply_to().conversation, before);
     std::vector<chat::HistoryRow> shown;
     for (chat::Message message : recent.value_or(std::vector<chat::Message>())) {
       // Nobody has replied to it, so a root gets no more trust here than a reply.
       message.thread = message.id;
-      if (message.id >= before || !routing::may_be_context(*account_, message)) continue;
+      if ((end && message.ordinal >= *end) || !routing::may_be_context(*account_, message)) continue;
       shown.push_back(
           {.sender = message.sender.id, .sender_name = message.sender.name, .text = message.text_with_files()});
     }
@@ -204,7 +208,8 @@ class InputWriter {
 
 bool follows_chat(const Turn& turn, const queue::Wake& wake) {
   if (turn.session.is_subagent() || (!wake.sees_history() && wake.message.empty())) return false;
-  return !wake.message.empty() || turn.session.key.ends_with(":thread:" + wake.reply_to.thread);
+  const std::string& thread = wake.reply_to.thread;
+  return !wake.message.empty() || (!thread.empty() && routing::SessionKey(turn.session.key).thread() == thread);
 }
 
 Session session_for(store::Database& db, const queue::Wake& wake) {
@@ -235,9 +240,9 @@ void begin_context(TurnServices& services, Turn& turn, Context& context) {
   context.unshelve();
 
   const config::Account* account = turn.config->find_account(turn.reply_to().account);
-  const auto thread = session.key.rfind(":thread:");
-  if (context.length() > 0 || account == nullptr || !account->inherit_parent || thread == std::string::npos) return;
-  if (auto parent = find_session(services.writer.db(), session.key.substr(0, thread))) {
+  const routing::SessionKey key(session.key);
+  if (context.length() > 0 || account == nullptr || !account->inherit_parent || key.thread().empty()) return;
+  if (auto parent = find_session(services.writer.db(), key.top_level().text())) {
     Context inherited(services.writer.db(), *parent);
     inherited.load();
     session.summary = tail(as_prose(inherited.entries()), inherited_bytes);

@@ -69,7 +69,8 @@ Task<> Journal::add_input(std::span<const queue::Item> wakes) {
 std::vector<queue::Item> Journal::new_messages() const {
   // Before its first step a turn has just been given all that there was.
   if (steps_ == 0 && !turn_.first().taken) return {};
-  return steering(services_.inbox.open(turn_.session.key), turn_.wakes, turn_.config->turns.queue_mode);
+  return steering(services_.inbox.open(turn_.session.key), turn_.wakes,
+                  turn_.config->turns.queue_mode.for_account(turn_.reply_to().account));
 }
 
 Task<> Journal::take_new_messages() {

@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/routing/routing.hpp"
+#include "crewd/routing/session_key.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -19,10 +20,11 @@ bool routes_to(const config::Snapshot& config, const config::Account& account, c
 }
 
 std::optional<chat::Address> channel_on(const config::Snapshot& config, std::string_view agent,
-                                        std::string_view platform) {
+                                        const config::Platform* platform) {
   for (const config::Binding& binding : config.bindings) {
     if (binding.agent != agent || binding.platform != platform || !names_channel(binding)) continue;
-    const auto* account = config.find_account(binding.account == "*" ? config.default_account : binding.account);
+    const auto* account =
+        config.find_account(binding.account == "*" ? config.default_account_on(*platform) : binding.account);
     if (account != nullptr && account->unusable.empty()) return chat::Address{account->id, binding.peer, ""};
   }
   return std::nullopt;
@@ -94,12 +96,12 @@ chat::Address workplace_of(const config::Snapshot& config, std::string_view agen
 
 queue::Wake wake_in(const config::Snapshot& config, std::string_view agent, const chat::Address& thread) {
   const auto* account = config.find_account(thread.account);
-  const std::string_view platform = account != nullptr ? std::string_view(account->platform) : "";
   const auto* binding = account != nullptr
                             ? routing::find_binding(config, *account, chat::Kind::channel, thread.conversation, "")
                             : nullptr;
   return {.agent = std::string(agent),
-          .session = routing::channel_session(config, agent, platform, thread),
+          .session = routing::SessionKey::at(config.sessions, agent, config::platform_of(thread.account),
+                                             {thread.conversation, thread.thread}),
           .reply_to = thread,
           .at_home = binding != nullptr && binding->agent == agent && binding->peer == thread.conversation};
 }

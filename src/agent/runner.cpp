@@ -50,8 +50,8 @@ void Runner::added(const queue::Wake& wake) {
   const auto found = running_.find(wake.session);
   if (found == running_.end()) return enqueue(wake.session);
   const Turn& turn = *found->second.turn;
-  if (turn.config->turns.queue_mode == config::QueueMode::interrupt && wake.origin == queue::Origin::person &&
-      can_join(turn.first(), wake)) {
+  if (turn.config->turns.queue_mode.for_account(wake.reply_to.account) == config::QueueMode::interrupt &&
+      wake.origin == queue::Origin::person && can_join(turn.first(), wake)) {
     found->second.job.cancel();
   }
 }
@@ -70,7 +70,9 @@ void Runner::dispatch() {
   const auto config = config_.get();
   while (started_ && !ready_.empty() && std::ssize(running_) < config->turns.max_concurrent && !one_runs_alone_) {
     const std::string key = ready_.front();
-    auto wakes = next_batch(services_.inbox.open(key), config->turns.queue_mode);
+    auto open = services_.inbox.open(key);
+    const auto mode = config->turns.queue_mode.for_account(open.empty() ? "" : open.front().reply_to.account);
+    auto wakes = next_batch(std::move(open), mode);
     const bool alone = !wakes.empty() && inherited_.contains(key) && is_suspect(wakes.front());
     ready_.pop_front();
     queued_.erase(key);

@@ -7,8 +7,8 @@
 namespace crewd::chat {
 
 BOOST_DESCRIBE_STRUCT(HistoryRow, (),
-                      (sequence, conversation, id, root, at, author, sender, sender_name, text, buttons, account, agent,
-                       session, addressed, hidden, edited_at, deleted))
+                      (sequence, conversation, id, ordinal, root, at, author, sender, sender_name, text, buttons,
+                       account, agent, session, addressed, hidden, edited_at, deleted))
 
 store::Schema History::schema() {
   return {"chat",
@@ -28,6 +28,11 @@ store::Schema History::schema() {
     -- The latest sequence at its last edit or its deletion, if it was shown to models until then.
     ALTER TABLE messages ADD COLUMN changed_after INTEGER;
     CREATE INDEX messages_changed ON messages (conversation, changed_after) WHERE changed_after IS NOT NULL;
+  )",
+           R"(
+    ALTER TABLE messages ADD COLUMN ordinal INTEGER NOT NULL DEFAULT 0;
+    -- Every id so far began with seconds and microseconds.
+    UPDATE messages SET ordinal = CAST(replace(id, '.', '') AS INTEGER);
   )"}};
 }
 
@@ -70,6 +75,12 @@ void History::forget(store::Transaction& tx, std::string_view conversation, std:
 
 std::optional<HistoryRow> History::find(std::string_view conversation, std::string_view id) const {
   return db_.first<HistoryRow>("SELECT * FROM messages WHERE id = ? AND conversation = ?", {id, conversation});
+}
+
+std::optional<std::int64_t> History::ordinal_of(const Channel& channel, std::string_view conversation,
+                                                std::string_view id) const {
+  const auto row = find(conversation, id);
+  return row ? row->ordinal : channel.ordinal_of(id);
 }
 
 std::int64_t History::latest_sequence() const { return db_.integer("SELECT max(sequence) FROM messages"); }
@@ -116,10 +127,10 @@ std::map<std::string, std::vector<std::string>> History::recent_threads(std::str
 std::string History::holder(const Message& message) const {
   return db_.text(R"(SELECT coalesce(
       (SELECT addressed FROM messages INDEXED BY messages_addressed
-       WHERE root = ?1 AND conversation = ?2 AND addressed != '' AND id < ?3 ORDER BY sequence DESC LIMIT 1),
+       WHERE root = ?1 AND conversation = ?2 AND addressed != '' AND ordinal < ?3 ORDER BY sequence DESC LIMIT 1),
       (SELECT account FROM messages INDEXED BY messages_by_thread
-       WHERE root = ?1 AND conversation = ?2 AND account != '' AND id < ?3 ORDER BY sequence LIMIT 1)))",
-                  {message.root(), message.conversation.id, message.id});
+       WHERE root = ?1 AND conversation = ?2 AND account != '' AND ordinal < ?3 ORDER BY sequence LIMIT 1)))",
+                  {message.root(), message.conversation.id, message.ordinal});
 }
 
 int History::agent_turns(const Message& message, int limit) const {
@@ -139,8 +150,8 @@ int History::agent_turns(const Message& message, int limit) const {
 
 std::vector<Time> History::sent_since(const Message& message, Time since) const {
   return db_.all<Time>(R"(SELECT at FROM messages NOT INDEXED
-                WHERE sequence > ? AND at >= ? AND conversation = ? AND sender = ? AND id < ? ORDER BY at)",
-                       {latest_sequence() - 2000, since, message.conversation.id, message.sender.id, message.id});
+                WHERE sequence > ? AND at >= ? AND conversation = ? AND sender = ? AND ordinal < ? ORDER BY at)",
+                       {latest_sequence() - 2000, since, message.conversation.id, message.sender.id, message.ordinal});
 }
 
 std::string History::starter(const Address& thread) const {

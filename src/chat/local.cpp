@@ -45,6 +45,7 @@ Message LocalChannel::compose(std::string_view channel, std::string thread, std:
   return {.account = account_,
           .conversation = {.id = upper(channel), .name = lower(channel)},
           .id = next_id(),
+          .ordinal = last_microsecond_,
           .thread = std::move(thread),
           .sent_at = clock_.now(),
           .sender = {.id = user},
@@ -57,8 +58,8 @@ Status LocalChannel::status() const { return {.state = Status::State::connected,
 
 std::vector<std::string> LocalChannel::split(std::string_view markdown) const { return {std::string(markdown)}; }
 
-Task<Result<std::string, Fault>> LocalChannel::deliver(Post post) {
-  co_return post.replaces.empty() ? next_id() : post.replaces;
+Task<Result<Posted, Fault>> LocalChannel::deliver(Post post) {
+  co_return Posted{post.to.conversation, post.replaces.empty() ? next_id() : post.replaces, last_microsecond_};
 }
 
 std::unique_ptr<Activity> LocalChannel::begin(Work work) { return std::make_unique<Shown>(*this, std::move(work)); }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/platform.hpp"
 
 namespace crewd::cli {
 namespace {
@@ -76,7 +77,9 @@ std::string explain_mistake(CLI::App& command, const CLI::ParseError& error) {
 
 std::expected<Parsed, Unparsed> parse(std::span<const Syntax> verbs, std::span<const std::string> words,
                                       const std::string& version) {
-  CLI::App program("Runs a crew of AI agents in Slack, from your openclaw.json. New here? Run `crewd start`.", "crewd");
+  CLI::App program(fmt::format("Runs a crew of AI agents in {}, from your openclaw.json. New here? Run `crewd start`.",
+                               config::any_platform()),
+                   "crewd");
   program.set_version_flag("--version", "crewd " + version, "Print the version and exit");
   program.require_subcommand(0, 1)->group("Commands");
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "crewd/app/platforms.hpp"
 #include "crewd/app/process.hpp"
 #include "crewd/base/async.hpp"
 #include "crewd/base/text.hpp"
@@ -49,6 +50,7 @@ Outcome run_words(const std::vector<std::string>& words, const std::string& vers
 
 int run(const std::vector<std::string>& words, const std::string& version) {
   app::use_one_heap();
+  app::register_platforms();
   Outcome outcome = run_words(words, version);
   if (outcome && std::ferror(stdout) != 0) outcome = fail("the output could not be written");
   if (outcome) return 0;

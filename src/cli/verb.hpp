@@ -1,14 +1,10 @@
-// A verb of the command line.
+// What every verb uses.
 #pragma once
-
-#include <functional>
-#include <string>
-#include <variant>
-#include <vector>
 
 #include "crewd/terminal/call.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/read_config.hpp"
+#include "crewd/terminal/verb.hpp"
 
 #include "parser.hpp"
 
@@ -24,20 +20,8 @@ using terminal::print_field;
 using terminal::print_json;
 using terminal::read_config;
 using terminal::Style;
-
-struct Verb {
-  using Plain = std::function<Outcome(const Call&)>;
-  using Waiting = Task<Outcome> (*)(const Call&);
-
-  std::string name;  ///< "pairing approve" comes after "pairing".
-  std::string summary;
-  std::vector<Option> options;
-  /// Left out for a word that only groups others.
-  std::variant<std::monostate, Plain, Waiting> run;
-  std::string alias;  ///< OpenClaw's other name for its last word.
-};
-
-using Verbs = std::vector<Verb>;
+using terminal::Verb;
+using terminal::Verbs;
 
 /// In the order of `crewd --help`.
 [[nodiscard]] Verbs all_verbs();

@@ -1,4 +1,8 @@
 // The one list of verbs. Each verb or group of verbs, unless it only lists, has a file of its own under verbs/.
+#include <algorithm>
+
+#include "crewd/platform/adapter.hpp"
+
 #include "listing.hpp"
 
 namespace crewd::cli {
@@ -23,7 +27,6 @@ void add_pairing_verbs(Verbs& verbs);
 void add_review_verbs(Verbs& verbs);
 void add_sessions_verbs(Verbs& verbs);
 void add_skills_verbs(Verbs& verbs);
-void add_slack_verbs(Verbs& verbs);
 void add_start_verbs(Verbs& verbs);
 void add_status_verbs(Verbs& verbs);
 void add_takeover_verbs(Verbs& verbs);
@@ -59,7 +62,9 @@ Verbs all_verbs() {
   add_config_verbs(verbs);
   add_channels_verbs(verbs);
   add_edit_verbs(verbs);
-  add_slack_verbs(verbs);
+  for (const config::Platform* each : config::platforms()) {
+    std::ranges::move(platform::adapter_of(each).verbs(), std::back_inserter(verbs));
+  }
   add_takeover_verbs(verbs);
   add_backup_verbs(verbs);
   add_completion_verbs(verbs);

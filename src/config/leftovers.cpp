@@ -6,18 +6,12 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
+#include "crewd/config/platform.hpp"
 
 namespace crewd::config {
 namespace {
 
 constexpr std::string_view unused_setting = "is an OpenClaw setting that crewd does not act on.";
-
-/// The keys of one section, separated by spaces; "*" is all of them. In `section`, "*" stands for a key that the user
-/// chooses or a position in a list. Accounts share the rows of channels.slack, and agents those of agents.defaults.
-struct Vocabulary {
-  std::string_view section;
-  std::string_view keys;
-};
 
 /// Bookkeeping, labels, keys that OpenClaw has dropped, and tuning that has no counterpart and no visible effect.
 constexpr auto without_effect = std::to_array<Vocabulary>({
@@ -29,11 +23,7 @@ constexpr auto without_effect = std::to_array<Vocabulary>({
     {"agents.defaults.subagents", "announceTimeoutMs archiveAfterMinutes"},
     {"agents.defaults.heartbeat", "ackMaxChars includeReasoning skipWhenBusy"},
     {"bindings.*", "comment"},
-    {"channels.slack", "name userTokenReadOnly webhookPath signingSecret enterpriseOrgInstall socketMode"},
-    {"channels.slack.actions", "channelInfo emojiList memberInfo permissions pins search"},
-    {"channels.slack.implicitMentions", "quotedBot"},
     {"channels.defaults.implicitMentions", "quotedBot"},
-    {"channels.slack.streaming", "nativeTransport"},
     {"commands", "useAccessGroups ownerDisplay ownerDisplaySecret"},
     {"cron", "maxConcurrentRuns retry store webhook"},
     {"gateway", "mode"},
@@ -79,12 +69,6 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
      "bluebubbles discord feishu googlechat imessage irc line matrix mattermost modelByChannel msteams nostr signal "
      "telegram twitch whatsapp zalo"},
     {"channels.defaults", "heartbeat heartbeatVisibility"},
-    {"channels.slack",
-     "capabilities commands configWrites defaultTo dms healthMonitor heartbeatVisibility joinIntro markdown "
-     "postAs presenceEvents reactionAllowlist reactionNotifications relay slashCommand userToken"},
-    {"channels.slack.channels.*", "presenceEvents"},
-    {"channels.slack.execApprovals", "agentFilter enabled sessionFilter target"},
-    {"channels.slack.streaming", "block chunkMode preview progress"},
     {"commands", "bash bashForegroundMs config debug mcp native nativeSkills plugins restart"},
     {"cron", "failureAlert runLog sessionRetention triggers webhookSsrfPolicy webhookToken"},
     {"gateway", "nodes push remote tailscale tools trustedProxies"},
@@ -141,7 +125,10 @@ Place shared_place(Place place) {
   return place;
 }
 
-std::vector<std::string> keys_listed(std::span<const Vocabulary> table, const Place& place) {
+std::vector<std::string> keys_listed(std::span<const Vocabulary> table,
+                                     std::span<const Vocabulary> PlatformFacts::* of_platform, const Place& place) {
+  if (place.size() >= 2 && place[0] == "channels" && find_platform(place[1]) != nullptr)
+    table = find_platform(place[1])->*of_platform;
   const auto fits = [](std::string_view wanted, std::string_view key) { return wanted == "*" || wanted == key; };
   std::vector<std::string> keys;
   for (const Vocabulary& row : table) {
@@ -155,8 +142,8 @@ void report_leftover(const Node& node, const Place& place, std::vector<std::stri
   const auto lists = [&](const std::vector<std::string>& keys) {
     return std::ranges::any_of(keys, [&](const std::string& key) { return key == "*" || key == node.key; });
   };
-  if (node.is_comment() || lists(keys_listed(without_effect, place))) return;
-  const std::vector<std::string> unused = keys_listed(not_acted_on, place);
+  if (node.is_comment() || lists(keys_listed(without_effect, &PlatformFacts::without_effect, place))) return;
+  const std::vector<std::string> unused = keys_listed(not_acted_on, &PlatformFacts::not_acted_on, place);
   if (lists(unused)) return report.warn(node.source(), std::string(unused_setting));
   known.insert(known.end(), unused.begin(), unused.end());
   report.warn(node.source(), std::string(unknown_setting) + did_you_mean(node.key, known));

@@ -1,7 +1,7 @@
 // One warning for each key that no reader looked up; nothing below such a key is mentioned.
 #pragma once
 
-#include "setting.hpp"
+#include "crewd/config/setting.hpp"
 
 namespace crewd::config {
 

@@ -1,4 +1,4 @@
-#include "report.hpp"
+#include "crewd/config/report.hpp"
 
 #include <algorithm>
 #include <tuple>

@@ -2,11 +2,11 @@
 // here, call it from load.cpp, and take its keys out of the table in leftovers.cpp.
 #pragma once
 
+#include "crewd/config/setting.hpp"
 #include "crewd/config/snapshot.hpp"
 
 #include "files/inputs.hpp"
 #include "secrets/secret_refs.hpp"
-#include "setting.hpp"
 
 namespace crewd::config {
 
@@ -27,7 +27,6 @@ void read_agents(const Sources& sources, Snapshot& snapshot);
 void read_roles(const Sources& sources, Snapshot& snapshot);
 void read_models(const Sources& sources, Snapshot& snapshot);
 void read_bindings(const Sources& sources, Snapshot& snapshot);
-void read_schedules(const Sources& sources, Snapshot& snapshot);
 void read_tool_policy(const Sources& sources, Snapshot& snapshot);
 void read_skills(const Sources& sources, Snapshot& snapshot);
 void read_context(const Sources& sources, Snapshot& snapshot);
@@ -44,13 +43,14 @@ void read_mcp(const Sources& sources, Snapshot& snapshot);
 /// Needs the gateway's token.
 void read_http(const Sources& sources, Snapshot& snapshot);
 
-/// Needs the agents and the accounts.
+// These need the agents and the accounts.
+void read_schedules(const Sources& sources, Snapshot& snapshot);
 void read_messaging(const Sources& sources, Snapshot& snapshot);
 
 /// Needs the roles.
 void read_autonomy(const Sources& sources, Snapshot& snapshot);
 
-/// Needs the roles, and comes after Slack's accounts and bindings.
+/// Needs the roles, and comes after the other accounts and bindings.
 void add_local_account(Snapshot& snapshot);
 
 [[nodiscard]] std::optional<DmScope> read_dm_scope(const Setting& setting);

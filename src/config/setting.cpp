@@ -1,4 +1,4 @@
-#include "setting.hpp"
+#include "crewd/config/setting.hpp"
 
 #include <algorithm>
 #include <array>

@@ -29,6 +29,11 @@ const Agent* Snapshot::find_agent(std::string_view id) const { return find_by_id
 
 const Account* Snapshot::find_account(std::string_view id) const { return find_by_id(accounts, id); }
 
+std::string Snapshot::default_account_on(const Platform& platform) const {
+  const auto found = default_accounts.find(&platform);
+  return found == default_accounts.end() ? "" : found->second;
+}
+
 Result<Model> Snapshot::find_model(const Agent& agent, std::string_view name) const {
   if (!catalog) return fail("No models are configured.");
   return catalog->choose(agent, name);

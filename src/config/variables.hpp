@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "crewd/config/node.hpp"
 #include "crewd/config/paths.hpp"
+#include "crewd/config/report.hpp"
 
 #include "files/inputs.hpp"
-#include "report.hpp"
-#include "syntax/node.hpp"
 
 namespace crewd::config {
 

@@ -1,6 +1,7 @@
 #include "crewd/crew/protocol.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "delegation/delegate_tool.hpp"
 #include "tasks/protocol_observer.hpp"
@@ -109,7 +110,7 @@ Result<> Protocol::cancel(store::Transaction& tx, std::int64_t id) {
   if (!task) return fail("There is no task {}. `crewd tasks` lists them.", id);
   if (!task->under_way()) return fail("That task is already {}.", name(task->state));
   constexpr std::string_view why = "A person cancelled it.";
-  if (task->parent != 0 || !task->session.starts_with("agent:")) {
+  if (task->parent != 0 || routing::SessionKey(task->session).agent().empty()) {
     parts_->delegations.cancel(tx, *task, why);
     parts_->reports.cancelled(tx, find_task(tx.db(), id).value());
     return {};

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 #include "crewd/forms/tasks.hpp"
 
 #include "lines.hpp"
@@ -101,7 +102,7 @@ std::optional<Card> read_anchor(std::string_view text) {
   Card card = read_packet(text);
   card.owner = trim(std::string_view(cells.front()).substr(at + arrow.size()));
   add_cells(card, std::span(cells).subspan(1));
-  const bool is_template = card.owner.starts_with('<') && !card.owner.starts_with("<@");
+  const bool is_template = card.owner.starts_with('<') && chat::after_mentions(card.owner) == card.owner;
   return is_template ? std::nullopt : std::optional(card);
 }
 

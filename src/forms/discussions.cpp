@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 #include "crewd/forms/tasks.hpp"
 
 #include "lines.hpp"
@@ -51,7 +52,7 @@ std::string_view first_paragraph(std::string_view section) {
   std::size_t length = 0;
   bool gap = false;
   for (const std::string_view line : split(section, '\n')) {
-    const bool addresses = trim(line).starts_with("<@") || trim(line).starts_with('@');
+    const bool addresses = chat::after_mentions(trim(line)) != trim(line) || trim(line).starts_with('@');
     if (addresses || (gap && !trim(line).empty() && !is_list_item(line))) break;
     gap = trim(line).empty();
     length += line.size() + 1;

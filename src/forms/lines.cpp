@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 
 namespace crewd::forms {
 namespace {
@@ -152,8 +153,10 @@ bool is_list_item(std::string_view line) { return after_bullet(trim(line)) || af
 
 std::string_view without_lead_in(std::string_view line) {
   for (;; line = trim(line)) {
-    const std::size_t close = line.starts_with("<@") ? line.find('>') : line.starts_with('[') ? line.find(']') : 0;
-    if (close > 0 && close < line.size() - 1) {
+    const std::size_t close = line.starts_with('[') ? line.find(']') : 0;
+    if (const std::string_view rest = chat::after_mentions(line); !rest.empty() && rest != line) {
+      line = rest;
+    } else if (close > 0 && close < line.size() - 1) {
       line.remove_prefix(close + 1);
     } else if (line.size() >= 4 && line.starts_with("\xF0\x9F")) {
       line.remove_prefix(4);

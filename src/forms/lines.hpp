@@ -11,7 +11,7 @@
 
 namespace crewd::forms {
 
-/// A code fence is a line of its own here, also where Slack has let it share one with text.
+/// A code fence is a line of its own here, also where a chat has let it share one with text.
 struct FormLine {
   enum class Kind { text, fence, opening_fence };
   std::string_view text;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 
 #include "lines.hpp"
 
@@ -98,7 +99,8 @@ FormBody read_body(FormLines all, std::span<const Label> labels, bool wrapped, b
 bool is_placeholder(std::string_view text) {
   const std::string bare = plain(text);
   if (bare == "..." || bare == "…" || bare.ends_with("A/P/S") || bare.starts_with("YYYY")) return true;
-  const bool angled = bare.starts_with('<') && bare.ends_with('>') && !bare.starts_with("<@") && !bare.contains("://");
+  const bool angled =
+      bare.starts_with('<') && bare.ends_with('>') && chat::after_mentions(bare) == bare && !bare.contains("://");
   return angled || (bare.starts_with('{') && bare.ends_with('}')) || equal_ignoring_case(bare, "[title]");
 }
 

@@ -1,5 +1,5 @@
 // The one reader of the crew's written forms, in English and Chinese: a header line, then labelled sections.
-// Headings, numbering, Markdown or Slack bold, code fences, full-width punctuation, letter case and CRLF make no
+// Headings, numbering, bold with one or two stars, code fences, full-width punctuation, letter case and CRLF make no
 // difference. Pure functions, in linear time.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Approved pairings, from credentials/slack[-<account>]-allowFrom.json and from openclaw.sqlite.
+// Approved pairings, from credentials/<platform>[-<account>]-allowFrom.json and from openclaw.sqlite.
 #include <set>
 
 #include <nlohmann/json.hpp>
@@ -13,15 +13,18 @@ namespace crewd::importer {
 namespace {
 
 /// Accounts and users.
-std::set<std::pair<std::string, std::string>> source_pairings(const config::Paths& paths, Destination& to) {
+std::set<std::pair<std::string, std::string>> source_pairings(const config::Platform& platform,
+                                                              const config::Paths& paths, Destination& to) {
   std::set<std::pair<std::string, std::string>> pairings;
   const auto take = [&](std::string_view account, std::string_view entry) {
-    const std::string user = upper(trim(entry.substr(entry.rfind(':') + 1)));
-    if (user.empty() || user.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != std::string::npos)
-      return to.report(fmt::format("pairing \"{}\"", entry), "skipped: it is not a Slack user's id.");
-    pairings.emplace(account.empty() ? "default" : lower(account), user);
+    const std::string user = platform.user(fmt::format("user:{}", trim(entry.substr(entry.rfind(':') + 1)))).id;
+    if (user.empty()) {
+      return to.report(fmt::format("pairing \"{}\"", entry),
+                       fmt::format("skipped: it is not a {} user's id.", platform.title));
+    }
+    pairings.emplace(platform.account_id(account.empty() ? "default" : account), user);
   };
-  constexpr std::string_view prefix = "slack-";
+  const std::string prefix = fmt::format("{}-", platform.name);
   constexpr std::string_view suffix = "-allowFrom.json";
   for (const fs::path& file : entries_of(paths.state / "credentials")) {
     const std::string name = file.filename();
@@ -33,14 +36,16 @@ std::set<std::pair<std::string, std::string>> source_pairings(const config::Path
   SourceStore(paths.state / "state" / "openclaw.sqlite", to)
       .each<std::string_view, std::string_view>(
           "channel_pairing_allow_entries",
-          "SELECT account_id, entry FROM channel_pairing_allow_entries WHERE channel_key = 'slack'", {}, take);
+          "SELECT account_id, entry FROM channel_pairing_allow_entries WHERE channel_key = ?", {platform.name}, take);
   return pairings;
 }
 
 }  // namespace
 
 Task<Tally> import_pairings(const config::Snapshot& config, Destination& to) {
-  const auto pairings = source_pairings(config.paths, to);
+  std::set<std::pair<std::string, std::string>> pairings;
+  for (const config::Platform* platform : config::platforms())
+    pairings.merge(source_pairings(*platform, config.paths, to));
   Tally tally;
   co_await to.commit([&](store::Transaction& tx) {
     tally = {};

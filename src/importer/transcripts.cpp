@@ -27,16 +27,16 @@ struct Window {
 /// Its place is completed by the next message that it gets.
 agent::Session session_named(std::string_view written, const std::string& owner, const Json& entry,
                              const config::Snapshot& config) {
-  const std::string key =
-      written.starts_with("agent:") ? lower(written) : lower(fmt::format("agent:{}:{}", owner, written));
-  const std::vector<std::string_view> parts = split(key, ':');
-  agent::Session session{.key = key, .agent = std::string(parts[1]), .conversation_kind = chat::Kind::direct};
-  if (parts.size() < 5 || parts[2] != "slack" || (parts[3] != "channel" && parts[3] != "group")) return session;
+  const auto key = routing::SessionKey::written(owner, written);
+  agent::Session session{.key = key, .agent = key.agent(), .conversation_kind = chat::Kind::direct};
+  const auto place = key.place();
+  if (!place) return session;
+  const config::Platform& platform = *key.platform();
   std::string account = text_at(member(member(entry, "delivery"), "context"), "accountId");
   if (account.empty()) account = text_at(entry, "lastAccountId");
-  session.address = {account.empty() ? config.default_account : lower(account), upper(parts[4]),
-                     parts.size() == 7 && parts[5] == "thread" ? std::string(parts[6]) : ""};
-  session.conversation_kind = parts[3] == "group" ? chat::Kind::group : chat::Kind::channel;
+  session.address = {account.empty() ? config.default_account_on(platform) : platform.account_id(account),
+                     place->conversation, place->thread};
+  session.conversation_kind = place->is_group ? chat::Kind::group : chat::Kind::channel;
   return session;
 }
 
@@ -45,7 +45,7 @@ class WindowWriter {
  public:
   WindowWriter(Destination& to, store::Transaction& tx, const Window& window) : to_(to), tx_(tx), window_(window) {
     // Appending to what has gone on here would show the model the same thread twice, out of order.
-    if (!open(window.session.key)) open(window.session.key + ":openclaw");
+    if (!open(window.session.key)) open(routing::SessionKey(window.session.key).set_aside().text());
   }
 
   void add(const Json& event, const std::string& id) {

@@ -119,6 +119,7 @@ chat::HistoryRow Admission::entry_of(const config::Account& account, const chat:
   const bool shown = ours != nullptr || routing::may_be_context(account, message);
   chat::HistoryRow entry{.conversation = message.conversation.id,
                          .id = message.id,
+                         .ordinal = message.ordinal,
                          .root = message.root(),
                          .at = message.sent_at,
                          .author = message.sender.is_bot() ? chat::Author::outside_bot : chat::Author::person,
@@ -195,6 +196,7 @@ Arrival Admission::arrival_of(const queue::OutboxRow& row, Time now) const {
   return {
       .message = {.conversation = known_conversation(db_, row.to.conversation),
                   .id = row.message.empty() ? row.key : row.message,
+                  .ordinal = INT64_MAX,  // It has only just been posted.
                   .thread = row.to.thread,
                   .sent_at = now,
                   .sender = speaker == bots_.end() ? chat::Sender{} : chat::Sender{speaker->user_id, speaker->bot_id},

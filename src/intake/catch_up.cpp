@@ -21,6 +21,8 @@ constexpr Duration time_to_add_mention = 1h;
 /// Bounds the time that one commit takes.
 constexpr std::size_t most_decided_together = 200;
 
+auto position_of(const auto& message) { return std::pair(message.ordinal, message.id); }
+
 Duration pause_after(const chat::Fault& fault, int attempt) {
   return fault.retry_after.value_or(backoff(attempt, 500ms, 1min));
 }
@@ -115,18 +117,21 @@ Task<bool> CatchUp::scan_conversation(chat::Channel& channel, const std::string&
     log::warn("[{}] cannot catch up on {}: {}", account, conversation.id, said.error().message);
     if (said.error().kind != chat::Fault::Kind::permanent) co_return false;
   }
-  std::map<std::string, Thread> by_root;
-  std::string answered_at_top;
-  for (chat::Message& message : std::move(said).value_or(std::vector<chat::Message>())) {
+  // Threads that began before the gap come first.
+  std::map<Position, Thread> by_root;
+  std::map<std::string, std::int64_t> new_roots;
+  Position answered_at_top;
+  for (const chat::Message& message : std::move(said).value_or(std::vector<chat::Message>())) {
     if (admission_.is_echo(message) || !is_news(message, gap.from)) continue;
     if (!message.edited_at && admission_.is_decided(message)) continue;
-    if (message.thread.empty() && is_foreign_answer(message)) answered_at_top = message.id;
-    by_root[message.root()][message.id] = message;
+    if (message.thread.empty()) new_roots[message.id] = message.ordinal;
+    if (message.thread.empty() && is_foreign_answer(message)) answered_at_top = position_of(message);
+    by_root[{new_roots[message.root()], message.root()}][position_of(message)] = message;
   }
   // Where replies are not threaded, the top level is one conversation, whose backlog must reach one turn too.
   Batch batch;
   for (auto& [root, messages] : by_root) {
-    const chat::Address thread{account, conversation.id, root};
+    const chat::Address thread{account, conversation.id, root.second};
     const bool is_new = messages.contains(root);
     if (!is_new && !history_.knows_thread(thread)) {
       if (auto earlier = co_await read_thread(thread, conversation)) messages.merge(*earlier);
@@ -144,14 +149,14 @@ bool CatchUp::is_up_to_date(const chat::Address& thread, const std::string& late
   // Enough for the root and one reply too many.
   const auto known = history_.between(thread, 0, history_.latest_sequence(), static_cast<int>(replies) + 2);
   std::int64_t dealt_with = 0;
-  std::string_view last;
+  Position last;
   for (const chat::HistoryRow& said : known) {
     const chat::Message reply{.account = thread.account, .conversation = {.id = thread.conversation}, .id = said.id};
     if (said.id == said.root || said.deleted || (said.account.empty() && !admission_.is_decided(reply))) continue;
     ++dealt_with;
-    last = std::max<std::string_view>(last, said.id);
+    last = std::max(last, position_of(said));
   }
-  return dealt_with == replies && last == latest;
+  return dealt_with == replies && last.second == latest;
 }
 
 bool CatchUp::hold(store::Transaction& tx, const chat::Message& message) {
@@ -193,7 +198,7 @@ CatchUp::Thread CatchUp::held(const chat::Address& thread) const {
        writer_.db().all<Json>("SELECT message FROM held WHERE account = ? AND conversation = ? AND root = ?",
                               {thread.account, thread.conversation, thread.thread})) {
     const auto message = decode<chat::Message>(stored);
-    messages[message.id] = message;
+    messages[position_of(message)] = message;
   }
   return messages;
 }
@@ -213,7 +218,7 @@ Task<> CatchUp::release(chat::Address thread) {
     const bool read_all = earlier && earlier->size() < thread_messages;
     Batch batch;
     co_await gather(batch, thread, std::move(earlier).value_or(Thread()), gap ? std::optional(gap->from) : std::nullopt,
-                    "");
+                    {});
     co_await accept(std::move(batch));
     if (gap && read_all) gaps_.mark_read(thread, gap->round);
   }
@@ -227,7 +232,7 @@ Task<std::optional<CatchUp::Thread>> CatchUp::read_thread(const chat::Address& t
     const auto said = co_await channel->thread(conversation, thread.thread, thread_messages);
     if (said) {
       Thread messages;
-      for (const chat::Message& message : *said) messages[message.id] = message;
+      for (const chat::Message& message : *said) messages[position_of(message)] = message;
       co_return messages;
     }
     if (said.error().kind == chat::Fault::Kind::permanent || attempt == thread_attempts) {
@@ -246,22 +251,22 @@ bool CatchUp::is_foreign_answer(const chat::Message& message) const {
 }
 
 Task<> CatchUp::gather(Batch& batch, chat::Address thread, Thread messages, std::optional<Time> from,
-                       std::string answered_at_top) {
+                       Position answered_at_top) {
   const Thread waiting = held(thread);
   messages.insert(waiting.begin(), waiting.end());
-  std::string answered_in_thread;
-  for (const auto& [id, message] : messages) {
-    if (is_foreign_answer(message)) answered_in_thread = id;
+  Position answered_in_thread;
+  for (const auto& [position, message] : messages) {
+    if (is_foreign_answer(message)) answered_in_thread = position;
   }
   const std::size_t arrivals_before = batch.arrivals.size();
-  for (auto& [id, message] : messages) {
+  for (auto& [position, message] : messages) {
     if (admission_.is_echo(message)) continue;
-    if (waiting.contains(id) || (from && is_news(message, *from))) {
+    if (waiting.contains(position) || (from && is_news(message, *from))) {
       Arrival& arrival = batch.arrivals.emplace_back(co_await admission_.identify(std::move(message)));
       arrival.backlog = from.has_value();
-      arrival.from_history = !waiting.contains(id);
-      arrival.answered_in_thread = id < answered_in_thread;
-      arrival.answered_at_top = id < answered_at_top;
+      arrival.from_history = !waiting.contains(position);
+      arrival.answered_in_thread = position < answered_in_thread;
+      arrival.answered_at_top = position < answered_at_top;
     } else if (batch.arrivals.size() == arrivals_before) {
       // What is later than a held message is still on its way over the socket.
       batch.context.push_back(std::move(message));

@@ -28,7 +28,9 @@ class CatchUp {
 
  private:
   /// One thread's messages, by id.
-  using Thread = std::map<std::string, chat::Message>;
+  /// A message's ordinal and id.
+  using Position = std::pair<std::int64_t, std::string>;
+  using Thread = std::map<Position, chat::Message>;
   /// What is decided in one commit, so that no turn starts on a part of it.
   struct Batch {
     std::vector<chat::Message> context;
@@ -46,7 +48,7 @@ class CatchUp {
   Task<std::optional<Thread>> read_thread(const chat::Address& thread, const chat::Conversation& conversation);
   /// Adds the held messages and the news as arrivals, and earlier messages as context.
   Task<> gather(Batch& batch, chat::Address thread, Thread messages, std::optional<Time> from,
-                std::string answered_at_top);
+                Position answered_at_top);
   Task<> accept(Batch batch);
   [[nodiscard]] Thread held(const chat::Address& thread) const;
   [[nodiscard]] std::optional<chat::Message> held_copy(const chat::Message& message) const;

@@ -35,9 +35,9 @@ void Admission::explain_refusal(store::Transaction& tx, const Case& at_hand) {
     case Reason::needs_pairing:
       if (const auto code = request_pairing(tx, message.account, message.sender.id); !code.empty()) {
         tell(message.id, {message.account, message.conversation.id, message.thread},
-             fmt::format("I don't know you yet. Ask whoever runs me to run `crewd pairing approve slack {}` within "
+             fmt::format("I don't know you yet. Ask whoever runs me to run `crewd pairing approve {} {}` within "
                          "the hour, then send your message again.",
-                         code));
+                         config::platform_of(message.account).name, code));
       }
       break;
     case Reason::command_not_allowed:

@@ -54,7 +54,7 @@ void add_pairing(store::Transaction& tx, std::string_view account, std::string_v
 }
 
 bool revoke_pairing(store::Transaction& tx, std::string_view user) {
-  return tx.run("DELETE FROM pairings WHERE user = ?", {upper(user)}) > 0;
+  return tx.run("DELETE FROM pairings WHERE user = ?", {user}) > 0;
 }
 
 }  // namespace crewd::intake

@@ -50,7 +50,8 @@ store::Schema schema() {
       account TEXT NOT NULL, conversation TEXT NOT NULL, root TEXT NOT NULL, id TEXT NOT NULL, message TEXT NOT NULL,
       PRIMARY KEY (account, conversation, root, id)) WITHOUT ROWID;
   )",
-           "CREATE TABLE zones (person TEXT PRIMARY KEY, zone TEXT NOT NULL) WITHOUT ROWID;"}};
+           "CREATE TABLE zones (person TEXT PRIMARY KEY, zone TEXT NOT NULL) WITHOUT ROWID;",
+           "UPDATE held SET message = json_set(message, '$.ordinal', CAST(replace(id, '.', '') AS INTEGER));"}};
 }
 
 bool Recorded::woke() const {

@@ -4,6 +4,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/forms/tasks.hpp"
 #include "crewd/queue/renames.hpp"
+#include "crewd/routing/session_key.hpp"
 
 namespace crewd::knowledge {
 namespace {
@@ -35,7 +36,8 @@ queue::Wake distilling_wake(const config::Snapshot& config, const std::string& o
                             const crew::Closeout& closeout) {
   queue::Wake wake = waiting.thread.thread.empty()
                          ? queue::Wake{.agent = officer,
-                                       .session = fmt::format("agent:{}:closeout:{}", officer, closeout.id),
+                                       .session = routing::SessionKey::for_use(
+                                           officer, routing::SessionKey::Use::closeout, std::to_string(closeout.id)),
                                        .reply_to = waiting.thread}
                          : agent::wake_in(config, officer, waiting.thread);
   wake.key = copy_key(closeout.id);

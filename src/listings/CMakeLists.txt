@@ -1,1 +1,1 @@
-crewd_module(listings USES board decisions knowledge slack)
+crewd_module(listings USES board decisions knowledge)

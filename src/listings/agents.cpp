@@ -8,12 +8,12 @@
 namespace crewd::listings {
 namespace {
 
-/// "slack, account default: C0123456789", for each binding that leads to the agent.
+/// "<platform>, account default: <channel>", for each binding that leads to the agent.
 std::vector<std::string> bindings_of(const config::Snapshot& config, const config::Agent& agent) {
   std::vector<std::string> described;
   for (const config::Binding& binding : config.bindings) {
     if (binding.agent != agent.id || binding.account == config::local_account) continue;
-    described.push_back(fmt::format("{}, account {}: {}", binding.platform, binding.account,
+    described.push_back(fmt::format("{}, account {}: {}", binding.platform->name, binding.account,
                                     binding.peer.empty() ? "*" : binding.peer));
   }
   return described;

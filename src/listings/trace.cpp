@@ -5,20 +5,20 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 #include "crewd/intake/command_syntax.hpp"
-#include "crewd/slack/link.hpp"
 
 namespace crewd::listings {
 namespace {
 
-/// What each chat account would decide now. `message.account` and `message.mentions` are filled in.
-std::vector<Trace> trace_imagined(store::Database& db, const config::Snapshot& config, chat::Message message) {
+/// What each of the platform's accounts would decide now. `message.account` and `message.mentions` are filled in.
+std::vector<Trace> trace_imagined(store::Database& db, const config::Snapshot& config, const config::Platform& platform,
+                                  chat::Message message) {
   const std::vector<routing::Bot> bots = intake::known_bots(db);
-  message.mentions = chat::mentions_in(upper(message.text));
+  for (const std::string& user : chat::mentions_in(message.text)) message.mentions.push_back(platform.id(user));
   const auto command =
       config.commands.enabled ? intake::spelt_as_command(chat::after_mentions(message.text)) : std::nullopt;
   std::vector<Trace> traces;
   for (const config::Account& account : config.accounts) {
-    if (account.id == config::local_account) continue;
+    if (account.platform != &platform) continue;
     message.account = account.id;
     routing::Facts facts = intake::gather_facts(db, config, message, bots);
     const auto as_text = routing::decide(config, message, facts);
@@ -42,22 +42,23 @@ std::vector<Trace> trace_imagined(store::Database& db, const config::Snapshot& c
 
 Result<std::vector<Trace>> trace_described(store::Database& db, const config::Snapshot& config,
                                            const Arguments& given) {
-  const std::string channel = upper(trim(given.text("--channel")));
-  const bool is_id = channel.find_first_of("CDG") == 0 && channel.find_first_of("0123456789") != std::string::npos;
-  if (!is_id) {
-    return fail("--channel takes an id such as C0123456789, which ends the channel's link.");
+  for (const config::Platform* platform : config::platforms()) {
+    const config::Reference channel = platform->channel(given.text("--channel"));
+    if (channel.id.empty()) continue;
+    const bool direct = channel.kind == config::Reference::Kind::direct;
+    return trace_imagined(db, config, *platform,
+                          {.conversation = {.id = channel.id,
+                                            .name = lower(replace_all(given.text("--name"), "#", "")),
+                                            .kind = direct ? chat::Kind::direct : chat::Kind::channel},
+                           .id = std::string(platform->example_message),
+                           .ordinal = INT64_MAX,
+                           .thread = given.text("--thread"),
+                           .sent_at = system_clock().now(),
+                           .sender = {.id = platform->id(trim(given.text("--user")))},
+                           .text = given.text("--text")});
   }
-  const Time now = system_clock().now();
-  const auto millis = now.time_since_epoch().count();
-  return trace_imagined(db, config,
-                        {.conversation = {.id = channel,
-                                          .name = lower(replace_all(given.text("--name"), "#", "")),
-                                          .kind = channel.starts_with('D') ? chat::Kind::direct : chat::Kind::channel},
-                         .id = fmt::format("{}.{:03}999", millis / 1000, millis % 1000),
-                         .thread = given.text("--thread"),
-                         .sent_at = now,
-                         .sender = {.id = upper(trim(given.text("--user")))},
-                         .text = given.text("--text")});
+  return fail("--channel takes an id such as {}, which ends the channel's link.",
+              config::any_platform(&config::PlatformFacts::example_channel));
 }
 
 }  // namespace
@@ -117,11 +118,11 @@ Json as_json(std::span<const Trace> traces) {
 }
 
 std::vector<Option> trace_options() {
-  return {{"message", "A Slack message's link or ts", Takes::text},
+  return {{"message", "A message's link or id", Takes::text},
           {"--channel", "For a message not yet sent: the channel's id", Takes::text},
           {"--user", "Its sender's id", Takes::text},
-          {"--text", "Its text, with a mention as <@U0123456789>", Takes::text},
-          {"--thread", "The ts of its thread's root", Takes::text},
+          {"--text", "Its text, with a mention as <@ID>", Takes::text},
+          {"--thread", "The id of its thread's root", Takes::text},
           {"--name", "The channel's name, where the config lists it by name", Takes::text}};
 }
 
@@ -131,21 +132,23 @@ bool describes_message(const Arguments& given) {
 
 Result<std::vector<Trace>> trace_message(store::Database& db, const config::Snapshot* config, const Arguments& given) {
   if (given.has("message") == describes_message(given)) {
-    return fail("give either a message's link or ts, or all of --channel, --user and --text.");
+    return fail("give either a message's link or id, or all of --channel, --user and --text.");
   }
   if (describes_message(given)) return trace_described(db, *config, given);
-  const auto link = slack::parse_link(given.text("message"));
+  const auto link = config::read_message_link(given.text("message"));
   if (!link) return std::unexpected(link.error());
-  return trace_recorded(db, link->channel, link->ts);
+  return trace_recorded(db, link->conversation, link->message);
 }
 
 std::string why_no_trace(const config::Limits& limits, const Arguments& given) {
-  if (describes_message(given)) return "the configuration has no Slack account, so nobody would hear it.";
+  if (describes_message(given)) {
+    return fmt::format("the configuration has no {} account, so nobody would hear it.", config::any_platform());
+  }
   return fmt::format(
       "there is no record of message {}. Records are kept for {}. If it is more recent, it has not reached the "
       "gateway: the bot is not in that channel, its app is not subscribed to those messages, or its account is not "
       "connected (see `crewd status`).",
-      slack::parse_link(given.text("message")).value().ts, describe(limits.keep_decisions));
+      config::read_message_link(given.text("message")).value().message, describe(limits.keep_decisions));
 }
 
 }  // namespace crewd::listings

@@ -61,7 +61,7 @@ bool may_decide(const config::Snapshot& config, std::string_view card_account, c
   const config::Account* ours = config.find_account(card_account);
   const config::Account* theirs = config.find_account(heard_on);
   if (!ours || ours->id == config::local_account) return message.from_owner;
-  if (!ours->owners.empty()) return contains_ignoring_case(ours->owners, message.sender);
+  if (!ours->owners.empty()) return config::has_id(ours->owners, message.sender);
   return message.from_owner && theirs && theirs->owners.empty();
 }
 

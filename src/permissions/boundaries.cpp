@@ -5,7 +5,7 @@
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/permissions/grants.hpp"
 #include "crewd/permissions/scratch.hpp"
-#include "crewd/routing/routing.hpp"
+#include "crewd/routing/session_key.hpp"
 
 namespace crewd::permissions {
 namespace {
@@ -45,7 +45,7 @@ void hide_what_is_private(Boundary& boundary, const config::Snapshot& config) {
 
 config::WorkspaceAccess workspace_access(const agent::Turn& turn) {
   const config::Autonomy& autonomy = autonomy_of(turn);
-  const bool exempt = autonomy.main_keeps_workspace && turn.session.key == routing::main_session(turn.session.agent);
+  const bool exempt = autonomy.main_keeps_workspace && routing::SessionKey(turn.session.key).is_main();
   return exempt ? config::WorkspaceAccess::read_write : autonomy.workspace;
 }
 

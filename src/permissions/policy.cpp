@@ -9,6 +9,7 @@
 #include "crewd/config/tool_policy.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/routing/routing.hpp"
+#include "crewd/routing/session_key.hpp"
 #include "crewd/work/work.hpp"
 
 namespace crewd::permissions {
@@ -57,7 +58,7 @@ bool model_allows(const config::KeyedToolRules& by_model, const agent::Turn& tur
 bool sender_allows(const config::KeyedToolRules& by_sender, const std::string& id, const std::string& name,
                    std::string_view tool) {
   if (by_sender.empty()) return true;
-  if (const auto own = entry_allows(by_sender, "id:" + id, tool)) return *own;
+  if (const auto own = by_sender.find("id:" + id); own != by_sender.end()) return rules_allow(own->second, tool);
   // People choose their own names, so an entry for a name cannot lift the limits on everyone.
   return entry_allows(by_sender, "name:" + name, tool).value_or(true) &&
          entry_allows(by_sender, "*", tool).value_or(true);
@@ -72,7 +73,7 @@ bool senders_allow(const config::KeyedToolRules& by_sender, const agent::Turn& t
 /// A channel in which nothing has been heard has no name yet. An owner's DM may be known by the owner's id alone.
 bool may_be_listed_by_name(const config::Account& account, const chat::Conversation& conversation) {
   return conversation.kind == chat::Kind::channel && conversation.name.empty() &&
-         !account.channels_by_id.contains(conversation.id) && !contains_ignoring_case(account.owners, conversation.id);
+         !account.channels_by_id.contains(conversation.id) && !config::has_id(account.owners, conversation.id);
 }
 
 /// Work can outlive its account's name. It is then held to the rules that every account sets for its channel.
@@ -125,7 +126,7 @@ bool request_allows(store::Database& db, const work::Work& request, const agent:
 }
 
 bool session_allows(const config::AgentTools& tools, const agent::Session& session, std::string_view tool) {
-  const bool is_main = session.key == routing::main_session(session.agent);
+  const bool is_main = routing::SessionKey(session.key).is_main();
   if (!rules_allow(is_main ? tools.in_main_session : tools.in_other_sessions, tool)) return false;
   return !session.is_subagent() ||
          (std::ranges::count(never_for_subagents, tool) == 0 && rules_allow(tools.in_subagents, tool));

@@ -103,16 +103,19 @@ Task<> Courier::deliver(OutboxRow row) {
     if (row.parts.empty()) row.parts.emplace_back();
     if (row.parts.size() > 1) co_await writer_.commit([&](auto& tx) { outbox_.save_progress(tx, row); });
   }
+  // After a restart between parts, the first of those that remain stands for the message.
+  std::optional<chat::Posted> first;
   for (bool uncertain = row.id <= uncertain_up_to_; row.error.empty(); uncertain = false) {
     auto post = co_await post_for(row, row.parts_sent);
     if (post) post->uncertain = uncertain;
     const std::string changed = post ? post->replaces : "";
-    const Result<std::string> sent = post ? co_await send(row, std::move(*post)) : std::unexpected(post.error());
+    const Result<chat::Posted> sent = post ? co_await send(row, std::move(*post)) : std::unexpected(post.error());
     if (!sent) {
       row.error = sent.error().message;
       break;
     }
-    if (row.parts_sent == 0) row.message = sent->empty() ? changed : *sent;
+    if (!first) first = *sent;
+    if (row.parts_sent == 0) row.message = sent->id.empty() ? changed : sent->id;
     if (++row.parts_sent == row.parts.size()) break;
     co_await writer_.commit([&](auto& tx) { outbox_.save_progress(tx, row); });
   }
@@ -121,7 +124,7 @@ Task<> Courier::deliver(OutboxRow row) {
     log::error("[{}] a message to {} cannot be delivered: {}", row.to.account, row.to.conversation, row.error);
   }
   co_await writer_.commit([&](store::Transaction& tx) {
-    record(tx, row);
+    record(tx, row, first.value_or(chat::Posted{row.to.conversation}));
     outbox_.settle(tx, row);
   });
 }
@@ -164,7 +167,7 @@ Task<Result<chat::Post>> Courier::post_for(const OutboxRow& row, std::size_t par
   co_return post;
 }
 
-Task<Result<std::string>> Courier::send(OutboxRow& row, chat::Post post) {
+Task<Result<chat::Posted>> Courier::send(OutboxRow& row, chat::Post post) {
   const Duration deadline = clock_.awake() + patience;
   for (int attempt = 0;; ++attempt) {
     const auto channel = co_await channel_for(row);
@@ -186,23 +189,23 @@ Task<Result<std::string>> Courier::send(OutboxRow& row, chat::Post post) {
   }
 }
 
-void Courier::record(store::Transaction& tx, const OutboxRow& row) {
+void Courier::record(store::Transaction& tx, const OutboxRow& row, const chat::Posted& posted) {
   if (row.message.empty()) return;
   const auto channel = channels_.find(row.to.account);
   const std::string attached = row.file.empty() ? "" : fmt::format("\n[file: {}]", (row.file_root / row.file).string());
-  const chat::HistoryRow entry{
-      .conversation = channel ? channel->conversation_of(row.to.conversation) : row.to.conversation,
-      .id = row.message,
-      .root = row.to.thread.empty() ? row.message : row.to.thread,
-      .at = tx.now(),
-      .author = row.notice ? chat::Author::daemon : chat::Author::agent,
-      .sender = channel ? channel->identity().user_id : "",
-      .text = row.text + attached,
-      .buttons = row.buttons,
-      .account = row.to.account,
-      .agent = row.agent,
-      .session = row.session,
-      .hidden = row.notice};
+  const chat::HistoryRow entry{.conversation = posted.conversation,
+                               .id = row.message,
+                               .ordinal = posted.ordinal,
+                               .root = row.to.thread.empty() ? row.message : row.to.thread,
+                               .at = tx.now(),
+                               .author = row.notice ? chat::Author::daemon : chat::Author::agent,
+                               .sender = channel ? channel->identity().user_id : "",
+                               .text = row.text + attached,
+                               .buttons = row.buttons,
+                               .account = row.to.account,
+                               .agent = row.agent,
+                               .session = row.session,
+                               .hidden = row.notice};
   if (!row.replaces.empty() && history_.find(entry.conversation, entry.id)) {
     history_.revise(tx, entry);
   } else if (!entry.text.empty()) {

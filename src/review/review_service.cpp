@@ -6,6 +6,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/forms/reviews.hpp"
 #include "crewd/queue/owners.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "review_records.hpp"
 #include "undo.hpp"
@@ -135,7 +136,8 @@ void ReviewService::wake_reviewer(store::Transaction& tx, const queue::OutboxRow
   auto review = find_review(tx.db(), to_integer(request.key.substr(request_prefix.size())).value_or(0));
   if (!review || review->verdict != Verdict::pending) return;
   queue::Wake wake{.agent = review->reviewer,
-                   .session = fmt::format("agent:{}:review:{}", review->reviewer, review->id)};
+                   .session = routing::SessionKey::for_use(review->reviewer, routing::SessionKey::Use::review,
+                                                           std::to_string(review->id))};
   if (!request.message.empty()) {
     wake = agent::wake_in(*config_.get(), review->reviewer,
                           {request.to.account, request.to.conversation, request.message});

@@ -12,8 +12,8 @@ namespace {
 
 bool called_by_pattern(const config::Snapshot& config, const config::Account& account, const chat::Message& message) {
   const std::string& where = message.conversation.id;
-  if (contains_ignoring_case(account.patterns_not_in, where) ||
-      !(account.patterns_everywhere || contains_ignoring_case(account.patterns_in, where))) {
+  if (config::has_id(account.patterns_not_in, where) ||
+      !(account.patterns_everywhere || config::has_id(account.patterns_in, where))) {
     return false;
   }
   const config::Agent* agent = config.find_agent(route(config, account, message, false).agent);
@@ -44,7 +44,7 @@ Decision take_turns(const config::Snapshot& config, const config::Account& accou
   if (message.conversation.kind == chat::Kind::direct) return {Reason::direct_message, account.dm_policy.source};
   const bool ours = sent_by(message, facts.bots) != nullptr;
   const auto called = addressees(config, message, facts.bots);
-  if (contains_ignoring_case(called, account.id)) return {Reason::mentioned};
+  if (config::has_id(called, account.id)) return {Reason::mentioned};
   if (!called.empty()) return {Reason::another_bot_mentioned};
   if (!ours && any_patterns(config) && called_by_pattern(config, account, message)) return {Reason::mentioned};
 

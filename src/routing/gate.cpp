@@ -62,13 +62,13 @@ const config::ChannelRules& rules_for(const config::Account& account, const chat
 }
 
 bool includes(const config::People& people, const chat::Sender& sender) {
-  return contains_ignoring_case(people.ids, "*") || contains_ignoring_case(people.ids, sender.id) ||
-         (sender.is_bot() && contains_ignoring_case(people.ids, sender.bot_id)) ||
+  return config::has_id(people.ids, "*") || config::has_id(people.ids, sender.id) ||
+         (sender.is_bot() && config::has_id(people.ids, sender.bot_id)) ||
          (!sender.is_bot() && !sender.name.empty() && contains_ignoring_case(people.names, sender.name));
 }
 
 bool is_owner(const config::Account& account, const chat::Sender& sender, bool is_admin) {
-  return !sender.is_bot() && (account.owners.empty() ? is_admin : contains_ignoring_case(account.owners, sender.id));
+  return !sender.is_bot() && (account.owners.empty() ? is_admin : config::has_id(account.owners, sender.id));
 }
 
 bool may_be_context(const config::Account& account, const chat::Message& message) {
@@ -85,7 +85,7 @@ std::optional<Decision> refuse_conversation(const config::Account& account, cons
     return Decision{Reason::dm_disabled, account.dm_policy.source};
   }
   const auto& only = account.group_dm_ids;
-  if (account.group_dms.value && (only.empty() || contains_ignoring_case(only, conversation.id))) return std::nullopt;
+  if (account.group_dms.value && (only.empty() || config::has_id(only, conversation.id))) return std::nullopt;
   return Decision{Reason::channel_not_allowed, account.group_dms.source};
 }
 
@@ -104,7 +104,7 @@ std::optional<Decision> refuse_sender(const config::Account& account, const chat
 std::optional<Decision> refuse_command(const config::Snapshot& config, const config::Account& account,
                                        const chat::Message& message, const Facts& facts) {
   if (account.id == config::local_account) return std::nullopt;
-  if (const auto& only = config.commands.allow_from) {
+  if (const auto& only = config.commands.allow_from.for_account(account.id)) {
     if (includes(only->value, message.sender)) return std::nullopt;
     return Decision{Reason::command_not_allowed, only->source};
   }

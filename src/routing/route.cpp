@@ -1,6 +1,6 @@
 #include "route.hpp"
 
-#include "crewd/base/text.hpp"
+#include "crewd/routing/session_key.hpp"
 
 namespace crewd::routing {
 namespace {
@@ -19,22 +19,6 @@ Tier tier_of(const config::Binding& binding, const config::Account& account, cha
   if (!binding.peer.empty()) return binding.peer == "*" ? Tier::any_peer : Tier::peer;
   if (!binding.team.empty()) return Tier::team;
   return binding.account == "*" ? Tier::any_account : Tier::account;
-}
-
-std::string in_thread(std::string session, std::string_view thread) {
-  return thread.empty() ? session : session.append(":thread:").append(thread);
-}
-
-std::string direct_session(const config::Sessions& settings, config::DmScope scope, std::string_view agent,
-                           const config::Account& account, const chat::Sender& sender, bool from_owner) {
-  const auto link = settings.identity_links.find(lower(account.platform + ":" + sender.id));
-  const std::string& peer = link == settings.identity_links.end() ? sender.id : link->second;
-  if (scope == config::DmScope::main || (scope == config::DmScope::unset && from_owner)) return main_session(agent);
-  if (scope == config::DmScope::per_peer) return lower(fmt::format("agent:{}:direct:{}", agent, peer));
-  if (scope == config::DmScope::per_account_channel_peer) {
-    return lower(fmt::format("agent:{}:{}:{}:direct:{}", agent, account.platform, account.id, peer));
-  }
-  return lower(fmt::format("agent:{}:{}:direct:{}", agent, account.platform, peer));
 }
 
 config::ReplyTo reply_mode(const config::Account& account, const chat::Conversation& conversation) {
@@ -57,21 +41,6 @@ const config::Binding* find_binding(const config::Snapshot& config, const config
   return best;
 }
 
-std::string main_session(std::string_view agent) { return lower(fmt::format("agent:{}:main", agent)); }
-
-std::string conversation_session(std::string_view agent, std::string_view platform,
-                                 const chat::Conversation& conversation, std::string_view thread) {
-  const char* kind = conversation.kind == chat::Kind::group ? "group" : "channel";
-  return in_thread(lower(fmt::format("agent:{}:{}:{}:{}", agent, platform, kind, conversation.id)), thread);
-}
-
-std::string channel_session(const config::Snapshot& config, std::string_view agent, std::string_view platform,
-                            const chat::Address& place) {
-  return config.sessions.groups_share_main
-             ? in_thread(main_session(agent), place.thread)
-             : conversation_session(agent, platform, {.id = place.conversation}, place.thread);
-}
-
 Route route(const config::Snapshot& config, const config::Account& account, const chat::Message& message,
             bool from_owner) {
   const chat::Conversation& conversation = message.conversation;
@@ -86,15 +55,15 @@ Route route(const config::Snapshot& config, const config::Account& account, cons
               .binding = binding != nullptr ? binding->source : config::Source{},
               .at_home = direct ? from_owner : binding != nullptr && binding->peer == peer};
   if (direct) {
-    const auto scope =
-        binding != nullptr ? binding->dm_scope.value_or(config.sessions.dm_scope) : config.sessions.dm_scope;
+    auto scope = binding != nullptr ? binding->dm_scope.value_or(config.sessions.dm_scope) : config.sessions.dm_scope;
+    if (scope == config::DmScope::unset) scope = from_owner ? config::DmScope::main : config::DmScope::per_channel_peer;
     // A DM is one running conversation even where each answer goes under its question.
     found.session =
-        in_thread(direct_session(config.sessions, scope, found.agent, account, message.sender, from_owner), thread);
-  } else if (config.sessions.groups_share_main) {
-    found.session = in_thread(main_session(found.agent), message.thread);
+        SessionKey::direct(config.sessions, scope, found.agent, account, message.sender.id).in_thread(thread);
   } else {
-    found.session = conversation_session(found.agent, account.platform, conversation, found.reply_to.thread);
+    const std::string& own = config.sessions.groups_share_main ? message.thread : found.reply_to.thread;
+    found.session = SessionKey::at(config.sessions, found.agent, *account.platform,
+                                   {conversation.id, own, conversation.kind == chat::Kind::group});
   }
   return found;
 }

@@ -27,33 +27,26 @@ bool is_crews_channel(const config::Snapshot& config, const chat::Address& where
 }  // namespace
 
 Result<chat::Address> destination_of(const config::Snapshot& config, std::string_view agent, std::string_view target,
-                                     std::string_view account_id) {
-  const auto own = agent::channel_of(config, agent, {});
-  const std::string through = !account_id.empty() ? lower(account_id) : own ? own->account : config.default_account;
+                                     const config::Platform* platform, std::string_view account_id) {
+  const std::string usual = platform != nullptr ? config.default_account_on(*platform) : "";
+  const auto own = agent::channel_of(config, agent, {.account = usual});
+  std::string through = own ? own->account : usual.empty() ? config.default_account : usual;
+  if (!account_id.empty()) through = platform != nullptr ? platform->account_id(account_id) : lower(account_id);
   const config::Account* account = config.find_account(through);
   if (account == nullptr || !account->unusable.empty()) return fail(R"(No account "{}" is running.)", through);
 
-  std::string_view bare = trim(target.substr(target.rfind(':') + 1));
-  if (bare.starts_with('#')) bare.remove_prefix(1);
-  const std::string id = upper(bare);
-  if (contains_ignoring_case(account->owners, id)) return chat::Address{account->id, id, ""};
-  for (const auto& where : {std::optional(chat::Address{account->id, id, ""}), desk_called(config, bare, *account)}) {
-    if (!where) continue;
+  const std::string person = account->platform->user(target).id;
+  if (config::has_id(account->owners, person)) return chat::Address{account->id, person, ""};
+  const config::Reference channel = account->platform->channel(target);
+  const std::string_view name = channel.name.empty() ? channel.id : channel.name;
+  for (const auto& where :
+       {std::optional(chat::Address{account->id, channel.id, ""}), desk_called(config, name, *account)}) {
+    if (!where || where->conversation.empty()) continue;
     chat::Address seat = account_id.empty() ? agent::seat_of(config, agent, *where) : *where;
     if (is_crews_channel(config, seat)) return seat;
   }
   return fail(R"("{}" is neither a channel in the crew's config nor an owner. Use "channel:<id>" or "user:<id>".)",
               target);
-}
-
-Result<std::string> session_called(std::string_view agent, std::string_view name) {
-  constexpr std::size_t longest_session_name = 500;
-  if (name.size() > longest_session_name) return fail("The session's name is over {} bytes.", longest_session_name);
-  const std::string own = fmt::format("agent:{}:", agent);
-  std::string key = lower(trim(name));
-  if (key.starts_with(own)) return key;
-  if (key.empty() || key.starts_with("agent:")) return fail(R"("{}" is not a session of {}.)", name, agent);
-  return own + key;
 }
 
 }  // namespace crewd::schedules

@@ -10,7 +10,7 @@
 #include "crewd/forms/markdown.hpp"
 #include "crewd/intake/zones.hpp"
 #include "crewd/review/role_links.hpp"
-#include "crewd/schedules/destination.hpp"
+#include "crewd/routing/session_key.hpp"
 #include "crewd/schedules/schedule.hpp"
 
 namespace crewd::schedules {
@@ -56,16 +56,18 @@ chat::Address heartbeat_place(const config::Snapshot& config, store::Database& d
   if (beat.target == none) return chat::Address{};
   if (beat.target == last) return last_place(db, beat);
 
-  chat::Address desk = agent::channel_of(config, beat.agent, {.account = beat.account}).value_or(chat::Address{});
-  const config::Account* account = config.find_account(beat.account.empty() ? config.default_account : beat.account);
+  const std::string through = beat.account.empty() ? config.default_account_on(*beat.platform) : beat.account;
+  const auto own = agent::channel_of(config, beat.agent, {.account = through});
+  chat::Address desk =
+      (own || !beat.account.empty() ? own : agent::channel_of(config, beat.agent, {})).value_or(chat::Address{});
+  const config::Account* account = config.find_account(through);
   if (account == nullptr || !account->unusable.empty()) return desk;
   const bool to_owner = beat.target == owner && !account->owners.empty();
-  const std::string& to = to_owner ? account->owners.front() : beat.to;
+  const std::string& to = to_owner ? account->owners.front() : beat.to.id;
   if (to.empty()) return desk;
-  // Slack's channels have ids that start with C or G; the rest are people and their direct messages.
-  if (to.find_first_of("CG") != 0) {
+  if (to_owner || beat.to.kind != config::Reference::Kind::channel) {
     if (!beat.allow_direct) return chat::Address{};
-    const bool has_own_app = beat.account.empty() && desk.account != config::local_account && !desk.account.empty();
+    const bool has_own_app = beat.account.empty() && own;
     return chat::Address{has_own_app ? desk.account : account->id, to, ""};
   }
   const chat::Address named{account->id, to, ""};
@@ -90,12 +92,12 @@ Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Databa
   }
   auto text = heartbeat_text(db, *config.find_agent(agent_id), *beat);
   if (!text) return std::unexpected(text.error());
-  auto session = session_called(agent_id, beat->isolated          ? "heartbeat"
-                                          : beat->session.empty() ? "main"
-                                                                  : beat->session);
+  auto session = routing::SessionKey::of_own(agent_id, beat->isolated          ? "heartbeat"
+                                                       : beat->session.empty() ? "main"
+                                                                               : beat->session);
   if (!session) return std::unexpected(session.error());
   return queue::Wake{.agent = beat->agent,
-                     .session = std::move(*session),
+                     .session = *session,
                      .reply_to = heartbeat_place(config, db, *beat),
                      .text = std::move(*text),
                      .model = beat->model,

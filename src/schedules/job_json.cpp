@@ -6,6 +6,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/schedules.hpp"
+#include "crewd/routing/session_key.hpp"
 #include "crewd/schedules/destination.hpp"
 
 namespace crewd::schedules {
@@ -86,8 +87,9 @@ Result<> read_job_payload(CronJob& job, const Json& payload, const config::Snaps
 Result<std::string> read_job_session(std::string_view target, const CronJob& job, const JobAuthor& author) {
   if (target == "isolated") return "";
   if (target == "current") return author.session;
-  if (target == "main") return session_called(job.agent, target);
-  if (target.starts_with("session:")) return session_called(job.agent, target.substr(target.find(':') + 1));
+  if (target == "main") return routing::SessionKey::of_own(job.agent, target);
+  if (target.starts_with("session:"))
+    return routing::SessionKey::of_own(job.agent, target.substr(target.find(':') + 1));
   return fail(R"(The session is "isolated", "main", "current" or "session:<name>", not "{}".)", target);
 }
 
@@ -99,16 +101,18 @@ Result<chat::Address> read_job_delivery(const Json& delivery, const CronJob& job
     return fail(R"(Delivery to a webhook is not supported. Use "announce", or "none" and have the agent call it.)");
   }
   if (!mode.empty() && mode != "announce") return fail(R"(Delivery is "announce" or "none", not "{}".)", mode);
-  if (const auto& platform = text_at(delivery, "channel");
-      !platform.empty() && platform != "slack" && platform != "last") {
+  const std::string& platform = text_at(delivery, "channel");
+  if (!platform.empty() && platform != "last" && config::find_platform(platform) == nullptr) {
     return fail(R"(A job cannot post to "{}". Leave delivery.channel out, and name a channel in delivery.to.)",
                 platform);
   }
 
   const std::string& to = text_at(delivery, "to");
   chat::Address place = job.to.conversation.empty() || !to.empty() ? author.thread : job.to;
-  if (!to.empty() && (place.conversation.empty() || !upper(to).ends_with(place.conversation))) {
-    const auto named = destination_of(config, job.agent, to, text_at(delivery, "accountId"));
+  if (!to.empty() &&
+      (place.conversation.empty() || config::platform_of(place.account).target(to).id != place.conversation)) {
+    const auto named =
+        destination_of(config, job.agent, to, config::find_platform(platform), text_at(delivery, "accountId"));
     if (!named) return named;
     place = *named;
   }

@@ -8,6 +8,7 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/intake/zones.hpp"
 #include "crewd/routing/context.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "heartbeat.hpp"
 #include "job_json.hpp"
@@ -234,15 +235,18 @@ Result<queue::Wake> Scheduler::wake_for(const CronJob& job, Time now) const {
   if (!config->schedules->enabled) return fail("cron.enabled is false.");
   if (has_unfinished_run(writer_.db(), job.id)) return fail("The run before it had not finished.");
   if (job.heartbeat) return heartbeat_wake(*config, writer_.db(), job.agent, now);
-  return queue::Wake{.agent = job.agent,
-                     .session = job.session.empty() ? fmt::format("agent:{}:cron:{}", job.agent, job.id) : job.session,
-                     .reply_to = job.to,
-                     .text = fmt::format("Scheduled job \"{}\" ({}). {}\n\n{}", job.name, job.id,
-                                         job.to.conversation.empty() ? "Your reply is not posted."
-                                                                     : "Your reply is posted; NO_REPLY posts nothing.",
-                                         job.message),
-                     .model = job.model,
-                     .timeout = job.timeout};
+  return queue::Wake{
+      .agent = job.agent,
+      .session = job.session.empty()
+                     ? routing::SessionKey::for_use(job.agent, routing::SessionKey::Use::cron, job.id).text()
+                     : job.session,
+      .reply_to = job.to,
+      .text = fmt::format(
+          "Scheduled job \"{}\" ({}). {}\n\n{}", job.name, job.id,
+          job.to.conversation.empty() ? "Your reply is not posted." : "Your reply is posted; NO_REPLY posts nothing.",
+          job.message),
+      .model = job.model,
+      .timeout = job.timeout};
 }
 
 JobRun Scheduler::start(store::Transaction& tx, const CronJob& job, JobRun run, int hops) {

@@ -1,2 +1,2 @@
-crewd_module(setup USES listings slack terminal)
+crewd_module(setup USES listings platform)
 crewd_embed(setup starter_files workspaces/* shared/*)

@@ -40,10 +40,4 @@ terminal::Outcome finish_draft(const terminal::Call& call, const config::Draft& 
   return {};
 }
 
-std::unique_ptr<net::Client> client_for_checks(const config::Snapshot& config) {
-  log::set_level(log::Level::off);
-  return net::make_client(
-      [environment = config.environment](const std::string& name) { return config::variable(environment, name); });
-}
-
 }  // namespace crewd::setup

@@ -10,7 +10,6 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
 #include "crewd/listings/trace.hpp"
-#include "crewd/slack/link.hpp"
 
 #include "patch_guard.hpp"
 
@@ -67,23 +66,35 @@ Result<std::string> save_patch(const config::Draft& draft) {
   return fmt::format("Saved. The old file is {}. `logs` shows the reload.", copies->front().filename().string());
 }
 
+std::string token_properties() {
+  std::string properties;
+  for (const config::Platform* platform : config::platforms()) {
+    for (const config::Token& token : platform->tokens) {
+      const std::string property = fmt::format(R"("{}":{{"type":"string"}},)", token.key);
+      if (!properties.contains(property)) properties += property;
+    }
+  }
+  return properties;
+}
+
 class GatewayTool final : public agent::Tool {
  public:
-  GatewayTool(store::Database& db, net::Client& http, permissions::Approvals& approvals, StatusSource status)
+  GatewayTool(store::Database& db, net::Client& http, permissions::Approvals& approvals, platform::StatusSource status)
       : db_(db), http_(http), approvals_(approvals), status_(std::move(status)) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override {
     static const model::ToolSpec spec{
         "gateway",
-        "This gateway. Read: status; config.get (path; secrets masked); logs (lines, contains); why (message: Slack "
-        "link or ts). With the owner's approval: config.patch (path, value: JSON5; objects merge, null removes); "
-        "accounts.add (a second Slack bot; it backs up, verifies and rolls back by itself).",
+        "This gateway. Read: status; config.get (path; secrets masked); logs (lines, contains); why (message: its "
+        "link or id). With the owner's approval: config.patch (path, value: JSON5; objects merge, null removes); "
+        "accounts.add (a second bot; it backs up, verifies and rolls back by itself).",
         R"({"type":"object","properties":{"action":{"type":"string","enum":["status","config.get","logs","why",)"
         R"("config.patch","accounts.add"]},"path":{"type":"string"},"value":{"type":"string"},)"
         R"("lines":{"type":"integer"},"contains":{"type":"string"},"message":{"type":"string"},)"
-        R"("account":{"type":"string"},"agent":{"type":"string"},"botToken":{"type":"string"},)"
-        R"("appToken":{"type":"string"},"channels":{"type":"array","items":{"type":"string"}},)"
-        R"("reason":{"type":"string"}},"required":["action"]})"};
+        R"("account":{"type":"string"},"agent":{"type":"string"},)" +
+            token_properties() +
+            R"("channels":{"type":"array","items":{"type":"string"}},)"
+            R"("reason":{"type":"string"}},"required":["action"]})"};
     return spec;
   }
 
@@ -114,9 +125,9 @@ class GatewayTool final : public agent::Tool {
 
  private:
   [[nodiscard]] Result<std::string> explain(std::string_view message) const {
-    const auto link = slack::parse_link(message);
+    const auto link = config::read_message_link(message);
     if (!link) return std::unexpected(link.error());
-    const Json traces = listings::as_json(listings::trace_recorded(db_, link->channel, link->ts));
+    const Json traces = listings::as_json(listings::trace_recorded(db_, link->conversation, link->message));
     if (traces.empty()) return fail("There is no record of it: it is too old, or it never reached the gateway.");
     return to_text(traces, 1);
   }
@@ -141,23 +152,23 @@ class GatewayTool final : public agent::Tool {
   }
 
   Task<ToolResult> add_account(const agent::Call& call) {
-    const NewAccount account{
-        .id = text_at(call.arguments, "account"),
-        .agent = text_at(call.arguments, "agent"),
-        .tokens = {.bot = text_at(call.arguments, "botToken"), .app = text_at(call.arguments, "appToken")},
-        .channels = texts_at(call.arguments, "channels")};
-    const Json tokens{{"botToken", account.tokens.bot}, {"appToken", account.tokens.app}};
-    if (const Result<> fit = check_agent_patch({"channels", "slack"}, tokens); !fit) {
+    platform::NewAccount account{.id = text_at(call.arguments, "account"),
+                                 .agent = text_at(call.arguments, "agent"),
+                                 .channels = texts_at(call.arguments, "channels")};
+    const config::Platform& home = config::platform_of(call.turn.config->default_account);
+    for (const config::Token& token : home.tokens)
+      account.tokens.emplace(token.key, text_at(call.arguments, token.key));
+    if (const Result<> fit = check_agent_patch({"channels", std::string(home.name)}, Json(account.tokens)); !fit) {
       co_return ToolResult::error(fit.error().message);
     }
     Result<config::Draft> draft = std::unexpected(Error());
     co_await offload([&] { draft = config::Draft::open(call.turn.config->paths, config::process_environment()); });
     if (!draft) co_return ToolResult::error(draft.error().message);
-    const auto notes = co_await draft_account(*draft, account, http_, true);
+    const auto notes = co_await platform::draft_account(*draft, account, http_, true);
     if (!notes) co_return ToolResult::error(notes.error().message);
     if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
-    Result<std::string> report =
-        co_await install_account(*draft, account.id, call.turn.config->hot_reload ? status_ : StatusSource());
+    Result<std::string> report = co_await platform::install_account(
+        *draft, account.id, call.turn.config->hot_reload ? status_ : platform::StatusSource());
     if (report) *report += join(*notes, "\n");
     co_return ToolResult::of(std::move(report));
   }
@@ -165,13 +176,13 @@ class GatewayTool final : public agent::Tool {
   store::Database& db_;
   net::Client& http_;
   permissions::Approvals& approvals_;
-  StatusSource status_;
+  platform::StatusSource status_;
 };
 
 }  // namespace
 
 std::shared_ptr<agent::Tool> make_gateway_tool(store::Database& db, net::Client& http,
-                                               permissions::Approvals& approvals, StatusSource status) {
+                                               permissions::Approvals& approvals, platform::StatusSource status) {
   return std::make_shared<GatewayTool>(db, http, approvals, std::move(status));
 }
 

@@ -7,12 +7,12 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
+#include "crewd/config/platform.hpp"
 
 namespace crewd::setup {
 namespace {
 
-constexpr auto patchable_sections =
-    std::to_array<std::string_view>({"agents.", "bindings.", "channels.slack.", "messages.", "session."});
+constexpr auto patchable_sections = std::to_array<std::string_view>({"agents.", "bindings.", "messages.", "session."});
 
 /// Within those sections: the keys that name folders, programs, servers or secrets, or that widen what tools may do.
 constexpr auto guarded_endings = std::to_array<std::string_view>(
@@ -20,19 +20,24 @@ constexpr auto guarded_endings = std::to_array<std::string_view>(
      "sandbox",   "tools", "toolsbysender", "memory", "memorysearch", "clibackends", "runtime", "acp",
      "tts",       "url",   "headers",       "env",    "source",       "key",         "secret"});
 
-bool is_slack_variable(std::string_view text) {
-  return text.starts_with("${SLACK_") && text.ends_with("_TOKEN}") && text.rfind('$') == 0;
+/// Null outside a platform's section.
+const config::Platform* platform_at(std::string_view place) {
+  const auto keys = split(place, '.');
+  return keys.size() > 2 && keys[0] == "channels" ? config::find_platform(keys[1]) : nullptr;
 }
 
-Result<> check_patch_text(std::string_view key, std::string_view text) {
+Result<> check_patch_text(const config::Platform* platform, std::string_view key, std::string_view text) {
   if (text.contains(config::secret_mask)) return fail("{} is a mask, not the value.", config::secret_mask);
-  const bool is_token = key == "botToken" || key == "appToken";
-  if (is_token && !is_slack_variable(text) && !text.starts_with(key == "botToken" ? "xoxb-" : "xapp-")) {
-    return fail("{} takes a Slack token, or a reference such as ${{SLACK_NAME_TOKEN}}.", key);
+  for (const config::Token& token : platform != nullptr ? platform->tokens : std::span<const config::Token>()) {
+    if (token.key != key) continue;
+    // Only a variable that is named like the token's own, so that no other secret is sent to the platform.
+    const std::string start = fmt::format("${{{}", token.variable.substr(0, token.variable.find('_') + 1));
+    const std::string end = fmt::format("{}}}", token.variable.substr(token.variable.rfind('_')));
+    if (text.starts_with(start) && text.ends_with(end) && text.rfind('$') == 0) return {};
+    if (!text.starts_with(token.prefix))
+      return fail("{} takes a {} token, or a reference such as {}NAME{}.", key, platform->title, start, end);
   }
-  if (!(is_token && is_slack_variable(text)) && (text.contains("${") || text.starts_with('$'))) {
-    return fail("A patch cannot refer to a variable.");
-  }
+  if (text.contains("${") || text.starts_with('$')) return fail("A patch cannot refer to a variable.");
   return {};
 }
 
@@ -44,12 +49,15 @@ Result<> check_patch_below(const config::KeyPath& path, const Json& value) {
     return {};
   }
   const std::string place = join(path, ".") + ".";
-  if (std::ranges::none_of(patchable_sections, [&](std::string_view section) { return place.starts_with(section); })) {
+  const config::Platform* platform = platform_at(place);
+  if (platform == nullptr &&
+      std::ranges::none_of(patchable_sections, [&](std::string_view section) { return place.starts_with(section); })) {
     return fail(
-        "Only agents, bindings, channels.slack, messages and session can be patched. Ask the owner to run "
-        "`crewd config set` for the rest.");
+        "Only agents, bindings, channels.{}, messages and session can be patched. Ask the owner to run "
+        "`crewd config set` for the rest.",
+        config::any_platform(&config::PlatformFacts::name));
   }
-  return value.is_string() ? check_patch_text(path.back(), value.get_ref<const std::string&>()) : Result<>();
+  return value.is_string() ? check_patch_text(platform, path.back(), value.get_ref<const std::string&>()) : Result<>();
 }
 
 }  // namespace

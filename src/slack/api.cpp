@@ -58,13 +58,12 @@ Task<Result<void, Failure>> Api::wait_turn(const std::string& method, Pace pace)
 
 Task<Answer> Api::send(const std::string& method, const net::Fields& fields) {
   const bool as_bot = method != "apps.connections.open";
-  net::Request request{
-      .url = credentials_.api_url + method,
-      .headers = {{"Authorization", "Bearer " + (as_bot ? credentials_.bot_token : credentials_.app_token)},
-                  {"Content-Type", "application/x-www-form-urlencoded"}},
-      .body = net::form_encode(fields),
-      .idle_timeout = call_idle_limit,
-      .timeout = call_limit};
+  net::Request request{.url = credentials_.api_url + method,
+                       .headers = {{"Authorization", "Bearer " + credentials_.token(as_bot ? bot_token : app_token)},
+                                   {"Content-Type", "application/x-www-form-urlencoded"}},
+                       .body = net::form_encode(fields),
+                       .idle_timeout = call_idle_limit,
+                       .timeout = call_limit};
   const auto response = co_await http_.send(std::move(request));
   if (!response) co_return std::unexpected(classify(method, response.error()));
 

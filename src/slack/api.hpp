@@ -15,6 +15,7 @@
 #include "failure.hpp"
 #include "pacer.hpp"
 #include "scopes.hpp"
+#include "tokens.hpp"
 
 namespace crewd::slack {
 

@@ -8,6 +8,7 @@
 #include "compose.hpp"
 #include "files.hpp"
 #include "home.hpp"
+#include "timestamp.hpp"
 
 namespace crewd::slack {
 
@@ -29,9 +30,9 @@ std::string Bot::link(const chat::Address& where, const std::string& message) co
   return where.thread.empty() ? url : fmt::format("{}?thread_ts={}&cid={}", url, where.thread, where.conversation);
 }
 
-Task<Result<std::string, chat::Fault>> Bot::deliver(chat::Post post) { return poster_->deliver(std::move(post)); }
+Task<Result<chat::Posted, chat::Fault>> Bot::deliver(chat::Post post) { return poster_->deliver(std::move(post)); }
 
-std::string Bot::conversation_of(const std::string& target) const { return poster_->conversation_of(target); }
+std::optional<std::int64_t> Bot::ordinal_of(std::string_view message) const { return slack::ordinal_of(message); }
 
 std::unique_ptr<chat::Activity> Bot::begin(chat::Work work) {
   return begin_activity(scope_, api_, poster_, std::move(work));

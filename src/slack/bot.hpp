@@ -1,9 +1,9 @@
-// One Slack account as a chat::Channel. Use from the event loop only.
+// One Slack account that is running. Use from the event loop only.
 #pragma once
 
 #include <memory>
 
-#include "crewd/chat/channel.hpp"
+#include "crewd/platform/adapter.hpp"
 
 #include "api.hpp"
 #include "directory.hpp"
@@ -14,19 +14,20 @@
 namespace crewd::slack {
 
 /// Its parts are shared with their background jobs, which may outlive it.
-class Bot final : public chat::Channel {
+class Bot final : public platform::Connection {
  public:
   Bot(Scope& scope, std::shared_ptr<Api> api, const chat::Channels& ours, chat::Listener& listener);
 
-  [[nodiscard]] const config::Credentials& credentials() const { return api_->credentials(); }
-  [[nodiscard]] const std::shared_ptr<SocketMode>& socket() const { return socket_; }
-  [[nodiscard]] Directory& directory() const { return *directory_; }
+  void start() override { socket_->start(); }
+  void reconfigure() override { directory_->resolve_channels(); }
+  void reconnect() override { socket_->reconnect(); }
+  void stop() override { socket_->stop(); }
+  Task<> stopped() override { return socket_->closed(); }
 
   [[nodiscard]] chat::Identity identity() const override { return api_->identity(); }
   [[nodiscard]] chat::Status status() const override { return socket_->status(); }
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override;
-  Task<Result<std::string, chat::Fault>> deliver(chat::Post post) override;
-  [[nodiscard]] std::string conversation_of(const std::string& target) const override;
+  Task<Result<chat::Posted, chat::Fault>> deliver(chat::Post post) override;
   [[nodiscard]] std::unique_ptr<chat::Activity> begin(chat::Work work) override;
   void acknowledge(const chat::Address& where, const std::string& message, const std::string& emoji) override;
   Task<std::optional<chat::Person>> person(std::string id) override;
@@ -35,6 +36,7 @@ class Bot final : public chat::Channel {
   Task<Result<std::vector<chat::Conversation>, chat::Fault>> conversations() override;
   Task<History::Messages> said_since(chat::Conversation conversation, chat::Search search) override;
   Task<Result<std::string, chat::Fault>> download(chat::File file) override;
+  [[nodiscard]] std::optional<std::int64_t> ordinal_of(std::string_view message) const override;
   [[nodiscard]] std::string link(const chat::Address& where, const std::string& message) const override;
   void show_home(const std::string& user, const chat::Home& home) override;
 

@@ -23,7 +23,7 @@ chat::Conversation read_conversation(const Json& channel) {
 }
 
 bool admits_by_username(const config::Account& account, const config::Commands& commands) {
-  if (commands.allow_from && !commands.allow_from->value.names.empty()) return true;
+  if (const auto& only = commands.allow_from.for_account(account.id); only && !only->value.names.empty()) return true;
   const auto has_names = [](const auto& entry) { return !entry.second.users.value.names.empty(); };
   return !account.allow_from.value.names.empty() || !account.other_channels.users.value.names.empty() ||
          std::ranges::any_of(account.channels_by_id, has_names) ||

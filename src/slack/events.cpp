@@ -101,8 +101,9 @@ std::optional<Heard> read_edit(const Json& message, const Json& before, Time now
 
 std::optional<Heard> read_deletion(const std::string& ts, const Json& before) {
   if (!is_ts(ts) || is_from_gateway(before)) return std::nullopt;
-  return Heard{.message = {.id = ts, .sent_at = time_of(ts), .sender = sender_of(before)},
-               .event = Heard::Event::deleted};
+  return Heard{
+      .message = {.id = ts, .ordinal = ordinal_of(ts).value_or(0), .sent_at = time_of(ts), .sender = sender_of(before)},
+      .event = Heard::Event::deleted};
 }
 
 /// Slack also reports a change when it unfurls a link or counts a reply. Only a bot writes its own attachments.
@@ -131,10 +132,11 @@ std::optional<Heard> message_in(const Json& event, Time now) {
   return read_deletion(text_at(event, "deleted_ts"), member(event, "previous_message"));
 }
 
-/// `press` has its sender, text and place. Its id sorts like a ts but is none, since no message stands behind it.
+/// `press` has its sender, text and place. Its id is no ts, since no message stands behind it.
 Content as_pressed(chat::Message press, const std::string& unique, Time now) {
   if (press.sender.id.empty() || press.conversation.id.empty() || press.text.empty()) return Ignored{};
   if (press.id.empty()) press.id = ts_of(now);
+  press.ordinal = ordinal_of(press.id).value_or(now.time_since_epoch() / 1us);
   press.id += "-" + unique;
   press.sent_at = now;
   Heard heard{.message = press, .event = Heard::Event::pressed};
@@ -239,6 +241,7 @@ std::optional<Heard> read_message(const Json& message) {
   // Any root names itself once it has replies. One in the agent view does so from the start.
   const bool opens_thread = thread == ts && integer_at(message, "reply_count") == 0;
   return Heard{.message = {.id = ts,
+                           .ordinal = ordinal_of(ts).value_or(0),
                            .thread = thread == ts ? "" : thread,
                            .opens_thread = opens_thread,
                            .sent_at = time_of(ts),

@@ -60,7 +60,7 @@ net::Request file_request(const Api& api, const std::string& url, std::size_t li
       return config::may_reach(web->fetch.reach, host, address);
     };
   } else {
-    request.headers = {{"Authorization", "Bearer " + api.credentials().bot_token}};
+    request.headers = {{"Authorization", "Bearer " + api.credentials().token(bot_token)}};
   }
   return request;
 }

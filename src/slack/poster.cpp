@@ -11,6 +11,7 @@
 #include "files.hpp"
 #include "history.hpp"
 #include "metadata.hpp"
+#include "references.hpp"
 #include "timestamp.hpp"
 
 namespace crewd::slack {
@@ -29,8 +30,6 @@ void make_room(Map& map) {
   if (map.size() >= max_remembered) map.erase(map.begin());
 }
 
-bool is_user_id(std::string_view id) { return id.starts_with('U') || id.starts_with('W'); }
-
 bool is_copy_of(const Json& message, const chat::Post& post) {
   if (post.file_name.empty()) return !post.key.empty() && mark_on(message, post_mark) == post.key;
   return time_of(text_at(message, "ts")) >= post.since - upload_skew &&
@@ -46,11 +45,15 @@ bool is_said_by(const Json& message, const chat::Identity& bot) {
 
 }  // namespace
 
-Task<Result<std::string, chat::Fault>> Poster::deliver(chat::Post post) {
+Task<Result<chat::Posted, chat::Fault>> Poster::deliver(chat::Post post) {
   co_await api_->identified(identity_wait);  // With the identity come the scopes.
   Posted posted = co_await attempt(post);
   if (posted || posted.error().permanent()) drafts_.erase(post.draft);
-  if (posted) co_return std::move(*posted);
+  if (posted) {
+    const auto direct = direct_channels_.find(post.to.conversation);
+    co_return chat::Posted{direct == direct_channels_.end() ? post.to.conversation : direct->second, *posted,
+                           ordinal_of(*posted).value_or(0)};
+  }
   chat::Fault fault = std::move(posted.error().fault);
   if (post.uncertain && fault.kind == FaultKind::transient) fault.kind = FaultKind::uncertain;
   co_return std::unexpected(std::move(fault));
@@ -117,11 +120,6 @@ Task<Result<void, Failure>> Poster::address(chat::Address& to) {
     if (opened) to.conversation = remember_direct(to.conversation, text_at(member(*opened, "channel"), "id"));
   }
   co_return Result<void, Failure>{};
-}
-
-std::string Poster::conversation_of(const std::string& target) const {
-  const auto known = direct_channels_.find(target);
-  return known == direct_channels_.end() ? target : known->second;
 }
 
 std::string Poster::remember_direct(const std::string& user, const std::string& channel) {

@@ -26,9 +26,7 @@ class Poster {
  public:
   explicit Poster(std::shared_ptr<Api> api) : api_(std::move(api)) {}
 
-  Task<Result<std::string, chat::Fault>> deliver(chat::Post post);
-  /// As chat::Channel::conversation_of().
-  [[nodiscard]] std::string conversation_of(const std::string& target) const;
+  Task<Result<chat::Posted, chat::Fault>> deliver(chat::Post post);
 
   [[nodiscard]] std::shared_ptr<Draft> open_draft(const std::string& key, bool resumed);
   /// Forgets a draft that has nothing on show.

@@ -7,9 +7,13 @@
 #include <string_view>
 #include <vector>
 
-#include "crewd/slack/probe.hpp"
-
 namespace crewd::slack {
+
+struct MissingScope {
+  std::string scope;
+  std::string use;  ///< "hearing private channels"
+  bool required = false;
+};
 
 class Scopes {
  public:

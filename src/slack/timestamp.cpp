@@ -23,6 +23,10 @@ Time time_of(std::string_view ts) {
               Duration(to_integer(ts.substr(point + 1, 3)).value_or(0)));
 }
 
+std::optional<std::int64_t> ordinal_of(std::string_view ts) {
+  return is_ts(ts) ? to_integer(replace_all(ts, ".", "")) : std::nullopt;
+}
+
 std::string ts_of(Time time) {
   const auto milliseconds = std::max(time.time_since_epoch(), Duration::zero()).count();
   return fmt::format("{}.{:03}000", milliseconds / 1000, milliseconds % 1000);

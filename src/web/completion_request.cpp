@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
-#include "crewd/schedules/destination.hpp"
+#include "crewd/routing/session_key.hpp"
 
 namespace crewd::web {
 namespace {
@@ -96,9 +96,9 @@ Result<> read_overrides(const config::Snapshot& config, const config::Agent& age
     if (const auto model = config.find_model(agent, read.model); !model) return std::unexpected(model.error());
   }
   if (const std::string_view key = net::header(headers, "x-openclaw-session-key"); !key.empty()) {
-    auto session = schedules::session_called(agent.id, key);
+    auto session = routing::SessionKey::of_own(agent.id, key);
     if (!session) return std::unexpected(session.error());
-    read.session = std::move(*session);
+    read.session = *session;
   }
   return {};
 }

@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/config/http.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "completion_request.hpp"
 #include "context.hpp"
@@ -46,7 +47,7 @@ Result<std::string> start_completion(store::Transaction& tx, const config::Conte
   Json context{{"agent", asked.agent}};
   std::string session = asked.session;
   if (session.empty() && asked.thread.empty() && asked.task.empty()) {
-    session = fmt::format("agent:{}:http:{}", asked.agent, id);
+    session = routing::SessionKey::for_use(asked.agent, routing::SessionKey::Use::http, id);
   } else if (session.empty()) {
     RoutedTask routed = route_task(tx, router, {asked.agent, asked.thread}, query, asked.caller);
     session = std::move(routed.session);

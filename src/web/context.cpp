@@ -4,6 +4,7 @@
 
 #include "crewd/agent/sessions.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/routing/session_key.hpp"
 
 namespace crewd::web {
 namespace {
@@ -21,7 +22,8 @@ std::string key_part(std::string_view id) {
 }
 
 std::string task_session(const CallerThread& thread, std::string_view task) {
-  return fmt::format("agent:{}:http:{}/{}", thread.agent, key_part(thread.id), key_part(task));
+  return routing::SessionKey::for_use(thread.agent, routing::SessionKey::Use::http,
+                                      key_part(thread.id) + "/" + key_part(task));
 }
 
 std::optional<routing::LastTask> last_task(store::Database& db, const CallerThread& thread, Time now) {

@@ -9,6 +9,7 @@
 #include "crewd/config/http.hpp"
 #include "crewd/net/digest.hpp"
 #include "crewd/routing/routing.hpp"
+#include "crewd/routing/session_key.hpp"
 #include "crewd/schedules/destination.hpp"
 #include "crewd/schedules/scheduler.hpp"
 
@@ -48,25 +49,26 @@ Result<const config::Agent*, Refusal> hook_agent(const config::Snapshot& config,
 /// Empty for a session of its own.
 Result<std::string> hook_session(const config::Hooks& hooks, std::string_view agent, const Json& body) {
   const std::string asked = lower(trim(text_at(body, "sessionKey")));
-  if (asked.empty())
-    return hooks.default_session.empty() ? "" : schedules::session_called(agent, hooks.default_session);
+  if (asked.empty() && hooks.default_session.empty()) return "";
+  if (asked.empty()) return routing::SessionKey::of_own(agent, hooks.default_session);
   if (!hooks.caller_names_session) return fail("sessionKey needs hooks.allowRequestSessionKey in openclaw.json.");
   const auto fits = [&](const std::string& prefix) { return asked.starts_with(prefix); };
   if (hooks.session_prefixes && std::ranges::none_of(*hooks.session_prefixes, fits)) {
     return fail("sessionKey must start with one of hooks.allowedSessionKeyPrefixes.");
   }
-  return schedules::session_called(agent, asked);
+  return routing::SessionKey::of_own(agent, asked);
 }
 
 Result<chat::Address> hook_destination(const config::Snapshot& config, std::string_view agent, const Json& body) {
   if (!flag_at(body, "deliver", true)) return chat::Address{};
   const std::string& to = text_at(body, "to");
-  auto place = to.empty() ? agent::workplace_of(config, agent, {})
-                          : schedules::destination_of(config, agent, to, text_at(body, "accountId"));
   const std::string platform = lower(text_at(body, "channel"));
+  auto place = to.empty() ? agent::workplace_of(config, agent, {})
+                          : schedules::destination_of(config, agent, to, config::find_platform(platform),
+                                                      text_at(body, "accountId"));
   if (!place || platform.empty() || platform == "last") return place;
   const config::Account* account = config.find_account(place->account);
-  if (account != nullptr && account->platform == platform) return place;
+  if (account != nullptr && account->platform->name == platform) return place;
   return fail(R"({} cannot be reached on the channel "{}".)", to.empty() ? agent : to,
               excerpt(platform, hook_name_bytes));
 }
@@ -148,7 +150,7 @@ Hooks::Reply Hooks::admit(Endpoint endpoint, const net::ServerRequest& request) 
 
 Result<> Hooks::tell(store::Transaction& tx, const std::string& id, const std::string& agent, std::string_view text) {
   queue::Wake wake{.agent = agent,
-                   .session = routing::main_session(agent),
+                   .session = routing::SessionKey::main(agent),
                    .origin = queue::Origin::outside_bot,
                    .text = hook_text("", text, true)};
   // The main session may hold private talk, so its words go where they went before.
@@ -188,7 +190,8 @@ Hooks::Reply Hooks::run(const config::Snapshot& config, const config::Agent& age
   const auto call =
       co_await calls_.submit(request, [&](store::Transaction& tx, const std::string& id) -> Result<std::string> {
         queue::Wake wake = *asked;
-        if (wake.session.empty()) wake.session = fmt::format("agent:{}:hook:{}", agent.id, id);
+        if (wake.session.empty())
+          wake.session = routing::SessionKey::for_use(agent.id, routing::SessionKey::Use::hook, id);
         if (const auto woken = calls_.wake(tx, id, std::move(wake)); !woken) return std::unexpected(woken.error());
         return "";
       });

@@ -3,19 +3,22 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/platform.hpp"
 #include "crewd/intake/pairing.hpp"
 
 namespace crewd::web {
 namespace {
 
 Result<Json> approve_code(store::Transaction& tx, const Json& body) {
-  const auto pairing = intake::approve_pairing(tx, upper(trim(text_at(body, "code"))));
+  const auto pairing = intake::approve_pairing(tx, trim(text_at(body, "code")));
   if (!pairing) return std::unexpected(pairing.error());
   return Json{{"account", pairing->account}, {"user", pairing->user}};
 }
 
 Result<Json> revoke_user(store::Transaction& tx, const Json& body) {
-  const std::string user = upper(trim(text_at(body, "user")));
+  const config::Platform* named = config::find_platform(text_at(body, "platform"));
+  const std::string_view written = trim(text_at(body, "user"));
+  const std::string user = (named != nullptr ? *named : config::platform_of(written)).id(written);
   if (!intake::revoke_pairing(tx, user)) return fail("{} is not paired. `crewd pairing list` shows who is.", user);
   return Json{{"user", user}};
 }

@@ -32,9 +32,9 @@ model::ToolSpec exec_spec() {
 Result<> may_ask_for_host(const agent::Turn& turn) {
   const config::Autonomy& autonomy = permissions::autonomy_of(turn);
   const auto admits = [&](const std::vector<std::string>& list) {
-    const auto is_listed = [&](const queue::Item& wake) { return contains_ignoring_case(list, wake.sender); };
-    return contains_ignoring_case(list, "*") || std::ranges::all_of(turn.wakes, is_listed) ||
-           turn.reply_to().account == config::local_account;
+    const auto is_listed = [&](const queue::Item& wake) { return config::has_id(list, wake.sender); };
+    return config::has_id(list, config::platform_of(turn.reply_to().account).id("*")) ||
+           std::ranges::all_of(turn.wakes, is_listed) || turn.reply_to().account == config::local_account;
   };
   if (autonomy.elevated && std::ranges::all_of(autonomy.elevated_for, admits)) return {};
   return fail("tools.elevated does not let this conversation run commands on the host.");

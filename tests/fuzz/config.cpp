@@ -33,9 +33,9 @@ void check_snapshot(const config::Snapshot& snapshot) {
   for (const config::Account& account : snapshot.accounts) {
     expect(ids.insert(account.id).second, "each account has its own id");
     expect(std::ranges::count(account.owners, "*") == 0, "not everyone is an owner");
-    if (account.platform != "slack" || !account.unusable.empty()) continue;
-    expect(!account.credentials.bot_token.empty() && !account.credentials.app_token.empty(),
-           "a usable account has tokens");
+    for (const config::Token& token : account.platform->tokens) {
+      expect(!account.unusable.empty() || !account.credentials.token(token).empty(), "a usable account has tokens");
+    }
   }
   expect(snapshot.turns.max_concurrent > 0 && snapshot.limits.turn_steps > 0, "turns can run");
 }

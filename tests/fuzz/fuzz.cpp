@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "crewd/app/platforms.hpp"
+
 namespace crewd::fuzz {
 namespace {
 
@@ -45,6 +47,7 @@ std::string without(std::string_view text, std::string_view bytes) {
 
 /// libFuzzer leaves flags with two dashes to us.
 extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
+  crewd::app::register_platforms();
   for (const char* argument : std::span(*arguments, static_cast<std::size_t>(*count))) {
     if (targets_by_flag().contains(argument)) chosen_target = targets_by_flag().at(argument);
   }

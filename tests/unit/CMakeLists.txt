@@ -4,7 +4,7 @@ find_package(Catch2 REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(crewd_test_support OBJECT ${support})
 target_include_directories(crewd_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(crewd_test_support PUBLIC crewd_store Catch2::Catch2)
+target_link_libraries(crewd_test_support PUBLIC crewd_slack Catch2::Catch2)
 set_target_properties(crewd_test_support PROPERTIES UNITY_BUILD OFF)
 # The tests' own code gains nothing from optimising, and compiles much faster without it. Fortifying needs it.
 target_compile_options(crewd_test_support PUBLIC -O0 $<$<CONFIG:Release>:-U_FORTIFY_SOURCE>)

@@ -18,7 +18,7 @@ namespace crewd::agent {
 [[nodiscard]] std::string agent_at(const config::Snapshot& config, const chat::Address& where);
 
 /// The top level of the channel bound to the agent, on the account that serves it there. It is on the platform of
-/// `near`, so work begun in the local chat stays there; for an empty `near`, Slack comes first.
+/// `near`, so work begun in the local chat stays there; for an empty `near`, the local chat comes last.
 [[nodiscard]] std::optional<chat::Address> channel_of(const config::Snapshot& config, std::string_view agent,
                                                       const chat::Address& near);
 

@@ -10,6 +10,7 @@
 
 #include "crewd/chat/message.hpp"
 #include "crewd/model/conversation.hpp"
+#include "crewd/routing/session_key.hpp"
 #include "crewd/store/writer.hpp"
 
 namespace crewd::agent {
@@ -47,7 +48,7 @@ struct Session {
   /// The chat history sequence up to which it has been shown its thread.
   std::int64_t heard = 0;
 
-  [[nodiscard]] bool is_subagent() const { return key.contains(":subagent:"); }
+  [[nodiscard]] bool is_subagent() const { return routing::SessionKey(key).spawn_depth() > 0; }
 };
 
 [[nodiscard]] std::optional<Session> find_session(store::Database& db, std::string_view key);

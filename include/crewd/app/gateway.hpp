@@ -16,7 +16,7 @@ namespace crewd::app {
 enum class Scale {
   routes,  ///< Nothing runs; the routes can be called in-process.
   local,   ///< Also turns and the control socket.
-  full,    ///< Also Slack, timers and the TCP listener.
+  full,    ///< Also the accounts, timers and the TCP listener.
 };
 
 struct GatewayOptions {

@@ -103,10 +103,8 @@ class Channel {
 
   /// Markdown as the messages it takes on this platform, in order. None of them can ping a crowd.
   [[nodiscard]] virtual std::vector<std::string> split(std::string_view markdown) const = 0;
-  /// One attempt. Returns the message's id, which is empty for a removal or where the platform gives none.
-  virtual Task<Result<std::string, Fault>> deliver(Post post) = 0;
-  /// The conversation that a post which has just been delivered to `target` is in: for a person, their DM.
-  [[nodiscard]] virtual std::string conversation_of(const std::string& target) const { return target; }
+  /// One attempt.
+  virtual Task<Result<Posted, Fault>> deliver(Post post) = 0;
   [[nodiscard]] virtual std::unique_ptr<Activity> begin(Work work) = 0;
   /// Marks a message as seen, best effort. `emoji` is a shortcode or the character.
   virtual void acknowledge(const Address& where, const std::string& message, const std::string& emoji) = 0;
@@ -122,6 +120,8 @@ class Channel {
   /// Everything said or edited since then, replies in older threads included, oldest first.
   virtual Task<Result<std::vector<Message>, Fault>> said_since(Conversation conversation, Search search) = 0;
   virtual Task<Result<std::string, Fault>> download(File file) = 0;
+  /// On a platform whose ids tell it.
+  [[nodiscard]] virtual std::optional<std::int64_t> ordinal_of(std::string_view /*message*/) const { return {}; }
   /// A URL that opens a message; empty on a platform that has none.
   [[nodiscard]] virtual std::string link(const Address& /*where*/, const std::string& /*message*/) const { return {}; }
   /// Replaces the person's page, best effort, on a platform that has one.

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crewd/chat/message.hpp"
+#include "crewd/chat/channel.hpp"
 #include "crewd/store/writer.hpp"
 
 namespace crewd::chat {
@@ -21,7 +21,8 @@ struct HistoryRow {
   std::int64_t sequence = 0;  ///< The order of recording, over all conversations.
   std::string conversation;
   std::string id;
-  std::string root;  ///< Its own id at the top level.
+  std::int64_t ordinal = 0;  ///< As Message::ordinal.
+  std::string root;          ///< Its own id at the top level.
   Time at;
   Author author = Author::person;
   std::string sender;
@@ -56,6 +57,9 @@ class History {
   void forget(store::Transaction& tx, std::string_view conversation, std::string_view id);
 
   [[nodiscard]] std::optional<HistoryRow> find(std::string_view conversation, std::string_view id) const;
+  /// Empty for a message that is not on record, unless its id tells.
+  [[nodiscard]] std::optional<std::int64_t> ordinal_of(const Channel& channel, std::string_view conversation,
+                                                       std::string_view id) const;
   [[nodiscard]] std::int64_t latest_sequence() const;
   /// The last `limit` messages of a thread, or of the top level, with `after < sequence <= up_to`. Oldest first.
   [[nodiscard]] std::vector<HistoryRow> between(const Address& where, std::int64_t after, std::int64_t up_to,

@@ -22,6 +22,7 @@ void json_fields(Message& message, const auto& field) {
   field("kind", message.conversation.kind);
   field("team", message.team);
   field("id", message.id);
+  field("ordinal", message.ordinal);
   field("thread", message.thread);
   field("sentAt", message.sent_at);
   field("editedAt", message.edited_at);

@@ -30,7 +30,7 @@ class LocalChannel final : public Channel {
   [[nodiscard]] Identity identity() const override;
   [[nodiscard]] Status status() const override;
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override;
-  Task<Result<std::string, Fault>> deliver(Post post) override;
+  Task<Result<Posted, Fault>> deliver(Post post) override;
   [[nodiscard]] std::unique_ptr<Activity> begin(Work work) override;
   void acknowledge(const Address& where, const std::string& message, const std::string& emoji) override;
   Task<std::optional<Person>> person(std::string id) override;

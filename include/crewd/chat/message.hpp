@@ -1,4 +1,5 @@
-// What is said in a chat, free of any platform. Text is Markdown, with `<@ID>` for a mention.
+// What is said in a chat, free of any platform. Text is Markdown, with `<@ID>` for a mention and `<#ID>` for a channel.
+// Ids are opaque: only the platform that made one may look inside it, and others only ask whether two are equal.
 #pragma once
 
 #include <compare>
@@ -52,8 +53,9 @@ struct Message {
   std::string account;  ///< Which of our accounts saw it.
   Conversation conversation;
   std::string team;
-  /// Unique in its conversation. Ids sort as text in the order the messages were sent.
-  std::string id;
+  std::string id;  ///< Unique in its conversation.
+  /// Its place in the conversation: a later message has a greater one, or where the platform is coarse, the same.
+  std::int64_t ordinal = 0;
   std::string thread;  ///< The root's id; empty when this is at the top level.
   /// At the top level, it begins a conversation of its own, which the platform shows as a thread.
   bool opens_thread = false;
@@ -114,6 +116,14 @@ struct Post {
   bool uncertain = false;
   /// No attempt, and no preview, is older than this.
   Time since;
+};
+
+/// What a Post has become.
+struct Posted {
+  /// For a post to a person, their DM.
+  std::string conversation;
+  std::string id;  ///< Empty for a removal, or where the platform gives none.
+  std::int64_t ordinal = 0;
 };
 
 }  // namespace crewd::chat

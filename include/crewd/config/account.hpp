@@ -1,7 +1,8 @@
 // One bot on one platform, with the root's settings and the defaults already folded in.
-// Ids of users, channels and teams are bare and in upper case; names are in lower case, without "#" or "@".
+// Ids are as their platform spells them; names are in lower case, without "#" or "@".
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "crewd/base/clock.hpp"
+#include "crewd/config/platform.hpp"
 #include "crewd/config/shared_map.hpp"
 #include "crewd/config/source.hpp"
 
@@ -26,6 +28,10 @@ enum class DmPolicy { pairing, allowlist, open, disabled };
 enum class AllowBots { no, mentions, yes };
 enum class ReplyTo { off, first, all };
 enum class AckScope { off, group_mentions, group_all, direct, all };
+
+[[nodiscard]] inline bool has_id(std::span<const std::string> ids, std::string_view id) {
+  return std::ranges::find(ids, id) != ids.end();
+}
 
 /// Who is admitted. An entry that could not be resolved stays and matches nobody, so the list still restricts.
 struct People {
@@ -57,20 +63,27 @@ struct ChannelRules {
   std::optional<std::vector<std::string>> skills;  ///< Unset allows all.
 };
 
+/// By Token::key.
+using Tokens = std::map<std::string, std::string, std::less<>>;
+
 /// A change here needs a new connection.
 struct Credentials {
-  std::string bot_token;
-  std::string app_token;
+  Tokens tokens;        ///< Those that could be read.
   std::string api_url;  ///< Ends in a slash.
+
+  [[nodiscard]] std::string token(const Token& kind) const {
+    const auto found = tokens.find(kind.key);
+    return found == tokens.end() ? "" : found->second;
+  }
   bool operator==(const Credentials&) const = default;
 };
 
-/// The terminal's and the console's account. No Slack account can have this id.
+/// The terminal's and the console's account. No other account can have this id.
 inline constexpr const char* local_account = "@local";
 
 struct Account {
   std::string id;
-  std::string platform;  ///< "slack" or "local"
+  const Platform* platform = nullptr;
   /// Why it is not started, and the fix; empty when it is.
   std::string unusable;
   bool turned_off = false;  ///< It is unusable on purpose.

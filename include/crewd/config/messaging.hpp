@@ -41,7 +41,7 @@ struct Messaging {
   int ping_pong_turns = 5;
   int concurrent_children = 8;
   std::map<std::string, Subagents, std::less<>> subagents;  ///< For every agent.
-  std::map<std::string, Actions, std::less<>> actions;      ///< For every Slack account.
+  std::map<std::string, Actions, std::less<>> actions;      ///< For every account but the local one.
 };
 
 }  // namespace crewd::config

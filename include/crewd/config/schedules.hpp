@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "crewd/base/clock.hpp"
+#include "crewd/config/platform.hpp"
 
 namespace crewd::config {
 
@@ -25,7 +26,8 @@ struct Heartbeat {
   std::string agent;
   Duration every = 30min;
   Target target = Target::owner;
-  std::string to;  ///< A channel's or a user's id.
+  const Platform* platform = nullptr;
+  Reference to;  ///< Its id is empty for none.
   std::string account;
   bool allow_direct = true;
   std::string prompt;

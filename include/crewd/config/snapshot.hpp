@@ -57,10 +57,10 @@ enum class DmScope { unset, main, per_peer, per_channel_peer, per_account_channe
 
 struct Binding {
   std::string agent;
-  std::string platform;
+  const Platform* platform = nullptr;
   std::string account;  ///< "*" is any.
   PeerKind peer_kind = PeerKind::any;
-  std::string peer;  ///< An id in upper case, or "*"; empty when the binding names none.
+  std::string peer;  ///< An id, or "*"; empty when the binding names none.
   std::string team;
   std::optional<DmScope> dm_scope;
   Source source;
@@ -72,14 +72,18 @@ struct Reset {
   std::optional<Duration> idle;
 };
 
+struct Resets {
+  Reset direct;
+  Reset group;
+  Reset thread;
+};
+
 struct Sessions {
   DmScope dm_scope = DmScope::unset;
   bool groups_share_main = false;
-  /// "slack:u123" to the name that its sessions go under.
+  /// From a user's id to the name that their sessions go under.
   std::map<std::string, std::string, std::less<>> identity_links;
-  Reset reset_direct;
-  Reset reset_group;
-  Reset reset_thread;
+  ByPlatform<Resets> resets;
 };
 
 /// What happens to a message that arrives during a turn.
@@ -96,7 +100,7 @@ struct Compaction {
 struct Turns {
   int max_concurrent = 8;
   std::optional<Duration> timeout = 48h;
-  QueueMode queue_mode = QueueMode::steer;
+  ByPlatform<QueueMode> queue_mode{QueueMode::steer};
   std::size_t max_file_chars = 20'000;
   std::size_t max_prompt_chars = 60'000;
   Compaction compaction;
@@ -105,7 +109,7 @@ struct Turns {
 struct Commands {
   bool enabled = true;
   /// commands.allowFrom: when set, the sole authority.
-  std::optional<Rule<People>> allow_from;
+  ByPlatform<std::optional<Rule<People>>> allow_from;
 };
 
 /// From crewd.json.
@@ -147,9 +151,11 @@ struct Snapshot {
 
   std::vector<Agent> agents;
   std::string default_agent;  ///< Empty when unbound messages are refused.
-  /// Slack's, then the local account, whose channels are the agents' desks.
+  /// Each platform's, then the local account, whose channels are the agents' desks.
   std::vector<Account> accounts;
+  /// That of the first platform that has one.
   std::string default_account;
+  std::map<const Platform*, std::string> default_accounts;
   /// In the file's order, then the local account's.
   std::vector<Binding> bindings;
   Sessions sessions;
@@ -174,6 +180,8 @@ struct Snapshot {
 
   [[nodiscard]] const Agent* find_agent(std::string_view id) const;
   [[nodiscard]] const Account* find_account(std::string_view id) const;
+  /// Empty when the platform has no account.
+  [[nodiscard]] std::string default_account_on(const Platform& platform) const;
   /// A model by reference or alias, with this agent's keys and parameters, if its policy allows it.
   [[nodiscard]] Result<Model> find_model(const Agent& agent, std::string_view name) const;
   /// References and aliases to offer in `/model list`.

@@ -16,8 +16,8 @@ struct ToolRule {
 };
 
 using ToolRules = std::vector<ToolRule>;
-/// Keys are in lower case: "provider" or "provider/model" for a model, and
-/// "id:u123", "name:ada" or "*" for a sender.
+/// Keys are "provider" or "provider/model" for a model, and "id:<id>", "name:ada" or "*" for a sender. All but ids are
+/// in lower case.
 using KeyedToolRules = std::map<std::string, ToolRules, std::less<>>;
 
 /// What one part of the file says: the root, an agent or a channel.

@@ -10,8 +10,8 @@
 
 namespace crewd::config {
 
-/// Where web_fetch, and a download that is redirected out of Slack, may go besides the public internet, and where
-/// web_fetch may not. Host names are in lower case.
+/// Where web_fetch, and a download that is redirected out of its platform, may go besides the public internet, and
+/// where web_fetch may not. Host names are in lower case.
 struct Reach {
   bool private_networks = false;
   /// 198.18.0.0/15 and fc00::/7, from which some proxies hand out stand-in addresses.

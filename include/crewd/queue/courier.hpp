@@ -40,10 +40,10 @@ class Courier {
   void offer_lane(const std::string& account);
   Task<> run_lane(chat::Address conversation);
   Task<> deliver(OutboxRow row);
-  Task<Result<std::string>> send(OutboxRow& row, chat::Post post);
+  Task<Result<chat::Posted>> send(OutboxRow& row, chat::Post post);
   Task<Result<chat::Post>> post_for(const OutboxRow& row, std::size_t part);
   Task<std::shared_ptr<chat::Channel>> channel_for(OutboxRow& row);
-  void record(store::Transaction& tx, const OutboxRow& row);
+  void record(store::Transaction& tx, const OutboxRow& row, const chat::Posted& posted);
 
   Scope& scope_;
   Clock& clock_;

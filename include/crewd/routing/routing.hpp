@@ -57,13 +57,4 @@ struct Facts {
 [[nodiscard]] const config::Binding* find_binding(const config::Snapshot& config, const config::Account& account,
                                                   chat::Kind kind, std::string_view peer, std::string_view team);
 
-/// OpenClaw's session keys, in lower case.
-[[nodiscard]] std::string main_session(std::string_view agent);
-/// The session that a person's message at this place in a channel reaches.
-[[nodiscard]] std::string channel_session(const config::Snapshot& config, std::string_view agent,
-                                          std::string_view platform, const chat::Address& place);
-/// For a channel or a group DM; `thread` may be empty.
-[[nodiscard]] std::string conversation_session(std::string_view agent, std::string_view platform,
-                                               const chat::Conversation& conversation, std::string_view thread);
-
 }  // namespace crewd::routing

@@ -1,4 +1,4 @@
-// Where, and in which session, scheduled work takes place. Pure functions of the config.
+// Where scheduled work takes place. Pure functions of the config.
 #pragma once
 
 #include <string>
@@ -10,11 +10,9 @@
 namespace crewd::schedules {
 
 /// `target` is a channel that the crew serves or an owner: "channel:C123", "#build", "user:U123" or a bare id.
-/// With no `account` it is reached through the agent's own.
+/// With no `account` it is reached through the agent's own, on `platform` unless that is null.
 [[nodiscard]] Result<chat::Address> destination_of(const config::Snapshot& config, std::string_view agent,
-                                                   std::string_view target, std::string_view account);
-
-/// One of the agent's own sessions, from "main", a name or a whole key.
-[[nodiscard]] Result<std::string> session_called(std::string_view agent, std::string_view name);
+                                                   std::string_view target, const config::Platform* platform,
+                                                   std::string_view account);
 
 }  // namespace crewd::schedules

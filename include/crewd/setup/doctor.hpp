@@ -8,17 +8,12 @@
 #include "crewd/config/snapshot.hpp"
 #include "crewd/net/http.hpp"
 #include "crewd/store/database.hpp"
+#include "crewd/terminal/finding.hpp"
 
 namespace crewd::setup {
 
-struct Finding {
-  enum class Level { ok, note, warning, error };
-  Level level = Level::ok;
-  std::string message;
-  std::string fix;  ///< Empty only when all is well.
-};
-
-using Findings = std::vector<Finding>;
+using terminal::Finding;
+using terminal::Findings;
 
 [[nodiscard]] Findings check_settings(const config::Snapshot& config);
 [[nodiscard]] Findings check_unused_settings(const config::Snapshot& config);
@@ -28,8 +23,7 @@ using Findings = std::vector<Finding>;
 [[nodiscard]] Findings check_document_readers(const config::Snapshot& config);
 [[nodiscard]] Findings check_certificates(const config::Snapshot& config);
 
-/// Tokens, scopes, channels and the workspace that bindings name.
-Task<Findings> check_slack(const config::Snapshot& config, net::Client& http);
+Task<Findings> check_accounts(const config::Snapshot& config, const config::Platform& platform, net::Client& http);
 Task<Findings> check_models(const config::Snapshot& config, net::Client& http);
 
 /// Has each model in use call a tool, which costs a few hundred tokens each.

@@ -4,11 +4,12 @@
 #include <memory>
 
 #include "crewd/permissions/approvals.hpp"
-#include "crewd/setup/accounts.hpp"
+#include "crewd/platform/accounts.hpp"
 
 namespace crewd::setup {
 
 [[nodiscard]] std::shared_ptr<agent::Tool> make_gateway_tool(store::Database& db, net::Client& http,
-                                                             permissions::Approvals& approvals, StatusSource status);
+                                                             permissions::Approvals& approvals,
+                                                             platform::StatusSource status);
 
 }  // namespace crewd::setup

@@ -46,11 +46,11 @@ class SignIns {
 /// GET /api/crewd/events: a `changed` event at once, and after anything is stored. Nothing runs while nobody listens.
 void add_change_feed(Routes& routes, Clock& clock, store::Database& db, Signal& conversation_changed);
 
-/// Under /api/crewd/conversations, for the local chat and Slack alike. `?before=SEQUENCE` turns the page.
+/// Under /api/crewd/conversations, for the local chat and the others alike. `?before=SEQUENCE` turns the page.
 ///   GET /               the local channels, then the others that have been heard from
 ///   GET /{id}           its threads, newest first
 ///   GET /{id}/{member}  the thread of that message: its latest messages, the tool steps among them, who is working
-/// GET /api/crewd/people/{id} gives the {name} of a Slack user, empty when no account can find it promptly.
+/// GET /api/crewd/people/{id} gives the {name} of a user, empty when no account can find it promptly.
 void add_conversation_routes(Routes& routes, const config::Live& config, store::Database& db,
                              const chat::Channels& channels, const chat::History& history, const queue::Inbox& inbox);
 

@@ -9,7 +9,7 @@
 #include "crewd/app/signals.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/lock.hpp"
-#include "crewd/slack/accounts.hpp"
+#include "crewd/platform/connections.hpp"
 #include "crewd/terminal/read_config.hpp"
 #include "crewd/web/status.hpp"
 
@@ -61,7 +61,7 @@ class Gateway {
         condition_{.since = core_.clock.now(),
                    .listens_to_accounts = is_full(),
                    .config_trouble = terminal::config_errors(call.paths, startup.loaded)},
-        accounts_(core_.scope, core_.clock, *core_.http, core_.config, core_.channels, core_.intake),
+        accounts_({core_.scope, core_.clock, *core_.http, core_.config, core_.channels, core_.intake}),
         reloader_(core_.clock, call, core_.config, condition_.config_trouble) {
     web::add_status_routes(core_.routes, {condition_, core_.config, core_.channels, core_.writer, core_.runner});
     wire_features(core_);
@@ -178,7 +178,7 @@ class Gateway {
   GatewayOptions options_;
   Core core_;
   web::Condition condition_;
-  slack::Accounts accounts_;
+  platform::Connections accounts_;
   Reloader reloader_;
   std::pair<std::string, std::uint16_t> listening_;
   Job accepting_;

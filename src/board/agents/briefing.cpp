@@ -1,5 +1,7 @@
 #include "crewd/board/briefing.hpp"
 
+#include "crewd/base/zones.hpp"
+
 #include "../flow/folders.hpp"
 #include "../records/rows.hpp"
 
@@ -66,7 +68,7 @@ std::string task_text(store::Database& db, const config::Board& settings, const 
   add_field(text, "Description", task.description);
   add_field(text, "Folder", folder_path(settings, task.folder).native());
   add_field(text, "Schedule", trim(task.schedule + " " + task.zone));
-  add_field(text, "Next round", task.next_round_at ? local_time(*task.next_round_at) : "");
+  add_field(text, "Next round", task.next_round_at ? time_in(task.zone, *task.next_round_at) : "");
   add_field(text, "Needs a person", task.trouble);
   add_list(text, "Modules", modules_of(db, task.id), [](const Module& each) { return each.id + " " + each.name; });
   // SQLite uses the index on this order only if the number, Status::done, is written out.

@@ -4,6 +4,7 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/board/records.hpp"
+#include "crewd/routing/session_key.hpp"
 
 namespace crewd::board {
 
@@ -34,8 +35,7 @@ void save_duty(store::Transaction& tx, const Duty& duty) {
 }  // namespace
 
 bool is_duty_session(std::string_view session) {
-  const auto parts = split(session, ':');
-  return parts.size() == 4 && parts[2] == "board";
+  return routing::SessionKey(std::string(session)).is_for(routing::SessionKey::Use::board);
 }
 
 std::optional<Duty> duty_in(store::Database& db, std::string_view session) {
@@ -53,7 +53,7 @@ std::vector<Member> crew_members(store::Database& db, const config::Snapshot& co
 }
 
 std::string Duties::give(store::Transaction& tx, Duty duty, std::string text, int hops) {
-  duty.session = fmt::format("agent:{}:board:{}", duty.member, random_id());
+  duty.session = routing::SessionKey::for_use(duty.member, routing::SessionKey::Use::board, random_id());
   const MainTask task = find_task(tx.db(), duty.task).value_or(MainTask{});
   const work::Work above = work_of_task(tx.db(), duty.task).value_or(work::Work{});
   // A member may still reflect on a task that has been cancelled.

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "crewd/base/log.hpp"
+#include "crewd/base/zones.hpp"
 
 #include "../records/rows.hpp"
 #include "flow.hpp"
@@ -109,7 +110,8 @@ void Flow::finish_round(store::Transaction& tx, MainTask task) {
   if (task.type == Type::recurring) task.next_round_at = next_round_time(task, settings->between_rounds, tx.now());
   if (task.next_round_at) {
     timers_.set(tx, {.kind = round_timer, .key = task.id, .due = *task.next_round_at});
-    text += fmt::format(" That was round {}; the next starts at {}.", task.round, local_time(*task.next_round_at));
+    text +=
+        fmt::format(" That was round {}; the next starts at {}.", task.round, time_in(task.zone, *task.next_round_at));
   } else {
     task.status = TaskStatus::completed;
   }

@@ -1,25 +1,19 @@
 // crewd channels status and resolve
 #include "crewd/base/text.hpp"
-#include "crewd/setup/common.hpp"
-#include "crewd/slack/probe.hpp"
+#include "crewd/platform/accounts.hpp"
+#include "crewd/platform/adapter.hpp"
 
 #include "../listing.hpp"
+#include "../platforms.hpp"
 #include "../state.hpp"
 #include "status.hpp"
 
 namespace crewd::cli {
 namespace {
 
-Task<Result<slack::BotFacts>> probe_both_tokens(net::Client& http, const config::Account& account) {
+Task<Result<platform::BotFacts>> probe_tokens(net::Client& http, const config::Account& account) {
   if (!account.unusable.empty()) co_return fail("{}", account.unusable);
-  slack::Probe probe(http, account.credentials);
-  auto bot = co_await probe.bot();
-  if (!bot) co_return bot;
-  if (const auto app = co_await probe.app(); !app) co_return std::unexpected(app.error());
-  for (const slack::MissingScope& missing : bot->missing_scopes) {
-    if (missing.required) co_return fail("It lacks the scope {}, for {}.", missing.scope, missing.use);
-  }
-  co_return bot;
+  co_return co_await platform::adapter_of(account.platform).probe(http, account.credentials)->verify();
 }
 
 Task<Outcome> show_channels_status(const Call& call) {
@@ -27,9 +21,10 @@ Task<Outcome> show_channels_status(const Call& call) {
   if (!config) co_return std::unexpected(config.error());
   const auto status = co_await gather_status(call);
   if (!status) co_return std::unexpected(status.error());
-  const auto http = setup::client_for_checks(**config);
+  const auto http = platform::client_for_checks(**config);
   const bool probes = call.has("--probe");
-  Listing listing{"There is no Slack account. `crewd init` on a terminal sets one up."};
+  Listing listing{
+      fmt::format("There is no {} account. `crewd init` on a terminal sets one up.", config::any_platform())};
   bool all_work = true;
   for (const Json& shown : array_at(*status, "accounts")) {
     const config::Account* account = (*config)->find_account(text_at(shown, "id"));
@@ -37,7 +32,7 @@ Task<Outcome> show_channels_status(const Call& call) {
     Row row{{"id", "account", account->id}, {"state", "state", text_at(shown, "state")}};
     std::string note = text_at(shown, "cause");
     if (probes) {
-      const auto bot = co_await probe_both_tokens(*http, *account);
+      const auto bot = co_await probe_tokens(*http, *account);
       row.insert(row.end(), {{"works", "works", bot.has_value()},
                              {"botUserId", "bot", bot ? bot->user_id : ""},
                              {"workspace", "workspace", bot ? bot->workspace : ""}});
@@ -53,16 +48,18 @@ Task<Outcome> show_channels_status(const Call& call) {
 }
 
 Result<const config::Account*, Exit> account_to_ask(const Call& call, const config::Snapshot& config) {
-  if (call.has("--channel") && !equal_ignoring_case(call.text("--channel"), "slack")) {
-    return exit_with(Exit::Code::usage, fmt::format("--channel {}: only slack is supported.", call.text("--channel")));
-  }
-  const std::string id = call.has("--account") ? lower(call.text("--account")) : config.default_account;
-  if (id.empty()) return fail("there is no Slack account. `crewd init` on a terminal sets one up.");
+  const auto chosen = chosen_platform(call);
+  if (!chosen) return std::unexpected(chosen.error());
+  const config::Platform& platform = **chosen;
+  const std::string id =
+      call.has("--account") ? platform.account_id(call.text("--account")) : config.default_account_on(platform);
+  if (id.empty()) return fail("there is no {} account. `crewd init` on a terminal sets one up.", platform.title);
   const config::Account* account = config.find_account(id);
-  if (account == nullptr || account->platform != "slack") {
-    return fail("there is no Slack account \"{}\". `crewd channels status` lists them.", id);
+  if (account == nullptr || account->platform != &platform) {
+    return fail("there is no {} account \"{}\". `crewd channels status` lists them.", platform.title, id);
   }
-  if (account->credentials.bot_token.empty()) return fail("account \"{}\": {}", id, account->unusable);
+  if (account->credentials.token(platform.tokens.front()).empty())
+    return fail("account \"{}\": {}", id, account->unusable);
   return account;
 }
 
@@ -72,12 +69,12 @@ Task<Outcome> resolve_channel_names(const Call& call) {
   if (!config) co_return std::unexpected(config.error());
   const auto account = account_to_ask(call, **config);
   if (!account) co_return std::unexpected(account.error());
-  const auto http = setup::client_for_checks(**config);
-  slack::Probe probe(*http, (*account)->credentials);
+  const auto http = platform::client_for_checks(**config);
+  const auto probe = platform::adapter_of((*account)->platform).probe(*http, (*account)->credentials);
   Listing listing;
   bool all_found = true;
   for (const std::string& written : call.words("names")) {
-    const auto found = co_await probe.channel(written);
+    const auto found = co_await probe->channel(written);
     const std::string note = !found               ? found.error().message
                              : found->is_archived ? "It is archived."
                              : found->is_member   ? ""
@@ -97,15 +94,15 @@ Task<Outcome> resolve_channel_names(const Call& call) {
 }  // namespace
 
 void add_channels_verbs(Verbs& verbs) {
-  verbs.push_back({.name = "channels", .summary = "Slack accounts and their channels"});
+  verbs.push_back({.name = "channels", .summary = "Accounts and their channels"});
   verbs.push_back({.name = "channels status",
                    .summary = "Show each account's connection",
-                   .options = {{"--probe", "Also try its tokens with Slack"}, json_option()},
+                   .options = {{"--probe", "Also try its tokens"}, json_option()},
                    .run = show_channels_status});
   verbs.push_back({.name = "channels resolve",
                    .summary = "Find the ids of channels",
                    .options = {{"names", "Such as '#hq'", Takes::words},
-                               {"--channel", "The platform: slack", Takes::text},
+                               platform_option(),
                                {"--account", "Whose token to ask with", Takes::text},
                                json_option()},
                    .run = resolve_channel_names});

@@ -80,7 +80,7 @@ std::vector<Option> job_options(Option first) {
           {"--name", "A name to list it by", Takes::text},
           {"--to", "channel:<id> or user:<id>; by default the agent's channel", Takes::text},
           {"--thread", "A thread there", Takes::text},
-          {"--account", "The Slack account to post through", Takes::text},
+          {"--account", "The account to post through", Takes::text},
           {"--no-deliver", "Post nothing"},
           {"--session", "isolated (the default), main or session:<name>", Takes::text},
           {"--model", "In place of the agent's", Takes::text},

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "crewd/setup/common.hpp"
+#include "crewd/platform/accounts.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
@@ -54,8 +54,10 @@ Task<> examine_configured(DoctorReport& report, const config::Snapshot& config, 
   report.add("roles", setup::check_role_files(config, app::all_schemas()), "Each agent's role files can be read.");
   report.add("documents", setup::check_document_readers(config));
   report.add("tls", setup::check_certificates(config));
-  const auto http = setup::client_for_checks(config);
-  report.add("slack", co_await setup::check_slack(config, *http));
+  const auto http = platform::client_for_checks(config);
+  for (const config::Platform* platform : config::platforms()) {
+    report.add(platform->name, co_await setup::check_accounts(config, *platform, *http));
+  }
   report.add("models", co_await setup::check_models(config, *http));
   report.add("port", co_await setup::check_port(config, status), "No other program has the port.");
   report.add("openclaw", co_await setup::check_openclaw(config), "OpenClaw is not running.");
@@ -63,7 +65,7 @@ Task<> examine_configured(DoctorReport& report, const config::Snapshot& config, 
 
 Task<> examine_live(DoctorReport& report, const config::Snapshot& config) {
   report.add("live", co_await setup::check_workspaces_live(config));
-  const auto http = setup::client_for_checks(config);
+  const auto http = platform::client_for_checks(config);
   report.add("live", co_await setup::check_models_live(config, *http));
 }
 
@@ -90,7 +92,7 @@ Task<Outcome> run_doctor(const Call& call) {
 void add_doctor_verbs(Verbs& verbs) {
   verbs.push_back(
       {.name = "doctor",
-       .summary = "Check the config, Slack, models and this machine, and give the fix for each finding",
+       .summary = "Check the config, accounts, models and this machine, and give the fix for each finding",
        .options = {{"--fix", "Also make the config and the state private"},
                    {"--live", "Also have each model call a tool, and run a sandboxed command in each workspace"},
                    json_option()},

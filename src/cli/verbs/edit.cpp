@@ -1,10 +1,11 @@
 // crewd config set and unset, crewd channels add, crewd accounts add
 #include "crewd/base/text.hpp"
 #include "crewd/config/snapshot.hpp"
-#include "crewd/setup/accounts.hpp"
+#include "crewd/platform/accounts.hpp"
 #include "crewd/setup/common.hpp"
 
 #include "../daemon.hpp"
+#include "../platforms.hpp"
 #include "../state.hpp"
 
 namespace crewd::cli {
@@ -30,17 +31,33 @@ Outcome unset_setting(const Call& call) {
                      [&](config::Draft& draft) { return draft.unset(config::parse_key_path(call.text("path"))); });
 }
 
-setup::Tokens given_tokens(const Call& call) {
-  return {.bot = std::string(trim(call.text("--bot-token"))), .app = std::string(trim(call.text("--app-token")))};
+/// Every platform's, each flag once.
+std::vector<Option> with_token_options(std::vector<Option> options) {
+  for (const config::Platform* platform : config::platforms()) {
+    for (const config::Token& token : platform->tokens) {
+      if (std::ranges::count(options, token.flag, &Option::name) > 0) continue;
+      options.push_back({std::string(token.flag), fmt::format("{}..., or '${{VARIABLE}}'", token.prefix), Takes::text});
+    }
+  }
+  return options;
 }
 
-Outcome add_slack_tokens(const Call& call) {
-  if (call.has("--channel") && lower(call.text("--channel")) != "slack") {
-    return exit_with(Exit::Code::usage, "--channel takes \"slack\", the only platform that crewd has.");
+Result<config::Tokens, Exit> given_tokens(const Call& call, const config::Platform& platform) {
+  config::Tokens tokens;
+  for (const config::Token& token : platform.tokens) {
+    if (!call.has(token.flag)) return exit_with(Exit::Code::usage, fmt::format("{} is required", token.flag));
+    tokens.emplace(token.key, trim(call.text(token.flag)));
   }
+  return tokens;
+}
+
+Outcome add_tokens(const Call& call) {
+  const auto chosen = chosen_platform(call);
+  const auto tokens = chosen ? given_tokens(call, **chosen) : std::unexpected(chosen.error());
+  if (!tokens) return std::unexpected(tokens.error());
   const std::string account = call.has("--account") ? lower(trim(call.text("--account"))) : "default";
-  const Outcome added =
-      edit_config(call, [&](config::Draft& draft) { return setup::draft_tokens(draft, account, given_tokens(call)); });
+  const Outcome added = edit_config(
+      call, [&](config::Draft& draft) { return platform::draft_tokens(draft, **chosen, account, *tokens); });
   if (added && !call.has("--dry-run")) print("`crewd doctor` tries the tokens and the channels.\n");
   return added;
 }
@@ -50,21 +67,23 @@ Task<Outcome> add_account(const Call& call) {
   if (!config) co_return std::unexpected(config.error());
   auto draft = setup::open_draft(call);
   if (!draft) co_return std::unexpected(draft.error());
-  setup::NewAccount account{.id = call.text("id"), .agent = call.text("--agent"), .tokens = given_tokens(call)};
+  const auto tokens = given_tokens(call, config::platform_of((*config)->default_account));
+  if (!tokens) co_return std::unexpected(tokens.error());
+  platform::NewAccount account{.id = call.text("id"), .agent = call.text("--agent"), .tokens = *tokens};
   for (const std::string& list : call.words("--channel")) {
     for (const std::string_view channel : split(list, ',')) account.channels.emplace_back(trim(channel));
   }
-  const auto http = setup::client_for_checks(**config);
+  const auto http = platform::client_for_checks(**config);
   const bool verifies = !call.has("--dry-run") && !call.has("--no-verify");
-  const auto notes = co_await setup::draft_account(*draft, account, *http, verifies);
+  const auto notes = co_await platform::draft_account(*draft, account, *http, verifies);
   if (!notes) co_return fail("{}\nNothing was changed.", notes.error().message);
   if (call.has("--dry-run")) {
     setup::print_diff(*draft);
   } else {
     Daemon daemon(call.paths);
-    setup::StatusSource status;
+    platform::StatusSource status;
     if (verifies && (*config)->hot_reload) status = [&] { return daemon.find(); };
-    const auto report = co_await setup::install_account(*draft, account.id, status);
+    const auto report = co_await platform::install_account(*draft, account.id, status);
     if (!report) co_return std::unexpected(report.error());
     print(*report);
   }
@@ -75,9 +94,7 @@ Task<Outcome> add_account(const Call& call) {
 }  // namespace
 
 void add_edit_verbs(Verbs& verbs) {
-  const Option path{"path", "Such as channels.slack.replyToMode, or bindings[0].agentId", Takes::text, true};
-  const Option bot_token{"--bot-token", "xoxb-..., or '${VARIABLE}'", Takes::text, true};
-  const Option app_token{"--app-token", "xapp-..., or '${VARIABLE}'", Takes::text, true};
+  const Option path{"path", "Such as messages.queue.mode, or bindings[0].agentId", Takes::text, true};
   verbs.push_back({.name = "config set",
                    .summary = "Change a setting, keeping the file's comments and layout",
                    .options = {path,
@@ -90,24 +107,21 @@ void add_edit_verbs(Verbs& verbs) {
                    .options = {path, setup::dry_run_option()},
                    .run = unset_setting});
   verbs.push_back({.name = "channels add",
-                   .summary = "Put a Slack app's tokens in the config",
-                   .options = {{"--channel", "The platform: slack", Takes::text},
-                               {"--account", "The account's id (default: default)", Takes::text},
-                               bot_token,
-                               app_token,
-                               setup::dry_run_option()},
-                   .run = add_slack_tokens});
-  verbs.push_back({.name = "accounts", .summary = "Slack apps beside the first"});
-  verbs.push_back({.name = "accounts add",
-                   .summary = "Add another bot, verify it, and roll back if that fails",
-                   .options = {{"id", "The new account's id, such as orchestrator", Takes::text, true},
-                               {"--agent", "The agent that answers for it (default: the same id)", Takes::text},
-                               {"--channel", "Its channels, by id or name", Takes::words, true},
-                               bot_token,
-                               app_token,
-                               {"--no-verify", "Do not try the tokens or wait for the gateway"},
-                               setup::dry_run_option()},
-                   .run = add_account});
+                   .summary = "Put a bot's tokens in the config",
+                   .options = with_token_options({platform_option(),
+                                                  {"--account", "The account's id (default: default)", Takes::text},
+                                                  setup::dry_run_option()}),
+                   .run = add_tokens});
+  verbs.push_back({.name = "accounts", .summary = "Bots beside the first"});
+  verbs.push_back(
+      {.name = "accounts add",
+       .summary = "Add another bot, verify it, and roll back if that fails",
+       .options = with_token_options({{"id", "The new account's id, such as orchestrator", Takes::text, true},
+                                      {"--agent", "The agent that answers for it (default: the same id)", Takes::text},
+                                      {"--channel", "Its channels, by id or name", Takes::words, true},
+                                      {"--no-verify", "Do not try the tokens or wait for the gateway"},
+                                      setup::dry_run_option()}),
+       .run = add_account});
 }
 
 }  // namespace crewd::cli

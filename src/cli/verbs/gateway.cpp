@@ -16,7 +16,7 @@ Task<Outcome> bring_up_service(const Call& call, Task<Result<>> starting) {
   const auto openclaw = co_await setup::look_up_service(call, setup::openclaw_service(call.environment));
   if (openclaw && openclaw->status.running) {
     print_aside(
-        "warning: OpenClaw's service is running too. On the same Slack apps, each gets only some of the messages. "
+        "warning: OpenClaw's service is running too. On the same bots, each gets only some of the messages. "
         "`crewd takeover` swaps them.\n",
         Style::warning);
   }

@@ -8,7 +8,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/snapshot.hpp"
 #include "crewd/model/facts.hpp"
-#include "crewd/setup/common.hpp"
+#include "crewd/platform/accounts.hpp"
 
 #include "../listing.hpp"
 #include "../state.hpp"
@@ -49,7 +49,7 @@ Task<> ask_about(net::Client& http, config::Model& model) {
 
 Task<> ask_servers(const config::Snapshot& config, std::vector<ListedModel>& listed) {
   constexpr std::size_t at_once = 8;
-  const auto http = setup::client_for_checks(config);
+  const auto http = platform::client_for_checks(config);
   Scope scope(co_await boost::asio::this_coro::executor);
   std::vector<Job> jobs;
   for (ListedModel& each : listed) {

@@ -5,14 +5,15 @@
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
+#include "../platforms.hpp"
 #include "../state.hpp"
 
 namespace crewd::cli {
 namespace {
 
 Outcome list_pairings(const Call& call) {
-  if (call.has("platform") && !equal_ignoring_case(call.text("platform"), "slack")) {
-    return exit_with(Exit::Code::usage, "usage: crewd pairing list [slack]");
+  if (call.has("platform") && config::find_platform(call.text("platform")) == nullptr) {
+    return exit_with(Exit::Code::usage, fmt::format("usage: crewd pairing list [{}]", platform_names()));
   }
   const auto db = read_database(call);
   if (!db) return std::unexpected(db.error());
@@ -31,11 +32,13 @@ Outcome list_pairings(const Call& call) {
 /// OpenClaw's form names the platform first.
 Task<Result<Json, Exit>> change_pairing(const Call& call, std::string action, std::string field) {
   auto words = call.words(field);
-  if (equal_ignoring_case(words.front(), "slack")) words = words.subspan(1);
+  const config::Platform* named = config::find_platform(words.front());
+  if (named != nullptr) words = words.subspan(1);
   if (words.size() != 1) {
-    co_return exit_with(Exit::Code::usage, fmt::format("usage: crewd pairing {} [slack] {}", action, upper(field)));
+    co_return exit_with(Exit::Code::usage,
+                        fmt::format("usage: crewd pairing {} [{}] {}", action, platform_names(), upper(field)));
   }
-  const Json body{{field, words.front()}};
+  const Json body{{field, words.front()}, {"platform", named != nullptr ? named->name : ""}};
   co_return co_await change_state(call, "pairing/" + action, body);
 }
 
@@ -60,15 +63,15 @@ void add_pairing_verbs(Verbs& verbs) {
   verbs.push_back({.name = "pairing", .summary = "Decide who may send direct messages"});
   verbs.push_back({.name = "pairing list",
                    .summary = "List waiting requests and paired users",
-                   .options = {{"platform", "\"slack\", which may be left out", Takes::text}, json_option()},
+                   .options = {{"platform", platform_names() + ", which may be left out", Takes::text}, json_option()},
                    .run = list_pairings});
   verbs.push_back({.name = "pairing approve",
                    .summary = "Let the person who was given this code send direct messages",
-                   .options = {{"code", "The code, optionally after \"slack\"", Takes::words, true}},
+                   .options = {{"code", "The code, optionally after " + platform_names(), Takes::words, true}},
                    .run = approve_request});
   verbs.push_back({.name = "pairing revoke",
                    .summary = "Take an approval back",
-                   .options = {{"user", "The user's id, optionally after \"slack\"", Takes::words, true}},
+                   .options = {{"user", "The user's id, optionally after " + platform_names(), Takes::words, true}},
                    .run = revoke_approval});
 }
 

@@ -2,7 +2,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/board/prompts.hpp"
 #include "crewd/config/vendors.hpp"
-#include "crewd/setup/guide.hpp"
+#include "crewd/platform/adapter.hpp"
+#include "crewd/setup/common.hpp"
 #include "crewd/setup/starter.hpp"
 
 #include "../chat/chat.hpp"
@@ -51,10 +52,16 @@ Task<Outcome> initialise(const Call& call) {
   if (is_new) done = co_await create_crew(call);
   if (done && call.has("--board")) done = prepare_board(call);
   if (!done) co_return done;
-  if (setup::wants_slack_guide(call))
-    co_return co_await setup::guide_to_slack(call, [&] { return app::run_gateway(call, {}); });
+  for (const config::Platform* each : config::platforms()) {
+    const platform::Adapter& adapter = platform::adapter_of(each);
+    if (!adapter.wants_guide(call)) continue;
+    auto draft = setup::open_draft(call);
+    if (!draft) co_return std::unexpected(draft.error());
+    co_return co_await adapter.guide(call, std::move(*draft), [&] { return app::run_gateway(call, {}); });
+  }
   if (is_new) {
-    print("`crewd chat` talks to the crew now, and `crewd init` on a terminal brings it to Slack.\n");
+    print(fmt::format("`crewd chat` talks to the crew now, and `crewd init` on a terminal brings it to {}.\n",
+                      config::any_platform()));
   } else if (!call.has("--board")) {
     print(fmt::format("{} exists already, so nothing was changed. `crewd doctor` says what it still needs.\n",
                       call.paths.config.string()));
@@ -84,10 +91,13 @@ void add_start_verbs(Verbs& verbs) {
   verbs.push_back({.name = "start",
                    .summary = "Run the gateway; the first time, create a crew and open the chat",
                    .run = start_crew});
-  std::vector<Option> options = setup::slack_guide_options();
+  std::vector<Option> options;
+  for (const config::Platform* each : config::platforms()) {
+    std::ranges::move(platform::adapter_of(each).guide_options(), std::back_inserter(options));
+  }
   options.push_back({"--board", "Add a team for the task board, and its prompts"});
   verbs.push_back({.name = "init",
-                   .summary = "Create a starter crew, and on a terminal bring it to Slack",
+                   .summary = "Create a starter crew, and on a terminal bring it to " + config::any_platform(),
                    .options = std::move(options),
                    .run = initialise});
 }

@@ -47,11 +47,12 @@ void print_crew(const Json& status) {
   if (const auto& trouble = text_at(status, "sandboxTrouble"); !trouble.empty())
     print_field("Sandbox", trouble, Style::bad);
   if (array_at(status, "accounts").empty())
-    print_field("Slack", "no accounts. `crewd init` on a terminal sets one up.");
+    print_field(config::any_platform(), "no accounts. `crewd init` on a terminal sets one up.");
   for (const Json& account : array_at(status, "accounts")) {
     const std::string& state = text_at(account, "state");
     const std::string& cause = text_at(account, "cause");
-    print_field("Slack", fmt::format("{}: {}{}{}", text_at(account, "id"), state, cause.empty() ? "" : ". ", cause),
+    print_field(config::platform_of(text_at(account, "id")).title,
+                fmt::format("{}: {}{}{}", text_at(account, "id"), state, cause.empty() ? "" : ". ", cause),
                 state == "connected" ? Style::good : Style::warning);
   }
   for (const Json& agent : array_at(status, "agentsWithoutModel")) {

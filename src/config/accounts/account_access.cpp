@@ -4,7 +4,7 @@
 
 #include "account_settings.hpp"
 #include "channel_rules.hpp"
-#include "slack_ids.hpp"
+#include "id_lists.hpp"
 
 namespace crewd::config {
 namespace {
@@ -29,12 +29,13 @@ void read_group_access(const Layers& layers, Account& account) {
   }
 }
 
-void read_pattern_scope(const Setting& scope, Account& account) {
+void read_pattern_scope(const Layers& layers, Account& account) {
+  const Setting scope = layers.guard("mentionPatterns");
   Rule<bool> everywhere{true};
   scope.guard("mode").restrict<bool>(everywhere, {{"deny", false}, {"allow", true}});
-  account.patterns_in = read_channel_ids(scope["allowIn"]);
-  account.patterns_not_in = read_channel_ids(scope.guard("denyIn"));
-  account.patterns_everywhere = everywhere.value && !contains_ignoring_case(account.patterns_not_in, nobody);
+  account.patterns_in = read_channel_ids(layers.platform, scope["allowIn"]);
+  account.patterns_not_in = read_channel_ids(layers.platform, scope.guard("denyIn"));
+  account.patterns_everywhere = everywhere.value && !has_id(account.patterns_not_in, nobody);
 }
 
 void read_direct_access(const Layers& layers, Account& account) {
@@ -47,13 +48,13 @@ void read_direct_access(const Layers& layers, Account& account) {
                                                   {"open", DmPolicy::open}});
   }
   const Setting allowed = layers.guard("allowFrom").otherwise(dm.guard("allowFrom"));
-  account.allow_from = read_people(allowed, {.match_names = layers.match_names()});
-  if (account.dm_policy.value == DmPolicy::open && !contains_ignoring_case(account.allow_from.value.ids, "*")) {
+  account.allow_from = read_people(layers.platform, allowed, {.match_names = layers.match_names()});
+  if (account.dm_policy.value == DmPolicy::open && !has_id(account.allow_from.value.ids, "*")) {
     layers["dmPolicy"].warn("is \"open\", which needs \"*\" in allowFrom. Until then it counts as allowlist.");
     account.dm_policy.value = DmPolicy::allowlist;
   }
   dm["groupEnabled"].restrict(account.group_dms, false);
-  account.group_dm_ids = read_channel_ids(dm.guard("groupChannels"));
+  account.group_dm_ids = read_channel_ids(layers.platform, dm.guard("groupChannels"));
   if (const Rule<bool> enabled = read_enabled(dm); !enabled.value) {
     account.dm_policy = {DmPolicy::disabled, enabled.source};
   }
@@ -61,8 +62,9 @@ void read_direct_access(const Layers& layers, Account& account) {
 
 std::vector<std::string> read_owners(const Layers& layers, const Account& account) {
   const Setting named = layers.file.guard_section("commands").guard("ownerAllowFrom");
-  for (People people : {read_people(layers.guard("execApprovals").guard("approvers")).value,
-                        read_people(named, {.shared_with_other_platforms = true}).value, account.allow_from.value}) {
+  for (People people :
+       {read_people(layers.platform, layers.guard("execApprovals").guard("approvers")).value,
+        read_people(layers.platform, named, {.shared_with_other_platforms = true}).value, account.allow_from.value}) {
     std::erase(people.ids, "*");
     if (!people.empty()) return people.ids.empty() ? std::vector<std::string>{nobody} : people.ids;
   }
@@ -70,7 +72,7 @@ std::vector<std::string> read_owners(const Layers& layers, const Account& accoun
 }
 
 /// A conversation that may not be written to is not listened to. crewd cannot tell sessions apart by their keys here,
-/// so a rule that may match some Slack sessions closes all of that type.
+/// so a rule that may match some of the platform's sessions closes all of that type.
 void close_conversations(const std::string& type, const Source& source, Account& account) {
   const bool all = type != "direct" && type != "dm" && type != "group" && type != "channel";
   if (all || type == "direct" || type == "dm") account.dm_policy = {DmPolicy::disabled, source};
@@ -84,23 +86,26 @@ void read_send_policy(const Setting& policy, Account& account) {
     action.restrict<bool>(allowed, {{"deny", false}, {"allow", true}});
     return !allowed.value;
   };
-  bool allows_all_of_slack = false;
+  const std::string platform(account.platform->name);
+  bool allows_all = false;
   for (const Setting& rule : policy.guard("rules").items()) {
     const Setting match = rule["match"];
     const std::string type = lower(match["chatType"].text().value_or(""));
     const std::string prefix = lower(match["keyPrefix"].otherwise(match["rawKeyPrefix"]).text().value_or(""));
     const bool is_denial = denies(rule.guard("action"));
-    if (lower(match["channel"].text().value_or("slack")) != "slack") continue;
-    if (!prefix.contains("slack") && std::ranges::count(prefix, ':') > (prefix.starts_with("agent:") ? 2 : 0)) continue;
+    if (lower(match["channel"].text().value_or(platform)) != platform) continue;
+    if (!prefix.contains(platform) && std::ranges::count(prefix, ':') > (prefix.starts_with("agent:") ? 2 : 0))
+      continue;
     if (!is_denial) {
-      allows_all_of_slack |= type.empty() && prefix.empty();
+      allows_all |= type.empty() && prefix.empty();
       continue;
     }
     if (!prefix.empty()) rule.warn("matches by key, which crewd cannot do; it closes every conversation of its type.");
     close_conversations(type, rule.source(), account);
   }
-  if (const Setting fallback = policy.guard("default"); denies(fallback) && !allows_all_of_slack) {
-    fallback.warn("is deny, and no rule allows Slack as a whole, so nothing in Slack is answered.");
+  if (const Setting fallback = policy.guard("default"); denies(fallback) && !allows_all) {
+    fallback.warn(fmt::format("is deny, and no rule allows {0} as a whole, so nothing in {0} is answered.",
+                              account.platform->title));
     close_conversations("", fallback.source(), account);
   }
 }
@@ -109,7 +114,7 @@ void read_send_policy(const Setting& policy, Account& account) {
 
 void read_access(const Layers& layers, Account& account) {
   read_group_access(layers, account);
-  read_pattern_scope(layers.guard("mentionPatterns"), account);
+  read_pattern_scope(layers, account);
   read_direct_access(layers, account);
   account.owners = read_owners(layers, account);
   read_send_policy(layers.file["session"].guard("sendPolicy"), account);

@@ -67,8 +67,6 @@ void read_manners(const Layers& layers, Account& account) {
     account.max_file_bytes = static_cast<std::size_t>(*megabytes * (1 << 20));
   }
   layers["responsePrefix"].otherwise(layers.file["messages"]["responsePrefix"]).read(account.response_prefix);
-  layers["unfurlLinks"].read(account.unfurl_links);
-  layers["unfurlMedia"].read(account.unfurl_media);
 }
 
 }  // namespace crewd::config

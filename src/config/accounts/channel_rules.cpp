@@ -5,19 +5,21 @@
 #include "../secrets/sensitive.hpp"
 #include "../sections/tool_lists.hpp"
 #include "../variables.hpp"
-#include "slack_ids.hpp"
+#include "id_lists.hpp"
 
 namespace crewd::config {
 namespace {
 
-ChannelRules read_channel_entry(const Setting& entry, ChannelRules rules, bool match_names) {
+ChannelRules read_channel_entry(const Layers& layers, const Setting& entry, ChannelRules rules) {
   rules.enabled = read_enabled(entry, rules.enabled);
   // The old spelling has been renamed by now, so this finds only typos of it.
   entry.guard("allow").restrict(rules.enabled, false);
   if (rules.enabled.source.line == 0) rules.enabled.source = entry.source();
   read_common_rules(entry, rules);
   entry.guard("ignoreOtherMentions").restrict(rules.ignore_other_mentions, true);
-  if (const Setting users = entry.guard("users")) rules.users = read_people(users, {.match_names = match_names});
+  if (const Setting users = entry.guard("users")) {
+    rules.users = read_people(layers.platform, users, {.match_names = layers.match_names()});
+  }
   if (const Setting misplaced = entry["allowFrom"]; misplaced && rules.users.value.empty()) {
     misplaced.warn("is called \"users\" in a channel. Until it is renamed nobody is answered there.");
     rules.users = {{.ids = {nobody}}, misplaced.source()};
@@ -30,7 +32,7 @@ ChannelRules read_channel_entry(const Setting& entry, ChannelRules rules, bool m
 }
 
 /// Empty, after a warning, when the key names no channel.
-Reference read_channel_key(const Setting& entry, const Environment& environment) {
+Reference read_channel_key(const Platform& platform, const Setting& entry, const Environment& environment) {
   std::size_t room_for_name = 1024;
   const Expansion key = expand(entry.key(), environment, room_for_name);
   if (!key.unset.empty()) {
@@ -38,7 +40,7 @@ Reference read_channel_key(const Setting& entry, const Environment& environment)
   } else if (is_placeholder(key.text) || trim(key.text).empty()) {
     entry.warn("is still a placeholder. Put the channel's id in its place.");
   } else {
-    return channel_reference(key.text);
+    return platform.channel(key.text);
   }
   return {};
 }
@@ -94,17 +96,17 @@ void read_common_rules(const Setting& section, ChannelRules& rules) {
   read_bot_loop(section["botLoopProtection"], rules.bot_loop);
 }
 
-ChannelMap read_channel_map(const Setting& map, const ChannelRules& base, bool match_names,
+ChannelMap read_channel_map(const Layers& layers, const Setting& map, const ChannelRules& base,
                             const Environment& environment) {
   const Setting wildcard = map["*"];
   ChannelMap channels{.has_wildcard = static_cast<bool>(wildcard),
-                      .others = wildcard ? read_channel_entry(wildcard, base, match_names) : base};
+                      .others = wildcard ? read_channel_entry(layers, wildcard, base) : base};
   const ChannelRules listed = channels.others;
   for (const Setting& entry : map.members()) {
     if (entry.key() == "*" || entry.node().is_comment()) continue;
-    const Reference channel = read_channel_key(entry, environment);
+    const Reference channel = read_channel_key(layers.platform, entry, environment);
     wildcard.charge_copy();
-    ChannelRules rules = read_channel_entry(entry, listed, match_names);
+    ChannelRules rules = read_channel_entry(layers, entry, listed);
     if (map.doubtful()) rules.enabled = {false, map.source()};
     // The entry may be meant for any channel that has none, so those are closed if it asks for more than they do.
     if (channel.id.empty() && channel.name.empty() && is_stricter(rules, listed)) {

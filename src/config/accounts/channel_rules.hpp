@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "crewd/config/account.hpp"
+#include "crewd/config/layers.hpp"
 #include "crewd/config/paths.hpp"
-
-#include "../setting.hpp"
+#include "crewd/config/setting.hpp"
 
 namespace crewd::config {
 
@@ -26,7 +26,7 @@ struct ChannelMap {
 };
 
 /// Each entry is `base`, then "*", then its own fields.
-[[nodiscard]] ChannelMap read_channel_map(const Setting& map, const ChannelRules& base, bool match_names,
+[[nodiscard]] ChannelMap read_channel_map(const Layers& layers, const Setting& map, const ChannelRules& base,
                                           const Environment& environment);
 
 }  // namespace crewd::config

@@ -3,7 +3,7 @@
 #include "crewd/base/text.hpp"
 
 #include "../sections.hpp"
-#include "slack_ids.hpp"
+#include "id_lists.hpp"
 
 namespace crewd::config {
 namespace {
@@ -23,29 +23,34 @@ bool read_peer(const Setting& peer, Binding& binding) {
                                                                       {"direct", PeerKind::direct},
                                                                       {"dm", PeerKind::direct}});
   const Setting id = peer["id"];
-  if (binding.platform != "slack") return false;
+  if (binding.platform == nullptr) return false;
+  const Platform& platform = *binding.platform;
   if (!peer["kind"] || !id) peer.warn("needs a kind and an id; this binding is not used.");
   if (!read_condition(id, binding.peer) || !kind || !id) return false;
   binding.peer_kind = *kind;
   if (binding.peer == "*") return true;
-  binding.peer = (*kind == PeerKind::direct ? user_reference(binding.peer) : channel_reference(binding.peer)).id;
-  if (binding.peer.empty())
-    id.warn("must be a Slack id, such as C0123456789, and not a name; this binding is not used.");
+  binding.peer = (*kind == PeerKind::direct ? platform.user(binding.peer) : platform.channel(binding.peer)).id;
+  if (binding.peer.empty()) {
+    id.warn(fmt::format("must be a {} id, such as {}, and not a name; this binding is not used.", platform.title,
+                        platform.example_channel));
+  }
   return !binding.peer.empty();
 }
 
 bool read_match(const Setting& match, Binding& binding) {
-  bool usable = read_condition(match["channel"], binding.platform);
+  std::string platform;
+  bool usable = read_condition(match["channel"], platform);
   usable &= read_condition(match.guard("accountId"), binding.account);
   usable &= read_condition(match.guard("teamId"), binding.team);
-  binding.platform = lower(binding.platform);
-  binding.account = lower(binding.account);
-  binding.team = upper(binding.team);
+  binding.platform = find_platform(platform);
   usable &= read_peer(match.guard("peer"), binding);
-  // Discord's conditions, which no Slack message meets.
+  // OpenClaw's conditions for servers and their roles, which no message meets.
   usable &= !match["guildId"];
   usable &= !match["roles"];
-  return usable && binding.platform == "slack" && match.fully_read();
+  if (!usable || binding.platform == nullptr || !match.fully_read()) return false;
+  if (binding.account != "*") binding.account = binding.platform->account_id(binding.account);
+  if (!binding.team.empty()) binding.team = binding.platform->id(binding.team);
+  return true;
 }
 
 std::string read_bound_agent(const Setting& entry, const Snapshot& snapshot) {
@@ -72,7 +77,9 @@ void read_bindings(const Sources& sources, Snapshot& snapshot) {
                     .account = "default",
                     .dm_scope = read_dm_scope(entry["session"]["dmScope"]),
                     .source = entry.source()};
-    if (!entry["match"]["channel"]) entry.warn("needs match.channel, such as \"slack\"; it is not used.");
+    if (!entry["match"]["channel"]) {
+      entry.warn(fmt::format(R"(needs match.channel, such as "{}"; it is not used.)", platforms().front()->name));
+    }
     if (read_match(entry["match"], binding)) snapshot.bindings.push_back(std::move(binding));
   }
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "../syntax/node.hpp"
+#include "crewd/config/node.hpp"
 
 namespace crewd::config {
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/platform.hpp"
 
 #include "../files/spellings.hpp"
 
@@ -68,7 +69,7 @@ KeyPath parse_key_path(std::string_view path) {
     if (key.size() >= 2 && (key.front() == '"' || key.front() == '\'')) key = key.substr(1, key.size() - 2);
     if (!key.empty()) keys.emplace_back(key);
   }
-  if (!keys.empty() && keys.front() == "slack") keys.insert(keys.begin(), "channels");
+  if (!keys.empty() && find_platform(keys.front()) != nullptr) keys.insert(keys.begin(), "channels");
   return keys;
 }
 

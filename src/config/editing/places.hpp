@@ -5,8 +5,7 @@
 
 #include "crewd/base/result.hpp"
 #include "crewd/config/key_path.hpp"
-
-#include "../syntax/node.hpp"
+#include "crewd/config/node.hpp"
 
 namespace crewd::config {
 

@@ -3,10 +3,10 @@
 
 #include <optional>
 
+#include "crewd/config/node.hpp"
 #include "crewd/config/paths.hpp"
+#include "crewd/config/report.hpp"
 
-#include "../report.hpp"
-#include "../syntax/node.hpp"
 #include "inputs.hpp"
 
 namespace crewd::config {

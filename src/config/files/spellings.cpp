@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/platform.hpp"
 
 namespace crewd::config {
 namespace {
@@ -46,7 +47,8 @@ void key_agents_by_id(Node& list) {
   first.add("default", Node::Kind::boolean, first).boolean = true;
 }
 
-/// `from` and `to` are paths below every object that `scopes` matches. "*" is any key.
+/// `from` and `to` are paths below every object that `scopes` matches. "*" is any key, and "<platform>" the name of
+/// any.
 struct Renaming {
   std::string_view scopes;
   std::string_view from;
@@ -54,7 +56,7 @@ struct Renaming {
   void (*convert)(Node&) = nullptr;
 };
 
-constexpr std::string_view slack_scopes = "channels.slack channels.slack.accounts.*";
+constexpr std::string_view account_scopes = "channels.<platform> channels.<platform>.accounts.*";
 constexpr std::string_view agent_scopes = "agents.defaults agents.entries.*";
 
 constexpr auto renamings = std::to_array<Renaming>({
@@ -76,19 +78,19 @@ constexpr auto renamings = std::to_array<Renaming>({
     {"session", "resetByType.dm", "resetByType.direct"},
     {"session", "maintenance.pruneDays", "maintenance.pruneAfter"},
     {"session", "threadBindings.ttlHours", "threadBindings.idleHours"},
-    {"channels.slack.channels.* channels.slack.accounts.*.channels.*", "allow", "enabled"},
-    {slack_scopes, "dm.policy", "dmPolicy"},
-    {slack_scopes, "dm.allowFrom", "allowFrom"},
-    {slack_scopes, "dm.replyToMode", "replyToModeByChatType.direct"},
-    {slack_scopes, "thread.requireExplicitMention", "implicitMentions.threadParticipation", invert},
-    {slack_scopes, "identity", "postAs"},
-    {slack_scopes, "heartbeat", "heartbeatVisibility"},
-    {slack_scopes, "streaming", "streaming.mode", name_stream_mode},
-    {slack_scopes, "streamMode", "streaming.mode", name_stream_mode},
-    {slack_scopes, "nativeStreaming", "streaming.nativeTransport"},
-    {slack_scopes, "chunkMode", "streaming.chunkMode"},
-    {slack_scopes, "blockStreaming", "streaming.block.enabled"},
-    {slack_scopes, "blockStreamingCoalesce", "streaming.block.coalesce"},
+    {"channels.<platform>.channels.* channels.<platform>.accounts.*.channels.*", "allow", "enabled"},
+    {account_scopes, "dm.policy", "dmPolicy"},
+    {account_scopes, "dm.allowFrom", "allowFrom"},
+    {account_scopes, "dm.replyToMode", "replyToModeByChatType.direct"},
+    {account_scopes, "thread.requireExplicitMention", "implicitMentions.threadParticipation", invert},
+    {account_scopes, "identity", "postAs"},
+    {account_scopes, "heartbeat", "heartbeatVisibility"},
+    {account_scopes, "streaming", "streaming.mode", name_stream_mode},
+    {account_scopes, "streamMode", "streaming.mode", name_stream_mode},
+    {account_scopes, "nativeStreaming", "streaming.nativeTransport"},
+    {account_scopes, "chunkMode", "streaming.chunkMode"},
+    {account_scopes, "blockStreaming", "streaming.block.enabled"},
+    {account_scopes, "blockStreamingCoalesce", "streaming.block.coalesce"},
 });
 
 std::vector<std::string_view> keys_of(std::string_view path) {
@@ -102,11 +104,15 @@ std::vector<std::string_view> scopes_of(const Renaming& renaming) {
 /// A value that became the section of the same name, as `streaming: "off"` became `streaming: {mode: "off"}`.
 bool grew_into_section(const Renaming& renaming) { return renaming.to.starts_with(std::string(renaming.from) + "."); }
 
+bool fits_key(std::string_view wanted, std::string_view key) {
+  return wanted == "*" || (wanted == "<platform>" ? find_platform(key) != nullptr : wanted == key);
+}
+
 void collect_matches(Node& node, Keys pattern, std::vector<Node*>& matches) {
   if (!node.is_object()) return;
   if (pattern.empty()) return matches.push_back(&node);
   for (Node& child : node.children) {
-    if (pattern.front() == "*" || pattern.front() == child.key) collect_matches(child, pattern.subspan(1), matches);
+    if (fits_key(pattern.front(), child.key)) collect_matches(child, pattern.subspan(1), matches);
   }
 }
 
@@ -196,8 +202,7 @@ std::vector<std::string> current_spelling(std::vector<std::string> keys) {
       std::vector<std::string_view> old = keys_of(pattern);
       const std::ptrdiff_t depth = std::ssize(old);
       for (const std::string_view key : keys_of(renaming.from)) old.push_back(key);
-      const auto fits = [](std::string_view wanted, std::string_view key) { return wanted == "*" || wanted == key; };
-      if (old.size() > keys.size() || !std::equal(old.begin(), old.end(), keys.begin(), fits)) continue;
+      if (old.size() > keys.size() || !std::equal(old.begin(), old.end(), keys.begin(), fits_key)) continue;
       const std::vector<std::string_view> current = keys_of(renaming.to);
       std::vector<std::string> renamed(keys.begin(), keys.begin() + depth);
       for (const std::string_view key : current) renamed.emplace_back(key);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "../report.hpp"
-#include "../syntax/node.hpp"
+#include "crewd/config/node.hpp"
+#include "crewd/config/report.hpp"
 
 namespace crewd::config {
 

@@ -5,8 +5,7 @@
 #include <optional>
 
 #include "crewd/config/model.hpp"
-
-#include "../setting.hpp"
+#include "crewd/config/setting.hpp"
 
 namespace crewd::config {
 

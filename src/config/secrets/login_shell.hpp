@@ -1,10 +1,9 @@
 // env.shellEnv: the variables that the user's login shell exports, for a daemon that was not started from it.
 #pragma once
 
+#include "crewd/config/node.hpp"
 #include "crewd/config/paths.hpp"
-
-#include "../report.hpp"
-#include "../syntax/node.hpp"
+#include "crewd/config/report.hpp"
 
 namespace crewd::config {
 

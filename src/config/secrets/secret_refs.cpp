@@ -127,7 +127,7 @@ Result<std::string> SecretRefs::from_file(const Setting& provider, const std::st
   }
   const Json& document = documents_.at(path);
   if (document.is_null()) return fail("{} is not JSON; for a bare value set mode to singleValue", path.string());
-  if (!pointer.starts_with('/')) return fail("its id must be a JSON pointer, such as /slack/botToken");
+  if (!pointer.starts_with('/')) return fail("its id must be a JSON pointer, such as /chat/botToken");
   return text_at_pointer(document, pointer);
 }
 

@@ -8,9 +8,9 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/config/paths.hpp"
+#include "crewd/config/setting.hpp"
 
 #include "../files/inputs.hpp"
-#include "../setting.hpp"
 
 namespace crewd::config {
 

@@ -3,16 +3,15 @@
 
 #include <string_view>
 
+#include "crewd/config/node.hpp"
 #include "crewd/config/paths.hpp"
-
-#include "../syntax/node.hpp"
 
 namespace crewd::config {
 
 /// A key or variable such as `botToken`, `GH_TOKEN` or `x-api-key`.
 [[nodiscard]] bool names_a_secret(std::string_view name);
 
-/// Text such as `<SLACK_CHANNEL_ID>` or `YOUR_API_KEY` that was meant to be replaced.
+/// Text such as `<CHANNEL_ID>` or `YOUR_API_KEY` that was meant to be replaced.
 [[nodiscard]] bool is_placeholder(std::string_view text);
 
 /// The variable that a credential stands for when it is `$NAME`, or just a name such as `GROQ_API_KEY`; else empty.

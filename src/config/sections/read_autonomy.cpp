@@ -70,9 +70,10 @@ void read_tools_section(const Setting& tools, Autonomy& autonomy, bool& confined
   autonomy.elevated &= elevated.guard("enabled").left_on();
   if (const Setting allowed = elevated.guard("allowFrom")) {
     std::vector<std::string>& senders = autonomy.elevated_for.emplace_back();
-    for (const Setting& platform : allowed.members()) {
-      for (const std::string& sender : platform.texts()) {
-        if (platform.key() == "slack") senders.push_back(sender.substr(sender.rfind(':') + 1));
+    for (const Setting& list : allowed.members()) {
+      const Platform* platform = find_platform(list.key());
+      for (const std::string& sender : list.texts()) {
+        if (platform != nullptr) senders.push_back(platform->id(sender.substr(sender.rfind(':') + 1)));
       }
     }
   }

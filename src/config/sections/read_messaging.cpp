@@ -1,9 +1,9 @@
-// tools.sessions, tools.agentToAgent, the agents' subagents, visibleReplies, and Slack's actions.
+// tools.sessions, tools.agentToAgent, the agents' subagents, visibleReplies, and the accounts' actions.
 #include "crewd/base/text.hpp"
 #include "crewd/config/messaging.hpp"
 
 #include "../accounts/account_settings.hpp"
-#include "../accounts/slack_ids.hpp"
+#include "../accounts/id_lists.hpp"
 #include "../sections.hpp"
 
 namespace crewd::config {
@@ -50,17 +50,18 @@ void read_visible_replies(const Setting& messages, Messaging& messaging) {
   read(messages["groupChat"], messaging.group_replies = messaging.direct_replies);
 }
 
-void read_actions(const Sources& sources, const Snapshot& snapshot, Messaging& messaging) {
-  const Setting root = sources.openclaw["channels"]["slack"];
+void read_actions(const Platform& platform, const Sources& sources, const Snapshot& snapshot, Messaging& messaging) {
+  const Setting root = sources.openclaw["channels"][platform.name];
   const auto read = [&](const Setting& own) {
-    const Setting actions = Layers{sources.openclaw, root, own}.guard("actions");
+    const Setting actions = Layers{platform, sources.openclaw, root, own}.guard("actions");
     return Actions{actions.guard("messages").left_on(), actions.guard("reactions").left_on()};
   };
   for (const Setting& entry : root["accounts"].members()) {
-    const std::string id = lower(trim(entry.key()));
+    const std::string id = platform.account_id(entry.key());
     if (snapshot.find_account(id) != nullptr) messaging.actions.emplace(id, read(entry));
   }
-  if (snapshot.find_account("default") != nullptr) messaging.actions.emplace("default", read(root));
+  const std::string usual = platform.account_id("default");
+  if (snapshot.find_account(usual) != nullptr) messaging.actions.emplace(usual, read(root));
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ void read_messaging(const Sources& sources, Snapshot& snapshot) {
   auto messaging = std::make_shared<Messaging>();
   read_reach(sources.openclaw["tools"], *messaging);
   sources.openclaw["session"]["agentToAgent"]["maxPingPongTurns"].read(messaging->ping_pong_turns, 0, 100);
-  read_actions(sources, snapshot, *messaging);
+  for (const Platform* platform : platforms()) read_actions(*platform, sources, snapshot, *messaging);
   read_visible_replies(sources.openclaw["messages"], *messaging);
 
   const Setting defaults = sources.openclaw["agents"]["defaults"]["subagents"];

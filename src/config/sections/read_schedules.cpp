@@ -5,7 +5,7 @@
 #include "crewd/base/zones.hpp"
 #include "crewd/config/schedules.hpp"
 
-#include "../accounts/slack_ids.hpp"
+#include "../accounts/id_lists.hpp"
 #include "../sections.hpp"
 
 namespace crewd::config {
@@ -67,16 +67,23 @@ ActiveHours read_active_hours(const Setting& section) {
 
 void read_heartbeat_target(const Setting& block, Heartbeat& beat) {
   using enum Heartbeat::Target;
+  const Setting target = block["target"];
+  const Platform* named = target.is(Node::Kind::string) ? find_platform(trim(target.node().text)) : nullptr;
+  if (named != nullptr) beat.platform = named;
+  const Platform& platform = *beat.platform;
   if (const Setting to = block["to"]) {
     const std::string written = to.filled_in().value_or("");
-    beat.to = channel_reference(written).id.empty() ? user_reference(written).id : channel_reference(written).id;
-    if (beat.to.empty() && !written.empty()) to.warn(R"(is not an id such as "channel:C0123456789", and is ignored.)");
+    beat.to = platform.channel(written).id.empty() ? platform.user(written) : platform.channel(written);
+    if (beat.to.id.empty() && !written.empty()) {
+      to.warn(fmt::format(R"(is not an id such as "channel:{}", and is ignored.)", platform.example_channel));
+    }
     beat.target = channel;
   }
-  const Choices<Heartbeat::Target> targets{{"owner", owner}, {"last", last}, {"slack", channel}, {"none", none}};
-  if (const Setting target = block["target"]) beat.target = target.choice(targets).value_or(none);
-  if (beat.target != none && !beat.to.empty()) beat.target = channel;
-  if (const auto account = block["accountId"].text()) beat.account = lower(*account);
+  const Choices<Heartbeat::Target> targets{{"owner", owner}, {"last", last}, {platform.name, channel}, {"none", none}};
+  if (target) beat.target = target.choice(targets).value_or(none);
+  if (beat.target != none && !beat.to.id.empty()) beat.target = channel;
+  if (const auto account = block["accountId"].text())
+    beat.account = account->empty() ? "" : platform.account_id(*account);
   block.guard("directPolicy").read<bool>(beat.allow_direct, {{"allow", true}, {"block", false}});
 }
 
@@ -118,7 +125,7 @@ void read_schedules(const Sources& sources, Snapshot& snapshot) {
 
   const Setting defaults = sources.openclaw["agents"]["defaults"];
   schedules->user_zone = read_zone(defaults["userTimezone"]);
-  Heartbeat common;
+  Heartbeat common{.platform = &platform_of(snapshot.default_account)};
   read_heartbeat(defaults["heartbeat"], common);
   const std::string chosen = lower(defaults["heartbeat"]["agentId"].text().value_or(snapshot.default_agent));
 

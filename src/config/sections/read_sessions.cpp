@@ -1,6 +1,7 @@
 // session: which messages share a context, and when it starts afresh.
 #include "crewd/base/text.hpp"
 
+#include "../accounts/id_lists.hpp"
 #include "../sections.hpp"
 
 namespace crewd::config {
@@ -40,17 +41,20 @@ void read_sessions(const Sources& sources, Snapshot& snapshot) {
   sessions.dm_scope = read_dm_scope(session["dmScope"]).value_or(DmScope::unset);
   session["groupScope"].read<bool>(sessions.groups_share_main, {{"per-group", false}, {"main", true}});
   for (const Setting& person : session["identityLinks"].members()) {
-    for (const std::string& id : person.texts()) {
-      sessions.identity_links[(id.contains(':') ? "" : "slack:") + lower(trim(id))] = lower(person.key());
+    for (const std::string& written : person.texts()) {
+      for (std::string& id : ids_meant(written)) sessions.identity_links[std::move(id)] = lower(person.key());
     }
   }
-  const auto reset_for = [&](std::string_view type) {
-    return read_reset(
-        session["resetByChannel"]["slack"].otherwise(session["resetByType"][type]).otherwise(session["reset"]));
+  const auto read_resets = [&](const Setting& own) {
+    const auto of = [&](std::string_view type) {
+      return read_reset(own.otherwise(session["resetByType"][type]).otherwise(session["reset"]));
+    };
+    return Resets{of("direct"), of("group"), of("thread")};
   };
-  sessions.reset_direct = reset_for("direct");
-  sessions.reset_group = reset_for("group");
-  sessions.reset_thread = reset_for("thread");
+  sessions.resets.usual = read_resets(session["resetByChannel"][local_platform().name]);
+  for (const Platform* platform : platforms()) {
+    sessions.resets.own[platform] = read_resets(session["resetByChannel"][platform->name]);
+  }
 }
 
 }  // namespace crewd::config

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "../accounts/slack_ids.hpp"
+#include "../accounts/id_lists.hpp"
 #include "../sections.hpp"
 
 namespace crewd::config {
@@ -18,23 +18,24 @@ void read_compaction(const Setting& section, Compaction& compaction) {
   section["model"].read(compaction.model);
 }
 
-void read_queue_mode(const Setting& queue, QueueMode& mode) {
-  queue["byChannel"]["slack"]
-      .otherwise(queue["mode"])
-      .read<QueueMode>(mode, {{"steer", QueueMode::steer},
-                              {"followup", QueueMode::followup},
-                              {"collect", QueueMode::collect},
-                              {"interrupt", QueueMode::interrupt},
-                              {"queue", QueueMode::steer},
-                              {"steer-backlog", QueueMode::followup}});
+void read_queue_mode(const Setting& setting, QueueMode& mode) {
+  setting.read<QueueMode>(mode, {{"steer", QueueMode::steer},
+                                 {"followup", QueueMode::followup},
+                                 {"collect", QueueMode::collect},
+                                 {"interrupt", QueueMode::interrupt},
+                                 {"queue", QueueMode::steer},
+                                 {"steer-backlog", QueueMode::followup}});
 }
 
 void read_commands(const Setting& section, Commands& commands) {
   commands.enabled = section.guard("text").left_on();
   const Setting lists = section.guard("allowFrom");
   if (!lists) return;
-  commands.allow_from = read_people(lists["slack"].otherwise(lists["*"]), {.shared_with_other_platforms = true});
-  if (commands.allow_from->value.empty()) commands.allow_from = {{.ids = {nobody}}, lists.source()};
+  for (const Platform* platform : platforms()) {
+    const Rule<People> people =
+        read_people(*platform, lists[platform->name].otherwise(lists["*"]), {.shared_with_other_platforms = true});
+    commands.allow_from.own[platform] = people.value.empty() ? Rule<People>{{.ids = {nobody}}, lists.source()} : people;
+  }
 }
 
 void read_limits(const Setting& section, Limits& limits) {
@@ -62,7 +63,11 @@ void read_turns(const Sources& sources, Snapshot& snapshot) {
   defaults["bootstrapMaxChars"].read(turns.max_file_chars, 1, most_characters);
   defaults["bootstrapTotalMaxChars"].read(turns.max_prompt_chars, 1, most_characters);
   read_compaction(defaults["compaction"], turns.compaction);
-  read_queue_mode(sources.openclaw["messages"]["queue"], turns.queue_mode);
+  const Setting queue = sources.openclaw["messages"]["queue"];
+  read_queue_mode(queue["mode"], turns.queue_mode.usual);
+  for (const Platform* platform : platforms()) {
+    read_queue_mode(queue["byChannel"][platform->name], turns.queue_mode.own[platform] = turns.queue_mode.usual);
+  }
   read_commands(sources.openclaw.guard_section("commands"), snapshot.commands);
   read_limits(sources.crewd["limits"], snapshot.limits);
 }

@@ -5,7 +5,7 @@
 
 #include "crewd/base/text.hpp"
 
-#include "../accounts/slack_ids.hpp"
+#include "../accounts/id_lists.hpp"
 
 namespace crewd::config {
 namespace {
@@ -74,16 +74,24 @@ void widen(std::vector<std::string>& allow, const Setting& also) {
   if (!allow.empty() && !also.doubtful()) allow.insert(allow.end(), more.begin(), more.end());
 }
 
-/// Empty for a sender on another platform.
-std::string sender_key(const Setting& entry) {
-  const std::string key = lower(trim(entry.key()));
-  if (key == "*") return "*";
-  if (key.starts_with("e164:") || (key.starts_with("channel:") && !key.starts_with("channel:slack:"))) return {};
-  if (key.starts_with("name:") || key.starts_with("username:"))
-    return "name:" + replace_all(key.substr(key.find(':') + 1), "@", "");
-  if (key.starts_with("id:") || key.starts_with("channel:")) return "id:" + key.substr(key.rfind(':') + 1);
-  const Reference user = user_reference(entry.key());
-  return user.id.empty() ? "name:" + user.name : "id:" + lower(user.id);
+/// One for each platform that the sender may be on.
+std::vector<std::string> sender_keys(const Setting& entry) {
+  const std::string key(trim(entry.key()));
+  const std::string label = lower(key.substr(0, key.find(':') + 1));
+  const std::string rest = key.substr(label.size());
+  if (key == "*") return {"*"};
+  if (label == "name:" || label == "username:") return {"name:" + replace_all(lower(rest), "@", "")};
+  std::vector<std::string> keys;
+  if (label == "id:" || label == "channel:") {
+    for (const std::string& id : ids_meant(label == "id:" ? key.substr(key.rfind(':') + 1) : rest))
+      keys.push_back("id:" + id);
+  } else if (label != "e164:") {
+    for (const Platform* platform : platforms()) {
+      const Reference user = platform->user(entry.key());
+      keys.push_back(user.id.empty() ? "name:" + user.name : "id:" + user.id);
+    }
+  }
+  return keys;
 }
 
 }  // namespace
@@ -123,12 +131,12 @@ KeyedToolRules read_sender_rules(const Setting& by_sender) {
   for (const Setting& entry : by_sender.members()) {
     if (entry.node().is_comment()) continue;
     const ToolRules own = read_tool_rules(entry);
-    std::string key = sender_key(entry);
+    std::vector<std::string> keys = sender_keys(entry);
     if (entry.key().contains("${")) {
       entry.warn("does not name a sender, so its limits apply to everyone who has no entry. Write \"id:U123\".");
-      key = "*";
+      keys = {"*"};
     }
-    if (!key.empty()) rules[key].insert(rules[key].end(), own.begin(), own.end());
+    for (const std::string& key : keys) rules[key].insert(rules[key].end(), own.begin(), own.end());
   }
   if (by_sender && !by_sender.is(Node::Kind::object)) rules["*"] = {{.deny = {"*"}}};
   return rules;

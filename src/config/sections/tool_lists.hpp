@@ -5,9 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "crewd/config/setting.hpp"
 #include "crewd/config/tool_policy.hpp"
-
-#include "../setting.hpp"
 
 namespace crewd::config {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "../report.hpp"
-#include "node.hpp"
+#include "crewd/config/node.hpp"
+#include "crewd/config/report.hpp"
 
 namespace crewd::config {
 

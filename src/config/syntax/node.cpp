@@ -1,4 +1,4 @@
-#include "node.hpp"
+#include "crewd/config/node.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -2,6 +2,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/approvals.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "records.hpp"
 #include "steps.hpp"
@@ -26,7 +27,8 @@ std::vector<TaskRecord> Orphans::find(store::Database& db, const config::Snapsho
   for (const std::string& agent : agents_with_open_tasks(db)) {
     if (config.find_agent(agent) != nullptr) continue;
     for (TaskRecord& task : tasks_in(db, TaskState::open, {.agent = agent, .limit = -1})) {
-      if (task.session.starts_with("agent:") && !inbox_.has_open(task.session)) found.push_back(std::move(task));
+      if (!routing::SessionKey(task.session).agent().empty() && !inbox_.has_open(task.session))
+        found.push_back(std::move(task));
     }
   }
   return found;

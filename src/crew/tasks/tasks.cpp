@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "records.hpp"
 
@@ -32,7 +33,7 @@ void attach_entry(store::Transaction& tx, TaskRecord& task, Entry& entry) {
 std::vector<std::string> missing(const TaskRecord& task) {
   std::vector<std::string> owed;
   // A task that another module keeps belongs to no agent's session, and is closed by that module.
-  if (!task.session.empty() && !task.session.starts_with("agent:")) return owed;
+  if (!task.session.empty() && routing::SessionKey(task.session).agent().empty()) return owed;
   if (task.type == TaskType::project && task.objective.empty()) owed.emplace_back("a task card");
   if (task.type == TaskType::project && task.checkpoint == 0) owed.emplace_back("a checkpoint");
   if (task.type == TaskType::system && task.rollback.empty()) owed.emplace_back("a rollback plan");

@@ -163,20 +163,26 @@ Task<Findings> check_openclaw(const config::Snapshot& config) {
     co_return Findings{{Finding::Level::note, "The processes could not be listed: " + processes.error().message,
                         "Install ps, or make sure yourself that OpenClaw is stopped."}};
   }
-  const bool left_slack =
-      config::inspect(config.paths, config.environment, "channels.slack.enabled").value_or(true) == false;
+  std::vector<std::string> shared;
+  for (const config::Platform* platform : config::platforms()) {
+    const auto enabled =
+        config::inspect(config.paths, config.environment, fmt::format("channels.{}.enabled", platform->name));
+    if (enabled.value_or(true) != false && !config.default_account_on(*platform).empty())
+      shared.emplace_back(platform->title);
+  }
   Findings findings;
   for (const std::string_view line : lines(*processes)) {
     const std::string_view pid = trim(line).substr(0, trim(line).find(' '));
     if (pid.empty() || !is_openclaw_gateway(trim(trim(line).substr(pid.size())))) continue;
-    if (left_slack || config.default_account.empty()) {
-      findings.push_back({.message = fmt::format("OpenClaw is running (pid {}), without Slack.", pid)});
+    if (shared.empty()) {
+      findings.push_back(
+          {.message = fmt::format("OpenClaw is running (pid {}), without {}.", pid, config::any_platform())});
       continue;
     }
     findings.push_back({Finding::Level::warning,
-                        fmt::format("OpenClaw is running (pid {}). If it reads this config it connects the same Slack "
-                                    "apps, and Slack gives each message to only one of the two.",
-                                    pid),
+                        fmt::format("OpenClaw is running (pid {}). If it reads this config it connects the same {} "
+                                    "apps, and each message reaches only one of the two.",
+                                    pid, join(shared, " and ")),
                         "Run `crewd takeover`, or `openclaw gateway stop`."});
   }
   co_return findings;

@@ -73,7 +73,7 @@ Findings check_bindings(const config::Snapshot& config) {
   Findings findings;
   std::map<std::tuple<std::string, config::PeerKind, std::string, std::string>, const Binding*> earlier;
   for (const Binding& binding : config.bindings) {
-    if (binding.platform != "slack") continue;
+    if (binding.account == config::local_account) continue;
     std::optional<Finding> cause = never_heard(config, binding);
     // Among bindings for one peer, an earlier one for any account also comes first.
     for (const std::string& account : {binding.account, binding.peer.empty() ? binding.account : "*"}) {

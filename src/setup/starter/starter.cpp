@@ -8,6 +8,7 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/json.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/platform/adapter.hpp"
 
 namespace crewd::setup {
 
@@ -35,25 +36,7 @@ constexpr const char* config_template =
 @entries@    },
   },
 
-  // `crewd init` on a terminal adds Slack. By hand, create the app from `crewd slack manifest`, uncomment what follows,
-  // and put in your own ids. A channel is a role: list and bind one for each agent that you want there.
-  //
-  // channels: {
-  //   slack: {
-  //     botToken: "${SLACK_BOT_TOKEN}",
-  //     appToken: "${SLACK_APP_TOKEN}",
-  //     allowFrom: ["U0123456789"],
-  //     replyToMode: "all",
-  //     groupPolicy: "allowlist",
-  //     channels: {
-  //       C0123456789: { requireMention: false },
-  //     },
-  //   },
-  // },
-  // bindings: [
-  //   { agentId: "cto", match: { channel: "slack", peer: { kind: "channel", id: "C0123456789" } } },
-  // ],
-}
+@chat@}
 )";
 
 std::string json_string(std::string_view text) { return to_text(Json(text)); }
@@ -101,6 +84,7 @@ std::string config_text(const config::Paths& paths, const ModelChoice& model, st
   std::string text = replace_all(config_template, "@lead@", json_string(members.front().id));
   text = replace_all(text, "@providers@", providers_text(model));
   text = replace_all(text, "@model@", json_string(model.ref));
+  text = replace_all(text, "@chat@", platform::adapter_of(config::platforms().front()).config_example());
   return replace_all(text, "@entries@", entries);
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/platform.hpp"
 
 namespace crewd::tools {
 
@@ -15,19 +16,13 @@ std::string first_text(const Json& arguments, ArgumentNames names) {
   return {};
 }
 
-bool is_message_id(std::string_view text) {
-  const auto parts = split(text, '.');
-  return parts.size() == 2 && std::ranges::all_of(parts, [](std::string_view part) {
-           return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
-         });
-}
-
-Result<std::string> message_id_at(const Json& arguments, ArgumentNames names) {
+Result<std::string> message_id_at(const Json& arguments, ArgumentNames names, const chat::Address& where) {
+  const config::Platform& platform = config::platform_of(where.account);
   for (const std::string_view name : names) {
-    const Json& given = member(arguments, name);
-    std::string id = given.is_number() ? fmt::format("{:.6f}", given.get<double>()) : first_text(arguments, {name});
-    if (is_message_id(id)) return id;
-    if (!id.empty()) return fail(R"({} must be a message's ts, such as "1712345678.000100".)", name);
+    if (std::string id = platform.message_id(member(arguments, name)); !id.empty()) return id;
+    if (!first_text(arguments, {name}).empty())
+      return fail(R"({} must be a message's {}, such as "{}".)", name, platform.message_label,
+                  platform.example_message);
   }
   return "";
 }

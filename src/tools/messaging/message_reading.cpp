@@ -24,6 +24,7 @@ std::vector<chat::Message> said_locally(const chat::History& history, const chat
   for (chat::HistoryRow& said : history.between(where, 0, history.latest_sequence(), limit)) {
     if (said.hidden) continue;
     messages.push_back({.id = std::move(said.id),
+                        .ordinal = said.ordinal,
                         .sender = {.id = std::move(said.sender), .name = std::move(said.sender_name)},
                         .text = std::move(said.text)});
   }
@@ -31,7 +32,9 @@ std::vector<chat::Message> said_locally(const chat::History& history, const chat
 }
 
 Json message_as_read(const chat::History& history, const Target& target, const chat::Message& message) {
-  Json shown{{"ts", message.id}, {"from", message.sender.id}, {"text", abridge(message.text, longest_message_read)}};
+  Json shown{{config::platform_of(target.address.account).message_label, message.id},
+             {"from", message.sender.id},
+             {"text", abridge(message.text, longest_message_read)}};
   const auto ours = history.find(target.address.conversation, message.id);
   if (ours && !ours->agent.empty()) shown["agent"] = ours->agent;
   if (!message.sender.name.empty()) shown["name"] = message.sender.name;
@@ -47,7 +50,7 @@ Task<Result<std::vector<chat::Message>>> MessageTool::fetch(const agent::Turn& t
   const auto channel = channels_.find(where.account);
   const config::Account* account = turn.config->find_account(where.account);
   if (!channel || account == nullptr) co_return fail(R"(The account "{}" is not running.)", where.account);
-  if (target.is_person) co_return fail("To read a direct conversation, give its id, as channel:D123.");
+  if (target.is_person) co_return fail("To read a direct conversation, give its own id, as channel:<id>.");
 
   auto asked = where.thread.empty() ? channel->recent(target.conversation, limit)
                                     : channel->thread(target.conversation, where.thread, limit);
@@ -62,17 +65,25 @@ Task<Result<std::vector<chat::Message>>> MessageTool::fetch(const agent::Turn& t
 }
 
 Task<agent::ToolResult> MessageTool::read(const agent::Call& call, const Target& target) {
-  const auto before = message_id_at(call.arguments, {"before"});
-  const auto after = message_id_at(call.arguments, {"after"});
+  const auto before = message_id_at(call.arguments, {"before"}, target.address);
+  const auto after = message_id_at(call.arguments, {"after"}, target.address);
   if (!before || !after) co_return agent::ToolResult::error((before ? after : before).error().message);
   if (auto held = co_await clear(call, target, "read", "its messages")) co_return std::move(*held);
 
   const int limit = count_at(call.arguments, "limit", usual_messages_read, most_messages_read);
   auto messages = co_await fetch(call.turn, target, before->empty() ? limit : most_messages_read);
   if (!messages) co_return agent::ToolResult::error(messages.error().message);
-  std::erase_if(*messages, [&](const chat::Message& message) {
-    return message.id <= *after || (!before->empty() && message.id >= *before);
-  });
+  const auto channel = channels_.find(target.address.account);
+  const auto bound = [&](const std::string& id, std::int64_t otherwise) -> std::optional<std::int64_t> {
+    if (id.empty() || !channel) return otherwise;
+    const auto read = std::ranges::find(*messages, id, &chat::Message::id);
+    return read != messages->end() ? read->ordinal : history_.ordinal_of(*channel, target.address.conversation, id);
+  };
+  const auto from = bound(*after, INT64_MIN);
+  const auto to = bound(*before, INT64_MAX);
+  if (!from || !to)
+    co_return agent::ToolResult::error(fmt::format("There is no message {} there.", from ? *before : *after));
+  std::erase_if(*messages, [&](const chat::Message& each) { return each.ordinal <= *from || each.ordinal >= *to; });
   Json result{{"channel", target.address.conversation}, {"messages", Json::array()}};
   // A thread's root comes on top of the limit.
   const auto kept = static_cast<std::size_t>(limit) + (target.address.thread.empty() ? 0 : 1);
@@ -93,7 +104,7 @@ Task<agent::ToolResult> MessageTool::download(const agent::Call& call, const Tar
 
   const auto channel = channels_.find(target.address.account);
   for (const chat::Message& message : *messages) {
-    const auto file = std::ranges::find(message.files, upper(id), &chat::File::id);
+    const auto file = std::ranges::find(message.files, id, &chat::File::id);
     if (file == message.files.end() || !channel) continue;
     model::Entry received;
     co_await receive_files(clock_, *channel, call.turn, file->id, {&*file, 1}, received);

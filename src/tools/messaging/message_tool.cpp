@@ -55,7 +55,8 @@ Result<> check_switch(const config::Snapshot& config, const std::string& account
     return (id == account || !known) && !(is_reaction ? actions.reactions : actions.messages);
   };
   if (std::ranges::none_of(config.messaging->actions, turns_off)) return {};
-  return fail("channels.slack.actions.{} turns this action off.", is_reaction ? "reactions" : "messages");
+  return fail("channels.{}.actions.{} turns this action off.", config::platform_of(account).name,
+              is_reaction ? "reactions" : "messages");
 }
 
 }  // namespace
@@ -202,7 +203,7 @@ Task<ToolResult> MessageTool::remove(const agent::Call& call, const Target& targ
 Task<ToolResult> MessageTool::replace(const agent::Call& call, const Target& target, std::string text) {
   const char* done = text.empty() ? "deleted" : "edited";
   if (!outbox_.find(call.key)) {
-    const auto id = message_id_at(call.arguments, {"messageId"});
+    const auto id = message_id_at(call.arguments, {"messageId"}, target.address);
     if (!id || id->empty()) co_return ToolResult::error(id ? "Give messageId." : id.error().message);
     // History knows a post to a person by the id of their DM.
     const bool may_exist = target.is_person || history_.find(target.address.conversation, *id);
@@ -222,7 +223,7 @@ Task<ToolResult> MessageTool::replace(const agent::Call& call, const Target& tar
 
 Task<ToolResult> MessageTool::react(const agent::Call& call, const Target& target) {
   if (flag_at(call.arguments, "remove")) co_return ToolResult::error("A reaction cannot be removed.");
-  auto id = message_id_at(call.arguments, {"messageId"});
+  auto id = message_id_at(call.arguments, {"messageId"}, target.address);
   if (!id) co_return ToolResult::error(id.error().message);
   if (id->empty() && target.address == call.turn.reply_to()) id = call.turn.wakes.back().message;
   const std::string emoji = replace_all(first_text(call.arguments, {"emoji"}), ":", "");

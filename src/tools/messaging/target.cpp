@@ -6,7 +6,7 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/config/reference.hpp"
+#include "crewd/config/platform.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/routing/routing.hpp"
 
@@ -18,7 +18,7 @@ namespace {
 constexpr Duration channel_lookup_limit = 20s;
 
 bool is_platform_name(std::string_view text) {
-  return equal_ignoring_case(text, "slack") || equal_ignoring_case(text, "local");
+  return config::find_platform(text) != nullptr || equal_ignoring_case(text, config::local_platform().name);
 }
 
 /// `channel` is meant for the platform, but models often put the target there.
@@ -28,21 +28,23 @@ std::string written_target(const Json& arguments) {
   return written.empty() && !is_platform_name(channel) ? channel : written;
 }
 
-bool names_person(std::string_view written) {
-  const config::Reference user = config::user_reference(written);
-  return lower(written).contains("user:") || written.starts_with('@') || written.starts_with("<@") ||
-         (user.name.empty() && (user.id.starts_with('U') || user.id.starts_with('W')));
+/// The one that the call names, else that of the turn, else that of the default account.
+const config::Platform& platform_meant(const agent::Turn& turn, const Json& arguments) {
+  if (const config::Platform* named = config::find_platform(first_text(arguments, {"channel"}))) return *named;
+  const std::string& here = turn.reply_to().account;
+  return config::platform_of(here.empty() || here == config::local_account ? turn.config->default_account : here);
 }
 
 Result<Target> person_target(const agent::Turn& turn, const config::Account& account, std::string_view written) {
-  const std::string id = config::user_reference(written).id;
-  if (id.empty()) return fail(R"("{}" is not a user's id. Write it as user:U123.)", written);
+  const std::string id = account.platform->user(written).id;
+  if (id.empty())
+    return fail(R"("{}" is not a user's id. Write it as user:{}.)", written, account.platform->example_user);
   const bool asked = std::ranges::any_of(
       turn.wakes, [&](const queue::Item& wake) { return wake.origin == queue::Origin::person && wake.sender == id; });
   return Target{.address = {account.id, id, ""},
                 .conversation = {.id = id, .kind = chat::Kind::direct},
                 .is_person = true,
-                .inside = asked || contains_ignoring_case(account.owners, id)};
+                .inside = asked || config::has_id(account.owners, id)};
 }
 
 Task<Result<chat::Conversation>> channel_named(const TargetSources& sources, const config::Account& account,
@@ -51,21 +53,21 @@ Task<Result<chat::Conversation>> channel_named(const TargetSources& sources, con
   if (!channel) co_return fail(R"(The account "{}" is not running.)", account.id);
   const auto joined = co_await within(sources.clock, channel_lookup_limit, channel->conversations());
   if (!joined || !*joined) {
-    co_return fail("Channel names cannot be looked up ({}). Give the id, as channel:C123.",
-                   joined ? joined->error().message : "no answer");
+    co_return fail("Channel names cannot be looked up ({}). Give the id, as channel:{}.",
+                   joined ? joined->error().message : "no answer", account.platform->example_channel);
   }
   std::vector<std::string> names;
   for (const chat::Conversation& each : **joined) {
     if (each.name == reference.name) co_return each;
     names.push_back(each.name);
   }
-  co_return fail("The bot is in no channel called #{}.{} Give the id, as channel:C123, or have the bot invited.",
-                 reference.name, did_you_mean(reference.name, names));
+  co_return fail("The bot is in no channel called #{}.{} Give the id, as channel:{}, or have the bot invited.",
+                 reference.name, did_you_mean(reference.name, names), account.platform->example_channel);
 }
 
 Task<Result<chat::Conversation>> channel_written(const TargetSources& sources, const config::Snapshot& config,
                                                  const config::Account& account, std::string_view written) {
-  const config::Reference reference = config::channel_reference(written);
+  const config::Reference reference = account.platform->channel(written);
   const auto by_id = intake::known_conversation(sources.db, reference.id);
   if (!reference.id.empty() && (reference.name.empty() || is_crew_channel(config, account.platform, by_id))) {
     co_return by_id;
@@ -76,16 +78,16 @@ Task<Result<chat::Conversation>> channel_written(const TargetSources& sources, c
 
 /// A desk of the local chat, for a turn that takes place there.
 std::optional<Target> desk_target(const agent::Turn& turn, std::string_view written) {
-  const config::Reference reference = config::channel_reference(written);
-  const std::string id = reference.name.empty() ? reference.id : upper(reference.name);
+  if (written.contains('@') || lower(written).contains("user:")) return {};
+  const auto [id, name, kind] = config::local_platform().channel(written);
   const config::Account* account = turn.config->find_account(turn.reply_to().account);
   if (account == nullptr || account->id != config::local_account || !account->channels_by_id.contains(id)) return {};
-  return Target{.address = {account->id, id, ""}, .conversation = {.id = id, .name = lower(id)}, .inside = true};
+  return Target{.address = {account->id, id, ""}, .conversation = {.id = id, .name = name}, .inside = true};
 }
 
 /// An agent may pick among the accounts that are bound to it, and no others.
 const config::Account* chosen_account(const agent::Turn& turn, const Json& arguments) {
-  const std::string id = lower(first_text(arguments, {"accountId"}));
+  const std::string id = platform_meant(turn, arguments).account_id(first_text(arguments, {"accountId"}));
   const bool bound = std::ranges::any_of(turn.config->bindings, [&](const config::Binding& binding) {
     return binding.agent == turn.session.agent && binding.account == id;
   });
@@ -102,9 +104,13 @@ Task<Result<Target>> conversation_target(const TargetSources& sources, const age
   }
   if (auto desk = desk_target(turn, written)) co_return std::move(*desk);
   const config::Account* chosen = chosen_account(turn, arguments);
-  const config::Account* account = chosen != nullptr ? chosen : account_on(turn, "slack");
-  if (account == nullptr) co_return fail(R"(There is no channel "{}", and Slack is not connected.)", written);
-  if (names_person(written)) co_return person_target(turn, *account, written);
+  const config::Platform& platform = platform_meant(turn, arguments);
+  const config::Account* account = chosen != nullptr ? chosen : account_on(turn, &platform);
+  if (account == nullptr)
+    co_return fail(R"(There is no channel "{}", and {} is not connected.)", written, platform.title);
+  if (platform.target(written).kind == config::Reference::Kind::person) {
+    co_return person_target(turn, *account, written);
+  }
 
   auto conversation = co_await channel_written(sources, config, *account, written);
   if (!conversation) co_return std::unexpected(conversation.error());
@@ -116,7 +122,7 @@ Task<Result<Target>> conversation_target(const TargetSources& sources, const age
 
 }  // namespace
 
-bool is_crew_channel(const config::Snapshot& config, std::string_view platform,
+bool is_crew_channel(const config::Snapshot& config, const config::Platform* platform,
                      const chat::Conversation& conversation) {
   const auto binds = [&](const config::Binding& binding) {
     return binding.platform == platform && !binding.peer.empty() && binding.peer == conversation.id;
@@ -129,14 +135,14 @@ bool is_crew_channel(const config::Snapshot& config, std::string_view platform,
   });
 }
 
-const config::Account* account_on(const agent::Turn& turn, std::string_view platform) {
+const config::Account* account_on(const agent::Turn& turn, const config::Platform* platform) {
   const config::Snapshot& config = *turn.config;
   const auto home = agent::channel_of(config, turn.session.agent, {}).value_or(chat::Address{});
   const auto own = std::ranges::find_if(config.bindings, [&](const config::Binding& binding) {
     return binding.agent == turn.session.agent && binding.platform == platform;
   });
   for (const std::string& id : {turn.reply_to().account, home.account, own == config.bindings.end() ? "" : own->account,
-                                config.default_account, std::string(config::local_account)}) {
+                                config.default_account_on(*platform), std::string(config::local_account)}) {
     const config::Account* account = config.find_account(id);
     if (account != nullptr && account->platform == platform && account->unusable.empty()) return account;
   }
@@ -151,7 +157,7 @@ Task<Result<Target>> find_target(TargetSources sources, const agent::Turn& turn,
     target->inside = true;
   }
   if (flag_at(arguments, "topLevel")) target->address.thread.clear();
-  const auto thread = message_id_at(arguments, {"threadId", "replyTo"});
+  const auto thread = message_id_at(arguments, {"threadId", "replyTo"}, target->address);
   if (!thread) co_return std::unexpected(thread.error());
   if (!thread->empty()) {
     const auto said = sources.history.find(target->address.conversation, *thread);

@@ -15,11 +15,11 @@ struct Target {
 };
 
 /// Whether the config lists or binds this channel on the platform.
-[[nodiscard]] bool is_crew_channel(const config::Snapshot& config, std::string_view platform,
+[[nodiscard]] bool is_crew_channel(const config::Snapshot& config, const config::Platform* platform,
                                    const chat::Conversation& conversation);
 
 /// The account from which a turn looks at a platform: its own if that is on it. Null when the platform has none.
-[[nodiscard]] const config::Account* account_on(const agent::Turn& turn, std::string_view platform);
+[[nodiscard]] const config::Account* account_on(const agent::Turn& turn, const config::Platform* platform);
 
 struct TargetSources {
   Clock& clock;

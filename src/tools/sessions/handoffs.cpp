@@ -9,7 +9,7 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/permissions/grants.hpp"
 #include "crewd/queue/renames.hpp"
-#include "crewd/routing/routing.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "../messaging/arguments.hpp"
 #include "../messaging/target.hpp"
@@ -34,10 +34,9 @@ int round_towards(const agent::Turn& turn, std::string_view session) {
 }
 
 /// Whether a session that is kept from its workspace would have a main session, which is not, act for it.
-bool leads_out_of_sandbox(const agent::Turn& turn, const SessionKey& target) {
+bool leads_out_of_sandbox(const agent::Turn& turn, const NamedSession& target) {
   return permissions::workspace_access(turn) != config::WorkspaceAccess::read_write &&
-         turn.config->autonomies->of(target.agent).main_keeps_workspace &&
-         target.text == routing::main_session(target.agent);
+         turn.config->autonomies->of(target.agent).main_keeps_workspace && routing::SessionKey(target.text).is_main();
 }
 
 std::string answer_text(std::string_view session, std::string_view status, std::string_view text) {
@@ -60,8 +59,9 @@ std::vector<work::Work> Handoffs::unanswered(const agent::Turn& turn) const {
 const model::ToolSpec& Handoffs::spec() const {
   static const model::ToolSpec spec{
       "sessions_send",
-      "Send to another session, such as agent:<id>:slack:channel:<ID>:thread:<ts>. Returns at once; its answer wakes "
-      "you later.",
+      "Send to another session, such as " + routing::SessionKey::pattern(*config::platforms().front()) +
+          ". Returns at once; its answer wakes "
+          "you later.",
       R"({"type":"object","required":["sessionKey","message"],"properties":{"sessionKey":{"type":"string"},)"
       R"("message":{"type":"string"}}})"};
   return spec;
@@ -75,14 +75,14 @@ Task<agent::ToolResult> Handoffs::run(const agent::Call& call) {
   }};
 }
 
-Result<queue::Wake> Handoffs::wake_for(const agent::Turn& turn, const SessionKey& key) const {
+Result<queue::Wake> Handoffs::wake_for(const agent::Turn& turn, const NamedSession& key) const {
   const config::Snapshot& config = *turn.config;
   const auto known = agent::find_session(db_, key.text);
   if (!key.conversation.empty()) {
     const config::Account* account = account_on(turn, key.platform);
     if (account == nullptr ||
         !(known || is_crew_channel(config, key.platform, intake::known_conversation(db_, key.conversation)))) {
-      return fail("{} is not one of the crew's channels on {}.", key.conversation, key.platform);
+      return fail("{} is not one of the crew's channels on {}.", key.conversation, key.platform->name);
     }
     const bool has_place = known && known->address.conversation == key.conversation;
     const chat::Address place{has_place ? queue::current_name(db_, config, known->address.account) : account->id,
@@ -90,7 +90,7 @@ Result<queue::Wake> Handoffs::wake_for(const agent::Turn& turn, const SessionKey
     return agent::wake_in(config, key.agent, has_place ? place : agent::seat_of(config, key.agent, place));
   }
   if (known && known->is_subagent()) return fail("A sub-agent takes only its packet. Spawn another.");
-  if (!known && key.text != routing::main_session(key.agent)) return fail("There is no session {}.", key.text);
+  if (!known && !routing::SessionKey(key.text).is_main()) return fail("There is no session {}.", key.text);
   // A person's direct conversation is no place for agents' talk. The address is for approval cards.
   return queue::Wake{.agent = key.agent,
                      .session = key.text,

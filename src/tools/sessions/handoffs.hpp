@@ -25,7 +25,7 @@ class Handoffs final : public agent::Tool, public agent::TurnObserver {
   agent::Outcome review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) override;
 
  private:
-  [[nodiscard]] Result<queue::Wake> wake_for(const agent::Turn& turn, const SessionKey& key) const;
+  [[nodiscard]] Result<queue::Wake> wake_for(const agent::Turn& turn, const NamedSession& key) const;
   [[nodiscard]] Result<std::string> send(store::Transaction& tx, const agent::Call& call);
   [[nodiscard]] Result<std::string> deliver(store::Transaction& tx, const agent::Turn& turn, Handoff handoff,
                                             work::Work child);

@@ -5,7 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/agent/zone.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/base/zones.hpp"
 #include "crewd/tools/messaging.hpp"
 
 #include "../messaging/arguments.hpp"
@@ -62,9 +64,10 @@ Result<agent::Session> session_asked_for(store::Database& db, const agent::Call&
 }
 
 std::string session_kind(const agent::Session& session) {
-  if (session.key.contains(":channel:") || session.key.contains(":group:")) return "group";
-  if (session.key.contains(":cron:")) return "cron";
-  return session.key.ends_with(":main") ? "main" : "other";
+  const routing::SessionKey key(session.key);
+  if (key.place()) return "group";
+  if (key.is_for(routing::SessionKey::Use::cron)) return "cron";
+  return key.is_main() ? "main" : "other";
 }
 
 /// The `limit` entries before the last `offset`, oldest first.
@@ -166,7 +169,7 @@ Result<Json> show_status(store::Transaction& tx, const queue::Inbox& inbox, cons
   const auto awaited = work::awaited_by(tx.db(), session->key);
   const auto awaits = [&](work::Kind kind) { return std::ranges::count(awaited, kind, &work::Work::kind) > 0; };
   Json status{{"sessionKey", session->key},
-              {"now", local_time(tx.now(), "%a %Y-%m-%d %H:%M %Z")},
+              {"now", time_in(agent::zone_of(tx.db(), call.turn), tx.now())},
               {"model", session->model.empty() && owner != nullptr ? owner->models.front().ref() : session->model},
               {"busy", inbox.has_open(session->key)},
               {"waitsForSubagent", awaits(work::Kind::subagent)},

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "crewd/base/text.hpp"
 #include "crewd/base/wildcard.hpp"
 #include "crewd/config/messaging.hpp"
-#include "crewd/routing/routing.hpp"
+#include "crewd/routing/session_key.hpp"
 #include "crewd/tools/memory.hpp"
 #include "crewd/tools/messaging.hpp"
 #include "crewd/work/work.hpp"
-
-#include "../messaging/arguments.hpp"
 
 namespace crewd::tools {
 namespace {
@@ -47,46 +47,41 @@ std::unexpected<Error> out_of_sight() { return fail("That session is out of reac
 
 }  // namespace
 
-Result<SessionKey> read_session_key(const config::Snapshot& config, const agent::Session& caller,
-                                    std::string_view written) {
-  std::string text = lower(trim(written));
-  if (text == "current") return SessionKey{.text = caller.key, .agent = caller.agent};
-  if (text == "main") text = caller.agent;
-  if (!text.starts_with("agent:")) text.insert(0, "agent:");
-  if (std::ranges::count(text, ':') == 1) text += ":main";
-
-  const auto parts = split(text, ':');
-  if (config.find_agent(parts[1]) == nullptr) {
+Result<NamedSession> read_session_key(const config::Snapshot& config, const agent::Session& caller,
+                                      std::string_view written) {
+  const std::string text = lower(trim(written));
+  if (text == "current") return NamedSession{.text = caller.key, .agent = caller.agent};
+  const auto key = routing::SessionKey::of_any(text == "main" ? caller.agent : text);
+  const std::string agent = key.agent();
+  if (config.find_agent(agent) == nullptr) {
     std::vector<std::string> ids;
-    for (const config::Agent& agent : config.agents) ids.push_back(agent.id);
-    return fail(R"(There is no agent "{}".{} A key reads agent:<id>:slack:channel:<channel>:thread:<ts>.)",
-                excerpt(parts[1], 64), did_you_mean(parts[1], ids));
+    for (const config::Agent& each : config.agents) ids.push_back(each.id);
+    return fail(R"(There is no agent "{}".{} A key reads {}.)", excerpt(agent, 64), did_you_mean(agent, ids),
+                routing::SessionKey::pattern(config::platform_of(caller.address.account)));
   }
-  SessionKey key{.text = text, .agent = std::string(parts[1])};
-  if (parts.size() < 5 || parts[3] != "channel") return key;
-  if (parts.size() > 5 && (parts.size() != 7 || parts[5] != "thread" || !is_message_id(parts[6]))) {
-    return fail(R"(A thread's key ends in ":thread:" and the ts of its first message, such as 1712345678.000100.)");
+  const auto place = key.place();
+  if (!place || place->is_group) return NamedSession{.text = key, .agent = agent};
+  const config::Platform& platform = *key.platform();
+  if (key != key.top_level() && platform.message_id(place->thread).empty()) {
+    return fail("A thread's key reads {}, and ends in the {} of its first message, such as {}.",
+                routing::SessionKey::pattern(platform), platform.message_label, platform.example_message);
   }
-  key.platform = parts[2];
-  key.conversation = upper(parts[4]);
-  if (parts.size() == 7) key.thread = parts[6];
-  key.text = routing::channel_session(config, key.agent, key.platform, {"", key.conversation, key.thread});
-  return key;
+  return NamedSession{routing::SessionKey::at(config.sessions, agent, platform, *place), agent, &platform,
+                      place->conversation, place->thread};
 }
 
 SessionRelation kinship(store::Database& db, const agent::Session& caller, const agent::Session& other) {
   const auto others_givers = work::givers_of(db, other.key);
   const auto callers_givers = work::givers_of(db, caller.key);
   const auto is_of_callers_agent = [&](const std::string& key) {
-    return key.starts_with("agent:" + caller.agent + ":");
+    return routing::SessionKey(key).agent() == caller.agent;
   };
-  return {
-      .same_session = caller.key == other.key,
-      .handed_by_session = std::ranges::count(others_givers, caller.key) > 0,
-      .handed_by_agent = std::ranges::any_of(others_givers, is_of_callers_agent),
-      .gave_work = std::ranges::count(callers_givers, other.key) > 0,
-      .is_private = other.conversation_kind != chat::Kind::channel || other.key == routing::main_session(other.agent),
-      .from_outside = !memory_is_open(caller)};
+  return {.same_session = caller.key == other.key,
+          .handed_by_session = std::ranges::count(others_givers, caller.key) > 0,
+          .handed_by_agent = std::ranges::any_of(others_givers, is_of_callers_agent),
+          .gave_work = std::ranges::count(callers_givers, other.key) > 0,
+          .is_private = other.conversation_kind != chat::Kind::channel || routing::SessionKey(other.key).is_main(),
+          .from_outside = !memory_is_open(caller)};
 }
 
 Result<> may_look(const config::Snapshot& config, std::string_view caller, std::string_view other,

@@ -1,4 +1,4 @@
-// Session keys, and which sessions an agent may look into or send to.
+// The session that an agent names, and whether it may look into it or send to it.
 #pragma once
 
 #include <string>
@@ -9,18 +9,18 @@
 
 namespace crewd::tools {
 
-struct SessionKey {
+struct NamedSession {
   std::string text;  ///< As sessions are stored.
   std::string agent;
   // For the session of a channel or of a thread in one.
-  std::string platform;
+  const config::Platform* platform = nullptr;
   std::string conversation;
   std::string thread;
 };
 
 /// Takes a key in any letter case, "current", "main", or just an agent's id for its main session.
-[[nodiscard]] Result<SessionKey> read_session_key(const config::Snapshot& config, const agent::Session& caller,
-                                                  std::string_view written);
+[[nodiscard]] Result<NamedSession> read_session_key(const config::Snapshot& config, const agent::Session& caller,
+                                                    std::string_view written);
 
 /// How another session stands to the caller's.
 struct SessionRelation {

@@ -10,6 +10,7 @@
 #include "crewd/chat/tokens.hpp"
 #include "crewd/config/messaging.hpp"
 #include "crewd/permissions/approvals.hpp"
+#include "crewd/routing/session_key.hpp"
 #include "crewd/tools/messaging.hpp"
 
 #include "../messaging/arguments.hpp"
@@ -17,21 +18,8 @@
 namespace crewd::tools {
 namespace {
 
-/// A key has one of these for each level, so that depth needs no look-up.
-constexpr std::string_view child_mark = ":subagent:";
 constexpr std::size_t longest_child_report = 16'000;
 constexpr int longest_child_run_seconds = 365 * 86'400;
-
-int spawn_depth(std::string_view key) {
-  int depth = 0;
-  for (auto at = key.find(child_mark); at != std::string_view::npos; at = key.find(child_mark, at + 1)) ++depth;
-  return depth;
-}
-
-std::string child_key(std::string_view parent, std::string_view agent) {
-  const std::string_view ancestry = parent.substr(std::min(parent.find(child_mark), parent.size()));
-  return fmt::format("agent:{}{}{}{}", agent, ancestry, child_mark, random_id(12));
-}
 
 const config::Subagents& spawn_settings(const agent::Turn& turn) {
   return turn.config->messaging->subagents.find(turn.session.agent)->second;
@@ -102,7 +90,7 @@ bool is_withheld_from_child(const agent::Turn& turn, std::string_view tool) {
       std::to_array<std::string_view>({"sessions_spawn", "sessions_list", "sessions_history"});
   if (!turn.session.is_subagent()) return false;
   if (turn.agent() == nullptr) return true;
-  return spawn_depth(turn.session.key) >= spawn_settings(turn).max_depth &&
+  return routing::SessionKey(turn.session.key).spawn_depth() >= spawn_settings(turn).max_depth &&
          std::ranges::find(for_parents, tool) != for_parents.end();
 }
 
@@ -147,7 +135,7 @@ Result<std::string> Subagents::spawn(store::Transaction& tx, const agent::Call& 
     return std::unexpected(admitted.error());
   }
 
-  const std::string session = child_key(turn.session.key, (*agent)->id);
+  const std::string session = routing::SessionKey(turn.session.key).spawn((*agent)->id);
   const Json packet{{"packet", mask_secrets(task)},
                     {"model", *model},
                     {"timeout", child_timeout(turn, call.arguments).value_or(0ms).count()},

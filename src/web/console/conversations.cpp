@@ -36,9 +36,9 @@ Json all_conversations(const config::Snapshot& config, store::Database& db) {
   Json all = Json::array();
   std::set<std::string> desks;
   for (const config::Agent& agent : config.agents) {
-    desks.insert(upper(agent.desk));
+    desks.insert(config::desk_id(agent.desk));
     all.insert(agent.id == config.default_agent ? all.begin() : all.end(),
-               Json{{"id", upper(agent.desk)}, {"name", agent.desk}, {"agent", agent.id}});
+               Json{{"id", config::desk_id(agent.desk)}, {"name", agent.desk}, {"agent", agent.id}});
   }
   for (const chat::Conversation& other : intake::known_conversations(db)) {
     if (!desks.contains(other.id)) all.push_back({{"id", other.id}, {"name", other.name}, {"agent", ""}});
@@ -95,7 +95,7 @@ Result<Json> thread_json(const config::Snapshot& config, store::Database& db, co
               {"hasEarlier", page.has_earlier}};
 }
 
-/// Slack's messages seldom carry their sender's name. The accounts are a copy, since a reload may come meanwhile.
+/// A platform's messages seldom carry their sender's name. The accounts are a copy, since a reload may come meanwhile.
 Task<net::ServerResponse> name_of_person(chat::Channels accounts, std::string id) {
   std::string name;
   for (const auto& [account, channel] : accounts.all) {

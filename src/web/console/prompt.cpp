@@ -13,7 +13,7 @@ Result<Json> composed_prompt(std::shared_ptr<const config::Snapshot> config,
                              const std::string& id) {
   const config::Agent* agent = config->find_agent(id);
   if (agent == nullptr) return fail(R"(There is no agent "{}".)", id);
-  const chat::Address desk{std::string(config::local_account), upper(agent->desk)};
+  const chat::Address desk{std::string(config::local_account), config::desk_id(agent->desk)};
   const agent::Turn turn{
       .config = std::move(config),
       .session = {.agent = id, .address = desk, .conversation_name = agent->desk, .at_home = true},

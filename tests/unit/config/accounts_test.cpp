@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "config/accounts/slack_ids.hpp"
+#include "config/accounts/id_lists.hpp"
 #include "support/home.hpp"
 
 namespace crewd::config {
@@ -12,7 +12,7 @@ TEST_CASE_METHOD(Home, "root tokens serve the default account, and one app gets 
       "false}}");
   CHECK(config.default_account == "default");
   CHECK(config.find_account("default")->credentials ==
-        Credentials{"xoxb-root", "xapp-root", "http://127.0.0.1:1/api/"});
+        Credentials{{{"botToken", "xoxb-root"}, {"appToken", "xapp-root"}}, "http://127.0.0.1:1/api/"});
   CHECK(config.find_account("default")->unusable.empty());
   CHECK(config.find_account("own")->unusable.empty());
   check_says(config.find_account("twin")->unusable, "same appToken as the account \"default\"");
@@ -27,7 +27,7 @@ TEST_CASE_METHOD(Home, "token variables serve only the default account of a file
   environment["SLACK_APP_TOKEN"] = "xapp-variable";
   CHECK(load("{}").find_account("default") == nullptr);
   const Snapshot config = load("{channels: {slack: {accounts: {a: {}}}}}");
-  CHECK(config.find_account("default")->credentials.bot_token == "xoxb-variable");
+  CHECK(config.find_account("default")->credentials.tokens.at("botToken") == "xoxb-variable");
   check_says(config.find_account("a")->unusable, "has no botToken");
 }
 
@@ -46,8 +46,8 @@ TEST_CASE("a channel is written as an id or a name") {
                                         {"growth2024", "GROWTH2024", "growth2024"},
                                         {"技术", "", "技术"}}));
   CAPTURE(row.written);
-  CHECK(channel_reference(row.written).id == row.id);
-  CHECK(channel_reference(row.written).name == row.name);
+  CHECK(find_platform("slack")->channel(row.written).id == row.id);
+  CHECK(find_platform("slack")->channel(row.written).name == row.name);
 }
 
 TEST_CASE_METHOD(Home, "a channel's rules are its entry, then the wildcard, then the account") {
@@ -81,7 +81,7 @@ TEST_CASE_METHOD(Home, "old spellings mean what the current ones do") {
   CHECK(account.stream_partial);
   CHECK_FALSE(account.thread_participation.value);
   CHECK_FALSE(config.find_account("a")->stream_partial);
-  CHECK(config.sessions.reset_thread.idle == 5min);
+  CHECK(config.sessions.resets.for_account("default").thread.idle == 5min);
   CHECK(all_of(config.warnings) == "");
   CHECK(load_slack("dmPolicy: 'disabled', dm: {policy: 'open'}").accounts[0].dm_policy.value == DmPolicy::disabled);
 }
@@ -143,7 +143,8 @@ TEST_CASE_METHOD(Home, "a conversation that may not be written to is closed") {
 }
 
 TEST_CASE_METHOD(Home, "a misspelt commands section admits nobody, and a note with a similar name changes nothing") {
-  CHECK(load("{comands: {allowFrom: {slack: ['U1']}}}").commands.allow_from->value.ids == Texts{nobody});
+  CHECK(load("{comands: {allowFrom: {slack: ['U1']}}}").commands.allow_from.for_account("default")->value.ids ==
+        Texts{nobody});
   CHECK(load("{comments: 'mine'}").commands.enabled);
 }
 

@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Home, "a faulty binding never matches more than it says") {
   CHECK(config.bindings[0].account == "default");
   CHECK(config.bindings[0].peer == "U1");
   CHECK(config.bindings[1].agent.empty());
-  CHECK(config.bindings[2].platform == "local");
+  CHECK(config.bindings[2].platform == &local_platform());
   check_says(all_of(config.warnings), "openclaw.json:3: bindings[1].agentId \"bulder\" is not an agent");
 }
 

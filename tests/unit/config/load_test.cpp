@@ -174,7 +174,7 @@ TEST_CASE_METHOD(Home, "a secret comes from a variable, a file or a program, and
   const Snapshot config = load_slack(fmt::format("accounts: {{b: {{appToken: 'xapp-b', botToken: {}}}}}", row.token),
                                      "secrets: {providers: {" + providers + "}}");
   CHECK(config.find_account("default")->unusable.empty());
-  CHECK(config.find_account("b")->credentials.bot_token == row.value);
+  CHECK(config.find_account("b")->credentials.token({.key = "botToken"}) == row.value);
   if (row.fault) check_says(config.find_account("b")->unusable, row.fault);
   if (!row.fault) CHECK(mask_secrets(row.value) != row.value);
 }

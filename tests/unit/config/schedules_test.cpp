@@ -30,7 +30,7 @@ TEST_CASE_METHOD(Home, "a heartbeat's target and hours") {
       {id: 'a', heartbeat: {target: 'slack', to: 'channel:c0abc1234', activeHours: {start: '08:30', end: '24:00'}}},
       {id: 'b', heartbeat: {target: 'telegram', to: '42'}}]}})");
   const auto& beats = config.schedules->heartbeats;
-  CHECK(beats.at(0).to == "C0ABC1234");
+  CHECK(beats.at(0).to.id == "C0ABC1234");
   CHECK(beats.at(0).active_hours->start == 510min);
   CHECK_FALSE(beats.at(0).active_hours->zone);
   CHECK(config.schedules->user_zone == "Asia/Tokyo");

@@ -116,12 +116,12 @@ TEST_CASE_METHOD(Thread, "the answer takes the place of a preview") {
 TEST_CASE_METHOD(Thread, "an uncertain post is looked for on every page, and never sent blind") {
   if (GENERATE(false, true)) post.to.thread.clear();
   for (int i = 0; i < 20; ++i) slack.say("before", post.to.thread);
-  const std::string ts = deliver(post).value();
+  const std::string ts = deliver(post).value().id;
   for (int i = 0; i < 20; ++i) slack.say("after", post.to.thread);
   post.uncertain = true;
   slack.break_call = slack.calls.size() + 1;
   CHECK(deliver(post).error().kind == FaultKind::uncertain);
-  CHECK(deliver(post).value() == ts);
+  CHECK(deliver(post).value().id == ts);
   CHECK(slack.count("chat.postMessage") == 1);
 }
 

@@ -1,8 +1,7 @@
 #include "slack/events.hpp"
 
-#include "crewd/slack/link.hpp"
-#include "crewd/slack/manifest.hpp"
-
+#include "slack/references.hpp"
+#include "slack/setup/manifest.hpp"
 #include "slack/timestamp.hpp"
 #include "support/catch.hpp"
 
@@ -131,8 +130,8 @@ TEST_CASE("only our own buttons are pressed") {
 
 TEST_CASE("a message is named by its link or its ts") {
   CHECK(parse_link("https://a.slack.com/archives/C1/p1700000000000100?thread_ts=1.2").value() ==
-        MessageLink{"C1", "1700000000.000100"});
-  CHECK(parse_link(" 1700000000.000100\n").value() == MessageLink{"", "1700000000.000100"});
+        config::MessageLink{"C1", "1700000000.000100"});
+  CHECK(parse_link(" 1700000000.000100\n").value() == config::MessageLink{"", "1700000000.000100"});
   for (const char* bad : {"", "hello", "17", "https://a.slack.com/archives/C1"}) CHECK_FALSE(parse_link(bad));
 }
 

@@ -12,7 +12,8 @@
 
 #include "crewd/base/json.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/slack/accounts.hpp"
+#include "crewd/platform/connections.hpp"
+#include "crewd/slack/adapter.hpp"
 
 #include "slack/timestamp.hpp"
 #include "support/loop.hpp"
@@ -223,20 +224,22 @@ struct Workspace {
   }
   /// A new Channel that remembers nothing, as after a restart.
   void restart() {
-    account.credentials.app_token += "x";
+    account.credentials.tokens["appToken"] += "x";
     apply();
   }
   [[nodiscard]] chat::Channel& channel() const { return *channels.find("main"); }
-  Result<std::string, chat::Fault> deliver(chat::Post post) { return loop.run(channel().deliver(std::move(post))); }
+  Result<chat::Posted, chat::Fault> deliver(chat::Post post) { return loop.run(channel().deliver(std::move(post))); }
 
   test::Loop loop;
   Slack slack{loop};
   Ears ears;
   config::Account account{
-      .id = "main", .platform = "slack", .credentials = {"xoxb-test", "xapp-test", "https://slack.test/api/"}};
+      .id = "main",
+      .platform = &adapter(),
+      .credentials = {{{"botToken", "xoxb-test"}, {"appToken", "xapp-test"}}, "https://slack.test/api/"}};
   config::Live config{nullptr};
   chat::Channels channels;
-  Accounts accounts{loop.scope(), loop, slack, config, channels, ears};
+  platform::Connections accounts{{loop.scope(), loop, slack, config, channels, ears}};
 };
 
 using Texts = std::vector<std::string>;

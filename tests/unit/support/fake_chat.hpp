@@ -36,7 +36,7 @@ class FakeChat final : public chat::Channel {
   [[nodiscard]] chat::Status status() const override;
   /// Splits at form feeds.
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override;
-  Task<Result<std::string, chat::Fault>> deliver(chat::Post post) override;
+  Task<Result<chat::Posted, chat::Fault>> deliver(chat::Post post) override;
   [[nodiscard]] std::unique_ptr<chat::Activity> begin(chat::Work /*work*/) override { return nullptr; }
   void acknowledge(const chat::Address& /*where*/, const std::string& /*message*/,
                    const std::string& /*emoji*/) override {}

@@ -9,9 +9,12 @@ namespace crewd::test {
 
 chat::Message FakeChat::add(std::string conversation, std::string thread, chat::Sender sender, std::string text) {
   const chat::Kind kind = conversation.starts_with('D') ? chat::Kind::direct : chat::Kind::channel;
+  // Ids fall as time goes on, so that nothing can lean on their order.
+  const std::int64_t ordinal = clock_.now().time_since_epoch() / 1s * 1'000'000 + std::ssize(messages);
   chat::Message message{.account = account_,
                         .conversation = {.id = std::move(conversation), .kind = kind},
-                        .id = fmt::format("{}.{:06}", clock_.now().time_since_epoch() / 1s, messages.size()),
+                        .id = fmt::format("{}.0", INT64_MAX - ordinal),
+                        .ordinal = ordinal,
                         .thread = std::move(thread),
                         .sent_at = clock_.now(),
                         .sender = std::move(sender),
@@ -37,7 +40,7 @@ std::vector<std::string> FakeChat::split(std::string_view markdown) const {
   return {parts.begin(), parts.end()};
 }
 
-Task<Result<std::string, chat::Fault>> FakeChat::deliver(chat::Post post) {
+Task<Result<chat::Posted, chat::Fault>> FakeChat::deliver(chat::Post post) {
   attempts.push_back(post);
   if (const auto fault = fault_before ? fault_before(post) : std::nullopt) co_return std::unexpected(*fault);
   const auto earlier = std::ranges::find_if(messages, [&](const chat::Message& message) {
@@ -45,13 +48,13 @@ Task<Result<std::string, chat::Fault>> FakeChat::deliver(chat::Post post) {
   });
   if (earlier != messages.end()) {
     earlier->text = post.text;
-    co_return earlier->id;
+    co_return chat::Posted{post.to.conversation, earlier->id, earlier->ordinal};
   }
-  const std::string id = add(post.to.conversation, post.to.thread, {bot, "BBOT"}, post.text).id;
+  const chat::Message added = add(post.to.conversation, post.to.thread, {bot, "BBOT"}, post.text);
   messages.back().from_gateway = true;
   messages.back().key = post.key;
   if (const auto fault = fault_after ? fault_after(post) : std::nullopt) co_return std::unexpected(*fault);
-  co_return id;
+  co_return chat::Posted{post.to.conversation, added.id, added.ordinal};
 }
 
 Task<std::optional<chat::Person>> FakeChat::person(std::string id) { co_return chat::Person{lower(id)}; }

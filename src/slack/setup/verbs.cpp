@@ -1,17 +1,18 @@
 // crewd slack manifest
-#include "crewd/slack/manifest.hpp"
+#include "crewd/terminal/output.hpp"
 
-#include "../verb.hpp"
+#include "manifest.hpp"
+#include "setup.hpp"
 
-namespace crewd::cli {
+namespace crewd::slack {
 namespace {
 
 /// Only the manifest goes to standard output, so that it can be piped.
-Outcome print_manifest(const Call& call) {
-  const auto manifest = slack::manifest(call.has("--name") ? call.text("--name") : "Crew");
-  if (!manifest) return exit_with(Exit::Code::usage, manifest.error().message);
-  print(manifest->json + "\n");
-  print_aside(fmt::format(R"(
+terminal::Outcome print_manifest(const terminal::Call& call) {
+  const auto made = manifest(call.has("--name") ? call.text("--name") : "Crew");
+  if (!made) return terminal::exit_with(terminal::Exit::Code::usage, made.error().message);
+  terminal::print(made->json + "\n");
+  terminal::print_aside(fmt::format(R"(
 1. Create the app with this link, which has the manifest filled in:
 
 {}
@@ -22,18 +23,20 @@ Outcome print_manifest(const Call& call) {
 
 For the first app, `crewd init` on a terminal takes you through these steps and writes the config.
 )",
-                          manifest->create_link, call.paths.config.string()));
+                                    made->create_link, call.paths.config.string()));
   return {};
 }
 
 }  // namespace
 
-void add_slack_verbs(Verbs& verbs) {
+terminal::Verbs manifest_verbs() {
+  terminal::Verbs verbs;
   verbs.push_back({.name = "slack", .summary = "Set up Slack"});
   verbs.push_back({.name = "slack manifest",
                    .summary = "Print the app manifest and the link that creates the app",
                    .options = {{"--name", "The bot's name (default Crew)", Takes::text}},
                    .run = print_manifest});
+  return verbs;
 }
 
-}  // namespace crewd::cli
+}  // namespace crewd::slack

@@ -1,4 +1,4 @@
-#include "crewd/slack/manifest.hpp"
+#include "manifest.hpp"
 
 #include <span>
 

@@ -17,9 +17,8 @@
 
 #include "crewd/base/result.hpp"
 #include "crewd/config/account.hpp"
-
-#include "report.hpp"
-#include "syntax/node.hpp"
+#include "crewd/config/node.hpp"
+#include "crewd/config/report.hpp"
 
 namespace crewd::config {
 

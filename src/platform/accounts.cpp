@@ -1,4 +1,4 @@
-#include "crewd/setup/accounts.hpp"
+#include "crewd/platform/accounts.hpp"
 
 #include <algorithm>
 
@@ -6,27 +6,37 @@
 
 #include "crewd/base/async.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/config/reference.hpp"
-#include "crewd/config/snapshot.hpp"
-#include "crewd/slack/probe.hpp"
+#include "crewd/config/paths.hpp"
+#include "crewd/platform/adapter.hpp"
 
-namespace crewd::setup {
+namespace crewd::platform {
 namespace {
 
 using config::below;
 using config::Draft;
 using config::KeyPath;
+using config::Platform;
 using Notes = std::vector<std::string>;
 
-KeyPath slack_path(const KeyPath& more = {}) { return below({"channels", "slack"}, more); }
+KeyPath root_path(const Platform& platform, const KeyPath& more = {}) {
+  return below({"channels", std::string(platform.name)}, more);
+}
 
 /// An account's id may be written in any letter case.
-KeyPath account_path(const Draft& draft, const std::string& id) {
-  const Json accounts = draft.written(slack_path({"accounts"}));
+KeyPath account_path(const Draft& draft, const Platform& platform, const std::string& id) {
+  const std::string key(platform.bare(id));
+  const Json accounts = draft.written(root_path(platform, {"accounts"}));
   for (const auto& entry : accounts.items()) {
-    if (equal_ignoring_case(trim(entry.key()), id)) return slack_path({"accounts", entry.key()});
+    if (equal_ignoring_case(trim(entry.key()), key)) return root_path(platform, {"accounts", entry.key()});
   }
-  return slack_path({"accounts", id});
+  return root_path(platform, {"accounts", key});
+}
+
+Json tokens_json(const Platform& platform, const config::Tokens& tokens) {
+  Json json = Json::object();
+  for (const config::Token& kind : platform.tokens)
+    json[std::string(kind.key)] = config::Credentials{tokens}.token(kind);
+  return json;
 }
 
 Result<> check_account_id(std::string_view id) {
@@ -38,7 +48,7 @@ Result<> check_account_id(std::string_view id) {
 
 Result<> check_newcomer(const config::Snapshot& config, const NewAccount& account) {
   if (config.default_account.empty()) return fail("there is no first bot yet. `crewd channels add` adds that one.");
-  if (config.find_account(account.id) != nullptr) {
+  if (config.find_account(config::platform_of(config.default_account).account_id(account.id)) != nullptr) {
     return fail("the account \"{0}\" exists already. `crewd channels add --account {0}` changes its tokens.",
                 account.id);
   }
@@ -50,38 +60,40 @@ Result<> check_newcomer(const config::Snapshot& config, const NewAccount& accoun
 }
 
 /// Once `accounts` has a key, some versions of OpenClaw start only the accounts that it lists.
-Result<> guard_default_account(Draft& draft) {
-  const KeyPath path = account_path(draft, "default");
+Result<> guard_default_account(Draft& draft, const Platform& platform) {
+  const KeyPath path = account_path(draft, platform, "default");
   if (!draft.written(path).is_null()) return {};
   const auto checked = draft.check();
   if (!checked) return std::unexpected(checked.error());
-  if (checked->snapshot->find_account("default") == nullptr) return {};
+  if (checked->snapshot->find_account(platform.account_id("default")) == nullptr) return {};
   Json tokens = Json::object();
-  for (const char* key : {"botToken", "appToken"}) {
-    if (Json token = draft.written(slack_path({key})); !token.is_null()) tokens[key] = std::move(token);
+  for (const config::Token& kind : platform.tokens) {
+    const std::string key(kind.key);
+    if (Json token = draft.written(root_path(platform, {key})); !token.is_null()) tokens[key] = std::move(token);
   }
   return draft.set(path, tokens);
 }
 
 /// The map of channels that an account goes by.
 KeyPath channel_map_of(const Draft& draft, const std::string& account) {
-  const KeyPath own = below(account_path(draft, account), {"channels"});
-  return draft.written(own).is_null() ? slack_path({"channels"}) : own;
+  const Platform& platform = config::platform_of(account);
+  const KeyPath own = below(account_path(draft, platform, account), {"channels"});
+  return draft.written(own).is_null() ? root_path(platform, {"channels"}) : own;
 }
 
 /// Empty when the map has no entry for the channel.
-std::string entry_key(const Json& map, const slack::ChannelFacts& channel) {
+std::string entry_key(const Platform& platform, const Json& map, const ChannelFacts& channel) {
   for (const auto& entry : map.items()) {
-    const config::Reference listed = config::channel_reference(entry.key());
+    const config::Reference listed = platform.channel(entry.key());
     if (listed.id == channel.id || (!listed.name.empty() && listed.name == channel.name)) return entry.key();
   }
   return {};
 }
 
 /// Lets the first bot hear the new one, but admits it to no channel that it was kept out of.
-Result<> open_to_bots(Draft& draft, const config::Account& first, const slack::ChannelFacts& channel, Notes& notes) {
+Result<> open_to_bots(Draft& draft, const config::Account& first, const ChannelFacts& channel, Notes& notes) {
   const KeyPath map = channel_map_of(draft, first.id);
-  const std::string key = entry_key(draft.written(map), channel);
+  const std::string key = entry_key(*first.platform, draft.written(map), channel);
   if (key.empty() && first.group_policy.value != config::GroupPolicy::open && !first.has_wildcard) {
     notes.push_back(fmt::format("The account \"{}\" does not list {}, so only the new bot will listen there.", first.id,
                                 channel.id));
@@ -92,30 +104,33 @@ Result<> open_to_bots(Draft& draft, const config::Account& first, const slack::C
 }
 
 Result<> bind_newcomer(Draft& draft, const config::Snapshot& config, const NewAccount& account,
-                       const std::vector<slack::ChannelFacts>& channels) {
-  Result<> bound = draft.prepend({"bindings"}, binding_for(account.agent, account.id, ""));
-  for (const slack::ChannelFacts& channel : channels) {
+                       const std::vector<ChannelFacts>& channels) {
+  const Platform& platform = config::platform_of(config.default_account);
+  Result<> bound = draft.prepend({"bindings"}, binding_for(account.agent, platform, account.id, ""));
+  for (const ChannelFacts& channel : channels) {
     // A binding for a channel outranks one for an account, also when it is for any account.
     const bool outranked = std::ranges::any_of(config.bindings, [&](const config::Binding& other) {
       return other.account == "*" && (other.peer == channel.id || other.peer == "*" || !other.team.empty());
     });
-    if (bound && outranked) bound = draft.prepend({"bindings"}, binding_for(account.agent, account.id, channel.id));
+    if (bound && outranked)
+      bound = draft.prepend({"bindings"}, binding_for(account.agent, platform, account.id, channel.id));
   }
   return bound;
 }
 
 Result<> write_newcomer(Draft& draft, const config::Snapshot& config, const NewAccount& account,
-                        const std::vector<slack::ChannelFacts>& channels, Notes& notes) {
+                        const std::vector<ChannelFacts>& channels, Notes& notes) {
   const config::Account& first = *config.find_account(config.default_account);
-  Json entry{{"botToken", account.tokens.bot}, {"appToken", account.tokens.app}};
-  for (const slack::ChannelFacts& channel : channels) {
+  const Platform& platform = *first.platform;
+  Json entry = tokens_json(platform, account.tokens);
+  for (const ChannelFacts& channel : channels) {
     const auto enabled = draft.spelled(below(channel_map_of(draft, first.id), {channel.id, "enabled"}));
     if (!enabled) return std::unexpected(enabled.error());
     entry["channels"][channel.id] = {{enabled->back(), true}, {"requireMention", true}, {"allowBots", true}};
   }
-  Result<> done = guard_default_account(draft);
-  if (done) done = draft.set(account_path(draft, account.id), entry);
-  for (const slack::ChannelFacts& channel : channels) {
+  Result<> done = guard_default_account(draft, platform);
+  if (done) done = draft.set(account_path(draft, platform, account.id), entry);
+  for (const ChannelFacts& channel : channels) {
     if (done) done = open_to_bots(draft, first, channel, notes);
   }
   if (done) done = bind_newcomer(draft, config, account, channels);
@@ -130,26 +145,15 @@ Result<> write_newcomer(Draft& draft, const config::Snapshot& config, const NewA
 Result<std::shared_ptr<const config::Snapshot>> with_tokens_only(Draft trial, const NewAccount& account) {
   const auto before = trial.check();
   if (!before) return std::unexpected(before.error());
+  const Platform& platform = config::platform_of(before->snapshot->default_account);
   Result<> fit = check_newcomer(*before->snapshot, account);
-  if (fit) fit = draft_tokens(trial, account.id, account.tokens);
+  if (fit) fit = draft_tokens(trial, platform, account.id, account.tokens);
   if (!fit) return std::unexpected(fit.error());
   const auto after = trial.check();
   if (!after) return std::unexpected(after.error());
-  const std::string& unusable = after->snapshot->find_account(account.id)->unusable;
+  const std::string& unusable = after->snapshot->find_account(platform.account_id(account.id))->unusable;
   if (!unusable.empty()) return fail("{}", unusable);
   return after->snapshot;
-}
-
-Task<Result<>> vet_tokens(slack::Probe& probe, Notes& notes) {
-  const auto bot = co_await probe.bot();
-  if (!bot) co_return fail("the bot token does not work: {}", bot.error().message);
-  if (const auto app = co_await probe.app(); !app)
-    co_return fail("the app token does not work: {}", app.error().message);
-  for (const slack::MissingScope& missing : bot->missing_scopes) {
-    if (missing.required) co_return fail("missing_scope: add {} to the app, and reinstall it.", missing.scope);
-  }
-  notes.push_back(fmt::format("The new bot is @{}, and its user id is {}.", bot->name, bot->user_id));
-  co_return Result<>();
 }
 
 const Json& account_status(const Json& status, std::string_view id) {
@@ -179,30 +183,33 @@ Task<Result<>> await_connections(const StatusSource& status, const std::vector<s
 
 }  // namespace
 
-Result<> draft_tokens(Draft& draft, const std::string& account, const Tokens& tokens) {
-  const Json both{{"botToken", tokens.bot}, {"appToken", tokens.app}};
-  const KeyPath own = account_path(draft, account);
+Result<> draft_tokens(Draft& draft, const Platform& platform, const std::string& account,
+                      const config::Tokens& tokens) {
+  const Json given = tokens_json(platform, tokens);
+  const KeyPath own = account_path(draft, platform, account);
   const bool declared = !draft.written(own).is_null();
   if (account == "default") {
     // The root may repeat the default account's tokens, and must not be left with old ones.
-    const bool at_root = !declared || !draft.written(slack_path({"botToken"})).is_null();
-    const Result<> merged = at_root ? draft.merge(slack_path(), both) : Result<>();
+    const bool at_root =
+        !declared || !draft.written(root_path(platform, {std::string(platform.tokens.front().key)})).is_null();
+    const Result<> merged = at_root ? draft.merge(root_path(platform), given) : Result<>();
     if (!merged || !declared) return merged;
   } else if (!declared) {
     if (Result<> fit = check_account_id(account); !fit) return fit;
-    if (Result<> guarded = guard_default_account(draft); !guarded) return guarded;
+    if (Result<> guarded = guard_default_account(draft, platform); !guarded) return guarded;
   }
-  return draft.merge(own, both);
+  return draft.merge(own, given);
 }
 
-Json binding_for(const std::string& agent, const std::string& account, const std::string& channel) {
-  Json match{{"channel", "slack"}};
+Json binding_for(const std::string& agent, const Platform& platform, const std::string& account,
+                 const std::string& channel) {
+  Json match{{"channel", platform.name}};
   if (account != "default") match["accountId"] = account;
-  if (!channel.empty()) match["peer"] = {{"kind", "channel"}, {"id", channel}};
+  if (!channel.empty()) match["peer"] = {{"kind", "channel"}, {"id", platform.bare(channel)}};
   return {{"agentId", agent}, {"match", match}};
 }
 
-Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client& http, bool asks_slack) {
+Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client& http, bool verifies) {
   account.id = lower(trim(account.id));
   account.agent = account.agent.empty() ? account.id : lower(trim(account.agent));
   Result<std::shared_ptr<const config::Snapshot>> config;
@@ -210,15 +217,18 @@ Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client&
   if (!config) co_return std::unexpected(config.error());
 
   Notes notes;
-  slack::Probe probe(http, (*config)->find_account(account.id)->credentials);
-  if (asks_slack) {
-    if (const auto good = co_await vet_tokens(probe, notes); !good) co_return std::unexpected(good.error());
+  const Adapter& platform = adapter_of(&config::platform_of((*config)->default_account));
+  const auto probe = platform.probe(http, (*config)->find_account(platform.account_id(account.id))->credentials);
+  if (verifies) {
+    const auto bot = co_await probe->verify();
+    if (!bot) co_return std::unexpected(bot.error());
+    notes.push_back(fmt::format("The new bot is @{}, and its user id is {}.", bot->name, bot->user_id));
   }
-  std::vector<slack::ChannelFacts> channels;
+  std::vector<ChannelFacts> channels;
   for (const std::string& written : account.channels) {
-    const config::Reference given = config::channel_reference(written);
-    Result<slack::ChannelFacts> channel = slack::ChannelFacts{.id = given.id, .is_member = true};
-    if (asks_slack || !given.name.empty()) channel = co_await probe.channel(written);
+    const config::Reference given = platform.channel(written);
+    Result<ChannelFacts> channel = ChannelFacts{.id = given.id, .is_member = true};
+    if (verifies || !given.name.empty()) channel = co_await probe->channel(written);
     if (!channel) co_return fail("{}: {}", written, channel.error().message);
     if (!channel->is_member) notes.push_back(fmt::format("The bot is not in #{} yet: /invite it.", channel->name));
     channels.push_back(std::move(*channel));
@@ -259,4 +269,10 @@ Task<Result<std::string>> install_account(const Draft& draft, std::string id, St
                  trim(report));
 }
 
-}  // namespace crewd::setup
+std::unique_ptr<net::Client> client_for_checks(const config::Snapshot& config) {
+  log::set_level(log::Level::off);
+  return net::make_client(
+      [environment = config.environment](const std::string& name) { return config::variable(environment, name); });
+}
+
+}  // namespace crewd::platform

@@ -1,13 +1,12 @@
-// Lists of Slack's users and channels.
+// Lists of users and channels.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "crewd/config/account.hpp"
-#include "crewd/config/reference.hpp"
-
-#include "../setting.hpp"
+#include "crewd/config/platform.hpp"
+#include "crewd/config/setting.hpp"
 
 namespace crewd::config {
 
@@ -21,7 +20,9 @@ struct PeopleOptions {
 };
 
 /// Reads a list that restricts access. One that is misspelt or unreadable admits nobody.
-[[nodiscard]] Rule<People> read_people(const Setting& list, PeopleOptions options = {});
-[[nodiscard]] std::vector<std::string> read_channel_ids(const Setting& list);
+[[nodiscard]] Rule<People> read_people(const Platform& platform, const Setting& list, PeopleOptions options = {});
+[[nodiscard]] std::vector<std::string> read_channel_ids(const Platform& platform, const Setting& list);
+/// `<platform>:<id>` is that platform's id. One that names no platform is meant for each.
+[[nodiscard]] std::vector<std::string> ids_meant(std::string_view written);
 
 }  // namespace crewd::config

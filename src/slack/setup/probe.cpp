@@ -1,13 +1,10 @@
-#include "crewd/slack/probe.hpp"
-
-#include <optional>
+#include "probe.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
-#include "crewd/config/reference.hpp"
 
-#include "api.hpp"
+#include "../references.hpp"
 
 namespace crewd::slack {
 namespace {
@@ -38,49 +35,48 @@ Task<Result<std::vector<ChannelFacts>>> visible_channels(Api& api) {
 
 }  // namespace
 
-struct Probe::State {
-  State(net::Client& http, const config::Account& account) : api(system_clock(), http, no_config, account) {}
-
-  config::Live no_config{nullptr};
-  Api api;
-  std::optional<Result<std::vector<ChannelFacts>>> listed;
-};
-
 Probe::Probe(net::Client& http, config::Credentials credentials)
-    : state_(std::make_unique<State>(http, config::Account{.credentials = std::move(credentials)})) {}
-
-Probe::~Probe() = default;
+    : api_(system_clock(), http, no_config_, config::Account{.credentials = std::move(credentials)}) {}
 
 Task<Result<BotFacts>> Probe::bot() {
-  const Answer answer = co_await state_->api.call("auth.test", {});
+  const Answer answer = co_await api_.call("auth.test", {});
   if (!answer) co_return fail("{}", answer.error().fault.message);
-  co_return BotFacts{.user_id = text_at(*answer, "user_id"),
-                     .name = text_at(*answer, "user"),
-                     .workspace = text_at(*answer, "team"),
-                     .team_id = text_at(*answer, "team_id"),
-                     .missing_scopes = state_->api.scopes().missing()};
+  co_return BotFacts{
+      {.user_id = text_at(*answer, "user_id"), .name = text_at(*answer, "user"), .workspace = text_at(*answer, "team")},
+      text_at(*answer, "team_id"),
+      api_.scopes().missing()};
 }
 
 Task<Result<>> Probe::app() {
-  const Answer answer = co_await state_->api.call("apps.connections.open", {});
+  const Answer answer = co_await api_.call("apps.connections.open", {});
   if (!answer) co_return fail("{}", answer.error().fault.message);
   co_return Result<>();
 }
 
+Task<Result<platform::BotFacts>> Probe::verify() {
+  const auto facts = co_await bot();
+  if (!facts) co_return fail("the bot token does not work: {}", facts.error().message);
+  if (const auto opened = co_await app(); !opened)
+    co_return fail("the app token does not work: {}", opened.error().message);
+  for (const auto& [scope, use, required] : facts->missing_scopes) {
+    if (required) co_return fail("missing_scope: add {} to the app, and reinstall it. It is for {}.", scope, use);
+  }
+  co_return platform::BotFacts{facts->user_id, facts->name, facts->workspace};
+}
+
 Task<Result<ChannelFacts>> Probe::channel(std::string written) {
-  const config::Reference wanted = config::channel_reference(written);
+  const config::Reference wanted = channel_reference(written);
   if (!wanted.id.empty()) {
     net::Fields fields{{"channel", wanted.id}};
-    const Answer answer = co_await state_->api.call("conversations.info", std::move(fields), Pace::patient);
+    const Answer answer = co_await api_.call("conversations.info", std::move(fields), Pace::patient);
     if (answer) co_return channel_facts(member(*answer, "channel"));
     const bool may_be_a_name = answer.error().code == "channel_not_found" && !wanted.name.empty();
     if (!may_be_a_name) co_return fail("{}", answer.error().fault.message);
   }
-  auto& listed = state_->listed;
-  if (!listed) listed = co_await visible_channels(state_->api);
-  if (!*listed) co_return std::unexpected(listed->error());
+  if (!listed_) listed_ = co_await visible_channels(api_);
+  if (!*listed_) co_return std::unexpected(listed_->error());
   std::vector<std::string> names;
-  for (const ChannelFacts& channel : **listed) {
+  for (const ChannelFacts& channel : **listed_) {
     if (equal_ignoring_case(channel.name, wanted.name)) co_return channel;
     names.push_back(channel.name);
   }

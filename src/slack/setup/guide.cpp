@@ -1,5 +1,4 @@
-#include "crewd/setup/guide.hpp"
-
+// The part of `crewd init` that brings a crew to Slack.
 #include <algorithm>
 #include <map>
 
@@ -8,34 +7,27 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/config/reference.hpp"
-#include "crewd/config/snapshot.hpp"
-#include "crewd/setup/accounts.hpp"
-#include "crewd/setup/common.hpp"
-#include "crewd/slack/manifest.hpp"
-#include "crewd/slack/probe.hpp"
+#include "crewd/platform/accounts.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/prompt.hpp"
 
-namespace crewd::setup {
+#include "../references.hpp"
+#include "manifest.hpp"
+#include "probe.hpp"
+#include "setup.hpp"
+
+namespace crewd::slack {
 namespace {
 
-struct TokenQuestion {
-  const char* flag;
-  const char* variable;
-  const char* prefix;
+struct TokenQuestion : config::Token {
   const char* question;
-  std::string config::Credentials::* field;
 };
 
 constexpr TokenQuestion app_token_question{
-    "--app-token", "SLACK_APP_TOKEN", "xapp-",
-    "Under Basic Information, generate an app-level token with the scope connections:write.\nApp token (hidden): ",
-    &config::Credentials::app_token};
+    app_token,
+    "Under Basic Information, generate an app-level token with the scope connections:write.\nApp token (hidden): "};
 constexpr TokenQuestion bot_token_question{
-    "--bot-token", "SLACK_BOT_TOKEN", "xoxb-",
-    "Under Install App, install the app and copy its bot token.\nBot token (hidden): ",
-    &config::Credentials::bot_token};
+    bot_token, "Under Install App, install the app and copy its bot token.\nBot token (hidden): "};
 
 bool has_token_flag(const terminal::Call& call) { return call.has("--app-token") || call.has("--bot-token"); }
 
@@ -48,7 +40,7 @@ Result<> store_variables(const fs::path& file, const config::Environment& variab
   constexpr std::size_t largest_dotenv = std::size_t{2} << 20;
   std::error_code absent;
   const fs::path real = fs::canonical(file, absent);
-  const Result<std::string> bytes = absent ? std::string() : read_file(real, largest_dotenv);
+  const Result<std::string> bytes = absent ? std::string() : crewd::read_file(real, largest_dotenv);
   const Result<std::string> old = bytes ? as_text(*bytes) : bytes;
   if (!old) return fail("{}: {}", file.string(), old.error().message);
   std::string text;
@@ -63,7 +55,7 @@ class SlackGuide {
  public:
   /// `config` has a default account, whose tokens need not be set.
   SlackGuide(const terminal::Call& call, const config::Snapshot& config)
-      : call_(call), config_(config), http_(client_for_checks(config)) {
+      : call_(call), config_(config), http_(platform::client_for_checks(config)) {
     credentials_.api_url = config.find_account("default")->credentials.api_url;
   }
 
@@ -88,7 +80,7 @@ class SlackGuide {
     Result<> done;
     for (const auto& [channel, agent] : agents_by_channel_) {
       slack["channels"][channel]["requireMention"] = false;
-      if (done) done = draft.prepend({"bindings"}, binding_for(agent, "default", channel));
+      if (done) done = draft.prepend({"bindings"}, platform::binding_for(agent, adapter(), "default", channel));
     }
     if (done) done = draft.merge({"channels", "slack"}, slack);
     if (!done) return done;
@@ -96,7 +88,7 @@ class SlackGuide {
 
     config::Environment tokens;
     for (const TokenQuestion& token : {app_token_question, bot_token_question}) {
-      const std::string& value = tokens[token.variable] = credentials_.*token.field;
+      const std::string& value = tokens[std::string(token.variable)] = credentials_.token(token);
       if (const auto set = call_.environment.find(token.variable);
           set != call_.environment.end() && set->second != value)
         terminal::print_aside(fmt::format("warning: unset {} in this shell, or it is used instead.\n", token.variable));
@@ -112,12 +104,12 @@ class SlackGuide {
         lower(value).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string::npos;
     if (!value.starts_with(token.prefix) || !is_one_word)
       co_return fail("it must be one word that starts with {}", token.prefix);
-    credentials_.*token.field = std::move(value);
+    credentials_.tokens[std::string(token.key)] = std::move(value);
     probe_.emplace(*http_, credentials_);
     if (&token == &app_token_question) co_return co_await probe_->app();
     const auto bot = co_await probe_->bot();
     if (!bot) co_return std::unexpected(bot.error());
-    for (const slack::MissingScope& missing : bot->missing_scopes) {
+    for (const MissingScope& missing : bot->missing_scopes) {
       if (missing.required) co_return fail("the app lacks the scope {}. Add it, and reinstall the app", missing.scope);
     }
     bot_name_ = bot->name;
@@ -198,7 +190,7 @@ class SlackGuide {
                      "\nYour member id, for commands and approvals (Profile > Copy member ID; Enter for none): ")
                      .value_or("")
                : call_.text("--owner");
-      owner_ = config::user_reference(written).id;
+      owner_ = user_reference(written).id;
       if (written.empty() || !owner_.empty()) return {};
       if (!asks) return fail("--owner takes a member id, such as U0123456789.");
       terminal::print("A member id looks like U0123456789.\n", terminal::Style::bad);
@@ -209,7 +201,7 @@ class SlackGuide {
   const config::Snapshot& config_;
   std::unique_ptr<net::Client> http_;
   config::Credentials credentials_;
-  std::optional<slack::Probe> probe_;
+  std::optional<Probe> probe_;
   std::string bot_name_;
   std::string owner_;
   std::map<std::string, std::string> agents_by_channel_;
@@ -225,7 +217,7 @@ Result<> offer_manifest(const terminal::Call& call) {
 
 }  // namespace
 
-std::vector<Option> slack_guide_options() {
+std::vector<Option> guide_options() {
   return {{"--name", "The bot's name in the manifest (default Crew)", Takes::text},
           {"--app-token", "The Slack app's xapp- token", Takes::text},
           {"--bot-token", "Its xoxb- token", Takes::text},
@@ -234,38 +226,38 @@ std::vector<Option> slack_guide_options() {
           {"--no-slack", "Ask nothing, and leave Slack for later"}};
 }
 
-bool wants_slack_guide(const terminal::Call& call) {
+bool wants_guide(const terminal::Call& call) {
   return !call.has("--no-slack") &&
          (terminal::is_interactive() || has_token_flag(call) || call.has("--bind") || call.has("--owner"));
 }
 
-Task<terminal::Outcome> guide_to_slack(const terminal::Call& call, std::function<Task<terminal::Outcome>()> run_here) {
+Task<terminal::Outcome> guide(const terminal::Call& call, config::Draft draft,
+                              std::function<Task<terminal::Outcome>()> run_here) {
   if (!terminal::is_interactive() && !(call.has("--app-token") && call.has("--bot-token"))) {
     co_return terminal::exit_with(terminal::Exit::Code::usage,
                                   "without a terminal, give both --app-token and --bot-token.");
   }
-  auto draft = open_draft(call);
-  if (!draft) co_return std::unexpected(draft.error());
-  if (!draft->written({"channels", "slack"}).is_null()) {
+  if (!draft.written({"channels", "slack"}).is_null()) {
     if (has_token_flag(call)) co_return fail("Slack is set up already. `crewd channels add` changes its tokens.");
     terminal::print("Slack is set up already, so nothing was changed. `crewd doctor` checks it.\n");
     co_return terminal::Outcome();
   }
-  Result<> ready = draft_tokens(*draft, "default",
-                                {.bot = fmt::format("${{{}}}", bot_token_question.variable),
-                                 .app = fmt::format("${{{}}}", app_token_question.variable)});
+  config::Tokens variables;
+  for (const config::Token& token : adapter().tokens)
+    variables.emplace(token.key, fmt::format("${{{}}}", token.variable));
+  Result<> ready = platform::draft_tokens(draft, adapter(), "default", variables);
   if (ready && !has_token_flag(call)) ready = offer_manifest(call);
-  const auto checked = ready ? draft->check() : std::unexpected(ready.error());
+  const auto checked = ready ? draft.check() : std::unexpected(ready.error());
   if (!checked) co_return std::unexpected(checked.error());
 
-  SlackGuide guide(call, *checked->snapshot);
-  const Result<bool> collected = co_await guide.collect();
+  SlackGuide steps(call, *checked->snapshot);
+  const Result<bool> collected = co_await steps.collect();
   if (!collected) co_return fail("{}\nSlack was not set up; run `crewd init` again.", collected.error().message);
   if (!*collected) {
     terminal::print("`crewd chat` talks to the crew now, and `crewd init` again brings it to Slack.\n");
     co_return terminal::Outcome();
   }
-  if (const Result<> written = guide.write(*draft); !written) co_return std::unexpected(written.error());
+  if (const Result<> written = steps.write(draft); !written) co_return std::unexpected(written.error());
   terminal::print_field("Tokens", (call.paths.state / ".env").string());
   terminal::print("\n`crewd gateway` runs the crew here, and `crewd gateway install` as a service.\n");
   if (!asks_questions(call) || lower(terminal::ask_user("Run it here now? [Y/n] ").value_or("n")).starts_with('n'))
@@ -274,4 +266,4 @@ Task<terminal::Outcome> guide_to_slack(const terminal::Call& call, std::function
   co_return co_await run_here();
 }
 
-}  // namespace crewd::setup
+}  // namespace crewd::slack

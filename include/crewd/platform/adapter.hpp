@@ -1,0 +1,97 @@
+// All that crewd needs of a chat platform: its spellings, a connection for each account, and its part in the command
+// line. Use from the event loop only.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "crewd/base/async.hpp"
+#include "crewd/chat/channel.hpp"
+#include "crewd/config/draft.hpp"
+#include "crewd/config/snapshot.hpp"
+#include "crewd/net/http.hpp"
+#include "crewd/terminal/finding.hpp"
+#include "crewd/terminal/verb.hpp"
+
+namespace crewd::platform {
+
+/// What a connection is given.
+struct Services {
+  Scope& scope;
+  Clock& clock;
+  net::Client& http;
+  const config::Live& config;
+  chat::Channels& channels;
+  chat::Listener& listener;
+};
+
+/// One running account. It connects, fails and retries on its own.
+class Connection : public chat::Channel {
+ public:
+  virtual void start() = 0;
+  /// The config has been reloaded, and the account's credentials are the same.
+  virtual void reconfigure() = 0;
+  /// Now, as after the machine has slept.
+  virtual void reconnect() = 0;
+  /// It hears no more, and can still deliver.
+  virtual void stop() = 0;
+  virtual Task<> stopped() = 0;
+};
+
+struct BotFacts {
+  std::string user_id;
+  std::string name;
+  std::string workspace;
+};
+
+struct ChannelFacts {
+  std::string id;
+  std::string name;
+  bool is_member = false;
+  bool is_archived = false;
+};
+
+/// Questions about an account's tokens. Nothing is posted or listened to, so a running gateway loses no message.
+class Probe {
+ public:
+  virtual ~Probe() = default;
+  /// Fails unless every token works, and may do what answering needs.
+  virtual Task<Result<BotFacts>> verify() = 0;
+  /// From an id or a name.
+  virtual Task<Result<ChannelFacts>> channel(std::string written) = 0;
+};
+
+class Adapter : public config::Platform {
+ public:
+  using Platform::Platform;
+
+  [[nodiscard]] virtual std::shared_ptr<Connection> connect(const Services& services,
+                                                            const config::Account& account) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Probe> probe(net::Client& http,
+                                                     const config::Credentials& credentials) const = 0;
+  /// For `crewd doctor`. The arguments outlive the call.
+  virtual Task<terminal::Findings> examine(const config::Snapshot& config, const config::Account& account,
+                                           net::Client& http) const = 0;
+
+  /// Those under `crewd <name>`.
+  [[nodiscard]] virtual terminal::Verbs verbs() const = 0;
+  /// A comment for a new config, that shows how to add the platform by hand.
+  [[nodiscard]] virtual std::string_view config_example() const = 0;
+
+  // Its part of `crewd init`, which on a terminal asks for whatever no flag gives.
+  [[nodiscard]] virtual std::vector<Option> guide_options() const = 0;
+  [[nodiscard]] virtual bool wants_guide(const terminal::Call& call) const = 0;
+  /// Changes no config that has the platform already, and writes nothing before the last answer. `run_here` runs the
+  /// gateway, if the person then wants that.
+  virtual Task<terminal::Outcome> guide(const terminal::Call& call, config::Draft draft,
+                                        std::function<Task<terminal::Outcome>()> run_here) const = 0;
+};
+
+/// For one of config::platforms().
+[[nodiscard]] inline const Adapter& adapter_of(const config::Platform* platform) {
+  return dynamic_cast<const Adapter&>(*platform);
+}
+
+}  // namespace crewd::platform

@@ -1,0 +1,73 @@
+#include "id_lists.hpp"
+
+#include "crewd/base/text.hpp"
+
+namespace crewd::config {
+namespace {
+
+bool is_for_other_platform(const Platform& platform, const Setting& item) {
+  const std::string text = lower(item.node().text);
+  if (item.is(Node::Kind::number)) return platform.user(text).id.empty();
+  const std::string label = text.substr(0, text.find(':'));
+  return label != text && label != platform.name && label != "user" && label != "team";
+}
+
+void add_person(const Platform& platform, const Setting& item, bool match_names, People& people) {
+  const Result<std::string> text = item.filled_in();
+  if (text == "*") return people.ids.push_back(*text);
+  const Reference user = text ? platform.user(*text) : Reference{.id = nobody};
+  if (!user.id.empty()) people.ids.push_back(user.id);
+  if (match_names && !user.name.empty()) {
+    people.names.push_back(user.name);
+  } else if (user.id.empty()) {
+    item.warn(
+        fmt::format("is not a {} user id, so it matches nobody. Use the id from the person's profile, such as {}.",
+                    platform.title, platform.example_user));
+    people.ids.emplace_back(nobody);
+  }
+}
+
+}  // namespace
+
+Rule<People> read_people(const Platform& platform, const Setting& list, PeopleOptions options) {
+  Rule<People> rule{.source = list.source()};
+  const std::vector<Setting> items = list.items();
+  if (list.doubtful() || (list.is(Node::Kind::array) && items.empty() && !list.node().children.empty())) {
+    rule.value.ids = {nobody};
+    return rule;
+  }
+  for (const Setting& item : items) {
+    if (options.shared_with_other_platforms && is_for_other_platform(platform, item)) continue;
+    add_person(platform, item, options.match_names, rule.value);
+  }
+  return rule;
+}
+
+std::vector<std::string> read_channel_ids(const Platform& platform, const Setting& list) {
+  if (list.doubtful()) return {nobody};
+  std::vector<std::string> ids;
+  for (const Setting& item : list.items()) {
+    const Result<std::string> text = item.filled_in();
+    const std::string id = text ? platform.channel(*text).id : nobody;
+    if (id.empty()) {
+      item.warn(fmt::format("is not a {} channel id. Use the id from the channel's details, such as {}.",
+                            platform.title, platform.example_channel));
+    }
+    ids.push_back(id.empty() ? nobody : id);
+  }
+  return ids;
+}
+
+std::vector<std::string> ids_meant(std::string_view written) {
+  written = trim(written);
+  const std::string label = written.contains(':') ? lower(written.substr(0, written.find(':'))) : "";
+  const std::string_view id = written.substr(written.rfind(':') + 1);
+  if (label == local_platform().name) return {local_platform().id(id)};
+  std::vector<std::string> ids;
+  for (const Platform* platform : platforms()) {
+    if (label.empty() || label == platform->name) ids.push_back(platform->id(id));
+  }
+  return ids;
+}
+
+}  // namespace crewd::config

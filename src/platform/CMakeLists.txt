@@ -1,0 +1,1 @@
+crewd_module(platform USES chat config net terminal)
