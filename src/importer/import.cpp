@@ -5,7 +5,6 @@
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/read_config.hpp"
 
-#include "offers.hpp"
 #include "parts.hpp"
 
 namespace crewd::importer {

@@ -1,5 +1,3 @@
-#include "offers.hpp"
-
 #include <algorithm>
 
 #include "crewd/base/files.hpp"
@@ -11,6 +9,7 @@
 #include "crewd/terminal/prompt.hpp"
 #include "crewd/tools/skills.hpp"
 
+#include "parts.hpp"
 #include "source.hpp"
 
 namespace crewd::importer {

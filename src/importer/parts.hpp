@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "crewd/terminal/call.hpp"
 #include "crewd/workbench/proposals.hpp"
 
 #include "destination.hpp"
@@ -20,5 +21,10 @@ struct TranscriptTally {
 Task<TranscriptTally> import_transcripts(const config::Snapshot& config, Destination& to, workbench::Needs& needs);
 Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, workbench::Needs& needs);
 Task<Tally> import_pairings(const config::Snapshot& config, Destination& to);
+
+// What an import offers, and does only on a yes or a flag: it widens what agents may do.
+Task<> offer_permissions(const terminal::Call& call, Destination& to, const workbench::Needs& needs);
+void offer_skills(const terminal::Call& call, const config::Snapshot& config);
+Result<> offer_unrestricted_exec(const terminal::Call& call, const config::Snapshot& config);
 
 }  // namespace crewd::importer

@@ -1,6 +1,6 @@
-#include "crewd/web/budgets.hpp"
-
 #include <nlohmann/json.hpp>
+
+#include "crewd/web/controls.hpp"
 
 namespace crewd::web {
 namespace {

@@ -1,9 +1,8 @@
-#include "crewd/web/ladder.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/grants.hpp"
+#include "crewd/web/controls.hpp"
 
 namespace crewd::web {
 namespace {

@@ -1,10 +1,10 @@
-#include "crewd/web/pairing.hpp"
+#include "crewd/intake/pairing.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
 #include "crewd/config/platform.hpp"
-#include "crewd/intake/pairing.hpp"
+#include "crewd/web/controls.hpp"
 
 namespace crewd::web {
 namespace {

@@ -1,10 +1,9 @@
-#include "crewd/web/upkeep.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "crewd/knowledge/knowledge.hpp"
 #include "crewd/review/oversight.hpp"
 #include "crewd/schedules/scheduler.hpp"
+#include "crewd/web/controls.hpp"
 
 namespace crewd::web {
 namespace {
