@@ -1,6 +1,7 @@
 #include "attempt.hpp"
 
 #include "crewd/base/async.hpp"
+#include "crewd/base/text.hpp"
 
 #include "body.hpp"
 #include "markup.hpp"
@@ -117,9 +118,16 @@ class Exchange {
   std::string request_id_;
 };
 
+/// Ollama drops a call that is broken, or names a tool that it was not given. All that shows is the count of tokens.
+bool may_have_dropped_call(const ReplyBuilder& builder, const Usage& usage, const Query& query) {
+  constexpr int most_tokens_of_silence = 4;
+  return query.model.api == config::Api::ollama && !query.request.tools.empty() && trim(builder.text()).empty() &&
+         usage.output > most_tokens_of_silence;
+}
+
 /// Takes the markup out of the reply's text, and makes calls of the calls in it. False when the model must be asked
 /// again.
-bool resolve_markup(ReplyBuilder& builder, Ending ending, const Query& query) {
+bool resolve_markup(ReplyBuilder& builder, Ending ending, const Usage& usage, const Query& query) {
   ParsedText parsed = parse_markup(builder.text(), query.request.tools);
   if (ending != Ending::finished || builder.has_calls()) {
     builder.replace_text(parsed.flaw == ParsedText::Flaw::ambiguous ? "" : std::move(parsed.text));
@@ -127,6 +135,7 @@ bool resolve_markup(ReplyBuilder& builder, Ending ending, const Query& query) {
   }
   if (parsed.flaw == ParsedText::Flaw::unreadable_call) return false;
   if (parsed.flaw == ParsedText::Flaw::ambiguous && !query.reminded) return false;
+  if (may_have_dropped_call(builder, usage, query) && !query.reminded) return false;
   if (!parsed.calls.empty() && query.request.tools.empty()) return false;
   builder.replace_text(std::move(parsed.text));
   for (ToolCall& call : parsed.calls) builder.add_call(std::move(call));
@@ -158,7 +167,7 @@ Task<Result<Reply, ModelError>> attempt(net::Client& http, Clock& clock, Query q
     if (*ending == Ending::paused) said = builder.entry(query.model);
     if (*ending == Ending::paused && said.calls.size() > max_calls_in_reply) ending = Ending::finished;
     if (*ending != Ending::paused || pauses == max_pauses) {
-      if (!resolve_markup(builder, *ending, query)) {
+      if (!resolve_markup(builder, *ending, usage, query)) {
         co_return std::unexpected(
             ModelError{.cause = Cause::garbled, .detail = "its reply is unreadable markup", .usage = usage});
       }

@@ -36,6 +36,17 @@ export default {
     assert.doesNotMatch(sentToSlack(w), /tool_call/);
   },
 
+  async "a call that Ollama dropped is asked for again, but only once"(w) {
+    w.useApi("ollama");
+    w.model.script = replies({ text: "" });
+    await w.warmUp();
+    assert.match(w.model.requests[1].fresh, /proper tool call/);
+    w.model.script = () => ({ text: "" });
+    const root = w.ask(CTO);
+    await until("a notice", () => w.repliesWith(root, "without a reply").length);
+    assert.equal(w.model.requests.length, 4);
+  },
+
   async "a model that only ever writes unreadable calls gives way to its fallback"(w) {
     w.config.agents.defaults.model.fallbacks = ["rig/spare"];
     w.model.script = (request) => (request.model === "main" ? { text: "<tool_call>\n{" } : answerNewest(request));
