@@ -121,6 +121,7 @@ schedules::Scheduler& wire_schedules(Core& core) {
   core.tools.add(schedules::make_cron_tool(scheduler));
   web::add_cron_routes(core.routes, core.writer, scheduler);
   follow_config(core, "heartbeats", [&scheduler] { return scheduler.follow_config(); });
+  core.timers.on_set_back([&core, &scheduler] { core.scope.spawn("planning jobs", scheduler.follow_config()); });
   return scheduler;
 }
 
@@ -139,6 +140,7 @@ void wire_budgets(Core& core) {
                                                      core.runner, core.timers);
   web::add_budget_route(core.routes, core.config, *core.services.budgets);
   core.on_reload.emplace_back([&core] { core.runner.resume_paused(); });
+  core.timers.on_set_back([&core] { core.runner.resume_paused(); });
 }
 
 /// Completions and hooks.
@@ -220,6 +222,8 @@ void wire_features(Core& core) {
   core.tools.add(
       setup::make_gateway_tool(*core.db, *core.http, ladder.approvals(), [&core] { return own_status(core.routes); }));
   wire_pruning(core);
+  wire_backups(core);
+  wire_restoring(core);
   wire_console(core);
 
   // Every hook of agent::TurnObserver is called in this order.

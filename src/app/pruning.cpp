@@ -24,16 +24,15 @@ void prune_batch(Core& core, store::Transaction& tx) {
   prune_after(core.timers, tx, more ? between_batches : between_prunes);
 }
 
-Task<> schedule_first_prune(Core& core) {
-  if (core.timers.find(prune_kind, "")) co_return;
-  co_await core.writer.commit([&](store::Transaction& tx) { prune_after(core.timers, tx, between_prunes); });
-}
-
 }  // namespace
 
 void wire_pruning(Core& core) {
   core.timers.on(prune_kind, [&core](store::Transaction& tx, const queue::Timer&) { prune_batch(core, tx); });
-  core.on_start.emplace_back([&core] { core.scope.spawn("pruning", schedule_first_prune(core)); });
+  const auto plan = [&core] {
+    core.scope.spawn("pruning", core.timers.ensure_within(prune_kind, between_prunes, between_prunes));
+  };
+  core.on_start.emplace_back(plan);
+  core.timers.on_set_back(plan);
 }
 
 }  // namespace crewd::app

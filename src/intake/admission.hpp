@@ -20,9 +20,10 @@ struct Arrival {
   bool pressed = false;       ///< A button rather than a message.
   bool backlog = false;       ///< Found by catching up, or held for it.
   bool from_history = false;  ///< The platform never delivered it.
-  /// This account's bot has since posted there from another gateway.
+  /// This account's bot has since posted there, from another gateway or before a restore.
   bool answered_in_thread = false;
   bool answered_at_top = false;
+  std::optional<queue::LostPost> lost;  ///< It is a post of our own, and needs no decision.
 };
 
 class Admission {

@@ -20,6 +20,8 @@ constexpr int thread_attempts = 4;
 constexpr Duration time_to_add_mention = 1h;
 /// Bounds the time that one commit takes.
 constexpr std::size_t most_decided_together = 200;
+/// After the first, in each conversation.
+constexpr int most_steps_back = 20;
 
 auto position_of(const auto& message) { return std::pair(message.ordinal, message.id); }
 
@@ -47,14 +49,16 @@ std::vector<const chat::Conversation*> likeliest_first(const std::vector<chat::C
 }  // namespace
 
 CatchUp::CatchUp(Scope& scope, Clock& clock, store::Writer& writer, const chat::Channels& channels,
-                 const chat::History& history, Admission& admission, Gaps& gaps)
+                 const chat::History& history, queue::Outbox& outbox, Admission& admission, Gaps& gaps)
     : scope_(scope),
       clock_(clock),
       writer_(writer),
       channels_(channels),
       history_(history),
+      outbox_(outbox),
       admission_(admission),
-      gaps_(gaps) {}
+      gaps_(gaps),
+      started_at_(clock.now()) {}
 
 void CatchUp::start(const std::string& account) {
   pause(account);
@@ -82,50 +86,108 @@ Task<> CatchUp::follow_renames(const std::string& account) {
   }
 }
 
-Task<> CatchUp::scan(std::string account) {
-  co_await follow_renames(account);
-  const Time began = clock_.now();
-  for (int attempt = 0;; ++attempt) {
+Task<> CatchUp::check_for_lost_posts(std::vector<chat::Address> threads) {
+  unchecked_ = std::move(threads);
+  while (!unchecked_.empty()) co_await checked_.wait();
+}
+
+Task<> CatchUp::check_unfinished(const std::string& account) {
+  for (const chat::Address& thread : std::vector(unchecked_)) {
     const auto gap = gaps_.find(account);
     const auto channel = channels_.find(account);
-    if (!gap || !channel) co_return;
-    const auto conversations = co_await channel->conversations();
-    bool whole = conversations || conversations.error().kind == chat::Fault::Kind::permanent;
-    if (conversations) {
-      auto threads = history_.recent_threads(account);
-      for (const chat::Conversation* each : likeliest_first(*conversations, threads, history_)) {
-        if (!admission_.is_served(account, *each) || !gaps_.covers({account, each->id, ""})) continue;
-        whole &= co_await scan_conversation(*channel, account, *each, *gap, std::move(threads[each->id]));
-      }
-    } else {
-      log::warn("[{}] cannot list channels to catch up on: {}", account, conversations.error().message);
-    }
-    if (whole) co_return co_await gaps_.close(account, gap->round, began);
-    co_await clock_.sleep(backoff(attempt, 500ms, 5min));
+    if (thread.account != account || !gap || !channel) continue;
+    const chat::Conversation conversation = known_conversation(writer_.db(), thread.conversation);
+    const auto said = co_await (thread.thread.empty() ? channel->recent(conversation, thread_messages)
+                                                      : channel->thread(conversation, thread.thread, thread_messages));
+    // What cannot be read now is left to the scan, which tries again.
+    if (said) co_await record_losses(lost_among(*said, gap->older_from));
+    std::erase(unchecked_, thread);
+    checked_.notify();
   }
 }
 
-Task<bool> CatchUp::scan_conversation(chat::Channel& channel, const std::string& account,
-                                      const chat::Conversation& conversation, Gaps::Gap gap,
-                                      std::vector<std::string> threads) {
-  const auto is_known = [&](const std::string& root, const std::string& latest, std::int64_t replies) {
-    return is_up_to_date({account, conversation.id, root}, latest, replies);
-  };
-  auto edited = threads_lacking_mention(writer_.db(), {account, conversation.id, ""}, gap.from - time_to_add_mention);
-  auto said = co_await channel.said_since(conversation, {gap.from, std::move(threads), is_known, std::move(edited)});
-  if (!said) {
-    log::warn("[{}] cannot catch up on {}: {}", account, conversation.id, said.error().message);
-    if (said.error().kind != chat::Fault::Kind::permanent) co_return false;
+Task<> CatchUp::scan(std::string account) {
+  co_await follow_renames(account);
+  const Time began = clock_.now();
+  co_await check_unfinished(account);
+  std::vector<Reading> older;
+  for (int failures = 0;;) {
+    const auto gap = gaps_.find(account);
+    const auto channel = channels_.find(account);
+    if (!gap || !channel) co_return;
+    bool whole = gap->recent_read || co_await read_recent(*channel, account, *gap, older);
+    if (whole && older.empty()) co_return co_await gaps_.close(account, gap->round, began);
+    if (whole && !gap->recent_read) co_await gaps_.close_recent(account, *gap, began);
+    for (Reading& reading : older) whole &= co_await step(*channel, account, *gap, reading);
+    std::erase_if(older, [](const Reading& reading) { return reading.reached.empty(); });
+    if (!whole) co_await clock_.sleep(backoff(failures++, 500ms, 5min));
   }
+}
+
+Task<bool> CatchUp::read_recent(chat::Channel& channel, const std::string& account, Gaps::Gap gap,
+                                std::vector<Reading>& older) {
+  const auto conversations = co_await channel.conversations();
+  if (!conversations) {
+    log::warn("[{}] cannot list channels to catch up on: {}", account, conversations.error().message);
+    co_return conversations.error().kind == chat::Fault::Kind::permanent;
+  }
+  bool whole = true;
+  auto threads = history_.recent_threads(account);
+  for (const chat::Conversation* each : likeliest_first(*conversations, threads, history_)) {
+    const bool is_begun =
+        std::ranges::any_of(older, [&](const Reading& one) { return one.conversation.id == each->id; });
+    if (is_begun || !admission_.is_served(account, *each) || !gaps_.covers({account, each->id, ""})) continue;
+    Reading reading{.conversation = *each, .recent_threads = std::move(threads[each->id])};
+    whole &= co_await step(channel, account, gap, reading);
+    if (!reading.reached.empty()) older.push_back(std::move(reading));
+  }
+  co_return whole;
+}
+
+Task<bool> CatchUp::step(chat::Channel& channel, const std::string& account, Gaps::Gap gap, Reading& reading) {
+  const chat::Address where{account, reading.conversation.id, ""};
+  std::pair<std::string, Time> next;
+  chat::Search search{.since = reading.steps == 0 ? gap.from : gap.older_from, .before = reading.reached};
+  search.is_known = [&](const std::string& root, const std::string& latest, std::int64_t replies) {
+    return is_up_to_date({account, where.conversation, root}, latest, replies);
+  };
+  if (reading.steps == 0) {
+    search.edited_threads = threads_lacking_mention(writer_.db(), where, gap.from - time_to_add_mention);
+  }
+  if (reading.steps < most_steps_back) {
+    search.stopped_at = [&](const std::string& root, Time sent_at) { next = {root, sent_at}; };
+  } else {
+    // Beyond this, a call for each thread that is still in use is cheaper than going on.
+    std::ranges::copy_if(reading.recent_threads, std::back_inserter(search.threads), [&](const std::string& root) {
+      return history_.find(where.conversation, root).value_or(chat::HistoryRow{}).at < reading.reached_at;
+    });
+  }
+  auto said = co_await channel.said_since(reading.conversation, search);
+  if (said) {
+    co_await decide(account, reading.conversation, std::move(*said), search.since);
+  } else {
+    log::warn("[{}] cannot catch up on {}: {}", account, where.conversation, said.error().message);
+    if (said.error().kind != chat::Fault::Kind::permanent) co_return false;
+    next = {};
+  }
+  ++reading.steps;
+  std::tie(reading.reached, reading.reached_at) = next;
+  if (reading.reached.empty()) gaps_.mark_read(where, gap.round);
+  co_return true;
+}
+
+Task<> CatchUp::decide(const std::string& account, const chat::Conversation& conversation,
+                       std::vector<chat::Message> said, Time from) {
+  co_await record_losses(lost_among(said, from));
   // Threads that began before the gap come first.
   std::map<Position, Thread> by_root;
   std::map<std::string, std::int64_t> new_roots;
   Position answered_at_top;
-  for (const chat::Message& message : std::move(said).value_or(std::vector<chat::Message>())) {
-    if (admission_.is_echo(message) || !is_news(message, gap.from)) continue;
+  for (const chat::Message& message : said) {
+    if ((admission_.is_echo(message) && !as_lost(message, from)) || !is_news(message, from)) continue;
     if (!message.edited_at && admission_.is_decided(message)) continue;
     if (message.thread.empty()) new_roots[message.id] = message.ordinal;
-    if (message.thread.empty() && is_foreign_answer(message)) answered_at_top = position_of(message);
+    if (message.thread.empty() && is_foreign_answer(message, from)) answered_at_top = position_of(message);
     by_root[{new_roots[message.root()], message.root()}][position_of(message)] = message;
   }
   // Where replies are not threaded, the top level is one conversation, whose backlog must reach one turn too.
@@ -136,12 +198,32 @@ Task<bool> CatchUp::scan_conversation(chat::Channel& channel, const std::string&
     if (!is_new && !history_.knows_thread(thread)) {
       if (auto earlier = co_await read_thread(thread, conversation)) messages.merge(*earlier);
     }
-    co_await gather(batch, thread, std::move(messages), gap.from, answered_at_top);
+    co_await gather(batch, thread, std::move(messages), from, answered_at_top);
     if (!is_new || batch.arrivals.size() >= most_decided_together) co_await accept(std::exchange(batch, {}));
   }
   co_await accept(std::move(batch));
-  gaps_.mark_read({account, conversation.id, ""}, gap.round);
-  co_return true;
+}
+
+std::optional<queue::LostPost> CatchUp::as_lost(const chat::Message& message, std::optional<Time> from) const {
+  auto post = from && admission_.is_echo(message) ? outbox_.as_lost(message, *from) : std::nullopt;
+  if (post) post->reopened_at = started_at_;
+  return post;
+}
+
+std::vector<queue::LostPost> CatchUp::lost_among(const std::vector<chat::Message>& messages, Time from) const {
+  std::vector<queue::LostPost> posts;
+  for (const chat::Message& message : messages) {
+    if (auto post = as_lost(message, from)) posts.push_back(std::move(*post));
+  }
+  return posts;
+}
+
+/// Before any message near them is decided, since that may be the answer to a card that they close.
+Task<> CatchUp::record_losses(std::vector<queue::LostPost> posts) {
+  if (posts.empty()) co_return;
+  co_await writer_.commit([&](store::Transaction& tx) {
+    for (const queue::LostPost& post : posts) outbox_.record_lost(tx, post);
+  });
 }
 
 /// Reading a thread takes a rate-limited call, which a busy crew's restart would otherwise need for every thread.
@@ -217,8 +299,8 @@ Task<> CatchUp::release(chat::Address thread) {
     }
     const bool read_all = earlier && earlier->size() < thread_messages;
     Batch batch;
-    co_await gather(batch, thread, std::move(earlier).value_or(Thread()), gap ? std::optional(gap->from) : std::nullopt,
-                    {});
+    co_await gather(batch, thread, std::move(earlier).value_or(Thread()),
+                    gap ? std::optional(gap->older_from) : std::nullopt, {});
     co_await accept(std::move(batch));
     if (gap && read_all) gaps_.mark_read(thread, gap->round);
   }
@@ -245,9 +327,10 @@ Task<std::optional<CatchUp::Thread>> CatchUp::read_thread(const chat::Address& t
 }
 
 /// An upload carries no key, so it could be this gateway's own.
-bool CatchUp::is_foreign_answer(const chat::Message& message) const {
+bool CatchUp::is_foreign_answer(const chat::Message& message, std::optional<Time> from) const {
   const routing::Bot* bot = routing::sent_by(message, admission_.bots());
-  return bot != nullptr && bot->account == message.account && !admission_.is_echo(message) && message.files.empty();
+  if (bot == nullptr || bot->account != message.account) return false;
+  return admission_.is_echo(message) ? as_lost(message, from).has_value() : message.files.empty();
 }
 
 Task<> CatchUp::gather(Batch& batch, chat::Address thread, Thread messages, std::optional<Time> from,
@@ -256,12 +339,14 @@ Task<> CatchUp::gather(Batch& batch, chat::Address thread, Thread messages, std:
   messages.insert(waiting.begin(), waiting.end());
   Position answered_in_thread;
   for (const auto& [position, message] : messages) {
-    if (is_foreign_answer(message)) answered_in_thread = position;
+    if (is_foreign_answer(message, from)) answered_in_thread = position;
   }
   const std::size_t arrivals_before = batch.arrivals.size();
   for (auto& [position, message] : messages) {
-    if (admission_.is_echo(message)) continue;
-    if (waiting.contains(position) || (from && is_news(message, *from))) {
+    if (admission_.is_echo(message)) {
+      if (auto lost = as_lost(message, from))
+        batch.arrivals.push_back({.message = std::move(message), .lost = std::move(lost)});
+    } else if (waiting.contains(position) || (from && is_news(message, *from))) {
       Arrival& arrival = batch.arrivals.emplace_back(co_await admission_.identify(std::move(message)));
       arrival.backlog = from.has_value();
       arrival.from_history = !waiting.contains(position);
@@ -277,9 +362,16 @@ Task<> CatchUp::gather(Batch& batch, chat::Address thread, Thread messages, std:
 Task<> CatchUp::accept(Batch batch) {
   if (batch.context.empty() && batch.arrivals.empty()) co_return;
   co_await writer_.commit([&](store::Transaction& tx) {
+    for (const Arrival& arrival : batch.arrivals) {
+      if (arrival.lost) outbox_.record_lost(tx, *arrival.lost);
+    }
     for (const chat::Message& message : batch.context) admission_.remember(tx, message, admission_.is_command(message));
     for (const Arrival& arrival : batch.arrivals) {
       const chat::Message& message = arrival.message;
+      if (arrival.lost) {
+        admission_.remember(tx, message);
+        continue;
+      }
       tx.contain("deciding a missed message", [&] { admission_.admit(tx, arrival); });
       // It may have been edited while its thread was being read.
       if (const auto copy = held_copy(message); copy && copy->edited_at > message.edited_at) {

@@ -1,7 +1,8 @@
 // Gaps: for each account, the time during which it may have missed messages.
 //
 // An account's row says until when it has heard everything, and moves on only while no gap is open. So a crash needs
-// no record of its own: the next start finds the gap there.
+// no record of its own: the next start finds the gap there. Replies in older threads take long to find, so the row
+// keeps a time of their own while they are being looked for.
 #pragma once
 
 #include <map>
@@ -20,6 +21,9 @@ class Gaps {
     Time from;
     /// Changes whenever more may have been missed, which makes the scan so far insufficient.
     int round = 0;
+    /// As `from`, for replies in older threads. It is earlier if the search for them has been cut off before.
+    Time older_from;
+    bool recent_read = false;  ///< Only such replies can still be missing.
   };
 
   Gaps(Clock& clock, store::Writer& writer, const chat::Channels& channels)
@@ -31,6 +35,8 @@ class Gaps {
   void open(const std::string& account, Time since);
   /// A conversation or a thread has been read up to the present, in this round.
   void mark_read(const chat::Address& where, int round);
+  /// As close(), but for the replies in older threads.
+  Task<> close_recent(std::string account, Gap gap, Time scanned_at);
   /// Everything up to `scanned_at` has been accepted. The gap stays open if the round has changed.
   Task<> close(std::string account, int round, Time scanned_at);
 

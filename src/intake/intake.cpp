@@ -18,7 +18,7 @@ Intake::Intake(Scope& scope, Clock& clock, store::Writer& writer, const config::
       channels_(channels),
       admission_(std::make_unique<Admission>(writer.db(), config, channels, history, inbox, outbox, commands)),
       gaps_(std::make_unique<Gaps>(clock, writer, channels)),
-      catch_up_(std::make_unique<CatchUp>(scope, clock, writer, channels, history, *admission_, *gaps_)) {
+      catch_up_(std::make_unique<CatchUp>(scope, clock, writer, channels, history, outbox, *admission_, *gaps_)) {
   scope.spawn("keeping time", gaps_->keep_time());
 }
 
@@ -83,11 +83,21 @@ bool Intake::summon(store::Transaction& tx, const queue::OutboxRow& row, const A
 
 void Intake::on_decided(std::function<void(routing::Reason)> listener) { admission_->on_decided(std::move(listener)); }
 
-bool Intake::catching_up() const {
-  return std::ranges::any_of(channels_.all, [&](const auto& account) { return catching_up(account.first); });
+Task<> Intake::check_for_lost_posts(std::vector<chat::Address> threads) {
+  return catch_up_->check_for_lost_posts(std::move(threads));
 }
 
-bool Intake::catching_up(std::string_view account) const { return gaps_->find(account).has_value(); }
+bool Intake::catching_up() const {
+  return std::ranges::any_of(channels_.all, [&](const auto& account) {
+    // One whose token is refused will not catch up by being waited for.
+    return missing(account.first) == Missing::any && account.second->status().state != chat::Status::State::failed;
+  });
+}
+
+Missing Intake::missing(std::string_view account) const {
+  const auto gap = gaps_->find(account);
+  return !gap ? Missing::none : gap->recent_read ? Missing::old_replies : Missing::any;
+}
 
 std::span<const routing::Bot> Intake::bots() const { return admission_->bots(); }
 

@@ -51,7 +51,8 @@ store::Schema schema() {
       PRIMARY KEY (account, conversation, root, id)) WITHOUT ROWID;
   )",
            "CREATE TABLE zones (person TEXT PRIMARY KEY, zone TEXT NOT NULL) WITHOUT ROWID;",
-           "UPDATE held SET message = json_set(message, '$.ordinal', CAST(replace(id, '.', '') AS INTEGER));"}};
+           "UPDATE held SET message = json_set(message, '$.ordinal', CAST(replace(id, '.', '') AS INTEGER));",
+           "ALTER TABLE listeners ADD older_from INTEGER"}};
 }
 
 bool Recorded::woke() const {
@@ -135,8 +136,8 @@ std::vector<routing::Bot> known_bots(store::Database& db) {
 }
 
 void rename_account(store::Transaction& tx, std::string_view former, std::string_view account) {
-  tx.run(R"(UPDATE listeners SET (first_at, heard_until) =
-              (SELECT min(first_at), min(heard_until) FROM listeners WHERE account IN (?1, ?2))
+  tx.run(R"(UPDATE listeners SET (first_at, heard_until, older_from) =
+              (SELECT min(first_at), min(heard_until), min(older_from) FROM listeners WHERE account IN (?1, ?2))
             WHERE account = ?2)",
          {former, account});
   tx.run("DELETE FROM listeners WHERE account = ?", {former});

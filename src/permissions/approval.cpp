@@ -54,6 +54,12 @@ std::optional<std::int64_t> insert_approval(store::Transaction& tx, const Approv
   return tx.insert("approvals", row, {{"asked_at", tx.now()}}, "DO NOTHING");
 }
 
+void reserve_approval_id(store::Transaction& tx, std::int64_t id) {
+  if (tx.run("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'approvals'", {id}) == 0) {
+    tx.run("INSERT INTO sqlite_sequence VALUES ('approvals', ?)", {id});
+  }
+}
+
 bool prune_approvals(store::Transaction& tx, Time before) {
   return tx.run(
              "DELETE FROM approvals WHERE id IN (SELECT id FROM approvals WHERE stage >= ? AND asked_at < ? LIMIT 500)",

@@ -40,6 +40,8 @@ struct Approval {
 [[nodiscard]] std::vector<Approval> undecided_approvals(store::Database& db, std::string_view session = {});
 /// Returns its id; empty when the key has been seen.
 std::optional<std::int64_t> insert_approval(store::Transaction& tx, const Approval& approval);
+/// Every later approval gets a greater id.
+void reserve_approval_id(store::Transaction& tx, std::int64_t id);
 /// Writes the stage, who decided, and the result.
 void update_approval(store::Transaction& tx, const Approval& approval);
 

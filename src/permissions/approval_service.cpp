@@ -159,6 +159,19 @@ void ApprovalService::withdraw(store::Transaction& tx, const std::string& sessio
   }
 }
 
+/// The card is left as it is, since it may show who decided it.
+void ApprovalService::close_overtaken(store::Transaction& tx, const queue::LostPost& post) {
+  // The buttons of a lost card must never decide a new request.
+  if (const auto id = approval_of_card(post.key)) reserve_approval_id(tx, *id);
+  for (Approval& approval : undecided_approvals(tx.db())) {
+    if (approval.asked_at >= post.reopened_at || !cards_.is_beside(approval, post.to)) continue;
+    approval.stage = Stage::withdrawn;
+    update_approval(tx, approval);
+    timers_.cancel(tx, expiry_timer, std::to_string(approval.id));
+    cards_.say_outcome_is_unknown(tx, approval);
+  }
+}
+
 void ApprovalService::close(store::Transaction& tx, const Approval& approval, bool always) {
   update_approval(tx, approval);
   timers_.cancel(tx, expiry_timer, std::to_string(approval.id));

@@ -20,6 +20,8 @@ class ApprovalService final : public Approvals, public agent::TurnObserver {
   Result<> decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner);
   /// Closes a session's open requests, or only those of one piece of work, and wakes nobody.
   void withdraw(store::Transaction& tx, const std::string& session, std::optional<work::Id> only = {});
+  /// Closes the requests beside a lost post, which may have been decided and run.
+  void close_overtaken(store::Transaction& tx, const queue::LostPost& post);
 
   /// Runs the approved call, as the first thing in the turn that its decision starts.
   Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;

@@ -32,6 +32,10 @@ queue::Outgoing card_notice(const Approval& approval, std::string_view suffix, s
 
 }  // namespace
 
+std::optional<std::int64_t> approval_of_card(std::string_view key) {
+  return key.starts_with(card_key_prefix) ? to_integer(key.substr(card_key_prefix.size())) : std::nullopt;
+}
+
 ApprovalCards::ApprovalCards(store::Database& db, const chat::Channels& channels, queue::Outbox& outbox)
     : db_(db), channels_(channels), outbox_(outbox) {
   outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) { link_from_origin(tx, row); });
@@ -71,9 +75,23 @@ void ApprovalCards::close(store::Transaction& tx, const Approval& approval, bool
   outbox_.add(tx, card);
 }
 
+void ApprovalCards::say_outcome_is_unknown(store::Transaction& tx, const Approval& approval) {
+  const std::string text = fmt::format(
+      "My database has been restored, and has no record of what became of request {} (to {}). It may have been done "
+      "already, so I have closed it and will not run it. Ask again if you still need it.",
+      approval.id, approval.request.summary);
+  outbox_.add(tx, card_notice(approval, ":unknown", text));
+}
+
+bool ApprovalCards::is_beside(const Approval& approval, const chat::Address& where) const {
+  if (where.conversation != approval.thread.conversation) return false;
+  if (where.thread == approval.thread.thread) return true;
+  const auto card = outbox_.find(card_key(approval));
+  return card && !card->message.empty() && where.thread == card->message;
+}
+
 void ApprovalCards::link_from_origin(store::Transaction& tx, const queue::OutboxRow& card) {
-  if (!card.key.starts_with(card_key_prefix)) return;
-  const auto id = to_integer(std::string_view(card.key).substr(card_key_prefix.size()));
+  const auto id = approval_of_card(card.key);
   const auto approval = id ? find_approval(tx.db(), *id) : std::nullopt;
   if (!approval || approval->stage != Approval::Stage::pending || is_same_thread(approval->origin, card.to)) return;
   const auto channel = channels_.find(card.to.account);

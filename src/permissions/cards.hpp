@@ -7,6 +7,9 @@
 
 namespace crewd::permissions {
 
+/// The approval whose card has this outbox key; empty for any other key.
+[[nodiscard]] std::optional<std::int64_t> approval_of_card(std::string_view key);
+
 class ApprovalCards {
  public:
   ApprovalCards(store::Database& db, const chat::Channels& channels, queue::Outbox& outbox);
@@ -17,6 +20,9 @@ class ApprovalCards {
   void place(Approval& approval, const agent::Turn& turn) const;
   void post(store::Transaction& tx, const Approval& approval, const agent::Turn& turn);
   void close(store::Transaction& tx, const Approval& approval, bool always);
+  void say_outcome_is_unknown(store::Transaction& tx, const Approval& approval);
+  /// Whether the place is where the card is, or the card's own thread.
+  [[nodiscard]] bool is_beside(const Approval& approval, const chat::Address& where) const;
   /// Whether a chat message is in the card's thread, and was not sent before the card.
   [[nodiscard]] bool can_answer(const Approval& approval, const chat::Address& where, std::string_view message) const;
 

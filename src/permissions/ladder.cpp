@@ -21,6 +21,8 @@ Ladder::Ladder(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   needs.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
     parts.approvals.withdraw(tx, cancelled.session, cancelled.id);
   });
+  needs.outbox.on_lost(
+      [&parts](store::Transaction& tx, const queue::LostPost& post) { parts.approvals.close_overtaken(tx, post); });
 }
 
 Ladder::~Ladder() = default;

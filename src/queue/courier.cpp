@@ -105,7 +105,9 @@ Task<> Courier::deliver(OutboxRow row) {
   }
   // After a restart between parts, the first of those that remain stands for the message.
   std::optional<chat::Posted> first;
-  for (bool uncertain = row.id <= uncertain_up_to_; row.error.empty(); uncertain = false) {
+  // After a restore, not only the next part may be out already, but all of them.
+  const bool uncertain = row.id <= uncertain_up_to_;
+  while (row.error.empty()) {
     auto post = co_await post_for(row, row.parts_sent);
     if (post) post->uncertain = uncertain;
     const std::string changed = post ? post->replaces : "";
@@ -154,6 +156,7 @@ Task<Result<chat::Post>> Courier::post_for(const OutboxRow& row, std::size_t par
   post.draft = outbox_.stamp(row.draft);
   if (const auto earlier = row.replaces.empty() ? std::nullopt : outbox_.find(row.replaces)) {
     post.replaces = earlier->message;
+    post.replaced_key = outbox_.stamp(earlier->key);
   }
   if (!row.file.empty()) {
     const config::Account* account = config->find_account(row.to.account);

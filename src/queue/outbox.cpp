@@ -27,7 +27,12 @@ store::Schema Outbox::schema() {
            R"(
     UPDATE outbox SET parts = json_extract(parts, '$.parts') WHERE delivery = 0;
   )",
-           "ALTER TABLE outbox ADD COLUMN work INTEGER"}};
+           "ALTER TABLE outbox ADD COLUMN work INTEGER",
+           R"(
+    CREATE TABLE lost_posts (
+      account TEXT NOT NULL, conversation TEXT NOT NULL, thread TEXT NOT NULL, message TEXT NOT NULL, key TEXT NOT NULL,
+      at INTEGER NOT NULL, told INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (conversation, message)) WITHOUT ROWID;
+  )"}};
 }
 
 Outbox::Outbox(store::Database& db) : db_(db), store_id_(db.text("SELECT id FROM store_id") + "/") {}

@@ -28,6 +28,15 @@ std::string mention_owners(store::Database& db, const config::Snapshot& config, 
   return mentions;
 }
 
+std::optional<chat::Address> owners_dm(store::Database& db, const config::Snapshot& config) {
+  for (const config::Account& account : config.accounts) {
+    if (account.id == config::local_account || !account.unusable.empty()) continue;
+    const auto owners = account.owners.empty() ? owners_to_call(db, config, {account.id}) : account.owners;
+    if (!owners.empty()) return chat::Address{account.id, owners.front()};
+  }
+  return std::nullopt;
+}
+
 bool is_owners_dm(store::Database& db, std::string_view conversation) {
   return db.integer(R"(SELECT json_extract(details, '$.owner') FROM inbox WHERE conversation = ? AND origin = ?
                        ORDER BY id DESC LIMIT 1)",

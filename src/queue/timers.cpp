@@ -30,14 +30,20 @@ store::Schema Timers::schema() {
     ALTER TABLE timers ADD first_due INTEGER;
     ALTER TABLE timers ADD error TEXT;
     CREATE INDEX timers_failing ON timers (first_due) WHERE failures > 0;
-  )"}};
+  )",
+           "ALTER TABLE timers ADD set_at INTEGER"}};
 }
 
 void Timers::set(store::Transaction& tx, const Timer& timer) {
-  tx.replace("timers", timer);
+  tx.replace("timers", timer, {{"set_at", tx.now()}});
   tx.after_commit([this, due = timer.due] {
     if (due < waiting_until_) changed_.notify();
   });
+}
+
+Task<> Timers::ensure_within(std::string kind, Duration first, Duration longest) {
+  if (const auto timer = find(kind, ""); timer && timer->due <= clock_.now() + longest) co_return;
+  co_await writer_.commit([&](store::Transaction& tx) { set(tx, {.kind = kind, .due = tx.now() + first}); });
 }
 
 void Timers::cancel(store::Transaction& tx, std::string_view kind, std::string_view key) {
@@ -71,17 +77,35 @@ Task<> Timers::notice_jumps() {
   }
 }
 
+/// A deadline that was set in what is now the future starts over.
+Task<> Timers::restart_deadlines() {
+  constexpr std::string_view misdated = "deadline AND set_at > ?1";
+  const Time now = clock_.now();
+  if (writer_.db().integer(fmt::format("SELECT 1 FROM timers WHERE {}", misdated), {now}) == 0) co_return;
+  co_await writer_.commit([&](store::Transaction& tx) {
+    tx.run(fmt::format("UPDATE timers SET due = due - set_at + ?1, set_at = ?1 WHERE {}", misdated), {tx.now()});
+  });
+}
+
 Task<> Timers::keep_time(Hooks hooks) {
+  co_await restart_deadlines();
   Time booted = clock_.now() - clock_.awake();
   Duration held_until = clock_.awake() + longest_hold;
   for (;;) {
     const Time was_booted = std::exchange(booted, clock_.now() - clock_.awake());
     const auto next = writer_.db().first<Timer>("SELECT * FROM timers ORDER BY due");
     waiting_until_ = next ? next->due : Time::max();
-    if (const Duration slept = booted - was_booted; slept >= least_sleep) {
-      hooks.slept(slept);
-      held_until = clock_.awake() + longest_hold;
-      co_await writer_.commit([&](auto& tx) { tx.run("UPDATE timers SET due = due + ? WHERE deadline", {slept}); });
+    if (const Duration step = booted - was_booted; std::chrono::abs(step) >= least_sleep) {
+      if (step > 0ms) {
+        hooks.slept(step);
+        held_until = clock_.awake() + longest_hold;
+      } else {
+        log::warn("the clock has been set back by {}", describe(-step));
+        for (const auto& listener : set_back_listeners_) listener();
+      }
+      co_await writer_.commit([&](store::Transaction& tx) {
+        tx.run("UPDATE timers SET due = due + ?1, set_at = set_at + ?1 WHERE deadline", {step});
+      });
     } else if (!next) {
       co_await changed_.wait();
     } else if (next->due > clock_.now()) {

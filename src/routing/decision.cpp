@@ -38,7 +38,8 @@ constexpr auto wordings = std::to_array<Wording>({
     {Reason::too_many_bot_turns, "too_many_bot_turns", "The bots have had their turns here; a person must speak next."},
     {Reason::bot_too_fast, "bot_too_fast", "This bot has sent more messages than botLoopProtection allows."},
     {Reason::handover_refused, "handover_refused", "The agent that wrote it may not hand work to this one."},
-    {Reason::already_answered, "already_answered", "This bot had already answered it, from another gateway."},
+    {Reason::already_answered, "already_answered",
+     "This bot had already answered it, from another gateway or before a restore."},
     {Reason::too_old, "too_old", "It was missed, and was too old to act on when it was found."},
     {Reason::deleted, "deleted", "It was deleted before an agent had seen it."},
 });

@@ -82,6 +82,11 @@ void settle_run(store::Transaction& tx, std::string_view reply, RunDelivery deli
          {delivery, error, reply});
 }
 
+void reopen_slots_ahead(store::Transaction& tx, std::string_view job) {
+  tx.run("DELETE FROM crew_runs WHERE job = ? AND slot > ? AND status IN (?, ?)",
+         {job, tx.now(), RunStatus::missed, RunStatus::skipped});
+}
+
 void trim_runs(store::Transaction& tx, std::string_view job) {
   tx.run(R"(DELETE FROM crew_runs WHERE job = ?1 AND status != 0
             AND slot < (SELECT slot FROM crew_runs WHERE job = ?1 ORDER BY slot DESC LIMIT 1 OFFSET ?2))",

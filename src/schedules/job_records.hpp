@@ -20,6 +20,8 @@ void write_run(store::Transaction& tx, const JobRun& run, std::string_view reply
 [[nodiscard]] bool has_unfinished_run(store::Database& db, std::string_view job);
 /// Does nothing unless a run waits for this post.
 void settle_run(store::Transaction& tx, std::string_view reply, RunDelivery delivery, std::string_view error);
+/// Deletes the records of slots that are still to come and were only passed over, under a clock that was fast.
+void reopen_slots_ahead(store::Transaction& tx, std::string_view job);
 /// Keeps a job's latest runs.
 void trim_runs(store::Transaction& tx, std::string_view job);
 

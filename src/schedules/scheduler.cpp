@@ -80,9 +80,20 @@ RunStatus status_of(queue::Ending ending) {
   }
 }
 
-/// Where the stored jobs differ from the config.
+/// The job as it should be planned, if a clock that was fast has put its next slot too far off.
+std::optional<CronJob> corrected(CronJob job, Time now) {
+  if (job.state != JobState::active || job.updated_at <= now) return std::nullopt;
+  Schedule& schedule = job.schedule;
+  // An interval that counts from the moment when the job was made.
+  if (schedule.kind == Schedule::Kind::every && schedule.at > now && schedule.at <= job.updated_at) {
+    schedule.at -= ((schedule.at - now) / schedule.every + 1) * schedule.every;
+  }
+  return next_occurrence(schedule, now) < job.next_at ? std::optional(std::move(job)) : std::nullopt;
+}
+
+/// Where the stored jobs differ from the config, or from the clock.
 struct Drift {
-  std::vector<CronJob> to_plan;  ///< Heartbeats that are missing or have another interval, as they should be.
+  std::vector<CronJob> to_plan;  ///< As they should be: missing, with another interval, or planned too far off.
   std::vector<std::string> to_remove;
   std::vector<CronJob> orphans;
 };
@@ -103,7 +114,11 @@ Drift drift_of(store::Database& db, const config::Snapshot& config, Time now) {
     if (job.heartbeat && std::ranges::find(beats, job.agent, &config::Heartbeat::agent) == beats.end()) {
       drift.to_remove.push_back(job.id);
     }
-    if (is_orphan(config, job)) drift.orphans.push_back(job);
+    if (is_orphan(config, job)) {
+      drift.orphans.push_back(job);
+    } else if (auto due = corrected(job, now); due && std::ranges::count(drift.to_plan, job.id, &CronJob::id) == 0) {
+      drift.to_plan.push_back(std::move(*due));
+    }
   }
   return drift;
 }
@@ -123,7 +138,13 @@ std::optional<Time> next_heartbeat(store::Database& db, std::string_view agent) 
 
 Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox,
                      queue::Outbox& outbox, queue::Timers& timers)
-    : writer_(writer), config_(config), inbox_(inbox), outbox_(outbox), timers_(timers), started_at_(clock.now()) {
+    : clock_(clock),
+      writer_(writer),
+      config_(config),
+      inbox_(inbox),
+      outbox_(outbox),
+      timers_(timers),
+      started_at_(clock.now()) {
   timers.on(slot_timer, [this](store::Transaction& tx, const queue::Timer& timer) { fire(tx, timer); });
   outbox.on_settled([](store::Transaction& tx, const queue::OutboxRow& row) {
     const bool delivered = row.delivery == queue::Delivery::delivered;
@@ -132,12 +153,15 @@ Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& co
 }
 
 Task<> Scheduler::follow_config() {
-  const Drift seen = drift_of(writer_.db(), *config_.get(), {});
+  const Drift seen = drift_of(writer_.db(), *config_.get(), clock_.now());
   if (seen.to_plan.empty() && seen.to_remove.empty() && seen.orphans.empty()) co_return;
   co_await writer_.commit([&](store::Transaction& tx) {
     Drift drift = drift_of(tx.db(), *config_.get(), tx.now());
     for (CronJob& job : drift.orphans) pause_orphan(tx, job);
-    for (CronJob& job : drift.to_plan) plan(tx, job, tx.now());
+    for (CronJob& job : drift.to_plan) {
+      reopen_slots_ahead(tx, job.id);
+      plan(tx, job, tx.now());
+    }
     for (const std::string& id : drift.to_remove) {
       timers_.cancel(tx, slot_timer, id);
       delete_job(tx, id);
@@ -221,6 +245,9 @@ void Scheduler::fire(store::Transaction& tx, const queue::Timer& timer) {
   const bool late = slot < started_at_ || tx.now() - slot > longest_delay;
   if (find_run(tx.db(), run_for(*job, slot).key)) {
     log::warn("[cron] the clock has been set back: the slot {} of {} has had its run", iso_time(slot), job->id);
+  } else if (slot <= outbox_.lost_until()) {
+    pass_over(tx, run_for(*job, slot), RunStatus::skipped,
+              "The gateway was running at that time, but the database that was restored has no record of the run.");
   } else if (late && config_.get()->schedules->skip_missed) {
     pass_over(tx, run_for(*job, slot), RunStatus::missed,
               "The gateway was not running, and cron.skipMissedJobs is set.");

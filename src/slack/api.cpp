@@ -1,5 +1,7 @@
 #include "api.hpp"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 namespace crewd::slack {
@@ -10,8 +12,16 @@ constexpr Duration call_limit = 30s;
 constexpr int max_throttled_attempts = 5;
 constexpr int max_pages = 2000;
 
+bool can_wait(Pace pace) { return pace == Pace::patient || pace == Pace::background; }
+
+/// Slack counts posts by channel, and other calls by method alone.
+std::string limit_of(const std::string& method, const net::Fields& fields) {
+  const auto channel = std::ranges::find(fields, "channel", &net::Fields::value_type::first);
+  return method == "chat.postMessage" && channel != fields.end() ? method + " " + channel->second : method;
+}
+
 /// A longer Retry-After goes back to the caller, who has other things to do meanwhile.
-Duration longest_block(Pace pace) { return pace == Pace::patient ? Duration(5min) : Duration(1s); }
+Duration longest_block(Pace pace) { return can_wait(pace) ? Duration(5min) : Duration(1s); }
 
 }  // namespace
 
@@ -30,23 +40,25 @@ std::shared_ptr<const config::Account> Api::settings() const {
 }
 
 Task<Answer> Api::call(std::string method, net::Fields fields, Pace pace) {
+  const std::string limit = limit_of(method, fields);
   for (int attempt = 1;; ++attempt) {
-    if (auto turn = co_await wait_turn(method, pace); !turn) co_return std::unexpected(std::move(turn.error()));
+    if (auto turn = co_await wait_turn(method, limit, pace); !turn) co_return std::unexpected(std::move(turn.error()));
     Answer answer = co_await send(method, fields);
     if (answer || !answer.error().fault.retry_after) co_return answer;
-    pacer_.block(method, clock_.awake() + *answer.error().fault.retry_after);
-    if (pace != Pace::patient || attempt == max_throttled_attempts) co_return answer;
+    pacer_.block(limit, clock_.awake() + *answer.error().fault.retry_after);
+    if (!can_wait(pace) || attempt == max_throttled_attempts) co_return answer;
   }
 }
 
-Task<Result<void, Failure>> Api::wait_turn(const std::string& method, Pace pace) {
-  const auto delay = pacer_.book(method, pace, clock_.awake());
+Task<Result<void, Failure>> Api::wait_turn(const std::string& method, const std::string& limit, Pace pace) {
+  const bool is_dropped = pace == Pace::optional && pacer_.blocked_for(limit, clock_.awake()) > 0ms;
+  const auto delay = is_dropped ? std::nullopt : pacer_.book(method, pace, clock_.awake());
   if (!delay) {
     co_return std::unexpected(Failure{.fault = {.message = method + ": left out to spare the rate limit"},
                                       .code = std::string(dropped_call)});
   }
   if (*delay > 0ms) co_await clock_.sleep(*delay);
-  for (Duration blocked; (blocked = pacer_.blocked_for(method, clock_.awake())) > 0ms;) {
+  for (Duration blocked; (blocked = pacer_.blocked_for(limit, clock_.awake())) > 0ms;) {
     if (blocked > longest_block(pace)) {
       co_return std::unexpected(Failure{
           .fault = {.message = method + ": rate limited by Slack", .retry_after = blocked}, .code = "ratelimited"});
@@ -86,7 +98,7 @@ Task<Result<void, Failure>> Api::pages(std::string method, net::Fields fields, P
     net::Fields asked = fields;
     if (!cursor.empty()) asked.emplace_back("cursor", cursor);
     // Giving up half-way would waste the pages already read, and under a tight limit would never reach the end.
-    Answer page = co_await call(method, std::move(asked), count == 0 ? pace : Pace::patient);
+    Answer page = co_await call(method, std::move(asked), count == 0 || can_wait(pace) ? pace : Pace::patient);
     if (!page) co_return std::unexpected(std::move(page.error()));
     cursor = text_at(member(*page, "response_metadata"), "next_cursor");
     if (!take(*page) || cursor.empty()) co_return Result<void, Failure>{};

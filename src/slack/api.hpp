@@ -58,7 +58,7 @@ class Api {
   [[nodiscard]] net::Client& http() const { return http_; }
 
  private:
-  Task<Result<void, Failure>> wait_turn(const std::string& method, Pace pace);
+  Task<Result<void, Failure>> wait_turn(const std::string& method, const std::string& limit, Pace pace);
   Task<Answer> send(const std::string& method, const net::Fields& fields);
 
   Clock& clock_;

@@ -251,7 +251,8 @@ std::optional<Heard> read_message(const Json& message) {
                            .mentions = std::move(words.users),
                            .files = files_of(message),
                            .from_gateway = from_gateway,
-                           .key = mark_on(message, post_mark)},
+                           .key = mark_on(message, post_mark),
+                           .change_key = mark_on(message, change_mark)},
                .groups = std::move(words.groups)};
 }
 

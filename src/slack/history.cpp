@@ -10,9 +10,9 @@
 namespace crewd::slack {
 namespace {
 
-// How far before a gap to look for threads that have new replies.
-constexpr int max_older_roots = 1000;
-constexpr Duration max_root_age = 24h * 30;
+// How many roots from before a gap one call looks under for new replies. The first seldom needs a second page.
+constexpr int roots_at_first = 100;
+constexpr int roots_further_back = 1000;
 
 void keep_message(std::map<std::string, Heard>& found, const Json& message) {
   if (auto heard = read_message(message)) found.try_emplace(text_at(message, "ts"), std::move(*heard));
@@ -32,10 +32,11 @@ bool was_written_since(const Json& message, Time since) {
 }  // namespace
 
 Task<Result<void, Failure>> scan(Api& api, std::string channel, std::string root, Time since, Pace pace,
-                                 std::function<bool(const Json&)> visit) {
+                                 std::function<bool(const Json&)> visit, std::string before) {
   const bool in_thread = !root.empty();
   net::Fields fields{{"channel", std::move(channel)}, {"limit", "200"}, {"include_all_metadata", "true"}};
   if (in_thread) fields.emplace_back("ts", std::move(root));
+  if (!before.empty()) fields.emplace_back("latest", std::move(before));
   // At the top level `oldest` may turn the order of the pages around, so the scan stops by itself instead.
   if (in_thread && since > Time{}) fields.emplace_back("oldest", ts_of(since - 1ms));
   const auto take = [&](const Json& page) {
@@ -76,8 +77,9 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
   const Time since = search.since;
   std::set<std::string> to_read(search.threads.begin(), search.threads.end());
   std::erase_if(to_read, [](const std::string& root) { return !is_ts(root); });
-  int older_roots = 0;
-  const auto roots = co_await scan(api_, conversation.id, "", {}, Pace::patient, [&](const Json& root) {
+  const Pace pace = search.before.empty() ? Pace::patient : Pace::background;
+  int roots_left = search.before.empty() ? roots_at_first : roots_further_back;
+  const auto visit = [&](const Json& root) {
     const std::string& ts = text_at(root, "ts");
     if (is_at_or_after(root, "latest_reply", since) &&
         !(search.is_known && search.is_known(ts, text_at(root, "latest_reply"), integer_at(root, "reply_count")))) {
@@ -86,15 +88,18 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
       to_read.erase(ts);
     }
     if (was_written_since(root, since)) keep_message(found, root);
-    return time_of(ts) >= since || (++older_roots < max_older_roots && time_of(ts) > since - max_root_age);
-  });
+    if (time_of(ts) >= since || --roots_left > 0) return true;
+    if (search.stopped_at) search.stopped_at(ts, time_of(ts));
+    return false;
+  };
+  const auto roots = co_await scan(api_, conversation.id, "", {}, pace, visit, search.before);
   if (!roots) co_return fault_of(roots.error());
 
   const std::set<std::string> to_read_whole(search.edited_threads.begin(), search.edited_threads.end());
   to_read.insert(to_read_whole.begin(), to_read_whole.end());
   for (const std::string& root : to_read) {
     const Time from = to_read_whole.contains(root) ? Time{} : since;
-    const auto replies = co_await scan(api_, conversation.id, root, from, Pace::patient, [&](const Json& reply) {
+    const auto replies = co_await scan(api_, conversation.id, root, from, pace, [&](const Json& reply) {
       if (was_written_since(reply, since)) keep_message(found, reply);
       return true;
     });

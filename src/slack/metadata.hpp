@@ -17,11 +17,15 @@ inline constexpr std::string_view own_action = "crewd_command_";
 /// The fields of the metadata's payload: a finished post has the first, a preview the second.
 inline constexpr const char* post_mark = "key";
 inline constexpr const char* preview_mark = "draft";
+/// Beside the first, once a finished post has been changed.
+inline constexpr const char* change_mark = "change";
 
-[[nodiscard]] inline std::string metadata_with(const char* mark, const std::string& key) {
+[[nodiscard]] inline std::string metadata_with(const char* mark, const std::string& key,
+                                               const std::string& change = {}) {
   Json metadata;
   metadata["event_type"] = own_event_type;
   metadata["event_payload"][mark] = key;
+  if (!change.empty()) metadata["event_payload"][change_mark] = change;
   return to_text(metadata);
 }
 

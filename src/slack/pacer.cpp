@@ -26,22 +26,25 @@ std::optional<Duration> Pacer::book(std::string_view method, Pace pace, Duration
     case Pace::patient:
       account.paid_off_at = now + debt + cost;
       return std::max(debt + cost - rate_window, Duration::zero());
+    case Pace::background:
+      account.paid_off_at = now + debt + cost;
+      return std::max(debt + cost - rate_window / 2, Duration::zero());
     case Pace::optional:
       // A burst of a third of the allowance and two thirds of the rate: never more than the tier in any minute.
-      if (account.blocked_until > now || debt + cost * 3 / 2 > rate_window / 2) return std::nullopt;
+      if (debt + cost * 3 / 2 > rate_window / 2) return std::nullopt;
       account.paid_off_at = now + debt + cost * 3 / 2;
       return Duration::zero();
   }
   return std::nullopt;
 }
 
-void Pacer::block(std::string_view method, Duration until) {
-  Account& account = methods_[std::string(method)];
+void Pacer::block(std::string_view limit, Duration until) {
+  Account& account = methods_[std::string(limit)];
   account.blocked_until = std::max(account.blocked_until, until);
 }
 
-Duration Pacer::blocked_for(std::string_view method, Duration now) const {
-  const auto found = methods_.find(method);
+Duration Pacer::blocked_for(std::string_view limit, Duration now) const {
+  const auto found = methods_.find(limit);
   return found == methods_.end() ? Duration::zero() : std::max(found->second.blocked_until - now, Duration::zero());
 }
 

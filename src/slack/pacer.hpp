@@ -12,18 +12,19 @@
 namespace crewd::slack {
 
 enum class Pace {
-  at_once,   ///< Somebody is waiting. Only Retry-After holds it back.
-  patient,   ///< May spend a minute's allowance at once, then waits its turn.
-  optional,  ///< Dropped unless there is room to spare.
+  at_once,     ///< Somebody is waiting. Only Retry-After holds it back.
+  patient,     ///< May spend a minute's allowance at once, then waits its turn.
+  background,  ///< Waits its turn, and leaves half of the allowance to others.
+  optional,    ///< Dropped unless there is room to spare.
 };
 
 class Pacer {
  public:
   /// Books a call and says how long it must wait first. Empty when it is to be dropped.
   [[nodiscard]] std::optional<Duration> book(std::string_view method, Pace pace, Duration now);
-  /// Slack's Retry-After.
-  void block(std::string_view method, Duration until);
-  [[nodiscard]] Duration blocked_for(std::string_view method, Duration now) const;
+  /// Slack's Retry-After. `limit` names what it holds: a method, or a method in one channel.
+  void block(std::string_view limit, Duration until);
+  [[nodiscard]] Duration blocked_for(std::string_view limit, Duration now) const;
 
  private:
   struct Account {

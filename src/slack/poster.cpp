@@ -81,7 +81,8 @@ Task<Poster::Posted> Poster::attempt(chat::Post& post) {
 
 Task<Poster::Posted> Poster::change(const chat::Post& post) {
   // The message keeps its own key, by which its first delivery may yet be checked.
-  if (!post.text.empty()) co_return co_await edit(post, post.replaces, "", Pace::at_once);
+  const std::string metadata = post.replaced_key.empty() ? "" : metadata_with(post_mark, post.replaced_key, post.key);
+  if (!post.text.empty()) co_return co_await edit(post, post.replaces, metadata, Pace::at_once);
   auto removed = co_await remove(post.to.conversation, post.replaces);
   if (!removed) co_return std::unexpected(std::move(removed.error()));
   co_return "";

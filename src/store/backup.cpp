@@ -1,8 +1,9 @@
 #include "crewd/store/backup.hpp"
 
-#include <map>
+#include <algorithm>
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "crewd/base/files.hpp"
@@ -10,6 +11,13 @@
 
 namespace crewd::store {
 namespace {
+
+constexpr std::size_t kept_in_rotation = 3;
+constexpr std::string_view replaced_occasion = "before-restore";
+
+fs::path backup_folder(const fs::path& database) { return database.parent_path() / "backups"; }
+
+bool is_for(const fs::path& file, std::string_view occasion) { return file.filename().string().starts_with(occasion); }
 
 /// A database file that is being made. Unless it is published, it goes.
 class Draft {
@@ -33,7 +41,7 @@ class Draft {
       const auto copied = Database::open_foreign(path_);
       return copied ? verify(**copied) : std::unexpected(copied.error());
     } catch (const Failure& failure) {
-      return fail("{}", failure.what());
+      return failure.is_damage() ? fail("{}: {}", damage_found, failure.what()) : fail("{}", failure.what());
     }
   }
 
@@ -46,7 +54,7 @@ class Draft {
  private:
   static Result<> verify(Database& db) {
     const std::string verdict = db.text("PRAGMA integrity_check(1)");
-    if (verdict != "ok") return fail("the database is damaged: {}", excerpt(verdict, 200));
+    if (verdict != "ok") return fail("{}: {}", damage_found, excerpt(verdict, 200));
     if (db.integer("SELECT 1 FROM sqlite_schema WHERE name = 'schema_versions'") == 0)
       return fail("it is not a database of crewd's");
     return {};
@@ -64,7 +72,7 @@ class Draft {
 /// Byte for byte, because what is being replaced may be too damaged to open.
 Result<fs::path> set_aside(const fs::path& database) {
   if (!fs::exists(database)) return {};
-  fs::path kept = backup_path(database, "before-restore");
+  fs::path kept = backup_path(database, replaced_occasion);
   if (auto made = make_private_folder(kept.parent_path()); !made) return std::unexpected(made.error());
   fs::copy_file(database, kept);
   if (const fs::path log = database.string() + "-wal"; fs::exists(log)) fs::copy_file(log, kept.string() + "-wal");
@@ -73,9 +81,37 @@ Result<fs::path> set_aside(const fs::path& database) {
 
 }  // namespace
 
+std::vector<Backup> list_backups(const fs::path& database) {
+  std::vector<Backup> backups;
+  std::error_code absent;
+  for (const fs::path& file : fs::directory_iterator(backup_folder(database), absent)) {
+    struct stat status{};
+    if (file.extension() != ".sqlite" || ::stat(file.c_str(), &status) != 0) continue;
+    backups.push_back({file, Time(std::chrono::seconds(status.st_mtime))});
+  }
+  // One that was made under a fast clock must not stay the latest until that time comes.
+  const Time soon = system_clock().now() + 1min;
+  std::ranges::sort(backups, std::greater<>(), [&](const Backup& backup) {
+    return std::tuple(backup.made_at < soon, backup.made_at, backup.path.stem());
+  });
+  return backups;
+}
+
+std::string restore_advice(const fs::path& database) {
+  for (const auto& [path, made_at] : list_backups(database)) {
+    if (is_for(path, replaced_occasion)) continue;
+    return fmt::format("Stop the gateway, run `crewd restore {}`, and start it again. That backup is from {}.",
+                       path.string(), iso_time(made_at));
+  }
+  return fmt::format(
+      "There is no backup in {}. Stop the gateway, and run `crewd restore` with one of your own, or move the database "
+      "away to start with an empty one.",
+      backup_folder(database).string());
+}
+
 fs::path backup_path(const fs::path& database, std::string_view occasion) {
   const std::string stem = fmt::format("{}-{}", occasion, replace_all(iso_time(system_clock().now()), ":", ""));
-  const fs::path folder = database.parent_path() / "backups";
+  const fs::path folder = backup_folder(database);
   fs::path path = folder / (stem + ".sqlite");
   for (int count = 2; fs::exists(path); ++count) path = folder / fmt::format("{}-{}.sqlite", stem, count);
   return path;
@@ -88,13 +124,20 @@ Result<> back_up(Database& db, const fs::path& to) {
   return draft.publish(to);
 }
 
-void keep_latest_backups(const fs::path& database, std::string_view occasion, std::size_t count) {
+Result<fs::path> back_up_in_rotation(Database& db, const fs::path& database, std::string_view occasion) {
   std::error_code ignored;
-  std::multimap<fs::file_time_type, fs::path> by_age;
-  for (const auto& entry : fs::directory_iterator(database.parent_path() / "backups", ignored)) {
-    if (entry.path().filename().string().starts_with(occasion)) by_age.emplace(entry.last_write_time(ignored), entry);
+  // What a backup that was killed has left.
+  for (const fs::path& file : fs::directory_iterator(backup_folder(database), ignored)) {
+    if (is_for(file, occasion) && file.filename().string().contains(".partial-")) fs::remove(file, ignored);
   }
-  for (; by_age.size() > count; by_age.erase(by_age.begin())) fs::remove(by_age.begin()->second, ignored);
+  const fs::path file = backup_path(database, occasion);
+  if (auto made = back_up(db, file); !made) return std::unexpected(made.error());
+  std::size_t kept = 1;
+  for (const Backup& older : list_backups(database)) {
+    if (older.path != file && is_for(older.path, occasion) && ++kept > kept_in_rotation)
+      fs::remove(older.path, ignored);
+  }
+  return file;
 }
 
 Result<fs::path> restore(const fs::path& backup, const fs::path& database, std::span<const Schema> schemas) {

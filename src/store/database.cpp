@@ -5,11 +5,15 @@
 namespace crewd::store {
 namespace {
 
+thread_local std::function<void(std::string_view)> damage_listener;
+
 [[noreturn]] void raise_failure(sqlite3* handle) {
   const int code = sqlite3_errcode(handle);
+  const bool damage = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+  if (damage && damage_listener) damage_listener(sqlite3_errmsg(handle));
   const bool statement_at_fault = code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISUSE ||
                                   code == SQLITE_MISMATCH || code == SQLITE_RANGE || code == SQLITE_TOOBIG;
-  throw Failure(sqlite3_errmsg(handle), !statement_at_fault);
+  throw Failure(sqlite3_errmsg(handle), !statement_at_fault, damage);
 }
 
 struct Binder {
@@ -27,6 +31,8 @@ struct Binder {
 };
 
 }  // namespace
+
+void on_damage(std::function<void(std::string_view)> listener) { damage_listener = std::move(listener); }
 
 Rows::Rows(sqlite3_stmt* statement, detail::Prepared& prepared, Values values) : Rows(statement, prepared) {
   int parameter = 0;

@@ -28,14 +28,6 @@ bool has_versions(Database& db) {
   return db.integer("SELECT 1 FROM sqlite_schema WHERE name = 'schema_versions'") != 0;
 }
 
-Result<> back_up_before_upgrade(Database& db, const fs::path& path) {
-  constexpr std::string_view occasion = "before-upgrade";
-  constexpr std::size_t kept = 3;
-  auto made = back_up(db, backup_path(path, occasion));
-  if (made) keep_latest_backups(path, occasion, kept);
-  return made;
-}
-
 /// Even a read-only connection would create a log and its index, or write to the index that is there.
 std::string traceless_uri(const fs::path& path) {
   const std::string name =
@@ -58,7 +50,7 @@ Opened Database::open(const fs::path& path, std::span<const Schema> schemas) {
     const auto current = db->is_current(schemas);
     if (!current) return std::unexpected(current.error());
     if (!*current && has_versions(*db)) {
-      if (auto saved = back_up_before_upgrade(*db, path); !saved)
+      if (auto saved = back_up_in_rotation(*db, path, "before-upgrade"); !saved)
         return fail("it needs an upgrade, and has been left untouched because {}", saved.error().message);
     }
     sqlite3_db_config(db->handle_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);

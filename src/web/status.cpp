@@ -102,8 +102,15 @@ void add_paused_turns(Json& status, const StatusSources& sources) {
   }
 }
 
+const char* name(intake::Missing missing) {
+  if (missing == intake::Missing::none) return "";
+  return missing == intake::Missing::any ? "missed messages" : "replies in older threads";
+}
+
 Json running_status(const StatusSources& sources) {
-  Json status = common_status(sources.config.get().get(), &sources.writer.db(), sources.channels);
+  const bool is_sound = sources.damage.empty();
+  Json status = common_status(sources.config.get().get(), is_sound ? &sources.writer.db() : nullptr, sources.channels);
+  for (Json& account : status["accounts"]) account["catchingUp"] = name(sources.intake.missing(text_at(account, "id")));
   status["running"] = true;
   status["stopping"] = sources.condition.stopping;
   status["pid"] = ::getpid();
@@ -112,7 +119,7 @@ Json running_status(const StatusSources& sources) {
   status["address"] = sources.condition.address;
   status["listenerTrouble"] = sources.condition.listener_trouble;
   status["configTrouble"] = sources.condition.config_trouble;
-  status["storeTrouble"] = sources.writer.trouble();
+  status["storeTrouble"] = is_sound ? sources.writer.trouble() : sources.damage;
   for (const auto& [session, running] : sources.runner.running()) {
     status["turns"].push_back({{"agent", running.turn->session.agent},
                                {"session", session},
@@ -120,7 +127,7 @@ Json running_status(const StatusSources& sources) {
                                {"thread", running.turn->reply_to().thread},
                                {"since", iso_time(running.since)}});
   }
-  add_paused_turns(status, sources);
+  if (is_sound) add_paused_turns(status, sources);
   return status;
 }
 
@@ -132,6 +139,7 @@ std::vector<std::string> why_not_started(const StatusSources& sources) {
 /// Anyone who can reach the port reads these, so an account's own cause is left to `crewd status`.
 std::vector<std::string> why_not_ready(const StatusSources& sources) {
   std::vector<std::string> causes = why_not_started(sources);
+  if (!sources.damage.empty()) causes.emplace_back("the database is damaged");
   if (const std::string& trouble = sources.writer.trouble(); !trouble.empty()) {
     causes.push_back("the database cannot be written: " + trouble);
   }

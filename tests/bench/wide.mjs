@@ -2,6 +2,7 @@
 // Measures crewd at large sizes, prints a Markdown table, and fails if a figure misses its target. See README.md.
 import { parseArgs } from "node:util";
 import { native } from "../e2e/rig/gateway.mjs";
+import ageing from "./wide/ageing.mjs";
 import { Bench } from "./wide/bench.mjs";
 import features from "./wide/features.mjs";
 import { describe, misses } from "./wide/figures.mjs";
@@ -14,7 +15,7 @@ const { values } = parseArgs({
   options: { crewd: { type: "string", default: "build/release/crewd" }, only: { type: "string", default: "" } },
 });
 const wanted = new RegExp(values.only, "i");
-const cases = Object.entries({ ...setups, ...load, ...threads, ...store, ...features }).filter(([name]) =>
+const cases = Object.entries({ ...setups, ...load, ...threads, ...store, ...ageing, ...features }).filter(([name]) =>
   wanted.test(name),
 );
 if (!cases.length) throw new Error(`no case matches ${wanted}`);

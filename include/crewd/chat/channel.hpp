@@ -92,6 +92,10 @@ struct Search {
   std::function<bool(const std::string& root, const std::string& latest, std::int64_t replies)> is_known;
   /// Roots whose replies are read for edits, even if none is new.
   std::vector<std::string> edited_threads;
+  /// Where replies can only be found through their roots, one search looks at some of the roots, from the latest back.
+  /// If there are more, it names the last one here, and a search with that as `before` goes on from there, in no hurry.
+  std::function<void(const std::string& root, Time sent_at)> stopped_at;
+  std::string before;
 };
 
 class Channel {
@@ -117,7 +121,7 @@ class Channel {
   virtual Task<Result<std::vector<Message>, Fault>> recent(Conversation conversation, int limit) = 0;
   /// Where the bot is a member.
   virtual Task<Result<std::vector<Conversation>, Fault>> conversations() = 0;
-  /// Everything said or edited since then, replies in older threads included, oldest first.
+  /// Everything said or edited since then, oldest first, with the replies in older threads that the search reaches.
   virtual Task<Result<std::vector<Message>, Fault>> said_since(Conversation conversation, Search search) = 0;
   virtual Task<Result<std::string, Fault>> download(File file) = 0;
   /// On a platform whose ids tell it.

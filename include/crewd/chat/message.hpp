@@ -69,6 +69,7 @@ struct Message {
   /// A crewd posted it, this one or another. `key` is its Post::key where the platform reports it.
   bool from_gateway = false;
   std::string key;
+  std::string change_key;  ///< That of the latest Post that replaced it.
 
   /// The id of the thread that it is in, or would start.
   [[nodiscard]] const std::string& root() const { return thread.empty() ? id : thread; }
@@ -108,8 +109,9 @@ struct Post {
   /// When not empty, `file_content` is uploaded under this name, with `text` as its comment.
   std::string file_name;
   std::string file_content;
-  /// The id of an earlier post to change instead.
+  /// The id of an earlier post to change instead, and that post's key, which the message keeps.
   std::string replaces;
+  std::string replaced_key;
   /// The key of a preview (Work::draft) that this post takes the place of, if one was ever shown.
   std::string draft;
   /// An earlier attempt may have gone through: look for `key` before sending.

@@ -24,6 +24,9 @@ struct Addressee {
   bool counted = true;   ///< The limit on bot turns applies.
 };
 
+/// Which of an account's messages may not have been read yet.
+enum class Missing { none, old_replies, any };
+
 class Intake final : public chat::Listener {
  public:
   Intake(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config, const chat::Channels& channels,
@@ -45,9 +48,12 @@ class Intake final : public chat::Listener {
   /// Called after the commit of each decision.
   void on_decided(std::function<void(routing::Reason)> listener);
 
-  /// Whether a running account may still have missed messages.
+  /// Has these threads read for lost posts (queue::LostPost) before anything else, as their accounts connect, and
+  /// returns once they all have been. Cancelling it ends only the wait.
+  Task<> check_for_lost_posts(std::vector<chat::Address> threads);
+  /// Whether a running account may still have missed messages, other than replies in older threads.
   [[nodiscard]] bool catching_up() const;
-  [[nodiscard]] bool catching_up(std::string_view account) const;
+  [[nodiscard]] Missing missing(std::string_view account) const;
   /// Our bots and their mention ids.
   [[nodiscard]] std::span<const routing::Bot> bots() const;
 

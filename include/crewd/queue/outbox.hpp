@@ -54,6 +54,17 @@ struct OutboxRow : Outgoing {
   std::size_t parts_sent = 0;
 };
 
+/// A post that bears this store's stamp, though the store has no record of making it, or of its latest change. So the
+/// store has been put back to an earlier state, and what it has under way in that thread may be long done.
+struct LostPost {
+  chat::Address to;
+  std::string message;
+  std::string key;  ///< As Outgoing::key.
+  Time at;
+  /// For listeners: when this process opened the store. What it has added since is not in doubt.
+  Time reopened_at;
+};
+
 class Outbox {
  public:
   using Follower = std::function<void(store::Transaction&, const OutboxRow&)>;
@@ -84,6 +95,19 @@ class Outbox {
   [[nodiscard]] std::string stamp(std::string_view key) const;
   [[nodiscard]] bool is_our_stamp(std::string_view stamped) const;
 
+  /// For a message read from a platform's history; of one sent before `from`, the row may simply have expired. The
+  /// answer stays the same once it has been recorded.
+  [[nodiscard]] std::optional<LostPost> as_lost(const chat::Message& message, Time from) const;
+  /// Tells the listeners, once for each post.
+  void record_lost(store::Transaction& tx, const LostPost& post);
+  void on_lost(std::function<void(store::Transaction&, const LostPost&)> listener) {
+    lost_listeners_.push_back(std::move(listener));
+  }
+  /// The time of the latest lost post: the gateway is known to have run until then.
+  [[nodiscard]] Time lost_until() const;
+  /// The lost posts that nobody has been told of, oldest first. They then count as told.
+  [[nodiscard]] std::vector<LostPost> take_untold_losses(store::Transaction& tx);
+
  private:
   friend class Courier;
   [[nodiscard]] std::vector<chat::Address> pending_addresses() const;
@@ -95,6 +119,7 @@ class Outbox {
   store::Database& db_;
   std::string store_id_;
   std::vector<Follower> followers_;
+  std::vector<std::function<void(store::Transaction&, const LostPost&)>> lost_listeners_;
   std::function<void(const chat::Address&)> added_;
   Signal settled_;
 };

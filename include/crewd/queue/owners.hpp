@@ -1,6 +1,7 @@
 // Whom to mention when an owner is needed.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,10 @@ namespace crewd::queue {
 /// The same as mentions, each followed by a space. The local chat has one reader, who needs none.
 [[nodiscard]] std::string mention_owners(store::Database& db, const config::Snapshot& config,
                                          const chat::Address& place);
+
+/// Where to tell an owner of something that concerns the whole gateway: the DM of the first that is known. Empty when
+/// none is. A database that cannot be read is no obstacle where the config names one.
+[[nodiscard]] std::optional<chat::Address> owners_dm(store::Database& db, const config::Snapshot& config);
 
 /// Whether the last person to wake an agent in this DM was an owner. It searches from the latest wake back, so it is
 /// for rare use.

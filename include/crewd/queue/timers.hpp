@@ -18,7 +18,7 @@ struct Timer {
   std::string key;   ///< Setting a timer of the same kind and key replaces it.
   Time due;
   std::string data;
-  /// A deadline moves later by the time that the machine sleeps; an appointment does not.
+  /// A deadline counts no time asleep, and no change to the clock; an appointment is at a time by the clock.
   bool deadline = false;
 };
 
@@ -44,6 +44,11 @@ class Timers {
 
   void on(std::string kind, Handler handler) { handlers_[std::move(kind)] = std::move(handler); }
   void set(store::Transaction& tx, const Timer& timer);
+  /// For a chore whose handler sets its timer again, at most `longest` ahead. Sets it for `first` from now if it is
+  /// missing, or if a wrong clock has put it further off than that.
+  Task<> ensure_within(std::string kind, Duration first, Duration longest);
+  /// Told when the clock is set back while the timers run: the place to plan appointments anew, as at a start.
+  void on_set_back(std::function<void()> listener) { set_back_listeners_.push_back(std::move(listener)); }
   void cancel(store::Transaction& tx, std::string_view kind, std::string_view key);
   [[nodiscard]] std::optional<Timer> find(std::string_view kind, std::string_view key) const;
   /// Those that wait for another attempt, the oldest first.
@@ -55,6 +60,7 @@ class Timers {
 
  private:
   Task<> notice_jumps();
+  Task<> restart_deadlines();
   Task<> keep_time(Hooks hooks);
   Task<> fire_due();
   void fire(store::Transaction& tx, TimerRow row);
@@ -62,6 +68,7 @@ class Timers {
   Clock& clock_;
   store::Writer& writer_;
   std::map<std::string, Handler, std::less<>> handlers_;
+  std::vector<std::function<void()>> set_back_listeners_;
   Signal changed_;
   /// Only a timer that is due before this needs to end the present wait.
   Time waiting_until_;

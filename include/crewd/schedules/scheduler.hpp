@@ -37,7 +37,8 @@ class Scheduler final : public agent::TurnObserver {
   Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox,
             queue::Timers& timers);
 
-  /// Brings heartbeats in line with the config, and pauses the jobs of absent agents: at a start and after each reload.
+  /// Brings heartbeats in line with the config, pauses the jobs of absent agents, and plans anew what a fast clock has
+  /// put off: at a start, after each reload, and when the clock is set back.
   Task<> follow_config();
 
   /// The author of what is asked from the command line or the console.
@@ -65,6 +66,7 @@ class Scheduler final : public agent::TurnObserver {
   void pause(store::Transaction& tx, CronJob& job, const chat::Address& thread, std::string_view why);
   void pause_orphan(store::Transaction& tx, CronJob& job);
 
+  Clock& clock_;
   store::Writer& writer_;
   const config::Live& config_;
   queue::Inbox& inbox_;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,13 +23,21 @@ namespace crewd::store {
 
 class Failure : public std::runtime_error {
  public:
-  Failure(const std::string& message, bool storage) : std::runtime_error(message), storage_(storage) {}
+  Failure(const std::string& message, bool storage, bool damage = false)
+      : std::runtime_error(message), storage_(storage), damage_(damage) {}
   /// The disk or the file is at fault rather than the statement, so trying again later can help.
   [[nodiscard]] bool storage() const { return storage_; }
+  /// The file's content is at fault, and only a backup helps.
+  [[nodiscard]] bool is_damage() const { return damage_; }
 
  private:
   bool storage_;
+  bool damage_;
 };
+
+/// Told whenever a statement on this thread meets a damaged file, whoever catches the Failure. It must not use the
+/// database. An empty one ends the telling.
+void on_damage(std::function<void(std::string_view cause)> listener);
 
 namespace detail {
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "crewd/agent/runner.hpp"
+#include "crewd/intake/intake.hpp"
 #include "crewd/web/routes.hpp"
 
 namespace crewd::web {
@@ -26,6 +27,8 @@ struct StatusSources {
   const chat::Channels& channels;
   const store::Writer& writer;
   const agent::Runner& runner;
+  const intake::Intake& intake;
+  const std::string& damage;  ///< Of the database, with the repair; empty when none has been found.
 };
 
 /// The status as the files alone give it. Whichever of the two could not be read is null.

@@ -31,6 +31,9 @@ class Core : public Clients, public agent::Pipeline {
   web::Routes routes;
   web::Authenticator auth{clock, config, routes};
 
+  /// What is wrong with the database and what to do, once it has been found damaged.
+  std::string damage;
+
   /// Before the first turn. A gateway that is opened for one change of state never starts, so wiring only registers,
   /// and jobs are spawned from here.
   std::vector<std::function<void()>> on_start;
@@ -40,5 +43,9 @@ class Core : public Clients, public agent::Pipeline {
 
 void wire_features(Core& core);
 void wire_pruning(Core& core);
+void wire_backups(Core& core);
+void wire_restoring(Core& core);
+/// The first few places, on the platforms that are running, where a turn is open or a card waits.
+[[nodiscard]] std::vector<chat::Address> unfinished_threads(Core& core);
 
 }  // namespace crewd::app

@@ -10,6 +10,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/lock.hpp"
 #include "crewd/platform/connections.hpp"
+#include "crewd/store/backup.hpp"
 #include "crewd/terminal/read_config.hpp"
 #include "crewd/web/status.hpp"
 
@@ -20,6 +21,7 @@
 namespace crewd::app {
 namespace {
 
+constexpr Duration time_for_checking = 15s;
 constexpr Duration time_for_turns = 3s;
 constexpr Duration time_for_replies = 2s;
 
@@ -63,7 +65,8 @@ class Gateway {
                    .config_trouble = terminal::config_errors(call.paths, startup.loaded)},
         accounts_({core_.scope, core_.clock, *core_.http, core_.config, core_.channels, core_.intake}),
         reloader_(core_.clock, call, core_.config, condition_.config_trouble) {
-    web::add_status_routes(core_.routes, {condition_, core_.config, core_.channels, core_.writer, core_.runner});
+    web::add_status_routes(core_.routes, {condition_, core_.config, core_.channels, core_.writer, core_.runner,
+                                          core_.intake, core_.damage});
     wire_features(core_);
   }
 
@@ -81,9 +84,12 @@ class Gateway {
               config->paths.config.string());
     log_findings(*config);
 
-    for (const auto& hook : core_.on_start) hook();
-    core_.courier.start();
-    core_.runner.start();
+    try {
+      take_up_work();
+    } catch (const store::Failure& failure) {
+      // It stays up, to tell an owner.
+      if (!failure.is_damage()) throw;
+    }
     core_.scope.spawn("config reload", reloader_.run(std::move(loaded), [this] { reloaded(); }));
     core_.scope.spawn("memory", return_memory_after(core_.history.changed, core_.clock));
     if (is_full()) {
@@ -109,6 +115,20 @@ class Gateway {
 
  private:
   [[nodiscard]] bool is_full() const { return options_.scale == Scale::full; }
+
+  void take_up_work() {
+    for (const auto& hook : core_.on_start) hook();
+    core_.courier.start();
+    auto threads = unfinished_threads(core_);
+    if (threads.empty()) return core_.runner.start();
+    resuming_ = core_.scope.spawn("resuming", resume_after_checking(std::move(threads)));
+  }
+
+  /// The database may have been restored, and what it has as unfinished be long done.
+  Task<> resume_after_checking(std::vector<chat::Address> threads) {
+    co_await race(core_.intake.check_for_lost_posts(std::move(threads)), core_.clock.sleep(time_for_checking));
+    core_.runner.start();
+  }
 
   void apply_config() {
     log::set_level(options_.verbose ? log::Level::debug : core_.config.get()->log_level);
@@ -166,6 +186,7 @@ class Gateway {
   Task<> finish_work() {
     log::info("gateway stopping");
     timers_.cancel();
+    resuming_.cancel();
     co_await accounts_.stop_listening();
     co_await core_.runner.drain(time_for_turns);
     co_await race(until_delivered(), core_.clock.sleep(time_for_replies));
@@ -183,6 +204,7 @@ class Gateway {
   std::pair<std::string, std::uint16_t> listening_;
   Job accepting_;
   Job timers_;
+  Job resuming_;
 };
 
 Task<> next_signal(Signals& signals) { co_await signals.next(); }
@@ -202,6 +224,10 @@ Task<terminal::Outcome> with_gateway(const terminal::Call& call, GatewayOptions 
                                      std::function<Task<terminal::Outcome>(const web::Routes&)> work) {
   survive_failed_writes();
   allow_many_connections();
+  // Until the gateway is wired, and can do more about it.
+  store::on_damage([database = call.paths.database()](std::string_view) {
+    log::error("the database is damaged. {}", store::restore_advice(database));
+  });
   auto startup = prepare_startup(call);
   if (!startup) co_return std::unexpected(startup.error());
   Gateway gateway(co_await boost::asio::this_coro::executor, call, options, *startup);

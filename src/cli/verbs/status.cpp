@@ -54,6 +54,9 @@ void print_crew(const Json& status) {
     print_field(config::platform_of(text_at(account, "id")).title,
                 fmt::format("{}: {}{}{}", text_at(account, "id"), state, cause.empty() ? "" : ". ", cause),
                 state == "connected" ? Style::good : Style::warning);
+    if (const auto& missing = text_at(account, "catchingUp"); state == "connected" && !missing.empty()) {
+      print_field("", "catching up on " + missing, Style::warning);
+    }
   }
   for (const Json& agent : array_at(status, "agentsWithoutModel")) {
     print_field("No model", fmt::format("{}: {}", text_at(agent, "id"), text_at(agent, "cause")), Style::bad);

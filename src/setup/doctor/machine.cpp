@@ -8,6 +8,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
 #include "crewd/setup/doctor.hpp"
+#include "crewd/store/backup.hpp"
 #include "crewd/workbench/sandbox_trial.hpp"
 
 #include "../service/backends.hpp"
@@ -69,7 +70,7 @@ Findings check_file_modes(const config::Paths& paths, std::vector<fs::path> file
 }
 
 Findings check_database(const config::Paths& paths, std::span<const store::Schema> schemas) {
-  const std::string restore = "Stop the gateway, and run `crewd restore` with a backup, or move the file away.";
+  const std::string restore = store::restore_advice(paths.database());
   try {
     const auto db = store::Database::open_to_read(paths.database(), schemas);
     if (!db) return {{Finding::Level::error, db.error().message, "If it is damaged: " + restore}};

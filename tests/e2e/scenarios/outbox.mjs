@@ -36,6 +36,18 @@ export default {
     assert.ok(next.at - refused.at >= 1_950, "it retried too early");
   },
 
+  async "one channel's rate limit holds up no other"(w) {
+    const limited = await askWithFault(w, { retryAfter: 600 });
+    await w.quiet();
+    const sameChannel = w.ask(CTO);
+    await w.modelSaw(sameChannel);
+    await w.answeredOnce(w.ask(BUILD));
+    assert.deepEqual(
+      [limited, sameChannel].flatMap((question) => w.answersTo(question)),
+      [],
+    );
+  },
+
   async "an uncertain post is not repeated while the thread cannot be read"(w) {
     await w.warmUp();
     const question = w.ask(CTO);

@@ -100,5 +100,19 @@ TEST_CASE_METHOD(RunningTimers, "a timer follows a clock that is set") {
   CHECK(sleeps.empty());
 }
 
+TEST_CASE_METHOD(RunningTimers, "a deadline keeps its length when the clock is set back, and planners are told") {
+  int told = 0;
+  timers.on_set_back([&] { ++told; });
+  loop.run(writer.commit([&](store::Transaction& tx) {
+    timers.set(tx, {.kind = "test", .key = "deadline", .due = tx.now() + 1h, .deadline = true});
+  }));
+  loop.suspend(-8h);
+  loop.advance(1h - 1ms);
+  CHECK(told == 1);
+  CHECK(fired.empty());
+  loop.advance(1ms);
+  CHECK(fired == Keys{"deadline"});
+}
+
 }  // namespace
 }  // namespace crewd::queue

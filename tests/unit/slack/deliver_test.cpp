@@ -125,7 +125,7 @@ TEST_CASE_METHOD(Thread, "an uncertain post is looked for on every page, and nev
   CHECK(slack.count("chat.postMessage") == 1);
 }
 
-TEST_CASE_METHOD(Thread, "Retry-After holds every caller back, and nothing else does") {
+TEST_CASE_METHOD(Thread, "Retry-After holds every post to that channel back, and nothing else does") {
   slack.scripted["chat.postMessage"] = {throttled(30)};
   CHECK(deliver(post).error().retry_after == Duration(30s));
   loop.advance(10s);

@@ -3,15 +3,19 @@
 
 namespace crewd::slack::fake {
 
-TEST_CASE_METHOD(Workspace, "catching up looks for replies under 1,000 older messages") {
-  const auto [later_roots, found] = GENERATE(table<int, std::size_t>({{999, 1}, {1000, 0}}));
+TEST_CASE_METHOD(Workspace, "catching up looks for replies under 100 older messages, and then under 1,000 at a time") {
+  const auto [later_roots, searches] = GENERATE(table<int, int>({{99, 1}, {100, 2}, {1099, 2}, {1100, 3}}));
   apply();
   const std::string root = slack.say("root");
   for (int i = 0; i < later_roots; ++i) slack.say("seen");
   loop.advance(1h);
-  const Time since = loop.now();
+  std::string reached;
+  chat::Search search{.since = loop.now(), .stopped_at = [&](const std::string& last, Time) { reached = last; }};
   slack.say("missed", root);
-  CHECK(loop.run(channel().said_since({.id = "C1"}, {since})).value().size() == found);
+  for (int count = 1; count <= searches; ++count) {
+    CHECK(loop.run(channel().said_since({.id = "C1"}, search)).value().size() == (count == searches ? 1 : 0));
+    search.before = reached;
+  }
 }
 
 TEST_CASE_METHOD(Workspace, "an uncertain post is found though our clock is ten minutes fast") {

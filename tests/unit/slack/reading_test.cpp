@@ -6,8 +6,7 @@ namespace crewd::slack::fake {
 TEST_CASE_METHOD(Workspace, "catching up finds roots, and replies in threads old and ancient") {
   apply();
   const std::string ancient = slack.say("ancient");
-  slack.say("beyond the scan");
-  loop.suspend(24h * 40);
+  for (int i = 0; i < 100; ++i) slack.say("beyond the scan");
   const std::string old = slack.say("old");
   const std::string quiet = slack.say("quiet");
   slack.say("seen", old);
@@ -35,6 +34,16 @@ TEST_CASE_METHOD(Workspace, "catch-up reads spend a minute's allowance at once, 
   CHECK(loop.now() == start);
   REQUIRE(loop.run(channel().said_since({.id = "C1"}, {start})));
   CHECK(loop.now() == start + 1200ms);
+}
+
+TEST_CASE_METHOD(Workspace, "the search of older threads leaves room for a new gap to be read at once") {
+  apply();
+  const std::string root = slack.say("root");
+  for (int i = 0; i < 100; ++i)
+    REQUIRE(loop.run(channel().said_since({.id = "C1"}, {.since = loop.now(), .before = root})));
+  const Time start = loop.now();
+  for (int i = 0; i < 25; ++i) REQUIRE(loop.run(channel().said_since({.id = "C1"}, {start})));
+  CHECK(loop.now() == start);
 }
 
 TEST_CASE_METHOD(Workspace, "context is the latest messages, oldest first") {

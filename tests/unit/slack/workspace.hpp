@@ -166,6 +166,7 @@ class Slack final : public net::Client {
     const std::string root = arguments["ts"];
     std::vector<Json> all;
     for (const auto& [ts, message] : messages) {
+      if (!arguments["latest"].empty() && ts >= arguments["latest"]) continue;
       if (ts == root || (text_at(message, "thread_ts") == root && ts > arguments["oldest"])) all.push_back(message);
     }
     if (root.empty()) std::ranges::reverse(all);

@@ -1,0 +1,105 @@
+// What follows when catching up finds a post of ours that the database has no record of: work that the database still
+// has under way in that thread is ended, and an owner is told what is missing.
+#include <algorithm>
+#include <set>
+
+#include "crewd/base/log.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/permissions/approvals.hpp"
+#include "crewd/queue/owners.hpp"
+#include "crewd/queue/renames.hpp"
+
+#include "gateway/core.hpp"
+
+namespace crewd::app {
+namespace {
+
+constexpr const char* report_kind = "report_losses";
+constexpr std::size_t most_threads_linked = 10;
+/// Each takes a call before any turn can start. Catching up finds the rest.
+constexpr std::size_t most_threads_checked = 20;
+
+/// The highest piece that waits for this one. Jobs and board tasks outlive a run, and stay.
+work::Work top_of(store::Database& db, work::Work piece) {
+  for (auto above = work::find(db, piece.parent); above; above = work::find(db, piece.parent)) {
+    if (above->kind == work::Kind::job || above->kind == work::Kind::board_task) break;
+    piece = std::move(*above);
+  }
+  return piece;
+}
+
+void end_overtaken_turns(Core& core, store::Transaction& tx, const queue::LostPost& post) {
+  const chat::Address& thread = post.to;
+  std::vector<work::Work> tops;
+  for (const std::string& session : core.inbox.open_sessions(thread)) {
+    for (const queue::Item& wake : core.inbox.open(session)) {
+      const bool is_here = wake.reply_to.conversation == thread.conversation && wake.reply_to.thread == thread.thread;
+      const auto piece = work::find(tx.db(), wake.work);
+      if (piece && is_here && wake.added_at < post.reopened_at) tops.push_back(top_of(tx.db(), *piece));
+    }
+  }
+  core.tree.cancel(tx, std::move(tops), "The database was restored, and has no record of how this ended.");
+}
+
+std::string list_threads(const chat::Channels& channels, const std::vector<queue::LostPost>& posts) {
+  std::set<std::pair<std::string, std::string>> seen;
+  std::string list;
+  for (const queue::LostPost& post : posts) {
+    const bool is_new =
+        seen.emplace(post.to.conversation, post.to.thread.empty() ? post.message : post.to.thread).second;
+    if (!is_new || seen.size() > most_threads_linked) continue;
+    const auto channel = channels.find(post.to.account);
+    const std::string link = channel ? channel->link(post.to, post.message) : "";
+    const std::string when = iso_time(post.at);
+    list +=
+        fmt::format("\n- <#{}>, {}", post.to.conversation, link.empty() ? when : fmt::format("[{}]({})", when, link));
+  }
+  if (seen.size() > most_threads_linked) list += fmt::format("\n- and {} more", seen.size() - most_threads_linked);
+  return list;
+}
+
+void report_losses(Core& core, store::Transaction& tx) {
+  const auto posts = core.outbox.take_untold_losses(tx);
+  if (posts.empty()) return;
+  const std::string text = fmt::format(
+      "My database has been restored to an earlier state. It has no record of {} of my posts, from {} to {}. I am not "
+      "repeating what they answered, and have ended the turns that it still had open in their threads. Tasks, jobs, "
+      "grants and audit entries from that time are missing too: check `crewd tasks`, `crewd cron` and `crewd grants`.",
+      posts.size(), iso_time(posts.front().at), iso_time(posts.back().at));
+  tx.after_commit([text] { log::warn("{}", text); });
+  // Only an owner is shown where the posts are.
+  const auto owner = queue::owners_dm(tx.db(), *core.config.get());
+  core.outbox.add(tx, {.key = "restored:" + random_id(),
+                       .to = owner.value_or(posts.back().to),
+                       .text = owner ? text + list_threads(core.channels, posts) : text,
+                       .notice = true});
+}
+
+}  // namespace
+
+std::vector<chat::Address> unfinished_threads(Core& core) {
+  std::vector<chat::Address> threads;
+  const auto add = [&](chat::Address thread) {
+    thread.account = queue::current_name(*core.db, *core.config.get(), thread.account);
+    if (thread.account == config::local_account || thread.conversation.empty() || !core.channels.find(thread.account))
+      return;
+    if (threads.size() < most_threads_checked && std::ranges::count(threads, thread) == 0)
+      threads.push_back(std::move(thread));
+  };
+  for (const auto& approval : permissions::pending_approvals(*core.db)) add(approval.thread);
+  for (const std::string& session : core.inbox.open_sessions()) {
+    if (threads.size() < most_threads_checked) add(core.inbox.open(session).front().reply_to);
+  }
+  return threads;
+}
+
+void wire_restoring(Core& core) {
+  core.timers.on(report_kind, [&core](store::Transaction& tx, const queue::Timer&) { report_losses(core, tx); });
+  core.outbox.on_lost([&core](store::Transaction& tx, const queue::LostPost& post) {
+    end_overtaken_turns(core, tx, post);
+    // Timers wait for catch-up, so one report covers all that it finds.
+    core.timers.set(tx, {.kind = report_kind, .due = tx.now()});
+  });
+}
+
+}  // namespace crewd::app
