@@ -11,4 +11,13 @@ std::string to_base64(std::string_view bytes) {
   return encoded;
 }
 
+std::string from_base64(std::string_view text) {
+  std::string bytes(text.size() / 4 * 3 + 3, '\0');
+  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                                   reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
+  const int padding = text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0;
+  bytes.resize(size > padding ? static_cast<std::size_t>(size - padding) : 0);
+  return bytes;
+}
+
 }  // namespace crewd::net

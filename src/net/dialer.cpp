@@ -52,10 +52,22 @@ Task<Outcome<Connection>> Dialer::dial(const Location& destination, const Addres
   if (!proxy) co_return fault(Failure::invalid, destination.host, proxy.error().message);
   auto connection =
       co_await (*proxy ? by_proxy(**proxy, destination, allow, timeouts) : direct(destination, allow, timeouts));
-  if (connection && destination.secure()) {
-    const auto secured = co_await secure(*connection->stream, destination.host);
-    if (!secured) co_return fault(Failure::unreachable, destination.host, secured.error().message);
+  if (connection && destination.secure()) co_return co_await secure(std::move(*connection), destination.host);
+  co_return connection;
+}
+
+Task<Outcome<Connection>> Dialer::dial_by_name(const Location& destination, const AddressCheck& allow, bool trusted, bool with_tls) {
+  const Timeouts timeouts{.idle = connect_step_limit};
+  const auto proxy = proxy_for(destination, variable_);
+  if (!proxy) co_return fault(Failure::unreachable, destination.host, proxy.error().message);
+  if (*proxy && !trusted) {
+    // Behind a proxy, names often do not resolve here at all.
+    const auto addresses = co_await addresses_of(destination, allow, timeouts);
+    if (!addresses && addresses.error().kind == Failure::invalid) co_return std::unexpected(addresses.error());
   }
+  const AddressCheck unchecked;
+  auto connection = co_await (*proxy ? by_proxy(**proxy, destination, unchecked, timeouts) : direct(destination, allow, timeouts));
+  if (connection && with_tls) co_return co_await secure(std::move(*connection), destination.host);
   co_return connection;
 }
 
@@ -143,13 +155,16 @@ Task<Outcome<Connection>> Dialer::tunnel(const Location& proxy, std::string auth
   co_return connection;
 }
 
-Task<Result<>> Dialer::secure(Stream& stream, std::string host) {
+Task<Outcome<Connection>> Dialer::secure(Connection connection, std::string host) {
   if (!tls_) {
     auto context = TlsContext::make(TrustSources::from(variable_));
-    if (!context) co_return std::unexpected(context.error());
+    if (!context) co_return fault(Failure::unreachable, host, context.error().message);
     tls_ = std::move(*context);
   }
-  co_return co_await stream.secure(*tls_, std::move(host));
+  auto session = tls_->start(connection.stream->descriptor(), host);
+  const Result<> secured = session ? co_await connection.stream->secure(std::move(*session), tls_->advice()) : std::unexpected(session.error());
+  if (!secured) co_return fault(Failure::unreachable, host, secured.error().message);
+  co_return connection;
 }
 
 }  // namespace crewd::net

@@ -27,6 +27,9 @@ class Dialer {
   explicit Dialer(Variables variable) : variable_(std::move(variable)) {}
 
   Task<Outcome<Connection>> dial(const Location& destination, const AddressCheck& allow, Timeouts timeouts);
+  /// The same, but a proxy is given the name: unchecked if it is `trusted`, else unless it resolves here to nothing
+  /// that is allowed. Without `with_tls`, a secure destination's TLS is left to the caller.
+  Task<Outcome<Connection>> dial_by_name(const Location& destination, const AddressCheck& allow, bool trusted, bool with_tls);
   static Task<Outcome<Connection>> dial_unix(std::string path, Timeouts timeouts);
 
  private:
@@ -37,7 +40,7 @@ class Dialer {
                                      Timeouts timeouts);
   Task<Outcome<Connection>> reach_proxy(const Location& proxy, Timeouts timeouts);
   Task<Outcome<Connection>> tunnel(const Location& proxy, std::string authority, Timeouts timeouts);
-  Task<Result<>> secure(Stream& stream, std::string host);
+  Task<Outcome<Connection>> secure(Connection connection, std::string host);
 
   Variables variable_;
   Resolver resolver_;

@@ -19,6 +19,12 @@ std::array<unsigned char, SHA256_DIGEST_LENGTH> digest_of(std::string_view bytes
 
 std::string sha256(std::string_view bytes) { return fmt::format("{:02x}", fmt::join(digest_of(bytes), "")); }
 
+std::string sha1(std::string_view bytes) {
+  std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
+  SHA1(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
 bool matches_secret(std::string_view presented, std::string_view secret) {
   // Digests are of one length, so a wrong length is not found out sooner than a wrong byte.
   return !secret.empty() &&

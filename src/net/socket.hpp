@@ -9,6 +9,7 @@
 #include <sys/types.h>
 
 #include "crewd/base/files.hpp"
+#include "crewd/net/loopback.hpp"
 
 #include "address.hpp"
 
@@ -24,7 +25,6 @@ using ErrorCode = boost::system::error_code;
 
 [[nodiscard]] Descriptor open_socket(int family);
 [[nodiscard]] Descriptor accept_socket(int listener, Endpoint& peer);
-[[nodiscard]] std::pair<Descriptor, Descriptor> socket_pair();
 [[nodiscard]] ssize_t send_some(int socket, std::string_view bytes);
 
 /// A Unix socket's address, good while this object lives. sun_path holds about 100 bytes, so a deeper folder is

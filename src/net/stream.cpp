@@ -93,19 +93,17 @@ Task<Attempt> Stream::try_handshake(TlsSession& session) {
   co_return closed_ ? Attempt{.error = closed_} : attempt;
 }
 
-Task<Result<>> Stream::secure(const TlsContext& context, std::string host) {
-  auto session = context.start(descriptor(), std::move(host));
-  if (!session) co_return std::unexpected(session.error());
-  Attempt attempt = co_await try_handshake(*session);
+Task<Result<>> Stream::secure(TlsSession session, std::string advice) {
+  Attempt attempt = co_await try_handshake(session);
   while (attempt.wait != Wait::none) {
     attempt = {.error = co_await wait(attempt.wait)};
-    if (!attempt.error) attempt = co_await try_handshake(*session);
+    if (!attempt.error) attempt = co_await try_handshake(session);
   }
-  if (const std::string problem = session->certificate_problem(); !problem.empty()) {
-    co_return fail("its certificate was refused ({}). {}", problem, context.advice());
+  if (const std::string problem = session.certificate_problem(); !problem.empty()) {
+    co_return fail("its certificate was refused ({}). {}", problem, advice);
   }
   if (attempt.error) co_return fail("the TLS handshake failed ({})", attempt.error.message());
-  tls_ = std::move(*session);
+  tls_ = std::move(session);
   co_return Result<>();
 }
 

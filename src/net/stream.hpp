@@ -34,7 +34,8 @@ class Stream {
   [[nodiscard]] ErrorCode closed() const { return closed_; }
 
   Task<ErrorCode> connect(Endpoint endpoint);
-  Task<Result<>> secure(const TlsContext& context, std::string host);
+  /// `advice` is added to the error if the peer's certificate is refused.
+  Task<Result<>> secure(TlsSession session, std::string advice = {});
   /// Adds at least one byte to received().
   Task<ErrorCode> read();
   /// Removes from `bytes` what has gone out, which is everything unless it fails.

@@ -23,15 +23,6 @@ class TlsErrors final : public boost::system::error_category {
   }
 };
 
-/// Leaves OpenSSL's error queue empty, as its next call requires.
-ErrorCode take_tls_error() {
-  static const TlsErrors category;
-  const auto code = ERR_get_error();
-  ERR_clear_error();
-  if (ERR_SYSTEM_ERROR(code)) return {ERR_GET_REASON(code), boost::system::system_category()};
-  return {code != 0 ? static_cast<int>(code) : 1, category};
-}
-
 /// OpenSSL's own socket BIO uses write(2), which raises SIGPIPE.
 BIO* make_sender(int socket) {
   static const BIO_METHOD* const method = [] {
@@ -58,11 +49,32 @@ BIO* make_sender(int socket) {
 
 }  // namespace
 
+ErrorCode take_tls_error() {
+  static const TlsErrors category;
+  const auto code = ERR_get_error();
+  ERR_clear_error();
+  if (ERR_SYSTEM_ERROR(code)) return {ERR_GET_REASON(code), boost::system::system_category()};
+  return {code != 0 ? static_cast<int>(code) : 1, category};
+}
+
+void set_stream_options(SSL_CTX* context) {
+  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+  // Many servers close without saying so. A length, chunks or frames still show whether anything was cut off.
+  SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF | SSL_OP_NO_RENEGOTIATION);
+  SSL_CTX_set_mode(context,
+                   SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
+}
+
 void OpenSslFree::operator()(SSL* session) const { SSL_free(session); }
 void OpenSslFree::operator()(SSL_CTX* context) const { SSL_CTX_free(context); }
 
+bool TlsSession::attach(int socket) {
+  SSL_set0_wbio(session_.get(), make_sender(socket));
+  return SSL_set_rfd(session_.get(), socket) == 1;
+}
+
 Attempt TlsSession::handshake() {
-  const Attempt attempt = outcome(SSL_connect(session_.get()), 0);
+  const Attempt attempt = outcome(SSL_do_handshake(session_.get()), 0);
   // What OpenSSL keeps for each thread would stay while the worker rests, and leak if OpenSSL shut down before it.
   OPENSSL_thread_stop();
   return attempt;
@@ -114,12 +126,8 @@ Result<TlsContext> TlsContext::make(const TrustSources& sources) {
   SSL_CTX* context = SSL_CTX_new(TLS_client_method());
   if (context == nullptr) return fail("TLS cannot start: {}", take_tls_error().message());
   TlsContext owner(context);
-  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+  set_stream_options(context);
   SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
-  // Many servers close without saying so. A length, chunks or frames still show whether anything was cut off.
-  SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF | SSL_OP_NO_RENEGOTIATION);
-  SSL_CTX_set_mode(context,
-                   SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
   owner.trust_ = std::make_unique<Trust>(context, sources);
   for (const std::string& problem : owner.trust_->problems()) log::warn("{}", problem);
   return owner;
@@ -134,7 +142,7 @@ Result<TlsSession> TlsContext::start(int socket, std::string host) const {
   SSL* session = SSL_new(context_.get());
   if (session == nullptr) return fail("TLS cannot start: {}", take_tls_error().message());
   TlsSession owner(session);
-  SSL_set0_wbio(session, make_sender(socket));
+  SSL_set_connect_state(session);
   SSL_set_hostflags(session, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
   if (host.ends_with('.')) host.pop_back();
   // To OpenSSL, an empty name means any host, and a leading dot any host under it.
@@ -142,7 +150,7 @@ Result<TlsSession> TlsContext::start(int socket, std::string host) const {
   const bool named = to_endpoint(host) ? X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) == 1
                                        : SSL_set_tlsext_host_name(session, host.c_str()) == 1 &&
                                              SSL_set1_host(session, host.c_str()) == 1;
-  if (!named || SSL_set_rfd(session, socket) != 1) return fail("TLS cannot start: {}", take_tls_error().message());
+  if (!named || !owner.attach(socket)) return fail("TLS cannot start: {}", take_tls_error().message());
   return owner;
 }
 

@@ -1,4 +1,4 @@
-// TLS for clients. Use from the event loop only, but for the handshake.
+// TLS. Use from the event loop only, but for the handshake.
 // Unlike in Asio's ssl::stream, OpenSSL works on the socket itself and frees its buffers between records, and the
 // handshake can run on a worker. tests/bench/tls.cpp measures what that saves.
 #pragma once
@@ -22,10 +22,16 @@ struct OpenSslFree {
   void operator()(SSL_CTX* context) const;
 };
 
+/// Leaves OpenSSL's error queue empty, as its next call requires.
+[[nodiscard]] ErrorCode take_tls_error();
+/// What a Stream expects of a session, on either side.
+void set_stream_options(SSL_CTX* context);
+
 class TlsSession {
  public:
   explicit TlsSession(SSL* session) : session_(session) {}
 
+  [[nodiscard]] bool attach(int socket);
   /// Takes milliseconds and may read certificates from the disk. Call it on a worker thread.
   Attempt handshake();
   Attempt read(std::span<char> into);
