@@ -9,6 +9,8 @@ SECTIONS {
     *libabsl_*.a:*(.text .text.unlikely)
     *libgumbo.a:*(.text)
     *libzstd.a:*(.text)
+    *libz.a:*(.text)
+    *libcrewd_workbench.a:*(.text .text._ZN5crewd9workbench* .text._ZNK5crewd9workbench*)
     *libexpat.a:*(.text)
     *libminizip.a:*(.text)
     *libz.a:*(.text)
@@ -26,6 +28,7 @@ SECTIONS {
     *libgumbo.a:*(.rodata*)
     *libutf8proc.a:*(.rodata*)
     *libzstd.a:*(.rodata*)
+    *libz.a:*(.rodata*)
     *libexpat.a:*(.rodata*)
     *libz.a:*(.rodata*)
     /* What crewd_embed compiles in, and the names of types. */

@@ -65,6 +65,7 @@ workbench::Workbench& wire_files_and_commands(Core& core, permissions::Ladder& l
   auto& workbench = core.make<workbench::Workbench>(workbench::Workbench::Needs{
       core.scope, core.clock, core.config, core.writer, core.inbox, core.tree, core.runner, core.tools, ladder});
   web::add_ladder_routes(core.routes, core.writer, core.config, ladder, workbench);
+  core.on_start.emplace_back([&workbench] { workbench.start(); });
   return workbench;
 }
 

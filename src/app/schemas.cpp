@@ -24,6 +24,7 @@
 #include "crewd/web/console.hpp"
 #include "crewd/web/entry_points.hpp"
 #include "crewd/work/work.hpp"
+#include "crewd/workbench/workbench.hpp"
 
 namespace crewd::app {
 
@@ -42,6 +43,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(agent::imported_schema());
     all.push_back(importer::import_schema());
     all.push_back(permissions::ladder_schema());
+    all.push_back(workbench::schema());
     all.push_back(tools::messaging_schema());
     all.push_back(crew::tasks_schema());
     all.push_back(crew::discussions_schema());

@@ -38,6 +38,10 @@ Result<pid_t> spawn(Program program) {
   posix_spawn_file_actions_t actions{};
   ::posix_spawn_file_actions_init(&actions);
   int target = 0;
+  if (!program.terminal.empty()) {
+    for (; target < 3; ++target)
+      ::posix_spawn_file_actions_addopen(&actions, target, program.terminal.c_str(), O_RDWR, 0);
+  }
   for (const int source : program.descriptors) {
     if (source == Program::no_stream) {
       ::posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);

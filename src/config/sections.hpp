@@ -49,6 +49,10 @@ void read_messaging(const Sources& sources, Snapshot& snapshot);
 
 /// Needs the roles.
 void read_autonomy(const Sources& sources, Snapshot& snapshot);
+/// `ladder`, then the agent's `roles.<role>` and `agents.<id>` of crewd.json.
+[[nodiscard]] std::vector<Setting> ladder_sections(const Sources& sources, const Agent& agent);
+/// After read_autonomy.
+void read_hosts(const Sources& sources, Snapshot& snapshot);
 
 /// Needs the roles, and comes after the other accounts and bindings.
 void add_local_account(Snapshot& snapshot);

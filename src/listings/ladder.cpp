@@ -8,13 +8,15 @@ namespace crewd::listings {
 namespace {
 
 Rows list_folder_grants(store::Database& db, const Arguments& /*given*/) {
-  Listing listing{"No folder has been granted."};
+  Listing listing{"No folder or host has been granted."};
   for (const permissions::Grant& grant : permissions::list_grants(db)) {
+    const bool is_folder = grant.kind == permissions::folder_allowance;
     listing.rows.push_back({{"id", "id", grant.id},
                             {"at", "granted", grant.at},
                             {"agent", "agent", grant.agent},
                             {"scope", "for", grant.session.empty() ? "always" : "task"},
-                            {"folder", "folder", grant.folder},
+                            {"folder", "folder", is_folder ? grant.subject : ""},
+                            {"host", "host", is_folder ? "" : grant.subject},
                             {"grantedBy", "by", grant.granted_by},
                             {"session", grant.session}});
   }
@@ -53,7 +55,7 @@ Rows list_audit(store::Database& db, const Arguments& given) {
 
 }  // namespace
 
-Definition grants() { return {"grants", "List the folders granted to agents", {}, list_folder_grants}; }
+Definition grants() { return {"grants", "List the folders and hosts granted to agents", {}, list_folder_grants}; }
 
 Definition rules() {
   return {"rules", "List what agents may do without asking", {agent_option()}, list_standing_rules};

@@ -57,7 +57,9 @@ Result<Authority> Authority::make() {
     // Each connection has a certificate of its own, so there is nothing to resume.
     SSL_CTX_set_num_tickets(made.context_.get(), 0);
     SSL_CTX_set_session_cache_mode(made.context_.get(), SSL_SESS_CACHE_OFF);
-    made.certificate_ = issue_certificate({"crewd workbench authority " + random_id(8), made.key_.get(), 3650,
+    made.certificate_ = issue_certificate({"crewd workbench authority " + random_id(8),
+                                           made.key_.get(),
+                                           3650,
                                            {{NID_basic_constraints, "critical,CA:TRUE,pathlen:0"},
                                             {NID_key_usage, "critical,keyCertSign"},
                                             {NID_subject_key_identifier, "hash"}}},
@@ -78,7 +80,9 @@ std::string Authority::pem() const {
 Result<TlsSession> Authority::start(int socket, const std::string& host) const {
   std::string names = (to_endpoint(host) ? "IP:" : "DNS:") + host;
   if (is_loopback(host)) names += ",DNS:localhost,IP:127.0.0.1";
-  const auto certificate = issue_certificate({"crewd workbench", server_key_.get(), 30,
+  const auto certificate = issue_certificate({"crewd workbench",
+                                              server_key_.get(),
+                                              30,
                                               {{NID_subject_alt_name, names},
                                                {NID_key_usage, "critical,digitalSignature"},
                                                {NID_ext_key_usage, "serverAuth"},

@@ -56,7 +56,8 @@ Task<Outcome<Connection>> Dialer::dial(const Location& destination, const Addres
   co_return connection;
 }
 
-Task<Outcome<Connection>> Dialer::dial_by_name(const Location& destination, const AddressCheck& allow, bool trusted, bool with_tls) {
+Task<Outcome<Connection>> Dialer::dial_by_name(const Location& destination, const AddressCheck& allow, bool trusted,
+                                               bool with_tls) {
   const Timeouts timeouts{.idle = connect_step_limit};
   const auto proxy = proxy_for(destination, variable_);
   if (!proxy) co_return fault(Failure::unreachable, destination.host, proxy.error().message);
@@ -66,7 +67,8 @@ Task<Outcome<Connection>> Dialer::dial_by_name(const Location& destination, cons
     if (!addresses && addresses.error().kind == Failure::invalid) co_return std::unexpected(addresses.error());
   }
   const AddressCheck unchecked;
-  auto connection = co_await (*proxy ? by_proxy(**proxy, destination, unchecked, timeouts) : direct(destination, allow, timeouts));
+  auto connection =
+      co_await (*proxy ? by_proxy(**proxy, destination, unchecked, timeouts) : direct(destination, allow, timeouts));
   if (connection && with_tls) co_return co_await secure(std::move(*connection), destination.host);
   co_return connection;
 }
@@ -162,7 +164,8 @@ Task<Outcome<Connection>> Dialer::secure(Connection connection, std::string host
     tls_ = std::move(*context);
   }
   auto session = tls_->start(connection.stream->descriptor(), host);
-  const Result<> secured = session ? co_await connection.stream->secure(std::move(*session), tls_->advice()) : std::unexpected(session.error());
+  const Result<> secured = session ? co_await connection.stream->secure(std::move(*session), tls_->advice())
+                                   : std::unexpected(session.error());
   if (!secured) co_return fault(Failure::unreachable, host, secured.error().message);
   co_return connection;
 }

@@ -29,7 +29,8 @@ class Dialer {
   Task<Outcome<Connection>> dial(const Location& destination, const AddressCheck& allow, Timeouts timeouts);
   /// The same, but a proxy is given the name: unchecked if it is `trusted`, else unless it resolves here to nothing
   /// that is allowed. Without `with_tls`, a secure destination's TLS is left to the caller.
-  Task<Outcome<Connection>> dial_by_name(const Location& destination, const AddressCheck& allow, bool trusted, bool with_tls);
+  Task<Outcome<Connection>> dial_by_name(const Location& destination, const AddressCheck& allow, bool trusted,
+                                         bool with_tls);
   static Task<Outcome<Connection>> dial_unix(std::string path, Timeouts timeouts);
 
  private:

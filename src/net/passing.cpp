@@ -59,7 +59,7 @@ Task<bool> advance(Stream& stream, MessageParser& parser) {
   if (!parser.feed(stream.received())) co_return false;
   if (stream.received().size() < before) co_return true;
   const ErrorCode error = co_await stream.read();
-  if (error) co_return error == boost::asio::error::eof && parser.feed_end().has_value();
+  if (error) co_return error == boost::asio::error::eof&& parser.feed_end().has_value();
   co_return parser.feed(stream.received()).has_value();
 }
 
@@ -107,10 +107,11 @@ Task<Passed> pass_response(const RelayedRequest& request, const Head& asked, Str
   if (!length.empty()) framing.push_back({"Content-Length", std::string(length)});
   if (chunked) framing.push_back({"Transfer-Encoding", "chunked"});
   Redactor redactor(request.hidden);
-  const bool passed = co_await send_all(client, redactor.pass(write_head(status_line(head.status), framing, head.headers), true)) &&
-                      co_await pass_body(*parser, server, client, chunked, redactor);
+  const bool passed =
+      co_await send_all(client, redactor.pass(write_head(status_line(head.status), framing, head.headers), true)) &&
+      co_await pass_body(*parser, server, client, chunked, redactor);
   if (passed && upgraded) co_await splice(client, server);
-  co_return passed && reusable && !upgraded ? Passed::reusable : Passed::last;
+  co_return passed&& reusable && !upgraded ? Passed::reusable : Passed::last;
 }
 
 }  // namespace crewd::net

@@ -32,7 +32,8 @@ Task<std::string> peek(Stream& stream) {
   std::string start = stream.received().substr(0, 16);
   if (!start.empty() || co_await stream.wait(Wait::readable)) co_return start;
   start.resize(16);
-  start.resize(static_cast<std::size_t>(std::max<ssize_t>(::recv(stream.descriptor(), start.data(), start.size(), MSG_PEEK), 0)));
+  start.resize(static_cast<std::size_t>(
+      std::max<ssize_t>(::recv(stream.descriptor(), start.data(), start.size(), MSG_PEEK), 0)));
   co_return start;
 }
 
@@ -129,7 +130,8 @@ class Relay::Client {
 
   Task<> refuse(int status, std::string why) {
     why = "crewd: " + why + "\n";
-    Headers headers{{"Content-Type", "text/plain"}, {"Content-Length", std::to_string(why.size())}, {"Connection", "close"}};
+    Headers headers{
+        {"Content-Type", "text/plain"}, {"Content-Length", std::to_string(why.size())}, {"Connection", "close"}};
     if (status == 407) headers.push_back({"Proxy-Authenticate", "Basic realm=\"crewd\""});
     co_await send_all(client_, write_head(status_line(status), headers) + why);
   }
@@ -160,7 +162,8 @@ class Relay::Client {
   }
 
   Task<bool> connect(bool answer, bool with_tls = false) {
-    auto connection = co_await relay_.dialer.dial_by_name(location(), admission_.allow_address, admission_.trusted_name, with_tls);
+    auto connection =
+        co_await relay_.dialer.dial_by_name(location(), admission_.allow_address, admission_.trusted_name, with_tls);
     if (!connection) co_return co_await give_up(connection.error(), answer);
     server_ = std::move(*connection);
     server_->stream->limit({});
@@ -168,10 +171,13 @@ class Relay::Client {
   }
 
   Task<bool> end_tls() {
-    Result<TlsSession> session = relay_.authority ? relay_.authority->start(client_.descriptor(), to_.host) : fail("there is no authority");
+    Result<TlsSession> session =
+        relay_.authority ? relay_.authority->start(client_.descriptor(), to_.host) : fail("there is no authority");
     const Result<> secured = session ? co_await client_.secure(std::move(*session)) : std::unexpected(session.error());
     if (secured) co_return true;
-    const std::string why = fmt::format("{}: {}. A program must trust the certificates in SSL_CERT_FILE to reach this host", to_.name(), secured.error().message);
+    const std::string why =
+        fmt::format("{}: {}. A program must trust the certificates in SSL_CERT_FILE to reach this host", to_.name(),
+                    secured.error().message);
     co_return co_await give_up({.message = why}, false);
   }
 
@@ -179,11 +185,13 @@ class Relay::Client {
   Task<bool> exchange(MessageParser& parser) {
     const Head& head = parser.head();
     if (!head.target.starts_with('/')) co_return co_await refuse(400, "The request names no path."), false;
-    if (!header(head.headers, "Expect").empty() && !parser.done()) co_await send_all(client_, "HTTP/1.1 100 Continue\r\n\r\n");
+    if (!header(head.headers, "Expect").empty() && !parser.done())
+      co_await send_all(client_, "HTTP/1.1 100 Continue\r\n\r\n");
     while (!parser.done() && parser.body().size() < RelayedRequest::body_shown) {
       if (!co_await advance(client_, parser)) co_return false;
     }
-    RelayedRequest request{to_, secure_, head.method, head.target, head.headers, std::move(parser.body()), parser.done()};
+    RelayedRequest request{to_,          secure_, head.method, head.target, head.headers, std::move(parser.body()),
+                           parser.done()};
     set_host(request.headers, location());
     Result<> allowed = co_await policy_.review(request);
     if (allowed) allowed = check_headers(request.headers);
@@ -194,8 +202,9 @@ class Relay::Client {
     const bool sent = co_await pass_request(request, parser, client_, *server_->stream, server_->forwarding);
     if (!sent) ::shutdown(server_->stream->descriptor(), SHUT_WR);
     const Passed passed = co_await pass_response(request, head, *server_->stream, client_);
-    if (passed == Passed::no_answer) co_await refuse(502, to_.name() + " closed the connection, or does not speak HTTP.");
-    co_return sent && passed == Passed::reusable;
+    if (passed == Passed::no_answer)
+      co_await refuse(502, to_.name() + " closed the connection, or does not speak HTTP.");
+    co_return sent&& passed == Passed::reusable;
   }
 
   Stream client_;
@@ -215,15 +224,17 @@ Task<Result<Relay::Certificates>> Relay::certificates(std::vector<std::string> m
   const TrustSources sources = TrustSources::from(state_->variable);
   Result<Authority> authority = state_->authority.value_or(Authority());
   Certificates found;
-  co_await offload([&, is_new = !state_->authority] {
-    if (is_new) authority = Authority::make();
-    for (const TrustSources::File& file : sources.files) found.added += certificates_in(file.path);
-    for (const std::string& bundle : sources.system_bundles) {
-      if (found.all.empty()) found.all = certificates_in(bundle);
-      std::erase(more_files, bundle);
-    }
-    for (const std::string& file : more_files) found.all += certificates_in(file);
-  }, Lane::brief);
+  co_await offload(
+      [&, is_new = !state_->authority] {
+        if (is_new) authority = Authority::make();
+        for (const TrustSources::File& file : sources.files) found.added += certificates_in(file.path);
+        for (const std::string& bundle : sources.system_bundles) {
+          if (found.all.empty()) found.all = certificates_in(bundle);
+          std::erase(more_files, bundle);
+        }
+        for (const std::string& file : more_files) found.all += certificates_in(file);
+      },
+      Lane::brief);
   if (!authority) co_return std::unexpected(authority.error());
   if (!state_->authority) state_->authority = std::move(*authority);
   found.added += state_->authority->pem();

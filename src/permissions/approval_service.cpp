@@ -47,11 +47,17 @@ bool has_standing_rule(store::Database& db, const agent::Turn& turn, const std::
 
 void keep_allowance(store::Transaction& tx, const Approval& approval, bool always) {
   const std::optional<Allowance>& allowance = approval.request.always;
-  if (allowance && allowance->kind == folder_allowance) {
+  const auto grant = [&](std::string_view subject) {
     add_grant(tx, {.agent = approval.agent,
                    .session = always ? "" : approval.session,
-                   .folder = allowance->subject,
+                   .kind = allowance->kind,
+                   .subject = std::string(subject),
                    .granted_by = approval.decided_by});
+  };
+  if (allowance && allowance->kind == folder_allowance) {
+    grant(allowance->subject);
+  } else if (allowance && allowance->kind == host_allowance) {
+    for (const std::string_view host : lines(allowance->subject)) grant(host);
   } else if (allowance && always) {
     add_rule(tx, approval.agent, *allowance, approval.decided_by);
   }

@@ -72,7 +72,7 @@ Boundary Boundaries::of(const agent::Turn& turn) const {
   boundary.alias(paths.home / ".openclaw" / "shared", handbook);
   boundary.add(scratch.output(), Access::read);
   if (!autonomy.workspace_only) {
-    for (const std::string& folder : granted_folders(db_, turn)) add_granted(boundary, folder);
+    for (const std::string& folder : granted(db_, turn, folder_allowance)) add_granted(boundary, folder);
   }
   for (const Extension& extension : extensions_) extension(turn, boundary);
   if (autonomy.level == 0) boundary.make_read_only();

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "crewd/base/text.hpp"
 #include "crewd/permissions/grants.hpp"
+#include "crewd/permissions/remotes.hpp"
 
 namespace crewd::permissions {
 namespace {
@@ -39,9 +41,11 @@ Task<agent::ToolResult> BoundedTool::run(const agent::Call& call) {
   if (autonomy_of(call.turn).workspace_only) {
     co_return agent::ToolResult::error("No folder can be granted to you: tools.fs.workspaceOnly is set.");
   }
+  const std::string remotes = join(remote_hosts(*folder), ", ");
   // Approval adds the grant, so the call that is then run finds the folder inside its boundary.
   Request request{.tool = spec_.name,
-                  .summary = "read and write a folder for this task",
+                  .summary = "read and write a folder for this task" +
+                             (remotes.empty() ? "" : ", and reach its git remotes at " + remotes),
                   .action = folder->string(),
                   .reason = text_at(call.arguments, "reason"),
                   .always = Allowance{folder_allowance, folder->string()}};

@@ -4,11 +4,12 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/boundary.hpp"
+#include "crewd/permissions/remotes.hpp"
 #include "crewd/work/work.hpp"
 
 namespace crewd::permissions {
 
-BOOST_DESCRIBE_STRUCT(Grant, (), (id, agent, session, folder, granted_by, at))
+BOOST_DESCRIBE_STRUCT(Grant, (), (id, agent, session, kind, subject, granted_by, at))
 BOOST_DESCRIBE_STRUCT(StandingRule, (), (agent, kind, subject, granted_by))
 
 namespace {
@@ -24,20 +25,27 @@ void save_rule(store::Transaction& tx, const StandingRule& rule, bool revoked) {
 
 }  // namespace
 
-std::vector<std::string> granted_folders(store::Database& db, const agent::Turn& turn) {
+std::vector<std::string> granted(store::Database& db, const agent::Turn& turn, std::string_view kind) {
   std::vector<work::Work> holders{{.agent = turn.session.agent, .session = turn.session.key}};
   std::ranges::move(work::above_session(db, turn.session.key), std::back_inserter(holders));
-  std::vector<std::string> folders;
+  std::vector<std::string> subjects;
   for (const work::Work& one : holders) {
-    auto own = db.texts("SELECT folder FROM grants WHERE session IN ('', ?) AND agent = ?", {one.session, one.agent});
-    std::ranges::move(own, std::back_inserter(folders));
+    auto own = db.texts("SELECT subject FROM grants WHERE session IN ('', ?) AND agent = ? AND kind = ?",
+                        {one.session, one.agent, kind});
+    std::ranges::move(own, std::back_inserter(subjects));
   }
-  return folders;
+  return subjects;
 }
 
 void add_grant(store::Transaction& tx, const Grant& grant) {
-  tx.run("INSERT OR IGNORE INTO grants(agent, session, folder, granted_by, at) VALUES(?,?,?,?,?)",
-         {grant.agent, grant.session, grant.folder, grant.granted_by, tx.now()});
+  tx.insert("grants", grant, {{"at", tx.now()}}, "DO NOTHING");
+  if (grant.kind != folder_allowance) return;
+  for (const std::string& host : remote_hosts(grant.subject))
+    add_grant(tx, {.agent = grant.agent,
+                   .session = grant.session,
+                   .kind = host_allowance,
+                   .subject = host,
+                   .granted_by = grant.granted_by});
 }
 
 void end_task_grants(store::Transaction& tx, std::string_view session) {

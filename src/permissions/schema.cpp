@@ -3,7 +3,8 @@
 namespace crewd::permissions {
 
 store::Schema ladder_schema() {
-  return {"tools.ladder", {R"(
+  return {"tools.ladder",
+          {R"(
     CREATE TABLE approvals(
       id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, asked_at INTEGER NOT NULL,
       stage INTEGER NOT NULL DEFAULT 0,
@@ -32,6 +33,10 @@ store::Schema ladder_schema() {
       session TEXT NOT NULL, level INTEGER NOT NULL, tool TEXT NOT NULL, detail TEXT NOT NULL,
       authority TEXT NOT NULL);
     CREATE INDEX audit_by_agent ON audit(agent, id);
+  )",
+           R"(
+    ALTER TABLE grants RENAME COLUMN folder TO subject;
+    ALTER TABLE grants ADD COLUMN kind TEXT NOT NULL DEFAULT 'folder';
   )"}};
 }
 

@@ -56,6 +56,7 @@ std::string card_body(const Approval& approval) {
 
 std::string meaning_of_always(const Allowance& always) {
   if (always.kind == folder_allowance) return "keeps this folder open after the task";
+  if (always.kind == host_allowance) return "keeps it allowed after the task";
   if (always.kind != command_allowance) return "covers every " + code_span(always.subject);
   return fmt::format("lets any command that starts with {} use the network", code_span(always.subject));
 }

@@ -1,1 +1,2 @@
 crewd_module(workbench USES permissions)
+crewd_link(workbench zlib.h z)

@@ -6,6 +6,8 @@
 
 #include "crewd/base/text.hpp"
 
+#include "proxy/access.hpp"
+
 namespace crewd::workbench {
 namespace {
 
@@ -32,6 +34,23 @@ Result<config::Environment> read_call_variables(const Json& env) {
   return variables;
 }
 
+Result<std::vector<std::string>> read_call_hosts(const Json& arguments) {
+  constexpr std::size_t most_hosts = 20;
+  const Json& given = member(arguments, "hosts");
+  const std::vector<std::string> written =
+      given.is_string() ? std::vector{text_at(arguments, "hosts")} : texts_at(arguments, "hosts");
+  if (written.size() > most_hosts) return fail("`hosts` takes {} at most.", most_hosts);
+  std::vector<std::string> hosts;
+  for (const std::string& one : written) {
+    const auto to = destination_of_entry(config::host_entry(one).value_or(""));
+    if (!to)
+      return fail(R"(`hosts` takes exact names, such as "api.example.com" or "localhost:5432", and not {}.)",
+                  excerpt(one, 80));
+    hosts.push_back(to->name());
+  }
+  return hosts;
+}
+
 }  // namespace
 
 Result<ExecArguments> read_exec_arguments(const Json& arguments, const config::Autonomy& autonomy) {
@@ -42,6 +61,8 @@ Result<ExecArguments> read_exec_arguments(const Json& arguments, const config::A
   if (text_at(arguments, "host") == "node") return fail("There are no nodes here. Leave `host` out.");
   auto variables = read_call_variables(member(arguments, "env"));
   if (!variables) return std::unexpected(variables.error());
+  auto hosts = read_call_hosts(arguments);
+  if (!hosts) return std::unexpected(hosts.error());
 
   const std::int64_t usual = std::chrono::ceil<std::chrono::seconds>(autonomy.timeout).count();
   const std::int64_t seconds = integer_at(arguments, "timeoutSeconds", integer_at(arguments, "timeout", usual));
@@ -51,6 +72,8 @@ Result<ExecArguments> read_exec_arguments(const Json& arguments, const config::A
       .workdir = text_at(arguments, "workdir"),
       .reason = text_at(arguments, "reason"),
       .variables = std::move(*variables),
+      .hosts = std::move(*hosts),
+      .terminal = flag_at(arguments, "pty"),
       .network = flag_at(arguments, "network"),
       .elevated = flag_at(arguments, "elevated") || text_at(arguments, "host") == "gateway",
       .background = flag_at(arguments, "background"),

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "crewd/base/json.hpp"
 #include "crewd/config/autonomy.hpp"
@@ -15,6 +16,8 @@ struct ExecArguments {
   std::string workdir;
   std::string reason;
   config::Environment variables;
+  std::vector<std::string> hosts;
+  bool terminal = false;
   bool network = false;
   bool elevated = false;
   bool background = false;

@@ -1,5 +1,6 @@
 // Linux: namespaces, by way of bubblewrap.
 #include "crewd/workbench/sandbox.hpp"
+#include "crewd/workbench/worker.hpp"
 
 namespace crewd::workbench {
 namespace {
@@ -38,6 +39,15 @@ class Bubblewrap final : public Sandbox {
     add({"--ro-bind", "/proc/sys", "/proc/sys", "--remount-ro", "/", "--chdir", launch.directory, "--"});
     add(launch.command);
     launch.command = std::move(command);
+    return launch;
+  }
+
+  Launch start_worker(const fs::path& program, SandboxLayout layout, WorkerNetwork network) const override {
+    constexpr const char* worker = "/.workbench";
+    layout.push_back({Mount::Kind::read, worker, program});
+    Launch launch = confine({.command = {worker, worker_argument}, .directory = "/"}, layout, network.whole);
+    // No command can kill the first process, and it inherits every orphan.
+    launch.command.insert(launch.command.begin() + 1, "--as-pid-1");
     return launch;
   }
 

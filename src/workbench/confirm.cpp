@@ -16,20 +16,13 @@ constexpr std::size_t longest_route = 4096;
 /// git commands after which the current branch and the settings are what they were.
 constexpr std::string_view git_staying_put = "add commit status diff log show fetch pull push rm mv";
 
-struct EffectWording {
+struct CommandEffect {
   std::string_view effect;
   std::string_view words;
 };
 
-constexpr auto effect_wordings = std::to_array<EffectWording>({
-    {changes_main, "push or merge to a main branch"},
-    {forces_push, "force a push"},
-    {deletes_branch, "delete a branch"},
-    {makes_release, "publish a release"},
-});
-
 /// Commands other than git's that have an effect.
-constexpr auto commands_with_effects = std::to_array<EffectWording>({
+constexpr auto commands_with_effects = std::to_array<CommandEffect>({
     {changes_main, "gh pr merge"},        {changes_main, "glab mr merge"},        {changes_main, "gh repo sync"},
     {deletes_branch, "gh repo delete"},   {deletes_branch, "gh --delete-branch"}, {deletes_branch, "gh pr close -d"},
     {makes_release, "gh release create"}, {makes_release, "gh release edit"},     {makes_release, "gh release upload"},
@@ -56,29 +49,44 @@ std::string step_into(std::string_view cd, std::string_view folder) {
   return fmt::format("{} {}{} && ", cd, home, shell_quoted(folder.substr(home.size())));
 }
 
-/// For each command, the `cd`s that lead to its folder. Empty once an earlier command may have changed anything.
-std::vector<std::optional<std::string>> routes_of(const CommandLine& line) {
-  std::vector<std::optional<std::string>> routes;
-  std::optional<std::string> here = "";
+struct Route {
+  std::string steps;  ///< The `cd`s that lead to a command's folder.
+  /// No earlier command can have changed the repository's branch or settings.
+  bool settled = true;
+};
+
+/// For each command. Absent where its folder cannot be told.
+std::vector<std::optional<Route>> routes_of(const CommandLine& line) {
+  std::vector<std::optional<Route>> routes;
+  std::optional<Route> here = Route{};
   for (const SimpleCommand& command : line.commands) {
     const ProgramCall call = ProgramCall::of(command.words);
-    if (command.has_assignments || call.reconfigured || (here && here->size() > longest_route)) here.reset();
-    std::optional<std::string>& route = routes.emplace_back(here);
+    if (here && here->steps.size() > longest_route) here.reset();
+    if (here && (command.has_assignments || call.reconfigured)) here->settled = false;
+    std::optional<Route>& route = routes.emplace_back(here);
     if (!route) continue;
-    for (const std::string& folder : call.folders) *route += step_into("cd -P", folder);
-    if (call.program == "cd" && call.arguments.size() == 1 && line.plain) {
-      *here += step_into("cd", call.subcommand());
-    } else if (call.program != "git" || !is_one_of(call.subcommand(), git_staying_put)) {
+    for (const std::string& folder : call.folders) route->steps += step_into("cd -P", folder);
+    if (call.program != "cd") {
+      here->settled &= call.program == "git" && is_one_of(call.subcommand(), git_staying_put);
+    } else if (call.arguments.size() == 1 && call.arguments.front().literal) {
+      here = Route{here->steps + step_into("cd", call.subcommand()), here->settled && line.plain};
+    } else {
       here.reset();
     }
   }
   return routes;
 }
 
+bool names_a_remote_of_its_own(const ProgramCall& call) {
+  return std::ranges::any_of(call.arguments, [](const ShellWord& word) {
+    return word.text.contains("://") || word.text.find_first_of("./~") == 0;
+  });
+}
+
 /// The programs that a confirm list can be about.
 std::set<std::string, std::less<>> watched_programs(const config::Autonomy& autonomy) {
   std::set<std::string, std::less<>> programs{"git"};
-  for (const EffectWording& command : commands_with_effects) programs.emplace(split(command.words, ' ').front());
+  for (const CommandEffect& command : commands_with_effects) programs.emplace(split(command.words, ' ').front());
   for (const std::string& entry : autonomy.confirm) {
     if (const auto words = words_of_entry(entry); !words.empty()) programs.emplace(ProgramCall::of(words).program);
   }
@@ -87,18 +95,24 @@ std::set<std::string, std::less<>> watched_programs(const config::Autonomy& auto
 
 class ConfirmCheck {
  public:
-  explicit ConfirmCheck(const config::Autonomy& autonomy) : autonomy_(autonomy) {}
+  ConfirmCheck(const config::Autonomy& autonomy, bool behind_proxy)
+      : autonomy_(autonomy), behind_proxy_(behind_proxy) {}
 
   std::optional<Confirmation> of_line(const CommandLine& line, const Repositories& repositories, int depth) const {
-    const std::vector<std::optional<std::string>> routes = routes_of(line);
+    const std::vector<std::optional<Route>> routes = routes_of(line);
     std::optional<Confirmation> found;
     for (std::size_t index = 0; index < line.commands.size(); ++index) {
       const SimpleCommand& command = line.commands[index];
-      const auto known = routes[index] ? repositories.find(*routes[index]) : repositories.end();
+      const auto known = routes[index] ? repositories.find(routes[index]->steps) : repositories.end();
+      const bool described = known != repositories.end();
       const ProgramCall call = ProgramCall::of(command.words);
-      auto one = of_call(call, known == repositories.end() ? unknown_ : known->second, command.has_assignments);
+      if (behind_proxy_ && described && known->second.watched && call.program == "git" && call.subcommand() == "push" &&
+          !names_a_remote_of_its_own(call))
+        continue;
+      auto one = of_call(call, described && routes[index]->settled ? known->second : unknown_, command.has_assignments);
       if (!one && call.is_wrapper()) one = of_wrapped(command, depth + 1);
-      if (one && (!found || (one->remote && !found->remote))) found = std::move(one);
+      if (one && found) found->effects.merge(one->effects);
+      if (!found) found = std::move(one);
     }
     return found ? found : of_unread(line.unread);
   }
@@ -116,21 +130,19 @@ class ConfirmCheck {
   }
 
   std::optional<Confirmation> of_call(ProgramCall call, const Repository& repository, bool has_assignments) const {
-    const bool is_git = call.program == "git";
     call.reconfigured |= has_assignments;
-    Effects effects = is_git ? git_effects(call, repository, autonomy_.main_branches) : Effects{};
-    for (const EffectWording& command : commands_with_effects) {
-      if (holds_entry(call, command.words)) effects.insert(command.effect);
+    Effects effects = call.program == "git" ? git_effects(call, repository, autonomy_.main_branches) : Effects{};
+    for (const CommandEffect& command : commands_with_effects) {
+      if (holds_entry(call, command.words)) effects.emplace(command.effect);
     }
-    const bool remote = is_git ? call.subcommand() == "push" : call.program == "gh" || !effects.empty();
-    for (const EffectWording& wording : effect_wordings) {
-      if (effects.contains(wording.effect) && std::ranges::count(autonomy_.confirm, wording.effect) > 0) {
-        return Confirmation{std::string(wording.words), remote};
-      }
+    for (const std::string& entry : autonomy_.confirm) {
+      if (holds_entry(call, entry)) effects.insert(entry);
     }
-    const auto is_listed = [&](const std::string& entry) { return holds_entry(call, entry); };
-    if (std::ranges::none_of(autonomy_.confirm, is_listed)) return std::nullopt;
-    return Confirmation{"run a command on its confirm list", remote};
+    effects = to_confirm(std::move(effects), autonomy_.confirm);
+    if (effects.empty()) return std::nullopt;
+    // The card shows the line, so it names only the gravest of what the line might do.
+    const std::string words = in_words(effects);
+    return Confirmation{words.substr(0, words.find(',')), std::move(effects)};
   }
 
   /// Any argument of a wrapper may be the real program, or a whole line.
@@ -152,25 +164,25 @@ class ConfirmCheck {
   }
 
   const config::Autonomy& autonomy_;
+  bool behind_proxy_;
   Repository unknown_;
 };
 
 }  // namespace
 
 std::set<std::string> repositories_to_describe(const CommandLine& line) {
-  const std::vector<std::optional<std::string>> routes = routes_of(line);
+  const std::vector<std::optional<Route>> routes = routes_of(line);
   std::set<std::string> wanted;
   for (std::size_t index = 0; index < routes.size(); ++index) {
     const ProgramCall call = ProgramCall::of(line.commands[index].words);
-    if (routes[index] && call.program == "git" && is_one_of(call.subcommand(), "push merge"))
-      wanted.insert(*routes[index]);
+    if (routes[index] && call.program == "git" && call.subcommand() == "push") wanted.insert(routes[index]->steps);
   }
   return wanted;
 }
 
 std::optional<Confirmation> confirmation_for(const CommandLine& line, const Repositories& repositories,
-                                             const config::Autonomy& autonomy) {
-  return ConfirmCheck(autonomy).of_line(line, repositories, 0);
+                                             const config::Autonomy& autonomy, bool behind_proxy) {
+  return ConfirmCheck(autonomy, behind_proxy).of_line(line, repositories, 0);
 }
 
 }  // namespace crewd::workbench

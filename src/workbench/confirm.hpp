@@ -1,5 +1,5 @@
-// Confirm lists: the commands that need an owner whatever the rules say. Every command of a line is looked at, inside
-// substitutions and behind wrappers too. Pure functions.
+// Confirm lists, as far as a line shows them; the proxy checks what is really sent. Every command of a line is looked
+// at, inside substitutions and behind wrappers too. Pure functions.
 #pragma once
 
 #include <functional>
@@ -21,11 +21,12 @@ using Repositories = std::map<std::string, Repository, std::less<>>;
 [[nodiscard]] std::set<std::string> repositories_to_describe(const CommandLine& line);
 
 struct Confirmation {
-  std::string what;     ///< "push or merge to a main branch"
-  bool remote = false;  ///< It is pointless without the network.
+  std::string what;  ///< "push or merge to a main branch"
+  Effects effects;   ///< All that an approval of the line allows.
 };
 
+/// With `behind_proxy`, a push from a watched repository is left to the proxy.
 [[nodiscard]] std::optional<Confirmation> confirmation_for(const CommandLine& line, const Repositories& repositories,
-                                                           const config::Autonomy& autonomy);
+                                                           const config::Autonomy& autonomy, bool behind_proxy = false);
 
 }  // namespace crewd::workbench

@@ -1,12 +1,15 @@
 #include <algorithm>
 
+#include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/bounded_tool.hpp"
 #include "crewd/permissions/grants.hpp"
 #include "crewd/permissions/scratch.hpp"
 
 #include "arguments.hpp"
-#include "report.hpp"
+#include "following.hpp"
+#include "host_requests.hpp"
+#include "scripts.hpp"
 #include "tools.hpp"
 #include "verdict.hpp"
 
@@ -14,23 +17,26 @@ namespace crewd::workbench {
 namespace {
 
 using agent::ToolResult;
+using permissions::autonomy_of;
+using permissions::Boundary;
 
 constexpr std::size_t most_repositories_described = 8;
 
 model::ToolSpec exec_spec() {
   return {"exec",
-          "Run a bash command in a sandbox with your folders and no network. Everyday git, gh and package installs get "
-          "the network by standing rule, if alone on the line (`cd x &&` is fine). `network`, `folder` (a path to be "
-          "granted) and `elevated` (run on the host) ask an owner: give a `reason`. After yieldMs (10000) it goes on "
-          "in the background.",
+          "Run a bash command in your sandbox. Its commands share localhost, /tmp and background processes, and reach "
+          "package registries and your git remotes. `hosts` (others to reach), `folder` (a path to be granted), "
+          "`network` (all of it, for what is not HTTP) and `elevated` (run on the host) ask an owner: give a `reason`. "
+          "After yieldMs (10000) it goes on in the background.",
           R"({"type":"object","properties":{"command":{"type":"string"},"workdir":{"type":"string"},)"
-          R"("background":{"type":"boolean"},"yieldMs":{"type":"integer"},"timeoutSeconds":{"type":"integer"},)"
+          R"("background":{"type":"boolean"},"pty":{"type":"boolean"},"yieldMs":{"type":"integer"},)"
+          R"("timeoutSeconds":{"type":"integer"},"hosts":{"type":"array","items":{"type":"string"}},)"
           R"("network":{"type":"boolean"},"folder":{"type":"string"},"elevated":{"type":"boolean"},)"
           R"("reason":{"type":"string"}},"required":["command"]})"};
 }
 
 Result<> may_ask_for_host(const agent::Turn& turn) {
-  const config::Autonomy& autonomy = permissions::autonomy_of(turn);
+  const config::Autonomy& autonomy = autonomy_of(turn);
   const auto admits = [&](const std::vector<std::string>& list) {
     const auto is_listed = [&](const queue::Item& wake) { return config::has_id(list, wake.sender); };
     return config::has_id(list, config::platform_of(turn.reply_to().account).id("*")) ||
@@ -40,7 +46,7 @@ Result<> may_ask_for_host(const agent::Turn& turn) {
   return fail("tools.elevated does not let this conversation run commands on the host.");
 }
 
-Result<fs::path> working_directory(const permissions::Boundary& boundary, const std::string& written, bool on_host) {
+Result<fs::path> working_directory(const Boundary& boundary, const std::string& written, bool on_host) {
   const std::string path = written.empty() ? "." : written;
   if (const Result<permissions::Place> place = boundary.resolve(path, permissions::Access::read); !place && !on_host)
     return std::unexpected(place.error());
@@ -51,8 +57,7 @@ Result<fs::path> working_directory(const permissions::Boundary& boundary, const 
   return directory;
 }
 
-std::vector<config::CommandRule> command_rules(store::Database& db, const agent::Turn& turn,
-                                               const permissions::Boundary& boundary) {
+std::vector<config::CommandRule> command_rules(store::Database& db, const agent::Turn& turn, const Boundary& boundary) {
   std::vector<config::CommandRule> rules;
   for (permissions::StandingRule& rule : permissions::standing_rules(db, *turn.config, turn.session.agent)) {
     std::erase_if(rule.secrets, [&](const std::string& name) {
@@ -73,149 +78,181 @@ std::string as_action(const ShellCommand& command) {
   return action + command.text;
 }
 
+/// Whether the proxy reads a push to this remote.
+bool is_watched(const NetworkAccess& access, std::string_view remote) {
+  const auto to = net::destination_of(remote);
+  return to && (remote.starts_with("http://") || !access.secrets_for(*to).empty());
+}
+
+/// On the host there is no proxy, so a command is given the secrets that it would have used.
+void add_host_secrets(ShellCommand& command, const NetworkAccess& access, std::string_view text,
+                      const NamedSkills& skills) {
+  const bool uses_github = std::ranges::any_of(parse_command_line(text).commands, [](const SimpleCommand& one) {
+    return is_one_of(ProgramCall::of(one.words).program, "git gh");
+  });
+  for (const Secret& secret : access.secrets) {
+    const bool used =
+        text.contains(secret.name) || (uses_github && secret.is_github_token()) || is_among(skills, secret.skill);
+    if (used && std::ranges::count(command.secrets, secret.name) == 0) command.secrets.push_back(secret.name);
+  }
+}
+
 std::shared_ptr<CommandJob> new_job(const agent::Turn& turn, const ShellCommand& command,
                                     const ExecArguments& arguments) {
-  auto job = std::make_shared<CommandJob>();
-  job->id = random_id(8);
-  job->agent = turn.session.agent;
-  job->session = turn.session.key;
+  auto job = std::make_shared<CommandJob>(JobRow{.id = random_id(8),
+                                                 .agent = turn.session.agent,
+                                                 .session = turn.session.key,
+                                                 .title = excerpt(mask_secrets(command.text), 100),
+                                                 .reply_to = turn.reply_to(),
+                                                 .sender = turn.first().sender,
+                                                 .hops = turn.next_hop(),
+                                                 .work = turn.first().work,
+                                                 .quiet = turn.first().quiet});
   job->command = command.text;
   job->sandboxed = !command.on_host;
-  job->network = command.network;
+  job->apart = command.apart();
+  job->terminal = arguments.terminal;
   // Programs such as rg wait on any pipe, so only a background command gets one. An owner approves, and a rule covers,
   // a command and not whatever might be typed into it afterwards.
-  const config::ExecMode mode = permissions::autonomy_of(turn).exec;
-  job->takes_input = arguments.background &&
-                     (mode == config::ExecMode::full || (mode == config::ExecMode::sandbox && !command.network));
+  const config::ExecMode mode = autonomy_of(turn).exec;
+  job->takes_input = (arguments.background || arguments.terminal) &&
+                     (mode == config::ExecMode::full || (mode == config::ExecMode::sandbox && !command.apart()));
   job->timeout = arguments.timeout;
   job->output_folder = permissions::AgentScratch(turn.config->paths, job->agent).output();
   // A sub-agent has reported by the time its turn ends, and must not report twice.
-  if (permissions::autonomy_of(turn).notify_on_exit && !turn.session.is_subagent()) {
-    job->wake = {.key = "command:" + random_id(),
-                 .agent = job->agent,
-                 .session = job->session,
-                 .reply_to = turn.reply_to(),
-                 .sender = turn.first().sender,
-                 .hops = turn.next_hop(),
-                 .work = turn.first().work,
-                 .kind = queue::WakeKind::command,
-                 .quiet = turn.first().quiet};
-  }
+  job->wakes = autonomy_of(turn).notify_on_exit && !turn.session.is_subagent();
   return job;
 }
 
 class ExecTool final : public permissions::BoundedTool {
  public:
-  ExecTool(const permissions::Boundaries& boundaries, permissions::Approvals& approvals,
-           const permissions::Audit& audit, store::Writer& writer, Shell& shell, CommandJobs& jobs)
-      : permissions::BoundedTool(exec_spec(), boundaries, approvals),
-        audit_(audit),
-        writer_(writer),
-        shell_(shell),
-        jobs_(jobs) {}
+  ExecTool(permissions::Ladder& ladder, store::Database& db, const CommandMeans& means)
+      : BoundedTool(exec_spec(), ladder.boundaries(), ladder.approvals()), db_(db), means_(means) {}
 
-  bool offered(const agent::Turn& turn) const override {
-    return permissions::autonomy_of(turn).exec != config::ExecMode::deny;
-  }
+  bool offered(const agent::Turn& turn) const override { return autonomy_of(turn).exec != config::ExecMode::deny; }
   bool changes_files() const override { return true; }
 
  private:
-  Task<ToolResult> run_within(const agent::Call& call, const permissions::Boundary& boundary) override {
+  Task<ToolResult> run_within(const agent::Call& call, const Boundary& boundary) override {
+    if (is_held_step(call.arguments)) co_return co_await take_held_step(call, approvals(), means_.jobs);
     const agent::Turn& turn = call.turn;
-    const config::Autonomy& autonomy = permissions::autonomy_of(turn);
-    const Result<ExecArguments> arguments = read_exec_arguments(call.arguments, autonomy);
+    Result<ExecArguments> arguments = read_exec_arguments(call.arguments, autonomy_of(turn));
     if (!arguments) co_return ToolResult::error(arguments.error().message);
-    const bool always_on_host = autonomy.exec == config::ExecMode::full;
+    const bool always_on_host = autonomy_of(turn).exec == config::ExecMode::full;
     if (const Result<> may = may_ask_for_host(turn); !may && arguments->elevated && !always_on_host) {
       co_return ToolResult::error(may.error().message);
     }
     const auto directory = working_directory(boundary, arguments->workdir, always_on_host || arguments->elevated);
     if (!directory) co_return ToolResult::error(directory.error().message);
+    // What was refused a few hosts needs those, and not the whole network.
+    if (arguments->network && arguments->hosts.empty())
+      arguments->hosts = means_.jobs.hosts_refused(turn.session.key, arguments->command);
+    arguments->network &= arguments->hosts.empty();
 
+    const CommandScope scope{call, boundary, co_await means_.egress.access_of(turn, boundary)};
     CommandFacts facts{.line = parse_command_line(arguments->command),
                        .wants_network = arguments->network,
                        .wants_host = arguments->elevated,
                        .sets_env = !arguments->variables.empty()};
     if (!always_on_host) {
-      const std::string trouble = co_await shell_.sandbox_trouble(turn.config);
+      const std::string trouble = co_await means_.shell.sandbox_trouble(scope);
       facts.sandbox_works = trouble.empty();
       if (!trouble.empty() && !may_ask_for_host(turn))
         co_return ToolResult::error(trouble + " tools.elevated rules out the host.");
     }
-    if (facts.sandbox_works)
-      facts.repositories = co_await describe_repositories(turn, boundary, *directory, facts.line);
-    const CommandVerdict verdict = judge_command(facts, autonomy, command_rules(writer_.db(), turn, boundary));
-    const ShellCommand command{arguments->command, *directory,      arguments->variables,
-                               verdict.on_host,    verdict.network, verdict.secrets};
-    if (auto held = co_await authorise(call, verdict, command, arguments->reason)) co_return std::move(*held);
-    co_return co_await execute(turn, boundary, command, *arguments);
+    if (facts.sandbox_works) facts.repositories = co_await describe_repositories(scope, *directory, facts.line);
+    const CommandVerdict verdict = judge_command(facts, autonomy_of(turn), command_rules(db_, turn, boundary));
+    if (verdict.step == CommandVerdict::Step::refuse) co_return ToolResult::error(verdict.why);
+    co_return co_await carry_out(scope, *arguments, facts.line, verdict, *directory);
   }
 
   /// git runs confined like the command itself, because a repository's settings can make it run programs.
-  Task<Repositories> describe_repositories(const agent::Turn& turn, const permissions::Boundary& boundary,
-                                           const fs::path& directory, const CommandLine& line) {
+  Task<Repositories> describe_repositories(const CommandScope& scope, const fs::path& directory,
+                                           const CommandLine& line) {
     Repositories repositories;
     const std::set<std::string> routes = repositories_to_describe(line);
     if (routes.size() > most_repositories_described) co_return repositories;
     for (const std::string& route : routes) {
-      const ShellCommand command{.text = fmt::format("{}{{ {}; }}", route, describe_repository),
-                                 .directory = directory,
-                                 .on_host = permissions::autonomy_of(turn).exec == config::ExecMode::full};
-      const Result<Launch> launch = co_await shell_.launch_for(turn, boundary, command);
-      if (!launch) continue;
-      const Result<std::string> description = co_await shell_.capture(*launch);
-      repositories[route] = parse_repository(description.value_or(""));
+      const auto description = co_await means_.shell.capture(
+          scope, {.text = fmt::format("{}{{ {}; }}", route, describe_repository),
+                  .directory = directory,
+                  .on_host = autonomy_of(scope.call.turn).exec == config::ExecMode::full});
+      Repository& repository = repositories[route] = parse_repository(description.value_or(""));
+      repository.watched =
+          !repository.remotes.empty() &&
+          std::ranges::all_of(repository.remotes, std::bind_front(is_watched, std::cref(scope.access)));
     }
     co_return repositories;
   }
 
-  /// Empty when the command may run.
-  Task<std::optional<ToolResult>> authorise(const agent::Call& call, const CommandVerdict& verdict,
-                                            const ShellCommand& command, const std::string& reason) {
-    if (verdict.step == CommandVerdict::Step::refuse) co_return ToolResult::error(verdict.why);
-    if (verdict.step == CommandVerdict::Step::record) {
-      const permissions::Action action{call.key + ":command", command.on_host ? 3 : 2, "exec", as_action(command),
-                                       verdict.why};
-      co_await writer_.commit([&](store::Transaction& tx) { audit_.record(tx, call.turn, action); });
+  Task<ToolResult> carry_out(const CommandScope& scope, const ExecArguments& arguments, const CommandLine& line,
+                             const CommandVerdict& verdict, const fs::path& directory) {
+    const agent::Turn& turn = scope.call.turn;
+    ShellCommand command{arguments.command, directory,       arguments.variables,
+                         verdict.on_host,   verdict.network, verdict.secrets};
+    const std::string text = directory.string() + "\n" + command.text;
+    const NamedSkills skills = skills_named_in(text, scope.boundary);
+    if (command.on_host) {
+      add_host_secrets(command, scope.access, text, skills);
+    } else if (auto held = co_await clear_hosts(scope, approvals(), arguments.hosts, skills)) {
+      co_return std::move(*held);
     }
-    if (verdict.step != CommandVerdict::Step::ask) co_return std::nullopt;
-    permissions::Request request{
-        .tool = "exec", .summary = verdict.why, .action = as_action(command), .reason = reason};
-    if (verdict.rule_offered)
-      request.always = permissions::Allowance{permissions::command_allowance, *verdict.rule_offered};
-    std::optional<ToolResult> held = co_await approvals().clear(call, std::move(request));
-    if (!held && command.on_host) co_await jobs_.stop_agent(call.turn.session.agent);
-    co_return held;
-  }
+    if (auto held = co_await authorise(scope, verdict, command, line, arguments.reason)) co_return std::move(*held);
 
-  Task<ToolResult> execute(const agent::Turn& turn, const permissions::Boundary& boundary, const ShellCommand& command,
-                           const ExecArguments& arguments) {
-    Result<Launch> launch = co_await shell_.launch_for(turn, boundary, command);
-    if (!launch) co_return ToolResult::error(launch.error().message);
+    for (const permissions::SkillVariables* skill : skills)
+      command.variables.insert(skill->plain.begin(), skill->plain.end());
+    if (arguments.terminal) command.variables.emplace("TERM", "xterm-256color");
+    if (const Result<> room = means_.jobs.has_room(turn.session.key); !room)
+      co_return ToolResult::error(room.error().message);
+    Result<ReadyCommand> ready = co_await means_.shell.prepare(scope, command);
+    if (!ready) co_return ToolResult::error(ready.error().message);
     const std::shared_ptr<CommandJob> job = new_job(turn, command, arguments);
-    launch->no_input = !job->takes_input;
-    if (const Result<> started = jobs_.start(job, *launch); !started)
-      co_return ToolResult::error(started.error().message);
+    job->allowed = verdict.effects;
+    for (const Secret& secret : scope.access.secrets) {
+      if (!command.on_host && secret.hosts.empty() && is_among(skills, secret.skill))
+        job->unbound_keys.push_back(secret.name);
+    }
+    means_.jobs.start(job, std::move(*ready));
     const Finally end([&] {
-      if (!job->in_background) jobs_.forget(*job);
+      if (!job->in_background) means_.jobs.forget(*job);
     });
-    if (!arguments.background) co_await jobs_.wait(*job, arguments.background_after);
-    job->in_background = !job->code;
-    co_return co_await report_news(*job);
+    co_return co_await follow(scope.call, approvals(), means_.jobs, *job,
+                              arguments.background ? Duration::zero() : arguments.background_after);
   }
 
-  const permissions::Audit& audit_;
-  store::Writer& writer_;
-  Shell& shell_;
-  CommandJobs& jobs_;
+  /// Empty when the command may run.
+  Task<std::optional<ToolResult>> authorise(const CommandScope& scope, const CommandVerdict& verdict,
+                                            const ShellCommand& command, const CommandLine& line,
+                                            const std::string& reason) {
+    const agent::Call& call = scope.call;
+    if (verdict.step == CommandVerdict::Step::record)
+      co_await means_.egress.record(
+          call.turn, {call.key + ":command", command.on_host ? 3 : 2, "exec", as_action(command), verdict.why});
+    if (verdict.step != CommandVerdict::Step::ask) co_return std::nullopt;
+    // The second look at its scripts comes when nothing is left that could change them.
+    for (const bool stops_others : {command.on_host, false}) {
+      permissions::Request request{
+          .tool = "exec", .summary = verdict.why, .action = as_action(command), .reason = reason};
+      co_await offload(
+          [&] { request.action += describe_scripts(scripts_run_by(line, command.directory, scope.boundary)); });
+      if (verdict.rule_offered)
+        request.always = permissions::Allowance{permissions::command_allowance, *verdict.rule_offered};
+      if (auto held = co_await approvals().clear(call, std::move(request)); held || !stops_others) co_return held;
+      means_.jobs.expect_stop(call.turn.session.agent);
+      co_await means_.benches.stop_agent(call.turn.session.agent);
+    }
+    std::unreachable();
+  }
+
+  store::Database& db_;
+  CommandMeans means_;
 };
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_exec_tool(const permissions::Boundaries& boundaries,
-                                            permissions::Approvals& approvals, const permissions::Audit& audit,
-                                            store::Writer& writer, Shell& shell, CommandJobs& jobs) {
-  return std::make_shared<ExecTool>(boundaries, approvals, audit, writer, shell, jobs);
+std::shared_ptr<agent::Tool> make_exec_tool(permissions::Ladder& ladder, store::Database& db,
+                                            const CommandMeans& means) {
+  return std::make_shared<ExecTool>(ladder, db, means);
 }
 
 }  // namespace crewd::workbench

@@ -40,7 +40,7 @@ class PushReader {
   }
 
  private:
-  void anything() { effects_ = {changes_main, deletes_branch, makes_release, forces_push}; }
+  void anything() { effects_ = any_push(); }
 
   void option(std::string_view word) {
     if (word == "-f" || word.starts_with("--force")) {
@@ -85,23 +85,15 @@ class PushReader {
 
   const Repository& repository_;
   std::span<const std::string> main_branches_;
-  Effects effects_;
+  Effects effects_{pushes};
   bool only_tags_ = false;
 };
-
-/// Catching up with the same branch of a remote, or leaving a merge, brings no new work into it.
-bool merges_into_main(ShellWords arguments, const Repository& repository, std::span<const std::string> main_branches) {
-  if (!repository.branch.empty() && !contains_ignoring_case(main_branches, repository.branch)) return false;
-  return std::ranges::any_of(arguments, [&](const ShellWord& word) {
-    return !word.text.starts_with('-') && word.text != "origin/" + repository.branch &&
-           word.text != "upstream/" + repository.branch;
-  });
-}
 
 }  // namespace
 
 const std::string_view describe_repository =
     R"sh(echo "branch $(git symbolic-ref -q HEAD)"; git for-each-ref --format='tag %(refname:strip=2)' refs/tags; )sh"
+    R"sh(git remote -v | sed -n 's/^[^[:space:]]*[[:space:]]\(.*\) (push)$/url \1/p'; )sh"
     R"sh(git config --get-regexp '^(push\.(default|followtags)|remote\..*\.(push|mirror)|branch\..*\.merge)$')sh";
 
 Repository parse_repository(std::string_view description) {
@@ -111,6 +103,7 @@ Repository parse_repository(std::string_view description) {
     const std::string_view key = row.substr(0, row.find(' '));
     const std::string_view value = trim(row.substr(key.size()));
     if (key == "branch") repository.branch = branch_name(value);
+    if (key == "url") repository.remotes.emplace_back(value);
     if (key == "tag") repository.tags.emplace(value);
     if (key == "push.followtags") repository.follows_tags = value != "false";
     if (key == "push.default") pushes_upstream = is_one_of(value, "upstream tracking");
@@ -124,16 +117,8 @@ Repository parse_repository(std::string_view description) {
 }
 
 Effects git_effects(const ProgramCall& git, const Repository& repository, std::span<const std::string> main_branches) {
-  if (git.arguments.empty()) return {};
-  const ShellWords arguments = git.arguments.subspan(1);
-  const auto deletes = [](const ShellWord& word) {
-    return has_short_option(word.text, "dD") || is_long_option(word.text, "--delete");
-  };
-  if (git.subcommand() == "branch" && std::ranges::any_of(arguments, deletes)) return {deletes_branch};
-  if (git.subcommand() == "merge" && merges_into_main(arguments, repository, main_branches)) return {changes_main};
   if (git.subcommand() != "push") return {};
-  if (git.reconfigured) return {changes_main, deletes_branch, makes_release, forces_push};
-  return PushReader(repository, main_branches).read(arguments);
+  return git.reconfigured ? any_push() : PushReader(repository, main_branches).read(git.arguments.subspan(1));
 }
 
 }  // namespace crewd::workbench

@@ -1,4 +1,5 @@
-// What a git command would do that is hard to take back. Whatever cannot be told counts as done. Pure functions.
+// What a `git push` would do, told from its line, for a push that the proxy cannot read: one over SSH, to a folder, or
+// from the host. Whatever cannot be told counts as done. Pure functions.
 #pragma once
 
 #include <functional>
@@ -8,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "effects.hpp"
 #include "invocation.hpp"
 
 namespace crewd::workbench {
@@ -21,20 +23,15 @@ struct Repository {
   /// Where each local branch is pushed, when push.default is "upstream".
   std::map<std::string, std::string, std::less<>> upstreams;
   std::set<std::string, std::less<>> tags;
+  std::vector<std::string> remotes;  ///< Their URLs for pushing.
+  /// The proxy reads every push to those, so the line need not be.
+  bool watched = false;
 };
 
 /// A shell script that prints what parse_repository() reads, for the repository that it is run in.
 extern const std::string_view describe_repository;
 /// If the script did not run, the repository is taken to send pushes anywhere.
 [[nodiscard]] Repository parse_repository(std::string_view description);
-
-/// The names that a confirm list has for effects.
-inline constexpr std::string_view changes_main = "@main";
-inline constexpr std::string_view deletes_branch = "@delete-branch";
-inline constexpr std::string_view makes_release = "@release";
-inline constexpr std::string_view forces_push = "@force-push";
-
-using Effects = std::set<std::string_view>;
 
 [[nodiscard]] Effects git_effects(const ProgramCall& git, const Repository& repository,
                                   std::span<const std::string> main_branches);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/permissions/approvals.hpp"
 
 namespace crewd::workbench {
 namespace {
@@ -12,11 +12,11 @@ namespace {
 constexpr std::ptrdiff_t most_running_jobs = 64;
 constexpr std::ptrdiff_t most_running_jobs_in_session = 8;
 constexpr Duration ended_job_kept_for = 30min;
-/// A program that left its group can hold the pipe open for ever.
-constexpr Duration last_output_within = 1s;
+
+bool is_running(const std::shared_ptr<CommandJob>& job) { return !job->code; }
 
 Task<> collect_output(CommandJob& job) {
-  for (std::string more; !(more = co_await job.process->read()).empty();) {
+  for (std::string more; !(more = co_await job.channel->read()).empty();) {
     if (job.output.size() + more.size() > CommandJobs::largest_output) {
       co_return job.kill(
           fmt::format("it printed over {} MB; send its output to a file", CommandJobs::largest_output >> 20));
@@ -27,24 +27,21 @@ Task<> collect_output(CommandJob& job) {
   }
 }
 
-Task<> until_job_ends(CommandJob& job) {
-  while (!job.code) co_await job.changed.wait();
+/// Waiting for an owner does not count.
+Task<> run_out_of_time(CommandJob& job, Clock& clock) {
+  const Duration limit = job.timeout.value_or(24h * 365);
+  do {
+    co_await clock.sleep(limit);
+  } while (job.asked || std::exchange(job.was_held, false));
+  job.kill("it ran out of time after " + describe(limit));
+}
+
+Task<> until_job_pauses(CommandJob& job) {
+  while (!job.code && !job.held) co_await job.changed.wait();
 }
 
 Task<> until_unlisted(CommandJob& job) {
   while (job.in_background) co_await job.changed.wait();
-}
-
-/// Returns only if the output does not end soon after the program.
-Task<> watch_exit(CommandJob& job, Clock& clock) {
-  co_await job.process->wait();
-  job.process->kill();
-  co_await clock.sleep(last_output_within);
-}
-
-Task<> run_to_end(CommandJob& job, Clock& clock) {
-  co_await race(collect_output(job), watch_exit(job, clock));
-  co_await job.process->wait();
 }
 
 }  // namespace
@@ -52,64 +49,133 @@ Task<> run_to_end(CommandJob& job, Clock& clock) {
 void CommandJob::kill(std::string because) {
   if (code || !killed_because.empty()) return;
   killed_because = std::move(because);
-  process->kill();
+  channel->close();
 }
 
-Result<> CommandJobs::start(const std::shared_ptr<CommandJob>& job, const Launch& launch) {
-  const auto running = [](const auto& one) { return !one->code; };
-  const auto running_here = [&](const auto& one) { return running(one) && one->session == job->session; };
+void CommandJob::release() {
+  // A release is several requests: its tag, its page and each of its files.
+  if (held && held->effects.contains(makes_release)) allowed.insert(makes_release);
+  held.reset();
+  asked = false;
+  was_held = true;
+  changed.notify();
+}
+
+Result<> CommandJobs::has_room(std::string_view session) const {
+  const auto running_here = [&](const auto& one) { return is_running(one) && one->session == session; };
   if (std::ranges::count_if(jobs_, running_here) >= most_running_jobs_in_session) {
     return fail(
         "{} commands are running in this session, which is the limit. Wait for one, or kill one with `process`.",
         most_running_jobs_in_session);
   }
-  if (std::ranges::count_if(jobs_, running) >= most_running_jobs)
+  if (std::ranges::count_if(jobs_, is_running) >= most_running_jobs)
     return fail("{} commands are running in the gateway, which is the limit. Try again later.", most_running_jobs);
-  auto process = Process::start(scope_.executor(), launch);
-  if (!process) return std::unexpected(process.error());
-  job->process = std::move(*process);
-  // Ended jobs make room for new ones, oldest first.
-  if (std::ssize(jobs_) >= most_running_jobs) forget(**std::ranges::find_if_not(jobs_, running));
-  jobs_.push_back(job);
-  scope_.spawn("command", supervise(job));
   return {};
 }
 
+void CommandJobs::start(const std::shared_ptr<CommandJob>& job, ReadyCommand ready) {
+  ready.request.input = job->takes_input;
+  ready.request.terminal = job->terminal;
+  job->bench = std::move(ready.bench);
+  job->bench->proxy.confirm = std::bind_front(&CommandJobs::hold, this, job->bench.get());
+  job->channel = job->bench->run(std::move(ready.request));
+  if (!job->takes_input) job->channel->end();
+  // Ended jobs make room for new ones, oldest first.
+  const auto ended = std::ranges::find_if_not(jobs_, is_running);
+  if (std::ssize(jobs_) >= most_running_jobs && ended != jobs_.end()) forget(**ended);
+  jobs_.push_back(job);
+  scope_.spawn("command", supervise(job));
+}
+
 Task<> CommandJobs::supervise(std::shared_ptr<CommandJob> job) {
-  const Finally end([&] { job->process->kill(); });
-  const Duration limit = job->timeout.value_or(24h * 365);
-  if (!co_await race(run_to_end(*job, clock_), clock_.sleep(limit)))
-    job->kill("it ran out of time after " + describe(limit));
-  job->code = co_await job->process->wait();
-  job->process->kill();
+  co_await alongside(collect_output(*job), run_out_of_time(*job, clock_));
+  const RunOutcome outcome = job->bench->outcome_of(*job->channel);
+  if (job->killed_because.empty()) job->killed_because = outcome.error;
+  if (job->apart) job->bench->stop("its command has ended");
+  if (job->bench->stopped()) co_await job->bench->until_gone();
+  job->code = outcome.code;
   job->changed.notify();
+  if (job->stored) co_await announce_end(*job);
   if (!job->in_background) co_return;
-  co_await announce_end(*job);
   co_await race(until_unlisted(*job), clock_.sleep(ended_job_kept_for));
   forget(*job);
 }
 
+Task<> CommandJobs::send_to_background(CommandJob& job) {
+  if (job.code || std::exchange(job.in_background, true) || !job.wakes) co_return;
+  job.stored = true;
+  co_await writer_.commit([row = JobRow(job)](store::Transaction& tx) { save_job(tx, row); });
+}
+
 /// A turn that is under way may yet poll the job, so the wake waits for it.
 Task<> CommandJobs::announce_end(CommandJob& job) {
-  while (job.wake && !job.end_shown && inbox_.has_open(job.session)) co_await inbox_.finished.wait();
-  if (!job.wake || job.end_shown) co_return;
-  queue::Wake wake = *job.wake;
-  wake.text =
-      mask_secrets(fmt::format("Background command {} ({}) has ended with exit code {}. `process` can show its output.",
-                               job.id, excerpt(job.command, 100), job.code.value_or(0)));
+  job.ending = job.killed_because.empty() ? fmt::format("has ended with exit code {}", job.code.value_or(0))
+                                          : "was killed: " + job.killed_because;
+  const auto waits = [&] { return job.wakes && !job.end_shown && inbox_.has_open(job.session); };
+  if (waits()) co_await writer_.commit([&](store::Transaction& tx) { save_job(tx, job); });
+  while (waits()) co_await race(inbox_.finished.wait(), job.changed.wait());
   co_await writer_.commit([&](store::Transaction& tx) {
-    if (const auto added = inbox_.add(tx, wake); !added)
-      log::info("Command {} ended, and wakes nobody: {}", job.id, added.error().message);
+    delete_job(tx, job);
+    if (job.wakes && !job.end_shown) wake_about(tx, inbox_, job, job.in_words() + " `process` can show its output.");
   });
 }
 
+Task<bool> CommandJobs::hold(const Bench* bench, WireStep step) {
+  std::shared_ptr<CommandJob> job;
+  for (const auto& one : jobs_) {
+    if (one->bench.get() != bench || one->code) continue;
+    if (std::ranges::includes(one->allowed, step.effects)) co_return true;
+    if (!job || !job->attended) job = one;
+  }
+  if (!job) co_return false;
+  if (const auto permit = permits_.find(job->session); permit != permits_.end() && permit->second == step) {
+    permits_.erase(permit);
+    co_return true;
+  }
+  while (job->held && !job->code) co_await job->changed.wait();
+  if (!std::ranges::includes(job->allowed, step.effects)) {
+    job->held = std::move(step);
+    job->changed.notify();
+    co_await await_owner(*job);
+  }
+  co_return !job->code && job->killed_because.empty();
+}
+
+/// Only a call can post a card, and only the call that an approval runs releases the job. So a job that is still held
+/// when its card has closed and its session has gone quiet was not approved.
+Task<> CommandJobs::await_owner(CommandJob& job) {
+  const WireStep step = job.held.value_or(WireStep{});
+  const Finally end([&] {
+    if (job.held == step) job.release();
+  });
+  for (bool announced = false; job.held == step && !job.code;) {
+    const bool quiet = !inbox_.has_open(job.session);
+    if (quiet && job.asked &&
+        std::ranges::count(permissions::pending_approvals(writer_.db(), job.session), mask_secrets(step.detail),
+                           &permissions::PendingApproval::action) == 0) {
+      job.wakes = false;
+      co_return job.kill("no owner approved its step");
+    }
+    if (quiet && !job.asked && job.wakes && !std::exchange(announced, true)) {
+      const std::string text =
+          fmt::format("Background command {} is paused, since it takes an owner to {}. Poll it with `process` to ask.",
+                      job.id, in_words(step.effects));
+      co_await writer_.commit([&](store::Transaction& tx) { wake_about(tx, inbox_, job, text); });
+    } else {
+      co_await race(job.changed.wait(), inbox_.finished.wait());
+    }
+  }
+}
+
 Task<> CommandJobs::wait(CommandJob& job, Duration limit) {
-  if (!job.code && limit > Duration::zero()) co_await race(until_job_ends(job), clock_.sleep(limit));
+  job.attended = true;
+  const Finally end([&] { job.attended = false; });
+  if (limit > Duration::zero()) co_await race(until_job_pauses(job), clock_.sleep(limit));
 }
 
 void CommandJobs::forget(CommandJob& job) {
   job.kill("it was stopped");
-  job.wake.reset();
+  job.wakes = false;
   job.in_background = false;
   job.changed.notify();
   jobs_.remove_if([&](const auto& one) { return one.get() == &job; });
@@ -122,22 +188,25 @@ std::vector<std::shared_ptr<CommandJob>> CommandJobs::of_session(std::string_vie
   return found;
 }
 
-bool CommandJobs::any_running(std::string_view agent) const {
-  return std::ranges::any_of(jobs_,
-                             [&](const auto& job) { return job->agent == agent && job->in_background && !job->code; });
+void CommandJobs::expect_stop(std::string_view agent) {
+  for (const auto& job : jobs_) job->wakes &= job->agent != agent || !job->sandboxed || job->code.has_value();
+}
+
+void CommandJobs::note_refused(const CommandJob& job, std::vector<std::string> hosts) {
+  refusals_.remove_if([&](const Refusal& one) { return one.session == job.session && one.command == job.command; });
+  if (!hosts.empty()) refusals_.push_front({job.session, job.command, std::move(hosts)});
+  if (std::ssize(refusals_) > most_running_jobs) refusals_.pop_back();
+}
+
+std::vector<std::string> CommandJobs::hosts_refused(std::string_view session, std::string_view command) const {
+  const auto found = std::ranges::find_if(
+      refusals_, [&](const Refusal& one) { return one.session == session && one.command == command; });
+  return found == refusals_.end() ? std::vector<std::string>{} : found->hosts;
 }
 
 void CommandJobs::stop_session(std::string_view session) {
   for (const auto& job : of_session(session)) forget(*job);
-}
-
-Task<> CommandJobs::stop_agent(std::string agent) {
-  for (const std::shared_ptr<CommandJob>& job : std::vector(jobs_.begin(), jobs_.end())) {
-    if (job->agent != agent || !job->sandboxed || !job->in_background || job->code) continue;
-    job->wake.reset();
-    job->kill("an approved command was about to run on the host");
-    co_await wait(*job, 5s);
-  }
+  permits_.erase(std::string(session));
 }
 
 }  // namespace crewd::workbench

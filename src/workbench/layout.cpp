@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "crewd/base/text.hpp"
 
 namespace crewd::workbench {
@@ -41,6 +44,17 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, ignored);
 }
 
+/// Seatbelt goes by paths alone.
+std::string identity_of([[maybe_unused]] const fs::path& path) {
+#ifdef __linux__
+  // A new file often gets the number of one that has just been deleted.
+  struct statx facts{};
+  if (::statx(AT_FDCWD, path.c_str(), 0, STATX_INO | STATX_BTIME, &facts) == 0)
+    return fmt::format(" {} {} {}", facts.stx_ino, facts.stx_btime.tv_sec, facts.stx_btime.tv_nsec);
+#endif
+  return {};
+}
+
 class LayoutBuilder {
  public:
   void put(MountKind kind, const fs::path& path, const fs::path& source = {}) { mounts_[path] = {kind, path, source}; }
@@ -74,7 +88,7 @@ class LayoutBuilder {
     };
     put(MountKind::write, home / ".cache", real(scratch.cache()));
     put(MountKind::write, "/tmp", real(scratch.temporary()));
-    put(MountKind::read, scratch.git_config(), real(scratch.git_config()));
+    put(MountKind::read, scratch.settings(), real(scratch.settings()));
     for (const auto& version : fs::directory_iterator(home / ".nvm/versions/node", none)) {
       if (is_there(version.path() / "etc/npmrc")) put(MountKind::hidden_file, version.path() / "etc/npmrc");
     }
@@ -179,6 +193,17 @@ Result<SandboxLayout> layout_for(const permissions::Boundary& boundary, const pe
   if (home != boundary.home()) builder.add_alias({boundary.home(), home});
   builder.pin_folders();
   return builder.layout();
+}
+
+std::string view_of(const SandboxLayout& layout, const permissions::Boundary& boundary) {
+  std::string view;
+  for (const Mount& mount : layout) {
+    view += fmt::format("{} {} {}", static_cast<int>(mount.kind), mount.path.string(), mount.source.string());
+    if (mount.kind == MountKind::write || (mount.kind != MountKind::link && boundary.holder(mount.path)))
+      view += identity_of(mount.source.empty() ? mount.path : mount.source);
+    view += '\0';
+  }
+  return view;
 }
 
 std::string search_path_within(const SandboxLayout& layout, std::string_view path, const fs::path& home) {

@@ -17,12 +17,12 @@ namespace {
 constexpr std::size_t most_needs = 10'000;
 constexpr std::size_t longest_needed_path = 1000;
 
-/// A rule gives a command the network, so only programs that are made to use it get one.
+/// A rule gives a command the whole network, so only programs that are made to use it get one. Git and the package
+/// managers need none.
 constexpr std::string_view network_programs =
-    "ansible-playbook aws az brew cargo curl dig docker doctl fly flyctl gcloud gem gh glab go gog gsutil helm "
-    "heroku himalaya http kubectl mvn mysql mysqldump netlify npm pg_dump ping pip pip3 pnpm poetry psql rclone "
-    "redis-cli restic rsync scp sftp ssh terraform twine uv vercel wget wrangler xurl yarn yt-dlp";
-constexpr std::string_view network_git_verbs = "clone fetch pull push ls-remote lfs";
+    "ansible-playbook aws az brew curl dig docker doctl fly flyctl gcloud gh glab gog gsutil helm heroku himalaya http "
+    "kubectl mvn mysql mysqldump netlify pg_dump ping psql rclone redis-cli restic rsync scp sftp ssh terraform twine "
+    "vercel wget wrangler xurl yt-dlp";
 constexpr std::string_view local_verbs = "build check exec fmt run start test vet";
 constexpr std::string_view system_folders =
     "/bin /boot /etc /lib /lib64 /sbin /usr /opt/homebrew /System /Library /private/etc";
@@ -30,7 +30,6 @@ constexpr std::string_view shared_folders = "/home /mnt /opt /srv /tmp /var /var
 
 bool uses_network(const SimpleCommand& command) {
   const ProgramCall call = ProgramCall::of(command.words);
-  if (call.program == "git") return is_one_of(call.subcommand(), network_git_verbs);
   return is_one_of(call.program, network_programs) && !is_one_of(call.subcommand(), local_verbs);
 }
 
@@ -63,7 +62,7 @@ void propose_folder(const config::Snapshot& config, const std::vector<permission
   const auto path = boundary.locate(need.subject);
   if (!path || boundary.holder(*path)) return;
   for (const permissions::Grant& given : grants) {
-    if (given.agent == need.agent && given.session.empty() && permissions::is_within(*path, given.folder)) return;
+    if (given.agent == need.agent && given.session.empty() && permissions::is_within(*path, given.subject)) return;
   }
   const fs::path folder = permissions::folder_to_grant(boundary, project_folder(*path, home).native()).value_or("");
   if (!folder.empty() && is_fit_to_propose(folder, home)) proposals[{need.agent, need.kind, folder}] += uses;
@@ -73,6 +72,7 @@ bool is_covered(store::Database& db, const config::Snapshot& config, const Propo
   // A rule that an owner has revoked is not proposed again.
   if (db.integer("SELECT 1 FROM standing_rules WHERE agent = ? AND subject = ?", {need.agent, need.subject}) != 0)
     return true;
+  if (need.subject.starts_with("gh ") && config.autonomies->of(need.agent).secrets.contains("GH_TOKEN")) return true;
   return coverage_of(parse_command_line(need.subject), config.autonomies->of(need.agent).rules).has_value();
 }
 
@@ -136,7 +136,7 @@ void grant(store::Transaction& tx, const Proposal& proposal, std::string_view gr
   if (proposal.kind == Proposal::Kind::rule)
     return permissions::add_rule(tx, proposal.agent, {permissions::command_allowance, proposal.subject}, granted_by);
   permissions::add_grant(tx,
-                         {.agent = proposal.agent, .folder = proposal.subject, .granted_by = std::string(granted_by)});
+                         {.agent = proposal.agent, .subject = proposal.subject, .granted_by = std::string(granted_by)});
 }
 
 }  // namespace crewd::workbench

@@ -6,24 +6,16 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/permissions/grants.hpp"
+
+#include "hints.hpp"
+#include "terminal.hpp"
 
 namespace crewd::workbench {
 namespace {
 
 constexpr std::size_t output_shown_bytes = 16'000;
 constexpr std::size_t kept_output_files = 30;
-
-constexpr std::string_view signs_of_no_network =
-    "could not resolve|couldn't resolve|name resolution|network is unreachable|enotfound|eai_again|enetunreach|"
-    "getaddrinfo|dial tcp|failed to connect|couldn't connect|error connecting|connection refused|econnrefused|"
-    "name or service not known|dns error|unable to resolve|gh auth login";
-constexpr std::string_view signs_of_no_folder =
-    "read-only file system|erofs|no such file or directory|permission denied|operation not permitted|"
-    "does not appear to be a git repository|not a git repository|could not read username";
-
-bool shows_any(std::string_view output, std::string_view signs) {
-  return std::ranges::any_of(split(signs, '|'), [&](std::string_view sign) { return output.contains(sign); });
-}
 
 Result<> keep_output(const fs::path& file, std::string_view output) {
   std::error_code ignored;
@@ -42,6 +34,7 @@ Task<Result<std::string>> with_output(const CommandJob& job, std::function<Resul
   Result<std::string> made;
   co_await offload([&] {
     made = so_far.read();
+    if (made && job.terminal) made = without_escapes(*made);
     if (made) made = use(mask(std::move(*made)));
   });
   co_return made;
@@ -52,31 +45,27 @@ std::string state_of(const CommandJob& job) {
   return job.code ? fmt::format("exit code {}", *job.code) : "running";
 }
 
-std::string sandbox_hint(std::string_view output, bool had_network) {
-  const std::string ending = lower(tail(output, 4000));
-  if (!had_network && shows_any(ending, signs_of_no_network)) {
-    return "The sandbox has no network. A standing rule (such as git push, npm install) gives it only to a command "
-           "that "
-           "is alone on its line, or after `cd`: no pipe, `$`, redirection or env. For anything else, repeat the call "
-           "with `network: true` and a `reason`, to ask an owner.";
-  }
-  if (!shows_any(ending, signs_of_no_folder)) return {};
-  return "The sandbox holds only your folders. If this needs another, repeat the call with `folder` and a `reason`; if "
-         "it needs the host or the user's credentials, with `elevated: true`. Either asks an owner.";
-}
-
-Task<agent::ToolResult> report_news(CommandJob& job) {
+Task<agent::ToolResult> report_news(const agent::Turn& turn, CommandJobs& jobs, CommandJob& job) {
   const bool ended = job.code.has_value();
   const bool failed = ended && (job.code != 0 || !job.killed_because.empty());
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = std::exchange(job.bench->notes, {});
   if (!ended) notes.push_back(fmt::format("Still running, as sessionId {}. Follow it with `process`.", job.id));
   if (failed || (ended && job.in_background)) notes.push_back(state_of(job));
 
+  const ProxyNews proxy_news = job.bench->proxy.take_news();
+  CommandEnding ending{.command = job.command,
+                       .code = job.code.value_or(0),
+                       .apart = job.apart,
+                       .occupied = job.bench->occupied(),
+                       .may_ask = permissions::autonomy_of(turn).level >= 3,
+                       .unbound_keys = job.unbound_keys};
+  Hints hints;
   std::size_t shown = job.shown;
   Result<std::string> text = co_await with_output(job, [&](std::string_view all) {
     const std::string_view news = all.substr(std::min(std::exchange(shown, all.size()), all.size()));
-    if (std::string hint = failed && job.sandboxed ? sandbox_hint(all, job.network) : ""; !hint.empty())
-      notes.push_back(std::move(hint));
+    ending.output = news;
+    if (job.sandboxed) hints = hints_for(proxy_news, ending);
+    std::ranges::move(hints.notes, std::back_inserter(notes));
     if (news.size() > output_shown_bytes) {
       const fs::path file = job.output_folder / (job.id + ".log");
       const Result<> kept = keep_output(file, all);
@@ -86,6 +75,7 @@ Task<agent::ToolResult> report_news(CommandJob& job) {
     return news.empty() ? "(no output)" : abridge(news, output_shown_bytes);
   });
   if (!text) co_return agent::ToolResult::error(text.error().message);
+  jobs.note_refused(job, std::move(hints.hosts));
   job.shown = shown;
   job.end_shown = ended;
   for (const std::string& note : notes) *text += fmt::format("{}[{}]", text->ends_with('\n') ? "" : "\n", note);

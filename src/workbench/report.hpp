@@ -18,9 +18,6 @@ Task<Result<std::string>> with_output(const CommandJob& job, std::function<Resul
 [[nodiscard]] std::string state_of(const CommandJob& job);
 
 /// The output that has not been shown yet, and how the job stands. What is cut from long output is kept in a file.
-Task<agent::ToolResult> report_news(CommandJob& job);
-
-/// How to ask for what a failed command seems to have lacked in the sandbox; empty when it lacked nothing.
-[[nodiscard]] std::string sandbox_hint(std::string_view output, bool had_network);
+Task<agent::ToolResult> report_news(const agent::Turn& turn, CommandJobs& jobs, CommandJob& job);
 
 }  // namespace crewd::workbench

@@ -26,21 +26,21 @@ bool makes_git_run_a_program(const ProgramCall& call, std::string_view word) {
 }
 
 /// Whether any rule at all could cover it.
-bool is_coverable(const SimpleCommand& command, const ProgramCall& call) {
+bool is_coverable(const ProgramCall& call) {
   // `gh api` can do all that the confirm list names.
-  if (command.words.front().text.contains('/') || call.is_wrapper() || call.reconfigured ||
-      (call.program == "gh" && call.subcommand() == "api")) {
-    return false;
-  }
+  if (call.reconfigured || (call.program == "gh" && call.subcommand() == "api")) return false;
   return std::ranges::none_of(call.arguments, [&](const ShellWord& word) {
     return is_force_flag(call, word.text) || (call.program == "git" && makes_git_run_a_program(call, word.text));
   });
 }
 
-bool begins_with_rule(const ProgramCall& call, const config::CommandRule& rule) {
+/// A rule for a shell or a wrapper must go on to name what it runs, as "bash deploy.sh" does.
+bool begins_with_rule(const SimpleCommand& command, const ProgramCall& call, const config::CommandRule& rule) {
   if (!rule.command.contains(call.program)) return false;
   const std::vector<ShellWord> words = words_of_entry(rule.command);
-  return !words.empty() && words.front().text == call.program && words.size() - 1 <= call.arguments.size() &&
+  const auto names_a_file = [](const ShellWord& word) { return word.text.find_first_of("./") != std::string::npos; };
+  if (words.empty() || (call.is_wrapper() && std::none_of(words.begin() + 1, words.end(), names_a_file))) return false;
+  return words.front().text == command.words.front().text && words.size() - 1 <= call.arguments.size() &&
          std::equal(words.begin() + 1, words.end(), call.arguments.begin(),
                     [](const ShellWord& one, const ShellWord& other) { return one.text == other.text; });
 }
@@ -60,8 +60,9 @@ std::optional<Coverage> coverage_of(const CommandLine& line, std::span<const con
   for (const SimpleCommand& command : line.commands) {
     if (is_change_of_folder(command)) continue;
     const ProgramCall call = ProgramCall::of(command.words);
-    const auto rule = std::ranges::find_if(rules, [&](const auto& one) { return begins_with_rule(call, one); });
-    if (rule == rules.end() || !is_coverable(command, call)) return std::nullopt;
+    const auto rule =
+        std::ranges::find_if(rules, [&](const auto& one) { return begins_with_rule(command, call, one); });
+    if (rule == rules.end() || !is_coverable(call)) return std::nullopt;
     if (!coverage) coverage = Coverage{.secrets = rule->secrets};
     coverage->rules.push_back(rule->command);
     std::erase_if(coverage->secrets,
@@ -74,7 +75,8 @@ std::optional<std::string> rule_to_offer(const CommandLine& line) {
   const auto command = std::ranges::find_if_not(line.commands, is_change_of_folder);
   if (!line.plain || line.commands.end() - command != 1) return std::nullopt;
   const ProgramCall call = ProgramCall::of(command->words);
-  if (!is_coverable(*command, call)) return std::nullopt;
+  // A script can be rewritten, so only the settings may name one.
+  if (!is_coverable(call) || call.is_wrapper() || command->words.front().text.contains('/')) return std::nullopt;
   // Without a subcommand the program's name alone would allow too much, so the rule keeps every argument.
   const auto subcommands = static_cast<std::size_t>(std::ranges::find_if_not(call.arguments, looks_like_subcommand) -
                                                     call.arguments.begin());
@@ -84,7 +86,8 @@ std::optional<std::string> rule_to_offer(const CommandLine& line) {
     // Inside quotes, "~/" would no longer mean the home folder.
     rule += word.text.starts_with("~/") ? " ~/" + shell_quoted(word.text.substr(2)) : " " + shell_quoted(word.text);
   }
-  return rule.size() <= longest_offered_rule && begins_with_rule(call, {rule}) ? std::optional(rule) : std::nullopt;
+  return rule.size() <= longest_offered_rule && begins_with_rule(*command, call, {rule}) ? std::optional(rule)
+                                                                                         : std::nullopt;
 }
 
 std::vector<std::string> secrets_for_programs(const CommandLine& line, std::span<const config::CommandRule> rules) {

@@ -1,4 +1,4 @@
-// Standing rules for commands. A rule covers one program's leading arguments: never a shell, a wrapper, a force flag,
+// Standing rules for commands. A rule covers one program's leading arguments: never a bare shell, a force flag,
 // an assignment, a substitution or another command on the same line. Pure functions.
 #pragma once
 

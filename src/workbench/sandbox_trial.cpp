@@ -30,7 +30,7 @@ Result<SandboxTrial> trial_within(const permissions::Boundary& boundary, std::un
   const permissions::AgentScratch scratch(config::Paths::from({{"HOME", folder->path}}), "trial");
   Result<> made = make_private_folder(scratch.temporary());
   if (made) made = make_private_folder(scratch.cache());
-  if (made) made = write_file(scratch.git_config(), "");
+  if (made) made = make_private_folder(scratch.settings());
   if (!made) return std::unexpected(made.error());
   const Result<SandboxLayout> layout = layout_for(boundary, scratch, false);
   if (!layout) return std::unexpected(layout.error());

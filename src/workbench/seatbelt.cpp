@@ -5,6 +5,7 @@
 #include <map>
 
 #include "crewd/workbench/sandbox.hpp"
+#include "crewd/workbench/worker.hpp"
 
 namespace crewd::workbench {
 namespace {
@@ -39,6 +40,12 @@ constexpr std::string_view seatbelt_network = R"((allow system-socket)
 (allow network-bind network-inbound (local ip "*:*"))
 (allow mach-lookup (global-name "com.apple.trustd.agent") (global-name "com.apple.SystemConfiguration.configd")
   (global-name "com.apple.SystemConfiguration.DNSConfiguration"))
+)";
+
+/// Loopback is the machine's own. So a command may listen there, but reaches it only through the proxy, by entry.
+constexpr std::string_view seatbelt_proxy = R"((allow network-bind network-inbound (local ip "localhost:*"))
+(allow network-outbound (remote ip "localhost:{}"))
+(allow mach-lookup (global-name "com.apple.trustd.agent"))
 )";
 
 /// Each mount at the place where its files really are. What a remapped one would have covered stays out of sight.
@@ -83,6 +90,14 @@ class Seatbelt final : public Sandbox {
     }
     command.insert(command.end(), {"-p", profile});
     launch.command.insert(launch.command.begin(), command.begin(), command.end());
+    return launch;
+  }
+
+  Launch start_worker(const fs::path& program, SandboxLayout layout, WorkerNetwork network) const override {
+    layout.push_back({Mount::Kind::read, program, program});
+    Launch launch = confine({}, layout, network.whole);
+    launch.command.back() += fmt::format(seatbelt_proxy, network.proxy_port);
+    launch.command.insert(launch.command.end(), {program, worker_argument});
     return launch;
   }
 

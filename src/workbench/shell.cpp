@@ -4,10 +4,15 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
+#include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/net/loopback.hpp"
 #include "crewd/permissions/grants.hpp"
 #include "crewd/workbench/layout.hpp"
 #include "crewd/workbench/sandbox_trial.hpp"
+#include "crewd/workbench/worker.hpp"
+
+#include "environment.hpp"
 
 namespace crewd::workbench {
 namespace {
@@ -16,118 +21,76 @@ constexpr Duration probe_again_after = 1min;
 constexpr Duration longest_capture = 20s;
 constexpr std::size_t largest_capture = std::size_t{8} << 20;
 
-constexpr std::string_view plain_variables = "USER LOGNAME LANG LC_ALL LC_CTYPE TZ JAVA_HOME";
-constexpr std::string_view network_variables =
-    "HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy";
-constexpr std::string_view host_variables =
-    "PATH SHELL TMPDIR SSH_AUTH_SOCK DISPLAY DBUS_SESSION_BUS_ADDRESS XDG_RUNTIME_DIR XDG_CONFIG_HOME DOCKER_HOST "
-    "KUBECONFIG OPENCLAW_STATE_DIR OPENCLAW_CONFIG_PATH";
+/// The back end's program is found among the system's folders alone, where no agent can put one.
+Environment system_path(const config::Snapshot& config) {
+  return {{"PATH",
+           search_path_within(system_layout(false), config::variable(config.environment, "PATH"), config.paths.home)}};
+}
 
-/// The helper hands git the token that a rule has put in the environment.
-constexpr std::string_view sandbox_git_config = R"([user]
-name = "{}"
-email = "{}"
-[credential "https://github.com"]
-helper = "!f() {{ t=${{GH_TOKEN:-$GITHUB_TOKEN}}; [ -z \"$t\" ] || printf 'username=x-access-token\\npassword=%s\\n' \"$t\"; }}; f"
-)";
-
-void copy_variables(config::Environment& to, const config::Environment& from, const auto& names) {
-  for (const auto& name : names) {
-    if (const auto found = from.find(name); found != from.end()) to[found->first] = found->second;
+/// The real values, which take the place of any stand-in.
+Environment granted_variables(const CommandScope& scope, const ShellCommand& command) {
+  const agent::Turn& turn = scope.call.turn;
+  Environment known = turn.config->environment;
+  known.insert(scope.boundary.variables().begin(), scope.boundary.variables().end());
+  for (const Secret& secret : scope.access.secrets) {
+    if (command.on_host) known[secret.name] = secret.value;
   }
-}
-
-config::Environment host_environment(const config::Snapshot& config) {
-  config::Environment environment{{"HOME", config.paths.home}};
-  for (const auto names : {plain_variables, host_variables})
-    copy_variables(environment, config.environment, split(names, ' '));
-  return environment;
-}
-
-/// The home folder cannot be written, so tools are pointed at the agent's cache, which lasts between commands.
-config::Environment sandbox_environment(const config::Snapshot& config, const permissions::AgentScratch& scratch,
-                                        const SandboxLayout& layout) {
-  const fs::path& home = config.paths.home;
-  const fs::path cache = sandbox_can_remap ? home / ".cache" : scratch.cache();
-  config::Environment environment{
-      {"HOME", home},
-      {"PATH", search_path_within(layout, host_environment(config)["PATH"], home)},
-      {"TMPDIR", sandbox_can_remap ? "/tmp" : scratch.temporary()},
-      {"GIT_CONFIG_GLOBAL", scratch.git_config()},
-      {"XDG_CACHE_HOME", cache},
-      {"XDG_CONFIG_HOME", cache / "config"},
-      {"XDG_STATE_HOME", cache / "state"},
-      {"npm_config_cache", cache / "npm"},
-      {"CARGO_HOME", cache / "cargo"},
-      {"GOPATH", cache / "go"},
-      {"GRADLE_USER_HOME", cache / "gradle"},
-  };
-  copy_variables(environment, config.environment, split(plain_variables, ' '));
-  return environment;
-}
-
-void add_granted_variables(config::Environment& environment, const agent::Turn& turn,
-                           const permissions::Boundary& boundary, const ShellCommand& command) {
-  config::Environment gateway = turn.config->environment;
-  gateway.insert(boundary.variables().begin(), boundary.variables().end());
-  environment.insert({{"TERM", "dumb"}, {"PAGER", "cat"}, {"GIT_EDITOR", "true"}, {"GIT_TERMINAL_PROMPT", "0"}});
-  if (command.network) copy_variables(environment, gateway, split(network_variables, ' '));
-  copy_variables(environment, gateway, permissions::autonomy_of(turn).pass_env);
-  copy_variables(environment, gateway, command.secrets);
-  for (const std::string& name : command.secrets) {
-    if (gateway.contains(name)) remember_secret(gateway.at(name));
+  Environment granted;
+  for (const auto* names : {&permissions::autonomy_of(turn).pass_env, &command.secrets}) {
+    for (const std::string& name : *names) {
+      if (known.contains(name)) granted[name] = known[name];
+    }
   }
-  for (const auto& [name, value] : command.variables) environment[name] = value;
+  for (const std::string& name : command.secrets) remember_secret(config::variable(granted, name));
+  return granted;
 }
 
-Task<Result<std::string>> read_to_end(Process& process) {
+template <class Source>
+Task<Result<std::string>> read_to_end(Source& source) {
   std::string output;
-  for (std::string more; !(more = co_await process.read()).empty();) {
+  for (std::string more; !(more = co_await source.read()).empty();) {
     output += more;
     if (output.size() > largest_capture) co_return fail("it printed too much");
   }
-  if (co_await process.wait() > 1) co_return fail("{}", excerpt(output, 300));
   co_return output;
 }
 
-/// /tmp starts empty with each run of the gateway.
-Result<> make_scratch(const permissions::AgentScratch& scratch, const std::string& name, const std::string& email) {
-  std::error_code ignored;
-  fs::remove_all(scratch.temporary(), ignored);
-  for (const fs::path& folder : {scratch.temporary(), scratch.cache(), scratch.output()}) {
-    if (Result<> made = make_private_folder(folder); !made) return made;
-  }
-  const auto quoted = [](std::string_view value, std::string_view otherwise) {
-    return replace_all(replace_all(trim(value).empty() ? otherwise : trim(value), "\\", "\\\\"), "\"", "\\\"");
-  };
-  return write_file(scratch.git_config(),
-                    fmt::format(sandbox_git_config, quoted(name, "crewd"), quoted(email, "crewd@localhost")));
+Task<Result<std::string>> output_of(Process& process) {
+  Result<std::string> output = co_await read_to_end(process);
+  if (output && co_await process.wait() > 1) co_return fail("{}", excerpt(*output, 300));
+  co_return output;
 }
 
 }  // namespace
+
+fs::path Shell::worker() const { return worker_.empty() ? running_program() : worker_; }
 
 Task<Result<std::string>> Shell::capture(Launch launch) {
   launch.no_input = true;
   const auto process = Process::start(co_await boost::asio::this_coro::executor, launch);
   if (!process) co_return std::unexpected(process.error());
-  auto output = co_await within(clock_, longest_capture, read_to_end(**process));
+  auto output = co_await within(clock_, longest_capture, output_of(**process));
   co_return output ? std::move(*output) : fail("it did not end within {}", describe(longest_capture));
+}
+
+Task<Result<std::string>> Shell::capture(const CommandScope& scope, ShellCommand command) {
+  const Result<ReadyCommand> ready = co_await prepare(scope, command);
+  if (!ready) co_return std::unexpected(ready.error());
+  const Finally end([&] {
+    if (command.apart()) ready->bench->stop("its command has ended");
+  });
+  const std::unique_ptr<Channel> running = ready->bench->run(ready->request);
+  auto output = co_await within(clock_, longest_capture, read_to_end(*running));
+  co_return output && ready->bench->outcome_of(*running).code <= 1 ? std::move(*output) : fail("it failed");
 }
 
 Task<std::string> Shell::sandbox_trouble(std::shared_ptr<const config::Snapshot> config) {
   if (probed_at_ && (trouble_.empty() || clock_.awake() - *probed_at_ < probe_again_after)) co_return trouble_;
   Result<SandboxTrial> trial;
   co_await offload([&] { trial = sandbox_trial(config->paths.own() / "scratch"); });
-  const std::string path =
-      search_path_within(system_layout(false), host_environment(*config)["PATH"], config->paths.home);
-  Result<std::string> said;
-  if (trial) {
-    const Launch probe{.command = trial->command, .environment = {{"PATH", path}}, .directory = "/"};
-    program_ = find_program(probe.command.front(), probe.environment);
-    said = co_await capture(probe);
-  } else {
-    said = std::unexpected(trial.error());
-  }
+  const Result<std::string> said =
+      trial ? co_await capture({.command = trial->command, .environment = system_path(*config), .directory = "/"})
+            : std::unexpected(trial.error());
   probed_at_ = clock_.awake();
   if (said && said->ends_with("ready\n")) co_return trouble_ = "";
   trouble_ = fmt::format("No sandbox can start ({}), so every command needs approval. {}",
@@ -136,53 +99,109 @@ Task<std::string> Shell::sandbox_trouble(std::shared_ptr<const config::Snapshot>
   co_return trouble_;
 }
 
-Task<Result<>> Shell::prepare_scratch(const agent::Turn& turn) {
-  const std::string& agent = turn.session.agent;
-  while (preparing_ && !prepared_.contains(agent)) co_await prepared_one_.wait();
-  const permissions::AgentScratch scratch(turn.config->paths, agent);
-  std::error_code ignored;
-  if (prepared_.contains(agent) && fs::exists(scratch.git_config(), ignored)) co_return Result<>();
+Task<std::string> Shell::sandbox_trouble(const CommandScope& scope) {
+  // What is not mounted cannot be seen. A profile of rules must first show that it hides anything.
+  if (Environment unused; !probed_at_ && sandbox_can_remap && co_await open_sandbox(scope, false, unused))
+    probed_at_ = clock_.awake();
+  co_return co_await sandbox_trouble(scope.call.turn.config);
+}
+
+Task<Result<>> Shell::prepare_scratch(const CommandScope& scope) {
+  const config::Snapshot& config = *scope.call.turn.config;
+  const std::string& agent = scope.call.turn.session.agent;
+  const permissions::AgentScratch scratch(config.paths, agent);
+  while (preparing_) co_await prepared_one_.wait();
   preparing_ = true;
   const Finally done([this] {
     preparing_ = false;
     prepared_one_.notify();
   });
-  Launch ask{.command = {"git", "config", "--includes", "user.name"},
-             .environment = host_environment(*turn.config),
-             .directory = "/"};
-  const std::string name = (co_await capture(ask)).value_or("");
-  ask.command.back() = "user.email";
-  const std::string email = (co_await capture(ask)).value_or("");
+  if (!git_identity_) {
+    git_identity_ =
+        (co_await capture({.command = {"git", "config", "--includes", "--get-regexp", R"(^user\.(name|email)$)"},
+                           .environment = host_environment(config),
+                           .directory = "/"}))
+            .value_or("");
+  }
+  const std::string added = config::variable(config.environment, "SSL_CERT_FILE") +
+                            config::variable(config.environment, "NODE_EXTRA_CA_CERTS") +
+                            join(egress_.registries().authorities, "");
+  const auto known = prepared_.find(agent);
+  const bool first = known == prepared_.end();
+  const bool with_certificates =
+      !added.empty() || !scope.access.secrets.empty() || (!first && known->second.certificates);
+  std::string sources = added + (with_certificates ? "+" : "");
+  for (const auto& [name, content] : settings_files(*git_identity_, scope.access, egress_.registries(), {}))
+    sources += content;
+  const Prepared wanted{std::hash<std::string>()(sources), with_certificates};
+  std::error_code ignored;
+  if (!first && known->second.settings == wanted.settings && fs::exists(scratch.settings(), ignored))
+    co_return Result<>();
+
+  const auto certificates = with_certificates ? co_await egress_.relay().certificates(egress_.registries().authorities)
+                                              : net::Relay::Certificates{};
+  if (!certificates) co_return std::unexpected(certificates.error());
+  const SettingsFiles files = settings_files(*git_identity_, scope.access, egress_.registries(), *certificates);
   Result<> made;
-  co_await offload([&] { made = make_scratch(scratch, name, email); });
-  if (made) prepared_.insert(agent);
+  co_await offload([&] {
+    // /tmp starts empty with each run of the gateway.
+    if (first) fs::remove_all(scratch.temporary(), ignored);
+    made = write_settings(scratch, files);
+  });
+  if (made) prepared_[agent] = wanted;
   co_return made;
 }
 
-Task<Result<Launch>> Shell::launch_for(const agent::Turn& turn, const permissions::Boundary& boundary,
-                                       const ShellCommand& command) {
-  const fs::path bash = find_program("bash", {});
-  Launch launch{.command = {bash.empty() ? "/bin/sh" : bash, "-c", command.text}, .directory = command.directory};
-  if (command.on_host) {
-    launch.environment = host_environment(*turn.config);
-    add_granted_variables(launch.environment, turn, boundary, command);
-    co_return launch;
-  }
-  if (const Result<> prepared = co_await prepare_scratch(turn); !prepared) co_return std::unexpected(prepared.error());
+Task<Result<std::shared_ptr<Bench>>> Shell::open_sandbox(const CommandScope& scope, bool network,
+                                                         Environment& environment) {
+  const agent::Turn& turn = scope.call.turn;
+  if (const Result<> prepared = co_await prepare_scratch(scope); !prepared) co_return std::unexpected(prepared.error());
   const permissions::AgentScratch scratch(turn.config->paths, turn.session.agent);
-  const Result<SandboxLayout> layout = layout_for(boundary, scratch, command.network);
+  const Result<SandboxLayout> layout = layout_for(scope.boundary, scratch, true);
   if (!layout) co_return std::unexpected(layout.error());
-  // The call's own variables go on the inner command line: in the environment they would reach the programs that set
-  // the sandbox up, which run outside it.
-  ShellCommand outer = command;
-  std::vector<std::string> inner{"/usr/bin/env"};
-  for (const auto& [name, value] : std::exchange(outer.variables, {})) inner.push_back(name + "=" + value);
-  if (inner.size() > 1) launch.command.insert(launch.command.begin(), inner.begin(), inner.end());
-  launch.environment = sandbox_environment(*turn.config, scratch, *layout);
-  add_granted_variables(launch.environment, turn, boundary, outer);
-  Launch confined = sandbox_->confine(std::move(launch), *layout, command.network);
-  confined.command.front() = program_;
-  co_return confined;
+  environment = sandbox_environment(*turn.config, scratch, *layout, prepared_[turn.session.agent].certificates);
+  environment.insert(egress_.registries().variables.begin(), egress_.registries().variables.end());
+
+  const auto plan = [&]() -> Result<Bench::Plan> {
+    const Result<std::uint16_t> port = net::free_port();
+    if (!port) return std::unexpected(port.error());
+    Launch launch = sandbox_->start_worker(worker(), *layout, {network, *port});
+    if (const fs::path found = find_program(launch.command.front(), system_path(*turn.config)); !found.empty())
+      launch.command.front() = found;
+    return Bench::Plan{std::move(launch), *port, network || !sandbox_can_remap};
+  };
+  auto bench = co_await (network ? benches_.apart(turn.session, false, plan)
+                                 : benches_.of_session(turn.session, view_of(*layout, scope.boundary), plan));
+  if (!bench) co_return fail("Your workbench could not start: {}", bench.error().message);
+  environment.merge((*bench)->proxy_variables());
+  co_return bench;
+}
+
+Task<Result<ReadyCommand>> Shell::prepare(const CommandScope& scope, const ShellCommand& command) {
+  const agent::Turn& turn = scope.call.turn;
+  Environment environment = host_environment(*turn.config);
+  const auto on_host = [&] { return Bench::Plan{{.command = {worker(), worker_argument}}}; };
+  const auto bench = co_await (command.on_host ? benches_.apart(turn.session, true, on_host)
+                                               : open_sandbox(scope, command.network, environment));
+  if (!bench) co_return std::unexpected(bench.error());
+
+  const Environment granted = granted_variables(scope, command);
+  if (!command.on_host) {
+    NetworkAccess access = scope.access;
+    access.any_host = command.network;
+    std::erase_if(access.secrets, [&](const Secret& secret) { return granted.contains(secret.name); });
+    for (const Secret& secret : access.secrets) environment.emplace(secret.name, secret.stand_in());
+    (*bench)->proxy.renew(turn, scope.call.key, std::move(access));
+  }
+  environment.insert({{"TERM", "dumb"}, {"PAGER", "cat"}, {"GIT_EDITOR", "true"}, {"GIT_TERMINAL_PROMPT", "0"}});
+  for (const Environment* more : {&granted, &command.variables}) {
+    for (const auto& [name, value] : *more) environment[name] = value;
+  }
+  const fs::path bash = find_program("bash", {});
+  RunRequest request{.arguments = {bash.empty() ? "/bin/sh" : bash, "-c", command.text},
+                     .directory = command.directory};
+  for (const auto& [name, value] : environment) request.environment.push_back(name + "=" + value);
+  co_return ReadyCommand{*bench, std::move(request)};
 }
 
 }  // namespace crewd::workbench

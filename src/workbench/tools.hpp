@@ -3,18 +3,22 @@
 
 #include <memory>
 
-#include "crewd/permissions/approvals.hpp"
-#include "crewd/permissions/audit.hpp"
+#include "crewd/permissions/ladder.hpp"
 
 #include "jobs.hpp"
 #include "shell.hpp"
 
 namespace crewd::workbench {
 
-[[nodiscard]] std::shared_ptr<agent::Tool> make_exec_tool(const permissions::Boundaries& boundaries,
-                                                          permissions::Approvals& approvals,
-                                                          const permissions::Audit& audit, store::Writer& writer,
-                                                          Shell& shell, CommandJobs& jobs);
-[[nodiscard]] std::shared_ptr<agent::Tool> make_process_tool(CommandJobs& jobs);
+struct CommandMeans {
+  Egress& egress;
+  Benches& benches;
+  Shell& shell;
+  CommandJobs& jobs;
+};
+
+[[nodiscard]] std::shared_ptr<agent::Tool> make_exec_tool(permissions::Ladder& ladder, store::Database& db,
+                                                          const CommandMeans& means);
+[[nodiscard]] std::shared_ptr<agent::Tool> make_process_tool(permissions::Approvals& approvals, CommandJobs& jobs);
 
 }  // namespace crewd::workbench

@@ -24,15 +24,20 @@ CommandVerdict judge_command(const CommandFacts& facts, const config::Autonomy& 
   const ExecMode mode = autonomy.exec;
   const bool may_use_rules = autonomy.level >= 2 && !facts.sets_env;
   const std::optional<Coverage> coverage = may_use_rules ? coverage_of(facts.line, rules) : std::nullopt;
-  const std::optional<Confirmation> confirmation = confirmation_for(facts.line, facts.repositories, autonomy);
   if (mode == ExecMode::deny || (mode == ExecMode::allowlist && !coverage)) {
     return {Step::refuse, "tools.exec.mode lets you run only the commands that a standing rule covers."};
   }
 
   CommandVerdict verdict;
   verdict.on_host = mode == ExecMode::full || facts.wants_host || !facts.sandbox_works;
-  verdict.network = verdict.on_host || facts.wants_network || coverage || (confirmation && confirmation->remote);
+  verdict.network = verdict.on_host || facts.wants_network || coverage;
   if (verdict.network) verdict.secrets = coverage ? coverage->secrets : secrets_for_programs(facts.line, rules);
+
+  std::optional<Confirmation> confirmation =
+      confirmation_for(facts.line, facts.repositories, autonomy, !verdict.network && mode == ExecMode::sandbox);
+  // If the line needs a card anyway, that one covers its pushes too.
+  if (confirmation) confirmation = confirmation_for(facts.line, facts.repositories, autonomy);
+  if (confirmation) verdict.effects = confirmation->effects;
 
   const bool rule_would_do = !confirmation && !verdict.on_host && mode != ExecMode::ask_always;
   if (mode == ExecMode::full && !confirmation) {

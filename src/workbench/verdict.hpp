@@ -30,8 +30,9 @@ struct CommandVerdict {
   /// For the audit, what allows it; for the card, what is asked; for the model, why it is refused.
   std::string why;
   bool on_host = false;
-  bool network = false;
+  bool network = false;  ///< All of it, and not only the proxy.
   std::vector<std::string> secrets;
+  Effects effects;  ///< What its card covers, so that the proxy does not ask again.
   std::optional<std::string> rule_offered;
 };
 

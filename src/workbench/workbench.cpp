@@ -5,28 +5,39 @@
 namespace crewd::workbench {
 
 struct Workbench::Parts : Needs {
-  Shell shell{clock, native_sandbox()};
+  void stop(store::Transaction& tx, const std::string& session) {
+    tx.after_commit([this, session] {
+      jobs.stop_session(session);
+      benches.stop_session(session);
+    });
+  }
+
+  Egress egress{config, clock, writer, ladder.audit()};
+  Benches benches{scope, clock, egress};
+  Shell shell{clock, native_sandbox(), benches, egress, worker};
   CommandJobs jobs{scope, clock, writer, inbox};
 };
 
 Workbench::Workbench(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
-  CommandJobs& jobs = parts_->jobs;
-  needs.tools.add(make_exec_tool(needs.ladder.boundaries(), needs.ladder.approvals(), needs.ladder.audit(),
-                                 needs.writer, parts_->shell, jobs));
-  needs.tools.add(make_process_tool(jobs));
-  needs.runner.on_stop([&jobs](store::Transaction& tx, const std::string& session) {
-    tx.after_commit([&jobs, session] { jobs.stop_session(session); });
-  });
-  needs.tree.on_cancelled([&jobs](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
-    if (cancelled.owns_session || work::latest_in(tx.db(), cancelled.session) == cancelled.id) {
-      tx.after_commit([&jobs, session = cancelled.session] { jobs.stop_session(session); });
-    }
+  Parts& parts = *parts_;
+  needs.tools.add(
+      make_exec_tool(needs.ladder, needs.writer.db(), {parts.egress, parts.benches, parts.shell, parts.jobs}));
+  needs.tools.add(make_process_tool(needs.ladder.approvals(), parts.jobs));
+  needs.runner.on_stop(std::bind_front(&Parts::stop, &parts));
+  needs.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
+    if (cancelled.owns_session || work::latest_in(tx.db(), cancelled.session) == cancelled.id)
+      parts.stop(tx, cancelled.session);
   });
 }
 
 Workbench::~Workbench() = default;
 
-bool Workbench::runs_commands(std::string_view agent) const { return parts_->jobs.any_running(agent); }
+void Workbench::start() {
+  if (auto rows = stored_jobs(parts_->writer.db()); !rows.empty())
+    parts_->scope.spawn("lost commands", report_lost_jobs(parts_->writer, parts_->inbox, std::move(rows)));
+}
+
+bool Workbench::runs_commands(std::string_view agent) const { return parts_->benches.occupied(agent); }
 
 Task<std::string> Workbench::sandbox_trouble() { return parts_->shell.sandbox_trouble(parts_->config.get()); }
 

@@ -1,41 +1,77 @@
 #!/usr/bin/env node
 // usage: node tests/bench/sandbox.mjs BINARY
-// Times a tool call as the model sees it, from one request to the next. What a sandboxed command adds is its time
-// beyond that of reading a small file, which has the same commit and the same request.
+// Times a tool call as the model sees it, from one request to the next. What a command adds is its time beyond that of
+// reading a small file, which has the same commit and the same request. Then times downloads through the proxy, and
+// the acknowledgements of Slack messages that come meanwhile.
 import assert from "node:assert/strict";
+import { Readable } from "node:stream";
 import { exec } from "../e2e/rig/calls.mjs";
-import { BUILD } from "../e2e/rig/crew.mjs";
+import { BUILD, HQ } from "../e2e/rig/crew.mjs";
 import { native } from "../e2e/rig/gateway.mjs";
+import { serve } from "../e2e/rig/http.mjs";
+import { startInternet } from "../e2e/rig/internet.mjs";
+import { sleep } from "../e2e/rig/wait.mjs";
 import { World } from "../e2e/rig/world.mjs";
-import { percentile } from "./timing.mjs";
+import { median, percentile, series } from "./timing.mjs";
 
-const [TURNS, TARGET_MS] = [100, 15];
-const CALLS = { "a read": { name: "read", args: { path: "note.txt" } }, "a sandboxed command": exec("echo done") };
+const [TURNS, MEGABYTES] = [60, 1000];
+const READ = { name: "read", args: { path: "note.txt" } };
+const COMMAND = exec("echo done");
 const world = await World.create(native("crewd", process.argv[2]));
 
-async function timeCall(call) {
+/** Makes the calls one after another in a new thread. Gives the time and the result of each. */
+async function inNewThread(calls) {
   const question = world.ask(BUILD);
-  world.model.script = ({ results }) => (results.length ? { text: question.ans } : { calls: [call] });
+  const requests = [];
+  world.model.script = (request) => {
+    if (!request.all.includes(question.ask)) return { text: "NO_REPLY" };
+    const call = calls[requests.push(request) - 1];
+    return call ? { calls: [call] } : { text: question.ans };
+  };
   await world.answered(question);
-  const [before, after] = world.model.requests.slice(-2);
-  assert.match(after.results[0].text, /^done/);
-  return after.at - before.at;
+  return requests.slice(1).map(({ at, results }, i) => ({ ms: at - requests[i].at, text: results.at(-1).text }));
 }
 
-const ms = (value) => `${value.toFixed(1).padStart(7)} ms`;
+function download(request, response) {
+  response.writeHead(200, { "content-length": MEGABYTES * 1e6 });
+  Readable.from(Array(MEGABYTES).fill(Buffer.alloc(1e6))).pipe(response);
+}
+
+/** The times to acknowledge messages that come, twenty a second, until `work` ends. */
+async function acksDuring(work) {
+  let working = true;
+  const done = work.finally(() => (working = false));
+  for (world.main.ackMs.length = 0; working; await sleep(50)) world.slack.say(HQ, "meanwhile");
+  await done;
+  return `acknowledgements: median ${median(world.main.ackMs).toFixed(1)} ms, p95 ${percentile(world.main.ackMs, 0.95).toFixed(1)} ms`;
+}
+
+const show = (value, what) => console.log(`${value.toFixed(1).padStart(8)} ${what}`);
 
 try {
+  const local = world.keep(await serve(download));
+  await startInternet(world, { "files.test": download, "api.test": download });
+  const ladder = { hosts: ["files.test", `localhost:${local.port}`], secrets: { API_KEY: ["api.test"] } };
+  world.gateway.env.API_KEY = "made-up-key-0123456789";
+  world.gateway.writeFile("crewd.json", { ladder });
   world.gateway.writeFile("workspace-builder/note.txt", "done\n");
   await world.start();
-  // In turns, so that a busy moment costs both alike.
-  const times = Object.values(CALLS).map(() => []);
-  for (let turn = 0; turn < TURNS; turn++) {
-    for (const [i, call] of Object.values(CALLS).entries()) times[i].push(await timeCall(call));
+
+  // In turns, so that a busy moment costs all alike.
+  const turns = await series(TURNS, () => inNewThread([READ, COMMAND, READ, COMMAND]));
+  assert.ok(turns.flat().every(({ text }) => text.startsWith("done")));
+  const [, first, read, later] = [0, 1, 2, 3].map((i) => median(turns.map((turn) => turn[i].ms)));
+  show(later - read, "ms added by a command in a running workbench; the target is under 3");
+  show(first - read, "ms added by a session's first command; the target is under 30");
+  show(turns[0][1].ms - read, "ms added by the gateway's first command");
+
+  console.log(`with no download, ${await acksDuring(sleep(3000))}`);
+  const routes = { "plain HTTP": local.url, "a tunnel": "https://files.test", "TLS ended": "https://api.test" };
+  for (const [route, url] of Object.entries(routes)) {
+    const fetched = inNewThread([exec(`curl -fsS -o /dev/null -w '%{speed_download}' ${url}`, { yieldMs: 600_000 })]);
+    const acks = await acksDuring(fetched);
+    show(Number((await fetched)[0].text) / 1e6, `MB/s by ${route}; the target is 200; ${acks}`);
   }
-  console.log("    median        p95      first");
-  for (const [i, name] of Object.keys(CALLS).entries())
-    console.log(`${ms(percentile(times[i], 0.5))} ${ms(percentile(times[i], 0.95))} ${ms(times[i][0])}  ${name}`);
-  console.log(`${ms(percentile(times[1], 0.5) - percentile(times[0], 0.5))} added; the target is under ${TARGET_MS}`);
 } finally {
   await world.destroy();
 }

@@ -25,6 +25,8 @@ struct Program {
   std::vector<std::string> environment;  ///< "NAME=value"; it gets no others.
   fs::path directory;                    ///< Empty for ours.
   std::vector<int> descriptors;          ///< They become its 0, 1 and so on; it gets no others.
+  /// In place of `descriptors`: the terminal that controls it, and is its 0, 1 and 2.
+  fs::path terminal;
 };
 
 /// It leads a session of its own, so a signal to `-pid` reaches its children too. An error is the system's cause alone.

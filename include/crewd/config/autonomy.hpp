@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,12 @@ struct Autonomy {
   Duration background_after = 10s;
   bool notify_on_exit = true;
 
+  /// Where its commands may go, as host_entry() gives them.
+  std::vector<std::string> hosts;
+  bool reaches_registries = true;  ///< Those of the user's package managers, besides `hosts`.
+  /// By the name of the gateway's variable: the hosts that it may be sent to.
+  std::map<std::string, std::vector<std::string>, std::less<>> secrets;
+
   std::vector<CommandRule> rules;
   /// "@main", "@delete-branch", "@release", "@force-push", or a command's leading arguments.
   std::vector<std::string> confirm;
@@ -51,6 +58,9 @@ struct Autonomy {
   /// MCP tools that need no approval, in lower case; "*" stands for any text.
   std::vector<std::string> mcp_tools;
 };
+
+/// "api.example.com", "*.example.org", "localhost:5432" or "*", in lower case. Absent when it is none of these.
+[[nodiscard]] std::optional<std::string> host_entry(std::string_view written);
 
 struct Autonomies {
   std::map<std::string, Autonomy, std::less<>> by_agent;

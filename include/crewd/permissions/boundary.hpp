@@ -34,6 +34,14 @@ struct Place {
   [[nodiscard]] Result<Descriptor> open(int flags) const;
 };
 
+/// What a skill's entry in the config holds for its scripts.
+struct SkillVariables {
+  std::string name;  ///< The entry's.
+  fs::path folder;
+  config::Environment plain;
+  config::Environment secret;
+};
+
 class Boundary {
  public:
   /// A second name for a folder, which holds while nothing of that name exists.
@@ -54,6 +62,7 @@ class Boundary {
   void alias(fs::path name, fs::path target) { aliases_.push_back({std::move(name), std::move(target)}); }
   /// Variables that a command can be granted by name, as the gateway's can. They never replace the gateway's.
   void offer(const config::Environment& variables) { variables_.insert(variables.begin(), variables.end()); }
+  void offer(SkillVariables skill) { skills_.push_back(std::move(skill)); }
   /// Nothing stays writable.
   void make_read_only();
 
@@ -70,6 +79,7 @@ class Boundary {
   [[nodiscard]] const std::vector<Folder>& folders() const { return folders_; }
   [[nodiscard]] const std::vector<Alias>& aliases() const { return aliases_; }
   [[nodiscard]] const config::Environment& variables() const { return variables_; }
+  [[nodiscard]] const std::vector<SkillVariables>& skills() const { return skills_; }
 
  private:
   void set(Folder folder);
@@ -79,6 +89,7 @@ class Boundary {
   std::vector<Folder> folders_;
   std::vector<Alias> aliases_;
   config::Environment variables_;
+  std::vector<SkillVariables> skills_;
 };
 
 /// Whether `path` is `folder` or lies beneath it, by their names alone.

@@ -1,4 +1,4 @@
-// What owners have allowed beyond one call: folders and standing rules.
+// What owners have allowed beyond one call: folders, hosts and standing rules.
 #pragma once
 
 #include <cstdint>
@@ -13,11 +13,18 @@
 
 namespace crewd::permissions {
 
+/// The values of Allowance::kind. A folder or a host is granted by "Approve" too.
+inline constexpr const char* command_allowance = "command";
+inline constexpr const char* folder_allowance = "folder";
+inline constexpr const char* host_allowance = "host";
+inline constexpr const char* tool_allowance = "tool";
+
 struct Grant {
   std::int64_t id = 0;
   std::string agent;
   std::string session;  ///< Empty when it holds always, rather than for one task.
-  std::string folder;
+  std::string kind = folder_allowance;
+  std::string subject;  ///< A folder's real path, or a host.
   std::string granted_by;
   Time at;
 };
@@ -39,17 +46,13 @@ struct StandingRule {
 Result<> revoke_rule(store::Transaction& tx, const config::Snapshot& config, std::string_view agent,
                      std::string_view subject);
 
-/// Allowance::kind of a command's rule, and of a folder, which is granted by "Approve" too.
-inline constexpr const char* command_allowance = "command";
-inline constexpr const char* folder_allowance = "folder";
-inline constexpr const char* tool_allowance = "tool";
-
 [[nodiscard]] inline const config::Autonomy& autonomy_of(const agent::Turn& turn) {
   return turn.config->autonomies->of(turn.session.agent);
 }
 
 /// Those of the turn's own session, and of the sessions above it in the tree of work.
-[[nodiscard]] std::vector<std::string> granted_folders(store::Database& db, const agent::Turn& turn);
+[[nodiscard]] std::vector<std::string> granted(store::Database& db, const agent::Turn& turn, std::string_view kind);
+/// A folder brings the hosts of its git remotes.
 void add_grant(store::Transaction& tx, const Grant& grant);
 void add_rule(store::Transaction& tx, std::string_view agent, const Allowance& allowance, std::string_view granted_by);
 

@@ -18,7 +18,8 @@ struct AgentScratch {
   [[nodiscard]] fs::path cache() const { return root / "cache"; }
   /// Stands in for the workspace under `workspaceAccess: "none"`.
   [[nodiscard]] fs::path workspace() const { return root / "workspace"; }
-  [[nodiscard]] fs::path git_config() const { return root / "gitconfig"; }
+  /// What git, npm and others are told, and the certificates to trust. Commands can read it.
+  [[nodiscard]] fs::path settings() const { return root / "settings"; }
 
   fs::path root;
 };

@@ -18,12 +18,14 @@ struct Skill {
   std::string description;
   fs::path file;  ///< Its SKILL.md, with links resolved.
   State state = State::ready;
-  std::string reason;  ///< Why it is not ready, or why its key is withheld.
+  std::string reason;  ///< Why it is not ready, or what will keep it from working.
   bool listed = true;  ///< False when it asks not to be shown to the model.
   /// From its entry in the config. A command gets one of these only where it is granted by name.
   config::Environment variables;
   /// Its `apiKey`, under the name that its file gives. Whoever can write that file could send the key to another rule.
   config::Environment key;
+  /// All of those and what else it requires, for its own scripts. A secret one reaches them as a stand-in.
+  permissions::SkillVariables own;
 };
 
 struct SkillScan {

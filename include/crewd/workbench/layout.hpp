@@ -13,6 +13,10 @@ namespace crewd::workbench {
 [[nodiscard]] Result<SandboxLayout> layout_for(const permissions::Boundary& boundary,
                                                const permissions::AgentScratch& scratch, bool network);
 
+/// Differs whenever a running sandbox would show something other than a new one with this layout. A mount stays with
+/// its folder, so one that has been deleted and made again, or a hidden file that has been saved anew, is a change.
+[[nodiscard]] std::string view_of(const SandboxLayout& layout, const permissions::Boundary& boundary);
+
 /// The folders of `path` that the layout shows and no command can write, then the usual ones.
 [[nodiscard]] std::string search_path_within(const SandboxLayout& layout, std::string_view path, const fs::path& home);
 

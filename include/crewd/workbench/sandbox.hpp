@@ -26,10 +26,18 @@ struct Mount {
 /// Each mount comes before those nested in it.
 using SandboxLayout = std::vector<Mount>;
 
+struct WorkerNetwork {
+  bool whole = false;  ///< The machine's. Otherwise nothing is reached but the worker's own ports.
+  std::uint16_t proxy_port = 0;
+};
+
 class Sandbox {
  public:
   virtual ~Sandbox() = default;
   [[nodiscard]] virtual Launch confine(Launch launch, const SandboxLayout& layout, bool network) const = 0;
+  /// The command that starts a workbench: `program` as its worker, whose end is the end of all inside.
+  [[nodiscard]] virtual Launch start_worker(const fs::path& program, SandboxLayout layout,
+                                            WorkerNetwork network) const = 0;
   /// What to do when it cannot start.
   [[nodiscard]] virtual std::string repair() const = 0;
 };

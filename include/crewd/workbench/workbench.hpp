@@ -10,6 +10,8 @@
 
 namespace crewd::workbench {
 
+[[nodiscard]] store::Schema schema();
+
 class Workbench {
  public:
   struct Needs {
@@ -22,6 +24,7 @@ class Workbench {
     agent::Runner& runner;
     agent::Toolbox& tools;
     permissions::Ladder& ladder;
+    fs::path worker;  ///< The crewd program, if that is not the one that is running.
   };
 
   /// Registers its tools. Commands end when their work is stopped or cancelled.
@@ -30,7 +33,10 @@ class Workbench {
   Workbench(const Workbench&) = delete;
   Workbench& operator=(const Workbench&) = delete;
 
-  /// Whether a command of this agent's is still running in the background.
+  /// Tells agents of the background commands that the last run of the gateway took with it.
+  void start();
+
+  /// Whether any process of this agent's is running, one that a command has left behind included.
   [[nodiscard]] bool runs_commands(std::string_view agent) const;
   /// Why no sandbox can start, and the repair; empty when one can.
   Task<std::string> sandbox_trouble();

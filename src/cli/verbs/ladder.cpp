@@ -74,11 +74,11 @@ void add_ladder_verbs(Verbs& verbs) {
   add_listing({"approvals", "List what waits for an owner's approval", {json_option()}, list_approvals});
   verbs.push_back({"approvals approve",
                    "Let the agent do it",
-                   {id, {"--always", "Also add the rule, or keep the folder"}},
+                   {id, {"--always", "Also add the rule, or keep the folder or host"}},
                    approve_action});
   verbs.push_back({"approvals deny", "Refuse it", {id}, deny_action});
   add_listing(listing_verb(listings::grants()));
-  verbs.push_back({"grants revoke", "Take a folder back", {id}, revoke_folder_grant});
+  verbs.push_back({"grants revoke", "Take a folder or a host back", {id}, revoke_folder_grant});
   add_listing(listing_verb(listings::rules()));
   verbs.push_back(
       {"rules revoke",

@@ -45,6 +45,8 @@ std::string_view variable_named_by(std::string_view credential) {
 
 void remember_secrets_in(const Node& node) {
   for (const Node& child : node.children) {
+    // `secrets: { ACME_KEY: [...] }` lists hosts.
+    if (node.key == "secrets" && child.is_array()) continue;
     remember_named(node.is_array() ? node.key : child.key, child.text);
     remember_secrets_in(child);
   }

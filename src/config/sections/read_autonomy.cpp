@@ -13,14 +13,6 @@
 namespace crewd::config {
 namespace {
 
-constexpr std::string_view standard_github_rules =
-    "git clone,git fetch,git pull,git push,git ls-remote,git submodule update,gh repo clone,gh pr create,gh pr view,"
-    "gh pr list,gh pr status,gh pr checks,gh pr diff,gh pr checkout,gh issue view,gh issue list,gh run view,gh run "
-    "list";
-constexpr std::string_view standard_package_rules =
-    "npm install,npm i,npm ci,npm view,pnpm install,pnpm add,yarn install,yarn add,bun install,pip install,"
-    "pip3 install,uv sync,uv add,uv lock,uv pip install,poetry install,cargo fetch,cargo add,go mod download,"
-    "go mod tidy,go get,bundle install";
 constexpr std::array confirmable_effects{"@main", "@force-push", "@delete-branch", "@release"};
 /// Roles that are not meant to send code anywhere.
 constexpr std::array roles_without_code{"cos", "cio", "ko", "research"};
@@ -163,8 +155,7 @@ void read_confirm_list(const Setting& list, std::vector<std::string>& confirm) {
   confirm.insert(confirm.end(), entries.begin(), entries.end());
 }
 
-/// `ladder`, `roles.<role>` or `agents.<id>` of crewd.json.
-void read_ladder_section(const Setting& section, Autonomy& autonomy, Rule<bool>& standard_rules) {
+void read_ladder_section(const Setting& section, Autonomy& autonomy) {
   if (const Setting level = section.guard("level"); level.is(Node::Kind::number)) {
     const auto written = static_cast<int>(level.integer(0, 3).value_or(0));
     autonomy.level = level.doubtful() ? std::min(written, autonomy.level) : written;
@@ -173,7 +164,6 @@ void read_ladder_section(const Setting& section, Autonomy& autonomy, Rule<bool>&
     level.restrict<int>(named, {{"l0", 0}, {"l1", 1}, {"l2", 2}, {"l3", 3}});
     autonomy.level = named.value;
   }
-  section.guard("standardRules").restrict(standard_rules, false);
   read_command_rules(section["rules"], autonomy.rules);
   read_confirm_list(section.guard("confirm"), autonomy.confirm);
   std::ranges::move(section.guard("mainBranches").texts(), std::back_inserter(autonomy.main_branches));
@@ -182,30 +172,27 @@ void read_ladder_section(const Setting& section, Autonomy& autonomy, Rule<bool>&
     std::ranges::move(read_allowed(tools), std::back_inserter(autonomy.mcp_tools));
 }
 
-void add_standard_rules(std::vector<CommandRule>& rules) {
-  for (const std::string_view command : split(standard_github_rules, ',')) {
-    rules.push_back({std::string(command), {"GH_TOKEN", "GITHUB_TOKEN"}});
-  }
-  for (const std::string_view command : split(standard_package_rules, ',')) rules.push_back({std::string(command)});
-}
-
 void read_ladder_sections(const Sources& sources, const Agent& agent, Autonomy& autonomy) {
   autonomy.main_branches = {"main", "master"};
   autonomy.confirm.assign(confirmable_effects.begin(), confirmable_effects.end());
-  Rule<bool> standard_rules{true};
-  read_ladder_section(sources.crewd.guard("ladder"), autonomy, standard_rules);
+  const std::vector<Setting> sections = ladder_sections(sources, agent);
+  read_ladder_section(sections.front(), autonomy);
   if (std::ranges::count(roles_without_code, agent.role) > 0)
     autonomy.confirm.insert(autonomy.confirm.end(), {"git push", "gh pr create"});
-  for (const auto& [group, name] : {std::pair("roles", agent.role), std::pair("agents", agent.id)}) {
-    for (const Setting& section : sources.crewd.guard(group).members()) {
-      if (equal_ignoring_case(section.key(), name)) read_ladder_section(section, autonomy, standard_rules);
-    }
-  }
-  // Whoever asked OpenClaw to check each command has not agreed to our list.
-  if (standard_rules.value && autonomy.exec >= ExecMode::sandbox) add_standard_rules(autonomy.rules);
+  for (const Setting& section : std::span(sections).subspan(1)) read_ladder_section(section, autonomy);
 }
 
 }  // namespace
+
+std::vector<Setting> ladder_sections(const Sources& sources, const Agent& agent) {
+  std::vector<Setting> sections{sources.crewd.guard("ladder")};
+  for (const auto& [group, name] : {std::pair("roles", agent.role), std::pair("agents", agent.id)}) {
+    for (const Setting& section : sources.crewd.guard(group).members()) {
+      if (equal_ignoring_case(section.key(), name)) sections.push_back(section);
+    }
+  }
+  return sections;
+}
 
 void read_autonomy(const Sources& sources, Snapshot& snapshot) {
   auto autonomies = std::make_shared<Autonomies>();

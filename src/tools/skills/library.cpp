@@ -90,6 +90,7 @@ std::string SkillLibrary::prompt(const agent::Turn& turn) {
 
 void SkillLibrary::extend_boundary(const agent::Turn& turn, permissions::Boundary& boundary) const {
   for (const Skill* skill : usable(turn)) {
+    boundary.offer(skill->own);
     boundary.offer(skill->variables);
     if (!skill->key.empty() && !boundary.resolve(skill->file.string(), permissions::Access::write))
       boundary.offer(skill->key);

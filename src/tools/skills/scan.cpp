@@ -8,8 +8,10 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/process.hpp"
+#include "crewd/base/secrets.hpp"
 #include "crewd/base/stamp.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/config/autonomy.hpp"
 #include "crewd/config/inspect.hpp"
 #include "crewd/config/skills.hpp"
 #include "crewd/tools/skills.hpp"
@@ -30,6 +32,12 @@ constexpr const char* this_system = "darwin";
 #else
 constexpr const char* this_system = "linux";
 #endif
+
+bool looks_secret(const std::string& name, const std::string& value) {
+  const auto has = [full = upper(name)](std::string_view word) { return full.contains(word); };
+  return mask_secrets(value) != value || (value.contains("://") && value.contains('@')) ||
+         std::ranges::any_of(split("KEY TOKEN SECRET PASSW COOKIE", ' '), has);
+}
 
 class SkillScanner {
  public:
@@ -115,15 +123,12 @@ class SkillScanner {
     config::Environment promised = entry.environment;
     if (!header.key_variable.empty() && !entry.api_key.empty() &&
         promised.emplace(header.key_variable, entry.api_key).second) {
-      if (is_in_a_workspace(skill.file)) {
-        skill.reason = fmt::format(
-            "its apiKey is withheld, since an agent can edit primaryEnv there: move the key to "
-            "skills.entries.{}.env",
-            own->first);
-      } else {
-        skill.key.emplace(header.key_variable, entry.api_key);
-      }
+      if (!is_in_a_workspace(skill.file)) skill.key.emplace(header.key_variable, entry.api_key);
     }
+    skill.own = {.name = key, .folder = skill.file.parent_path()};
+    for (const auto& [name, value] : promised)
+      (name == header.key_variable || looks_secret(name, value) ? skill.own.secret : skill.own.plain)[name] = value;
+    add_gateway_variables(header, promised, skill);
 
     const auto allowed = settings.allowed.find(agent_.id);
     if (!entry.enabled) {
@@ -141,6 +146,28 @@ class SkillScanner {
       skill.state = Skill::State::missing_requirements;
       skill.reason = "it needs " + join(lacks, ", ");
     }
+  }
+
+  /// An agent can edit what a skill in a workspace requires, so that one is given nothing of the gateway's.
+  void add_gateway_variables(const SkillHeader& header, const config::Environment& promised, Skill& skill) const {
+    const config::Autonomy& autonomy = config_.autonomies->of(agent_.id);
+    for (const std::string& name : header.variables) {
+      const std::string value = config::variable(config_.environment, name);
+      if (value.empty() || promised.contains(name) || autonomy.secrets.contains(name) ||
+          contains_ignoring_case(autonomy.pass_env, name))
+        continue;
+      if (is_in_a_workspace(skill.file)) {
+        skill.reason =
+            fmt::format("its scripts will not get {}: put it in skills.entries.{}.env", name, skill.own.name);
+      } else {
+        (name == header.key_variable || looks_secret(name, value) ? skill.own.secret : skill.own.plain)[name] = value;
+      }
+    }
+    const bool unbound = std::ranges::any_of(skill.own.secret, [&](const auto& one) {
+      return !autonomy.secrets.contains(one.first) && !contains_ignoring_case(autonomy.pass_env, one.first);
+    });
+    if (unbound && autonomy.level < 3)
+      skill.reason = "its key takes a card, which this agent may not ask for: bind it with `secrets` in crewd.json";
   }
 
   std::vector<std::string> unmet(const SkillHeader& header, const config::Environment& own_variables) {

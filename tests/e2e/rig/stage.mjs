@@ -55,6 +55,12 @@ export class Stage {
     fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  /** Closes the server when the scenario ends. */
+  keep(server) {
+    this.#servers.push(server);
+    return server;
+  }
+
   get slackConfig() {
     return this.config.channels.slack;
   }

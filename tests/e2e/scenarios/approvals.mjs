@@ -1,10 +1,10 @@
 // Steps that need an owner, and the grants and rules that spare one.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { askToRun, exec, hasButtons, openCard, resultsOf } from "../rig/calls.mjs";
 import { agentOf, BUILD, CTO } from "../rig/crew.mjs";
+import { git } from "../rig/forge.mjs";
 import { serve } from "../rig/http.mjs";
 import { GUEST, OWNER, visibleText } from "../rig/slack/basics.mjs";
 import { click } from "../rig/slack/interactions.mjs";
@@ -20,11 +20,6 @@ const cardSays = (w, root, pattern) =>
     () => w.slack.botReplies(root).find((m) => !hasButtons(m) && pattern.test(visibleText(m))),
     w.patience,
   );
-
-function git(w, folder, ...args) {
-  const env = { PATH: process.env.PATH, HOME: w.home };
-  return execFileSync("git", ["-C", folder, ...args], { env, encoding: "utf8", stdio: "pipe" }).trim();
-}
 
 /** ~/code/app, whose test fails, and its remote. */
 function makeProject(w) {
@@ -148,7 +143,7 @@ export default {
     const server = await serve((request, response) => (calls++, response.writeHead(404).end()));
     w.gateway.env.DEPLOY_TOKEN = "deploy-token-0123456789";
     w.gateway.writeFile("crewd.json", {
-      agents: { builder: { rules: [{ command: "printenv", secrets: ["DEPLOY_TOKEN"] }] } },
+      agents: { builder: { rules: ["git ls-remote", { command: "printenv", secrets: ["DEPLOY_TOKEN"] }] } },
     });
     try {
       await w.start();
@@ -158,7 +153,7 @@ export default {
         exec(`sh -c '${fetch}'`),
         exec(fetch, { env: { A: "b" } }),
       ]);
-      for (const result of refused) assert.match(result, /`network: true`/);
+      for (const result of refused) assert.match(result, /`hosts: \["127\.0\.0\.1:\d+"\]`/);
       assert.equal(calls, 0);
       const [, granted, withheld] = await resultsOf(w, [
         exec(fetch),
@@ -264,7 +259,7 @@ export default {
     assert.equal(git(w, remote, "log", "-1", "--format=%an: %s", "main"), "Ada: Fix addition");
     assert.deepEqual(
       (await w.gateway.json("audit")).map((entry) => entry.level),
-      [3, 2, 3],
+      [3, 3],
     );
   },
 };

@@ -135,7 +135,7 @@ export default {
     put("openclaw/skills/weather/SKILL.md", "---\nname: weather\ndescription: Forecasts\n---\n");
     fs.symlinkSync("../openclaw/openclaw.mjs", path.join(w.home, "bin/openclaw"));
     w.gateway.env.PATH = path.join(w.home, "bin");
-    const commands = ["npm publish", "git push", "ls /etc ~/.ssh ~", "rm -rf build"];
+    const commands = ["docker pull", "npm ci", "git push", "ls /etc ~/.ssh ~", "rm -rf build"];
     LAYOUTS.SQLite.session(w, KEY, [
       toolCall("a", "write", { path: "~/site/src/a.js" }),
       ...commands.map((command) => toolCall("b", "exec", { command })),
@@ -146,7 +146,7 @@ export default {
     const home = fs.realpathSync(w.home);
     assert.deepEqual((await run(w)).match(/(?<=^ {2})\w+ may .*(?= \(seen)/gm), [
       `cto may read and write ${home}/site`,
-      "cto may use the network for npm publish",
+      "cto may use the network for docker pull",
       `ops may read and write ${home}/reports`,
       "ops may use the network for aws s3 sync . s3://b",
     ]);
@@ -154,7 +154,7 @@ export default {
     assert.doesNotMatch(await w.gateway.cli("skills", "list"), /weather/);
     await run(w, "--yes");
     assert.equal((await w.gateway.json("grants")).length, 2);
-    assert.match(await w.gateway.cli("rules"), /npm publish/);
+    assert.match(await w.gateway.cli("rules"), /docker pull/);
     assert.match(await w.gateway.cli("skills", "list"), /weather/);
     assert.ok(!fs.existsSync(path.join(w.gateway.stateDir, "crewd/unrestricted-exec")));
   },

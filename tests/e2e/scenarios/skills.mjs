@@ -34,7 +34,7 @@ export default {
     w.config.skills = { entries: { tides: { apiKey: "planted-tide-key" } } };
     w.gateway.writeFile("crewd.json", { ladder: { rules: [{ command: "printenv TIDE_KEY", secrets: ["TIDE_KEY"] }] } });
     await w.start();
-    assert.match(await toldOf(w, ["exec", { command: "echo length-${#TIDE_KEY}" }]), /length-0/);
+    assert.match(await toldOf(w, ["exec", { command: "echo $TIDE_KEY" }]), /^crewd-stand-in/);
     assert.match(await toldOf(w, ["exec", { command: "printenv TIDE_KEY" }]), /\[secret\]/);
     assert.ok(w.model.requests.every((request) => !request.raw.includes("planted-tide-key")));
   },
@@ -44,9 +44,19 @@ export default {
     w.config.skills = { entries: { tides: { apiKey: "planted-tide-key", env: { PORT_NAME: "Brest" } } } };
     w.gateway.writeFile("crewd.json", { ladder: { passEnv: ["OPEN", "PORT_NAME"] } });
     await w.start();
-    assert.match(await toldOf(w, ["exec", { command: "echo $PORT_NAME length-${#OPEN}" }]), /Brest length-0/);
-    const [fault] = await w.gateway.json("skills", "check", "--agent", "builder");
-    assert.match(fault.reason, /skills\.entries\.tides\.env/);
+    assert.match(await toldOf(w, ["exec", { command: "echo $PORT_NAME $OPEN" }]), /^Brest crewd-stand-in/);
+  },
+
+  async "skills check names a variable that a skill's scripts will not get"(w) {
+    const needs = skill("Reads tides", { requires: { env: ["TIDE_TOKEN"] } });
+    put(w.workspace("builder", "skills", "mine", "SKILL.md"), needs);
+    put(shared(w, "tides"), needs);
+    w.gateway.env.TIDE_TOKEN = "planted-tide-token";
+    w.save();
+    const faults = async () => (await w.gateway.json("skills", "check", "--agent", "builder")).map((one) => one.reason);
+    assert.deepEqual(await faults(), ["its scripts will not get TIDE_TOKEN: put it in skills.entries.mine.env"]);
+    w.gateway.writeFile("crewd.json", { ladder: { level: 2 } });
+    assert.match((await faults())[1], /may not ask for/);
   },
 
   async "skills.allowBundled limits the skills that came with OpenClaw, and no others"(w) {

@@ -47,7 +47,17 @@ TEST_CASE("OpenClaw's other restrictions carry over") {
   CHECK_FALSE(builder_autonomy("elevated: {enabled: false}", "tools: {elevated: {enabled: true}}").elevated);
   CHECK(builder_autonomy("elevated: {allowFrom: {slack: ['user:U1'], discord: ['*']}}").elevated_for ==
         std::vector<Texts>{{"U1"}});
-  CHECK(builder_autonomy("exec: {mode: 'ask'}").rules.empty());
+  CHECK(builder_autonomy("exec: {mode: 'ask'}").secrets.empty());
+}
+
+TEST_CASE("hosts add up, and a secret's hosts replace the inherited ones") {
+  const Autonomy autonomy = builder_autonomy("", "", R"({
+    ladder: {hosts: ['HTTPS://A.test/', 'a b', 'a*.test', 'a.test:0'], secrets: {ACME_KEY: ['a.test']}},
+    agents: {builder: {hosts: ['*.b.test:8443'], secrets: {ACME_KEY: ['c.test', '*'], GH_TOKEN: []}}}})");
+  CHECK(autonomy.hosts == Texts{"a.test", "*.b.test:8443"});
+  CHECK(autonomy.secrets.at("ACME_KEY") == Texts{"c.test"});
+  CHECK(autonomy.secrets.at("GH_TOKEN").empty());
+  CHECK(autonomy.secrets.at("GITHUB_TOKEN").front() == "github.com");
 }
 
 TEST_CASE("crewd.json sets the ladder for everyone, a role and an agent") {

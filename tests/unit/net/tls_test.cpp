@@ -178,7 +178,8 @@ TEST_CASE("the loop runs during a handshake, whose socket stays open until the w
     net::Stream theirs(loop.scope.executor(), std::move(far));
     std::optional<Result<>> secured;
     const Job serving = loop.scope.spawn("serving", server.serve(theirs, false));
-    const Job securing = loop.scope.spawn("securing", store_in(secured, ours.secure(context.start(ours.descriptor(), "localhost").value())));
+    const Job securing = loop.scope.spawn(
+        "securing", store_in(secured, ours.secure(context.start(ours.descriptor(), "localhost").value())));
     co_await certificate.until_wanted();
 
     if (meanwhile == "a cancellation") securing.cancel();

@@ -93,6 +93,25 @@ TEST_CASE("a rule covers nothing else") {
   CHECK_FALSE(coverage_of(parse_command_line(row.command), sample_rules));
 }
 
+TEST_CASE("a rule covers the script that it names, as it names it") {
+  const std::vector<config::CommandRule> rules{{"./deploy.sh"}, {"python3 ~/bin/sync.py"}, {"bash -c"}};
+  for (const char* command : {"./deploy.sh staging", "cd app && ./deploy.sh", "python3 ~/bin/sync.py -v"})
+    CHECK(coverage_of(parse_command_line(command), rules));
+  for (const char* command : {"deploy.sh", "x/deploy.sh", "python3 other.py", "bash -c ./deploy.sh"})
+    CHECK_FALSE(coverage_of(parse_command_line(command), rules));
+}
+
+TEST_CASE("a push that the proxy will read is left to it") {
+  const auto is_confirmed = [](const char* command, bool behind_proxy) {
+    return confirmation_for(parse_command_line(command), {{"", {.watched = true}}}, sample_autonomy(), behind_proxy)
+        .has_value();
+  };
+  CHECK_FALSE(is_confirmed("git checkout -b fix && git push -u origin HEAD", true));
+  CHECK(is_confirmed("git checkout -b fix && git push -u origin HEAD", false));
+  CHECK(is_confirmed("git push ../other main", true));
+  CHECK(is_confirmed("git push && npm publish", true));
+}
+
 TEST_CASE("a line gets only the secrets that all of its rules name") {
   CHECK(coverage_of(parse_command_line("git push"), sample_rules)->secrets == std::vector<std::string>{"GH_TOKEN"});
   CHECK(coverage_of(parse_command_line("git push && npm install"), sample_rules)->secrets.empty());
@@ -157,7 +176,6 @@ TEST_CASE("every way to main is confirmed") {
       {"git push origin HEAD", on_main},
       {"git push origin @", on_main},
       {"cd app && git push", on_main},
-      {"git merge fix", on_main},
       {"git push", "branch "},
       {"cd '~/app'; git push"},
       {"cd gone; git push origin fix", "cd: gone: No such file or directory"},
@@ -180,7 +198,7 @@ TEST_CASE("other entries of a confirm list, and everyday work that is on none") 
       {"git push origin +fix", "force a push"},
       {"git push origin :old", "delete a branch"},
       {"git push --delete origin old", "delete a branch"},
-      {"git branch -D old", "delete a branch"},
+      {"git branch -D old", ""},
       {"git push --tags", "publish a release"},
       {"git push origin v1.0", "publish a release"},
       {"npm --tag next publish", "publish a release"},
@@ -192,7 +210,7 @@ TEST_CASE("other entries of a confirm list, and everyday work that is on none") 
       {"git push origin main:fix", ""},
       {"git push origin maintenance", ""},
       {"git add . && git commit -m 'git push origin main' && git push", ""},
-      {"git merge main", ""},
+      {"git checkout main && git merge fix", ""},
       {"git branch --list", ""},
       {"gh pr create --base main", ""},
       {"terraform plan", ""},
@@ -255,7 +273,7 @@ TEST_CASE("each command finds its step on the ladder") {
       {"the host, never always", "npm install", {.wants_host = true}, ask, true},
       {"no sandbox", "ls", {.sandbox_works = false}, ask, true},
       {"the confirm list beats a rule", "git push origin main", {}, ask, true},
-      {"a local confirmation", "git branch -d old", {}, ask},
+      {"a confirmation adds no network", "npm publish", {}, ask},
       {"full", "ls", {}, record, true, false, ExecMode::full},
       {"full keeps the confirm list", "npm publish", {}, ask, true, false, ExecMode::full},
       {"ask on a miss", "make", {}, ask, false, true, ExecMode::ask},

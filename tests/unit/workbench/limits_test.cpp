@@ -1,4 +1,5 @@
 // The waits of commands, in simulated time, and the bounds on their output.
+#include "crewd/base/spawn.hpp"
 #include "crewd/workbench/workbench.hpp"
 
 #include "support/tool_rig.hpp"
@@ -11,9 +12,11 @@ namespace {
 struct CommandRig : test::ToolRig {
   CommandRig() {
     openclaw = "{tools: {exec: {mode: 'full', notifyOnExit: false}}}";
+    schemas.push_back(schema());
     add_tools = [this](test::Process& run) {
       workbench = &run.make<Workbench>(Workbench::Needs{run.scope, run.clock, run.config, run.writer, run.inbox,
-                                                        run.tree, run.runner, run.tools, *ladder});
+                                                        run.tree, run.runner, run.tools, *ladder,
+                                                        running_program().parent_path() / "crewd"});
     };
   }
 

@@ -84,15 +84,16 @@ struct MacHome {
 TEST_CASE("Seatbelt opens a workspace inside the hidden home and state folders") {
   const MacHome mac;
   const SeatbeltProfile profile = mac.profile(mac.state / "workspace");
-  const auto [path, access] = GENERATE(table<const char*, const char*>({{".openclaw/workspace/SOUL.md", "rw"},
-                                                                        {".openclaw/workspace-cto/SOUL.md", ""},
-                                                                        {".openclaw/shared/RULES.md", "r"},
-                                                                        {".openclaw/openclaw.json", ""},
-                                                                        {".openclaw/crewd/scratch/main/tmp/a", "rw"},
-                                                                        {".openclaw/crewd/scratch/main/gitconfig", "r"},
-                                                                        {".cargo/bin/cargo", "r"},
-                                                                        {".cache/other", ""},
-                                                                        {"Documents/letter", ""}}));
+  const auto [path, access] =
+      GENERATE(table<const char*, const char*>({{".openclaw/workspace/SOUL.md", "rw"},
+                                                {".openclaw/workspace-cto/SOUL.md", ""},
+                                                {".openclaw/shared/RULES.md", "r"},
+                                                {".openclaw/openclaw.json", ""},
+                                                {".openclaw/crewd/scratch/main/tmp/a", "rw"},
+                                                {".openclaw/crewd/scratch/main/settings/gitconfig", "r"},
+                                                {".cargo/bin/cargo", "r"},
+                                                {".cache/other", ""},
+                                                {"Documents/letter", ""}}));
   CAPTURE(path);
   CHECK(profile.access(mac.home / path) == access);
   CHECK(profile.access("/usr/bin/git") == "r");

@@ -1,0 +1,61 @@
+#include "host_requests.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "crewd/base/text.hpp"
+#include "crewd/permissions/grants.hpp"
+
+namespace crewd::workbench {
+
+bool is_among(const NamedSkills& skills, std::string_view name) {
+  return std::ranges::count(skills, name, &permissions::SkillVariables::name) > 0;
+}
+
+NamedSkills skills_named_in(std::string_view text, const permissions::Boundary& boundary) {
+  NamedSkills named;
+  const auto is_named = [&](const auto& variable) { return text.contains(variable.first); };
+  for (const permissions::SkillVariables& skill : boundary.skills()) {
+    const std::string folder = (skill.folder.parent_path().filename() / skill.folder.filename()).string();
+    if (text.contains(folder) || std::ranges::any_of(skill.secret, is_named) ||
+        std::ranges::any_of(skill.plain, is_named))
+      named.push_back(&skill);
+  }
+  return named;
+}
+
+Task<std::optional<agent::ToolResult>> clear_hosts(const CommandScope& scope, permissions::Approvals& approvals,
+                                                   std::span<const std::string> hosts, const NamedSkills& skills) {
+  std::set<std::string> wanted;
+  for (const std::string& host : hosts) {
+    const net::Destination to = destination_of_entry(host).value();
+    if (scope.access.is_gateway(to))
+      co_return agent::ToolResult::error(host + " is the gateway's own port, which cannot be granted.");
+    const std::vector<const Secret*> bound = scope.access.secrets_for(to);
+    const std::size_t before = wanted.size();
+    for (const Secret& secret : scope.access.secrets) {
+      if (is_among(skills, secret.skill) && std::ranges::count(bound, &secret) == 0)
+        wanted.insert(host_grant(host, secret.skill));
+    }
+    const auto admission = scope.access.admit(to);
+    if (wanted.size() == before && !(admission && admission->trusted_name)) wanted.insert(host);
+  }
+  if (wanted.empty()) co_return std::nullopt;
+
+  // Approval adds the grants, so the call that is then run lacks none.
+  const std::string subject = join(std::vector(wanted.begin(), wanted.end()), "\n");
+  Json arguments = scope.call.arguments;
+  arguments.erase("network");
+  arguments["hosts"] = std::vector(hosts.begin(), hosts.end());
+  auto held = co_await approvals.clear(
+      {scope.call.turn, arguments, scope.call.key},
+      {.tool = "exec",
+       .summary = fmt::format("reach {} for this task", hosts.size() == 1 ? "a host" : "some hosts"),
+       .action = fmt::format("{}\n# first with: {}", subject, excerpt(text_at(arguments, "command"), 500)),
+       .reason = text_at(arguments, "reason"),
+       .always = permissions::Allowance{permissions::host_allowance, subject}});
+  co_return held ? std::move(*held) : agent::ToolResult::error("The grant has been revoked.");
+}
+
+}  // namespace crewd::workbench

@@ -1,0 +1,90 @@
+#include "egress.hpp"
+
+#include <algorithm>
+
+#include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/permissions/grants.hpp"
+
+namespace crewd::workbench {
+namespace {
+
+constexpr Duration registries_kept_for = 1min;
+constexpr std::size_t signpost_bytes = std::size_t{64} << 10;
+
+auto variables_of(const config::Live& config) {
+  return [&config](const std::string& name) { return config::variable(config.get()->environment, name); };
+}
+
+}  // namespace
+
+std::string host_grant(std::string_view host, std::string_view skill) {
+  return skill.empty() ? std::string(host) : fmt::format("{} with the key of the skill {}", host, skill);
+}
+
+Egress::Egress(const config::Live& config, Clock& clock, store::Writer& writer, const permissions::Audit& audit)
+    : clock_(clock),
+      writer_(writer),
+      audit_(audit),
+      relay_(variables_of(config)),
+      http_(net::make_client(variables_of(config))) {}
+
+Task<NetworkAccess> Egress::access_of(const agent::Turn& turn, const permissions::Boundary& boundary) {
+  const config::Snapshot& config = *turn.config;
+  if (read_for_.lock() != turn.config || clock_.awake() - read_at_ > registries_kept_for) {
+    Registries read;
+    co_await offload([&] { read = read_registries(config.paths.home, config.environment); }, Lane::brief);
+    registries_ = std::move(read);
+    read_for_ = turn.config;
+    read_at_ = clock_.awake();
+  }
+  const config::Autonomy& autonomy = permissions::autonomy_of(turn);
+  NetworkAccess access{.gateway_port = config.listener.port};
+  if (autonomy.level < 2) co_return access;
+  access.hosts = autonomy.hosts;
+  if (autonomy.reaches_registries)
+    access.hosts.insert(access.hosts.end(), registries_.hosts.begin(), registries_.hosts.end());
+
+  for (const auto& [name, hosts] : autonomy.secrets) {
+    std::string value = config::variable(config.environment, name);
+    if (value.empty()) value = config::variable(boundary.variables(), name);
+    remember_secret(value);
+    if (!value.empty() && !hosts.empty()) access.secrets.push_back({name, std::move(value), hosts});
+  }
+  for (const permissions::SkillVariables& skill : boundary.skills()) {
+    for (const auto& [name, value] : skill.secret) {
+      if (std::ranges::count(access.secrets, name, &Secret::name) == 0)
+        access.secrets.push_back({name, value, {}, skill.name});
+    }
+  }
+  for (const std::string& grant : permissions::granted(writer_.db(), turn, permissions::host_allowance)) {
+    const std::string& host = access.hosts.emplace_back(grant.substr(0, grant.find(' ')));
+    for (Secret& secret : access.secrets) {
+      if (!secret.skill.empty() && grant == host_grant(host, secret.skill)) secret.hosts.push_back(host);
+    }
+  }
+  co_return access;
+}
+
+Task<std::vector<std::string>> Egress::download_hosts(std::set<std::string> reached) {
+  std::vector<std::string> hosts;
+  for (const auto& [url, mark] : std::vector(registries_.signposts)) {
+    if (!signposts_read_.contains(url) &&
+        reached.contains(net::destination_of(url).value_or(net::Destination{}).name())) {
+      std::string page;
+      const auto response = co_await http_->send({.method = "GET", .url = url, .timeout = 5s},
+                                                 [&](const net::Response& /*head*/, std::string_view bytes) {
+                                                   return page.append(bytes).size() < signpost_bytes;
+                                                 });
+      if (response) signposts_read_[url] = host_on_signpost(page, mark);
+    }
+    if (const auto read = signposts_read_.find(url); read != signposts_read_.end()) hosts.push_back(read->second);
+  }
+  co_return hosts;
+}
+
+Task<> Egress::record(const agent::Turn& turn, permissions::Action action) {
+  co_await writer_.commit([&](store::Transaction& tx) { audit_.record(tx, turn, action); });
+}
+
+}  // namespace crewd::workbench

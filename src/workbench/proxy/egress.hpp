@@ -1,0 +1,49 @@
+// What all workbenches share on their way out: the relay, and what is known of the user's registries. Nothing is read
+// or made before the first command. Use from the event loop only.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "crewd/agent/turn.hpp"
+#include "crewd/permissions/audit.hpp"
+#include "crewd/permissions/boundary.hpp"
+
+#include "access.hpp"
+#include "registries.hpp"
+
+namespace crewd::workbench {
+
+class Egress {
+ public:
+  Egress(const config::Live& config, Clock& clock, store::Writer& writer, const permissions::Audit& audit);
+
+  /// From the settings, the owners' grants, the user's registries and the turn's skills.
+  Task<NetworkAccess> access_of(const agent::Turn& turn, const permissions::Boundary& boundary);
+  /// As of the last access_of().
+  [[nodiscard]] const Registries& registries() const { return registries_; }
+  /// The hosts that mirrors keep their files on. Only a mirror among `reached` is asked, and only once.
+  Task<std::vector<std::string>> download_hosts(std::set<std::string> reached);
+  Task<> record(const agent::Turn& turn, permissions::Action action);
+
+  [[nodiscard]] net::Relay& relay() { return relay_; }
+
+ private:
+  Clock& clock_;
+  store::Writer& writer_;
+  const permissions::Audit& audit_;
+  net::Relay relay_;
+  std::unique_ptr<net::Client> http_;
+  Registries registries_;
+  std::weak_ptr<const config::Snapshot> read_for_;
+  Duration read_at_{};
+  std::map<std::string, std::string> signposts_read_;
+};
+
+/// A grant's subject: "api.example.com", or "api.example.com with the key of the skill weather".
+[[nodiscard]] std::string host_grant(std::string_view host, std::string_view skill);
+
+}  // namespace crewd::workbench

