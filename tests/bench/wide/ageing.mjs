@@ -4,7 +4,7 @@ import { timed } from "../timing.mjs";
 import { count, seconds } from "./figures.mjs";
 
 const THREADS = 10_000;
-const YEAR_S = 365 * 86_400;
+const YEAR_S = 364 * 86_400;
 const LONGEST_SEARCH_MS = 300_000;
 
 /** Answered threads, spread over the past year. Returns the oldest. */
@@ -12,7 +12,7 @@ async function liveAYear(b) {
   const [began, now] = [Math.floor(Date.now() / 1000) - YEAR_S, b.slack.nextTs];
   let posts = 0;
   b.slack.nextTs = () => `${began + Math.floor((posts++ * (YEAR_S - 3600)) / (2 * THREADS))}.000100`;
-  b.setLimits({ catchUpHours: 24 * 366 });
+  b.setLimits({ catchUpHours: 24 * 365 });
   await b.start();
   const oldest = await b.turn();
   await b.many(THREADS - 1);
