@@ -33,6 +33,11 @@ void Outbox::record_lost(store::Transaction& tx, const LostPost& post) {
 
 Time Outbox::lost_until() const { return db_.first<Time>("SELECT max(at) FROM lost_posts").value_or(Time()); }
 
+std::int64_t Outbox::highest_lost_number(std::string_view prefix) const {
+  return db_.integer(
+      "SELECT max(CAST(substr(key, length(?1) + 1) AS INTEGER)) FROM lost_posts WHERE instr(key, ?1) = 1", {prefix});
+}
+
 std::vector<LostPost> Outbox::take_untold_losses(store::Transaction& tx) {
   auto posts = db_.all<LostPost>("SELECT * FROM lost_posts WHERE NOT told ORDER BY at");
   tx.run("UPDATE lost_posts SET told = 1 WHERE NOT told");

@@ -118,6 +118,8 @@ std::vector<RoleChange> undone_beneath(store::Database& db, const RoleChange& ch
 
 void write_review(store::Transaction& tx, Review& review) { review.id = tx.replace("crew_reviews", review); }
 
+std::int64_t latest_review_id(store::Database& db) { return db.integer("SELECT max(id) FROM crew_reviews"); }
+
 std::optional<Review> find_review(store::Database& db, std::int64_t id) {
   return db.first<Review>("SELECT * FROM crew_reviews WHERE id = ?", {id});
 }

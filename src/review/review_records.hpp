@@ -8,6 +8,7 @@ namespace crewd::review {
 /// These give a new row its id.
 void write_change(store::Transaction& tx, RoleChange& change);
 void write_review(store::Transaction& tx, Review& review);
+[[nodiscard]] std::int64_t latest_review_id(store::Database& db);
 void delete_change(store::Transaction& tx, std::int64_t id);
 
 /// These lists are latest first.

@@ -14,6 +14,7 @@
 namespace crewd::review {
 namespace {
 
+constexpr std::string_view card_prefix = "review-card:";
 constexpr std::string_view request_prefix = "review-request:";
 constexpr int most_review_reminders = 2;
 /// Past this, the author and Ops are going round in circles.
@@ -26,7 +27,7 @@ constexpr std::string_view review_instructions =
     "Consistency (with the crew's rules), Impact (on other agents), Rollback, Cost and Security, and then a line "
     "\"Verdict:\" with one of Approved, Approved with notes, Needs revision and Rejected. The last two undo the edits.";
 
-std::string card_key(const Review& review) { return fmt::format("review-card:{}", review.id); }
+std::string card_key(const Review& review) { return fmt::format("{}{}", card_prefix, review.id); }
 
 std::string change_for_review(const RoleChange& change) {
   const std::string diff = replace_all(diff_of(change), "```", "'''");
@@ -108,6 +109,8 @@ void ReviewService::review_task(store::Transaction& tx, const crew::TaskRecord& 
 }
 
 void ReviewService::open(store::Transaction& tx, Review review, std::vector<RoleChange> changes) {
+  // The buttons of a card that a restore has lost must never decide a new review.
+  review.id = std::max(latest_review_id(tx.db()), outbox_.highest_lost_number(card_prefix)) + 1;
   write_review(tx, review);
   review.request.insert(0, fmt::format("Review {}: {}'s {}", review.id, review.author, review.title));
   std::ranges::sort(changes, {}, &RoleChange::id);

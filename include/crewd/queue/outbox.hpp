@@ -105,6 +105,8 @@ class Outbox {
   }
   /// The time of the latest lost post: the gateway is known to have run until then.
   [[nodiscard]] Time lost_until() const;
+  /// The greatest number that follows `prefix` in the key of a lost post; 0 for none.
+  [[nodiscard]] std::int64_t highest_lost_number(std::string_view prefix) const;
   /// The lost posts that nobody has been told of, oldest first. They then count as told.
   [[nodiscard]] std::vector<LostPost> take_untold_losses(store::Transaction& tx);
 

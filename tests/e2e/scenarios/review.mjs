@@ -212,6 +212,23 @@ export default {
     await until("the undoing", () => soul(w) === SOUL);
   },
 
+  async "the number of a review that a restore has lost is not used again"(w) {
+    withoutOps(w);
+    await w.warmUp();
+    const backup = (await w.gateway.cli("backup")).trim();
+    cast(w, { builder: [addRule, "Done."] });
+    await told(w, w.ask(BUILD), "An owner decides");
+    await w.quiet();
+    await w.stop("SIGTERM");
+    await w.gateway.cli("restore", backup);
+    const mark = w.gateway.mark();
+    await w.start();
+    await w.gateway.logged(/has been restored/, mark);
+    cast(w, { builder: [call("write", { path: "SOUL.md", content: "Another soul.\n" }), "Done."] });
+    await told(w, w.ask(BUILD), "An owner decides");
+    assert.equal(await w.gateway.sql("SELECT id FROM crew_reviews"), "2\n");
+  },
+
   async "Ops alone edits the handbook, and does not review itself"(w) {
     w.gateway.writeFile("shared/SYSTEM_RULES.md", "Rule one.\n");
     await w.start();
