@@ -73,7 +73,8 @@ Task<> compare(Tcp::endpoint server, std::string certificate) {
   co_await measure("net::Stream", [&]() -> Task<double> {
     net::Stream& stream = ours.emplace_back(executor, Descriptor(connect().release()));
     const double start = thread_milliseconds();
-    if (const Result<> secured = co_await stream.secure(trust, "localhost"); !secured)
+    if (const Result<> secured = co_await stream.secure(trust.start(stream.descriptor(), "localhost").value());
+        !secured)
       throw std::runtime_error(secured.error().message);
     const double busy = thread_milliseconds() - start;
     std::string_view unsent = request;

@@ -158,7 +158,7 @@ TEST_CASE("no added certificate hides the system's bundle, against which the hos
     net::Stream ours(loop.scope.executor(), std::move(near));
     net::Stream theirs(loop.scope.executor(), std::move(far));
     const Job serving = loop.scope.spawn("serving", server.serve(theirs, false));
-    const Result<> secured = co_await ours.secure(context, host);
+    const Result<> secured = co_await ours.secure(context.start(ours.descriptor(), host).value(), context.advice());
     CHECK((host == "localhost" ? secured.has_value() : !secured && secured.error().message.contains("mismatch")));
     ours.close();
     co_await serving.join();
