@@ -11,6 +11,7 @@ namespace {
 /// A group is flushed when the loop has gone round this often without adding to it, or when it is full.
 constexpr int rounds_to_wait = 6;
 constexpr std::size_t full_group = 64;
+constexpr int most_runs = 6;
 
 bool is_storage_failure(const std::exception& exception) {
   const auto* failure = dynamic_cast<const Failure*>(&exception);
@@ -20,7 +21,9 @@ bool is_storage_failure(const std::exception& exception) {
 }  // namespace
 
 struct Writer::Pending {
-  Change change;
+  const Change& change;
+  bool may_wait = false;
+  std::function<Task<>()> wait;  ///< Set when it was undone, to run again.
   std::vector<std::function<void()>> actions;
   std::exception_ptr thrown;
   Result<> result;
@@ -70,13 +73,16 @@ std::optional<std::string> Transaction::contain(std::string_view what, const std
 }
 
 Task<Result<>> Writer::try_commit(Change change) {
-  Pending pending{.change = std::move(change)};
   const auto loop = co_await boost::asio::this_coro::executor;
-  pending_.push_back(&pending);
-  if (pending_.size() == 1) gather(loop, 1, 0);
-  co_await pending.settled.wait_regardless();
-  if (pending.thrown) std::rethrow_exception(pending.thrown);
-  co_return pending.result;
+  for (int run = 1;; ++run) {
+    Pending pending{.change = change, .may_wait = run < most_runs};
+    pending_.push_back(&pending);
+    if (pending_.size() == 1) gather(loop, 1, 0);
+    co_await pending.settled.wait_regardless();
+    if (pending.thrown) std::rethrow_exception(pending.thrown);
+    if (!pending.wait || !pending.result) co_return pending.result;
+    co_await pending.wait();
+  }
 }
 
 Task<> Writer::commit(Change change) {
@@ -124,7 +130,12 @@ void Writer::apply(const std::vector<Pending*>& group) {
     db_.run("SAVEPOINT change");
     try {
       pending->change(transaction);
-      pending->actions = std::move(transaction.actions_);
+      if (transaction.wait_ && pending->may_wait) {
+        pending->wait = std::move(transaction.wait_);
+        db_.run("ROLLBACK TO change");
+      } else {
+        pending->actions = std::move(transaction.actions_);
+      }
     } catch (const std::exception& exception) {
       if (is_storage_failure(exception)) throw;
       pending->thrown = std::current_exception();

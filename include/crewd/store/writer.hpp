@@ -42,6 +42,9 @@ class Transaction {
   [[nodiscard]] Time now() const { return now_; }
   /// Runs once the change is on disk, and never if it is rolled back.
   void after_commit(std::function<void()> action) { actions_.push_back(std::move(action)); }
+  /// For a change that finds it lacks something which takes time to get: all of it is undone, and it runs again once
+  /// `wait` has ended. The last of a few runs is kept, so the change must be able to do without.
+  void redo_after(std::function<Task<>()> wait) { wait_ = std::move(wait); }
 
  private:
   friend class Writer;
@@ -50,6 +53,7 @@ class Transaction {
   Database& db_;
   Time now_;
   std::vector<std::function<void()>> actions_;
+  std::function<Task<>()> wait_;
 };
 
 /// May run more than once, so anything it does outside the database must be repeatable or go in after_commit().

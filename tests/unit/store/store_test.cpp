@@ -39,6 +39,18 @@ TEST_CASE_METHOD(Notes, "a change that fails takes nothing else in its group wit
   CHECK(committed == 2);
 }
 
+TEST_CASE_METHOD(Notes, "a change that waits for something is undone, and kept when it has that or has run often") {
+  const int runs_needed = GENERATE(2, 100);
+  int runs = 0;
+  loop.run(writer.commit([&](Transaction& tx) {
+    tx.run("INSERT INTO notes (text) VALUES (?)", {std::to_string(++runs)});
+    tx.after_commit([&] { ++committed; });
+    if (runs < runs_needed) tx.redo_after([]() -> Task<> { co_return; });
+  }));
+  CHECK(db->texts("SELECT text FROM notes") == std::vector<std::string>{runs_needed == 2 ? "2" : "6"});
+  CHECK(committed == 1);
+}
+
 TEST_CASE_METHOD(Notes, "a part that fails inside an attempt of its own is undone whole") {
   loop.run(writer.commit([](Transaction& tx) {
     const auto add = [&](const char* note) { return tx.run("INSERT INTO notes (text) VALUES (?)", {note}) > 0; };
