@@ -62,6 +62,32 @@ void drop_answered(std::vector<chat::HistoryRow>& said, const Session& session, 
   });
 }
 
+/// A delegate may sit in a channel that is more private than the conversation it reports to.
+Task<bool> may_see_channel(TurnServices& services, const Turn& turn) {
+  if (turn.attended()) co_return true;
+  const chat::Address channel{turn.reply_to().account, turn.reply_to().conversation, ""};
+  bool may = false;
+  co_await services.writer.commit(
+      [&](auto& tx) { may = services.audiences.may_read(tx, turn.first().work, channel).has_value(); });
+  co_return may;
+}
+
+/// A heartbeat or a job may run in a session that holds a DM, and post in a channel. People's own DMs share a session
+/// only as dmScope says.
+Task<bool> may_see_session(TurnServices& services, const Turn& turn) {
+  const Session& session = turn.session;
+  const std::string& here = turn.reply_to().conversation;
+  if (turn.attended() || session.id == 0 || session.address.conversation == here ||
+      intake::known_conversation(services.writer.db(), here).kind == chat::Kind::direct) {
+    co_return true;
+  }
+  bool may = false;
+  co_await services.writer.commit([&](auto& tx) {
+    may = services.audiences.may_read_session(tx, turn.first().work, session.key, session.address).has_value();
+  });
+  co_return may;
+}
+
 /// Puts chat messages into words for one turn.
 class InputWriter {
  public:
@@ -85,6 +111,10 @@ class InputWriter {
         text += fmt::format(" thread_{}: {}", config::platform_of(where.account).message_label, where.thread);
       }
       const std::string self = channel_ ? channel_->identity().user_id : "";
+      if (turn_.session.conversation_kind != chat::Kind::channel ||
+          (channel_ && channel_->is_private(where.conversation))) {
+        text += " | private: take nothing from here to a wider audience unless asked to";
+      }
       if (!self.empty()) text += fmt::format(" | to you, <@{}>", self);
     }
     co_return text + "]\n";
@@ -96,7 +126,7 @@ class InputWriter {
     const Session& session = turn_.session;
     const int limit =
         session.conversation_kind == chat::Kind::direct ? account_->dm_history : account_->channel_history;
-    if (limit == 0) co_return "";
+    if (limit == 0 || !co_await may_see_channel(services_, turn_)) co_return "";
     const auto recent = co_await channel_->recent(
         {turn_.reply_to().conversation, session.conversation_name, session.conversation_kind}, limit + 1);
     const auto end = services_.history.ordinal_of(*channel_, turn_.reply_to().conversation, before);
@@ -228,7 +258,7 @@ Session session_for(store::Database& db, const queue::Wake& wake) {
   return session;
 }
 
-void begin_context(TurnServices& services, Turn& turn, Context& context) {
+Task<> begin_context(TurnServices& services, Turn& turn, Context& context) {
   Session& session = turn.session;
   const bool expired =
       session.id != 0 && turn.attended() && has_expired(turn.config->sessions, session, services.clock.now());
@@ -236,12 +266,19 @@ void begin_context(TurnServices& services, Turn& turn, Context& context) {
     context.restart();
     session.heard = 0;
   }
-  if (!turn.first().sees_history()) return context.shelve();
+  if (!turn.first().sees_history()) co_return context.shelve();
+  if (!co_await may_see_session(services, turn)) {
+    // A report or a decision carries on from the run that began without history.
+    const bool is_run = turn.first().kind == queue::WakeKind::cron || turn.first().kind == queue::WakeKind::heartbeat;
+    if (is_run || !session.shelved) context.shelve();
+    co_return;
+  }
   context.unshelve();
 
   const config::Account* account = turn.config->find_account(turn.reply_to().account);
   const routing::SessionKey key(session.key);
-  if (context.length() > 0 || account == nullptr || !account->inherit_parent || key.thread().empty()) return;
+  if (context.length() > 0 || account == nullptr || !account->inherit_parent || key.thread().empty()) co_return;
+  if (!co_await may_see_channel(services, turn)) co_return;
   if (auto parent = find_session(services.writer.db(), key.top_level().text())) {
     Context inherited(services.writer.db(), *parent);
     inherited.load();

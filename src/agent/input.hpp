@@ -18,7 +18,7 @@ namespace crewd::agent {
 
 /// Leaves the old context behind where the wake or the session's reset policy asks for that, and gives a new thread
 /// its channel's context where inheritParent does.
-void begin_context(TurnServices& services, Turn& turn, Context& context);
+Task<> begin_context(TurnServices& services, Turn& turn, Context& context);
 
 /// Also moves the session's `heard` on.
 Task<model::Entry> compose_input(TurnServices& services, Turn& turn, std::span<const queue::Item> wakes);

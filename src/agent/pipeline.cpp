@@ -9,7 +9,7 @@ Pipeline::Pipeline(const boost::asio::any_io_executor& executor, Clock& time,
       scope(executor),
       config(std::move(snapshot)),
       db(std::move(database)),
-      services{clock, writer, channels, history, inbox, outbox, tree, client, tools} {}
+      services{clock, writer, channels, history, inbox, outbox, tree, audiences, client, tools} {}
 
 Pipeline::~Pipeline() { unmake_all(); }
 

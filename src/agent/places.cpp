@@ -94,6 +94,16 @@ chat::Address workplace_of(const config::Snapshot& config, std::string_view agen
   return channel_of(config, agent, {.account = config::local_account}).value_or(chat::Address{});
 }
 
+Workplace workplace_for(store::Transaction& tx, work::Audiences& audiences, const config::Snapshot& config,
+                        std::string_view agent, work::Id work, const chat::Address& near) {
+  const chat::Address usual = workplace_of(config, agent, near);
+  const Result<> passes = audiences.may_show(tx, work, usual);
+  if (passes) return {usual};
+  return {near.conversation.empty() ? workplace_of(config, agent, {.account = config::local_account})
+                                    : seat_of(config, agent, {near.account, near.conversation, ""}),
+          fmt::format("\n\n_{} works on this here, because this conversation {}._", agent, passes.error().message)};
+}
+
 queue::Wake wake_in(const config::Snapshot& config, std::string_view agent, const chat::Address& thread) {
   const auto* account = config.find_account(thread.account);
   const auto* binding = account != nullptr

@@ -8,6 +8,7 @@ namespace crewd::agent {
 
 Result<RoleFiles> role_files_for(const Turn& turn, const LinkCheck& check) {
   const RoleScope scope = turn.session.is_subagent() ? RoleScope::subagent
+                          : !turn.visitor.empty()    ? RoleScope::visitor
                           : turn.session.at_home     ? RoleScope::whole
                                                      : RoleScope::without_memory;
   return read_role_files(*turn.agent(), turn.config->turns, scope, check);
@@ -33,10 +34,15 @@ std::string system_prompt(const Turn& turn, const RoleFiles& files, std::span<Tu
   const Session& session = turn.session;
   std::string prompt = files.rules;
   prompt += fmt::format("## Setting\nYou are the agent `{}`, and your workspace is {}.\n", agent.id,
-                        agent.workspace.string());
+                        turn.workspace().string());
+  if (!turn.visitor.empty()) {
+    prompt += "You are working for a visitor, so it began empty: your memory and your usual files are closed.\n";
+  } else if (!session.is_subagent()) {
+    prompt += "The files above come from there, so there is no need to read them again. ";
+  }
   if (!session.is_subagent()) {
     prompt +=
-        "The files above come from there, so there is no need to read them again. Your last message in a turn is "
+        "Your last message in a turn is "
         "posted to the chat for you; write it in Markdown, and mention someone as <@ID>. Answer just NO_REPLY to "
         "stay silent.\n";
   }

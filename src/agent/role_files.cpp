@@ -87,6 +87,7 @@ Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turn
   RoleReader reader(agent, limits, check, files);
   for (const std::string name : rule_files) {
     if (scope == RoleScope::subagent && name != "AGENTS.md" && name != "TOOLS.md") continue;
+    if (scope == RoleScope::visitor && name == "USER.md") continue;
     const Result<std::string> section = reader.section(name);
     if (!section) return refusal(section.error());
     files.rules += *section;

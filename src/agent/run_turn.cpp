@@ -53,7 +53,7 @@ Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
     turn.session.heard = turn.first().heard;
     co_return co_await journal.finish(Ending::silent, "");
   }
-  if (!turn.first().taken) begin_context(services, turn, context);
+  if (!turn.first().taken) co_await begin_context(services, turn, context);
   auto models = models_for(turn);
   if (!models) co_return co_await journal.finish_with_notice(Ending::failed, models.error().message);
   const Result<RoleFiles> role = role_files_for(turn, services.check_link);

@@ -80,8 +80,9 @@ void Runner::dispatch() {
 
     Session session = session_for(services_.writer.db(), wakes.front());
     session.address.account = queue::current_name(services_.writer.db(), *config, session.address.account);
+    std::string visitor = work::visitor_behind(services_.writer.db(), *config, wakes.front());
     Running& running = running_[key];
-    running.turn = std::make_unique<Turn>(config, std::move(session), std::move(wakes));
+    running.turn = std::make_unique<Turn>(config, std::move(session), std::move(wakes), std::move(visitor));
     running.since = services_.clock.now();
     running.alone = one_runs_alone_ = alone;
     running.job = scope_.spawn("a turn", work(running));

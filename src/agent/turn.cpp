@@ -14,4 +14,13 @@ bool Turn::attended() const {
   return std::ranges::any_of(wakes, [](const queue::Item& wake) { return wake.origin == queue::Origin::person; });
 }
 
+std::filesystem::path Turn::workspace() const {
+  return visitor.empty() ? agent()->workspace : conversation_folder(config->paths, visitor) / "workspace";
+}
+
+std::filesystem::path conversation_folder(const config::Paths& paths, std::string conversation) {
+  std::ranges::replace_if(conversation, [](char letter) { return letter == '/' || letter == '.'; }, '-');
+  return paths.own() / "conversations" / conversation;
+}
+
 }  // namespace crewd::agent

@@ -72,14 +72,14 @@ workbench::Workbench& wire_files_and_commands(Core& core, permissions::Ladder& l
 tools::Messaging& wire_messaging(Core& core, permissions::Ladder& ladder) {
   return core.make<tools::Messaging>(tools::Messaging::Needs{
       core.clock, core.config, core.writer, core.channels, core.history, core.inbox, core.outbox, core.tree,
-      core.runner, core.tools, ladder.boundaries(), ladder.approvals()});
+      core.audiences, core.runner, core.tools, ladder.boundaries(), ladder.approvals()});
 }
 
 crew::Protocol& wire_protocol(Core& core, permissions::Ladder& ladder, tools::Messaging& messaging,
                               crew::Tasks& tasks) {
   auto& protocol = core.make<crew::Protocol>(
       crew::Protocol::Needs{core.scope, core.clock, core.config, core.writer, core.history, core.inbox, core.outbox,
-                            core.tree, core.timers, core.intake, core.runner, core.tools, tasks});
+                            core.tree, core.audiences, core.timers, core.intake, core.runner, core.tools, tasks});
   protocol.follow(ladder.audit(), ladder.boundaries());
   protocol.follow(messaging);
   protocol.add_commands(core.commands);
@@ -92,8 +92,8 @@ crew::Protocol& wire_protocol(Core& core, permissions::Ladder& ladder, tools::Me
 knowledge::Knowledge& wire_knowledge(Core& core, permissions::Ladder& ladder, tools::Messaging& messaging,
                                      crew::Tasks& tasks) {
   auto& knowledge = core.make<knowledge::Knowledge>(
-      knowledge::Knowledge::Needs{core.scope, core.clock, core.config, core.writer, core.inbox, core.outbox, core.tools,
-                                  ladder.boundaries(), messaging, tasks});
+      knowledge::Knowledge::Needs{core.scope, core.clock, core.config, core.writer, core.inbox, core.outbox,
+                                  core.audiences, core.tools, ladder.boundaries(), messaging, tasks});
   web::add_knowledge_routes(core.routes, knowledge);
   follow_config(core, "knowledge index", [&knowledge] { return knowledge.refresh(); });
   return knowledge;
@@ -102,8 +102,8 @@ knowledge::Knowledge& wire_knowledge(Core& core, permissions::Ladder& ladder, to
 review::Oversight& wire_review(Core& core, permissions::Ladder& ladder, const workbench::Workbench& workbench,
                                tools::Messaging& messaging, crew::Tasks& tasks) {
   auto& oversight = core.make<review::Oversight>(review::Oversight::Needs{
-      core.config, *core.db, core.inbox, core.outbox, core.timers, core.commands, core.tools, ladder.audit(),
-      ladder.boundaries(), tasks, std::bind_front(&workbench::Workbench::runs_commands, &workbench)});
+      core.config, *core.db, core.inbox, core.outbox, core.audiences, core.timers, core.commands, core.tools,
+      ladder.audit(), ladder.boundaries(), tasks, std::bind_front(&workbench::Workbench::runs_commands, &workbench)});
   oversight.follow(messaging);
   core.services.check_link = review::role_link_check(*core.db);
   web::add_review_routes(core.routes, core.writer, oversight);
@@ -119,7 +119,7 @@ void wire_home_pages(Core& core, crew::Tasks& tasks) {
 schedules::Scheduler& wire_schedules(Core& core) {
   auto& scheduler =
       core.make<schedules::Scheduler>(core.clock, core.writer, core.config, core.inbox, core.outbox, core.timers);
-  core.tools.add(schedules::make_cron_tool(scheduler));
+  core.tools.add(schedules::make_cron_tool(scheduler, core.audiences));
   web::add_cron_routes(core.routes, core.writer, scheduler);
   follow_config(core, "heartbeats", [&scheduler] { return scheduler.follow_config(); });
   core.timers.on_set_back([&core, &scheduler] { core.scope.spawn("planning jobs", scheduler.follow_config()); });
@@ -128,7 +128,7 @@ schedules::Scheduler& wire_schedules(Core& core) {
 
 board::Board& wire_board(Core& core, permissions::Boundaries& boundaries, crew::Tasks& tasks) {
   auto& board = core.make<board::Board>(board::Board::Needs{core.config, core.writer, core.inbox, core.outbox,
-                                                            core.tree, core.timers, core.tools, tasks});
+                                                            core.tree, core.audiences, core.timers, core.tools, tasks});
   board.share_folders(boundaries);
   board.add_commands(core.commands);
   web::add_board_routes(core.routes, {core.clock, core.config, core.writer, core.auth, board});

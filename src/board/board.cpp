@@ -47,7 +47,7 @@ std::string task_behind(store::Database& db, const Json& entity) {
 
 struct Board::Parts : Needs {
   store::Database& db = writer.db();
-  Threads threads{config, outbox};
+  Threads threads{config, outbox, audiences};
   Duties duties{config, inbox, tree, crew_tasks};
   Patrol patrol{config, timers, threads, duties};
   Flow flow{config, timers, threads, duties, patrol};
@@ -136,6 +136,8 @@ Result<Json> Board::perform(store::Transaction& tx, const Actor& actor, std::str
   });
   return result;
 }
+
+work::Audiences& Board::audiences() { return parts_->audiences; }
 
 Signal& Board::changed() { return parts_->dispatcher.changed; }
 

@@ -22,7 +22,9 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
   const std::string here = task_in(tx.db(), asked.wake.reply_to).value_or(MainTask{}).id;
   if (verb != "add" && verb != "retry" && verb != "reassign" && verb != "cancel") {
     const std::string id(verb == "show" ? take_word(rest) : verb);
-    return show(tx.db(), *live.get()->board, id.empty() ? here : id);
+    return show(tx.db(), *live.get()->board, id.empty() ? here : id, [&](const chat::Address& thread) {
+      return board.audiences().may_pass(tx, thread, asked.wake.reply_to);
+    });
   }
   if (!asked.wake.from_owner) return fail("Only an owner can change the board.");
 

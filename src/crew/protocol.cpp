@@ -28,14 +28,15 @@ struct Protocol::Parts : Needs {
   store::Database& db = writer.db();
   Steps steps{tasks, outbox, history};
   Reminders reminders{db, tasks, inbox, timers};
-  TaskLists lists{scope, clock, db, config, runner};
-  Delegations delegations{config, tasks, inbox, outbox, tree};
-  Reports reports{config, tasks, inbox, outbox, tree, timers};
+  TaskLists lists{scope, clock, writer, config, runner, audiences};
+  Delegations delegations{config, tasks, inbox, outbox, tree, audiences};
+  Reports reports{config, tasks, inbox, outbox, tree, audiences, timers};
   Orphans orphans{tasks, inbox, outbox};
   Names names{config, history, intake, outbox};
   Moderator moderator{db, config, history, inbox, outbox, timers, intake, names};
-  ProtocolObserver observer{clock, db,     history,
-                            inbox, outbox, {steps, reminders, lists, delegations, reports, names, moderator, orphans}};
+  ProtocolObserver observer{
+      clock, db,     history,
+      inbox, outbox, {steps, reminders, lists, delegations, reports, names, moderator, orphans, audiences}};
 };
 
 Protocol::Protocol(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {

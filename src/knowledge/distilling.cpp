@@ -52,22 +52,41 @@ queue::Wake distilling_wake(const config::Snapshot& config, const std::string& o
 
 }  // namespace
 
-Distilling::Distilling(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, crew::Tasks& tasks)
-    : config_(config), inbox_(inbox), outbox_(outbox) {
+Distilling::Distilling(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox,
+                       work::Audiences& audiences, crew::Tasks& tasks)
+    : config_(config), inbox_(inbox), outbox_(outbox), audiences_(audiences) {
   tasks.on_closeout(
-      [this](auto& tx, const crew::TaskRecord& /*task*/, const crew::Closeout& closeout) { pass_on(tx, closeout); });
+      [this](auto& tx, const crew::TaskRecord& task, const crew::Closeout& closeout) { pass_on(tx, task, closeout); });
   outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {
     if (row.key.starts_with(copy_prefix)) posted(tx, row);
   });
 }
 
-void Distilling::pass_on(store::Transaction& tx, const crew::Closeout& closeout) {
+void Distilling::pass_on(store::Transaction& tx, const crew::TaskRecord& task, const crew::Closeout& closeout) {
   const auto config = config_.get();
   const config::Agent* officer = agent::agent_with_role(*config, "ko");
   if (officer == nullptr) return;
   const auto channel = agent::channel_of(*config, officer->id, closeout.thread);
   const bool is_there = channel && closeout.posted_to.conversation == channel->conversation;
   const bool posts = channel && !is_there;
+  const bool has_lesson = closeout.signal.value_or(0) >= least_signal && closeout.agent != officer->id;
+  // A session that outlives its tasks may have begun this one elsewhere.
+  const auto for_its_work = [&](const auto& check) {
+    const Result<> passes = check(task.work);
+    return passes ? check(work::current_in(tx.db(), closeout.session)) : passes;
+  };
+  const auto say_kept = [&](const std::string& what, const Error& why) {
+    if (closeout.thread.conversation.empty()) return;
+    outbox_.add(tx, {.key = fmt::format("closeout-kept:{}", closeout.id),
+                     .to = closeout.thread,
+                     .text = fmt::format("{}, because this conversation {}.", what, why.message),
+                     .notice = true});
+  };
+  const chat::Address where = channel.value_or(chat::Address{});
+  if (const auto passes = for_its_work([&](work::Id id) { return audiences_.may_show(tx, id, where); }); !passes) {
+    return say_kept(fmt::format(R"(The closeout "{}" is not copied to {}'s channel)", closeout.title, officer->id),
+                    passes.error());
+  }
   if (posts) {
     // As a notice it wakes nobody whom it mentions, and the officer is not shown it a second time as the thread's root.
     outbox_.add(tx, {.key = copy_key(closeout.id),
@@ -76,8 +95,10 @@ void Distilling::pass_on(store::Transaction& tx, const crew::Closeout& closeout)
                      .agent = closeout.agent,
                      .notice = true});
   }
-  if (closeout.signal.value_or(0) < least_signal || closeout.agent == officer->id) return;
-  const chat::Address where = channel.value_or(chat::Address{});
+  if (!has_lesson) return;
+  if (const auto passes = for_its_work([&](work::Id id) { return audiences_.may_keep(tx, id); }); !passes) {
+    return say_kept(fmt::format(R"(No lesson is drawn from the closeout "{}")", closeout.title), passes.error());
+  }
   tx.run("INSERT INTO crew_distilling VALUES (?, ?, ?, ?, ?, '')",
          {closeout.id, closeout.signal, posts ? DistilStage::posting : DistilStage::ready, where.account,
           where.conversation});

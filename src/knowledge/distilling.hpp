@@ -4,12 +4,14 @@
 
 #include "crewd/crew/tasks.hpp"
 #include "crewd/tools/messaging.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::knowledge {
 
 class Distilling {
  public:
-  Distilling(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, crew::Tasks& tasks);
+  Distilling(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, work::Audiences& audiences,
+             crew::Tasks& tasks);
 
   /// Stops an agent's own copy of a closeout that is already in the officer's channel.
   void posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) const;
@@ -17,13 +19,14 @@ class Distilling {
   void distilled(store::Transaction& tx, const queue::Wake& wake);
 
  private:
-  void pass_on(store::Transaction& tx, const crew::Closeout& closeout);
+  void pass_on(store::Transaction& tx, const crew::TaskRecord& task, const crew::Closeout& closeout);
   void posted(store::Transaction& tx, const queue::OutboxRow& row);
   void wake_for_next(store::Transaction& tx);
 
   const config::Live& config_;
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
+  work::Audiences& audiences_;
 };
 
 }  // namespace crewd::knowledge

@@ -16,7 +16,7 @@ class Recall {
       : scope_(scope), clock_(clock), db_(db), config_(config), index_(index) {}
 
   Task<> add_lessons(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
-    if (!starts_task(turn, wake)) co_return;
+    if (!turn.visitor.empty() || !starts_task(turn, wake)) co_return;
     co_await notice_edits();
     if (db_.integer("SELECT 1 FROM crew_lessons") == 0) co_return;
     auto lessons = lessons_for_task(db_, wake.text, turn.session.agent);
@@ -58,11 +58,11 @@ class Recall {
 struct Knowledge::Parts : Needs {
   LessonIndex index{writer, config};
   Recall recall{scope, clock, writer.db(), config, index};
-  Distilling distilling{config, inbox, outbox, tasks};
+  Distilling distilling{config, inbox, outbox, audiences, tasks};
 };
 
 Knowledge::Knowledge(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
-  needs.tools.add(make_knowledge_tool(needs.writer.db(), parts_->index, needs.boundaries));
+  needs.tools.add(make_knowledge_tool(needs.writer, needs.audiences, parts_->index, needs.boundaries));
   needs.messaging.on_post(
       [this](auto& tx, const auto& turn, tools::Posting& posting) { parts_->distilling.posting(tx, turn, posting); });
 }

@@ -58,8 +58,9 @@ Result<Lesson> lesson_at(const Json& arguments) {
 
 class KnowledgeTool final : public agent::Tool {
  public:
-  KnowledgeTool(store::Database& db, LessonIndex& index, permissions::Boundaries& boundaries)
-      : db_(db), index_(index), boundaries_(boundaries) {}
+  KnowledgeTool(store::Writer& writer, work::Audiences& audiences, LessonIndex& index,
+                permissions::Boundaries& boundaries)
+      : writer_(writer), audiences_(audiences), index_(index), boundaries_(boundaries) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override {
     static const model::ToolSpec spec{
@@ -70,6 +71,7 @@ class KnowledgeTool final : public agent::Tool {
         R"("scope":{"type":"string"},"counterExample":{"type":"string"}},"required":["action"]})"};
     return spec;
   }
+  [[nodiscard]] bool offered(const agent::Turn& turn) const override { return turn.visitor.empty(); }
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
   /// Its file may be a link to another.
   [[nodiscard]] bool changes_files() const override { return true; }
@@ -93,6 +95,17 @@ class KnowledgeTool final : public agent::Tool {
   Task<Result<std::string>> add(const agent::Call& call) {
     auto lesson = lesson_at(call.arguments);
     if (!lesson) co_return std::unexpected(lesson.error());
+    // A closeout was checked before the officer was given it.
+    Result<> passes;
+    if (call.turn.first().kind != queue::WakeKind::knowledge) {
+      co_await writer_.commit([&](auto& tx) { passes = audiences_.may_keep(tx, call.turn.first().work); });
+    }
+    if (!passes) {
+      co_return fail(
+          "Not stored: this conversation {}, and lessons are shown in every channel. Give the lesson in your "
+          "reply, so that a person can pass it on.",
+          passes.error().message);
+    }
     if (lesson->source.empty()) lesson->source = source_of(db_, call.turn);
     const std::string relative = shared_file_for(lesson->kind);
     const auto file = boundaries_.of(call.turn).resolve((call.turn.agent()->workspace / relative).native(),
@@ -103,16 +116,18 @@ class KnowledgeTool final : public agent::Tool {
     co_return fmt::format("{} in {}.", *added ? "Stored" : "It is already", relative);
   }
 
-  store::Database& db_;
+  store::Writer& writer_;
+  store::Database& db_ = writer_.db();
+  work::Audiences& audiences_;
   LessonIndex& index_;
   permissions::Boundaries& boundaries_;
 };
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_knowledge_tool(store::Database& db, LessonIndex& index,
+std::shared_ptr<agent::Tool> make_knowledge_tool(store::Writer& writer, work::Audiences& audiences, LessonIndex& index,
                                                  permissions::Boundaries& boundaries) {
-  return std::make_shared<KnowledgeTool>(db, index, boundaries);
+  return std::make_shared<KnowledgeTool>(writer, audiences, index, boundaries);
 }
 
 std::string lessons_text(std::vector<Lesson> lessons) {

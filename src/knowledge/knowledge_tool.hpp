@@ -2,13 +2,14 @@
 #pragma once
 
 #include "crewd/agent/tool.hpp"
+#include "crewd/work/audience.hpp"
 
 #include "lesson_index.hpp"
 
 namespace crewd::knowledge {
 
-[[nodiscard]] std::shared_ptr<agent::Tool> make_knowledge_tool(store::Database& db, LessonIndex& index,
-                                                               permissions::Boundaries& boundaries);
+[[nodiscard]] std::shared_ptr<agent::Tool> make_knowledge_tool(store::Writer& writer, work::Audiences& audiences,
+                                                               LessonIndex& index, permissions::Boundaries& boundaries);
 
 /// As a model is shown them, each cut to a bounded length.
 [[nodiscard]] std::string lessons_text(std::vector<Lesson> lessons);

@@ -51,13 +51,18 @@ config::WorkspaceAccess workspace_access(const agent::Turn& turn) {
 
 fs::path handbook_folder(const config::Paths& paths) { return paths.state / "shared"; }
 
+fs::path private_files_of(const agent::Turn& turn) {
+  const std::string& conversation = turn.visitor.empty() ? turn.reply_to().conversation : turn.visitor;
+  return agent::conversation_folder(turn.config->paths, conversation) / "workspace";
+}
+
 Boundary Boundaries::of(const agent::Turn& turn) const {
   const config::Paths& paths = turn.config->paths;
   const config::Autonomy& autonomy = autonomy_of(turn);
-  const AgentScratch scratch(paths, turn.session.agent);
+  const AgentScratch scratch(turn);
   const config::WorkspaceAccess access = workspace_access(turn);
-  const bool own_workspace = turn.agent() && access != config::WorkspaceAccess::none;
-  Boundary boundary(own_workspace ? turn.agent()->workspace : scratch.workspace(), paths.home);
+  const bool own_workspace = turn.agent() && turn.visitor.empty() && access != config::WorkspaceAccess::none;
+  Boundary boundary(own_workspace || !turn.visitor.empty() ? turn.workspace() : scratch.workspace(), paths.home);
   // An empty folder must not take the place of a workspace whose disk is not mounted.
   std::error_code absent;
   if (!own_workspace || turn.agent()->named_folder.empty() || fs::exists(turn.agent()->named_folder, absent)) {
@@ -71,6 +76,9 @@ Boundary Boundaries::of(const agent::Turn& turn) const {
   boundary.alias(boundary.workspace() / "shared", handbook);
   boundary.alias(paths.home / ".openclaw" / "shared", handbook);
   boundary.add(scratch.output(), Access::read);
+  if (const fs::path files = private_files_of(turn) / "attachments"; fs::exists(files, absent)) {
+    boundary.add(files, Access::write);
+  }
   if (!autonomy.workspace_only) {
     for (const std::string& folder : granted(db_, turn, folder_allowance)) add_granted(boundary, folder);
   }

@@ -30,8 +30,9 @@ std::vector<std::string> granted(store::Database& db, const agent::Turn& turn, s
   std::ranges::move(work::above_session(db, turn.session.key), std::back_inserter(holders));
   std::vector<std::string> subjects;
   for (const work::Work& one : holders) {
-    auto own = db.texts("SELECT subject FROM grants WHERE session IN ('', ?) AND agent = ? AND kind = ?",
-                        {one.session, one.agent, kind});
+    // A visitor gets only what an owner has granted for their own task.
+    auto own = db.texts("SELECT subject FROM grants WHERE session IN (?, ?) AND agent = ? AND kind = ?",
+                        {turn.visitor.empty() ? "" : one.session, one.session, one.agent, kind});
     std::ranges::move(own, std::back_inserter(subjects));
   }
   return subjects;

@@ -28,7 +28,7 @@ std::string run_review_command(Oversight& oversight, store::Transaction& tx, con
 struct Oversight::Parts final : agent::TurnObserver {
   explicit Parts(const Needs& needs)
       : config(needs.config),
-        reviews(config, needs.inbox, needs.outbox, needs.tasks),
+        reviews(config, needs.inbox, needs.outbox, needs.audiences, needs.tasks),
         updates(config, needs.inbox, needs.tools, needs.timers, needs.audit, needs.runs_commands,
                 [this](store::Transaction& tx, const agent::Turn& turn) { reviews.review_changes(tx, turn); }) {}
 
@@ -47,7 +47,7 @@ struct Oversight::Parts final : agent::TurnObserver {
 Oversight::Oversight(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   needs.tools.add(make_review_tool(needs.db, parts_->reviews, needs.outbox));
   needs.boundaries.extend([&db = needs.db](const agent::Turn& turn, permissions::Boundary& boundary) {
-    if (turn.agent() == nullptr || turn.agent()->role != "ops") return;
+    if (turn.agent() == nullptr || turn.agent()->role != "ops" || !turn.visitor.empty()) return;
     // In a handbook that cannot be listed, a new file would escape review.
     const fs::path handbook = permissions::handbook_folder(turn.config->paths);
     if (!has_unlisted_files(db, handbook)) boundary.add(handbook, permissions::Access::write);
@@ -68,7 +68,7 @@ agent::TurnObserver& Oversight::reviews() { return *parts_; }
 void Oversight::follow(tools::Messaging& messaging) {
   ReviewService& reviews = parts_->reviews;
   messaging.on_post([&reviews](store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
-    if (posting.refusal.empty()) reviews.overhear(tx, turn, posting.outgoing.text);
+    if (posting.refusal.empty() && posting.outgoing.replaces.empty()) reviews.overhear(tx, turn, posting.outgoing.text);
   });
   messaging.on_handoff([&reviews](store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
     if (!reviews.overhear(tx, turn, handoff.wake.text)) return;

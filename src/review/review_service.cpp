@@ -46,8 +46,9 @@ std::string request_to_post(const Review& review) {
 
 }  // namespace
 
-ReviewService::ReviewService(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, crew::Tasks& tasks)
-    : config_(config), inbox_(inbox), outbox_(outbox), tasks_(tasks) {
+ReviewService::ReviewService(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox,
+                             work::Audiences& audiences, crew::Tasks& tasks)
+    : config_(config), inbox_(inbox), outbox_(outbox), audiences_(audiences), tasks_(tasks) {
   tasks.on_review_due([this](auto& tx, const crew::TaskRecord& task, const crew::Closeout& closeout) {
     review_task(tx, task, closeout);
   });
@@ -129,9 +130,13 @@ void ReviewService::open(store::Transaction& tx, Review review, std::vector<Role
   }
   review.reviewer = ops->id;
   write_review(tx, review);
+  const work::Id authors = work::current_in(tx.db(), review.author_session);
+  const chat::Address near =
+      review.thread.conversation.empty() ? work::find(tx.db(), authors).value_or(work::Work{}).thread : review.thread;
+  const auto place = agent::workplace_for(tx, audiences_, *config, ops->id, authors, near);
   outbox_.add(tx, {.key = fmt::format("{}{}", request_prefix, review.id),
-                   .to = agent::workplace_of(*config, ops->id, review.thread),
-                   .text = request_to_post(review),
+                   .to = place.where,
+                   .text = request_to_post(review) + place.note,
                    .notice = true});
 }
 

@@ -5,12 +5,14 @@
 #include "crewd/agent/tool.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/review/reviews.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::review {
 
 class ReviewService {
  public:
-  ReviewService(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, crew::Tasks& tasks);
+  ReviewService(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, work::Audiences& audiences,
+                crew::Tasks& tasks);
 
   /// Opens one review for the session's changes that have none.
   void review_changes(store::Transaction& tx, const agent::Turn& turn);
@@ -37,6 +39,7 @@ class ReviewService {
   const config::Live& config_;
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
+  work::Audiences& audiences_;
   crew::Tasks& tasks_;
 };
 

@@ -13,7 +13,7 @@ constexpr std::string_view subagent_mark = ":subagent:";
 constexpr std::size_t longest_session_name = 500;
 
 std::string_view word_for(SessionKey::Use use) {
-  constexpr std::array words{"board", "closeout", "cron", "hook", "http", "review"};
+  constexpr std::array words{"aside", "board", "closeout", "cron", "hook", "http", "review"};
   return words.at(static_cast<std::size_t>(use));
 }
 

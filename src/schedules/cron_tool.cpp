@@ -8,6 +8,7 @@
 #include "crewd/crew/arguments.hpp"
 
 #include "job_json.hpp"
+#include "job_records.hpp"
 
 namespace crewd::schedules {
 namespace {
@@ -47,7 +48,7 @@ Json job_argument(const Json& arguments) {
 
 class CronTool final : public agent::Tool {
  public:
-  explicit CronTool(Scheduler& scheduler) : scheduler_(scheduler) {}
+  CronTool(Scheduler& scheduler, work::Audiences& audiences) : scheduler_(scheduler), audiences_(audiences) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override {
     static const model::ToolSpec spec{
@@ -72,13 +73,33 @@ class CronTool final : public agent::Tool {
   }
 
  private:
+  /// A job's words are from where it was asked for. One that was made outside the chat is as private as its posts.
+  Result<> may_see(store::Transaction& tx, const JobAuthor& reader, const CronJob& job) {
+    const work::Id own = work_of(tx, job);
+    return work::requests_behind(tx.db(), own).empty() ? audiences_.may_read(tx, reader.work, job.to)
+                                                       : audiences_.may_read(tx, reader.work, own);
+  }
+
+  std::string list(store::Transaction& tx, const JobAuthor& reader) {
+    auto jobs = list_jobs(tx.db(), reader.agent);
+    const auto withheld = std::erase_if(jobs, [&](const CronJob& job) { return !may_see(tx, reader, job); });
+    if (withheld == 0) return as_json_lines(jobs, "No jobs.");
+    return as_json_lines(jobs, "") + fmt::format("{} in private conversations are left out.", withheld);
+  }
+
   Result<std::string> act(store::Transaction& tx, const agent::Turn& turn, const Json& arguments) {
     const JobAuthor author{turn.session.agent, turn.session.key, turn.reply_to(), turn.first().work,
                            agent::zone_of(tx.db(), turn)};
     const std::string action = lower(text_at(arguments, "action"));
     const std::string& id = text_at(arguments, text_at(arguments, "jobId").empty() ? "id" : "jobId");
-    if (action == "list" || action == "status") return as_json_lines(list_jobs(tx.db(), author.agent), "No jobs.");
+    if (action == "list" || action == "status") return list(tx, author);
     if (action == "add") return as_json_text(scheduler_.add(tx, author, job_argument(arguments)));
+    if (const auto job = job_for(tx.db(), author, id)) {
+      if (const auto passes = may_see(tx, author, *job); !passes) {
+        return fail("That job's conversation {}. Say so: it can be managed there, or with `crewd cron`.",
+                    passes.error().message);
+      }
+    }
     if (action == "update") return as_json_text(scheduler_.update(tx, author, id, job_argument(arguments)));
     if (action == "run") return as_json_text(scheduler_.run_now(tx, author, id, turn.next_hop()));
     if (action == "remove") {
@@ -92,10 +113,13 @@ class CronTool final : public agent::Tool {
   }
 
   Scheduler& scheduler_;
+  work::Audiences& audiences_;
 };
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_cron_tool(Scheduler& scheduler) { return std::make_shared<CronTool>(scheduler); }
+std::shared_ptr<agent::Tool> make_cron_tool(Scheduler& scheduler, work::Audiences& audiences) {
+  return std::make_shared<CronTool>(scheduler, audiences);
+}
 
 }  // namespace crewd::schedules

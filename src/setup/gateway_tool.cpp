@@ -99,7 +99,7 @@ class GatewayTool final : public agent::Tool {
   }
 
   [[nodiscard]] bool offered(const agent::Turn& turn) const override {
-    return turn.agent() != nullptr && turn.agent()->role == "ops";
+    return turn.agent() != nullptr && turn.agent()->role == "ops" && turn.visitor.empty();
   }
 
   [[nodiscard]] bool repeatable(const Json& arguments) const override {

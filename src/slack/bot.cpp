@@ -44,6 +44,12 @@ void Bot::acknowledge(const chat::Address& where, const std::string& message, co
 
 Task<std::optional<chat::Person>> Bot::person(std::string id) { return directory_->person(std::move(id)); }
 
+Task<Result<chat::Audience, chat::Fault>> Bot::audience(std::string conversation) {
+  return directory_->readers().of(std::move(conversation));
+}
+
+bool Bot::is_private(const std::string& channel) const { return directory_->readers().is_private(channel); }
+
 Task<History::Messages> Bot::thread(chat::Conversation conversation, std::string root, int limit) {
   return history_.thread(std::move(conversation), std::move(root), limit);
 }

@@ -31,6 +31,8 @@ class Bot final : public platform::Connection {
   [[nodiscard]] std::unique_ptr<chat::Activity> begin(chat::Work work) override;
   void acknowledge(const chat::Address& where, const std::string& message, const std::string& emoji) override;
   Task<std::optional<chat::Person>> person(std::string id) override;
+  Task<Result<chat::Audience, chat::Fault>> audience(std::string conversation) override;
+  [[nodiscard]] bool is_private(const std::string& channel) const override;
   Task<History::Messages> thread(chat::Conversation conversation, std::string root, int limit) override;
   Task<History::Messages> recent(chat::Conversation conversation, int limit) override;
   Task<Result<std::vector<chat::Conversation>, chat::Fault>> conversations() override;

@@ -115,6 +115,7 @@ Task<Result<chat::Message, chat::Fault>> Directory::complete(Heard heard) {
     done = co_await name_sender(heard.message.sender, admits_by_username(*settings, api_->snapshot()->commands));
   }
   if (!done) co_return std::unexpected(std::move(done.error()));
+  readers_.heard(heard);
   if (!heard.groups.empty() && api_->allows("usergroups:read")) co_await expand_groups(heard);
   co_return std::move(heard.message);
 }
@@ -194,6 +195,7 @@ Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::membership
       if (!seen.insert(text_at(channel, "id")).second) continue;
       const chat::Conversation& conversation = all.emplace_back(read_conversation(channel));
       conversations_.settle(conversation.id, conversation);
+      readers_.set_private(conversation.id, flag_at(channel, "is_private"));
     }
     return true;
   };

@@ -10,6 +10,7 @@
 #include "api.hpp"
 #include "cache.hpp"
 #include "events.hpp"
+#include "readers.hpp"
 
 namespace crewd::slack {
 
@@ -26,6 +27,7 @@ class Directory : public std::enable_shared_from_this<Directory> {
   Task<Result<std::vector<chat::Conversation>, chat::Fault>> memberships();
   /// Logs which of the configured channels the bot is in, unless that was done for all of them already.
   void resolve_channels();
+  [[nodiscard]] Readers& readers() { return readers_; }
 
  private:
   struct User {
@@ -54,6 +56,7 @@ class Directory : public std::enable_shared_from_this<Directory> {
   Scope& scope_;
   std::shared_ptr<Api> api_;
   const chat::Channels& ours_;
+  Readers readers_{*api_};
   Cache<chat::Conversation> conversations_;
   Cache<chat::Kind> kinds_;  ///< As events have told them, for the events that do not.
   Cache<User> users_;

@@ -86,6 +86,7 @@ void place(Heard& heard, const std::string& channel, std::string_view type) {
   heard.message.conversation.id = channel;
   heard.kind_known = direct || !type.empty();
   if (direct) heard.message.conversation.kind = chat::Kind::direct;
+  heard.in_private_channel = type == "group";
   if (type == "mpim") heard.message.conversation.kind = chat::Kind::group;
 }
 
@@ -162,6 +163,22 @@ Content read_stop(const Json& payload, Time now) {
                     text_at(payload, "event_id"), now);
 }
 
+/// An app that has not subscribed to these events still hears most of them, as a message's subtype.
+bool moves_people(const Json& event) {
+  constexpr std::string_view kinds[] = {"member_joined_channel",
+                                        "member_left_channel",
+                                        "team_join",
+                                        "channel_shared",
+                                        "channel_join",
+                                        "channel_leave",
+                                        "group_join",
+                                        "group_leave",
+                                        "channel_convert_to_private",
+                                        "channel_convert_to_public"};
+  const std::string& type = text_at(event, "type");
+  return std::ranges::count(kinds, type == "message" ? text_at(event, "subtype") : type) > 0;
+}
+
 Content read_event(const Json& payload, Time now) {
   if (text_at(payload, "type") == "app_rate_limited") {
     const Time minute{std::chrono::seconds(static_cast<std::uint32_t>(integer_at(payload, "minute_rate_limited")))};
@@ -174,6 +191,7 @@ Content read_event(const Json& payload, Time now) {
   if (text_at(event, "type") == "app_home_opened" && text_at(event, "tab") == "home") {
     return HomeOpened{text_at(event, "user")};
   }
+  if (moves_people(event)) return PeopleMoved{either(text_at(event, "user"), text_at(member(event, "user"), "id"))};
   if (text_at(event, "type") == "agent_session_stopped") return read_stop(payload, now);
   auto heard = message_in(event, now);
   if (!heard || text_at(event, "channel").empty()) return Ignored{};

@@ -19,6 +19,7 @@ struct Heard {
   enum class Event { sent, edited, deleted, pressed };
   chat::Message message;
   bool kind_known = false;
+  bool in_private_channel = false;
   std::vector<std::string> groups;  ///< The user groups that it mentions.
   Event event = Event::sent;
   std::vector<std::string> mentioned_before;  ///< For an edit.
@@ -38,11 +39,15 @@ struct TokensRevoked {};
 struct HomeOpened {
   std::string user;
 };
+/// Who can read a channel has changed, or who is in the workspace.
+struct PeopleMoved {
+  std::string user;  ///< May be empty.
+};
 struct Ignored {};
 
 struct Frame {
   std::string envelope_id;  ///< Empty when no acknowledgement is due.
-  std::variant<Ignored, Hello, Disconnect, EventsDropped, TokensRevoked, HomeOpened, Heard> content;
+  std::variant<Ignored, Hello, Disconnect, EventsDropped, TokensRevoked, HomeOpened, PeopleMoved, Heard> content;
 };
 
 [[nodiscard]] Frame read_frame(std::string_view text, Time now);

@@ -22,7 +22,7 @@ constexpr auto scope_uses = std::to_array<ScopeUse>({
     {"users:read", "people's names and finding the owners", true},
     {"app_mentions:read", "mention events"},
     {"groups:history", "hearing private channels"},
-    {"groups:read", "catching up in private channels"},
+    {"groups:read", "catching up in private channels, and knowing who is in them"},
     {"im:history", "hearing DMs"},
     {"im:read", "catching up in DMs"},
     {"im:write", "opening DMs"},

@@ -203,6 +203,9 @@ Task<> SocketMode::handle(const std::shared_ptr<Link>& link, Frame frame) {
     identifying_ = scope_.spawn("slack identity", identify(shared_from_this()));
   } else if (const auto* opened = std::get_if<HomeOpened>(&frame.content)) {
     if (ours_.home_opened) ours_.home_opened(api_->account(), opened->user);
+  } else if (const auto* moved = std::get_if<PeopleMoved>(&frame.content)) {
+    directory_->readers().moved(moved->user);
+    if (ours_.audiences_changed) ours_.audiences_changed();
   } else if (auto* heard = std::get_if<Heard>(&frame.content)) {
     const Time sent_at = heard->message.sent_at;
     Heard told{.event = heard->event, .mentioned_before = std::move(heard->mentioned_before)};
@@ -251,6 +254,8 @@ void SocketMode::greet(const std::shared_ptr<Link>& link, const Hello& hello) {
   }
   if (was_listening) return;
   log::info("[slack] [{}] socket mode connected", api_->account());
+  // People may have come or gone unheard.
+  if (ours_.audiences_changed) ours_.audiences_changed();
   listener_.connected(api_->account());
 }
 

@@ -9,7 +9,7 @@ namespace crewd::work {
 
 BOOST_DESCRIBE_STRUCT(Work, (),
                       (id, parent, kind, state, key, title, agent, session, thread, quiet, owns_session, by_person,
-                       sender, sender_name, conversation_name, conversation_kind, data, started_at, ended_at))
+                       by_owner, sender, sender_name, conversation_name, conversation_kind, data, started_at, ended_at))
 
 namespace {
 
@@ -48,7 +48,8 @@ Result<> check_not_cancelled(store::Database& db, const Work& work) {
 }  // namespace
 
 store::Schema schema() {
-  return {"work", {R"(
+  return {"work",
+          {R"(
     CREATE TABLE work (
       id INTEGER PRIMARY KEY, parent INTEGER NOT NULL DEFAULT 0, kind INTEGER NOT NULL, state INTEGER NOT NULL,
       key TEXT NOT NULL, title TEXT, agent TEXT, session TEXT NOT NULL, account TEXT, conversation TEXT, thread TEXT,
@@ -62,7 +63,8 @@ store::Schema schema() {
     CREATE INDEX work_under_way ON work (kind, state) WHERE kind >= 3 AND state < 4;
     CREATE TABLE work_shares (work INTEGER, request INTEGER, PRIMARY KEY (work, request)) WITHOUT ROWID;
     CREATE INDEX work_shares_request ON work_shares (request);
-  )"}};
+  )",
+           "ALTER TABLE work ADD COLUMN by_owner INTEGER;"}};
 }
 
 Result<Work> start(store::Transaction& tx, Work work) {
@@ -90,6 +92,7 @@ Work begun_by(const queue::Wake& wake) {
           .thread = wake.reply_to,
           .quiet = wake.quiet,
           .by_person = wake.origin == queue::Origin::person,
+          .by_owner = wake.from_owner,
           .sender = wake.sender,
           .sender_name = wake.sender_name,
           .conversation_name = wake.conversation_name,
@@ -164,6 +167,11 @@ Id current_in(store::Database& db, std::string_view session) {
 std::vector<Work> begun_in(store::Database& db, std::string_view session, Id from) {
   return db.all<Work>("SELECT * FROM work WHERE session = ? AND session != '' AND id >= ? AND state != 5 ORDER BY id",
                       {session, from});
+}
+
+std::vector<Work> latest_by_conversation(store::Database& db, std::string_view session) {
+  return db.all<Work>(
+      "SELECT * FROM work WHERE id IN (SELECT max(id) FROM work WHERE session = ? GROUP BY conversation)", {session});
 }
 
 std::vector<Work> handed_to(store::Database& db, std::string_view session) {

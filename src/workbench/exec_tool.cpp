@@ -118,7 +118,7 @@ std::shared_ptr<CommandJob> new_job(const agent::Turn& turn, const ShellCommand&
   job->takes_input = (arguments.background || arguments.terminal) &&
                      (mode == config::ExecMode::full || (mode == config::ExecMode::sandbox && !command.apart()));
   job->timeout = arguments.timeout;
-  job->output_folder = permissions::AgentScratch(turn.config->paths, job->agent).output();
+  job->output_folder = permissions::AgentScratch(turn).output();
   // A sub-agent has reported by the time its turn ends, and must not report twice.
   job->wakes = autonomy_of(turn).notify_on_exit && !turn.session.is_subagent();
   return job;

@@ -108,8 +108,7 @@ Task<std::string> Shell::sandbox_trouble(const CommandScope& scope) {
 
 Task<Result<>> Shell::prepare_scratch(const CommandScope& scope) {
   const config::Snapshot& config = *scope.call.turn.config;
-  const std::string& agent = scope.call.turn.session.agent;
-  const permissions::AgentScratch scratch(config.paths, agent);
+  const permissions::AgentScratch scratch(scope.call.turn);
   while (preparing_) co_await prepared_one_.wait();
   preparing_ = true;
   const Finally done([this] {
@@ -126,7 +125,7 @@ Task<Result<>> Shell::prepare_scratch(const CommandScope& scope) {
   const std::string added = config::variable(config.environment, "SSL_CERT_FILE") +
                             config::variable(config.environment, "NODE_EXTRA_CA_CERTS") +
                             join(egress_.registries().authorities, "");
-  const auto known = prepared_.find(agent);
+  const auto known = prepared_.find(scratch.root);
   const bool first = known == prepared_.end();
   const bool with_certificates =
       !added.empty() || !scope.access.secrets.empty() || (!first && known->second.certificates);
@@ -135,7 +134,8 @@ Task<Result<>> Shell::prepare_scratch(const CommandScope& scope) {
     sources += content;
   const Prepared wanted{std::hash<std::string>()(sources), with_certificates};
   std::error_code ignored;
-  if (!first && known->second.settings == wanted.settings && fs::exists(scratch.settings(), ignored))
+  if (!first && known->second.settings == wanted.settings && fs::exists(scratch.settings(), ignored) &&
+      fs::exists(scratch.output(), ignored))
     co_return Result<>();
 
   const auto certificates = with_certificates ? co_await egress_.relay().certificates(egress_.registries().authorities)
@@ -148,7 +148,7 @@ Task<Result<>> Shell::prepare_scratch(const CommandScope& scope) {
     if (first) fs::remove_all(scratch.temporary(), ignored);
     made = write_settings(scratch, files);
   });
-  if (made) prepared_[agent] = wanted;
+  if (made) prepared_[scratch.root] = wanted;
   co_return made;
 }
 
@@ -156,10 +156,10 @@ Task<Result<std::shared_ptr<Bench>>> Shell::open_sandbox(const CommandScope& sco
                                                          Environment& environment) {
   const agent::Turn& turn = scope.call.turn;
   if (const Result<> prepared = co_await prepare_scratch(scope); !prepared) co_return std::unexpected(prepared.error());
-  const permissions::AgentScratch scratch(turn.config->paths, turn.session.agent);
+  const permissions::AgentScratch scratch(turn);
   const Result<SandboxLayout> layout = layout_for(scope.boundary, scratch, true);
   if (!layout) co_return std::unexpected(layout.error());
-  environment = sandbox_environment(*turn.config, scratch, *layout, prepared_[turn.session.agent].certificates);
+  environment = sandbox_environment(*turn.config, scratch, *layout, prepared_[scratch.root].certificates);
   environment.insert(egress_.registries().variables.begin(), egress_.registries().variables.end());
 
   const auto plan = [&]() -> Result<Bench::Plan> {

@@ -73,7 +73,7 @@ class Shell {
     std::size_t settings = 0;
     bool certificates = false;
   };
-  std::map<std::string, Prepared> prepared_;
+  std::map<fs::path, Prepared> prepared_;
   bool preparing_ = false;
   Signal prepared_one_;
 };

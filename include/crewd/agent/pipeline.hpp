@@ -7,6 +7,7 @@
 
 #include "crewd/agent/runner.hpp"
 #include "crewd/intake/intake.hpp"
+#include "crewd/intake/records.hpp"
 #include "crewd/queue/courier.hpp"
 #include "crewd/queue/timers.hpp"
 
@@ -38,6 +39,7 @@ class Pipeline {
   queue::Inbox inbox{*db, config, history};
   queue::Outbox outbox{*db};
   work::Tree tree{config, inbox};
+  work::Audiences audiences{scope, clock, config, channels, history, intake::known_conversations};
   queue::Courier courier{scope, clock, writer, config, channels, history, outbox};
   queue::Timers timers{clock, writer};
   intake::Commands commands;

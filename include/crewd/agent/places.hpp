@@ -1,4 +1,4 @@
-// Where an agent works. Pure functions of the config.
+// Where an agent works.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "crewd/queue/inbox.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::agent {
 
@@ -29,6 +30,16 @@ namespace crewd::agent {
 /// channel that the work comes from, or else at its desk in the local chat.
 [[nodiscard]] chat::Address workplace_of(const config::Snapshot& config, std::string_view agent,
                                          const chat::Address& near);
+
+struct Workplace {
+  chat::Address where;
+  std::string note;  ///< To add to the thread's first post; empty in the usual place.
+};
+
+/// The same for taking up `work`. Where that channel is too wide for it, the agent works in the conversation `near`.
+[[nodiscard]] Workplace workplace_for(store::Transaction& tx, work::Audiences& audiences,
+                                      const config::Snapshot& config, std::string_view agent, work::Id work,
+                                      const chat::Address& near);
 
 /// The start of a wake for the agent in a channel's thread: the session that a person's reply there would reach.
 [[nodiscard]] queue::Wake wake_in(const config::Snapshot& config, std::string_view agent, const chat::Address& thread);

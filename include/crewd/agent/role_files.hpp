@@ -25,7 +25,7 @@ using LinkCheck = std::function<Result<>(const fs::path& link, const fs::path& t
                                                                      std::size_t limit, const LinkCheck& check);
 
 /// A sub-agent gets only AGENTS.md and TOOLS.md.
-enum class RoleScope { subagent, without_memory, whole };
+enum class RoleScope { visitor, subagent, without_memory, whole };
 
 struct RoleFiles {
   struct Warning {

@@ -15,6 +15,7 @@
 #include "crewd/chat/channel.hpp"
 #include "crewd/intake/commands.hpp"
 #include "crewd/model/client.hpp"
+#include "crewd/work/audience.hpp"
 #include "crewd/work/tree.hpp"
 
 namespace crewd::agent {
@@ -30,6 +31,7 @@ struct TurnServices {
   queue::Inbox& inbox;
   queue::Outbox& outbox;
   work::Tree& tree;
+  work::Audiences& audiences;
   model::Client& models;
   const Toolbox& tools;
   std::vector<TurnObserver*> observers;

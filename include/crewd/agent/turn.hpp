@@ -1,6 +1,7 @@
 // A turn as other modules see it, and the one observer through which they take part in it.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -18,6 +19,8 @@ struct Turn {
   Session session;
   /// What it answers, oldest first. Never empty; it grows when messages steer the turn.
   std::vector<queue::Item> wakes;
+  /// The DM of the visitor on whose behalf it runs (work::visitor_behind); usually empty.
+  std::string visitor;
 
   /// Null when the agent has been removed from the config. The turn then only ends: no tool runs.
   [[nodiscard]] const config::Agent* agent() const { return config->find_agent(session.agent); }
@@ -28,7 +31,12 @@ struct Turn {
   /// The hop count for the wakes that this turn causes.
   [[nodiscard]] int next_hop() const;
   [[nodiscard]] bool attended() const;
+  /// Its agent's, or for a visitor, their conversation's own.
+  [[nodiscard]] std::filesystem::path workspace() const;
 };
+
+/// For the files that only work in this conversation may reach.
+[[nodiscard]] std::filesystem::path conversation_folder(const config::Paths& paths, std::string conversation);
 
 struct ModelStep {
   std::span<const Spent> spent;

@@ -9,6 +9,7 @@
 #include "crewd/crew/tasks.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::board {
 
@@ -20,6 +21,7 @@ class Board {
     queue::Inbox& inbox;
     queue::Outbox& outbox;
     work::Tree& tree;
+    work::Audiences& audiences;
     queue::Timers& timers;
     agent::Toolbox& tools;
     crew::Tasks& crew_tasks;
@@ -40,6 +42,7 @@ class Board {
 
   /// Checks the actor's role and the arguments, and makes the whole change or none of it.
   Result<Json> perform(store::Transaction& tx, const Actor& actor, std::string_view action, const Json& arguments);
+  [[nodiscard]] work::Audiences& audiences();
   /// After each commit that has changed the board.
   [[nodiscard]] Signal& changed();
 

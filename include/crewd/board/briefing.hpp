@@ -1,6 +1,8 @@
 // The board in words, for models and for people. Each text has a bounded size.
 #pragma once
 
+#include <functional>
+
 #include "crewd/board/entities.hpp"
 #include "crewd/store/database.hpp"
 
@@ -10,8 +12,11 @@ namespace crewd::board {
 [[nodiscard]] std::string task_text(store::Database& db, const config::Board& settings, const MainTask& task);
 /// The sub-task, with its inputs' folders and deliveries, its reviews and its latest logs.
 [[nodiscard]] std::string sub_task_text(store::Database& db, const config::Board& settings, const SubTask& sub);
+/// Whether the reader may see a task with this thread, as work::Audiences answers. Unset, they see all.
+using ThreadCheck = std::function<Result<>(const chat::Address&)>;
 /// Either of those, by an id or its start; for an empty id, the latest tasks and the team.
-[[nodiscard]] Result<std::string> show(store::Database& db, const config::Board& settings, std::string_view id);
+[[nodiscard]] Result<std::string> show(store::Database& db, const config::Board& settings, std::string_view id,
+                                       const ThreadCheck& may_see = {});
 
 /// All that a member needs for one piece of work: the rules, its rank and reflections, and the work. Ids may be empty.
 [[nodiscard]] std::string briefing(store::Database& db, const config::Board& settings, const Member& member,

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "crewd/base/result.hpp"
+#include "crewd/chat/audience.hpp"
 #include "crewd/chat/message.hpp"
 
 namespace crewd::chat {
@@ -119,6 +120,12 @@ class Channel {
   virtual Task<Result<std::vector<Message>, Fault>> thread(Conversation conversation, std::string root, int limit) = 0;
   /// The latest `limit` top-level messages, oldest first.
   virtual Task<Result<std::vector<Message>, Fault>> recent(Conversation conversation, int limit) = 0;
+  /// Who can read it now. A person's id stands for their DM. work::Audiences remembers the answer.
+  virtual Task<Result<Audience, Fault>> audience(std::string /*conversation*/) {
+    co_return std::unexpected(Fault{.kind = Fault::Kind::permanent, .message = "the platform does not tell"});
+  }
+  /// Whether the platform has called this channel private. It asks nothing.
+  [[nodiscard]] virtual bool is_private(const std::string& /*conversation*/) const { return false; }
   /// Where the bot is a member.
   virtual Task<Result<std::vector<Conversation>, Fault>> conversations() = 0;
   /// Everything said or edited since then, oldest first, with the replies in older threads that the search reaches.
@@ -165,6 +172,8 @@ class Channels {
   std::map<std::string, std::shared_ptr<Channel>, std::less<>> all;
   /// A person is looking at their page. May be unset.
   std::function<void(const std::string& account, const std::string& user)> home_opened;
+  /// Someone has joined or left something. May be unset.
+  std::function<void()> audiences_changed;
 };
 
 }  // namespace crewd::chat

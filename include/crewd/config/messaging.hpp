@@ -36,6 +36,7 @@ struct Messaging {
   Visibility visibility = Visibility::usual;
   bool agent_to_agent = true;
   std::vector<std::string> allowed_agents;  ///< Empty is everyone; an entry may end in "*".
+  std::vector<std::string> trusted_people;  ///< In a DM, they are no visitors.
   VisibleReplies direct_replies = VisibleReplies::automatic;
   VisibleReplies group_replies = VisibleReplies::automatic;
   int ping_pong_turns = 5;

@@ -10,6 +10,7 @@
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
 #include "crewd/tools/messaging.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::crew {
 
@@ -24,6 +25,7 @@ class Protocol {
     queue::Inbox& inbox;
     queue::Outbox& outbox;
     work::Tree& tree;
+    work::Audiences& audiences;
     queue::Timers& timers;
     intake::Intake& intake;
     agent::Runner& runner;

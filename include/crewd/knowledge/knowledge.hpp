@@ -7,6 +7,7 @@
 #include "crewd/crew/tasks.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/tools/messaging.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::knowledge {
 
@@ -19,6 +20,7 @@ class Knowledge final : public agent::TurnObserver {
     store::Writer& writer;
     queue::Inbox& inbox;
     queue::Outbox& outbox;
+    work::Audiences& audiences;
     agent::Toolbox& tools;
     permissions::Boundaries& boundaries;
     tools::Messaging& messaging;

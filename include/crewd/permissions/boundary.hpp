@@ -98,6 +98,9 @@ class Boundary {
 /// `<state>/shared`. Every agent can read it, also as `~/.openclaw/shared` and as `shared` in its workspace.
 [[nodiscard]] fs::path handbook_folder(const config::Paths& paths);
 
+/// Stands in for the workspace as the place of attachments that are too private for it.
+[[nodiscard]] fs::path private_files_of(const agent::Turn& turn);
+
 /// Use from the event loop only.
 class Boundaries {
  public:

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "crewd/agent/turn.hpp"
 #include "crewd/base/files.hpp"
 #include "crewd/config/paths.hpp"
 
@@ -10,9 +11,15 @@ namespace crewd::permissions {
 
 struct AgentScratch {
   AgentScratch(const config::Paths& paths, std::string_view agent) : root(paths.own() / "scratch" / agent) {}
+  /// A visitor's are their conversation's own.
+  explicit AgentScratch(const agent::Turn& turn) : AgentScratch(turn.config->paths, turn.session.agent) {
+    if (!turn.visitor.empty())
+      root = agent::conversation_folder(turn.config->paths, turn.visitor) / "scratch" / turn.session.agent;
+    conversation = agent::conversation_folder(turn.config->paths, turn.reply_to().conversation).filename();
+  }
 
-  /// Output that was too long to show. The agent can read it.
-  [[nodiscard]] fs::path output() const { return root / "output"; }
+  /// Output that was too long to show. The agent can read it, in the same conversation.
+  [[nodiscard]] fs::path output() const { return root / "output" / (conversation.empty() ? "none" : conversation); }
   /// The sandbox's /tmp and ~/.cache.
   [[nodiscard]] fs::path temporary() const { return root / "tmp"; }
   [[nodiscard]] fs::path cache() const { return root / "cache"; }
@@ -22,6 +29,7 @@ struct AgentScratch {
   [[nodiscard]] fs::path settings() const { return root / "settings"; }
 
   fs::path root;
+  fs::path conversation;
 };
 
 }  // namespace crewd::permissions

@@ -11,6 +11,7 @@
 #include "crewd/queue/timers.hpp"
 #include "crewd/review/reviews.hpp"
 #include "crewd/tools/messaging.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::review {
 
@@ -24,6 +25,7 @@ class Oversight {
     store::Database& db;
     queue::Inbox& inbox;
     queue::Outbox& outbox;
+    work::Audiences& audiences;
     queue::Timers& timers;
     intake::Commands& commands;
     agent::Toolbox& tools;

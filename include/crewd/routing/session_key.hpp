@@ -19,7 +19,8 @@ namespace crewd::routing {
 class SessionKey {
  public:
   /// What a session is for that serves one piece of work and no conversation.
-  enum class Use { board, closeout, cron, hook, http, review };
+  /// `aside` stands in for the main session, for a conversation that may not share it.
+  enum class Use { aside, board, closeout, cron, hook, http, review };
 
   /// Any text will do; one that is no key has no agent.
   explicit SessionKey(std::string stored) : text_(std::move(stored)) {}

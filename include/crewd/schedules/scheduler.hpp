@@ -8,6 +8,7 @@
 #include "crewd/agent/tool.hpp"
 #include "crewd/queue/timers.hpp"
 #include "crewd/schedules/jobs.hpp"
+#include "crewd/work/audience.hpp"
 #include "crewd/work/work.hpp"
 
 namespace crewd::schedules {
@@ -80,6 +81,6 @@ class Scheduler final : public agent::TurnObserver {
 [[nodiscard]] Json write_json(const JobRun& run);
 
 /// The `cron` tool.
-[[nodiscard]] std::shared_ptr<agent::Tool> make_cron_tool(Scheduler& scheduler);
+[[nodiscard]] std::shared_ptr<agent::Tool> make_cron_tool(Scheduler& scheduler, work::Audiences& audiences);
 
 }  // namespace crewd::schedules

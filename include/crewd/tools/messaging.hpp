@@ -11,6 +11,7 @@
 #include "crewd/agent/runner.hpp"
 #include "crewd/permissions/approvals.hpp"
 #include "crewd/permissions/boundary.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::tools {
 
@@ -55,6 +56,7 @@ class Messaging final : public agent::TurnObserver {
     queue::Inbox& inbox;
     queue::Outbox& outbox;
     work::Tree& tree;
+    work::Audiences& audiences;
     agent::Runner& runner;
     agent::Toolbox& tools;
     permissions::Boundaries& boundaries;

@@ -53,6 +53,7 @@ struct Work {
 
   // Who made a request, and where.
   bool by_person = false;
+  bool by_owner = false;
   std::string sender;
   std::string sender_name;
   std::string conversation_name;
@@ -92,6 +93,8 @@ bool prune(store::Transaction& tx, Time before);
 [[nodiscard]] Id current_in(store::Database& db, std::string_view session);
 /// From this id on, oldest first, leaving out what is cancelled.
 [[nodiscard]] std::vector<Work> begun_in(store::Database& db, std::string_view session, Id from = 0);
+/// The latest that the session has done in each conversation.
+[[nodiscard]] std::vector<Work> latest_by_conversation(store::Database& db, std::string_view session);
 /// What has been sent, spawned or delegated to the session, oldest first.
 [[nodiscard]] std::vector<Work> handed_to(store::Database& db, std::string_view session);
 /// Those that cancelling the parent would reach.

@@ -63,7 +63,7 @@ Result<Json> create_task(const Request& request) {
   }
   // A duty is cancelled when its own task moves on, which must not end the new one.
   const work::Id parent = is_duty_session(request.actor.session) ? 0 : request.actor.work;
-  if (auto made = request.flow.create(request.tx, task, request.actor.near, parent); !made)
+  if (auto made = request.flow.create(request.tx, task, request.actor.near, request.actor.work, parent); !made)
     return std::unexpected(made.error());
   return Json(task);
 }

@@ -105,18 +105,25 @@ std::string sub_task_text(store::Database& db, const config::Board& settings, co
   return text;
 }
 
-Result<std::string> show(store::Database& db, const config::Board& settings, std::string_view id) {
+Result<std::string> show(store::Database& db, const config::Board& settings, std::string_view id,
+                         const ThreadCheck& may_see) {
+  const auto check = [&](const MainTask& task) { return may_see ? may_see(task.thread) : Result<>(); };
   if (id.empty()) {
-    const auto tasks = list_tasks(db, std::nullopt, {.limit = 20}).items;
+    auto tasks = list_tasks(db, std::nullopt, {.limit = 20}).items;
     std::string text = tasks.empty() ? "The board has no tasks.\n" : "";
+    const auto withheld = std::erase_if(tasks, [&](const MainTask& task) { return !check(task); });
     add_list(text, "The latest tasks", tasks, task_heading);
+    if (withheld > 0) text += fmt::format("\nNot listed, as they are in private conversations: {}.\n", withheld);
     add_team(text, db);
     return std::string(trim(text)) + "\n";
   }
-  if (const auto task = task_called(db, id)) return task_text(db, settings, *task);
+  const auto task = task_called(db, id);
   const auto sub = sub_task_called(db, id);
-  if (!sub) return std::unexpected(sub.error());
-  return sub_task_text(db, settings, *sub);
+  if (!task && !sub) return std::unexpected(sub.error());
+  if (const auto passes = check(task ? *task : find_task(db, sub->task).value()); !passes) {
+    return fail("That task's conversation {}. It can be shown there, or with `crewd board`.", passes.error().message);
+  }
+  return task ? task_text(db, settings, *task) : sub_task_text(db, settings, *sub);
 }
 
 std::string briefing(store::Database& db, const config::Board& settings, const Member& member, std::string_view task_id,

@@ -117,8 +117,9 @@ class BoardTool final : public agent::Tool {
     }
     if (action == "show") {
       const std::string& sub = text_at(call.arguments, "sub_task_id");
-      return agent::ToolResult::of(
-          show(tx.db(), *turn.config->board, sub.empty() ? text_at(call.arguments, "task_id") : sub));
+      return agent::ToolResult::of(show(
+          tx.db(), *turn.config->board, sub.empty() ? text_at(call.arguments, "task_id") : sub,
+          [&](const chat::Address& thread) { return board_.audiences().may_read(tx, turn.first().work, thread); }));
     }
     const auto duty = duty_in(tx.db(), turn.session.key);
     const Actor actor{find_member(tx.db(), turn.session.agent), turn.session.key, turn.next_hop(), turn.reply_to(),
@@ -144,7 +145,7 @@ std::shared_ptr<agent::Tool> make_board_tool(Board& board, Role role) {
 const config::BoardSeat* seat_in(const agent::Turn& turn) {
   const auto& members = turn.config->board->members;
   const auto found = members.find(turn.session.agent);
-  return found == members.end() || turn.session.is_subagent() ? nullptr : &found->second;
+  return found == members.end() || turn.session.is_subagent() || !turn.visitor.empty() ? nullptr : &found->second;
 }
 
 }  // namespace crewd::board

@@ -16,7 +16,7 @@ class Flow {
       : config_(config), timers_(timers), threads_(threads), duties_(duties), patrol_(patrol) {}
 
   /// Gives a new task its id, folder and thread, and its place in the tree beneath `parent`.
-  Result<> create(store::Transaction& tx, MainTask& task, const chat::Address& near, work::Id parent);
+  Result<> create(store::Transaction& tx, MainTask& task, const chat::Address& near, work::Id asked, work::Id parent);
   void save(store::Transaction& tx, MainTask& task);
   /// Going back to planning pauses a task; cancelling it cancels its open sub-tasks.
   Result<> set_status(store::Transaction& tx, MainTask& task, TaskStatus status);

@@ -34,7 +34,8 @@ SubTask copy_for_next_round(store::Database& db, const SubTask& last) {
 
 }  // namespace
 
-Result<> Flow::create(store::Transaction& tx, MainTask& task, const chat::Address& near, work::Id parent) {
+Result<> Flow::create(store::Transaction& tx, MainTask& task, const chat::Address& near, work::Id asked,
+                      work::Id parent) {
   if (auto usable = make_folder(*config_.get()->board, ""); !usable) {
     return fail("The board's folder cannot be made; check board.root in crewd.json. {}", usable.error().message);
   }
@@ -49,7 +50,7 @@ Result<> Flow::create(store::Transaction& tx, MainTask& task, const chat::Addres
   task.folder = folder_name(task.name, task.id);
   task.created_at = task.round_started_at = tx.now();
   make_folder_later(tx, task.folder);
-  threads_.open(tx, task, near);
+  threads_.open(tx, task, asked, near);
   save(tx, task);
   return {};
 }

@@ -14,16 +14,18 @@ std::string host_agent(const config::Snapshot& config) {
   return config.default_agent.empty() && !config.agents.empty() ? config.agents.front().id : config.default_agent;
 }
 
-void Threads::open(store::Transaction& tx, MainTask& task, const chat::Address& near) {
+void Threads::open(store::Transaction& tx, MainTask& task, work::Id asked, const chat::Address& near) {
   const auto config = config_.get();
   const std::string host = host_agent(*config);
-  task.thread = agent::workplace_of(*config, host, near);
+  const auto place = agent::workplace_for(tx, audiences_, *config, host, asked, near);
+  task.thread = place.where;
   task.posting = !task.thread.conversation.empty();
   if (!task.posting) return;
   outbox_.add(tx, {.key = std::string(task_prefix) + task.id,
                    .to = task.thread,
                    .text = fmt::format("Board task `{}`: **{}**\n{}", short_id(task.id), task.name,
-                                       excerpt(task.description, 1000)),
+                                       excerpt(task.description, 1000)) +
+                           place.note,
                    .agent = host,
                    .hands_over = false});
 }

@@ -3,6 +3,7 @@
 
 #include "crewd/board/entities.hpp"
 #include "crewd/queue/outbox.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::board {
 
@@ -14,10 +15,12 @@ inline constexpr std::string_view task_prefix = "board-task:";
 
 class Threads {
  public:
-  Threads(const config::Live& config, queue::Outbox& outbox) : config_(config), outbox_(outbox) {}
+  Threads(const config::Live& config, queue::Outbox& outbox, work::Audiences& audiences)
+      : config_(config), outbox_(outbox), audiences_(audiences) {}
 
-  /// Queues the root of a new task's thread in the planner's channel, on the platform of `near`.
-  void open(store::Transaction& tx, MainTask& task, const chat::Address& near);
+  /// Queues the root of a new task's thread in the planner's channel, on the platform of `near`, or in
+  /// `near` itself where that is too private for the channel.
+  void open(store::Transaction& tx, MainTask& task, work::Id asked, const chat::Address& near);
 
   void post(store::Transaction& tx, std::string_view task, std::string text);
   /// The same, if the settings ask for this event.
@@ -26,6 +29,7 @@ class Threads {
  private:
   const config::Live& config_;
   queue::Outbox& outbox_;
+  work::Audiences& audiences_;
 };
 
 }  // namespace crewd::board

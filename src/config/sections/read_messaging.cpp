@@ -71,6 +71,13 @@ void read_messaging(const Sources& sources, Snapshot& snapshot) {
   read_reach(sources.openclaw["tools"], *messaging);
   sources.openclaw["session"]["agentToAgent"]["maxPingPongTurns"].read(messaging->ping_pong_turns, 0, 100);
   for (const Platform* platform : platforms()) read_actions(*platform, sources, snapshot, *messaging);
+  for (const Setting& person : sources.crewd["trustedPeople"].items()) {
+    const std::string written = person.filled_in().value_or(nobody);
+    const Platform* named = find_platform(written.substr(0, written.find(':')));
+    std::string id = (named != nullptr ? named : platforms().front())->user(written).id;
+    if (id.empty()) person.warn("is not a user's id, so it trusts nobody.");
+    if (!id.empty()) messaging->trusted_people.push_back(std::move(id));
+  }
   read_visible_replies(sources.openclaw["messages"], *messaging);
 
   const Setting defaults = sources.openclaw["agents"]["defaults"]["subagents"];

@@ -78,7 +78,11 @@ class DelegateTool final : public agent::Tool {
       return fmt::format("TID:{} is cancelled.", tid);
     }
     const std::string message = prose_at(call.arguments, "message");
-    if (message.empty()) return fmt::format("TID:{} is {}. {}", tid, name(task->state), task->note);
+    if (message.empty()) {
+      const auto passes = delegations_.may_read(tx, call.turn, *task);
+      return fmt::format("TID:{} is {}. {}", tid, name(task->state),
+                         passes ? task->note : fmt::format("Its thread {}.", passes.error().message));
+    }
     if (const auto sent = delegations_.follow_up(tx, call.turn, *task, call.key, message); !sent)
       return std::unexpected(sent.error());
     return fmt::format("Queued for {}. You will be woken with the outcome.", task->agent);

@@ -75,8 +75,8 @@ queue::Outgoing post_to_delegate(const agent::Turn& turn, const TaskRecord& task
 }  // namespace
 
 Delegations::Delegations(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox,
-                         work::Tree& tree)
-    : config_(config), tasks_(tasks), inbox_(inbox), outbox_(outbox), tree_(tree) {
+                         work::Tree& tree, work::Audiences& audiences)
+    : config_(config), tasks_(tasks), inbox_(inbox), outbox_(outbox), tree_(tree), audiences_(audiences) {
   tree.on_cancelled([this](store::Transaction& tx, const work::Work& cancelled, std::string_view why) {
     for (TaskRecord& task : tasks_of_work(tx.db(), cancelled.id)) {
       task.state = TaskState::cancelled;
@@ -139,15 +139,15 @@ Result<TaskRecord> Delegations::start(store::Transaction& tx, const agent::Turn&
   const auto target = permit(tx.db(), turn, packet.card.owner);
   if (!target) return std::unexpected(target.error());
   const std::string& agent = (*target)->id;
+  const auto place = agent::workplace_for(tx, audiences_, *turn.config, agent, turn.first().work, turn.reply_to());
   // It has no session until its thread exists.
-  auto task =
-      link(tx, turn, new_task(tx.now(), agent, "", agent::workplace_of(*turn.config, agent, turn.reply_to())), packet);
+  auto task = link(tx, turn, new_task(tx.now(), agent, "", place.where), packet);
   if (!task) return task;
   packet.card.owner = agent;
   packet.card.title = task->title;
   packet.card.tid = task->tid;
   if (packet.anchor.empty()) packet.anchor = forms::write_anchor(turn.session.agent, packet.card, packet.context);
-  outbox_.add(tx, post_to_delegate(turn, *task, "anchor", std::move(packet.anchor)));
+  outbox_.add(tx, post_to_delegate(turn, *task, "anchor", packet.anchor + place.note));
   return task;
 }
 
@@ -168,6 +168,10 @@ Result<> Delegations::follow_up(store::Transaction& tx, const agent::Turn& turn,
   if (task.session.empty())
     return fail("The thread of TID:{} has not been posted, so nothing can be added to it.", task.tid);
   if (auto allowed = may_wake(inbox_, turn, task.agent); !allowed) return allowed;
+  if (const auto passes = audiences_.may_read(tx, task.work, turn.first().work); !passes) {
+    return fail("This conversation {}, and more people can read the thread of TID:{}. Delegate a new task from here.",
+                passes.error().message, task.tid);
+  }
   if (latest_task(tx.db(), task.session).value().id != task.id) {
     return fail("The thread of TID:{} has gone on to other work. Delegate a new task.", task.tid);
   }
@@ -186,6 +190,11 @@ Result<> Delegations::follow_up(store::Transaction& tx, const agent::Turn& turn,
   tasks_.save(tx, task);
   outbox_.add(tx, post_to_delegate(turn, task, key, text));
   return {};
+}
+
+Result<> Delegations::may_read(store::Transaction& tx, const agent::Turn& turn, const TaskRecord& task) const {
+  if (task.session.empty()) return {};
+  return audiences_.may_read(tx, turn.first().work, task.work);
 }
 
 void Delegations::cancel(store::Transaction& tx, const TaskRecord& task, std::string_view why) {

@@ -21,7 +21,8 @@ struct Packet {
 
 class Delegations {
  public:
-  Delegations(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox, work::Tree& tree);
+  Delegations(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox, work::Tree& tree,
+              work::Audiences& audiences);
 
   /// The target, if the turn may hand work to it: the role matrix, hops, cycles, depth and breadth.
   [[nodiscard]] Result<const config::Agent*> permit(store::Database& db, const agent::Turn& turn,
@@ -36,6 +37,8 @@ class Delegations {
   /// Answers a delegate or asks it for more, in its thread. A closed task opens again; a cancelled one does not.
   Result<> follow_up(store::Transaction& tx, const agent::Turn& turn, TaskRecord task, const std::string& key,
                      const std::string& text);
+  /// Whether what has been said in its thread may pass to the turn.
+  Result<> may_read(store::Transaction& tx, const agent::Turn& turn, const TaskRecord& task) const;
   /// Ends a delegated task, and all the work beneath it.
   void cancel(store::Transaction& tx, const TaskRecord& task, std::string_view why);
 
@@ -48,6 +51,7 @@ class Delegations {
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
   work::Tree& tree_;
+  work::Audiences& audiences_;
 };
 
 }  // namespace crewd::crew

@@ -46,8 +46,14 @@ std::string with_unreported(const Link& link, std::string_view words) {
 }
 
 Reports::Reports(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox, work::Tree& tree,
-                 queue::Timers& timers)
-    : config_(config), tasks_(tasks), inbox_(inbox), outbox_(outbox), tree_(tree), timers_(timers) {
+                 work::Audiences& audiences, queue::Timers& timers)
+    : config_(config),
+      tasks_(tasks),
+      inbox_(inbox),
+      outbox_(outbox),
+      tree_(tree),
+      audiences_(audiences),
+      timers_(timers) {
   tasks.on_checkpoint([this](auto& tx, const TaskRecord& task, const Checkpoint& entry) { mirror(tx, task, entry); });
   tasks.on_saved([this](store::Transaction& tx, const TaskRecord& task) { saved(tx, task); });
   tasks.on_stalled([this](store::Transaction& tx, const TaskRecord& task) {
@@ -95,25 +101,32 @@ void Reports::cancelled(store::Transaction& tx, const TaskRecord& task) {
 void Reports::wake_delegator(store::Transaction& tx, const TaskRecord& task, const News& news) {
   const auto delegation = task.parent != 0 ? work::find(tx.db(), task.work) : std::nullopt;
   if (!delegation) return;
+  const Result<> passes = task.session.empty() ? Result<>() : audiences_.may_read(tx, delegation->parent, task.work);
+  const std::string text =
+      passes ? abridge(trim(news.text), longest_report)
+             : fmt::format("Its words stay in its own thread, which {}. Say so.", passes.error().message);
   const std::string advice = task.state == TaskState::cancelled
                                  ? "Do not hand it out again unless a person asks"
                                  : fmt::format("To answer {}, call delegate with this tid and a message", task.agent);
-  tree_.report(tx, *delegation,
-               {.key = fmt::format("task:{}:report:{}", task.id, news.key),
-                .hops = news.hops,
-                .text = fmt::format(
-                    "[{} {}, on the task that you delegated: \"{}\", TID:{}. Your reply is posted in your "
-                    "own thread. {}.]\n{}",
-                    task.agent, news.headline, task.title, task.tid, advice, abridge(trim(news.text), longest_report)),
-                .kind = queue::WakeKind::task_report});
+  tree_.report(
+      tx, *delegation,
+      {.key = fmt::format("task:{}:report:{}", task.id, news.key),
+       .hops = news.hops,
+       .text = fmt::format("[{} {}, on the task that you delegated: \"{}\", TID:{}. Your reply is posted in your "
+                           "own thread. {}.]\n{}",
+                           task.agent, news.headline, passes ? task.title : delegation->title, task.tid, advice, text),
+       .kind = queue::WakeKind::task_report});
 }
 
 void Reports::mirror(store::Transaction& tx, const TaskRecord& task, const Checkpoint& checkpoint) {
   const auto link = task.parent != 0 ? find_link(tx.db(), task.id) : std::nullopt;
   if (!link || link->thread.conversation.empty() || same_place(link->thread, checkpoint.posted_to)) return;
+  const Result<> passes = audiences_.may_read(tx, work::find(tx.db(), task.work).value().parent, task.work);
   outbox_.add(tx, {.key = fmt::format("checkpoint:{}:mirror", checkpoint.id),
                    .to = agent::seat_of(*config_.get(), task.agent, link->thread),
-                   .text = checkpoint.text,
+                   .text = passes ? checkpoint.text
+                                  : fmt::format("There is a new checkpoint in my own thread, which {}.",
+                                                passes.error().message),
                    .agent = task.agent,
                    .session = task.session,
                    .hands_over = false});

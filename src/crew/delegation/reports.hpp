@@ -6,6 +6,7 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/queue/timers.hpp"
+#include "crewd/work/audience.hpp"
 #include "crewd/work/tree.hpp"
 
 #include "links.hpp"
@@ -20,7 +21,7 @@ namespace crewd::crew {
 class Reports {
  public:
   Reports(const config::Live& config, Tasks& tasks, queue::Inbox& inbox, queue::Outbox& outbox, work::Tree& tree,
-          queue::Timers& timers);
+          work::Audiences& audiences, queue::Timers& timers);
 
   /// How a delegate's turn ended.
   struct Ended {
@@ -52,6 +53,7 @@ class Reports {
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
   work::Tree& tree_;
+  work::Audiences& audiences_;
   queue::Timers& timers_;
 };
 

@@ -8,6 +8,7 @@
 #include "crewd/base/json.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
+#include "crewd/forms/discussions.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/permissions/policy.hpp"
 
@@ -31,6 +32,16 @@ bool mention_said_it(store::Database& db, const chat::History& history, const qu
 
 queue::Outgoing notice_after(const agent::Turn& turn, const std::string& key, std::string text) {
   return {.key = key + ":notice", .to = thread_of(turn), .text = std::move(text), .notice = true};
+}
+
+/// What to do in place of sending this form to a wider conversation; empty when the text holds no form.
+std::string_view advice_for_form(const std::string& text) {
+  if (forms::read_anchor(text)) return "Use `delegate`: your colleague will work in a new thread here.";
+  if (forms::read_closeout(text) || forms::read_checkpoint(text) || forms::read_card(text) || forms::read_spec(text) ||
+      forms::read_close(text)) {
+    return "Write it in your reply, or use `task`, and it is stored and posted here.";
+  }
+  return {};
 }
 
 /// Every string in a file tool's arguments that is new text, however its edits are nested.
@@ -164,6 +175,13 @@ void ProtocolObserver::finished(store::Transaction& tx, const agent::Turn& turn,
 
 void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
   queue::Outgoing& post = posting.outgoing;
+  if (const std::string_view advice = advice_for_form(post.text); !advice.empty()) {
+    if (const auto passes = parts_.audiences.may_show(tx, turn.first().work, post.to); !passes) {
+      posting.refusal = fmt::format("Not posted: this conversation {}, and more people can read that one. {}",
+                                    passes.error().message, advice);
+      return;
+    }
+  }
   if (turn.session.is_subagent() || post.text.empty() || !post.replaces.empty()) return;
   const auto anchor = forms::read_anchor(post.text);
   if (const config::Agent* target = anchor ? target_of(turn, *anchor) : nullptr) {

@@ -29,6 +29,7 @@ class ProtocolObserver final : public agent::TurnObserver {
     const Names& names;
     Moderator& moderator;
     Orphans& orphans;
+    work::Audiences& audiences;
   };
 
   ProtocolObserver(Clock& clock, store::Database& db, const chat::History& history, const queue::Inbox& inbox,

@@ -21,7 +21,7 @@ std::string table_cell(std::string_view text) {
   return replace_all(replace_all(excerpt(text, 160), "|", "/"), "<!--", "");
 }
 
-std::string task_table(std::span<const TaskRecord> tasks) {
+std::string task_table(std::span<const TaskRecord> tasks, std::size_t withheld) {
   std::string table =
       "## Open tasks (kept by crewd)\n\n| id | type | objective | status | next_action | owes |\n"
       "|---|---|---|---|---|---|\n";
@@ -30,10 +30,12 @@ std::string task_table(std::span<const TaskRecord> tasks) {
                          table_cell(task.objective.empty() ? task.title : task.objective), name(task.state),
                          table_cell(task.next_action), join(missing(task), ", "));
   }
+  if (withheld > 0) table += fmt::format("\nNot listed, as they are in private conversations: {}.\n", withheld);
   return table;
 }
 
-Result<> update_task_list(const fs::path& workspace, std::string_view agent, std::span<const TaskRecord> tasks) {
+Result<> update_task_list(const fs::path& workspace, std::string_view agent, std::span<const TaskRecord> tasks,
+                          std::size_t withheld) {
   std::error_code ignored;
   const bool exists = fs::exists(fs::symlink_status(workspace / task_list_file, ignored));
   // Through a link, the agent's words would reach its role files with no record.
@@ -41,18 +43,21 @@ Result<> update_task_list(const fs::path& workspace, std::string_view agent, std
       exists ? read_beneath(workspace, task_list_file, largest_task_list, Links::refused) : std::string();
   if (!before) return std::unexpected(before.error());
   if (before->contains('\0') || !is_utf8(*before)) return fail("it is not UTF-8 text; save it as UTF-8");
-  const std::string after = with_task_list(*before, agent, tasks);
+  const std::string after = with_task_list(*before, agent, tasks, withheld);
   return after == *before ? Result<>() : write_beneath(workspace, task_list_file, after, Links::refused);
 }
 
 }  // namespace
 
-std::string with_task_list(std::string_view file, std::string_view agent, std::span<const TaskRecord> tasks) {
+std::string with_task_list(std::string_view file, std::string_view agent, std::span<const TaskRecord> tasks,
+                           std::size_t withheld) {
   const std::string_view newline = file.contains("\r\n") ? "\r\n" : "\n";
   const std::string opening = fmt::format("<!-- crewd: tasks of {} -->", agent);
   constexpr std::string_view closing = "<!-- crewd: end -->";
   const std::string block =
-      tasks.empty() ? "" : replace_all(fmt::format("{}\n{}{}\n", opening, task_table(tasks), closing), "\n", newline);
+      tasks.empty() && withheld == 0
+          ? ""
+          : replace_all(fmt::format("{}\n{}{}\n", opening, task_table(tasks, withheld), closing), "\n", newline);
 
   // With the last opening mark, an earlier one that has lost its end swallows nothing.
   const std::size_t begin = file.rfind(opening);
@@ -74,7 +79,7 @@ void TaskLists::refresh(const std::string& agent) {
 
 void TaskLists::refresh_all() {
   for (const config::Agent& agent : config_.get()->agents) {
-    if (has_had_tasks(db_, agent.id)) refresh(agent.id);
+    if (has_had_tasks(writer_.db(), agent.id)) refresh(agent.id);
   }
 }
 
@@ -95,9 +100,16 @@ Task<> TaskLists::keep_fresh(std::string agent) {
     const auto config = config_.get();
     const config::Agent* owner = config->find_agent(agent);
     if (owner == nullptr) break;
-    const auto tasks = tasks_to_show(db_, agent, most_listed_tasks);
+    std::vector<TaskRecord> tasks;
+    std::size_t withheld = 0;
+    co_await writer_.commit([&](store::Transaction& tx) {
+      tasks = tasks_to_show(tx.db(), agent, most_listed_tasks);
+      withheld = std::erase_if(tasks, [&](const TaskRecord& task) {
+        return !audiences_.may_keep(tx, task.work) || !audiences_.may_keep(tx, work::current_in(tx.db(), task.session));
+      });
+    });
     Result<> updated;
-    co_await offload([&] { updated = update_task_list(owner->workspace, agent, tasks); });
+    co_await offload([&] { updated = update_task_list(owner->workspace, agent, tasks, withheld); });
     if (!updated) log::warn("[crew] {}'s TASKS.md was left as it is: {}", agent, updated.error().message);
   }
 }

@@ -13,12 +13,13 @@ namespace crewd::crew {
 
 /// The file with the agent's block replaced, added at the end, or, when there are no tasks, removed.
 [[nodiscard]] std::string with_task_list(std::string_view file, std::string_view agent,
-                                         std::span<const TaskRecord> tasks);
+                                         std::span<const TaskRecord> tasks, std::size_t withheld = 0);
 
 class TaskLists {
  public:
-  TaskLists(Scope& scope, Clock& clock, store::Database& db, const config::Live& config, const agent::Runner& runner)
-      : scope_(scope), clock_(clock), db_(db), config_(config), runner_(runner) {}
+  TaskLists(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config, const agent::Runner& runner,
+            work::Audiences& audiences)
+      : scope_(scope), clock_(clock), writer_(writer), config_(config), runner_(runner), audiences_(audiences) {}
 
   /// Brings the file up to date soon.
   void refresh(const std::string& agent);
@@ -31,9 +32,10 @@ class TaskLists {
 
   Scope& scope_;
   Clock& clock_;
-  store::Database& db_;
+  store::Writer& writer_;
   const config::Live& config_;
   const agent::Runner& runner_;
+  work::Audiences& audiences_;
   std::set<std::string> stale_;
   std::set<std::string> refreshing_;
 };

@@ -6,6 +6,7 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/permissions/boundary.hpp"
 #include "crewd/tools/documents.hpp"
 
 #include "media.hpp"
@@ -104,8 +105,12 @@ std::string safe_file_name(std::string_view name) {
   return std::string(head(std::string_view(plain).substr(0, stem), longest_file_stem)) + plain.substr(stem);
 }
 
-Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& turn, std::string_view message,
+Task<> receive_files(Receiver receiver, chat::Channel& channel, const agent::Turn& turn, std::string_view message,
                      std::span<const chat::File> files, model::Entry& input) {
+  bool apart = false;
+  co_await receiver.writer.commit(
+      [&](auto& tx) { apart = turn.visitor.empty() && !receiver.audiences.may_keep(tx, turn.first().work); });
+  const fs::path root = apart ? permissions::private_files_of(turn) : turn.workspace();
   FileShowing showing(input);
   std::set<std::string> taken;
   for (const chat::File& file : files) {
@@ -114,7 +119,7 @@ Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& tu
     for (int copy = 2; !taken.insert(lower(name)).second; ++copy) {
       name = fmt::format("{}-{}", copy, safe_file_name(file.name));
     }
-    const auto bytes = co_await download_patiently(clock, channel, file);
+    const auto bytes = co_await download_patiently(receiver.clock, channel, file);
     if (!bytes) {
       input.text += fmt::format("\n[The file {} is missing: {}]", name, excerpt(bytes.error().message, 300));
       continue;
@@ -123,9 +128,11 @@ Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& tu
     std::optional<DocumentKind> kind;
     co_await offload([&] {
       // A link that the agent made could lead to its role files, or to a folder that is hidden from it.
-      const Result<> saved = write_beneath(turn.agent()->workspace, place, *bytes, Links::refused);
-      input.text += saved ? fmt::format("\n[File saved as {}, {} bytes.", place.string(), bytes->size())
-                          : fmt::format("\n[The file {} could not be saved: {}.", name, saved.error().message);
+      Result<> saved = root == turn.agent()->workspace ? Result<>() : make_private_folder(root);
+      if (saved) saved = write_beneath(root, place, *bytes, Links::refused);
+      input.text +=
+          saved ? fmt::format("\n[File saved as {}, {} bytes.", (apart ? root / place : place).string(), bytes->size())
+                : fmt::format("\n[The file {} could not be saved: {}.", name, saved.error().message);
       kind = document_kind(name, *bytes);
       if (!kind) input.text += showing.show(name, *bytes);
     });
@@ -135,11 +142,11 @@ Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& tu
   }
 }
 
-Task<> receive_attachments(Clock& clock, const chat::Channels& channels, const agent::Turn& turn,
+Task<> receive_attachments(Receiver receiver, const chat::Channels& channels, const agent::Turn& turn,
                            const queue::Item& wake, model::Entry& input) {
   if (wake.files.empty() || turn.agent() == nullptr) co_return;
   if (const auto channel = channels.find(wake.reply_to.account)) {
-    co_await receive_files(clock, *channel, turn, wake.message, wake.files, input);
+    co_await receive_files(receiver, *channel, turn, wake.message, wake.files, input);
     co_return;
   }
   for (const chat::File& file : wake.files) {

@@ -8,18 +8,26 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/chat/channel.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::tools {
 
 /// One path component, without characters that a shell, a terminal or a prompt would act on. Never empty.
 [[nodiscard]] std::string safe_file_name(std::string_view name);
 
-/// Fetches the files into `attachments/<message>/` in the workspace, and adds them to `input`.
-Task<> receive_files(Clock& clock, chat::Channel& channel, const agent::Turn& turn, std::string_view message,
+struct Receiver {
+  Clock& clock;
+  store::Writer& writer;
+  work::Audiences& audiences;
+};
+
+/// Fetches the files into `attachments/<message>/` in the workspace, or apart from it when the conversation is
+/// private, and adds them to `input`.
+Task<> receive_files(Receiver receiver, chat::Channel& channel, const agent::Turn& turn, std::string_view message,
                      std::span<const chat::File> files, model::Entry& input);
 
 /// The same for the files of a wake.
-Task<> receive_attachments(Clock& clock, const chat::Channels& channels, const agent::Turn& turn,
+Task<> receive_attachments(Receiver receiver, const chat::Channels& channels, const agent::Turn& turn,
                            const queue::Item& wake, model::Entry& input);
 
 }  // namespace crewd::tools

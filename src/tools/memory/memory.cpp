@@ -18,7 +18,9 @@ class MemoryTool : public agent::Tool {
  public:
   explicit MemoryTool(model::ToolSpec spec) : spec_(std::move(spec)) {}
   [[nodiscard]] const model::ToolSpec& spec() const final { return spec_; }
-  [[nodiscard]] bool offered(const agent::Turn& turn) const final { return memory_is_open(turn.session); }
+  [[nodiscard]] bool offered(const agent::Turn& turn) const final {
+    return turn.visitor.empty() && memory_is_open(turn.session);
+  }
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const final { return true; }
 
  private:

@@ -107,7 +107,7 @@ Task<agent::ToolResult> MessageTool::download(const agent::Call& call, const Tar
     const auto file = std::ranges::find(message.files, id, &chat::File::id);
     if (file == message.files.end() || !channel) continue;
     model::Entry received;
-    co_await receive_files(clock_, *channel, call.turn, file->id, {&*file, 1}, received);
+    co_await receive_files({clock_, writer_, audiences_}, *channel, call.turn, file->id, {&*file, 1}, received);
     co_return agent::ToolResult{.text = std::string(trim(received.text)), .media = std::move(received.media)};
   }
   co_return agent::ToolResult::error(

@@ -101,10 +101,27 @@ Task<ToolResult> MessageTool::run(const agent::Call& call) {
   if (const auto on = check_switch(*call.turn.config, target->address.account, action == "react"); !on) {
     co_return ToolResult::error(on.error().message);
   }
+  if (const auto may = co_await check_audience(call.turn, *target, action == "read" || action == "download-file");
+      !may) {
+    co_return ToolResult::error(may.error().message);
+  }
   if (flag_at(call.arguments, "dryRun")) {
     co_return ToolResult{.text = fmt::format("Dry run: nothing was done in {}.", label_of(*target))};
   }
   co_return co_await (this->*verb->run)(call, *target);
+}
+
+Task<Result<>> MessageTool::check_audience(const agent::Turn& turn, const Target& target, bool reads) {
+  // Anyone can write to a person.
+  if (target.is_person || target.address == turn.reply_to()) co_return Result<>();
+  Result<> may;
+  co_await writer_.commit([&](store::Transaction& tx) {
+    may = reads ? audiences_.may_read(tx, turn.first().work, target.address)
+                : audiences_.may_post(tx, turn.first().work, target.address);
+  });
+  if (may) co_return may;
+  co_return fail("That conversation {}, so it cannot be {}. Say so: someone who is in it can ask for this there.",
+                 may.error().message, reads ? "read from here" : "written in for someone who is not in it");
 }
 
 Task<std::optional<ToolResult>> MessageTool::clear(const agent::Call& call, const Target& target, std::string_view kind,
@@ -216,7 +233,13 @@ Task<ToolResult> MessageTool::replace(const agent::Call& call, const Target& tar
     if (auto held = co_await clear(call, target, "send", detail)) co_return std::move(*held);
     queue::Outgoing change = post_by(call, original->to, std::move(text));
     change.replaces = original->key;
-    co_await writer_.commit([&](store::Transaction& tx) { outbox_.add(tx, change); });
+    Posting posting;
+    co_await writer_.commit([&](store::Transaction& tx) {
+      posting = {.outgoing = change};
+      for (const auto& listener : listeners_) listener(tx, call.turn, posting);
+      if (posting.refusal.empty()) outbox_.add(tx, change);
+    });
+    if (!posting.refusal.empty()) co_return ToolResult::error(posting.refusal);
   }
   co_return co_await report({call.key}, done);
 }

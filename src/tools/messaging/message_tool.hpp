@@ -15,12 +15,14 @@ namespace crewd::tools {
 class MessageTool final : public agent::Tool {
  public:
   MessageTool(Clock& clock, store::Writer& writer, const chat::Channels& channels, const chat::History& history,
-              queue::Outbox& outbox, const permissions::Boundaries& boundaries, permissions::Approvals& approvals)
+              queue::Outbox& outbox, work::Audiences& audiences, const permissions::Boundaries& boundaries,
+              permissions::Approvals& approvals)
       : clock_(clock),
         writer_(writer),
         channels_(channels),
         history_(history),
         outbox_(outbox),
+        audiences_(audiences),
         boundaries_(boundaries),
         approvals_(approvals) {}
 
@@ -40,6 +42,8 @@ class MessageTool final : public agent::Tool {
   Reply read(const agent::Call& call, const Target& target);
   Reply download(const agent::Call& call, const Target& target);
 
+  /// Refuses to read or write in a conversation that is too private.
+  Task<Result<>> check_audience(const agent::Turn& turn, const Target& target, bool reads);
   /// As Approvals::clear(), for a target outside the crew.
   Task<std::optional<agent::ToolResult>> clear(const agent::Call& call, const Target& target, std::string_view kind,
                                                std::string detail);
@@ -56,6 +60,7 @@ class MessageTool final : public agent::Tool {
   const chat::Channels& channels_;
   const chat::History& history_;
   queue::Outbox& outbox_;
+  work::Audiences& audiences_;
   const permissions::Boundaries& boundaries_;
   permissions::Approvals& approvals_;
   std::vector<Messaging::Listener<Posting>> listeners_;

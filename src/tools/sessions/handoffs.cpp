@@ -8,6 +8,7 @@
 #include "crewd/config/messaging.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/permissions/grants.hpp"
+#include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/session_key.hpp"
 
@@ -98,6 +99,38 @@ Result<queue::Wake> Handoffs::wake_for(const agent::Turn& turn, const NamedSessi
                      .quiet = true};
 }
 
+Result<> Handoffs::check_audience(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake) const {
+  const work::Id own = turn.first().work;
+  const bool answers = wake.work != 0;
+  Result<> out = wake.quiet ? Result<>() : audiences_.may_show(tx, own, wake.reply_to);
+  if (out) out = audiences_.may_read(tx, answers ? wake.work : work::latest_in(db_, wake.session), own);
+  if (!out) {
+    return fail(
+        "This conversation {}, and more people can read that session. Use `delegate`, or give just the agent's id "
+        "as sessionKey: both keep the exchange private. A closeout needs no sending.",
+        out.error().message);
+  }
+  if (answers) return {};
+  const auto known = agent::find_session(db_, wake.session);
+  Result<> back = known ? may_hear(tx, audiences_, turn, *known) : audiences_.may_read(tx, own, wake.reply_to);
+  if (back && known && !turn.visitor.empty() && known->address.conversation != turn.visitor) back = fail("is private");
+  if (back) return {};
+  return fail(
+      "That session's conversation {}, so its answer could not come here. Use `delegate`, or give just the "
+      "agent's id as sessionKey.",
+      back.error().message);
+}
+
+/// The owners' DMs go on in the main session, with whatever it has been sent.
+bool Handoffs::may_use_main(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake) const {
+  const auto may_see = [&](const std::string& owner) {
+    return audiences_.may_show(tx, turn.first().work, {wake.reply_to.account, owner, ""}).has_value();
+  };
+  return turn.visitor.empty() && check_audience(tx, turn, wake) &&
+         (wake.reply_to.conversation.empty() ||
+          std::ranges::all_of(queue::owners_to_call(db_, *turn.config, wake.reply_to), may_see));
+}
+
 Result<std::string> Handoffs::send(store::Transaction& tx, const agent::Call& call) {
   const agent::Turn& turn = call.turn;
   const std::string message = first_text(call.arguments, {"message", "text"});
@@ -122,7 +155,14 @@ Result<std::string> Handoffs::send(store::Transaction& tx, const agent::Call& ca
     wake->work = asked.parent;
   }
   const bool answers = wake->work != 0;
-  const int round = round_towards(turn, key->text);
+  if (!answers && !kin.gave_work && routing::SessionKey(key->text).is_main() && !may_use_main(tx, turn, *wake)) {
+    wake->session =
+        routing::SessionKey::for_use(key->agent, routing::SessionKey::Use::aside,
+                                     lower(turn.visitor.empty() ? turn.reply_to().conversation : turn.visitor));
+    if (wake->session == turn.session.key) return fail("That is your own session. Just reply.");
+  }
+  if (auto passes = check_audience(tx, turn, *wake); !passes) return std::unexpected(passes.error());
+  const int round = round_towards(turn, wake->session);
   if (const int limit = turn.config->messaging->ping_pong_turns; round > limit && !answers) {
     return fail("You two have gone back and forth {} times, which is the limit (maxPingPongTurns). Report to a person.",
                 limit);
@@ -187,6 +227,9 @@ agent::Outcome Handoffs::review(store::Transaction& tx, const agent::Turn& turn,
     HandoffAnswer answer{.sender_session = work::find(db_, message.parent).value().session, .text = text};
     outcome.answered_sessions.push_back(answer.sender_session);
     for (const auto& listener : answer_listeners_) listener(tx, turn, answer);
+    if (const auto passes = audiences_.may_read(tx, message.parent, turn.first().work); !passes) {
+      answer.text = fmt::format("The answer stays in its own conversation, which {}. Say so.", passes.error().message);
+    }
     const int round = static_cast<int>(integer_at(parse_json_or_null(message.data), "round"));
     tree_.report(tx, message,
                  {.key = "answer:" + message.key,

@@ -13,7 +13,8 @@ namespace crewd::tools {
 
 class Handoffs final : public agent::Tool, public agent::TurnObserver {
  public:
-  Handoffs(store::Database& db, queue::Inbox& inbox, work::Tree& tree) : db_(db), inbox_(inbox), tree_(tree) {}
+  Handoffs(store::Database& db, queue::Inbox& inbox, work::Tree& tree, work::Audiences& audiences)
+      : db_(db), inbox_(inbox), tree_(tree), audiences_(audiences) {}
 
   void on_handoff(Messaging::Listener<Handoff> listener) { handoff_listeners_.push_back(std::move(listener)); }
   void on_answer(Messaging::Listener<HandoffAnswer> listener) { answer_listeners_.push_back(std::move(listener)); }
@@ -26,6 +27,9 @@ class Handoffs final : public agent::Tool, public agent::TurnObserver {
 
  private:
   [[nodiscard]] Result<queue::Wake> wake_for(const agent::Turn& turn, const NamedSession& key) const;
+  /// Whether the turn's words may pass to the wake's session, and its answer back.
+  [[nodiscard]] Result<> check_audience(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake) const;
+  [[nodiscard]] bool may_use_main(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake) const;
   [[nodiscard]] Result<std::string> send(store::Transaction& tx, const agent::Call& call);
   [[nodiscard]] Result<std::string> deliver(store::Transaction& tx, const agent::Turn& turn, Handoff handoff,
                                             work::Work child);
@@ -35,6 +39,7 @@ class Handoffs final : public agent::Tool, public agent::TurnObserver {
   store::Database& db_;
   queue::Inbox& inbox_;
   work::Tree& tree_;
+  work::Audiences& audiences_;
   std::vector<Messaging::Listener<Handoff>> handoff_listeners_;
   std::vector<Messaging::Listener<HandoffAnswer>> answer_listeners_;
 };

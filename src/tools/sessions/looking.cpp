@@ -24,25 +24,30 @@ constexpr std::size_t most_history_bytes = 40'000;
 constexpr int history_page = 50;
 constexpr int most_history_pages = 40;
 
+struct Sources {
+  const queue::Inbox& inbox;
+  work::Audiences& audiences;
+};
+
 /// A tool that is one function of the database. It runs in the transaction that journals its result.
 class LookingTool final : public agent::Tool {
  public:
-  using Look = Result<Json> (*)(store::Transaction&, const queue::Inbox&, const agent::Call&);
+  using Look = Result<Json> (*)(store::Transaction&, const Sources&, const agent::Call&);
 
-  LookingTool(const queue::Inbox& inbox, model::ToolSpec spec, Look look)
-      : inbox_(inbox), spec_(std::move(spec)), look_(look) {}
+  LookingTool(Sources sources, model::ToolSpec spec, Look look)
+      : sources_(sources), spec_(std::move(spec)), look_(look) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override { return spec_; }
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
   Task<agent::ToolResult> run(const agent::Call& call) override {
     co_return agent::ToolResult{.commit = [this, &call](store::Transaction& tx) {
-      const auto found = look_(tx, inbox_, call);
+      const auto found = look_(tx, sources_, call);
       return found ? agent::ToolResult{.text = to_text(*found)} : agent::ToolResult::error(found.error().message);
     }};
   }
 
  private:
-  const queue::Inbox& inbox_;
+  Sources sources_;
   model::ToolSpec spec_;
   Look look_;
 };
@@ -51,7 +56,8 @@ Result<> may_look_into(store::Database& db, const agent::Turn& turn, const agent
   return may_look(*turn.config, turn.session.agent, other.agent, kinship(db, turn.session, other));
 }
 
-Result<agent::Session> session_asked_for(store::Database& db, const agent::Call& call) {
+Result<agent::Session> session_asked_for(store::Transaction& tx, const Sources& sources, const agent::Call& call) {
+  store::Database& db = tx.db();
   const std::string written = first_text(call.arguments, {"sessionKey", "sessionId"});
   const auto key = read_session_key(*call.turn.config, call.turn.session, written.empty() ? "current" : written);
   if (!key) return std::unexpected(key.error());
@@ -60,6 +66,12 @@ Result<agent::Session> session_asked_for(store::Database& db, const agent::Call&
       may_look_into(db, call.turn, session.value_or(agent::Session{.key = key->text, .agent = key->agent}));
   if (!may) return std::unexpected(may.error());
   if (!session) return fail("There is no session {}. sessions_list shows those that there are.", key->text);
+  if (const auto passes = may_hear(tx, sources.audiences, call.turn, *session); !passes) {
+    return fail(
+        "That session's conversation {}, so it cannot be read from here. Say so: someone who is in it can ask "
+        "for this there.",
+        passes.error().message);
+  }
   return *session;
 }
 
@@ -110,7 +122,7 @@ void visit_sessions(store::Database& db, std::string_view agent_id,
   }
 }
 
-Result<Json> list_visible(store::Transaction& tx, const queue::Inbox& inbox, const agent::Call& call) {
+Result<Json> list_visible(store::Transaction& tx, const Sources& sources, const agent::Call& call) {
   const Json& arguments = call.arguments;
   const int limit = count_at(arguments, "limit", 30, 200);
   const int minutes = count_at(arguments, "activeMinutes", 0, 10'000'000);
@@ -118,26 +130,32 @@ Result<Json> list_visible(store::Transaction& tx, const queue::Inbox& inbox, con
   const std::string search = lower(first_text(arguments, {"search", "label"}));
   const auto kinds = texts_at(arguments, "kinds");
   int offset = offset_of(arguments);
+  int withheld = 0;
   Json listed = Json::array();
   visit_sessions(tx.db(), lower(first_text(arguments, {"agentId"})), [&](const agent::Session& session) {
     if (std::ssize(listed) == limit || (minutes > 0 && tx.now() - session.updated_at > minutes * 1min)) return false;
     if (!(session.key.contains(search) || session.conversation_name.contains(search)) ||
         !(kinds.empty() || contains_ignoring_case(kinds, session_kind(session))) ||
-        !may_look_into(tx.db(), call.turn, session) || offset-- > 0) {
+        !may_look_into(tx.db(), call.turn, session)) {
       return true;
     }
+    const bool passes = may_hear(tx, sources.audiences, call.turn, session).has_value();
+    withheld += passes ? 0 : 1;
+    if (!passes || offset-- > 0) return true;
     Json row{{"key", session.key}, {"kind", session_kind(session)}, {"updatedAt", iso_time(session.updated_at)}};
     if (!session.conversation_name.empty()) row["channel"] = session.conversation_name;
-    if (inbox.has_open(session.key)) row["busy"] = true;
+    if (sources.inbox.has_open(session.key)) row["busy"] = true;
     if (messages > 0) row["messages"] = latest_entries(tx.db(), session, messages, 0, false);
     listed.push_back(std::move(row));
     return true;
   });
-  return Json{{"sessions", std::move(listed)}};
+  Json result{{"sessions", std::move(listed)}};
+  if (withheld > 0) result["note"] = fmt::format("{} in private conversations are left out.", withheld);
+  return result;
 }
 
-Result<Json> show_history(store::Transaction& tx, const queue::Inbox& /*inbox*/, const agent::Call& call) {
-  const auto session = session_asked_for(tx.db(), call);
+Result<Json> show_history(store::Transaction& tx, const Sources& sources, const agent::Call& call) {
+  const auto session = session_asked_for(tx, sources, call);
   if (!session) return std::unexpected(session.error());
   return Json{{"sessionKey", session->key},
               {"messages", latest_entries(tx.db(), *session, count_at(call.arguments, "limit", 20, 200),
@@ -157,8 +175,8 @@ Result<> switch_model(store::Transaction& tx, const agent::Turn& turn, agent::Se
   return {};
 }
 
-Result<Json> show_status(store::Transaction& tx, const queue::Inbox& inbox, const agent::Call& call) {
-  auto session = session_asked_for(tx.db(), call);
+Result<Json> show_status(store::Transaction& tx, const Sources& sources, const agent::Call& call) {
+  auto session = session_asked_for(tx, sources, call);
   if (!session) return std::unexpected(session.error());
   if (std::string model = first_text(call.arguments, {"model"}); !model.empty()) {
     if (auto done = switch_model(tx, call.turn, *session, std::move(model)); !done)
@@ -171,7 +189,7 @@ Result<Json> show_status(store::Transaction& tx, const queue::Inbox& inbox, cons
   Json status{{"sessionKey", session->key},
               {"now", time_in(agent::zone_of(tx.db(), call.turn), tx.now())},
               {"model", session->model.empty() && owner != nullptr ? owner->models.front().ref() : session->model},
-              {"busy", inbox.has_open(session->key)},
+              {"busy", sources.inbox.has_open(session->key)},
               {"waitsForSubagent", awaits(work::Kind::subagent)},
               {"waitsForAnswer", awaits(work::Kind::message) || awaits(work::Kind::question)},
               {"turns", session->turns},
@@ -184,9 +202,9 @@ Result<Json> show_status(store::Transaction& tx, const queue::Inbox& inbox, cons
 
 }  // namespace
 
-void add_looking_tools(agent::Toolbox& tools, const queue::Inbox& inbox) {
+void add_looking_tools(agent::Toolbox& tools, const queue::Inbox& inbox, work::Audiences& audiences) {
   const auto add = [&](model::ToolSpec spec, LookingTool::Look look) {
-    tools.add(std::make_shared<LookingTool>(inbox, std::move(spec), look));
+    tools.add(std::make_shared<LookingTool>(Sources{inbox, audiences}, std::move(spec), look));
   };
   add({"sessions_list", "List the sessions you can see, latest first.",
        R"({"type":"object","properties":{"agentId":{"type":"string"},"limit":{"type":"integer"}}})"},

@@ -84,6 +84,15 @@ SessionRelation kinship(store::Database& db, const agent::Session& caller, const
           .from_outside = !memory_is_open(caller)};
 }
 
+Result<> may_hear(store::Transaction& tx, work::Audiences& audiences, const agent::Turn& turn,
+                  const agent::Session& other) {
+  if (other.key == turn.session.key) return {};
+  // One that was imported may hold a DM, and name no place.
+  const bool is_unplaced = other.address.conversation.empty() && work::latest_in(tx.db(), other.key) == 0;
+  return audiences.may_read_session(tx, turn.first().work, other.key,
+                                    is_unplaced ? work::owners_only() : other.address);
+}
+
 Result<> may_look(const config::Snapshot& config, std::string_view caller, std::string_view other,
                   const SessionRelation& kin) {
   if (!is_visible(config.messaging->visibility, caller == other, kin)) return out_of_sight();

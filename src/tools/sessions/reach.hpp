@@ -5,7 +5,9 @@
 #include <string_view>
 
 #include "crewd/agent/sessions.hpp"
+#include "crewd/agent/turn.hpp"
 #include "crewd/config/snapshot.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::tools {
 
@@ -34,6 +36,10 @@ struct SessionRelation {
 };
 
 [[nodiscard]] SessionRelation kinship(store::Database& db, const agent::Session& caller, const agent::Session& other);
+
+/// Whether what the other session has been told may pass to the turn. The error is as work::Audiences gives it.
+[[nodiscard]] Result<> may_hear(store::Transaction& tx, work::Audiences& audiences, const agent::Turn& turn,
+                                const agent::Session& other);
 
 /// Pure. The error names the setting. The role matrix is the inbox's to apply.
 [[nodiscard]] Result<> may_look(const config::Snapshot& config, std::string_view caller, std::string_view other,

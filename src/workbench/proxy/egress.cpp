@@ -51,6 +51,8 @@ Task<NetworkAccess> Egress::access_of(const agent::Turn& turn, const permissions
     remember_secret(value);
     if (!value.empty() && !hosts.empty()) access.secrets.push_back({name, std::move(value), hosts});
   }
+  // They would reach what the owner's accounts hold.
+  if (!turn.visitor.empty()) access.secrets.clear();
   for (const permissions::SkillVariables& skill : boundary.skills()) {
     for (const auto& [name, value] : skill.secret) {
       if (std::ranges::count(access.secrets, name, &Secret::name) == 0)

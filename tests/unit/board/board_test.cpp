@@ -36,9 +36,9 @@ struct Team : test::CrewRig {
       tasks = &run.make<crew::Tasks>(run.inbox);
       protocol = &run.make<crew::Protocol>(
           crew::Protocol::Needs{run.scope, run.clock, run.config, run.writer, run.history, run.inbox, run.outbox,
-                                run.tree, run.timers, run.intake, run.runner, run.tools, *tasks});
-      board = &run.make<Board>(
-          Board::Needs{run.config, run.writer, run.inbox, run.outbox, run.tree, run.timers, run.tools, *tasks});
+                                run.tree, run.audiences, run.timers, run.intake, run.runner, run.tools, *tasks});
+      board = &run.make<Board>(Board::Needs{run.config, run.writer, run.inbox, run.outbox, run.tree, run.audiences,
+                                            run.timers, run.tools, *tasks});
       run.services.observers = {&protocol->observer(), &board->observer()};
       board->add_commands(run.commands);
       run.scope.spawn("members", board->follow_config());

@@ -35,8 +35,8 @@ struct ProtocolRig : test::CrewRig {
     wire = [this](test::Process& run) {
       tasks = &run.make<Tasks>(run.inbox);
       auto& protocol = run.make<Protocol>(Protocol::Needs{run.scope, run.clock, run.config, run.writer, run.history,
-                                                          run.inbox, run.outbox, run.tree, run.timers, run.intake,
-                                                          run.runner, run.tools, *tasks});
+                                                          run.inbox, run.outbox, run.tree, run.audiences, run.timers,
+                                                          run.intake, run.runner, run.tools, *tasks});
       run.services.observers = {&protocol.observer()};
     };
     model.script = [this](const test::Asked& asked) {

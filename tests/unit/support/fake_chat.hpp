@@ -42,6 +42,11 @@ class FakeChat final : public chat::Channel {
                    const std::string& /*emoji*/) override {}
   Task<std::optional<chat::Person>> person(std::string id) override;
 
+  /// Every conversation is open to all.
+  Task<Result<chat::Audience, chat::Fault>> audience(std::string /*conversation*/) override {
+    co_return chat::Audience{.open = true, .partial = true};
+  }
+
   using Messages = Result<std::vector<chat::Message>, chat::Fault>;
   Task<Messages> thread(chat::Conversation conversation, std::string root, int limit) override;
   Task<Messages> recent(chat::Conversation conversation, int limit) override;

@@ -15,8 +15,8 @@ struct ToolsRig : test::ToolRig {
     add_tools = [this](test::Process& run) {
       run.tools.add(make_read_tool(ladder->boundaries(), ladder->approvals()));
       run.make<Messaging>(Messaging::Needs{run.clock, run.config, run.writer, run.channels, run.history, run.inbox,
-                                           run.outbox, run.tree, run.runner, run.tools, ladder->boundaries(),
-                                           ladder->approvals()});
+                                           run.outbox, run.tree, run.audiences, run.runner, run.tools,
+                                           ladder->boundaries(), ladder->approvals()});
     };
   }
 };

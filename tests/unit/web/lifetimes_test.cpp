@@ -87,8 +87,9 @@ TEST_CASE_METHOD(Lifetimes, "an outside agent waits for work as long as it asks,
   schemas.insert(schemas.end(), {crew::tasks_schema(), board::schema()});
   start();
   test::Process& run = *gateway;
-  auto& board = run.make<board::Board>(board::Board::Needs{run.config, run.writer, run.inbox, run.outbox, run.tree,
-                                                           run.timers, run.tools, run.make<crew::Tasks>(run.inbox)});
+  auto& board =
+      run.make<board::Board>(board::Board::Needs{run.config, run.writer, run.inbox, run.outbox, run.tree, run.audiences,
+                                                 run.timers, run.tools, run.make<crew::Tasks>(run.inbox)});
   add_board_routes(*routes, run.make<BoardApi>(loop, run.config, run.writer, *auth, board));
   const net::ServerResponse joined = loop.run(
       auth->serve({.method = "POST",

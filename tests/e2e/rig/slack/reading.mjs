@@ -1,5 +1,5 @@
 // The Web API methods that only read. Each is (slack, app, args) => the answer's fields.
-import { fail, GUEST, isDirect, ORGANISATION, OWNER, TEAM } from "./basics.mjs";
+import { fail, isDirect, ORGANISATION, OWNER, TEAM } from "./basics.mjs";
 
 const truthy = (value) => [true, "true", "1", 1].includes(value);
 
@@ -31,7 +31,7 @@ function listed({ replies: threads }, { channel, metadata, ...message }, args) {
   return { ...message, ...summary, metadata: shown };
 }
 
-function describeChannel({ id, name, user, joined = true }) {
+function describeChannel({ id, name, user, joined = true, isPrivate = false }) {
   if (isDirect(id)) return { id, is_im: true, user };
   return {
     id,
@@ -39,7 +39,7 @@ function describeChannel({ id, name, user, joined = true }) {
     is_channel: true,
     is_im: false,
     is_mpim: false,
-    is_private: false,
+    is_private: isPrivate,
     is_member: joined,
     is_archived: false,
     topic: { value: "" },
@@ -51,13 +51,15 @@ function listChannels(slack, app, args) {
   const types = (args.types ?? "public_channel").split(",");
   if (slack.teams && !slack.teams.includes(args.team_id))
     fail(args.team_id ? "team_access_not_granted" : "missing_argument");
-  const wanted = [...slack.channels.values()].filter(({ id, team = TEAM }) =>
-    isDirect(id) ? types.includes("im") : types.includes("public_channel") && team === (args.team_id || TEAM),
+  const wanted = [...slack.channels.values()].filter(({ id, isPrivate, team = TEAM }) =>
+    isDirect(id)
+      ? types.includes("im")
+      : types.includes(isPrivate ? "private_channel" : "public_channel") && team === (args.team_id || TEAM),
   );
   return page(slack, "channels", wanted, args, describeChannel);
 }
 
-const userIds = (slack) => [OWNER, GUEST, ...[...slack.apps.values()].map((app) => app.userId)];
+const userIds = (slack, people = slack.people) => [...people, ...[...slack.apps.values()].map((app) => app.userId)];
 
 function describeUser(slack, id) {
   const name = id.toLowerCase();
@@ -67,6 +69,7 @@ function describeUser(slack, id) {
     name,
     real_name: name,
     is_bot: id.startsWith("U0BOT"),
+    is_restricted: slack.restricted.includes(id),
     is_owner: id === OWNER,
     is_admin: id === OWNER,
     tz: slack.zones[id],
@@ -88,7 +91,8 @@ export const readingMethods = {
   "conversations.info": (slack, app, args) => ({ channel: describeChannel(slack.channel(args.channel)) }),
   "conversations.list": listChannels,
   "users.conversations": listChannels,
-  "conversations.members": (slack) => ({ members: userIds(slack), response_metadata: { next_cursor: "" } }),
+  "conversations.members": (slack, app, args) =>
+    page(slack, "members", userIds(slack, slack.readersOf(args.channel)), args, (id) => id),
   "conversations.history"(slack, app, args) {
     const channel = slack.channel(args.channel);
     const roots = channel.messages.filter(

@@ -116,7 +116,9 @@ export class Slack extends Workspace {
     const { method, args, app, fault } = call;
     try {
       if (fault?.error) fail(fault.error);
-      const needed = scopesNeeded(method, args).find((scope) => !this.scopes.includes(scope));
+      const needed = scopesNeeded(method, args, this.channels.get(args.channel)).find(
+        (scope) => !this.scopes.includes(scope),
+      );
       if (needed) fail("missing_scope", { needed, provided: this.scopes.join(",") });
       return { ok: true, ...(METHODS[method] ?? fail("unknown_method"))(this, app ?? fail("invalid_auth"), args) };
     } catch (error) {
@@ -128,13 +130,14 @@ export class Slack extends Workspace {
 }
 
 /** Only the scopes that users' apps commonly lack are checked. */
-function scopesNeeded(method, args) {
+function scopesNeeded(method, args, channel) {
   if (args.username || args.icon_emoji || args.icon_url) return ["chat:write.customize"];
   if (method === "conversations.open") return ["im:write"];
   if (method.startsWith("reactions.")) return ["reactions:write"];
   if (method.startsWith("files.")) return [method === "files.info" ? "files:read" : "files:write"];
   if (method.startsWith("conversations.") && isDirect(args.channel ?? ""))
     return [/history|replies/.test(method) ? "im:history" : "im:read"];
+  if (/^conversations\.(info|members)$/.test(method) && channel?.isPrivate) return ["groups:read"];
   return (args.types ?? "")
     .split(",")
     .filter((type) => type.endsWith("im"))

@@ -2,11 +2,14 @@
 import { randomUUID } from "node:crypto";
 import { changed } from "../wait.mjs";
 import { App } from "./app.mjs";
-import { fail, isDirect, OWNER, TEAM } from "./basics.mjs";
+import { fail, GUEST, isDirect, OWNER, TEAM } from "./basics.mjs";
 
 export class Workspace {
   apps = new Map();
   channels = new Map();
+  /** The workspace's people. Those who are `restricted` read only the channels that they have been `invited` to. */
+  people = [OWNER, GUEST];
+  restricted = [];
   /** Optional observer of every message a bot posts or edits. */
   onBotMessage;
   #lastMicros = 0;
@@ -24,6 +27,24 @@ export class Workspace {
   addChannel(id, name, user = OWNER) {
     this.channels.set(id, { id, name, user, messages: [], byTs: new Map(), replies: new Map() });
     return id;
+  }
+
+  /** Only these people can read it from now on. */
+  makePrivate(id, invited) {
+    Object.assign(this.channel(id), { isPrivate: true, invited, user: invited[0] });
+  }
+
+  /** Someone joins a channel. Without the membership events, an app learns of it only by this message. */
+  invite(id, user) {
+    const channel = this.channel(id);
+    channel.invited = [...(channel.invited ?? []), user];
+    this.#broadcast(id, { type: "message", subtype: "channel_join", user, ts: this.nextTs(), text: "has joined" });
+  }
+
+  readersOf(id) {
+    const { user, isPrivate, invited = [] } = this.channel(id);
+    if (isDirect(id)) return [user];
+    return this.people.filter((one) => invited.includes(one) || !(isPrivate || this.restricted.includes(one)));
   }
 
   /** A person posts; `extra` takes thread_ts, user, subtype, files and so on. */
@@ -116,7 +137,7 @@ export class Workspace {
 
   /** The `message` event that tells of a stored message; `type: "app_mention"` gives its twin. */
   eventOf({ channel, ts }, type = "message") {
-    return asEvent(channel, this.message({ channel, ts }), type);
+    return asEvent(this.channel(channel), this.message({ channel, ts }), type);
   }
 
   #byBots(messages) {
@@ -130,16 +151,17 @@ export class Workspace {
 
   #broadcast(channel, message) {
     for (const app of this.apps.values()) {
-      app.deliver(asEvent(channel, message, "message"));
+      app.deliver(asEvent(this.channel(channel), message, "message"));
       const mentioned = !isDirect(channel) && message.user !== app.userId && message.text?.includes(app.mention);
-      if (mentioned) app.deliver(asEvent(channel, message, "app_mention"));
+      if (mentioned) app.deliver(asEvent(this.channel(channel), message, "app_mention"));
     }
     changed();
   }
 }
 
-function asEvent(channel, message, type) {
+function asEvent({ id: channel, isPrivate }, message, type) {
   const metadata = message.metadata && { event_type: message.metadata.event_type };
-  const channel_type = type === "message" ? (isDirect(channel) ? "im" : "channel") : undefined;
+  const kind = isDirect(channel) ? "im" : isPrivate ? "group" : "channel";
+  const channel_type = type === "message" ? kind : undefined;
   return { ...message, type, channel, channel_type, event_ts: message.ts, metadata };
 }

@@ -1,0 +1,35 @@
+// Who can read a conversation, free of any platform.
+#pragma once
+
+#include <algorithm>
+#include <set>
+#include <string>
+
+namespace crewd::chat {
+
+/// People only: bots are left out.
+struct Audience {
+  std::string workspace;
+  bool open = false;     ///< Every member of the workspace can read it.
+  bool partial = false;  ///< `members` names only some.
+  bool unseen = false;   ///< It does not exist, or is hidden from the bot. It is then `partial` too.
+  std::set<std::string> members;
+  /// Those who can read only what they have been invited to: guests, and people of other workspaces.
+  std::set<std::string> guests;
+  std::set<std::string> admins;  ///< Those of `members` who run the workspace.
+
+  [[nodiscard]] bool names(const std::string& person) const {
+    return members.contains(person) || guests.contains(person);
+  }
+
+  /// Whether everyone who can read `other` can read this.
+  [[nodiscard]] bool includes(const Audience& other) const {
+    const auto all_named = [this](const std::set<std::string>& people) {
+      return std::ranges::all_of(people, [this](const std::string& person) { return names(person); });
+    };
+    const bool has_members = (open && workspace == other.workspace) || (!other.partial && all_named(other.members));
+    return has_members && all_named(other.guests);
+  }
+};
+
+}  // namespace crewd::chat
