@@ -7,10 +7,10 @@ BOOST_DESCRIBE_STRUCT(LostPost, (), (to, message, key, at))
 
 std::optional<LostPost> Outbox::as_lost(const chat::Message& message, Time from) const {
   if (!message.from_gateway || !is_our_stamp(message.key)) return std::nullopt;
-  const LostPost post{.to = {message.account, message.conversation.id, message.thread},
-                      .message = message.id,
-                      .key = message.key.substr(store_id_.size()),
-                      .at = message.written_at()};
+  LostPost post{.to = {message.account, message.conversation.id, message.thread},
+                .message = message.id,
+                .key = message.key.substr(store_id_.size()),
+                .at = message.written_at()};
   if (db_.integer("SELECT 1 FROM lost_posts WHERE conversation = ? AND message = ?",
                   {post.to.conversation, post.message}) != 0) {
     return post;

@@ -130,7 +130,7 @@ Result<fs::path> back_up_in_rotation(Database& db, const fs::path& database, std
   for (const fs::path& file : fs::directory_iterator(backup_folder(database), ignored)) {
     if (is_for(file, occasion) && file.filename().string().contains(".partial-")) fs::remove(file, ignored);
   }
-  const fs::path file = backup_path(database, occasion);
+  fs::path file = backup_path(database, occasion);
   if (auto made = back_up(db, file); !made) return std::unexpected(made.error());
   std::size_t kept = 1;
   for (const Backup& older : list_backups(database)) {

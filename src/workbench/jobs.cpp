@@ -104,7 +104,7 @@ Task<> CommandJobs::supervise(std::shared_ptr<CommandJob> job) {
 Task<> CommandJobs::send_to_background(CommandJob& job) {
   if (job.code || std::exchange(job.in_background, true) || !job.wakes) co_return;
   job.stored = true;
-  co_await writer_.commit([row = JobRow(job)](store::Transaction& tx) { save_job(tx, row); });
+  co_await writer_.commit([row = static_cast<const JobRow&>(job)](store::Transaction& tx) { save_job(tx, row); });
 }
 
 /// A turn that is under way may yet poll the job, so the wake waits for it.

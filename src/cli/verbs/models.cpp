@@ -131,7 +131,7 @@ void print_models(const Call& call, const std::vector<ListedModel>& listed) {
   if (call.has("--json")) {
     Json rows = Json::array();
     for (const ListedModel& each : listed) rows.push_back(model_json(each));
-    return print_json(std::move(rows));
+    return print_json(rows);
   }
   Listing listing{"The configuration has no models."};
   for (const auto& [model, agents] : listed) {

@@ -125,7 +125,7 @@ std::string WordOutline::next_mark(OutlinePlace place) {
     place.style = base.style;
   }
   const std::size_t heading = place.heading_level.value_or(depth);
-  const std::string hashes = heading < depth ? std::string(heading + 1, '#') + ' ' : "";
+  std::string hashes = heading < depth ? std::string(heading + 1, '#') + ' ' : "";
   const auto list = lists_.find(place.list.value_or(""));
   if (list == lists_.end()) return hashes;
   const std::size_t at = place.list_level.value_or(0);

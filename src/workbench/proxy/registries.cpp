@@ -67,9 +67,9 @@ class RegistryReader {
   }
 
  private:
-  [[nodiscard]] std::string variable(const std::string& name, std::string otherwise = {}) const {
+  [[nodiscard]] std::string variable(const std::string& name, const std::string& otherwise = {}) const {
     const auto found = environment_.find(name);
-    return found == environment_.end() || found->second.empty() ? std::move(otherwise) : found->second;
+    return found == environment_.end() || found->second.empty() ? otherwise : found->second;
   }
 
   /// Takes a list of URLs, and gives it back without their logins. A signpost lies at `page` beneath each.
