@@ -5,6 +5,7 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/log.hpp"
+#include "crewd/base/text.hpp"
 #include "crewd/queue/owners.hpp"
 
 #include "context.hpp"
@@ -22,6 +23,8 @@ std::vector<std::string> scopes_of(const std::string& agent, bool for_person) {
   if (!for_person) scopes.emplace_back(unattended_scope);
   return scopes;
 }
+
+std::string scope_of(const Payer& payer) { return fmt::format("@request:{}", payer.work); }
 
 bool fits_cap(const config::Cap& cap, const Amount& amount) {
   return amount.tokens <= cap.tokens.value_or(amount.tokens) &&
@@ -70,6 +73,7 @@ std::string describe_budget(std::string_view scope, const config::Cap& cap, cons
   if (cap.dollars && spent.unpriced_tokens > 0) {
     used += fmt::format(", counting {} tokens of unknown price at $1 a million", spent.unpriced_tokens);
   }
+  if (cap.period == config::Period::request) return fmt::format("the budget for one request ({})", used);
   if (scope == unattended_scope) scope = "work that no person started";
   return fmt::format("the {} budget for {} ({})", cap.period == config::Period::day ? "daily" : "monthly",
                      scope == crew_scope ? "the crew" : scope, used);
@@ -93,13 +97,20 @@ Admission admission(const config::Cap& cap, const Amount& spent, const Amount& r
 
 Budgets::Budgets(Clock& clock, store::Writer& writer, queue::Inbox& inbox, queue::Outbox& outbox, model::Client& models,
                  Runner& runner, queue::Timers& timers)
-    : clock_(clock), writer_(writer), inbox_(inbox), outbox_(outbox), models_(models), timers_(timers) {
+    : clock_(clock),
+      writer_(writer),
+      inbox_(inbox),
+      outbox_(outbox),
+      models_(models),
+      runner_(runner),
+      timers_(timers) {
   timers.on(budget_timer, [&runner](store::Transaction& tx, const queue::Timer& /*timer*/) {
     tx.after_commit([&runner] { runner.resume_paused(); });
   });
 }
 
-std::vector<Budgets::Limit> Budgets::limits_on(const Turn& turn, bool for_person) {
+std::vector<Budgets::Limit> Budgets::limits_on(const Turn& turn, const Payer& payer, bool for_person,
+                                               std::span<const Pause> pauses) {
   const config::Budgets& budgets = *turn.config->budgets;
   std::vector<Limit> limits;
   for (const config::Cap& cap : budgets.crew) limits.push_back({crew_scope, &cap});
@@ -107,7 +118,29 @@ std::vector<Budgets::Limit> Budgets::limits_on(const Turn& turn, bool for_person
   for (const config::Cap& cap : budgets.unattended) {
     if (!for_person) limits.push_back({unattended_scope, &cap});
   }
+  Limit own{scope_of(payer), budgets.request ? &*budgets.request : nullptr, &payer};
+  for (const Pause& pause : pauses) {
+    if (!pause.lifted) continue;
+    std::erase_if(limits, [&](const Limit& limit) { return limit.cap->setting == pause.setting; });
+    if (own.cap != nullptr && own.cap->setting == pause.setting)
+      own.from = Amount{pause.tokens, pause.dollars, pause.unpriced_tokens};
+  }
+  if (own.cap != nullptr) limits.push_back(std::move(own));
   return limits;
+}
+
+std::shared_ptr<Payer> Budgets::payer_for(const Turn& turn) {
+  std::erase_if(payers_, [](const auto& entry) { return entry.second.expired(); });
+  const work::Id id = work::payer_of(writer_.db(), turn.first().work);
+  if (auto shared = payers_[id].lock()) return shared;
+  using Row = std::tuple<std::int64_t, double, std::int64_t>;
+  const auto [tokens, cost, unpriced] =
+      writer_.db()
+          .first<Row>("SELECT tokens, cost, unpriced FROM usage_by_payer WHERE payer = ?", {id})
+          .value_or(Row{});
+  auto payer = std::make_shared<Payer>(Payer{id, {tokens, cost, unpriced}});
+  payers_[id] = payer;
+  return payer;
 }
 
 void Budgets::keep_calendar() {
@@ -130,6 +163,12 @@ void Budgets::keep_calendar() {
 }
 
 Amount Budgets::spent(const Limit& limit) {
+  if (limit.payer != nullptr) {
+    const Amount& all = limit.payer->spent;
+    const Amount from = limit.from.value_or(Amount{});
+    return {all.tokens - from.tokens, std::max(all.dollars - from.dollars, 0.0),
+            all.unpriced_tokens - from.unpriced_tokens};
+  }
   const Counter& counter = counters_[limit.scope];
   return limit.cap->period == config::Period::day ? counter.day : counter.month;
 }
@@ -154,21 +193,21 @@ Amount Budgets::reserved(const Limit& limit) const {
   return total;
 }
 
-Task<Budgets::Charged> Budgets::ask(const Turn& turn, std::span<const config::Model> models,
+Task<Budgets::Charged> Budgets::ask(const Turn& turn, Payer& payer, std::span<const config::Model> models,
                                     const model::Request& request) {
   // A person whose message waits behind this turn must not be held up by the limit on other work.
   const bool for_person = is_for_person(writer_.db(), turn) ||
                           std::ranges::any_of(inbox_.open(turn.session.key), [](const queue::Item& item) {
                             return item.origin == queue::Origin::person;
                           });
-  const std::vector<Limit> limits = limits_on(turn, for_person);
   const std::vector<std::string> scopes = scopes_of(turn.session.agent, for_person);
-  const Estimate estimate = limits.empty() ? Estimate{} : estimate_call(models, request);
-  co_await await_room(turn, limits, estimate);
+  const Estimate estimate = estimate_call(models, request);
+  std::vector<Limit> limits = co_await await_room(turn, payer, for_person, estimate);
 
   Charged charged{.for_person = for_person};
   {
     const auto reservation = reservations_.insert(reservations_.end(), {scopes, estimate.most});
+    reservation->scopes.push_back(scope_of(payer));
     const Finally release([&] {
       reservations_.erase(reservation);
       released_.notify();
@@ -178,30 +217,44 @@ Task<Budgets::Charged> Budgets::ask(const Turn& turn, std::span<const config::Mo
     keep_calendar();
     const std::int64_t tokens = charged.reply->usage.prompt() + charged.reply->usage.output;
     const Amount cost{tokens, charged.reply->cost.value_or(0), charged.reply->cost ? 0 : tokens};
+    payer.spent += cost;
     for (const std::string& scope : scopes) {
       counters_[scope].day += cost;
       counters_[scope].month += cost;
     }
   }
+  // A request's own limit is there by default, and says nothing until it is met.
+  std::erase_if(limits, [](const Limit& limit) { return limit.payer != nullptr; });
   if (!charged.reply->cost) co_await warn_of_unknown_price(turn, limits, models[charged.reply->answered_by]);
   co_await warn(turn, limits);
   co_return charged;
 }
 
-Task<> Budgets::await_room(const Turn& turn, const std::vector<Limit>& limits, const Estimate& estimate) {
-  while (!limits.empty()) {
+Task<std::vector<Budgets::Limit>> Budgets::await_room(const Turn& turn, const Payer& payer, bool for_person,
+                                                      const Estimate& estimate) {
+  const auto verdict = [&](const Limit& limit) {
+    const Amount used = spent(limit);
+    // Going on always allows a call, however small the limit.
+    return admission(*limit.cap, used, reserved(limit),
+                     limit.from && used.tokens <= 0 ? Estimate{{}, estimate.most} : estimate);
+  };
+  const std::string& wake = turn.first().key;
+  while (true) {
     keep_calendar();
-    const auto verdict = [&](const Limit& limit) {
-      return admission(*limit.cap, spent(limit), reserved(limit), estimate);
-    };
-    const Limit& strictest = *std::ranges::max_element(limits, {}, verdict);
-    if (verdict(strictest) == Admission::now) break;
-    if (verdict(strictest) == Admission::paused) {
+    const std::vector<Pause> pauses = pauses_of(writer_.db(), payer.work);
+    std::vector<Limit> limits = limits_on(turn, payer, for_person, pauses);
+    const auto strictest = std::ranges::max_element(limits, {}, verdict);
+    const Admission admitted = limits.empty() ? Admission::now : verdict(*strictest);
+    if (admitted == Admission::paused) {
       const auto open = inbox_.open(turn.session.key);
-      co_await pause(turn, strictest);
-      throw OverBudget(open.empty() ? 0 : open.back().id);
+      if (co_await pause(turn, payer, *strictest, pauses)) throw OverBudget(open.empty() ? 0 : open.back().id);
+    } else if (!pauses.empty() && pause_holding(writer_.db(), wake)) {
+      co_await writer_.commit([&](store::Transaction& tx) { release(tx, wake); });
+    } else if (admitted == Admission::after_others) {
+      co_await released_.wait();
+    } else {
+      co_return limits;
     }
-    co_await released_.wait();
   }
 }
 
@@ -212,29 +265,31 @@ std::string Budgets::notice_key(std::string_view kind, const Limit& limit) const
                      cap.dollars.value_or(-1));
 }
 
-Task<> Budgets::pause(const Turn& turn, const Limit& limit) {
-  const std::string key = notice_key("paused", limit);
-  const std::string text = fmt::format(
-      "Paused: {} cannot cover the next model call. Nothing is lost. The work goes on {}, or as soon as `{}` is raised "
-      "in crewd.json.",
-      describe_budget(limit.scope, *limit.cap, spent(limit)),
-      limit.cap->period == config::Period::day ? "after midnight" : "next month", limit.cap->setting);
-  log::warn("{}: {}", turn.session.key, text);
-  const queue::Outgoing to_owners = owners_notice(writer_.db(), turn, key, text);
+Task<bool> Budgets::pause(const Turn& turn, const Payer& payer, const Limit& limit, std::span<const Pause> seen) {
+  const config::Cap& cap = *limit.cap;
+  const bool is_own = cap.period == config::Period::request;
+  const char* const renewal = is_own                              ? ""
+                              : cap.period == config::Period::day ? "after midnight, or "
+                                                                  : "next month, or ";
+  const Pause fresh{.payer = payer.work,
+                    .setting = cap.setting,
+                    .occasion = is_own ? random_id() : notice_key("paused", limit),
+                    .reason = fmt::format(
+                        "{} cannot cover the next model call. Nothing is lost. The work goes on {}as soon as `{}` is "
+                        "raised in crewd.json.",
+                        describe_budget(limit.scope, cap, spent(limit)), renewal, cap.setting)};
+  const auto lifts = [](std::span<const Pause> pauses) { return std::ranges::count(pauses, true, &Pause::lifted); };
+  bool stands = false;
   co_await writer_.commit([&](store::Transaction& tx) {
-    outbox_.add(tx, to_owners);
-    const chat::Address& here = turn.reply_to();
-    const bool is_watched = !here.conversation.empty() && (!turn.first().quiet || turn.session.is_subagent());
-    if (is_watched && outbox_.find(key).value().to != here) {
-      outbox_.add(tx, {.key = fmt::format("{}:{}:{}", key, here.conversation, here.thread),
-                       .to = here,
-                       .text = text,
-                       .notice = true});
-    }
+    stands = lifts(pauses_of(tx.db(), payer.work)) == lifts(seen);
+    if (!stands) return;
+    record_pause(tx, turn, fresh);
     // Restarts during a pause are no sign of a turn that kills the process.
     inbox_.set_recoveries(tx, turn.wakes, 0);
-    timers_.set(tx, {.kind = budget_timer, .due = next_midnight(tx.now())});
+    if (!is_own) timers_.set(tx, {.kind = budget_timer, .due = next_midnight(tx.now())});
   });
+  if (stands) log::warn("{}: Paused: {}", turn.session.key, fresh.reason);
+  co_return stands;
 }
 
 Task<> Budgets::warn(const Turn& turn, const std::vector<Limit>& limits) {

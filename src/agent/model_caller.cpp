@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "crewd/agent/budgets.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/chat/tokens.hpp"
@@ -41,6 +40,7 @@ ModelCaller::ModelCaller(TurnServices& services, Turn& turn, Journal& journal, s
       turn_(turn),
       journal_(journal),
       context_(journal.context()),
+      payer_(services.budgets != nullptr ? services.budgets->payer_for(turn) : nullptr),
       models_(std::move(models)),
       system_(preamble.system),
       tools_(preamble.tools),
@@ -51,8 +51,8 @@ Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const confi
   request.on_limits = [this](const config::Model& model, const model::Limits& limits) { learn(model, limits); };
   const Duration began = services_.clock.awake();
   Budgets::Charged charged{.for_person = turn_.attended()};
-  if (services_.budgets != nullptr) {
-    charged = co_await services_.budgets->ask(turn_, models, request);
+  if (payer_) {
+    charged = co_await services_.budgets->ask(turn_, *payer_, models, request);
   } else {
     charged.reply = co_await services_.models.ask(models, request);
   }
@@ -63,7 +63,8 @@ Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const confi
                         .model = models[reply->answered_by].ref(),
                         .usage = reply->usage,
                         .cost = reply->cost,
-                        .attended = charged.for_person});
+                        .attended = charged.for_person,
+                        .payer = payer_ ? payer_->work : 0});
   }
   co_return reply;
 }

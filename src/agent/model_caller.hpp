@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "crewd/agent/budgets.hpp"
+
 #include "journal.hpp"
 
 namespace crewd::agent {
@@ -58,6 +60,7 @@ class ModelCaller {
   Turn& turn_;
   Journal& journal_;
   Context& context_;
+  std::shared_ptr<Payer> payer_;  ///< Null without budgets.
   std::vector<config::Model> models_;
   std::string_view system_;
   std::span<const model::ToolSpec> tools_;

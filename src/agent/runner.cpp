@@ -1,5 +1,7 @@
 #include "crewd/agent/runner.hpp"
 
+#include <algorithm>
+
 #include "crewd/agent/budgets.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/queue/renames.hpp"
@@ -21,6 +23,11 @@ constexpr Duration longest_alone = 30s;
 
 bool is_suspect(const queue::Item& first) { return first.recoveries >= recoveries_before_alone; }
 
+/// A person has just written, or has answered a card in a thread.
+bool is_foreground(const queue::Wake& wake) {
+  return wake.origin == queue::Origin::person || (wake.kind == queue::WakeKind::approval && wake.is_posted());
+}
+
 }  // namespace
 
 Runner::Runner(Scope& scope, const config::Live& config, TurnServices& services)
@@ -41,14 +48,15 @@ void Runner::start() {
   inherited_.insert(sessions.begin(), sessions.end());
   // Suspects go first, while nothing else is running.
   for (const std::string& session : sessions) {
-    if (is_suspect(services_.inbox.open(session).front())) enqueue(session);
+    if (is_suspect(services_.inbox.open(session).front())) enqueue(session, true);
   }
   for (const std::string& session : sessions) enqueue(session);
 }
 
 void Runner::added(const queue::Wake& wake) {
+  if (paused_.contains(wake.session)) return enqueue(wake.session);
   const auto found = running_.find(wake.session);
-  if (found == running_.end()) return enqueue(wake.session);
+  if (found == running_.end()) return enqueue(wake.session, is_foreground(wake));
   const Turn& turn = *found->second.turn;
   if (turn.config->turns.queue_mode.for_account(wake.reply_to.account) == config::QueueMode::interrupt &&
       wake.origin == queue::Origin::person && can_join(turn.first(), wake)) {
@@ -57,24 +65,42 @@ void Runner::added(const queue::Wake& wake) {
 }
 
 void Runner::resume_paused() {
+  ++resumptions_;
   for (const std::string& session : std::exchange(paused_, {})) enqueue(session);
 }
 
 void Runner::enqueue(const std::string& session) {
+  enqueue(session, std::ranges::any_of(services_.inbox.open(session), is_foreground));
+}
+
+void Runner::enqueue(const std::string& session, bool foreground) {
   paused_.erase(session);
-  if (!running_.contains(session) && queued_.insert(session).second) ready_.push_back(session);
+  if (!running_.contains(session)) {
+    const auto [entry, is_new] = queued_.try_emplace(session, foreground);
+    const bool moves_up = foreground && !std::exchange(entry->second, true);
+    if (moves_up) std::erase(background_, session);
+    if (is_new || moves_up) (foreground ? foreground_ : background_).push_back(session);
+  }
   dispatch();
+}
+
+/// People's turns wait only for each other. Background work takes the places that are left, and always has one.
+std::deque<std::string>* Runner::next_queue(int limit) {
+  if (!started_ || one_runs_alone_) return nullptr;
+  if (!foreground_.empty() && running_in_foreground_ < limit) return &foreground_;
+  const bool has_place = std::ssize(running_) < limit || std::ssize(running_) == running_in_foreground_;
+  return !background_.empty() && has_place ? &background_ : nullptr;
 }
 
 void Runner::dispatch() {
   const auto config = config_.get();
-  while (started_ && !ready_.empty() && std::ssize(running_) < config->turns.max_concurrent && !one_runs_alone_) {
-    const std::string key = ready_.front();
+  while (auto* ready = next_queue(config->turns.max_concurrent)) {
+    const std::string key = ready->front();
     auto open = services_.inbox.open(key);
     const auto mode = config->turns.queue_mode.for_account(open.empty() ? "" : open.front().reply_to.account);
     auto wakes = next_batch(std::move(open), mode);
     const bool alone = !wakes.empty() && inherited_.contains(key) && is_suspect(wakes.front());
-    ready_.pop_front();
+    ready->pop_front();
     queued_.erase(key);
     if (wakes.empty()) continue;
 
@@ -84,6 +110,9 @@ void Runner::dispatch() {
     Running& running = running_[key];
     running.turn = std::make_unique<Turn>(config, std::move(session), std::move(wakes), std::move(visitor));
     running.since = services_.clock.now();
+    running.foreground = ready == &foreground_;
+    running.resumptions = resumptions_;
+    if (running.foreground) ++running_in_foreground_;
     running.alone = one_runs_alone_ = alone;
     running.job = scope_.spawn("a turn", work(running));
     scope_.spawn("waiting for a turn", supervise(running));
@@ -103,8 +132,9 @@ Task<> Runner::supervise(Running& running) {
 
   const std::string key = running.turn->session.key;
   const std::int64_t first = running.turn->first().id;
-  // A reload during the turn may have raised its budget.
-  const auto paused_at = running.turn->config == config_.get() ? running.paused_at : std::nullopt;
+  // A reload or an owner may have lifted its limit during the turn.
+  const auto paused_at = running.resumptions == resumptions_ ? running.paused_at : std::nullopt;
+  if (running.foreground) --running_in_foreground_;
   running_.erase(key);
   turn_ended_.notify();
   const auto open = services_.inbox.open(key);

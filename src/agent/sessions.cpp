@@ -7,7 +7,7 @@ namespace crewd::agent {
 BOOST_DESCRIBE_STRUCT(Session, (),
                       (id, key, agent, address, conversation_name, conversation_kind, at_home, model, created_at,
                        updated_at, turns, context_tokens, context_from, summary, replay_from, media_from, heard))
-BOOST_DESCRIBE_STRUCT(Spent, (), (at, took, model, usage, cost, attended))
+BOOST_DESCRIBE_STRUCT(Spent, (), (at, took, model, usage, cost, attended, payer))
 
 namespace {
 
@@ -26,7 +26,8 @@ std::optional<Session> next_session(store::Rows& rows) {
 }  // namespace
 
 store::Schema schema() {
-  return {"agent", {R"(
+  return {"agent",
+          {R"(
     CREATE TABLE sessions (
       id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, account TEXT NOT NULL,
       conversation TEXT NOT NULL, thread TEXT NOT NULL, conversation_name TEXT NOT NULL,
@@ -44,7 +45,8 @@ store::Schema schema() {
       took INTEGER NOT NULL, input INTEGER NOT NULL, output INTEGER NOT NULL, cache_read INTEGER NOT NULL,
       cache_write INTEGER NOT NULL, cost REAL, attended INTEGER NOT NULL);
     CREATE INDEX model_calls_by_session ON model_calls (session, at);
-  )"}};
+  )",
+           "ALTER TABLE model_calls ADD payer INTEGER NOT NULL DEFAULT 0;"}};
 }
 
 std::optional<Session> find_session(store::Database& db, std::string_view key) {

@@ -25,26 +25,33 @@ namespace crewd::agent {
 BOOST_DESCRIBE_STRUCT(UsageRow, (), (name, totals, unattended_tokens))
 
 store::Schema usage_schema() {
-  return {"agent.usage",
-          {"CREATE TABLE usage_by_day (day TEXT, agent TEXT, attended INTEGER, " CREWD_USAGE_COLUMNS
-           ", unattended INTEGER, PRIMARY KEY (day, agent, attended)) WITHOUT ROWID;"
-           "CREATE TABLE usage_by_session (session INTEGER PRIMARY KEY, " CREWD_USAGE_COLUMNS ", unattended INTEGER);"
-           "CREATE TRIGGER count_usage AFTER INSERT ON model_calls BEGIN"
-           "  INSERT INTO usage_by_day VALUES (date(new.at / 1000, 'unixepoch', 'localtime'), new.agent, "
-           "new.attended, " CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS
-           ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL ";"
-           "  INSERT INTO usage_by_session VALUES (new.session, " CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS
-           ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL "; END;"
-           "CREATE TABLE sponsors (session TEXT PRIMARY KEY, by_person INTEGER NOT NULL) WITHOUT ROWID;",
-           "ALTER TABLE usage_by_day ADD unpriced INTEGER NOT NULL DEFAULT 0;"
-           "ALTER TABLE usage_by_session ADD unpriced INTEGER NOT NULL DEFAULT 0;"
-           "UPDATE usage_by_day SET unpriced = input + output + cache_read + cache_write WHERE cost IS NULL;"
-           "UPDATE usage_by_session SET unpriced = input + output + cache_read + cache_write WHERE cost IS NULL;"
-           "DROP TRIGGER count_usage;"
-           "CREATE TRIGGER count_usage AFTER INSERT ON model_calls BEGIN"
-           "  INSERT INTO usage_by_day VALUES (date(new.at / 1000, 'unixepoch', 'localtime'), new.agent, "
-           "new.attended, " CREWD_COUNT_CALL "  INSERT INTO usage_by_session VALUES (new.session, " CREWD_COUNT_CALL
-           " END;"}};
+  return {
+      "agent.usage",
+      {"CREATE TABLE usage_by_day (day TEXT, agent TEXT, attended INTEGER, " CREWD_USAGE_COLUMNS
+       ", unattended INTEGER, PRIMARY KEY (day, agent, attended)) WITHOUT ROWID;"
+       "CREATE TABLE usage_by_session (session INTEGER PRIMARY KEY, " CREWD_USAGE_COLUMNS ", unattended INTEGER);"
+       "CREATE TRIGGER count_usage AFTER INSERT ON model_calls BEGIN"
+       "  INSERT INTO usage_by_day VALUES (date(new.at / 1000, 'unixepoch', 'localtime'), new.agent, "
+       "new.attended, " CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL
+       ";"
+       "  INSERT INTO usage_by_session VALUES (new.session, " CREWD_USAGE_OF_CALL ", " CREWD_UNATTENDED_TOKENS
+       ") ON CONFLICT DO UPDATE SET " CREWD_ADD_CALL "; END;"
+       "CREATE TABLE sponsors (session TEXT PRIMARY KEY, by_person INTEGER NOT NULL) WITHOUT ROWID;",
+       "ALTER TABLE usage_by_day ADD unpriced INTEGER NOT NULL DEFAULT 0;"
+       "ALTER TABLE usage_by_session ADD unpriced INTEGER NOT NULL DEFAULT 0;"
+       "UPDATE usage_by_day SET unpriced = input + output + cache_read + cache_write WHERE cost IS NULL;"
+       "UPDATE usage_by_session SET unpriced = input + output + cache_read + cache_write WHERE cost IS NULL;"
+       "DROP TRIGGER count_usage;"
+       "CREATE TRIGGER count_usage AFTER INSERT ON model_calls BEGIN"
+       "  INSERT INTO usage_by_day VALUES (date(new.at / 1000, 'unixepoch', 'localtime'), new.agent, "
+       "new.attended, " CREWD_COUNT_CALL "  INSERT INTO usage_by_session VALUES (new.session, " CREWD_COUNT_CALL
+       " END;",
+       "CREATE TABLE usage_by_payer (payer INTEGER PRIMARY KEY, tokens INTEGER, cost REAL, unpriced INTEGER);"
+       "CREATE TRIGGER count_for_payer AFTER INSERT ON model_calls WHEN new.payer != 0 BEGIN"
+       "  INSERT INTO usage_by_payer VALUES (new.payer, new.input + new.output + new.cache_read + new.cache_write, "
+       "coalesce(new.cost, 0), " CREWD_UNPRICED_TOKENS ") ON CONFLICT DO UPDATE SET "
+       "tokens = tokens + excluded.tokens, cost = cost + excluded.cost, unpriced = unpriced + excluded.unpriced; END;"
+       "CREATE TRIGGER prune_payer AFTER DELETE ON work BEGIN DELETE FROM usage_by_payer WHERE payer = old.id; END;"}};
 }
 
 std::vector<UsageRow> usage_by_agent(store::Database& db, const UsageQuery& query) {

@@ -139,7 +139,8 @@ board::Board& wire_board(Core& core, permissions::Boundaries& boundaries, crew::
 void wire_budgets(Core& core) {
   core.services.budgets = &core.make<agent::Budgets>(core.clock, core.writer, core.inbox, core.outbox, core.models,
                                                      core.runner, core.timers);
-  web::add_budget_route(core.routes, core.config, *core.services.budgets);
+  agent::add_budget_command(core.commands, core.config, *core.services.budgets);
+  web::add_budget_routes(core.routes, core.writer, core.config, *core.services.budgets);
   core.on_reload.emplace_back([&core] { core.runner.resume_paused(); });
   core.timers.on_set_back([&core] { core.runner.resume_paused(); });
 }

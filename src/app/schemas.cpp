@@ -2,6 +2,7 @@
 #include "crewd/app/schemas.hpp"
 
 #include "crewd/agent/imported.hpp"
+#include "crewd/agent/pauses.hpp"
 #include "crewd/agent/sessions.hpp"
 #include "crewd/agent/usage.hpp"
 #include "crewd/board/records.hpp"
@@ -40,6 +41,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(intake::schema());
     all.push_back(agent::schema());
     all.push_back(agent::usage_schema());
+    all.push_back(agent::pauses_schema());
     all.push_back(agent::imported_schema());
     all.push_back(importer::import_schema());
     all.push_back(permissions::ladder_schema());

@@ -30,6 +30,7 @@ void add_skills_verbs(Verbs& verbs);
 void add_start_verbs(Verbs& verbs);
 void add_status_verbs(Verbs& verbs);
 void add_takeover_verbs(Verbs& verbs);
+void add_budget_verbs(Verbs& verbs);
 void add_tasks_verbs(Verbs& verbs);
 void add_why_verbs(Verbs& verbs);
 
@@ -44,6 +45,7 @@ Verbs all_verbs() {
   add_logs_verbs(verbs);
   verbs.push_back(listing_verb(listings::messages()));
   verbs.push_back(listing_verb(listings::inbox()));
+  add_budget_verbs(verbs);
   add_why_verbs(verbs);
   verbs.push_back({.name = "agents", .summary = "Show the crew"});
   verbs.push_back(listing_verb(listings::agents()));

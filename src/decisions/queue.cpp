@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "crewd/agent/pauses.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/crew/discussions.hpp"
 #include "crewd/crew/tasks.hpp"
@@ -29,6 +30,18 @@ Decision decision_for(const permissions::PendingApproval& approval) {
           .next = fmt::format("`!approve {0}` or `!deny {0}` in its thread", approval.id),
           .buttons = {{"Approve", fmt::format("/approve {}", approval.id), chat::Button::Style::primary},
                       {"Deny", fmt::format("/deny {}", approval.id), chat::Button::Style::danger}}};
+}
+
+Decision decision_for(const agent::Pause& pause) {
+  return {.kind = DecisionKind::budget,
+          .id = pause.id,
+          .since = pause.since,
+          .agent = pause.agent,
+          .thread = pause.thread,
+          .title = fmt::format("{}'s work is paused by `{}`", pause.agent, pause.setting),
+          .detail = "Paused: " + pause.reason,
+          .next = fmt::format("`crewd continue {}`, or `!stop` in its thread", pause.id),
+          .buttons = {pause.button()}};
 }
 
 Decision decision_for(const review::Review& review) {
@@ -110,6 +123,7 @@ std::vector<Decision> decision_queue(store::Database& db, Time now, int limit) {
   };
   const auto each = [](const auto& /*row*/) { return true; };
   add(permissions::pending_approvals(db), each);
+  add(agent::open_pauses(db), each);
   add(review::pending_reviews(db, limit), [&](const review::Review& review) {
     return review.reviewer.empty() || now - review.asked_at > longest_with_ops;
   });

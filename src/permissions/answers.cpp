@@ -1,6 +1,7 @@
 #include "answers.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 
 #include "wording.hpp"
@@ -44,7 +45,7 @@ Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invo
   const Result<std::int64_t> id = typed->id ? *typed->id : only_open_request(tx.db(), cards, wake);
   if (!id) return std::unexpected(id.error());
   const std::optional<Approval> approval = find_approval(tx.db(), *id);
-  if (approval && !may_decide(config, queue::current_name(tx.db(), config, approval->thread.account), wake)) {
+  if (approval && !queue::may_decide(config, queue::current_name(tx.db(), config, approval->thread.account), wake)) {
     return fail("Only an owner can decide request {}.", *id);
   }
   const bool has_name = !wake.sender_name.empty() && wake.sender_name != wake.sender;
@@ -53,17 +54,6 @@ Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invo
 }
 
 }  // namespace
-
-bool may_decide(const config::Snapshot& config, std::string_view card_account, const queue::Wake& message) {
-  const std::string& heard_on = message.reply_to.account;
-  if (heard_on == card_account || heard_on == config::local_account) return message.from_owner;
-  // Another of our bots heard it, and that one's owners need not be the card's.
-  const config::Account* ours = config.find_account(card_account);
-  const config::Account* theirs = config.find_account(heard_on);
-  if (!ours || ours->id == config::local_account) return message.from_owner;
-  if (!ours->owners.empty()) return config::has_id(ours->owners, message.sender);
-  return message.from_owner && theirs && theirs->owners.empty();
-}
 
 void add_approval_commands(intake::Commands& commands, const config::Live& config, store::Database& db,
                            ApprovalService& approvals, const ApprovalCards& cards) {

@@ -7,10 +7,6 @@
 
 namespace crewd::permissions {
 
-/// Whether the sender of a message may decide a request whose card is on the account `card_account`.
-[[nodiscard]] bool may_decide(const config::Snapshot& config, std::string_view card_account,
-                              const queue::Wake& message);
-
 void add_approval_commands(intake::Commands& commands, const config::Live& config, store::Database& db,
                            ApprovalService& approvals, const ApprovalCards& cards);
 

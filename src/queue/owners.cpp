@@ -1,6 +1,5 @@
 #include "crewd/queue/owners.hpp"
 
-#include "crewd/queue/inbox.hpp"
 #include "crewd/queue/renames.hpp"
 
 namespace crewd::queue {
@@ -35,6 +34,17 @@ std::optional<chat::Address> owners_dm(store::Database& db, const config::Snapsh
     if (!owners.empty()) return chat::Address{account.id, owners.front()};
   }
   return std::nullopt;
+}
+
+bool may_decide(const config::Snapshot& config, std::string_view card_account, const Wake& message) {
+  const std::string& heard_on = message.reply_to.account;
+  if (heard_on == card_account || heard_on == config::local_account) return message.from_owner;
+  // Another of our bots heard it, and that one's owners need not be the card's.
+  const config::Account* ours = config.find_account(card_account);
+  const config::Account* theirs = config.find_account(heard_on);
+  if (!ours || ours->id == config::local_account) return message.from_owner;
+  if (!ours->owners.empty()) return config::has_id(ours->owners, message.sender);
+  return message.from_owner && theirs && theirs->owners.empty();
 }
 
 bool is_owners_dm(store::Database& db, std::string_view conversation) {

@@ -5,7 +5,7 @@ namespace crewd::schedules {
 BOOST_DESCRIBE_STRUCT(Schedule, (), (kind, at, every, expression, zone))
 BOOST_DESCRIBE_STRUCT(CronJob, (),
                       (id, name, agent, heartbeat, schedule, message, session, to, model, timeout, delete_after_run,
-                       state, note, next_at, refusals, tokens, cost, updated_at))
+                       state, note, next_at, refusals, tokens, cost, updated_at, taken_over))
 BOOST_DESCRIBE_STRUCT(JobRun, (), (key, job, slot, status, note, delivery, delivery_error, finished_at, tokens, cost))
 
 namespace {
@@ -13,10 +13,13 @@ namespace {
 constexpr int runs_kept = 500;
 constexpr Duration orphan_runs_kept_for = 24h * 30;
 
+std::string work_key(std::string_view job) { return fmt::format("job:{}", job); }
+
 }  // namespace
 
 store::Schema jobs_schema() {
-  return {"crew.jobs", {R"(
+  return {"crew.jobs",
+          {R"(
     CREATE TABLE crew_jobs (
       id TEXT PRIMARY KEY, name TEXT, agent TEXT NOT NULL, heartbeat INTEGER,
       kind INTEGER, at INTEGER, every INTEGER, expression TEXT, zone TEXT,
@@ -31,7 +34,8 @@ store::Schema jobs_schema() {
     CREATE INDEX crew_runs_job ON crew_runs (job, slot);
     CREATE INDEX crew_runs_slot ON crew_runs (slot);
     CREATE INDEX crew_runs_pending ON crew_runs (reply) WHERE delivery = 2;
-  )"}};
+  )",
+           "ALTER TABLE crew_jobs ADD taken_over INTEGER;"}};
 }
 
 std::optional<CronJob> find_job(store::Database& db, std::string_view id) {
@@ -44,18 +48,22 @@ std::vector<CronJob> list_jobs(store::Database& db, std::string_view agent) {
 
 std::int64_t count_jobs(store::Database& db) { return db.integer("SELECT count(*) FROM crew_jobs WHERE state != 3"); }
 
+std::optional<work::Work> find_work_of(store::Database& db, std::string_view job) {
+  return work::find_named(db, work_key(job));
+}
+
 work::Id work_of(store::Transaction& tx, const CronJob& job) {
-  const std::string key = "job:" + job.id;
-  if (const auto known = work::find_named(tx.db(), key); known && known->under_way()) return known->id;
-  return work::start(tx, {.kind = work::Kind::job, .key = key, .title = job.name, .agent = job.agent}).value().id;
+  if (const auto known = find_work_of(tx.db(), job.id); known && known->under_way()) return known->id;
+  return work::start(tx, {.kind = work::Kind::job, .key = work_key(job.id), .title = job.name, .agent = job.agent})
+      .value()
+      .id;
 }
 
 void write_job(store::Transaction& tx, const CronJob& job) { tx.replace("crew_jobs", job); }
 
 void delete_job(store::Transaction& tx, std::string_view id) {
   tx.run("DELETE FROM crew_jobs WHERE id = ?", {id});
-  if (const auto own = work::find_named(tx.db(), fmt::format("job:{}", id)))
-    work::set_state(tx, own->id, work::State::done);
+  if (const auto own = find_work_of(tx.db(), id)) work::set_state(tx, own->id, work::State::done);
   tx.run("DELETE FROM crew_runs WHERE slot < ?1 AND finished_at < ?1 AND job NOT IN (SELECT id FROM crew_jobs)",
          {tx.now() - orphan_runs_kept_for});
 }
@@ -77,9 +85,12 @@ bool has_unfinished_run(store::Database& db, std::string_view job) {
   return db.integer("SELECT 1 FROM crew_runs WHERE job = ? AND status = 0", {job}) != 0;
 }
 
-void settle_run(store::Transaction& tx, std::string_view reply, RunDelivery delivery, std::string_view error) {
+std::string settle_run(store::Transaction& tx, std::string_view reply, RunDelivery delivery, std::string_view error) {
+  std::string job = tx.db().text("SELECT job FROM crew_runs WHERE delivery = 2 AND reply = ?", {reply});
+  if (job.empty()) return job;
   tx.run("UPDATE crew_runs SET delivery = ?, delivery_error = ? WHERE delivery = 2 AND reply = ?",
          {delivery, error, reply});
+  return job;
 }
 
 void reopen_slots_ahead(store::Transaction& tx, std::string_view job) {

@@ -8,6 +8,7 @@ namespace crewd::schedules {
 
 /// The job's place in the tree of work, above its runs. It is made when it is first needed.
 work::Id work_of(store::Transaction& tx, const CronJob& job);
+[[nodiscard]] std::optional<work::Work> find_work_of(store::Database& db, std::string_view job);
 
 void write_job(store::Transaction& tx, const CronJob& job);
 /// Its runs stay on record for a month.
@@ -18,8 +19,8 @@ void delete_job(store::Transaction& tx, std::string_view id);
 void write_run(store::Transaction& tx, const JobRun& run, std::string_view reply = {});
 [[nodiscard]] std::optional<JobRun> find_run(store::Database& db, std::string_view key);
 [[nodiscard]] bool has_unfinished_run(store::Database& db, std::string_view job);
-/// Does nothing unless a run waits for this post.
-void settle_run(store::Transaction& tx, std::string_view reply, RunDelivery delivery, std::string_view error);
+/// Returns the id of the job whose run waited for this post; empty for none.
+std::string settle_run(store::Transaction& tx, std::string_view reply, RunDelivery delivery, std::string_view error);
 /// Deletes the records of slots that are still to come and were only passed over, under a clock that was fast.
 void reopen_slots_ahead(store::Transaction& tx, std::string_view job);
 /// Keeps a job's latest runs.

@@ -7,12 +7,15 @@
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/intake/zones.hpp"
+#include "crewd/queue/owners.hpp"
+#include "crewd/queue/renames.hpp"
 #include "crewd/routing/context.hpp"
 #include "crewd/routing/session_key.hpp"
 
 #include "heartbeat.hpp"
 #include "job_json.hpp"
 #include "job_records.hpp"
+#include "lapses.hpp"
 
 namespace crewd::schedules {
 namespace {
@@ -60,10 +63,6 @@ void record_missed(store::Transaction& tx, const CronJob& job, Time first, Time 
   }
 }
 
-bool is_orphan(const config::Snapshot& config, const CronJob& job) {
-  return job.state == JobState::active && !job.heartbeat && config.find_agent(job.agent) == nullptr;
-}
-
 RunStatus status_of(queue::Ending ending) {
   switch (ending) {
     case queue::Ending::answered:
@@ -95,7 +94,7 @@ std::optional<CronJob> corrected(CronJob job, Time now) {
 struct Drift {
   std::vector<CronJob> to_plan;  ///< As they should be: missing, with another interval, or planned too far off.
   std::vector<std::string> to_remove;
-  std::vector<CronJob> orphans;
+  std::vector<CronJob> lapsed;
 };
 
 Drift drift_of(store::Database& db, const config::Snapshot& config, Time now) {
@@ -114,8 +113,8 @@ Drift drift_of(store::Database& db, const config::Snapshot& config, Time now) {
     if (job.heartbeat && std::ranges::find(beats, job.agent, &config::Heartbeat::agent) == beats.end()) {
       drift.to_remove.push_back(job.id);
     }
-    if (is_orphan(config, job)) {
-      drift.orphans.push_back(job);
+    if (lapse_of(db, config, job)) {
+      drift.lapsed.push_back(job);
     } else if (auto due = corrected(job, now); due && std::ranges::count(drift.to_plan, job.id, &CronJob::id) == 0) {
       drift.to_plan.push_back(std::move(*due));
     }
@@ -146,18 +145,25 @@ Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& co
       timers_(timers),
       started_at_(clock.now()) {
   timers.on(slot_timer, [this](store::Transaction& tx, const queue::Timer& timer) { fire(tx, timer); });
-  outbox.on_settled([](store::Transaction& tx, const queue::OutboxRow& row) {
-    const bool delivered = row.delivery == queue::Delivery::delivered;
-    settle_run(tx, row.key, delivered ? RunDelivery::delivered : RunDelivery::failed, row.error);
-  });
+  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) { settled(tx, row); });
+}
+
+void Scheduler::settled(store::Transaction& tx, const queue::OutboxRow& post) {
+  const bool delivered = post.delivery == queue::Delivery::delivered;
+  const std::string id = settle_run(tx, post.key, delivered ? RunDelivery::delivered : RunDelivery::failed, post.error);
+  auto job = delivered ? std::nullopt : find_job(tx.db(), id);
+  if (!job || job->state != JobState::active) return;
+  pause(tx, *job, std::nullopt,
+        fmt::format("Paused, because it cannot post in {} ({}). Mend that, or give it another place.",
+                    post.to.conversation, post.error));
 }
 
 Task<> Scheduler::follow_config() {
   const Drift seen = drift_of(writer_.db(), *config_.get(), clock_.now());
-  if (seen.to_plan.empty() && seen.to_remove.empty() && seen.orphans.empty()) co_return;
+  if (seen.to_plan.empty() && seen.to_remove.empty() && seen.lapsed.empty()) co_return;
   co_await writer_.commit([&](store::Transaction& tx) {
     Drift drift = drift_of(tx.db(), *config_.get(), tx.now());
-    for (CronJob& job : drift.orphans) pause_orphan(tx, job);
+    for (CronJob& job : drift.lapsed) pause_if_lapsed(tx, job);
     for (CronJob& job : drift.to_plan) {
       reopen_slots_ahead(tx, job.id);
       plan(tx, job, tx.now());
@@ -213,6 +219,15 @@ Result<CronJob> Scheduler::update(store::Transaction& tx, const JobAuthor& autho
     if (const auto room = check_room_for_job(tx.db()); !room) return std::unexpected(room.error());
   }
   if (job->message != before->message || job->name != before->name) work::share(tx, work_of(tx, *job), author.work);
+  if (before->state != JobState::active && job->state == JobState::active) {
+    // Whoever resumes a former owner's job answers for it from now on.
+    if (has_lost_its_owners(tx.db(), *config_.get(), *job)) {
+      work::share(tx, work_of(tx, *job), author.work);
+      job->taken_over = author.work == 0;
+    }
+    if (const auto lapse = lapse_of(tx.db(), *config_.get(), *job))
+      return fail("It cannot run, because {}", lapse->why);
+  }
   // A slot that is due and has not fired yet must outlive a change to something else.
   const bool same_slot = before->next_at && job->schedule == before->schedule;
   plan(tx, *job, same_slot ? *before->next_at - 1ms : tx.now());
@@ -238,8 +253,14 @@ Result<JobRun> Scheduler::run_now(store::Transaction& tx, const JobAuthor& autho
 
 void Scheduler::fire(store::Transaction& tx, const queue::Timer& timer) {
   auto job = find_job(tx.db(), timer.key);
-  if (!job) return;
-  if (is_orphan(*config_.get(), *job)) return pause_orphan(tx, *job);
+  if (!job || pause_if_lapsed(tx, *job)) return;
+  // An account may be missing only until it connects under a new name, so one post is left to find that out.
+  const auto config = config_.get();
+  const std::string account = queue::current_name(tx.db(), *config, job->to.account);
+  if (!account.empty() && config->find_account(account) == nullptr && outbox_.owes(job->to)) {
+    return pause(tx, *job, std::nullopt,
+                 fmt::format("Paused, because the account `{}` is no longer in the config. Put it back.", account));
+  }
   const Time slot = latest_occurrence(job->schedule, timer.due, tx.now()).value_or(timer.due);
   record_missed(tx, *job, timer.due, slot);
   const bool late = slot < started_at_ || tx.now() - slot > longest_delay;
@@ -248,7 +269,7 @@ void Scheduler::fire(store::Transaction& tx, const queue::Timer& timer) {
   } else if (slot <= outbox_.lost_until()) {
     pass_over(tx, run_for(*job, slot), RunStatus::skipped,
               "The gateway was running at that time, but the database that was restored has no record of the run.");
-  } else if (late && config_.get()->schedules->skip_missed) {
+  } else if (late && config->schedules->skip_missed) {
     pass_over(tx, run_for(*job, slot), RunStatus::missed,
               "The gateway was not running, and cron.skipMissedJobs is set.");
   } else {
@@ -339,20 +360,23 @@ void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const 
   write_job(tx, *job);
 }
 
-void Scheduler::pause(store::Transaction& tx, CronJob& job, const chat::Address& thread, std::string_view why) {
+void Scheduler::pause(store::Transaction& tx, CronJob& job, std::optional<chat::Address> thread, std::string_view why) {
   job.state = JobState::paused;
   job.note = fmt::format("{} Then run `crewd cron enable {}`.", why, job.id);
   plan(tx, job, tx.now());
   const std::string text = fmt::format("{} of {}: {}", job.name, job.agent, job.note);
   tx.after_commit([text] { log::warn("[cron] {}", text); });
-  const auto to = thread.conversation.empty() ? agent::channel_of(*config_.get(), job.agent, {}) : thread;
+  const auto config = config_.get();
+  auto to = thread ? std::move(thread) : queue::owners_dm(tx.db(), *config);
+  if (to && to->conversation.empty()) to = agent::channel_of(*config, job.agent, {});
   if (to)
     outbox_.add(tx, {.key = "paused:" + random_id(), .to = *to, .text = text, .agent = job.agent, .notice = true});
 }
 
-void Scheduler::pause_orphan(store::Transaction& tx, CronJob& job) {
-  pause(tx, job, job.to,
-        fmt::format("Paused, because `{}` is no longer in the config. Put the agent back.", job.agent));
+bool Scheduler::pause_if_lapsed(store::Transaction& tx, CronJob& job) {
+  const auto lapse = lapse_of(tx.db(), *config_.get(), job);
+  if (lapse) pause(tx, job, lapse->can_post ? std::optional(job.to) : std::nullopt, "Paused, because " + lapse->why);
+  return lapse.has_value();
 }
 
 }  // namespace crewd::schedules

@@ -25,11 +25,18 @@ Json standings_json(const std::vector<agent::Budgets::Standing>& standings) {
 
 }  // namespace
 
-void add_budget_route(Routes& routes, const config::Live& config, agent::Budgets& budgets) {
+void add_budget_routes(Routes& routes, store::Writer& writer, const config::Live& config, agent::Budgets& budgets) {
   const auto read = [&](const net::ServerRequest&) {
     return standings_json(budgets.standings(*config.get()->budgets));
   };
   routes.add({.path = "/api/crewd/budgets", .handler = reading(read)});
+  add_change_route(routes, writer, "budgets/continue",
+                   [&budgets](store::Transaction& tx, const Json& body) -> Result<Json> {
+                     const std::string& id = text_at(body, "id");
+                     if (const auto lifted = budgets.go_on(tx, id, "the owner"); !lifted)
+                       return std::unexpected(lifted.error());
+                     return Json{{"id", id}};
+                   });
 }
 
 }  // namespace crewd::web

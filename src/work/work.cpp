@@ -231,6 +231,13 @@ bool is_for_person(store::Database& db, Id id) {
                     {id}) != 0;
 }
 
+Id payer_of(store::Database& db, Id id) {
+  // A parent is older than its children.
+  return db.integer(R"(WITH RECURSIVE above(id) AS (SELECT ?1 UNION SELECT parent FROM above JOIN work USING (id))
+                       SELECT coalesce(min(id), ?1) FROM above CROSS JOIN work USING (id) WHERE kind NOT IN (2, 3))",
+                    {id});
+}
+
 std::string title_of(store::Database& db, Id id) {
   return db.text(CREWD_BEHIND "SELECT title FROM behind CROSS JOIN work USING (id) WHERE title != '' LIMIT 1", {id});
 }

@@ -1,16 +1,19 @@
 // Budgets: every model call reserves what it may cost before it is made, so turns that run side by side cannot spend
-// the same remainder. The counters live in memory and start from the daily totals. Use from the event loop only.
+// the same remainder. The counters live in memory and start from the stored totals. A request that meets a limit is
+// paused (pausing.cpp) until there is room or an owner lets it go on. Use from the event loop only.
 #pragma once
 
 #include <cstdint>
 #include <exception>
 #include <list>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "crewd/agent/pauses.hpp"
 #include "crewd/agent/runner.hpp"
 #include "crewd/config/budgets.hpp"
 #include "crewd/queue/timers.hpp"
@@ -37,6 +40,12 @@ struct Amount {
     return *this;
   }
   friend Amount operator+(Amount left, const Amount& right) { return left += right; }
+};
+
+/// A request with all that it starts. Its running turns share one, which also counts what they have yet to journal.
+struct Payer {
+  work::Id work = 0;
+  Amount spent;
 };
 
 /// What a call will cost for its prompt, and at most.
@@ -70,8 +79,14 @@ class Budgets {
     bool for_person = false;
   };
 
-  /// Asks the models within the turn's budgets. Throws OverBudget, once an owner has been told.
-  Task<Charged> ask(const Turn& turn, std::span<const config::Model> models, const model::Request& request);
+  /// To be kept until the turn has journalled its last call.
+  [[nodiscard]] std::shared_ptr<Payer> payer_for(const Turn& turn);
+  /// Asks the models within the turn's budgets. Throws OverBudget, once the pause is on record.
+  Task<Charged> ask(const Turn& turn, Payer& payer, std::span<const config::Model> models,
+                    const model::Request& request);
+  /// On an owner's word. The request's own limit starts afresh, and any other that has paused it no longer applies to
+  /// it.
+  Result<> go_on(store::Transaction& tx, std::string_view id, std::string_view who);
 
   struct Standing {
     std::string scope;  ///< An agent's id, "@crew" or "@unattended".
@@ -79,7 +94,7 @@ class Budgets {
     Amount spent;
   };
 
-  /// Every limit, with what has been spent in its period.
+  /// Every daily and monthly limit, with what has been spent in its period.
   [[nodiscard]] std::vector<Standing> standings(const config::Budgets& budgets);
 
  private:
@@ -87,6 +102,9 @@ class Budgets {
   struct Limit {
     std::string scope;
     const config::Cap* cap = nullptr;
+    /// For a request's own limit: the request, and where it was last allowed to go on, if it was.
+    const Payer* payer = nullptr;
+    std::optional<Amount> from;
   };
   struct Counter {
     Amount day;
@@ -97,12 +115,18 @@ class Budgets {
     Amount amount;
   };
 
-  [[nodiscard]] static std::vector<Limit> limits_on(const Turn& turn, bool for_person);
+  [[nodiscard]] static std::vector<Limit> limits_on(const Turn& turn, const Payer& payer, bool for_person,
+                                                    std::span<const Pause> pauses);
   void keep_calendar();
   [[nodiscard]] Amount spent(const Limit& limit);
   [[nodiscard]] Amount reserved(const Limit& limit) const;
-  Task<> await_room(const Turn& turn, const std::vector<Limit>& limits, const Estimate& estimate);
-  Task<> pause(const Turn& turn, const Limit& limit);
+  /// Returns the limits that apply.
+  Task<std::vector<Limit>> await_room(const Turn& turn, const Payer& payer, bool for_person, const Estimate& estimate);
+  /// False if the request has been allowed to go on since `seen` was read.
+  Task<bool> pause(const Turn& turn, const Payer& payer, const Limit& limit, std::span<const Pause> seen);
+  /// Holds the turn under the request's open pause at that limit, or else under `fresh`, and tells whoever waits.
+  void record_pause(store::Transaction& tx, const Turn& turn, Pause fresh);
+  Pause open_pause(store::Transaction& tx, const Turn& turn, Pause pause);
   Task<> warn(const Turn& turn, const std::vector<Limit>& limits);
   Task<> warn_of_unknown_price(const Turn& turn, const std::vector<Limit>& limits, const config::Model& model);
   Task<> tell_owners_once(const Turn& turn, std::string key, std::string text);
@@ -114,12 +138,17 @@ class Budgets {
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
   model::Client& models_;
+  Runner& runner_;
   queue::Timers& timers_;
   std::string today_;
   std::map<std::string, Counter, std::less<>> counters_;
+  std::map<work::Id, std::weak_ptr<Payer>> payers_;
   std::list<Reservation> reservations_;
   Signal released_;
   std::set<std::string> warned_;
 };
+
+/// /continue, which is also the button on a pause.
+void add_budget_command(intake::Commands& commands, const config::Live& config, Budgets& budgets);
 
 }  // namespace crewd::agent

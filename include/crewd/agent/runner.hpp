@@ -1,4 +1,5 @@
 // Runner: turns the inbox into turns, one at a time for each session, and sessions side by side up to maxConcurrent.
+// People's turns are counted apart from background work, so that neither can hold the other up for good.
 // A start is the same as a recovery. Use from the event loop only.
 #pragma once
 
@@ -48,6 +49,9 @@ class Runner {
     std::unique_ptr<Turn> turn;
     Time since;
     Job job;
+    bool foreground = false;
+    /// How often paused turns had been resumed when it began.
+    std::int64_t resumptions = 0;
     /// It has been resumed so often that it runs with no other turn until it makes progress.
     bool alone = false;
     /// Set when a budget cut it off: the latest of its session's rows at that time.
@@ -85,6 +89,9 @@ class Runner {
  private:
   void added(const queue::Wake& wake);
   void enqueue(const std::string& session);
+  void enqueue(const std::string& session, bool foreground);
+  /// The queue whose first session may start now; null for neither.
+  [[nodiscard]] std::deque<std::string>* next_queue(int limit);
   void interrupt(const work::Work& cancelled);
   void clear_of_suspicion(Running& running);
   Task<> supervise(Running& running);
@@ -95,8 +102,12 @@ class Runner {
   const config::Live& config_;
   TurnServices& services_;
   std::map<std::string, Running, std::less<>> running_;
-  std::deque<std::string> ready_;
-  std::set<std::string, std::less<>> queued_;
+  /// Sessions that are ready for a turn: those for which a person waits, and the rest.
+  std::deque<std::string> foreground_;
+  std::deque<std::string> background_;
+  std::map<std::string, bool, std::less<>> queued_;  ///< All of those, and whether each is in the foreground.
+  std::ptrdiff_t running_in_foreground_ = 0;
+  std::int64_t resumptions_ = 0;
   /// Sessions that an earlier run left open, and sessions whose turn was cancelled in this one.
   std::set<std::string, std::less<>> inherited_;
   std::set<std::string, std::less<>> interrupted_;

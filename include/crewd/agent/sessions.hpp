@@ -85,7 +85,8 @@ struct Spent {
   std::string model;
   model::Usage usage;
   std::optional<double> cost;
-  bool attended = false;  ///< A person's message was among the turn's wakes.
+  bool attended = false;   ///< A person's message was among the turn's wakes.
+  std::int64_t payer = 0;  ///< As work::payer_of() gives it.
 };
 
 void record_spent(store::Transaction& tx, std::int64_t session, std::string_view agent, const Spent& spent);

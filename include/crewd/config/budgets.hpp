@@ -18,7 +18,8 @@ inline constexpr double unpriced_tokens_per_dollar = 1e6;
 /// Says so, with the fix. It continues a sentence that the limit's name begins.
 [[nodiscard]] std::string explain_unpriced(const Model& model);
 
-enum class Period { day, month };
+/// `request`: the life of one request, with all that it starts.
+enum class Period { day, month, request };
 
 struct Cap {
   Period period = Period::day;
@@ -28,6 +29,7 @@ struct Cap {
 };
 
 struct Budgets {
+  std::optional<Cap> request;
   std::vector<Cap> crew;
   /// For the whole crew's work that no person started.
   std::vector<Cap> unattended;

@@ -13,7 +13,7 @@
 namespace crewd::decisions {
 
 /// In the order in which they are shown.
-BOOST_DEFINE_ENUM_CLASS(DecisionKind, approval, review, discussion, stalled_task, paused_job, undelivered,
+BOOST_DEFINE_ENUM_CLASS(DecisionKind, approval, budget, review, discussion, stalled_task, paused_job, undelivered,
                         failing_timer)
 using crewd::name;
 

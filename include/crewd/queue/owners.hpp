@@ -1,4 +1,4 @@
-// Whom to mention when an owner is needed.
+// Whom to mention when an owner is needed, and whose answer counts.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,7 @@
 
 #include "crewd/chat/message.hpp"
 #include "crewd/config/snapshot.hpp"
+#include "crewd/queue/inbox.hpp"
 #include "crewd/store/database.hpp"
 
 namespace crewd::queue {
@@ -26,5 +27,8 @@ namespace crewd::queue {
 /// Whether the last person to wake an agent in this DM was an owner. It searches from the latest wake back, so it is
 /// for rare use.
 [[nodiscard]] bool is_owners_dm(store::Database& db, std::string_view conversation);
+
+/// Whether the sender of a message may decide a request whose card is on the account `card_account`.
+[[nodiscard]] bool may_decide(const config::Snapshot& config, std::string_view card_account, const Wake& message);
 
 }  // namespace crewd::queue

@@ -43,6 +43,8 @@ struct CronJob {
   std::int64_t tokens = 0;
   std::optional<double> cost;
   Time updated_at;
+  /// It was resumed from the command line or the console after those who asked for it had ceased to be owners.
+  bool taken_over = false;
 };
 
 /// Stored as numbers. A missed slot passed while the daemon could not run it; a skipped one had no reason to run.

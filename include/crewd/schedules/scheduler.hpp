@@ -38,8 +38,8 @@ class Scheduler final : public agent::TurnObserver {
   Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox,
             queue::Timers& timers);
 
-  /// Brings heartbeats in line with the config, pauses the jobs of absent agents, and plans anew what a fast clock has
-  /// put off: at a start, after each reload, and when the clock is set back.
+  /// Brings heartbeats in line with the config, pauses the jobs that have lost their agent, owner or channel, and plans
+  /// anew what a fast clock has put off: at a start, after each reload, and when the clock is set back.
   Task<> follow_config();
 
   /// The author of what is asked from the command line or the console.
@@ -64,8 +64,11 @@ class Scheduler final : public agent::TurnObserver {
   [[nodiscard]] Result<queue::Wake> wake_for(const CronJob& job, Time now) const;
   /// Saves the job, with its timer set for the first slot after `after`.
   void plan(store::Transaction& tx, CronJob& job, Time after);
-  void pause(store::Transaction& tx, CronJob& job, const chat::Address& thread, std::string_view why);
-  void pause_orphan(store::Transaction& tx, CronJob& job);
+  /// Says so in `thread`, which is empty for the agent's channel. Without one, an owner is told in a DM.
+  void pause(store::Transaction& tx, CronJob& job, std::optional<chat::Address> thread, std::string_view why);
+  /// False when the job can still run.
+  bool pause_if_lapsed(store::Transaction& tx, CronJob& job);
+  void settled(store::Transaction& tx, const queue::OutboxRow& post);
 
   Clock& clock_;
   store::Writer& writer_;

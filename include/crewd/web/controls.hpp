@@ -33,6 +33,7 @@ void add_review_routes(Routes& routes, store::Writer& writer, review::Oversight&
 void add_knowledge_routes(Routes& routes, knowledge::Knowledge& knowledge);
 
 /// GET /api/crewd/budgets: {scope, period, unit, limit, spent} for each limit on tokens or on usd.
-void add_budget_route(Routes& routes, const config::Live& config, agent::Budgets& budgets);
+/// POST /api/crewd/budgets/continue {id}.
+void add_budget_routes(Routes& routes, store::Writer& writer, const config::Live& config, agent::Budgets& budgets);
 
 }  // namespace crewd::web

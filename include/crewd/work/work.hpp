@@ -115,6 +115,9 @@ bool prune(store::Transaction& tx, Time before);
 [[nodiscard]] std::vector<Work> requests_behind(store::Database& db, Id id);
 /// Whether a person's request began it. A board task runs by itself, whoever asked for it.
 [[nodiscard]] bool is_for_person(store::Database& db, Id id);
+/// The work whose limit on spending this counts against: the top of its tree. A job or a board task at the top has no
+/// end, so there it is the run or the duty.
+[[nodiscard]] Id payer_of(store::Database& db, Id id);
 /// Its own, or else the nearest above it.
 [[nodiscard]] std::string title_of(store::Database& db, Id id);
 

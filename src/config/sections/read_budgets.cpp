@@ -11,6 +11,7 @@ namespace crewd::config {
 namespace {
 
 constexpr std::int64_t usual_unattended_tokens = 10'000'000;
+constexpr double usual_request_dollars = 25;
 constexpr double largest_amount = 1e15;
 
 /// Empty for no limit. An amount that cannot be read allows nothing, rather than everything.
@@ -33,6 +34,13 @@ std::vector<Cap> read_caps(const Setting& section, const std::string& path, std:
     if (cap.tokens || cap.dollars) caps.push_back(std::move(cap));
   }
   return caps;
+}
+
+std::optional<Cap> read_request_cap(const Setting& limits) {
+  Cap cap{.period = Period::request, .setting = "budgets.request"};
+  cap.tokens = read_amount(limits.guard("tokens"), std::nullopt);
+  cap.dollars = read_amount(limits.guard("usd"), usual_request_dollars);
+  return cap.tokens || cap.dollars ? std::optional(std::move(cap)) : std::nullopt;
 }
 
 void warn_of_unknown_prices(const Setting& section, const Agent& agent) {
@@ -59,6 +67,7 @@ std::string explain_unpriced(const Model& model) {
 void read_budgets(const Sources& sources, Snapshot& snapshot) {
   const Setting section = sources.crewd.guard_section("budgets");
   auto budgets = std::make_shared<Budgets>();
+  budgets->request = read_request_cap(section.guard("request"));
   budgets->crew = read_caps(section.guard("crew"), "crew");
   budgets->unattended = read_caps(section.guard("unattended"), "unattended", usual_unattended_tokens);
 

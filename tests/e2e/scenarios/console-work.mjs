@@ -48,6 +48,18 @@ export default {
     });
   },
 
+  async "a request that a budget has paused goes on from Today"(w) {
+    w.gateway.writeFile("crewd.json", { budgets: { request: { usd: 0 } } });
+    await w.start();
+    const question = w.ask(BUILD);
+    await inConsole(w, async (page) => {
+      await follow(page, "Today");
+      await press(page.getByRole("article").filter({ hasText: "budgets.request" }), "Go on");
+      await w.answered(question);
+      await shown(page, "Nothing needs you");
+    });
+  },
+
   async "a delegation is followed to its closeout"(w) {
     await w.start();
     const finished = new Gate();

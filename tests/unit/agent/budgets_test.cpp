@@ -12,7 +12,7 @@ namespace {
 struct BudgetedCrew : test::CrewRig {
   void start_with(std::string_view period) {
     crewd = fmt::format("{{budgets: {{crew: {{{}: {{tokens: 100000}}}}}}}}", period);
-    schemas.push_back(usage_schema());
+    schemas.insert(schemas.end(), {usage_schema(), pauses_schema()});
     wire = [](test::Process& run) {
       run.services.budgets =
           &run.make<Budgets>(run.clock, run.writer, run.inbox, run.outbox, run.services.models, run.runner, run.timers);

@@ -36,6 +36,8 @@ function answersTo({ kind, id }: Decision): Answer[] {
         ["Approve", "primary", "reviews/decide", { ...numbered, verdict: "approve" }],
         ["Reject", "danger", "reviews/decide", { ...numbered, verdict: "reject" }],
       ];
+    case "budget":
+      return [["Go on", "primary", "budgets/continue", { id }]];
     case "paused_job":
       return [["Resume", "", "cron/update", { id, job: { enabled: true } }]];
     default:

@@ -1,0 +1,59 @@
+#include "lapses.hpp"
+
+#include <algorithm>
+
+#include "crewd/intake/records.hpp"
+#include "crewd/queue/renames.hpp"
+#include "crewd/routing/routing.hpp"
+
+#include "job_records.hpp"
+
+namespace crewd::schedules {
+namespace {
+
+/// Null for the local chat, which has no gate, and for an account that is not in the config.
+const config::Account* account_at(store::Database& db, const config::Snapshot& config, const chat::Address& place) {
+  const config::Account* account = config.find_account(queue::current_name(db, config, place.account));
+  return account != nullptr && account->id != config::local_account ? account : nullptr;
+}
+
+/// Where the config names no owners they are the workspace's admins, whom only the platform knows.
+bool is_former_owner(const config::Account* account, const std::string& person) {
+  return account != nullptr && !account->owners.empty() && !config::has_id(account->owners, person);
+}
+
+std::optional<Lapse> lapse_of_place(store::Database& db, const config::Snapshot& config, const chat::Address& place) {
+  const config::Account* account = account_at(db, config, place);
+  if (account == nullptr || place.conversation.empty()) return std::nullopt;
+  const auto kind = account->platform->target(place.conversation).kind;
+  if (kind == config::Reference::Kind::person && is_former_owner(account, place.conversation)) {
+    return Lapse{fmt::format("it posts to {}, who is not an owner. Give it another place.", place.conversation)};
+  }
+  if (kind != config::Reference::Kind::channel) return std::nullopt;
+  const auto refusal = routing::refuse_conversation(*account, intake::known_conversation(db, place.conversation));
+  if (!refusal || refusal->reason != routing::Reason::channel_not_allowed) return std::nullopt;
+  return Lapse{fmt::format("its channel {} is not allowed in the config. Put it back, or give the job another place.",
+                           place.conversation)};
+}
+
+}  // namespace
+
+bool has_lost_its_owners(store::Database& db, const config::Snapshot& config, const CronJob& job) {
+  const auto own = job.taken_over ? std::nullopt : find_work_of(db, job.id);
+  if (!own) return false;
+  const auto requests = work::requests_behind(db, own->id);
+  return !requests.empty() && std::ranges::all_of(requests, [&](const work::Work& request) {
+    return is_former_owner(account_at(db, config, request.thread), request.sender);
+  });
+}
+
+std::optional<Lapse> lapse_of(store::Database& db, const config::Snapshot& config, const CronJob& job) {
+  if (job.state != JobState::active || job.heartbeat) return std::nullopt;
+  auto lapse = has_lost_its_owners(db, config, job)
+                   ? Lapse{"whoever asked for it is no longer an owner. Check what it does and where it posts."}
+                   : lapse_of_place(db, config, job.to);
+  if (config.find_agent(job.agent) != nullptr) return lapse;
+  return Lapse{fmt::format("`{}` is no longer in the config. Put the agent back.", job.agent), !lapse};
+}
+
+}  // namespace crewd::schedules
