@@ -31,7 +31,8 @@ bool is_free_after(std::string_view after) {
 std::string without_reply_tags(std::string_view text) {
   std::string result;
   for (auto at = text.find(reply_tag); at != std::string_view::npos; at = text.find(reply_tag)) {
-    const auto end = text.substr(at, 64).find("]]");
+    const bool is_code = text.substr(0, at).ends_with('`');
+    const auto end = is_code ? std::string_view::npos : text.substr(at, 64).find("]]");
     result += text.substr(0, end == std::string_view::npos ? at + reply_tag.size() : at);
     text.remove_prefix(at + (end == std::string_view::npos ? reply_tag.size() : end + 2));
   }
@@ -51,13 +52,23 @@ bool is_silence(std::string_view text) {
   return std::ranges::any_of(silence_words, [&](auto word) { return equal_ignoring_case(unwrap(text), word); });
 }
 
+bool is_list_item(std::string_view line) { return trim(line).starts_with("- ") || trim(line).starts_with("* "); }
+
+/// Some models give the word as JSON: {"action": "NO_REPLY"}.
+bool is_silent_action(std::string_view text) {
+  if (!text.starts_with('{') || !text.ends_with('}')) return false;
+  const auto colon = text.find(':');
+  return colon != std::string_view::npos && unwrap(text.substr(1, colon - 1)) == "action" &&
+         is_silence(text.substr(colon, text.size() - colon - 1));
+}
+
 /// Beside other text, a word counts when it has the first or last line to itself, or stands bare at an edge.
 std::string_view without_edge_word(std::string_view text) {
   if (const auto end = text.find('\n'); is_silence(text.substr(0, end))) {
     return end == std::string_view::npos ? "" : text.substr(end);
   }
   if (const auto start = text.rfind('\n'); start != std::string_view::npos && is_silence(text.substr(start))) {
-    return text.substr(0, start);
+    return is_list_item(text.substr(start)) ? text : text.substr(0, start);
   }
   for (const std::string_view word : silence_words) {
     if (text.starts_with(word) && is_free_after(text.substr(word.size()))) {
@@ -82,7 +93,7 @@ bool may_grow_into_word(std::string_view text) {
 std::string visible_text(std::string_view reply) {
   const std::string untagged = without_reply_tags(reply);
   std::string_view text = trim(untagged);
-  if (is_silence(text)) return {};
+  if (is_silence(text) || is_silent_action(text)) return {};
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     text = trim(without_edge_word(text));

@@ -43,10 +43,14 @@ Cause cause_of_refusal(std::string_view words) {
                        "without its required", "reasoning_details", "reasoning_content"})) {
     return Cause::bad_replay;
   }
-  if (mentions(words, {"image", "pdf", "media_type", "base64", "file_data"})) return Cause::bad_media;
+  // "think" may be part of the model's name, and images are one of the things that fill a window.
+  const bool names_setting = mentions(words, {"budget", "effort", "output_config", "temperature"});
+  const bool names_media = mentions(words, {"image", "pdf", "media_type", "base64", "file_data"});
+  if (!names_setting && (!names_media || words.contains("token")) && speaks_of_overflow(words)) return Cause::overflow;
+  if (names_media) return Cause::bad_media;
   if (mentions(words, {"think", "effort", "output_config", "temperature"})) return Cause::bad_settings;
   if (mentions(words, {"model_not_found", "not a valid model", "model not exist"})) return Cause::not_found;
-  return speaks_of_overflow(words) ? Cause::overflow : Cause::rejected;
+  return Cause::rejected;
 }
 
 Cause cause_of(int status, std::string_view said) {
@@ -54,7 +58,7 @@ Cause cause_of(int status, std::string_view said) {
   if (const auto cause = disguised_cause(status, words)) return *cause;
   if (status == 401 || status == 403) return Cause::auth;
   if (status == 404) return mentions(words, {"items are not persisted"}) ? Cause::bad_replay : Cause::not_found;
-  if (status == 413) return Cause::request_too_large;
+  if (status == 413) return words.contains("token") && speaks_of_overflow(words) ? Cause::overflow : Cause::request_too_large;
   // Relays pass a refusal on as an error of their own.
   if (status == 500 && speaks_of_overflow(words)) return Cause::overflow;
   if (status == 408 || status == 409 || status >= 500) return Cause::server;

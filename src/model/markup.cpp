@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/base/words.hpp"
 
 #include "text_calls.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr auto nowhere = std::string_view::npos;
 /// Each may be read to the end of the reply. A model that writes more of them is stuck in a loop.
 constexpr int max_mentions = 32;
+constexpr std::string_view code_indent = "    ";
 constexpr std::string_view reasoning_names[] = {"think", "thinking", "thought", "reasoning", "antthinking"};
 
 bool is_reasoning_tag(const Tag& tag) { return std::ranges::count(reasoning_names, tag.name) > 0; }
@@ -43,6 +45,34 @@ std::string_view sole_code_block(std::string_view text) {
   return end == nowhere || end + 4 == text.size() ? trim(text.substr(0, end)) : std::string_view();
 }
 
+/// Empty when it is indented as code.
+std::string_view last_paragraph(std::string_view text) {
+  text = trim(text);
+  const std::size_t gap = text.rfind("\n\n");
+  if (gap != nowhere) text.remove_prefix(gap + 2);
+  return text.starts_with(code_indent) ? "" : text;
+}
+
+/// The inside of a pair of tags that is the whole of `text`; else all of it.
+std::string_view without_wrapper(std::string_view text) {
+  text = trim(text);
+  const auto open = read_tag(text);
+  if (!open) return text;
+  const std::string close = "</" + open->name + ">";
+  if (!text.substr(open->size).ends_with(close)) return text;
+  return text.substr(open->size, text.size() - open->size - close.size());
+}
+
+bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> ends) {
+  return std::ranges::any_of(ends, [&](std::string_view end) { return text.ends_with(end); });
+}
+
+/// What stands between two tags that are only spoken of: " and ", "..." or "和".
+bool only_joins(std::string_view between) {
+  if (between.starts_with(' ') && between.ends_with(' ')) return between.size() <= 6;
+  return between == "..." || (between.size() == 3 && count_characters(between) == 1);
+}
+
 /// One pass over a reply, which copies what is for people.
 class MarkupParser {
  public:
@@ -72,7 +102,9 @@ class MarkupParser {
   [[nodiscard]] std::string_view rest() const { return reply_.substr(at_); }
 
   void copy_to(std::size_t end) {
-    parsed_.text += reply_.substr(at_, end - at_);
+    const std::string_view piece = reply_.substr(at_, end - at_);
+    has_words_ = has_words_ || !trim(piece).empty();
+    parsed_.text += piece;
     at_ = end;
   }
 
@@ -86,20 +118,44 @@ class MarkupParser {
     return last == nowhere || parsed_.text[last] == '\n';
   }
 
-  [[nodiscard]] bool is_blank_from(std::size_t from) const { return trim(reply_.substr(from)).empty(); }
+  [[nodiscard]] bool is_blank_from(std::size_t from) const { return reply_.find_first_not_of(" \t\r\n", from) == nowhere; }
+
+  /// Whether the tag from here to `end` is a word of a sentence, as in: it ends at "</think>", as a rule.
+  [[nodiscard]] bool in_sentence(std::size_t end) const {
+    const std::string_view before = parsed_.text;
+    const bool follows_word = ends_with_any(before, {" ", "(", "\"", "'", "“", "（"}) && has_words_ &&
+                              !ends_with_any(before, {"  ", "\n ", ". ", "! ", "? ", ".\"", "。 "});
+    return follows_word && reply_.substr(end).find_first_of(" .,;)\"'") == 0 && !is_blank_from(end);
+  }
+
+  [[nodiscard]] bool starts_indented_code() const {
+    return has_words_ && parsed_.text.ends_with(code_indent) && at_line_start();
+  }
+
+  /// The marks that end a block of code start or end their line. Others are part of the code.
+  [[nodiscard]] std::size_t end_of_block(std::string_view run) const {
+    for (auto at = reply_.find(run, line_end_); at != nowhere;) {
+      const std::size_t end = std::min(reply_.find_first_not_of(run.front(), at), reply_.size());
+      if (reply_[reply_.find_last_not_of(' ', at - 1)] == '\n' || reply_.substr(end).starts_with('\n')) return end;
+      at = reply_.find(run, end);
+    }
+    return reply_.size();
+  }
 
   /// The end of the code or the quoted line that starts here; `at_` when none does.
   std::size_t end_of_quoted() {
     const char mark = reply_[at_];
-    if (mark != '`' && mark != '~' && mark != '>') return at_;
     if (line_end_ <= at_) line_end_ = std::min(reply_.find('\n', at_), reply_.size());
+    if (mark != '`' && mark != '~' && mark != '>') return starts_indented_code() ? line_end_ : at_;
     if (mark == '>') return at_line_start() ? line_end_ : at_;
     const std::string_view run = rest().substr(0, rest().find_first_not_of(mark));
     const bool is_fence = run.size() >= 3 && (mark == '`' || at_line_start());
     if (!is_fence && mark == '~') return at_ + run.size();
-    const std::size_t close = reply_.substr(0, is_fence ? reply_.size() : line_end_).find(run, at_ + run.size());
+    const bool is_block = is_fence && at_line_start();
+    const std::size_t limit = is_fence && !is_block ? reply_.size() : line_end_;
+    const std::size_t close = reply_.substr(0, limit).find(run, at_ + run.size());
     if (close != nowhere) return close + run.size();
-    return is_fence && at_line_start() ? reply_.size() : at_ + run.size();
+    return is_block ? end_of_block(run) : at_ + run.size();
   }
 
   void take(const Tag& tag) {
@@ -107,10 +163,11 @@ class MarkupParser {
     if (opens_call(tag)) return take_calls(tag);
     if (opens_reasoning(tag)) return take_reasoning(end);
     if (closes_reasoning(tag)) return take_end_of_reasoning(end);
+    if (tag.special && in_sentence(end)) return copy_to(end);
     if (tag.special && (tag.name == "channel" || tag.name == "start")) return take_channel(end);
     if (opens_answer(tag)) return take_answer(tag);
     const bool closes_ours =
-        tag.closing && (tag.name == "final" || tag.name == "tool_call" || (tag.name == "answer" && in_answer_));
+        tag.closing && (tag.name == "final" || (tag.name == "tool_call" && mentions_ == 0) || (tag.name == "answer" && in_answer_));
     return tag.special || closes_ours ? skip_to(end) : copy_to(end);
   }
 
@@ -118,8 +175,8 @@ class MarkupParser {
   void take_calls(const Tag& tag) {
     const std::size_t end = at_ + tag.size;
     const std::string_view after = reply_.substr(end);
-    const bool has_body = trim(after).find_first_of("{[<") == 0 || after.starts_with('\n');
-    const bool certain = tag.special || has_body || at_line_start() || ++mentions_ > max_mentions;
+    const bool has_body = (trim(after).find_first_of("{[<") == 0 && !after.starts_with("</")) || after.starts_with('\n');
+    const bool certain = (tag.special && !in_sentence(end)) || has_body || at_line_start() || ++mentions_ > max_mentions;
     if (growing_) return skip_to(reply_.size());
     parsed_.calls = read_marked_up_calls(rest(), tools_);
     if (parsed_.calls.empty() && !certain) return copy_to(end);
@@ -130,6 +187,8 @@ class MarkupParser {
   void take_reasoning(std::size_t from) {
     const auto close = never_closed_ ? std::nullopt : find_tag(reply_, from, closes_reasoning);
     never_closed_ = !close;
+    const bool in_line = has_words_ && !parsed_.text.ends_with('\n');
+    if (close && in_line && only_joins(reply_.substr(from, close->at - from))) return copy_to(close->end());
     if (close && (growing_ || !is_blank_from(close->end()))) return skip_to(close->end());
     if (growing_) return skip_to(reply_.size());
     if (!close && !at_line_start()) return copy_to(from);
@@ -146,9 +205,7 @@ class MarkupParser {
 
   /// Some templates open the reasoning themselves, so that the reply only closes it.
   void take_end_of_reasoning(std::size_t end) {
-    const bool in_sentence =
-        parsed_.text.ends_with(' ') && !at_line_start() && !changed_ && reply_.substr(end).find_first_of(" .,") == 0;
-    if (in_sentence) return copy_to(end);
+    if (!changed_ && in_sentence(end)) return copy_to(end);
     if (growing_ || !is_blank_from(end)) parsed_.text.clear();
     skip_to(end);
   }
@@ -193,6 +250,7 @@ class MarkupParser {
   std::size_t at_ = 0;
   std::size_t line_end_ = 0;
   int mentions_ = 0;
+  bool has_words_ = false;
   bool changed_ = false;
   bool in_answer_ = false;
   bool never_closed_ = false;
@@ -204,8 +262,10 @@ ParsedText parse_markup(std::string_view reply, std::span<const ToolSpec> tools)
   ParsedText parsed = MarkupParser(reply, tools, false).parse();
   if (!parsed.calls.empty()) parsed.flaw = ParsedText::Flaw::none;
   if (!parsed.calls.empty() || parsed.flaw != ParsedText::Flaw::none) return parsed;
-  if (auto calls = read_json_calls(parsed.text, tools); !calls.empty()) return {.calls = std::move(calls)};
-  if (!read_json_calls(sole_code_block(parsed.text), tools).empty()) parsed.flaw = ParsedText::Flaw::ambiguous;
+  if (auto calls = read_json_calls(without_wrapper(parsed.text), tools); !calls.empty()) return {.calls = std::move(calls)};
+  if (resembles_call(sole_code_block(parsed.text), tools) || resembles_call(last_paragraph(parsed.text), tools)) {
+    parsed.flaw = ParsedText::Flaw::ambiguous;
+  }
   return parsed;
 }
 

@@ -20,7 +20,9 @@ const Brackets* brackets_of(std::string_view text) {
   return found == std::end(all_brackets) ? nullptr : found;
 }
 
-/// Square brackets are common in prose, so only Mistral's capitals count.
+/// Square brackets are common in prose, so only capitals count, and of those only the words of a template.
+bool is_template_word(std::string_view name) { return name == "think" || name == "args" || name.contains("tool_"); }
+
 bool may_be_inside(const Brackets& brackets, std::string_view inside) {
   if (brackets.open == "[") return inside.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_/") == std::string_view::npos;
   return !inside.starts_with(' ') && inside.find_first_of("<\n") == std::string_view::npos;
@@ -54,6 +56,7 @@ std::optional<Tag> read_tag(std::string_view text) {
   if (last == std::string::npos) return std::nullopt;
   const std::size_t first = word.find_last_of(":|", last) + 1;
   tag.name = word.substr(first, last + 1 - first);
+  if (brackets->open == "[" && !is_template_word(tag.name)) return std::nullopt;
   tag.special = word.starts_with('|') || word.ends_with('|');
   // Gemma closes `<|name>` with `<name|>`.
   tag.closing = tag.closing || (word.ends_with('|') && !word.starts_with('|'));

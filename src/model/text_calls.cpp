@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view call_openers[] = {
     "tool_call",      "tool_calls",      "tool_use",         "function_call", "function_calls",
     "python_tag",     "tool_call_begin", "tool_calls_begin", "toolcall",      "tool_calls_section_begin",
-    "tool_call_start"};
+    "tool_call_start", "tool_request", "start_action"};
 /// These stand between a call's name and its arguments.
 constexpr std::string_view call_separators[] = {"tool_sep", "tool_call_argument_begin", "args"};
 
@@ -37,7 +37,7 @@ std::size_t json_size(std::string_view text) {
 /// `{name, arguments}` in its usual spellings.
 std::optional<ToolCall> call_in_json(const Json& json, bool needs_arguments) {
   const Json& call = member(json, "function").is_object() ? member(json, "function") : json;
-  const std::string& name = text_at(call, call.contains("name") ? "name" : "tool");
+  const std::string& name = text_at(call, call.contains("name") ? "name" : call.contains("tool") ? "tool" : "tool_name");
   if (name.empty()) return std::nullopt;
   for (const char* key : {"arguments", "parameters", "args", "input"}) {
     if (!call.contains(key)) continue;
@@ -199,7 +199,7 @@ class CallReader {
 bool opens_call(const Tag& tag) {
   if (tag.closing) return false;
   if (tag.name == "invoke" || tag.name == "function") return !tag.subject.empty();
-  return std::ranges::count(call_openers, tag.name) > 0;
+  return tag.name.ends_with("_tool_call") || std::ranges::count(call_openers, tag.name) > 0;
 }
 
 std::vector<ToolCall> read_marked_up_calls(std::string_view text, std::span<const ToolSpec> tools) {
@@ -218,6 +218,19 @@ std::vector<ToolCall> read_json_calls(std::string_view text, std::span<const Too
     text.remove_prefix(size);
   }
   return calls;
+}
+
+bool resembles_call(std::string_view text, std::span<const ToolSpec> tools) {
+  if (text.empty() || text.starts_with('>') || !std::string_view("})]>").contains(text.back())) return false;
+  if (const std::size_t brace = text.find('{'); brace != std::string_view::npos) {
+    const std::string_view json = text.substr(brace, json_size(text.substr(brace)));
+    if (!trim(text.substr(0, brace)).contains(' ') && !read_json_calls(json, tools).empty()) return true;
+  }
+  if (text.starts_with('[')) text.remove_prefix(1);
+  return std::ranges::any_of(tools, [&](const ToolSpec& tool) {
+    return (text.starts_with(tool.name + "(") && text.contains('=')) || text.starts_with("<" + tool.name + ">") ||
+           text.starts_with("Tool Call: " + tool.name);
+  });
 }
 
 ToolCall call_named(std::string_view name, std::string arguments) {

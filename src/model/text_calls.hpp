@@ -21,6 +21,9 @@ namespace crewd::model {
 /// The calls, when the whole of `text` is the JSON of calls to these tools.
 [[nodiscard]] std::vector<ToolCall> read_json_calls(std::string_view text, std::span<const ToolSpec> tools);
 
+/// Whether `text` looks like a call to one of these tools in a form that is too common in honest answers to be run.
+[[nodiscard]] bool resembles_call(std::string_view text, std::span<const ToolSpec> tools);
+
 /// A call, from the name as a model wrote it ("functions.read:0") and its arguments.
 [[nodiscard]] ToolCall call_named(std::string_view name, std::string arguments);
 

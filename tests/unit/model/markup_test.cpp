@@ -41,6 +41,9 @@ TEST_CASE("a call written as text becomes a call, and is never previewed") {
       "<｜tool▁call▁end｜><｜tool▁calls▁end｜>",
       R"(<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>read<｜tool▁sep｜>{"path":"12","limit":3}<｜tool▁call▁end｜>)",
       R"([TOOL_CALLS][{"name":"read","arguments":{"path":"12","limit":3}}])",
+      R"([TOOL_REQUEST]{"name":"read","arguments":{"path":"12","limit":3}}[END_TOOL_REQUEST])",
+      R"(<longcat_tool_call>{"name":"read","arguments":{"path":"12","limit":3}}</longcat_tool_call>)",
+      R"(<|START_ACTION|>[{"tool_name":"read","parameters":{"path":"12","limit":3}}]<|END_ACTION|>)",
       R"([TOOL_CALLS]read[ARGS]{"path":"12","limit":3})",
       R"(<|python_tag|>{"name":"read","parameters":{"path":"12","limit":3}}<|eom_id|>)",
       R"(<|channel|>analysis<|message|>hm<|end|><|start|>assistant<|channel|>commentary to=functions.read <|constrain|>json<|message|>{"limit":3,"path":"12"}<|call|>)");
@@ -65,10 +68,23 @@ TEST_CASE("bare JSON is a call only when it is the whole reply, and names an off
   const std::string call = R"({"name":"read","arguments":{"path":"a"}})";
   CHECK(parse_markup(call, offered_tools()).calls.size() == 1);
   CHECK(parse_markup("<think>hm</think>[" + call + "]", offered_tools()).calls.size() == 1);
+  CHECK(parse_markup("<tools>\n" + call + "\n</tools>", offered_tools()).calls.size() == 1);
   CHECK(parse_markup(call, {}).text == call);
   CHECK(parse_markup(call + " is the call.", offered_tools()).calls.empty());
   CHECK(parse_markup("```json\n" + call + "\n```", offered_tools()).flaw == ParsedText::Flaw::ambiguous);
   check_previews(call, "");
+}
+
+TEST_CASE("a reply that ends in what only looks like a call is in doubt") {
+  const std::string reply = GENERATE(
+      R"x([read(path="a")])x", "```tool_code\nread(path='a')\n```", "<read>\n<path>a</path>\n</read>",
+      R"(functools[{"name":"read","arguments":{}}])", "I will look.\n\n{\"name\":\"read\",\"arguments\":{}}",
+      "[Tool Call: read (ID: 1)]\nArguments: {}");
+  CAPTURE(reply);
+  const ParsedText parsed = parse_markup(reply, offered_tools());
+  CHECK(parsed.flaw == ParsedText::Flaw::ambiguous);
+  CHECK(parsed.calls.empty());
+  CHECK(parse_markup(reply, {}).flaw == ParsedText::Flaw::none);
 }
 
 TEST_CASE("no call is made of markup that is broken or unfinished") {
@@ -101,7 +117,7 @@ TEST_CASE("reasoning goes, and the answer stays") {
 }
 
 TEST_CASE("reasoning that has no opening tag goes too") {
-  CHECK(parse_markup(GENERATE("hm\n</think>\n\nanswer", "hm.</think>answer", "hm <final>answer</final>"), {}).text ==
+  CHECK(parse_markup(GENERATE("hm\n</think>\n\nanswer", "hm.</think>answer", "Hm. </think> answer", "hm <final>answer</final>"), {}).text ==
         "answer");
 }
 
@@ -111,7 +127,12 @@ TEST_CASE("an honest answer about markup is not changed") {
                "~~~\n<think>a</think>\n~~~", "Use `<think>` and `</think>`, or ``<|im_end|>``.",
                "> <tool_call>{\"name\":\"read\",\"arguments\":{}}</tool_call>", "Wrap it in <tool_call> tags.",
                "It ends at </think> as a rule.", "The <final> tag is OpenClaw's.", "a < b, <@U1>, [TODO] <b>x</b> ",
-               "The XML is <answer>42</answer>.", R"({"name":"read"})");
+               "The XML is <answer>42</answer>.", "Drafts:\n[DRAFT] one\n[FINAL] two",
+               "So:\n\n    <tool_call>\n    {\"name\":\"read\",\"arguments\":{}}\n    </tool_call>",
+               "```\nfence = \"```\"\ntag = \"<think>a</think>\"\n```", "It uses <think> and </think> tags.",
+               "Ask for <thinking>...</thinking> first.", "它用<think>和</think>标签。", "It ends (</think>) there.",
+               "A turn ends with <|im_end|>, and <|channel|> names a channel.", "Use <tool_call></tool_call> tags.",
+               "See read(2)", R"({"name":"read"})");
   CAPTURE(reply);
   const ParsedText parsed = parse_markup(reply, offered_tools());
   CHECK(parsed.text == reply);
