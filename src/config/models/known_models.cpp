@@ -132,12 +132,18 @@ void apply_known_facts(Model& model) {
     if (const auto assumed = find_known_model(provider, "*")) apply_known_limits(*assumed, FactSource::assumed, model);
     return;
   }
+  const std::int64_t assumed_output = model.max_tokens;
   apply_known_limits(*row, FactSource::catalog, model);
   const bool is_own = row->provider == provider;
   // A relay passes on the maker's price, or near enough. One reseller's price says nothing about another's.
   if (row->prices != "unknown" && (is_own || row->traits.contains("maker"))) apply_known_prices(row->prices, model);
-  // OpenRouter reads a PDF on any model's behalf.
-  if (!is_own && !row->traits.contains("maker")) model.pdf = false;
+  if (is_own || row->traits.contains("maker")) return;
+  // OpenRouter reads a PDF on any model's behalf, and a short limit on replies is that of one of its hosts.
+  model.pdf = false;
+  if (model.max_tokens < assumed_output) {
+    model.max_tokens = assumed_output;
+    model.sources.max_tokens = FactSource::assumed;
+  }
 }
 
 std::optional<std::string> known_alias(std::string_view name) {

@@ -170,7 +170,7 @@ export default {
     w.slack.say(KNOW, "for later", { subtype: "file_share", files: [file] });
     const [elsewhere, found] = await resultsOf(w, [
       message("download-file", { fileId: file.id }),
-      message("download-file", { fileId: file.id, target: KNOW }),
+      message("download-file", { fileId: file.id.toLowerCase(), target: KNOW }),
     ]);
     assert.match(elsewhere, /no file/);
     assert.match(found, /saved as attachments[^]*the-spec/);

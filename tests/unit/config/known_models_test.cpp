@@ -51,4 +51,11 @@ TEST_CASE("a model's facts carry over to other providers, and only its maker's p
   CHECK(model.prices.has_value() == row.priced);
 }
 
+TEST_CASE("one reseller's short limit on replies does not bind another provider") {
+  Model model{.provider = "moonshot", .id = "kimi-k2.5"};
+  const std::int64_t assumed = model.max_tokens;
+  apply_known_facts(model);
+  CHECK(model.max_tokens >= assumed);
+}
+
 }  // namespace crewd::config
