@@ -58,7 +58,8 @@ Cause cause_of(int status, std::string_view said) {
   if (const auto cause = disguised_cause(status, words)) return *cause;
   if (status == 401 || status == 403) return Cause::auth;
   if (status == 404) return mentions(words, {"items are not persisted"}) ? Cause::bad_replay : Cause::not_found;
-  if (status == 413) return words.contains("token") && speaks_of_overflow(words) ? Cause::overflow : Cause::request_too_large;
+  if (status == 413)
+    return words.contains("token") && speaks_of_overflow(words) ? Cause::overflow : Cause::request_too_large;
   // Relays pass a refusal on as an error of their own.
   if (status == 500 && speaks_of_overflow(words)) return Cause::overflow;
   if (status == 408 || status == 409 || status >= 500) return Cause::server;

@@ -118,7 +118,9 @@ class MarkupParser {
     return last == nowhere || parsed_.text[last] == '\n';
   }
 
-  [[nodiscard]] bool is_blank_from(std::size_t from) const { return reply_.find_first_not_of(" \t\r\n", from) == nowhere; }
+  [[nodiscard]] bool is_blank_from(std::size_t from) const {
+    return reply_.find_first_not_of(" \t\r\n", from) == nowhere;
+  }
 
   /// Whether the tag from here to `end` is a word of a sentence, as in: it ends at "</think>", as a rule.
   [[nodiscard]] bool in_sentence(std::size_t end) const {
@@ -166,8 +168,8 @@ class MarkupParser {
     if (tag.special && in_sentence(end)) return copy_to(end);
     if (tag.special && (tag.name == "channel" || tag.name == "start")) return take_channel(end);
     if (opens_answer(tag)) return take_answer(tag);
-    const bool closes_ours =
-        tag.closing && (tag.name == "final" || (tag.name == "tool_call" && mentions_ == 0) || (tag.name == "answer" && in_answer_));
+    const bool closes_ours = tag.closing && (tag.name == "final" || (tag.name == "tool_call" && mentions_ == 0) ||
+                                             (tag.name == "answer" && in_answer_));
     return tag.special || closes_ours ? skip_to(end) : copy_to(end);
   }
 
@@ -175,8 +177,10 @@ class MarkupParser {
   void take_calls(const Tag& tag) {
     const std::size_t end = at_ + tag.size;
     const std::string_view after = reply_.substr(end);
-    const bool has_body = (trim(after).find_first_of("{[<") == 0 && !after.starts_with("</")) || after.starts_with('\n');
-    const bool certain = (tag.special && !in_sentence(end)) || has_body || at_line_start() || ++mentions_ > max_mentions;
+    const bool has_body =
+        (trim(after).find_first_of("{[<") == 0 && !after.starts_with("</")) || after.starts_with('\n');
+    const bool certain =
+        (tag.special && !in_sentence(end)) || has_body || at_line_start() || ++mentions_ > max_mentions;
     if (growing_) return skip_to(reply_.size());
     parsed_.calls = read_marked_up_calls(rest(), tools_);
     if (parsed_.calls.empty() && !certain) return copy_to(end);
@@ -262,7 +266,8 @@ ParsedText parse_markup(std::string_view reply, std::span<const ToolSpec> tools)
   ParsedText parsed = MarkupParser(reply, tools, false).parse();
   if (!parsed.calls.empty()) parsed.flaw = ParsedText::Flaw::none;
   if (!parsed.calls.empty() || parsed.flaw != ParsedText::Flaw::none) return parsed;
-  if (auto calls = read_json_calls(without_wrapper(parsed.text), tools); !calls.empty()) return {.calls = std::move(calls)};
+  if (auto calls = read_json_calls(without_wrapper(parsed.text), tools); !calls.empty())
+    return {.calls = std::move(calls)};
   if (resembles_call(sole_code_block(parsed.text), tools) || resembles_call(last_paragraph(parsed.text), tools)) {
     parsed.flaw = ParsedText::Flaw::ambiguous;
   }

@@ -14,7 +14,8 @@ namespace crewd::model {
 struct ParsedText {
   enum class Flaw {
     none,
-    /// It is all reasoning that never ends, or it ends in what only looks like a call. `text` is the best guess at an answer.
+    /// It is all reasoning that never ends, or it ends in what only looks like a call. `text` is the best guess at an
+    /// answer.
     ambiguous,
     unreadable_call,
   };

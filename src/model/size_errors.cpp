@@ -98,11 +98,11 @@ std::optional<Cause> known_size_cause(int status, std::string_view words) {
 }
 
 bool speaks_of_overflow(std::string_view words) {
-  const bool has_subject =
-      mentions(words, {"context",  "prompt", "input", "token",    "conversation", "kontext", "eingabe",  "entrada",
-                       "entrée",   "上下文", "输入",  "輸入",     "提示",         "对话",    "對話",     "长度",
-                       "長度",     "消息",   "内容",  "文本",     "コンテキスト", "入力",    "トークン", "プロンプト",
-                       "컨텍스트", "입력",   "토큰",  "프롬프트", "онтекст",      "токен",   "ngữ cảnh", "message size"});
+  const bool has_subject = mentions(
+      words, {"context",  "prompt", "input", "token",    "conversation", "kontext", "eingabe",  "entrada",
+              "entrée",   "上下文", "输入",  "輸入",     "提示",         "对话",    "對話",     "长度",
+              "長度",     "消息",   "内容",  "文本",     "コンテキスト", "入力",    "トークン", "プロンプト",
+              "컨텍스트", "입력",   "토큰",  "프롬프트", "онтекст",      "токен",   "ngữ cảnh", "message size"});
   const bool has_excess = mentions(words, {"too long",     "too large",      "too many tokens",
                                            "exceed",       "overflow",       "range of input length",
                                            "zu lang",      "überschr",       "trop long",
@@ -113,7 +113,8 @@ bool speaks_of_overflow(std::string_view words) {
                                            "過長",         "太長",           "超過",
                                            "長すぎ",       "超え",           "초과",
                                            "너무 깁",      "너무 길",        "ревыш",
-                                           "слишком длин", "quá dài",        "vượt quá", "longer than"});
+                                           "слишком длин", "quá dài",        "vượt quá",
+                                           "longer than"});
   const bool is_other_limit = mentions(words, {"deadline", "quota", "array too long", "id': string too long",
                                                "name': string too long", "额度", "配额", "频率", "并发"});
   return has_subject && has_excess && !is_other_limit;

@@ -13,9 +13,9 @@ namespace crewd::model {
 namespace {
 
 constexpr std::string_view call_openers[] = {
-    "tool_call",      "tool_calls",      "tool_use",         "function_call", "function_calls",
-    "python_tag",     "tool_call_begin", "tool_calls_begin", "toolcall",      "tool_calls_section_begin",
-    "tool_call_start", "tool_request", "start_action"};
+    "tool_call",       "tool_calls",      "tool_use",         "function_call", "function_calls",
+    "python_tag",      "tool_call_begin", "tool_calls_begin", "toolcall",      "tool_calls_section_begin",
+    "tool_call_start", "tool_request",    "start_action"};
 /// These stand between a call's name and its arguments.
 constexpr std::string_view call_separators[] = {"tool_sep", "tool_call_argument_begin", "args"};
 
@@ -37,7 +37,9 @@ std::size_t json_size(std::string_view text) {
 /// `{name, arguments}` in its usual spellings.
 std::optional<ToolCall> call_in_json(const Json& json, bool needs_arguments) {
   const Json& call = member(json, "function").is_object() ? member(json, "function") : json;
-  const std::string& name = text_at(call, call.contains("name") ? "name" : call.contains("tool") ? "tool" : "tool_name");
+  const std::string& name = text_at(call, call.contains("name")   ? "name"
+                                          : call.contains("tool") ? "tool"
+                                                                  : "tool_name");
   if (name.empty()) return std::nullopt;
   for (const char* key : {"arguments", "parameters", "args", "input"}) {
     if (!call.contains(key)) continue;

@@ -104,7 +104,8 @@ Task<agent::ToolResult> MessageTool::download(const agent::Call& call, const Tar
 
   const auto channel = channels_.find(target.address.account);
   for (const chat::Message& message : *messages) {
-    const auto file = std::ranges::find_if(message.files, [&](const chat::File& each) { return equal_ignoring_case(each.id, id); });
+    const auto file =
+        std::ranges::find_if(message.files, [&](const chat::File& each) { return equal_ignoring_case(each.id, id); });
     if (file == message.files.end() || !channel) continue;
     model::Entry received;
     co_await receive_files({clock_, writer_, audiences_}, *channel, call.turn, file->id, {&*file, 1}, received);

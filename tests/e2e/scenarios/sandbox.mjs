@@ -165,6 +165,7 @@ export default {
     const folder = fs.mkdtempSync("/tmp/crewd-rig-");
     try {
       w.agent("builder").workspace = path.join(folder, "deep", "workspace");
+      fs.mkdirSync(w.agent("builder").workspace, { recursive: true });
       fs.writeFileSync(path.join(folder, "beside.txt"), "");
       await w.start();
       assert.deepEqual(await resultsOf(w, exec(`touch made /tmp/own; ls ${folder}`)), ["deep\n"]);

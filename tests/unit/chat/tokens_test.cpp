@@ -38,10 +38,10 @@ TEST_CASE("words that steer the gateway are never shown") {
                                         {"mode = REPLY_SKIP", "mode = REPLY_SKIP"},
                                         {"好的。NO_REPLY", "好的。"},
                                         {R"({"action": "NO_REPLY"})", ""},
-{R"({"mode": "NO_REPLY"})", R"({"mode": "NO_REPLY"})"},
-{"Modes:\n- ALWAYS\n- NO_REPLY", "Modes:\n- ALWAYS\n- NO_REPLY"},
-{"Write `[[reply_to_current]]` first.", "Write `[[reply_to_current]]` first."},
-{"...", "..."}}));
+                                        {R"({"mode": "NO_REPLY"})", R"({"mode": "NO_REPLY"})"},
+                                        {"Modes:\n- ALWAYS\n- NO_REPLY", "Modes:\n- ALWAYS\n- NO_REPLY"},
+                                        {"Write `[[reply_to_current]]` first.", "Write `[[reply_to_current]]` first."},
+                                        {"...", "..."}}));
   CAPTURE(row.reply);
   CHECK(visible_text(row.reply) == row.visible);
 }

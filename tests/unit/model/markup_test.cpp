@@ -76,10 +76,10 @@ TEST_CASE("bare JSON is a call only when it is the whole reply, and names an off
 }
 
 TEST_CASE("a reply that ends in what only looks like a call is in doubt") {
-  const std::string reply = GENERATE(
-      R"x([read(path="a")])x", "```tool_code\nread(path='a')\n```", "<read>\n<path>a</path>\n</read>",
-      R"(functools[{"name":"read","arguments":{}}])", "I will look.\n\n{\"name\":\"read\",\"arguments\":{}}",
-      "[Tool Call: read (ID: 1)]\nArguments: {}");
+  const std::string reply =
+      GENERATE(R"x([read(path="a")])x", "```tool_code\nread(path='a')\n```", "<read>\n<path>a</path>\n</read>",
+               R"(functools[{"name":"read","arguments":{}}])", "I will look.\n\n{\"name\":\"read\",\"arguments\":{}}",
+               "[Tool Call: read (ID: 1)]\nArguments: {}");
   CAPTURE(reply);
   const ParsedText parsed = parse_markup(reply, offered_tools());
   CHECK(parsed.flaw == ParsedText::Flaw::ambiguous);
@@ -117,8 +117,10 @@ TEST_CASE("reasoning goes, and the answer stays") {
 }
 
 TEST_CASE("reasoning that has no opening tag goes too") {
-  CHECK(parse_markup(GENERATE("hm\n</think>\n\nanswer", "hm.</think>answer", "Hm. </think> answer", "hm <final>answer</final>"), {}).text ==
-        "answer");
+  CHECK(parse_markup(
+            GENERATE("hm\n</think>\n\nanswer", "hm.</think>answer", "Hm. </think> answer", "hm <final>answer</final>"),
+            {})
+            .text == "answer");
 }
 
 TEST_CASE("an honest answer about markup is not changed") {
