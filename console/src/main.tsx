@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { useCell } from "./lib/cell";
 import { signedIn } from "./lib/api";
+import { guardPresses } from "./lib/presses";
 import { route } from "./lib/route";
 import { Shell } from "./Shell";
 import { SignIn } from "./SignIn";
@@ -13,4 +14,5 @@ function App() {
   return admitted ? <Shell page={page} parts={parts} /> : <SignIn />;
 }
 
+guardPresses();
 render(<App />, document.body);

@@ -123,10 +123,10 @@ export function Paged<T>({ path, filter, size = 50, empty, children }: PagedProp
           {rows.length > 0 ? children(rows.slice(0, size)) : empty}
           {(offset > 0 || rows.length > size) && (
             <footer class="pager">
-              <button class="quiet" disabled={offset === 0} onClick={turn(-1)}>
+              <button class="quiet repeatable" disabled={offset === 0} onClick={turn(-1)}>
                 <ChevronLeft /> Newer
               </button>
-              <button class="quiet" disabled={rows.length <= size} onClick={turn(1)}>
+              <button class="quiet repeatable" disabled={rows.length <= size} onClick={turn(1)}>
                 Older <ChevronRight />
               </button>
             </footer>
