@@ -3,7 +3,7 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/review/hunk.hpp"
+#include "crewd/review/diff.hpp"
 
 namespace crewd::review {
 
@@ -71,7 +71,7 @@ std::string diff_of(const RoleChange& change) {
   const auto readable = [](const std::string& bytes) {
     return is_utf8(bytes) ? bytes : as_text(bytes).value_or(bytes);
   };
-  return mask_secrets(unified_hunk(readable(change.before.value_or("")), readable(change.after.value_or(""))));
+  return mask_secrets(unified_diff(readable(change.before.value_or("")), readable(change.after.value_or(""))));
 }
 
 std::vector<chat::Button> review_buttons(std::int64_t review) {

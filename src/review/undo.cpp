@@ -1,7 +1,7 @@
 #include "undo.hpp"
 
 #include "crewd/base/text.hpp"
-#include "crewd/review/hunk.hpp"
+#include "crewd/review/diff.hpp"
 
 #include "review_records.hpp"
 #include "role_files.hpp"
@@ -11,9 +11,11 @@ namespace {
 
 Result<FileContent> without_change(const RoleChange& change, const FileContent& content) {
   if (content == change.after || content == change.before) return change.before;
-  auto merged = content ? undo_hunk(change.before.value_or(""), change.after.value_or(""), *content) : std::nullopt;
-  if (merged) return merged;
-  return fail("{} has been edited again in the same place since change {}.", change.file, change.id);
+  if (!content) return fail("{} has been removed since change {}.", change.file, change.id);
+  auto merged = merge_without(change.before.value_or(""), change.after.value_or(""), *content);
+  if (merged) return std::move(*merged);
+  return fail("{} has been edited again since change {}, and cannot be merged: {}.", change.file, change.id,
+              merged.error().message);
 }
 
 /// How the file was before the change, less whatever else has been undone since.

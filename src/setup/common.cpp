@@ -2,7 +2,7 @@
 
 #include "crewd/config/paths.hpp"
 #include "crewd/config/snapshot.hpp"
-#include "crewd/review/hunk.hpp"
+#include "crewd/review/diff.hpp"
 #include "crewd/terminal/output.hpp"
 
 namespace crewd::setup {
@@ -20,7 +20,7 @@ void print_diff(const config::Draft& draft) {
   for (const config::Draft::Step& step : draft.steps()) {
     if (std::exchange(file, step.file) != step.file)
       terminal::print(fmt::format("--- {0}\n+++ {0}\n", file), terminal::Style::strong);
-    terminal::print(step.before == step.after ? step.summary + "\n" : review::unified_hunk(step.before, step.after));
+    terminal::print(step.before == step.after ? step.summary + "\n" : review::unified_diff(step.before, step.after));
   }
 }
 

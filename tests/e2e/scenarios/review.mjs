@@ -239,7 +239,7 @@ export default {
     const changes = await w.gateway.json("changes");
     assert.deepEqual(
       changes.map((change) => [change.agent, change.diff]),
-      [["ops", "@@ -1,1 +1,2 @@\n Rule one.\n+Rule two.\n"]],
+      [["ops", "@@ -1 +1,2 @@\n Rule one.\n+Rule two.\n"]],
     );
   },
 
