@@ -56,6 +56,7 @@ Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
   if (!turn.first().taken) co_await begin_context(services, turn, context);
   auto models = models_for(turn);
   if (!models) co_return co_await journal.finish_with_notice(Ending::failed, models.error().message);
+  for (TurnObserver* observer : services.observers) observer->started(turn);
   const Result<RoleFiles> role = role_files_for(turn, services.check_link);
   if (!role) co_return co_await journal.finish_with_notice(Ending::failed, role.error().message);
   co_await post_role_warnings(services, turn, *role);

@@ -11,6 +11,7 @@
 #include "crewd/permissions/policy.hpp"
 #include "crewd/review/oversight.hpp"
 #include "crewd/review/role_links.hpp"
+#include "crewd/schedules/early_runs.hpp"
 #include "crewd/schedules/scheduler.hpp"
 #include "crewd/setup/gateway_tool.hpp"
 #include "crewd/tools/files.hpp"
@@ -59,9 +60,15 @@ permissions::Ladder& wire_permissions(Core& core) {
                                                                    core.runner, core.tools});
 }
 
-workbench::Workbench& wire_files_and_commands(Core& core, permissions::Ladder& ladder) {
-  core.tools.add(tools::make_read_tool(ladder.boundaries(), ladder.approvals()));
-  for (auto& tool : tools::make_writing_tools(ladder.boundaries(), ladder.approvals())) core.tools.add(std::move(tool));
+tools::SeenFiles& wire_files(Core& core, permissions::Ladder& ladder) {
+  auto& seen = core.make<tools::SeenFiles>(core.tools);
+  core.tools.add(tools::make_read_tool(ladder.boundaries(), ladder.approvals(), seen));
+  for (auto& tool : tools::make_writing_tools(ladder.boundaries(), ladder.approvals(), seen))
+    core.tools.add(std::move(tool));
+  return seen;
+}
+
+workbench::Workbench& wire_commands(Core& core, permissions::Ladder& ladder) {
   auto& workbench = core.make<workbench::Workbench>(workbench::Workbench::Needs{
       core.scope, core.clock, core.config, core.writer, core.inbox, core.tree, core.runner, core.tools, ladder});
   web::add_ladder_routes(core.routes, core.writer, core.config, ladder, workbench);
@@ -123,6 +130,11 @@ schedules::Scheduler& wire_schedules(Core& core) {
   web::add_cron_routes(core.routes, core.writer, scheduler);
   follow_config(core, "heartbeats", [&scheduler] { return scheduler.follow_config(); });
   core.timers.on_set_back([&core, &scheduler] { core.scope.spawn("planning jobs", scheduler.follow_config()); });
+  const auto report_early_runs = [&core] {
+    core.scope.spawn("early jobs", schedules::report_early_runs(core.clock, core.writer, core.config, core.outbox));
+  };
+  core.on_start.emplace_back(report_early_runs);
+  core.timers.on_set_back(report_early_runs);
   return scheduler;
 }
 
@@ -133,6 +145,11 @@ board::Board& wire_board(Core& core, permissions::Boundaries& boundaries, crew::
   board.add_commands(core.commands);
   web::add_board_routes(core.routes, {core.clock, core.config, core.writer, core.auth, board});
   follow_config(core, "the board's members", [&board] { return board.follow_config(); });
+  const auto follow_clock = [&core, &board] {
+    core.scope.spawn("planning rounds", board.follow_clock(core.clock.now()));
+  };
+  core.on_start.emplace_back(follow_clock);
+  core.timers.on_set_back(follow_clock);
   return board;
 }
 
@@ -204,7 +221,9 @@ void wire_features(Core& core) {
   core.models.facts = &core.make<model::Facts>(core.scope, core.clock, *core.http, core.writer);
   wire_conversation(core);
   auto& ladder = wire_permissions(core);
-  auto& workbench = wire_files_and_commands(core, ladder);
+  auto& seen_files = wire_files(core, ladder);
+  auto& workbench = wire_commands(core, ladder);
+  seen_files.runs_commands = std::bind_front(&workbench::Workbench::runs_commands, &workbench);
   auto& messaging = wire_messaging(core, ladder);
   auto& tasks = core.make<crew::Tasks>(core.inbox);
   auto& protocol = wire_protocol(core, ladder, messaging, tasks);
@@ -232,6 +251,7 @@ void wire_features(Core& core) {
   core.services.observers = {
       // First, so that a closeout in the reply covers the turn's edits to role files.
       &oversight.self_updates(),
+      &seen_files,
       &ladder.observer(),
       // Takes the MEDIA: lines out of the reply before its forms are read.
       &messaging,

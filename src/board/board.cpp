@@ -119,6 +119,16 @@ Task<> Board::follow_config() {
   });
 }
 
+Task<> Board::follow_clock(Time now) {
+  if (parts_->flow.misplanned(parts_->db, now).empty()) co_return;
+  co_await parts_->writer.commit([this](store::Transaction& tx) {
+    for (MainTask& task : parts_->flow.misplanned(tx.db(), tx.now())) {
+      parts_->timers.set(tx, {.kind = round_timer, .key = task.id, .due = *task.next_round_at});
+      parts_->flow.save(tx, task);
+    }
+  });
+}
+
 Result<Json> Board::perform(store::Transaction& tx, const Actor& actor, std::string_view action,
                             const Json& arguments) {
   if (auto permitted = permits(actor, action); !permitted) return std::unexpected(permitted.error());

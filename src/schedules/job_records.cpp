@@ -98,6 +98,19 @@ void reopen_slots_ahead(store::Transaction& tx, std::string_view job) {
          {job, tx.now(), RunStatus::missed, RunStatus::skipped});
 }
 
+std::vector<JobRun> last_runs_ahead(store::Database& db, Time after) {
+  return db.all<JobRun>(R"(SELECT * FROM crew_runs AS run
+      WHERE slot > ? AND status = ? AND coalesce(note, '') = '' AND key = 'cron:' || job || ':' || slot
+        AND NOT EXISTS (SELECT 1 FROM crew_jobs WHERE id = run.job AND state != ?)
+        AND NOT EXISTS (SELECT 1 FROM crew_runs WHERE job = run.job AND slot > run.slot))",
+                        {after, RunStatus::ok, JobState::done});
+}
+
+std::string note_run(store::Transaction& tx, std::string_view key, std::string_view note) {
+  tx.run("UPDATE crew_runs SET note = ? WHERE key = ?", {note, key});
+  return tx.db().first<std::string>("SELECT reply FROM crew_runs WHERE key = ?", {key}).value_or("");
+}
+
 void trim_runs(store::Transaction& tx, std::string_view job) {
   tx.run(R"(DELETE FROM crew_runs WHERE job = ?1 AND status != 0
             AND slot < (SELECT slot FROM crew_runs WHERE job = ?1 ORDER BY slot DESC LIMIT 1 OFFSET ?2))",

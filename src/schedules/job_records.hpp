@@ -23,6 +23,10 @@ void write_run(store::Transaction& tx, const JobRun& run, std::string_view reply
 std::string settle_run(store::Transaction& tx, std::string_view reply, RunDelivery delivery, std::string_view error);
 /// Deletes the records of slots that are still to come and were only passed over, under a clock that was fast.
 void reopen_slots_ahead(store::Transaction& tx, std::string_view job);
+/// Runs that went well, with a slot after this time and no note, each the last of a job that has no slot left.
+[[nodiscard]] std::vector<JobRun> last_runs_ahead(store::Database& db, Time after);
+/// Returns the outbox key of the run's reply.
+std::string note_run(store::Transaction& tx, std::string_view key, std::string_view note);
 /// Keeps a job's latest runs.
 void trim_runs(store::Transaction& tx, std::string_view job);
 

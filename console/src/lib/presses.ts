@@ -37,5 +37,9 @@ export function guardPresses() {
   };
 
   addEventListener("click", onClick, true);
-  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && guardedButton(event) && ignore(event), true);
+  addEventListener(
+    "keydown",
+    (event) => event.repeat && event.key === "Enter" && guardedButton(event) && ignore(event),
+    true,
+  );
 }

@@ -66,6 +66,8 @@ class TurnObserver {
  public:
   virtual ~TurnObserver() = default;
 
+  /// Just before the role files are read for the prompt. It runs again when the turn is resumed.
+  virtual void started(const Turn& /*turn*/) {}
   /// A section of the system prompt, which must stay the same across threads and turns.
   [[nodiscard]] virtual std::string prompt(const Turn& /*turn*/) { return {}; }
   /// Adds to what the model is told of a wake. It runs again if the turn is resumed before its first step.

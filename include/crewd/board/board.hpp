@@ -39,6 +39,8 @@ class Board {
   void add_commands(intake::Commands& commands);
   /// Brings the members into line with the config, at a start or after a reload. It writes only if they differ.
   Task<> follow_config();
+  /// Brings forward the rounds that a fast clock has put too far off.
+  Task<> follow_clock(Time now);
 
   /// Checks the actor's role and the arguments, and makes the whole change or none of it.
   Result<Json> perform(store::Transaction& tx, const Actor& actor, std::string_view action, const Json& arguments);

@@ -5,12 +5,13 @@
 
 #include "crewd/permissions/approvals.hpp"
 #include "crewd/permissions/boundary.hpp"
+#include "crewd/tools/seen_files.hpp"
 
 namespace crewd::tools {
 
 [[nodiscard]] std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& boundaries,
-                                                          permissions::Approvals& approvals);
+                                                          permissions::Approvals& approvals, SeenFiles& seen);
 [[nodiscard]] agent::Tools make_writing_tools(const permissions::Boundaries& boundaries,
-                                              permissions::Approvals& approvals);
+                                              permissions::Approvals& approvals, SeenFiles& seen);
 
 }  // namespace crewd::tools

@@ -22,6 +22,8 @@ class Flow {
   Result<> set_status(store::Transaction& tx, MainTask& task, TaskStatus status);
   /// Ends a round that has nothing open: the task is completed, or its next round is scheduled.
   void finish_round(store::Transaction& tx, MainTask task);
+  /// The tasks whose next round a fast clock has put too far off, each with the time that it should have.
+  [[nodiscard]] std::vector<MainTask> misplanned(store::Database& db, Time now) const;
   /// Starts the scheduled round, with a copy of each recurring sub-task of the last.
   void start_round(store::Transaction& tx, MainTask task);
 

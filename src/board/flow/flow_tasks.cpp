@@ -120,6 +120,17 @@ void Flow::finish_round(store::Transaction& tx, MainTask task) {
   threads_.announce(tx, task.id, config::BoardEvent::all_done, std::move(text));
 }
 
+std::vector<MainTask> Flow::misplanned(store::Database& db, Time now) const {
+  std::vector<MainTask> found;
+  for (MainTask& task : tasks_where(db, "next_round_at > ?", {now})) {
+    const auto due = next_round_time(task, config_.get()->board->between_rounds, now);
+    if (!due || due >= task.next_round_at) continue;
+    task.next_round_at = due;
+    found.push_back(std::move(task));
+  }
+  return found;
+}
+
 void Flow::start_round(store::Transaction& tx, MainTask task) {
   const std::vector<SubTask> last = to_repeat(round_of(tx.db(), task));
   ++task.round;

@@ -79,8 +79,13 @@ schedules::Schedule schedule_of(const MainTask& task) {
 }
 
 std::optional<Time> next_round_time(const MainTask& task, Duration between_rounds, Time now) {
-  if (!task.schedule.empty()) return schedules::next_occurrence(schedule_of(task), now);
-  return std::max(now, task.round_started_at + between_rounds);
+  // A round seems to have started in the future once a fast clock has been corrected.
+  if (task.schedule.empty()) return std::max(now, std::min(now, task.round_started_at) + between_rounds);
+  const auto next = schedules::next_occurrence(schedule_of(task), now);
+  if (!next || task.round == 1 || *next > task.round_started_at) return next;
+  const auto following = schedules::next_occurrence(schedule_of(task), *next);
+  const bool ran_early = !following || *following > task.round_started_at;
+  return ran_early ? following : next;
 }
 
 }  // namespace crewd::board

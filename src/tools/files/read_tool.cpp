@@ -86,7 +86,10 @@ ToolResult show_file(const std::string& name, std::string_view bytes, const Page
 
 class ReadTool final : public permissions::BoundedTool {
  public:
-  using permissions::BoundedTool::BoundedTool;
+  ReadTool(model::ToolSpec spec, const permissions::Boundaries& boundaries, permissions::Approvals& approvals,
+           SeenFiles& seen)
+      : permissions::BoundedTool(std::move(spec), boundaries, approvals), seen_(seen) {}
+
   bool repeatable(const Json& /*arguments*/) const override { return true; }
 
  private:
@@ -99,6 +102,7 @@ class ReadTool final : public permissions::BoundedTool {
     std::optional<DocumentKind> kind;
     ToolResult result;
     co_await offload([&] {
+      seen_.see(call.turn.session.key, place->path());
       bytes = bytes_at(*place, call.arguments);
       if (bytes) kind = document_kind(name, *bytes);
       if (!kind) result = bytes ? show_file(name, *bytes, request) : ToolResult::of(bytes);
@@ -108,6 +112,8 @@ class ReadTool final : public permissions::BoundedTool {
     co_await offload([&] { result = show_document(name, *bytes, text, request); });
     co_return result;
   }
+
+  SeenFiles& seen_;
 };
 
 }  // namespace
@@ -120,7 +126,7 @@ Result<permissions::Place> place_in(const Json& arguments, const permissions::Bo
 }
 
 std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& boundaries,
-                                            permissions::Approvals& approvals) {
+                                            permissions::Approvals& approvals, SeenFiles& seen) {
   model::ToolSpec spec{
       "read",
       "Read a text, image, PDF, Word or Excel file, or list a folder. offset (from 1) and limit count lines. `folder` "
@@ -128,7 +134,7 @@ std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& bound
       "owner for a folder outside yours.",
       R"({"type":"object","properties":{"path":{"type":"string"},"offset":{"type":"integer"},)"
       R"("limit":{"type":"integer"},"folder":{"type":"string"},"reason":{"type":"string"}},"required":["path"]})"};
-  return std::make_shared<ReadTool>(std::move(spec), boundaries, approvals);
+  return std::make_shared<ReadTool>(std::move(spec), boundaries, approvals, seen);
 }
 
 }  // namespace crewd::tools

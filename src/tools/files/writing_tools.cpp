@@ -23,6 +23,13 @@ namespace {
 constexpr std::size_t most_bytes_searched = std::size_t{1} << 30;
 constexpr std::size_t most_patched_lines = 2'000'000;
 
+/// Who writes, and where they may.
+struct FileAuthor {
+  const permissions::Boundary& boundary;
+  const std::string& session;
+  SeenFiles& seen;
+};
+
 Result<> check_search(std::size_t bytes) {
   if (bytes <= most_bytes_searched) return {};
   return fail("The number of changes times the size of the file is over {} GB. Make fewer in one call.",
@@ -53,13 +60,17 @@ Result<> remove_file(const permissions::Place& place) {
   return {};
 }
 
-Result<std::string> write_whole(const Json& arguments, const permissions::Boundary& boundary) {
+Result<std::string> write_whole(const Json& arguments, const FileAuthor& author) {
   if (!member(arguments, "content").is_string()) return fail("`content` must be the file's text, as a string.");
   const std::string& content = text_at(arguments, "content");
-  const Result<permissions::Place> place = place_in(arguments, boundary, permissions::Access::write);
+  const Result<permissions::Place> place = place_in(arguments, author.boundary, permissions::Access::write);
   if (!place) return std::unexpected(place.error());
+  if (const Result<> current = author.seen.check_current(author.session, place->path()); !current)
+    return fail("{} Nothing was written.", current.error().message);
   if (const Result<> kept = keeps_secrets(*place, content); !kept) return std::unexpected(kept.error());
   if (const Result<> written = place->write(content); !written) return std::unexpected(written.error());
+  author.seen.changed(author.session, place->path());
+  author.seen.see(author.session, place->path());
   return fmt::format("Wrote {} bytes to {}.", content.size(), place->path().string());
 }
 
@@ -78,10 +89,10 @@ Result<std::vector<TextEdit>> read_edits(const Json& arguments) {
   return edits;
 }
 
-Result<std::string> edit_in_place(const Json& arguments, const permissions::Boundary& boundary) {
+Result<std::string> edit_in_place(const Json& arguments, const FileAuthor& author) {
   const Result<std::vector<TextEdit>> edits = read_edits(arguments);
   if (!edits) return std::unexpected(edits.error());
-  const Result<permissions::Place> place = place_in(arguments, boundary, permissions::Access::write);
+  const Result<permissions::Place> place = place_in(arguments, author.boundary, permissions::Access::write);
   if (!place) return std::unexpected(place.error());
   const Result<std::string> original = place->read(largest_tool_file);
   if (!original) return original;
@@ -92,16 +103,17 @@ Result<std::string> edit_in_place(const Json& arguments, const permissions::Boun
                 is_utf8(*original) ? "" : " The file is not UTF-8, so `write` it whole instead.");
   }
   if (const Result<> written = place->write(*edited); !written) return std::unexpected(written.error());
+  author.seen.changed(author.session, place->path());
   return fmt::format("Edited {}.", place->path().string());
 }
 
 /// All of a patch is worked out before any of it is written, so that a hunk that does not fit changes nothing.
 class PatchPlan {
  public:
-  explicit PatchPlan(const permissions::Boundary& boundary) : boundary_(boundary) {}
+  explicit PatchPlan(const FileAuthor& author) : author_(author) {}
 
   Result<> add(const FilePatch& patch) {
-    const Result<permissions::Place> place = boundary_.resolve(patch.path, permissions::Access::write);
+    const Result<permissions::Place> place = author_.boundary.resolve(patch.path, permissions::Access::write);
     if (!place) return std::unexpected(place.error());
     if (patch.kind == FilePatch::Kind::add) return create(*place, patch.content, {});
     const Result<std::string> original = current(*place);
@@ -110,11 +122,11 @@ class PatchPlan {
       return fail("{}: {}", patch.path, fits.error().message);
     Change& change = changes_.try_emplace(place->path(), Change{*place}).first->second;
     change.content.reset();
-    if (patch.kind == FilePatch::Kind::remove) return {};
+    if (patch.kind == FilePatch::Kind::remove) return author_.seen.check_current(author_.session, place->path());
     Result<std::string> patched = apply_hunks(*original, patch.hunks);
     if (!patched) return fail("{}: {}", patch.path, patched.error().message);
     const Result<permissions::Place> target =
-        patch.move_to.empty() ? place : boundary_.resolve(patch.move_to, permissions::Access::write);
+        patch.move_to.empty() ? place : author_.boundary.resolve(patch.move_to, permissions::Access::write);
     if (!target) return std::unexpected(target.error());
     std::error_code ignored;
     return create(*target, std::move(*patched),
@@ -129,6 +141,7 @@ class PatchPlan {
         if (change.content.has_value() == removing) continue;
         if (const Result<> made = make(change); !made)
           return fail("{}. Done before that: {}", made.error().message, join(done, ", "));
+        author_.seen.changed(author_.session, path);
         done.push_back(fmt::format("{} {}", removing ? "Removed" : "Wrote", path.string()));
       }
     }
@@ -179,16 +192,16 @@ class PatchPlan {
     return {};
   }
 
-  const permissions::Boundary& boundary_;
+  const FileAuthor& author_;
   std::map<fs::path, Change> changes_;
   std::size_t held_ = 0;
   std::size_t searched_ = 0;
 };
 
-Result<std::string> patch_files(const Json& arguments, const permissions::Boundary& boundary) {
+Result<std::string> patch_files(const Json& arguments, const FileAuthor& author) {
   const Result<std::vector<FilePatch>> files = parse_patch(text_at(arguments, "input"));
   if (!files) return std::unexpected(files.error());
-  PatchPlan plan(boundary);
+  PatchPlan plan(author);
   for (const FilePatch& file : *files) {
     if (const Result<> added = plan.add(file); !added) return fail("{}\nNothing was changed.", added.error().message);
   }
@@ -197,11 +210,11 @@ Result<std::string> patch_files(const Json& arguments, const permissions::Bounda
 
 class WritingTool final : public permissions::BoundedTool {
  public:
-  using Work = Result<std::string> (*)(const Json& arguments, const permissions::Boundary& boundary);
+  using Work = Result<std::string> (*)(const Json& arguments, const FileAuthor& author);
 
   WritingTool(model::ToolSpec spec, Work work, const permissions::Boundaries& boundaries,
-              permissions::Approvals& approvals)
-      : permissions::BoundedTool(std::move(spec), boundaries, approvals), work_(work) {}
+              permissions::Approvals& approvals, SeenFiles& seen)
+      : permissions::BoundedTool(std::move(spec), boundaries, approvals), work_(work), seen_(seen) {}
 
   bool changes_files() const override { return true; }
 
@@ -212,19 +225,21 @@ class WritingTool final : public permissions::BoundedTool {
     Result<std::string> result;
     co_await offload([&] {
       const std::scoped_lock lock(one_at_a_time);
-      result = work_(call.arguments, boundary);
+      result = work_(call.arguments, {boundary, call.turn.session.key, seen_});
     });
     co_return agent::ToolResult::of(std::move(result));
   }
 
   Work work_;
+  SeenFiles& seen_;
 };
 
 }  // namespace
 
-agent::Tools make_writing_tools(const permissions::Boundaries& boundaries, permissions::Approvals& approvals) {
+agent::Tools make_writing_tools(const permissions::Boundaries& boundaries, permissions::Approvals& approvals,
+                                SeenFiles& seen) {
   const auto tool = [&](model::ToolSpec spec, WritingTool::Work work) {
-    return std::make_shared<WritingTool>(std::move(spec), work, boundaries, approvals);
+    return std::make_shared<WritingTool>(std::move(spec), work, boundaries, approvals, seen);
   };
   return {
       tool({"write", "Create or replace a file, and its folder.",

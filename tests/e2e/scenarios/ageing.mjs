@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { times } from "../rig/cases.mjs";
 import { BUILD, CTO, DM, faultOn, forEach, Gate, OPS, until } from "../rig/index.mjs";
+import { timesPosted } from "../rig/protocol.mjs";
 
 const DAY_MS = 86_400_000;
 
@@ -77,6 +78,23 @@ export default {
       assert.ok(Number(chores) <= Date.now() + DAY_MS);
     },
   ),
+
+  async "a reminder that a fast clock has used up is owned up to, once, where it was posted"(w) {
+    await w.warmUp();
+    const job = { channel: OPS, ...w.markers() };
+    await w.gateway.cli("cron", "add", "--agent", "ops", "--at", "1s", "--message", job.ask);
+    await w.answeredAnywhere(job);
+    await w.stop("SIGTERM");
+    await w.gateway.sql(
+      `UPDATE crew_runs SET slot = slot + ${DAY_MS}, key = 'cron:' || job || ':' || (slot + ${DAY_MS})`,
+    );
+    const notices = () => timesPosted(w, OPS, "ran early, because this machine's clock was fast");
+    await w.start();
+    await until("the notice", notices);
+    await w.restart();
+    await w.quiet();
+    assert.equal(notices(), 1);
+  },
 
   async "what was missed before a fast clock was corrected is answered"(w) {
     await w.warmUp();

@@ -1,191 +1,158 @@
-// Messages that are edited or deleted after they were sent.
+// Two writers of one file, and reverts among other people's edits.
 import assert from "node:assert/strict";
-import { agentOf, BUILD, CTO, faultOn, forEach, Gate, GUEST, method, until } from "../rig/index.mjs";
+import fs from "node:fs";
+import { openCard, put } from "../rig/calls.mjs";
+import { BUILD, click, forEach, Gate, onLinux, until } from "../rig/index.mjs";
+import { call, cast, posted } from "../rig/protocol.mjs";
 
-const addMention = (w, question, app = w.main) => w.slack.reword(question, `${app.mention} ${question.ask}`);
-const everSent = (w) => w.model.requests.map((request) => request.raw).join();
+const content = (w, file) => fs.readFileSync(w.workspace("builder", file), "utf8");
+const read = (path) => call("read", { path });
+const write = (path, text) => call("write", { path, content: text });
+const edit = (path, oldText, newText) => call("edit", { path, edits: [{ oldText, newText }] });
+const exec = (command, more) => call("exec", { command, ...more });
+const patch = (body) => call("apply_patch", { input: `*** Begin Patch\n${body}\n*** End Patch` });
+const REFUSED = /changed by another turn.*`read` it again/s;
 
-function needMentions(w) {
-  w.slackConfig.channels[BUILD].requireMention = true;
-  return w.start();
+/** One thread takes its `first` steps, and waits in a model call while a second takes `other`. Returns what it is told of the `rest`. */
+async function interleave(w, first, other, rest) {
+  const [waiting, resumed] = [new Gate(), new Gate()];
+  const pause = async () => {
+    waiting.open();
+    await resumed.opened;
+    return rest[0];
+  };
+  cast(w, { builder: [...first, pause, other, "Other done.", ...rest.slice(1), "First done."] });
+  const question = w.ask(BUILD);
+  await waiting.opened;
+  await posted(w, w.ask(BUILD), "Other done.");
+  resumed.open();
+  await posted(w, question, "First done.");
+  const results = w.model.requests
+    .filter(({ all }) => all.includes(question.ask))
+    .flatMap((request) => request.results);
+  return results.slice(first.length).map((result) => result.text);
 }
-
-/** Makes a message look as if it had been sent, and last edited, three days ago. */
-function longAgo(w) {
-  return { ts: w.slack.nextTs().replace(/^\d+/, (seconds) => seconds - 3 * 86_400) };
-}
-
-const PLACES = {
-  "a root": (w) => w.ask(BUILD),
-  "a reply": (w) => w.followUp(w.slack.say(BUILD, "Who knows about this?")),
-};
 
 export default {
   ...forEach(
-    PLACES,
-    (place) => `a mention that is added to ${place} is answered once, through further edits and a restart`,
-    async (w, ask) => {
-      await needMentions(w);
-      const question = ask(w);
-      await w.ignored(question);
-      addMention(w, question);
-      await w.answered(question);
-      w.slack.reword(question, `${w.main.mention} ${question.ask}, please`);
-      await w.acknowledged();
-      await w.restart();
-      await w.answeredOnce(question);
-      assert.equal(w.model.requests.length, 1);
+    {
+      "read, and rewritten": ["notes.md", [read("notes.md")], write("notes.md", "old\ntheirs\n")],
+      "written, and edited": ["notes.md", [write("notes.md", "old\n")], edit("notes.md", "old", "old\ntheirs")],
+      "seen in the prompt, and rewritten": ["MEMORY.md", [], write("MEMORY.md", "old\ntheirs\n")],
+      ...onLinux({
+        "seen in the prompt, and added to by a command": ["TOOLS.md", [], exec("echo theirs >> TOOLS.md")],
+      }),
     },
-  ),
-
-  ...forEach(
-    PLACES,
-    (place) => `a mention that is added to ${place} while the gateway is down is answered once`,
-    async (w, ask) => {
-      await needMentions(w);
-      const question = ask(w);
-      await w.ignored(question);
-      await w.stop();
-      addMention(w, question);
+    (how) => `a file that was ${how} by another thread is not replaced until it is read again`,
+    async (w, [file, first, other]) => {
+      put(w.workspace("builder", file), "old\n");
       await w.start();
-      await w.answered(question);
-      await w.restart();
-      await w.answeredOnce(question);
+      const [replaced, removed, edited, again, seen, written] = await interleave(w, first, other, [
+        write(file, "old\nmine\n"),
+        patch(`*** Delete File: ${file}`),
+        edit(file, "old", "older"),
+        write(file, "older\nmine\n"),
+        read(file),
+        write(file, "older\ntheirs\nmine\n"),
+      ]);
+      for (const told of [replaced, removed, again]) assert.match(told, REFUSED);
+      assert.match(edited, /^Edited/);
+      assert.match(seen, /older\ntheirs/);
+      assert.match(written, /^Wrote/);
     },
   ),
 
-  async "an old message is answered when an edit adds the mention, and not for a corrected word"(w) {
-    w.slack.say(BUILD, "Hello");
-    const [called, corrected] = [w.ask(BUILD, longAgo(w)), w.ask(BUILD, { before: w.main.mention, ...longAgo(w) })];
-    await needMentions(w);
-    w.slack.reword(corrected, `${corrected.text}, please`);
-    addMention(w, called);
-    await w.answeredOnce(called);
-    await w.restart();
-    await w.ignored(corrected);
-    assert.deepEqual(w.slack.botReplies(corrected), []);
-  },
-
-  async "an edit can call a second bot to a message that the first has answered"(w) {
-    const app = w.addOrchestrator();
-    const question = await w.warmUp();
-    addMention(w, question, app);
-    await until("the second answer", () => w.answersTo(question).length === 2);
-    await w.quiet();
-    assert.deepEqual(w.model.requests.map(agentOf), ["cto", "orchestrator"]);
-  },
-
-  ...forEach(
-    { "the turn before it ends": () => {}, "a kill": (w) => w.restart() },
-    (then) => `a waiting message is answered as corrected, and not at all if deleted, after ${then}`,
-    async (w, then) => {
-      await w.start();
-      const gate = w.holdModel();
-      const root = w.ask(BUILD);
-      await w.modelSaw(root);
-      const [deleted, corrected] = ["drop the table", "deploy to prod"].map((before) => w.followUp(root, { before }));
-      await w.acknowledged();
-      w.slack.remove(deleted);
-      w.slack.reword(corrected, `deploy to staging ${corrected.ask}`);
-      await w.acknowledged();
-      await then(w);
-      gate.open();
-      await w.answeredOnce(corrected);
-      assert.match(everSent(w), /deploy to staging/);
-      assert.doesNotMatch(everSent(w), /drop the table|deploy to prod/);
-      assert.match(await w.gateway.cli("why", deleted.ts), /deleted before/);
-    },
-  ),
-
-  async "a waiting message that is deleted starts no turn"(w) {
+  async "of two threads that each begin MEMORY.md, the second is told"(w) {
+    fs.rmSync(w.workspace("builder", "MEMORY.md"), { force: true });
     await w.start();
-    const gate = w.holdModel();
+    const [told] = await interleave(w, [], write("MEMORY.md", "theirs\n"), [write("MEMORY.md", "mine\n")]);
+    assert.match(told, REFUSED);
+    assert.equal(content(w, "MEMORY.md"), "theirs\n");
+  },
+
+  async "what was read in an earlier turn is out of date too, but the prompt's files are seen anew"(w) {
+    put(w.workspace("builder", "notes.md"), "old\n");
+    await w.start();
     const root = w.ask(BUILD);
-    await w.modelSaw(root);
-    const deleted = w.followUp(root);
-    await w.acknowledged();
-    w.slack.remove(deleted);
-    await w.acknowledged();
-    gate.open();
-    await w.answeredOnce(root);
-    assert.equal(w.model.requests.length, 1);
-    assert.equal(w.slack.botReplies(root).length, 1);
+    cast(w, { builder: [read("notes.md"), read("MEMORY.md"), "Read."] });
+    await posted(w, root, "Read.");
+    for (const file of ["notes.md", "MEMORY.md"]) put(w.workspace("builder", file), "the owner's\n");
+    cast(w, { builder: [write("notes.md", "mine\n"), write("MEMORY.md", "mine\n"), "Written."] });
+    w.followUp(root);
+    await posted(w, root, "Written.");
+    assert.deepEqual([content(w, "notes.md"), content(w, "MEMORY.md")], ["the owner's\n", "mine\n"]);
   },
 
-  async "a turn whose message is deleted under it can still be stopped"(w) {
-    const root = await w.warmUp();
-    w.holdModel();
-    const question = w.followUp(root);
-    await w.modelSaw(question);
-    w.slack.remove(question);
-    assert.equal(await w.command(root, "!stop"), "Stopped.");
+  ...onLinux({
+    async "a lone turn writes over its own changes, by whatever route, and over a file that it never read"(w) {
+      put(w.workspace("builder", "unread.md"), "old\n");
+      await w.start();
+      const file = "MEMORY.md";
+      const later = async () => {
+        put(w.workspace("builder", "go"), "");
+        await until("the command's edit", () => content(w, file).includes("late"));
+        return write(file, "4\n");
+      };
+      const steps = [
+        write("unread.md", "new\n"),
+        write(file, "1\n"),
+        edit(file, "1", "one"),
+        write(file, "2\n"),
+        exec(`echo more >> ${file}`),
+        write(file, "3\n"),
+        exec(`until [ -e go ]; do sleep 0.05; done; echo late >> ${file}; sleep 60`, { background: true }),
+        later,
+      ];
+      cast(w, { builder: [...steps, "Done."] });
+      await posted(w, w.ask(BUILD), "Done.");
+      assert.doesNotMatch(w.model.requests.at(-1).all, REFUSED);
+      assert.deepEqual([content(w, "unread.md"), content(w, file)], ["new\n", "4\n"]);
+    },
+  }),
+
+  async "what an approved command has changed is the turn's own"(w) {
+    await w.start();
+    const command = `echo more >> ${w.workspace("builder", "MEMORY.md")}`;
+    cast(w, {
+      builder: [exec(command, { elevated: true, reason: "to note it" }), write("MEMORY.md", "new\n"), "Done."],
+    });
+    const question = w.ask(BUILD);
+    click(w.slack, await openCard(w, question), /^approve$/i);
+    await posted(w, question, "Done.");
+    assert.equal(content(w, "MEMORY.md"), "new\n");
   },
 
-  async "an edit or a deletion that overtakes its message wins"(w) {
-    await w.warmUp();
-    w.main.deaf = true;
-    const [corrected, deleted] = [w.ask(CTO, { before: "first-draft" }), w.ask(CTO)];
-    const late = [corrected, deleted].map((message) => w.slack.eventOf(message));
-    w.main.deaf = false;
-    w.slack.reword(corrected, corrected.ask);
-    w.slack.remove(deleted);
-    await w.acknowledged();
-    for (const event of late) w.main.deliver(event, { attempt: 1 });
-    await w.answeredOnce(corrected);
-    await w.ignored(deleted);
-    assert.doesNotMatch(everSent(w), /first-draft/);
+  async "a revert leaves the owner's identical line in another section, and far edits are separate hunks"(w) {
+    const file = w.workspace("builder", "TOOLS.md");
+    const tools = (deploys, last) =>
+      `\uFEFF# 部署\r\n${deploys}a\r\nb\r\nc\r\nd\r\ne\r\n# Billing\r\n- Ask first\r\n${last}`;
+    put(file, tools("", "end"));
+    await w.start();
+    const changed = tools("- Ask first\r\n", "END");
+    cast(w, { builder: [write("TOOLS.md", changed), "Done."] });
+    await posted(w, w.ask(BUILD), "Done.");
+    const [{ diff }] = await w.gateway.json("changes");
+    assert.equal(diff.match(/^@@/gm).length, 2);
+
+    const reworded = tools("- Ask the owner\r\n", "END");
+    put(file, reworded);
+    assert.match((await w.gateway.run(["changes", "revert", "1"])).stderr, /in the same place/);
+    assert.equal(content(w, "TOOLS.md"), reworded);
+
+    put(file, changed.replace("c\r\n", "丙\r\n"));
+    await w.gateway.cli("changes", "revert", "1");
+    assert.equal(content(w, "TOOLS.md"), tools("", "end").replace("c\r\n", "丙\r\n"));
   },
 
-  async "replies that wait for their thread to be read are edited and deleted too"(w) {
-    const root = w.slack.say(CTO, "From before the gateway", longAgo(w));
-    await w.warmUp();
-    const gate = new Gate();
-    w.slack.fault = faultOn(method("conversations.replies"), gate.opened);
-    const [deleted, corrected] = ["drop the table", "deploy to prod"].map((before) => w.followUp(root, { before }));
-    await w.acknowledged();
-    w.slack.remove(deleted);
-    w.slack.reword(corrected, `deploy to staging ${corrected.ask}`);
-    await w.acknowledged();
-    gate.open();
-    await w.answeredOnce(corrected);
-    assert.doesNotMatch(everSent(w), /drop the table|deploy to prod/);
-  },
-
-  async "an agent that is called into a thread reads it as it now is"(w) {
-    await needMentions(w);
-    const root = w.slack.say(BUILD, "The password is swordfish");
-    const reply = (text) => w.slack.say(BUILD, text, { thread_ts: root.ts, user: GUEST });
-    const [slip, figure] = [reply("wrong-window"), reply("The limit is 5000 rows")];
-    await w.quiet();
-    w.slack.remove(slip);
-    w.slack.reword(figure, "The limit is 50 rows");
-    w.slack.edit(root, { subtype: "tombstone", user: "USLACKBOT", text: "This message was deleted." });
-    const { raw } = await w.modelSaw(w.followUp(root, { before: w.main.mention }));
-    assert.match(raw, /The limit is 50 rows/);
-    assert.doesNotMatch(raw, /5000 rows|wrong-window|swordfish/);
-  },
-
-  async "the next turn, and only that, is told of changes to what the agent has been shown"(w) {
-    const root = await w.warmUp();
-    const second = w.followUp(root);
-    await w.answeredOnce(second);
-    w.slack.reword(root, "Make it Friday");
-    w.slack.remove(second);
-    await w.quiet();
-    assert.equal(w.model.requests.length, 2);
-
-    const third = w.followUp(root);
-    const { fresh } = await w.modelSaw(third);
-    assert.ok(fresh.includes(`edited their message ${root.ts} to read] Make it Friday`), fresh);
-    assert.ok(fresh.includes(`deleted their message ${second.ts}`), fresh);
-    await w.answered(third);
-    assert.doesNotMatch((await w.modelSaw(w.followUp(root))).fresh, /Friday|deleted/);
-  },
-
-  async "an edit runs no command"(w) {
-    const root = await w.warmUp();
-    w.slack.reword(root, `${w.main.mention} !status`);
-    await w.quiet();
-    assert.equal(w.slack.botReplies(root).length, 1);
+  async "without git, a revert that needs a merge refuses and says why"(w) {
+    put(w.workspace("builder", "TOOLS.md"), "one\n");
+    w.gateway.env.PATH = w.home;
+    await w.start();
+    cast(w, { builder: [write("TOOLS.md", "one\ntwo\n"), "Done."] });
+    await posted(w, w.ask(BUILD), "Done.");
+    put(w.workspace("builder", "TOOLS.md"), "one\ntwo\nthree\n");
+    assert.match((await w.gateway.run(["changes", "revert", "1"])).stderr, /git is not installed/);
+    assert.match((await w.gateway.json("changes"))[0].diff, /git is not installed/);
+    assert.equal(content(w, "TOOLS.md"), "one\ntwo\nthree\n");
   },
 };

@@ -382,6 +382,24 @@ TEST_CASE("an agent or a channel called board has ordinary sessions") {
   CHECK_FALSE(is_duty_session("agent:cto:local:channel:board:thread:1"));
 }
 
+TEST_CASE("rounds go on within a day once a clock that was a month fast has been corrected") {
+  Team team;
+  team.plan(one_step, GENERATE(R"(,"type":"recurring")", R"(,"schedule":"0 9 * * *","timezone":"UTC")"));
+  Time now;
+  team.loop.run(team.gateway->writer.commit([&](store::Transaction& tx) {
+    const Duration month = 24h * 30;
+    tx.run("UPDATE board_tasks SET round_started_at = round_started_at + ?1, next_round_at = next_round_at + ?1",
+           {month});
+    tx.run("UPDATE timers SET due = due + ? WHERE kind = 'board.round'", {month});
+    now = tx.now();
+  }));
+  team.loop.run(team.board->follow_clock(now));
+  const Time due = team.task().next_round_at.value();
+  REQUIRE(due <= now + 24h);
+  team.loop.advance(due - now + 1min);
+  CHECK(team.task().round == 2);
+}
+
 TEST_CASE("a schedule starts one round for all the slots that were missed") {
   Team team;
   CHECK_FALSE(team.act("create_task", R"({"name":"News","schedule":"at nine"})"));

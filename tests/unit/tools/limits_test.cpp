@@ -13,7 +13,8 @@ struct ToolsRig : test::ToolRig {
   ToolsRig() {
     schemas.push_back(messaging_schema());
     add_tools = [this](test::Process& run) {
-      run.tools.add(make_read_tool(ladder->boundaries(), ladder->approvals()));
+      auto& seen = run.make<SeenFiles>(run.tools);
+      run.tools.add(make_read_tool(ladder->boundaries(), ladder->approvals(), seen));
       run.make<Messaging>(Messaging::Needs{run.clock, run.config, run.writer, run.channels, run.history, run.inbox,
                                            run.outbox, run.tree, run.audiences, run.runner, run.tools,
                                            ladder->boundaries(), ladder->approvals()});
