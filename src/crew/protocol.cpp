@@ -1,4 +1,5 @@
 #include "crewd/crew/protocol.hpp"
+#include "crewd/crew/waiting.hpp"
 
 #include "crewd/base/text.hpp"
 #include "crewd/routing/session_key.hpp"
@@ -85,10 +86,16 @@ void Protocol::add_commands(intake::Commands& commands) {
   const auto run = [this](store::Transaction& tx, const intake::Invocation& asked) -> std::string {
     auto task = latest_task(tx.db(), asked.wake.session);
     if (!task) task = task_in_thread(tx.db(), asked.wake.reply_to);
+    const bool cancels = equal_ignoring_case(asked.argument, "cancel");
+    if (cancels && !(task && task->under_way())) {
+      const bool waited = expects_wake(tx.db(), asked.wake.session);
+      const auto stopped = parts_->runner.stop_thread(tx, asked.wake.reply_to, asked.wake.session);
+      if (waited || stopped.here || !stopped.beneath.empty())
+        return "No task was under way here. What was running or waiting has been stopped.";
+    }
     if (!task) return "This is a plain question (Q), so there is no task on record.";
     if (asked.argument.empty()) return describe_task(tx.db(), *task);
-    if (!equal_ignoring_case(asked.argument, "cancel"))
-      return "Use `!task` to see the task, or `!task cancel` to end it.";
+    if (!cancels) return "Use `!task` to see the task, or `!task cancel` to end it.";
     const auto cancelled = cancel(tx, task->id);
     return cancelled ? fmt::format("Cancelled \"{}\".", task->title) : cancelled.error().message;
   };

@@ -34,7 +34,7 @@ std::vector<TaskRecord> Orphans::find(store::Database& db, const config::Snapsho
   return found;
 }
 
-void Orphans::stall(store::Transaction& tx, TaskRecord task, std::string_view unread) {
+void Orphans::stall(store::Transaction& tx, TaskRecord task, std::string_view unread, queue::Outgoing* reply) {
   const std::string why = fmt::format("The agent `{}` is no longer in the config.", task.agent);
   const bool is_news = task.state != TaskState::stalled || task.note != why;
   if (is_news) tasks_.stall(tx, task, why);
@@ -42,7 +42,11 @@ void Orphans::stall(store::Transaction& tx, TaskRecord task, std::string_view un
     const std::string text =
         fmt::format("The task \"{}\" has stalled. {} Put it back, or end the task with `crewd tasks cancel {}`. {}",
                     task.title, why, task.id, more);
-    outbox_.add(tx, {.key = "orphan:" + random_id(), .to = to, .text = std::string(trim(text)), .notice = true});
+    if (reply != nullptr && !reply->text.empty() && same_place(to, reply->to)) {
+      reply->text = trim(text);
+    } else {
+      outbox_.add(tx, {.key = "orphan:" + random_id(), .to = to, .text = std::string(trim(text)), .notice = true});
+    }
   };
   if (!task.thread.conversation.empty() && (is_news || !unread.empty())) tell(task.thread, unread);
   const auto above = work::above_session(tx.db(), task.session);
@@ -51,10 +55,10 @@ void Orphans::stall(store::Transaction& tx, TaskRecord task, std::string_view un
   if (!asked_in.conversation.empty() && !same_place(asked_in, task.thread)) tell(asked_in, "");
 }
 
-void Orphans::turn_failed(store::Transaction& tx, const agent::Turn& turn) {
-  // Work that was stopped is not missed, and a sub-agent's failure goes to its parent.
-  if (turn.first().ending == queue::Ending::stopped || turn.session.is_subagent()) return;
-  stall(tx, task_of(tx, turn), unread_in(turn.first()));
+void Orphans::turn_failed(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply) {
+  // Work that was stopped is not missed.
+  if (turn.first().ending == queue::Ending::stopped) return;
+  stall(tx, task_of(tx, turn), unread_in(turn.first()), &reply);
 }
 
 }  // namespace crewd::crew

@@ -15,9 +15,9 @@ class Orphans {
   /// The open tasks that have no turn coming, and so would never meet turn_failed().
   [[nodiscard]] std::vector<TaskRecord> find(store::Database& db, const config::Snapshot& config) const;
   /// `unread` is what had come for the agent; it is shown in the task's own thread.
-  void stall(store::Transaction& tx, TaskRecord task, std::string_view unread = {});
-  /// The turn could not run, for want of its agent.
-  void turn_failed(store::Transaction& tx, const agent::Turn& turn);
+  void stall(store::Transaction& tx, TaskRecord task, std::string_view unread = {}, queue::Outgoing* reply = nullptr);
+  /// The turn could not run, for want of its agent. The notice for its own thread takes the place of its reply.
+  void turn_failed(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply);
 
  private:
   Tasks& tasks_;

@@ -118,6 +118,7 @@ Result<> ProtocolObserver::delegate_in_writing(store::Transaction& tx, const age
 agent::Outcome ProtocolObserver::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
   if (turn.session.is_subagent()) return outcome;
   queue::Outgoing& reply = outcome.reply;
+  if (turn.agent() == nullptr) parts_.orphans.turn_failed(tx, turn, reply);
   const auto add_notice = [&](queue::Outgoing notice) {
     if (!notice.to.conversation.empty()) outcome.follow_ups.push_back(std::move(notice));
   };
@@ -152,7 +153,7 @@ void ProtocolObserver::answering(const agent::Turn& turn, tools::HandoffAnswer& 
 }
 
 void ProtocolObserver::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
-  if (turn.agent() == nullptr) return parts_.orphans.turn_failed(tx, turn);
+  if (turn.agent() == nullptr) return;
   const auto task = latest_task(db_, turn.session.key);
   if (!task) return;
   const auto link = delegator_of(turn);

@@ -44,6 +44,18 @@ export default {
     assert.deepEqual(await inbox(w), []);
   },
 
+  async "!stop ends the work that a renamed delegator had handed on"(w) {
+    await w.start();
+    cast(w, { cto: [delegate("builder"), "Handed over."], builder: [forever] });
+    const question = w.ask(CTO);
+    await posted(w, question, "Handed over.");
+    const working = await until("the builder's turn", () => requestsOf(w, "builder")[0]);
+    await rename(w, "cto");
+    await told(w, question, gone("cto"));
+    assert.match(await w.command(question, "!stop"), /builder: "Ship it"/);
+    await until("the end of the builder's turn", () => working.abandoned);
+  },
+
   async "a delegate that is removed while the gateway is down is reported up its chain"(w) {
     await w.start();
     cast(w, { cos: [delegate("cto"), "Handed over."], cto: [delegate("builder"), "Passed on."], builder: [forever] });
@@ -82,6 +94,8 @@ export default {
     await told(w, question, /builder\W* is no longer.*Nothing was run/);
     assert.deepEqual(await inbox(w), ["stalled_task builder"]);
     assert.deepEqual(await w.gateway.json("audit"), []);
+    await w.quiet();
+    assert.equal(w.slack.botReplies(question).filter((reply) => gone("builder").test(visibleText(reply))).length, 1);
   },
 
   async "a renamed agent's job is paused, and says so"(w) {

@@ -1,6 +1,6 @@
 // Cancelling and stopping reach all the work beneath, and no agent can undo them.
 import assert from "node:assert/strict";
-import { exec, openCard } from "../rig/calls.mjs";
+import { askToRun, exec, openCard } from "../rig/calls.mjs";
 import { BUILD, CTO, forEach, forever, Gate, HQ, until, visibleText } from "../rig/index.mjs";
 import { call, cast, closeout, posted, requestsOf } from "../rig/protocol.mjs";
 
@@ -75,6 +75,61 @@ export default {
       await staysQuiet(w, asked);
       const after = await states(w);
       assert.ok(after.includes("builder cancelled") && after.includes("cto closed"), String(after));
+    },
+  ),
+
+  ...forEach(
+    WAYS,
+    (way) => `${way} on a plain question withdraws its card`,
+    async (w, command) => {
+      await w.start();
+      const question = askToRun(w, exec("true", { network: true }));
+      await openCard(w, question);
+      w.followUp(question, { text: command });
+      await until("the card's end", async () => (await w.gateway.json("approvals")).length === 0);
+      await staysQuiet(w, 1);
+    },
+  ),
+
+  ...forEach(
+    WAYS,
+    (way) => `${way} in a closed task's thread ends what it left running`,
+    async (w, command) => {
+      await w.start();
+      cast(w, {
+        cos: [delegate("cto"), "Handed over.", "Heard."],
+        cto: [delegate("builder"), closeout("For cto")],
+        builder: [forever],
+      });
+      await posted(w, w.ask(HQ), "Heard.");
+      const working = await turnOf(w, "builder");
+      const asked = w.model.requests.length;
+      await w.command(await anchorIn(w, CTO), command);
+      await ended(working);
+      await staysQuiet(w, asked);
+    },
+  ),
+
+  ...forEach(
+    WAYS,
+    (way) => `${way} after a restart reaches a delegate's sub-agent`,
+    async (w, command) => {
+      await w.start();
+      const isChild = ({ all }) => all.includes("You are a sub-agent");
+      cast(w, {
+        cto: [delegate("builder"), "Handed over."],
+        builder: [call("sessions_spawn", { task: "Look." }), "Started."],
+      });
+      const parents = w.model.script;
+      w.model.script = (request) => (isChild(request) ? forever() : parents(request));
+      const question = w.ask(CTO);
+      await posted(w, await anchorIn(w, BUILD), "Started.");
+      await until("the sub-agent's turn", () => w.model.requests.some(isChild));
+      await w.restart();
+      const child = await until("its second attempt", () => w.model.requests.filter(isChild)[1]);
+      await w.command(question, command);
+      await ended(child);
+      await staysQuiet(w, 6);
     },
   ),
 

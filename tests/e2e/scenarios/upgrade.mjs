@@ -78,6 +78,19 @@ export default {
 
   ...forEach(
     RELEASES,
+    (release) => `!stop reaches the end of a chain that ${release} began`,
+    async (w, folder) => {
+      const { delegation } = await upgrade(w, folder, playCrew({ last: forever }));
+      const lowest = await until("the builder's turn", () =>
+        requestsOf(w, "builder").find(({ all }) => all.includes("share-delegation")),
+      );
+      assert.match(await w.command(delegation, "!stop"), /cto: /);
+      await until("the end of the builder's turn", () => lowest.abandoned);
+    },
+  ),
+
+  ...forEach(
+    RELEASES,
     (release) => `cancelling a task that ${release} began reaches the end of its chain`,
     async (w, folder) => {
       const { delegation } = await upgrade(w, folder, playCrew({ last: forever }));
