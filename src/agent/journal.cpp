@@ -4,7 +4,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
-#include "crewd/queue/courier.hpp"
+#include "crewd/queue/sender.hpp"
 
 #include "batch.hpp"
 #include "input.hpp"

@@ -43,16 +43,16 @@ std::optional<net::Fields> reaction_fields(const Api& api, std::string channel, 
 }
 
 /// Shared by a turn's Activity and the job that shows it, which outlives the turn to clear up.
-class Signs {
+class WorkIndicator {
  public:
-  Signs(std::shared_ptr<Api> api, std::shared_ptr<Poster> poster, chat::Work work)
+  WorkIndicator(std::shared_ptr<Api> api, std::shared_ptr<Poster> poster, chat::Work work)
       : api_(std::move(api)), poster_(std::move(poster)), work_(std::move(work)) {
     if (api_->settings()->stream_partial && !work_.draft.empty()) {
       draft_ = poster_->open_draft(work_.draft, work_.resumed);
     }
   }
 
-  static Task<> show(std::shared_ptr<Signs> self) {
+  static Task<> show(std::shared_ptr<WorkIndicator> self) {
     co_await self->pause(quiet_start);
     // A resumed turn, however short, clears what its first run left behind.
     if (!self->ended_ || self->work_.resumed) co_await self->show_until_end();
@@ -139,26 +139,26 @@ class Signs {
 
 class TurnActivity final : public chat::Activity {
  public:
-  explicit TurnActivity(std::shared_ptr<Signs> signs) : signs_(std::move(signs)) {}
-  ~TurnActivity() override { signs_->end(); }
+  explicit TurnActivity(std::shared_ptr<WorkIndicator> indicator) : indicator_(std::move(indicator)) {}
+  ~TurnActivity() override { indicator_->end(); }
   TurnActivity(const TurnActivity&) = delete;
   TurnActivity& operator=(const TurnActivity&) = delete;
 
-  void preview(std::string markdown) override { signs_->preview(markdown); }
-  [[nodiscard]] bool previews() const override { return signs_->previews(); }
-  [[nodiscard]] bool end_preview() override { return signs_->end_preview(); }
+  void preview(std::string markdown) override { indicator_->preview(markdown); }
+  [[nodiscard]] bool previews() const override { return indicator_->previews(); }
+  [[nodiscard]] bool end_preview() override { return indicator_->end_preview(); }
 
  private:
-  std::shared_ptr<Signs> signs_;
+  std::shared_ptr<WorkIndicator> indicator_;
 };
 
 }  // namespace
 
 std::unique_ptr<chat::Activity> begin_activity(Scope& scope, std::shared_ptr<Api> api, std::shared_ptr<Poster> poster,
                                                chat::Work work) {
-  auto signs = std::make_shared<Signs>(std::move(api), std::move(poster), std::move(work));
-  scope.spawn("slack activity", Signs::show(signs));
-  return std::make_unique<TurnActivity>(std::move(signs));
+  auto indicator = std::make_shared<WorkIndicator>(std::move(api), std::move(poster), std::move(work));
+  scope.spawn("slack activity", WorkIndicator::show(indicator));
+  return std::make_unique<TurnActivity>(std::move(indicator));
 }
 
 Task<> react(std::shared_ptr<Api> api, std::string channel, std::string ts, std::string emoji) {

@@ -14,7 +14,7 @@
 
 #include "markdown_limits.hpp"
 #include "mrkdwn.hpp"
-#include "shield.hpp"
+#include "placeholders.hpp"
 #include "table.hpp"
 
 namespace crewd::slack {
@@ -58,7 +58,7 @@ bool is_indented(std::string_view line) {
 /// ends.
 class Renderer {
  public:
-  Renderer(Shield& shield, std::string_view source) : shield_(shield), source_(lines(source)) {}
+  Renderer(Placeholders& placeholders, std::string_view source) : placeholders_(placeholders), source_(lines(source)) {}
 
   [[nodiscard]] std::string render(cmark_node* document) && {
     const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(document), cmark_iter_free);
@@ -119,7 +119,7 @@ class Renderer {
   }
 
   [[nodiscard]] std::string literal(cmark_node* node) const {
-    return shield_.reveal(cmark_node_get_literal(node), Shield::Form::source);
+    return placeholders_.reveal(cmark_node_get_literal(node), Placeholders::Form::source);
   }
 
   void add_text(cmark_node* node) {
@@ -137,7 +137,7 @@ class Renderer {
     const bool shown = styled() && !marks_.contains(mark);
     styles_.push_back(shown);
     if (!shown) return;
-    const std::string_view before = std::string_view(line_).substr(0, line_.find_last_not_of(Shield::filler) + 1);
+    const std::string_view before = std::string_view(line_).substr(0, line_.find_last_not_of(Placeholders::filler) + 1);
     if (!before.empty() && joins_word(before.back())) line_ += zero_width_space;
     marks_ += mark;
     line_ += mark;
@@ -163,7 +163,7 @@ class Renderer {
 
   void end_link(std::string_view url) {
     if (--link_depth_ > 0) return;
-    const std::string placeholder = shield_.link(url, std::string_view(line_).substr(link_start_));
+    const std::string placeholder = placeholders_.link(url, std::string_view(line_).substr(link_start_));
     line_.replace(link_start_, std::string::npos, placeholder);
   }
 
@@ -181,8 +181,8 @@ class Renderer {
 
   void end_cell(cmark_node* table) {
     std::vector<Cell>& row = table_.back();
-    row.push_back({.text = shield_.reveal(line_, Shield::Form::table),
-                   .width = display_width(shield_.reveal(line_, Shield::Form::source)),
+    row.push_back({.text = placeholders_.reveal(line_, Placeholders::Form::table),
+                   .width = display_width(placeholders_.reveal(line_, Placeholders::Form::source)),
                    .right_aligned = cmark_gfm_extensions_get_table_alignments(table)[row.size()] == 'r'});
     line_.clear();
   }
@@ -194,7 +194,7 @@ class Renderer {
   void flush() {
     style_closed_at_.reset();
     if (line_.empty()) return;
-    const std::string block = break_fences(shield_.reveal(std::exchange(line_, {}), Shield::Form::mrkdwn));
+    const std::string block = break_fences(placeholders_.reveal(std::exchange(line_, {}), Placeholders::Form::mrkdwn));
     // Markdown counts a line straight after an item as part of it. Unless it is indented, its writer did not.
     for (const std::string_view line : lines(block)) {
       write_line(line, source_line_ - 1 >= source_.size() || is_indented(source_[source_line_ - 1]));
@@ -228,7 +228,7 @@ class Renderer {
     blank_line_due_ = false;
   }
 
-  Shield& shield_;
+  Placeholders& placeholders_;
   std::vector<std::string_view> source_;
   std::size_t source_line_ = 0;  ///< Where the next line of output began in `source_`, counted from 1.
   std::string out_;
@@ -263,10 +263,10 @@ Document parse_markdown(std::string_view text) {
 
 std::string to_mrkdwn(std::string_view markdown) {
   if (markdown.size() > max_markdown_bytes) return as_plain_text(markdown);
-  Shield shield;
-  const std::string hidden = shield.hide(markdown);
+  Placeholders placeholders;
+  const std::string hidden = placeholders.hide(markdown);
   if (!parses_quickly(hidden)) return as_plain_text(markdown);
-  std::string mrkdwn = Renderer(shield, hidden).render(parse_markdown(hidden).get());
+  std::string mrkdwn = Renderer(placeholders, hidden).render(parse_markdown(hidden).get());
   // Markdown sees nothing in some texts, such as a lone link definition. They must not vanish.
   if (trim(mrkdwn).empty() || mrkdwn.size() > max_mrkdwn_bytes) return as_plain_text(markdown);
   return mrkdwn;

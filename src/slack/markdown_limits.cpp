@@ -51,7 +51,7 @@ bool may_be_table_rule(std::string_view line) {
 }
 
 /// The lines since the last blank one. No paragraph, table or link definition reaches further back.
-struct Stretch {
+struct LineBlock {
   std::uint64_t bytes = 0;
   std::uint64_t marks = 0;
   std::uint64_t columns = 0;
@@ -60,19 +60,18 @@ struct Stretch {
 };
 
 /// Adds a line that is not blank, and returns the most steps that it can cost.
-std::uint64_t steps_to_add(Stretch& stretch, std::string_view line) {
+std::uint64_t steps_to_add(LineBlock& block, std::string_view line) {
   const std::uint64_t marks = span_marks(line);
   const auto pipes = static_cast<std::uint64_t>(std::ranges::count(line, '|'));
   const bool is_rule = may_be_table_rule(line);
-  stretch.bytes += line.size() + 1;
-  stretch.marks += marks;
-  stretch.defines_link = stretch.defines_link || line.contains("]:");
-  if (is_rule) stretch.columns = std::max(stretch.columns, pipes + 1);
-  stretch.steps_as_rows += pipes * pipes + (pipes + 1) * steps_per_node + stretch.bytes;
+  block.bytes += line.size() + 1;
+  block.marks += marks;
+  block.defines_link = block.defines_link || line.contains("]:");
+  if (is_rule) block.columns = std::max(block.columns, pipes + 1);
+  block.steps_as_rows += pipes * pipes + (pipes + 1) * steps_per_node + block.bytes;
   // A mark is tried against those before it, and a cell is appended by walking its row. A short row is filled up with
   // empty cells, and a rule has every line above it read as a row.
-  return marks * stretch.marks + pipes * pipes + stretch.columns * steps_per_node +
-         (is_rule ? stretch.steps_as_rows : 0);
+  return marks * block.marks + pipes * pipes + block.columns * steps_per_node + (is_rule ? block.steps_as_rows : 0);
 }
 
 }  // namespace
@@ -81,16 +80,16 @@ bool parses_quickly(std::string_view markdown) {
   std::uint64_t steps = 0;
   std::uint64_t longest_definition = 0;
   std::size_t deepest = 0;
-  Stretch stretch;
+  LineBlock block;
   for (const std::string_view line : lines(markdown)) {
     deepest = std::max(deepest, nesting_columns(line));
     steps += deepest * steps_per_nesting_column;
     if (line.find_first_not_of(" \t") == std::string_view::npos) {
-      stretch = {};
+      block = {};
     } else {
-      steps += steps_to_add(stretch, line);
+      steps += steps_to_add(block, line);
     }
-    if (stretch.defines_link) longest_definition = std::max(longest_definition, stretch.bytes);
+    if (block.defines_link) longest_definition = std::max(longest_definition, block.bytes);
   }
   // Every use of a definition gets a copy of it.
   steps += longest_definition * static_cast<std::uint64_t>(std::ranges::count(markdown, '['));

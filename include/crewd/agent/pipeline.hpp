@@ -1,4 +1,4 @@
-// The path of a message, from intake to courier: its parts, in the order in which they depend on each other. Only
+// The path of a message, from intake to sender: its parts, in the order in which they depend on each other. Only
 // wiring code sees this: a feature's own classes take the few parts that they need. Use from the event loop only.
 #pragma once
 
@@ -8,7 +8,7 @@
 #include "crewd/agent/runner.hpp"
 #include "crewd/intake/intake.hpp"
 #include "crewd/intake/records.hpp"
-#include "crewd/queue/courier.hpp"
+#include "crewd/queue/sender.hpp"
 #include "crewd/queue/timers.hpp"
 
 namespace crewd::agent {
@@ -40,7 +40,7 @@ class Pipeline {
   queue::Outbox outbox{*db};
   work::Tree tree{config, inbox};
   work::Audiences audiences{scope, clock, config, channels, history, intake::known_conversations};
-  queue::Courier courier{scope, clock, writer, config, channels, history, outbox};
+  queue::OutboxSender sender{scope, clock, writer, config, channels, history, outbox};
   queue::Timers timers{clock, writer};
   intake::Commands commands;
   intake::Intake intake{scope, clock, writer, config, channels, history, inbox, outbox, commands};

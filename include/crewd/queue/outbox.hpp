@@ -1,5 +1,5 @@
 // Outbox: what we owe to a channel. A reply is stored in the transaction that ends its turn, so a crash cannot lose
-// it. The Courier delivers it. Use from the event loop only.
+// it. The OutboxSender delivers it. Use from the event loop only.
 #pragma once
 
 #include <cstdint>
@@ -111,7 +111,7 @@ class Outbox {
   [[nodiscard]] std::vector<LostPost> take_untold_losses(store::Transaction& tx);
 
  private:
-  friend class Courier;
+  friend class OutboxSender;
   [[nodiscard]] std::vector<chat::Address> pending_addresses() const;
   [[nodiscard]] std::optional<OutboxRow> next(const chat::Address& to) const;
   [[nodiscard]] std::int64_t latest_id() const;

@@ -118,7 +118,7 @@ class Gateway {
 
   void take_up_work() {
     for (const auto& hook : core_.on_start) hook();
-    core_.courier.start();
+    core_.sender.start();
     auto threads = unfinished_threads(core_);
     if (threads.empty()) return core_.runner.start();
     resuming_ = core_.scope.spawn("resuming", resume_after_checking(std::move(threads)));
@@ -140,7 +140,7 @@ class Gateway {
   void reloaded() {
     apply_config();
     for (const auto& hook : core_.on_reload) hook();
-    core_.courier.nudge();
+    core_.sender.nudge();
     core_.runner.dispatch();
   }
 
@@ -193,7 +193,7 @@ class Gateway {
   }
 
   Task<> until_delivered() {
-    while (!core_.courier.idle()) co_await core_.clock.sleep(10ms);
+    while (!core_.sender.idle()) co_await core_.clock.sleep(10ms);
   }
 
   GatewayOptions options_;

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "seat.hpp"
+#include "client.hpp"
 
 namespace crewd::cli {
 

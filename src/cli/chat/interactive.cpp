@@ -26,11 +26,11 @@ class InteractiveChat {
         offers_console_(offers_console),
         signals_(executor, {SIGINT, SIGTERM, SIGHUP}),
         keyboard_(executor),
-        seat_(daemon, screen_) {}
+        client_(daemon, screen_) {}
 
   /// When the gateway is lost it fails, and the next call carries on from there.
   Task<Outcome> run(const Place& first) {
-    if (seat_.place().channel.empty()) {
+    if (client_.place().channel.empty()) {
       if (const auto greeted = co_await greet(first); !greeted) co_return greeted;
     }
     while (!leaving_) {
@@ -50,7 +50,7 @@ class InteractiveChat {
  private:
   Task<Result<>> greet(Place first) {
     if (offers_console_) co_await offer_console(daemon_);
-    if (auto moved = co_await seat_.move_to(std::move(first)); !moved) co_return moved;
+    if (auto moved = co_await client_.move_to(std::move(first)); !moved) co_return moved;
     if (auto listed = co_await list_channels(); !listed) co_return listed;
     screen_.note("Type a message. #name changes channel, /thread starts a new thread, /help tells more.");
     co_return Result<>();
@@ -58,11 +58,11 @@ class InteractiveChat {
 
   Task<Result<>> show_until_input() {
     std::optional<Result<>> lost;
-    if (seat_.place().thread.empty()) {
+    if (client_.place().thread.empty()) {
       prompt();
       co_await read_input();
     } else {
-      co_await race(read_input(), store_in(lost, seat_.follow([this](const auto& ending) { return idle(ending); })));
+      co_await race(read_input(), store_in(lost, client_.follow([this](const auto& ending) { return idle(ending); })));
     }
     if (lost) screen_.end_line();
     co_return lost.value_or(Result<>());
@@ -70,7 +70,7 @@ class InteractiveChat {
 
   void prompt() {
     screen_.prompt(
-        fmt::format("#{} ({})> ", seat_.place().channel, seat_.place().thread.empty() ? "new thread" : "thread"));
+        fmt::format("#{} ({})> ", client_.place().channel, client_.place().thread.empty() ? "new thread" : "thread"));
   }
 
   bool idle(const std::string& ending) {
@@ -85,7 +85,7 @@ class InteractiveChat {
     std::optional<int> signal;
     co_await race(read_line(), store_in(signal, signals_.next()));
     if (!signal) co_return;
-    const bool stops_turn = *signal == SIGINT && seat_.busy() && !std::exchange(stop_sent_, true);
+    const bool stops_turn = *signal == SIGINT && client_.busy() && !std::exchange(stop_sent_, true);
     line_ = stops_turn ? "/stop" : "/quit";
   }
 
@@ -108,14 +108,14 @@ class InteractiveChat {
     // "# Title" and "#12 is fixed" are messages.
     if (word.starts_with('#') && word.find_first_not_of("#0123456789") != std::string::npos) {
       const Place place{word.substr(1)};
-      if (auto moved = co_await seat_.move_to(place); !moved || rest.empty()) co_return moved;
+      if (auto moved = co_await client_.move_to(place); !moved || rest.empty()) co_return moved;
       line = rest;
     }
-    co_return co_await seat_.say(std::move(line));
+    co_return co_await client_.say(std::move(line));
   }
 
   Task<Result<>> list_channels() {
-    const auto channels = co_await seat_.channels();
+    const auto channels = co_await client_.channels();
     if (!channels) co_return std::unexpected(channels.error());
     std::vector<std::string> names;
     for (const Json& channel : *channels) {
@@ -126,7 +126,7 @@ class InteractiveChat {
   }
 
   Task<Result<>> list_threads() {
-    const auto threads = co_await seat_.threads();
+    const auto threads = co_await client_.threads();
     if (!threads) co_return std::unexpected(threads.error());
     int number = 0;
     for (const Json& thread : *threads) {
@@ -138,15 +138,15 @@ class InteractiveChat {
 
   /// By its number in /threads or by its id; with neither, a new one.
   Task<Result<>> enter_thread(std::string which) {
-    Place place{seat_.place().channel, which};
+    Place place{client_.place().channel, which};
     if (const auto number = to_integer(which)) {
-      const auto threads = co_await seat_.threads();
+      const auto threads = co_await client_.threads();
       if (!threads) co_return std::unexpected(threads.error());
       if (*number < 1 || std::cmp_greater(*number, threads->size()))
         co_return fail("/threads has no number {}.", which);
       place.thread = text_at(threads->at(static_cast<std::size_t>(*number - 1)), "id");
     }
-    co_return co_await seat_.move_to(std::move(place));
+    co_return co_await client_.move_to(std::move(place));
   }
 
   Daemon& daemon_;
@@ -154,7 +154,7 @@ class InteractiveChat {
   app::Signals signals_;
   Keyboard keyboard_;
   Screen screen_{true, print};
-  Seat seat_;
+  ChatClient client_;
   std::optional<std::string> line_;  ///< Typed, and not yet handled.
   bool stop_sent_ = false;
   bool leaving_ = false;

@@ -17,11 +17,11 @@ Outcome conclude_exchange(const Place& place, const std::string& ending) {
   return fail("the turn ended without an answer ({})", ending);
 }
 
-Task<Outcome> exchange_once(Seat& seat, Screen& screen, const Place& place, const std::string& text) {
+Task<Outcome> exchange_once(ChatClient& client, Screen& screen, const Place& place, const std::string& text) {
   app::Signals signals(co_await boost::asio::this_coro::executor, {SIGINT, SIGTERM});
-  if (!seat.has_spoken()) {
-    if (const auto moved = co_await seat.move_to(place); !moved) co_return moved;
-    if (const auto said = co_await seat.say(text); !said) co_return said;
+  if (!client.has_spoken()) {
+    if (const auto moved = co_await client.move_to(place); !moved) co_return moved;
+    if (const auto said = co_await client.say(text); !said) co_return said;
   }
   std::string ending;
   std::optional<Result<>> followed;
@@ -30,14 +30,14 @@ Task<Outcome> exchange_once(Seat& seat, Screen& screen, const Place& place, cons
     ending = how;
     return false;
   };
-  co_await race(store_in(followed, seat.follow(on_idle)), store_in(signal, signals.next()));
+  co_await race(store_in(followed, client.follow(on_idle)), store_in(signal, signals.next()));
   screen.end_line();
   if (signal) {
-    const auto stopped = co_await seat.say("/stop");
+    const auto stopped = co_await client.say("/stop");
     co_return exit_with(Exit::Code::interrupted, stopped ? "" : stopped.error().message);
   }
   if (!*followed) co_return *followed;
-  co_return conclude_exchange(seat.place(), ending);
+  co_return conclude_exchange(client.place(), ending);
 }
 
 }  // namespace
@@ -45,9 +45,9 @@ Task<Outcome> exchange_once(Seat& seat, Screen& screen, const Place& place, cons
 Task<Outcome> chat_once(const Call& call, Place place, std::string text) {
   Daemon daemon(call.paths);
   Screen screen(terminal::prints_to_terminal(), print);
-  Seat seat(daemon, screen);
+  ChatClient client(daemon, screen);
   co_return co_await with_daemon(call, daemon, app::Scale::local,
-                                 [&] { return exchange_once(seat, screen, place, text); });
+                                 [&] { return exchange_once(client, screen, place, text); });
 }
 
 }  // namespace crewd::cli

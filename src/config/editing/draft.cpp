@@ -38,50 +38,50 @@ Json& json_at(Json& root, std::span<const std::string> keys) {
 /// One change, made both to the text of a file and to what all the files together should then say.
 class ConfigEdit {
  public:
-  ConfigEdit(const Trail& trail, ParsedText file, Json& whole)
-      : trail_(trail), file_(file), own_(trail_to(file.root, trail.end())), whole_(whole) {}
+  ConfigEdit(const PathMatch& match, ParsedText file, Json& whole)
+      : match_(match), file_(file), own_(match_of(file.root, match.end())), whole_(whole) {}
 
   Result<std::string> set(const Json& value) {
-    Json& place = json_at(whole_, trail_.found);
-    if (trail_.missing.empty() || trail_.end().kind == Node::Kind::null) {
-      place = nested_in(trail_.missing, value);
+    Json& place = json_at(whole_, match_.found);
+    if (match_.missing.empty() || match_.end().kind == Node::Kind::null) {
+      place = nested_in(match_.missing, value);
       return with_replaced(file_, own_.end(), place);
     }
-    const std::string& key = trail_.missing.front();
-    const Json added = nested_in(std::span(trail_.missing).subspan(1), value);
+    const std::string& key = match_.missing.front();
+    const Json added = nested_in(std::span(match_.missing).subspan(1), value);
     if (place.is_object()) {
       place[key] = added;
     } else if (!place.is_array()) {
-      return fail("{} is a single value, so it has no \"{}\".", trail_.end().path, key);
+      return fail("{} is a single value, so it has no \"{}\".", match_.end().path, key);
     } else if (key == std::to_string(place.size())) {
       place.push_back(added);
     } else {
-      return fail("{} is a list. Give a position in it, or {} to add to its end.", trail_.end().path, place.size());
+      return fail("{} is a list. Give a position in it, or {} to add to its end.", match_.end().path, place.size());
     }
     return with_appended(file_, own_.end(), key, added);
   }
 
   Result<std::string> prepend(const Json& value) {
-    if (!trail_.missing.empty()) return set(Json::array({value}));
-    Json& list = json_at(whole_, trail_.found);
-    if (!list.is_array()) return fail("{} is not a list.", trail_.end().path);
+    if (!match_.missing.empty()) return set(Json::array({value}));
+    Json& list = json_at(whole_, match_.found);
+    if (!list.is_array()) return fail("{} is not a list.", match_.end().path);
     list.insert(list.begin(), value);
     return with_prepended(file_, own_.end(), value);
   }
 
   Result<std::string> unset() {
     if (own_.found.empty()) {
-      return fail("{} is all of {}. Remove its $include by hand.", trail_.end().path, *trail_.end().file);
+      return fail("{} is all of {}. Remove its $include by hand.", match_.end().path, *match_.end().file);
     }
-    Json& parent = json_at(whole_, std::span(trail_.found).first(trail_.found.size() - 1));
-    parent.is_array() ? parent.erase(std::stoul(trail_.found.back())) : void(parent.erase(trail_.found.back()));
+    Json& parent = json_at(whole_, std::span(match_.found).first(match_.found.size() - 1));
+    parent.is_array() ? parent.erase(std::stoul(match_.found.back())) : void(parent.erase(match_.found.back()));
     return with_removed(file_, *own_.nodes[own_.nodes.size() - 2], own_.end());
   }
 
  private:
-  const Trail& trail_;
+  const PathMatch& match_;
   ParsedText file_;
-  Trail own_;  ///< To the same node, within its own file.
+  PathMatch own_;  ///< To the same node, within its own file.
   Json& whole_;
 };
 
@@ -169,8 +169,8 @@ Result<std::shared_ptr<const Node>> Draft::read(const Texts& texts) const {
 Result<KeyPath> Draft::spelled(const KeyPath& path) const { return respell(*tree_, path); }
 
 Json Draft::written(const KeyPath& path) const {
-  const Trail trail = follow(*tree_, spelled(path).value_or(path));
-  return trail.missing.empty() ? to_json(trail.end()) : Json();
+  const PathMatch match = follow(*tree_, spelled(path).value_or(path));
+  return match.missing.empty() ? to_json(match.end()) : Json();
 }
 
 Result<> Draft::set(const KeyPath& path, const Json& value) { return change(Action::set, path, value); }
@@ -198,18 +198,18 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
   if (steps_.size() == max_draft_steps) return fail("make at most {} changes at once.", max_draft_steps);
   const Result<KeyPath> path = spelled(wanted);
   if (!path) return std::unexpected(path.error());
-  const Trail trail = follow(*tree_, *path);
-  const bool exists = trail.missing.empty();
+  const PathMatch match = follow(*tree_, *path);
+  const bool exists = match.missing.empty();
   if (action == Action::unset && !exists) return fail("{} is not set.", join(wanted, "."));
-  if (action == Action::set && exists && to_json(trail.end()) == value) return {};
+  if (action == Action::set && exists && to_json(match.end()) == value) return {};
 
-  const std::string name = *trail.end().file;
+  const std::string name = *match.end().file;
   const fs::path file = paths_.config.parent_path() / name;
   const std::string& text = texts_.at(file);
   Report reported_on_opening;
   const Node own = parse_json5(text, name, reported_on_opening).value();
   Json expected = to_json(*tree_);
-  ConfigEdit change(trail, {text, own}, expected);
+  ConfigEdit change(match, {text, own}, expected);
   const Result<std::string> edited = action == Action::set     ? change.set(value)
                                      : action == Action::unset ? change.unset()
                                                                : change.prepend(value);
@@ -222,19 +222,19 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
   if (!tree) return std::unexpected(tree.error());
   if (to_text(to_json(**tree)) != to_text(expected)) {
     return fail("{} is written twice, or is put together from several files. Edit it by hand, from {}:{}.",
-                join(wanted, "."), name, trail.end().line);
+                join(wanted, "."), name, match.end().line);
   }
 
   const MaskedTree before(*tree_);
   const MaskedTree after(**tree);
   std::string summary;
   if (action == Action::unset) {
-    summary = fmt::format("remove {} (was {})", trail.end().path, before.value_at(*path));
+    summary = fmt::format("remove {} (was {})", match.end().path, before.value_at(*path));
   } else {
     const KeyPath at = action == Action::prepend ? below(*path, {"0"}) : *path;
-    const Trail to_made = follow(**tree, at);
+    const PathMatch to_made = follow(**tree, at);
     const Node& made = to_made.end();
-    const Node& first_made = *to_made.nodes[trail.nodes.size() - (exists && action == Action::set ? 1 : 0)];
+    const Node& first_made = *to_made.nodes[match.nodes.size() - (exists && action == Action::set ? 1 : 0)];
     if (const Node* comment = first_comment_key(first_made)) return fail("OpenClaw does not accept {}.", comment->path);
     summary = action == Action::set ? fmt::format("set {} to {}", made.path, after.value_at(at))
                                     : fmt::format("insert {} at {}", after.value_at(at), made.path);

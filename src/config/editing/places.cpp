@@ -11,32 +11,32 @@
 namespace crewd::config {
 namespace {
 
-bool take_step(Trail& trail) {
-  const Node& node = trail.end();
-  const std::int64_t index = node.is_array() ? to_integer(trail.missing.front()).value_or(-1) : -1;
-  for (std::size_t count = 1; count <= trail.missing.size(); ++count) {
-    std::string key = join(std::span(trail.missing).first(count), ".");
+bool take_step(PathMatch& match) {
+  const Node& node = match.end();
+  const std::int64_t index = node.is_array() ? to_integer(match.missing.front()).value_or(-1) : -1;
+  for (std::size_t count = 1; count <= match.missing.size(); ++count) {
+    std::string key = join(std::span(match.missing).first(count), ".");
     const Node* child = index >= 0 && index < std::ssize(node.children)
                             ? &node.children[static_cast<std::size_t>(index)]
                             : node.find(key);
     if (child == nullptr) continue;
-    trail.nodes.push_back(child);
-    trail.found.push_back(std::move(key));
-    trail.missing.erase(trail.missing.begin(), trail.missing.begin() + static_cast<std::ptrdiff_t>(count));
+    match.nodes.push_back(child);
+    match.found.push_back(std::move(key));
+    match.missing.erase(match.missing.begin(), match.missing.begin() + static_cast<std::ptrdiff_t>(count));
     return true;
   }
   return false;
 }
 
-bool search_for(const Node& twin, Trail& trail) {
-  const Node& node = trail.end();
+bool search_for(const Node& twin, PathMatch& match) {
+  const Node& node = match.end();
   if (node.span.begin == twin.span.begin && node.span.end == twin.span.end && *node.file == *twin.file) return true;
   for (const Node& child : node.children) {
-    trail.nodes.push_back(&child);
-    trail.found.push_back(node.is_array() ? std::to_string(&child - node.children.data()) : child.key);
-    if (search_for(twin, trail)) return true;
-    trail.nodes.pop_back();
-    trail.found.pop_back();
+    match.nodes.push_back(&child);
+    match.found.push_back(node.is_array() ? std::to_string(&child - node.children.data()) : child.key);
+    if (search_for(twin, match)) return true;
+    match.nodes.pop_back();
+    match.found.pop_back();
   }
   return false;
 }
@@ -45,7 +45,7 @@ bool search_for(const Node& twin, Trail& trail) {
 std::optional<std::string> neighbours_key(const Node& root, KeyPath path) {
   if (path.size() < 3) return std::nullopt;
   const KeyPath meant = current_spelling(path);
-  const Trail map = follow(root, KeyPath(path.begin(), path.end() - 2));
+  const PathMatch map = follow(root, KeyPath(path.begin(), path.end() - 2));
   if (!map.missing.empty()) return std::nullopt;
   for (const Node& entry : map.end().children) {
     for (const Node& setting : entry.children) {
@@ -78,21 +78,21 @@ KeyPath below(KeyPath path, const KeyPath& more) {
   return path;
 }
 
-Trail follow(const Node& root, const KeyPath& path) {
-  Trail trail{.nodes = {&root}, .missing = path};
-  while (!trail.missing.empty() && take_step(trail)) {
+PathMatch follow(const Node& root, const KeyPath& path) {
+  PathMatch match{.nodes = {&root}, .missing = path};
+  while (!match.missing.empty() && take_step(match)) {
   }
-  return trail;
+  return match;
 }
 
-Trail trail_to(const Node& root, const Node& twin) {
-  Trail trail{.nodes = {&root}};
-  search_for(twin, trail);
-  return trail;
+PathMatch match_of(const Node& root, const Node& twin) {
+  PathMatch match{.nodes = {&root}};
+  search_for(twin, match);
+  return match;
 }
 
 Result<KeyPath> respell(const Node& root, const KeyPath& path) {
-  const Trail as_given = follow(root, path);
+  const PathMatch as_given = follow(root, path);
   if (as_given.missing.empty()) return as_given.found;
   const KeyPath meant = current_spelling(path);
   if (meant != path && std::ranges::any_of(path, has_values_of_its_own)) return below(as_given.found, as_given.missing);
@@ -100,9 +100,9 @@ Result<KeyPath> respell(const Node& root, const KeyPath& path) {
   Node current = root;
   Report ignored;
   normalise(current, ignored);
-  const Trail today = follow(current, meant);
+  const PathMatch today = follow(current, meant);
   // A section that only normalise() made was written nowhere, so it has no old name to keep.
-  Trail place = today.end().span.end > 0 ? trail_to(root, today.end()) : follow(root, meant);
+  PathMatch place = today.end().span.end > 0 ? match_of(root, today.end()) : follow(root, meant);
   if (today.end().span.end > 0) place.missing = today.missing;
   if (place.missing.empty() && has_values_of_its_own(place.end().key)) {
     return fail("the file has this setting as {}, which takes other values. Set that.", place.end().path);

@@ -10,7 +10,7 @@
 namespace crewd::config {
 
 /// How far a path leads.
-struct Trail {
+struct PathMatch {
   std::vector<const Node*> nodes;  ///< From the root, which is always there.
   KeyPath found;                   ///< The key or position of each node after the root.
   KeyPath missing;
@@ -19,11 +19,11 @@ struct Trail {
 };
 
 /// A key may itself hold dots, as a model's reference does.
-[[nodiscard]] Trail follow(const Node& root, const KeyPath& path);
+[[nodiscard]] PathMatch follow(const Node& root, const KeyPath& path);
 
 /// The way to the node that was written at the same place as `twin`, a node of another tree. It ends at the root when
 /// there is none.
-[[nodiscard]] Trail trail_to(const Node& root, const Node& twin);
+[[nodiscard]] PathMatch match_of(const Node& root, const Node& twin);
 
 /// `path` in the spelling that the tree uses for that setting, or for the same setting of a neighbour.
 [[nodiscard]] Result<KeyPath> respell(const Node& root, const KeyPath& path);

@@ -29,7 +29,7 @@ TEST_CASE_METHOD(Bounded, "a post is tried for 72 hours, and then parked") {
   chat->fault_before = nullptr;
   loop.advance(1h);
   CHECK(replies_to(question).size() == (delivered ? 1 : 0));
-  CHECK(gateway->courier.idle());
+  CHECK(gateway->sender.idle());
   CHECK(replies_to(follow_up(question, "again")).size() == (delivered ? 2 : 1));
 }
 

@@ -1,4 +1,4 @@
-// The whole path of a message in one process, with simulated time: a real config, store, intake, runner and courier
+// The whole path of a message in one process, with simulated time: a real config, store, intake, runner and sender
 // between a FakeChat and a FakeModel. The agents cos, cto, builder, ko and ops are bound to the channels below.
 #pragma once
 

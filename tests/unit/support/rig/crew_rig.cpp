@@ -81,7 +81,7 @@ void CrewRig::start() {
   run.channels.all["default"] = chat;
   agent::add_session_commands(run.commands, run.config, run.inbox, run.runner, run.services.models);
   if (wire) wire(run);
-  run.courier.start();
+  run.sender.start();
   run.runner.start();
   run.scope.spawn("connecting", connect(run.intake));
   run.scope.spawn("timers", run.timers.run({.catching_up = [&run] { return run.intake.catching_up(); },

@@ -1,4 +1,4 @@
-#include "crewd/queue/courier.hpp"
+#include "crewd/queue/sender.hpp"
 
 #include <algorithm>
 
@@ -20,8 +20,8 @@ chat::Persona persona_of(const config::Agent& agent, const chat::History& histor
   return {agent.name, agent.emoji, agent.avatar_url, history.shares_account(thread, agent.id)};
 }
 
-Courier::Courier(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config,
-                 const chat::Channels& channels, chat::History& history, Outbox& outbox)
+OutboxSender::OutboxSender(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config,
+                           const chat::Channels& channels, chat::History& history, Outbox& outbox)
     : scope_(scope),
       clock_(clock),
       writer_(writer),
@@ -30,17 +30,17 @@ Courier::Courier(Scope& scope, Clock& clock, store::Writer& writer, const config
       history_(history),
       outbox_(outbox) {}
 
-void Courier::start() {
+void OutboxSender::start() {
   uncertain_up_to_ = outbox_.latest_id();
   outbox_.added_ = [this](const chat::Address& to) { enqueue(to); };
   for (const chat::Address& to : outbox_.pending_addresses()) enqueue(to);
 }
 
-bool Courier::idle() const {
+bool OutboxSender::idle() const {
   return std::ranges::all_of(lanes_, [](const auto& entry) { return entry.second.known.empty(); });
 }
 
-void Courier::enqueue(const chat::Address& to) {
+void OutboxSender::enqueue(const chat::Address& to) {
   const chat::Address conversation{to.account, to.conversation, ""};
   Lanes& lanes = lanes_[conversation];
   if (!lanes.known.insert(to).second) return;
@@ -48,7 +48,7 @@ void Courier::enqueue(const chat::Address& to) {
   add_lane(conversation);
 }
 
-void Courier::add_lane(const chat::Address& conversation) {
+void OutboxSender::add_lane(const chat::Address& conversation) {
   Lanes& lanes = lanes_[conversation];
   int& of_account = lanes_of_account_[conversation.account];
   if (lanes.running >= std::ssize(lanes.known) || (lanes.running > 0 && of_account >= lanes_per_account)) return;
@@ -58,7 +58,7 @@ void Courier::add_lane(const chat::Address& conversation) {
 }
 
 /// A conversation whose only lane is stuck may have threads waiting for another.
-void Courier::offer_lane(const std::string& account) {
+void OutboxSender::offer_lane(const std::string& account) {
   for (auto each = lanes_.lower_bound({account, "", ""});
        each != lanes_.end() && each->first.account == account && lanes_of_account_[account] < lanes_per_account;
        ++each) {
@@ -66,7 +66,7 @@ void Courier::offer_lane(const std::string& account) {
   }
 }
 
-Task<> Courier::run_lane(chat::Address conversation) {
+Task<> OutboxSender::run_lane(chat::Address conversation) {
   Lanes& lanes = lanes_[conversation];
   const Finally leave([&] {
     --lanes_of_account_[conversation.account];
@@ -94,7 +94,7 @@ Task<> Courier::run_lane(chat::Address conversation) {
   }
 }
 
-Task<> Courier::deliver(OutboxRow row) {
+Task<> OutboxSender::deliver(OutboxRow row) {
   const auto channel = co_await channel_for(row);
   if (!channel) {
     row.error = fmt::format(R"(the account "{}" is not running)", row.to.account);
@@ -133,7 +133,7 @@ Task<> Courier::deliver(OutboxRow row) {
 
 /// An account can be missing for a while, between a bad edit and its repair. If it comes back under another name, the
 /// row is readdressed.
-Task<std::shared_ptr<chat::Channel>> Courier::channel_for(OutboxRow& row) {
+Task<std::shared_ptr<chat::Channel>> OutboxSender::channel_for(OutboxRow& row) {
   const Duration deadline = clock_.awake() + patience;
   for (int attempt = 0;; ++attempt) {
     row.to.account = current_name(writer_.db(), *config_.get(), row.to.account);
@@ -143,7 +143,7 @@ Task<std::shared_ptr<chat::Channel>> Courier::channel_for(OutboxRow& row) {
   }
 }
 
-Task<Result<chat::Post>> Courier::post_for(const OutboxRow& row, std::size_t part) {
+Task<Result<chat::Post>> OutboxSender::post_for(const OutboxRow& row, std::size_t part) {
   const auto config = config_.get();
   chat::Post post{.to = row.to,
                   .key = outbox_.stamp(part == 0 ? row.key : fmt::format("{}#{}", row.key, part + 1)),
@@ -170,7 +170,7 @@ Task<Result<chat::Post>> Courier::post_for(const OutboxRow& row, std::size_t par
   co_return post;
 }
 
-Task<Result<chat::Posted>> Courier::send(OutboxRow& row, chat::Post post) {
+Task<Result<chat::Posted>> OutboxSender::send(OutboxRow& row, chat::Post post) {
   const Duration deadline = clock_.awake() + patience;
   for (int attempt = 0;; ++attempt) {
     const auto channel = co_await channel_for(row);
@@ -192,7 +192,7 @@ Task<Result<chat::Posted>> Courier::send(OutboxRow& row, chat::Post post) {
   }
 }
 
-void Courier::record(store::Transaction& tx, const OutboxRow& row, const chat::Posted& posted) {
+void OutboxSender::record(store::Transaction& tx, const OutboxRow& row, const chat::Posted& posted) {
   if (row.message.empty()) return;
   const auto channel = channels_.find(row.to.account);
   const std::string attached = row.file.empty() ? "" : fmt::format("\n[file: {}]", (row.file_root / row.file).string());

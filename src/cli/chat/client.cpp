@@ -1,4 +1,4 @@
-#include "seat.hpp"
+#include "client.hpp"
 
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
@@ -6,12 +6,12 @@
 
 namespace crewd::cli {
 
-std::string Seat::path_of(const Place& place) {
+std::string ChatClient::path_of(const Place& place) {
   const std::string channel = "chat/" + net::url_encode(place.channel);
   return place.thread.empty() ? channel : channel + "/" + net::url_encode(place.thread);
 }
 
-Task<Result<>> Seat::move_to(Place place) {
+Task<Result<>> ChatClient::move_to(Place place) {
   if (place.channel.empty()) {
     const auto all = co_await channels();
     if (!all) co_return std::unexpected(all.error());
@@ -30,7 +30,7 @@ Task<Result<>> Seat::move_to(Place place) {
   co_return Result<>();
 }
 
-Task<Result<>> Seat::say(std::string text) {
+Task<Result<>> ChatClient::say(std::string text) {
   const auto clean = as_text(text);
   if (!clean) co_return fail("the message cannot be sent: {}", clean.error().message);
   const Json body{{"text", *clean}, {"thread", place_.thread}};
@@ -44,7 +44,7 @@ Task<Result<>> Seat::say(std::string text) {
   co_return Result<>();
 }
 
-Task<Result<>> Seat::follow(std::function<bool(const std::string&)> on_idle) {
+Task<Result<>> ChatClient::follow(std::function<bool(const std::string&)> on_idle) {
   const auto show = [&](const std::string& name, const Json& event) {
     busy_ = name != "idle";
     if (name == "preview") screen_.preview(event);

@@ -9,7 +9,7 @@
 
 namespace crewd::slack {
 
-class Shield {
+class Placeholders {
  public:
   enum class Form {
     source,  ///< As it was written, unescaped.

@@ -15,9 +15,9 @@ struct Place {
   std::string thread;   ///< Empty until a message starts one.
 };
 
-class Seat {
+class ChatClient {
  public:
-  Seat(Daemon& daemon, Screen& screen) : daemon_(daemon), screen_(screen) {}
+  ChatClient(Daemon& daemon, Screen& screen) : daemon_(daemon), screen_(screen) {}
 
   /// Fails, and stays put, where there is no such channel or thread. follow() then shows the thread from its start.
   Task<Result<>> move_to(Place place);

@@ -1,4 +1,4 @@
-// Courier: delivers the outbox, in order within each thread, once. Use from the event loop only.
+// OutboxSender: delivers the outbox, in order within each thread, once. Use from the event loop only.
 #pragma once
 
 #include <deque>
@@ -15,10 +15,10 @@ namespace crewd::queue {
 [[nodiscard]] chat::Persona persona_of(const config::Agent& agent, const chat::History& history,
                                        const chat::Address& thread);
 
-class Courier {
+class OutboxSender {
  public:
-  Courier(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config, const chat::Channels& channels,
-          chat::History& history, Outbox& outbox);
+  OutboxSender(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config,
+               const chat::Channels& channels, chat::History& history, Outbox& outbox);
 
   /// Takes up what an earlier run left, any of which may already have been sent.
   void start();

@@ -1,4 +1,4 @@
-#include "shield.hpp"
+#include "placeholders.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -72,7 +72,7 @@ void add_marks(std::string& hidden, std::string_view marks, std::string_view aft
   const char next = after.empty() ? ' ' : after.front();
   const bool in_wide_text = (is_wide(last) || is_wide(next)) && last != '\\';
   const auto pad_beside = [&](char byte) {
-    if (in_wide_text && static_cast<unsigned char>(byte) > ' ') hidden += Shield::filler;
+    if (in_wide_text && static_cast<unsigned char>(byte) > ' ') hidden += Placeholders::filler;
   };
   pad_beside(last);
   hidden += marks;
@@ -94,7 +94,7 @@ std::string without_html(std::string_view text) {
   for (auto at = text.find_first_of("<&"); at != std::string_view::npos; at = text.find_first_of("<&")) {
     plain += text.substr(0, at + 1);
     const bool opens_tag = text[at] == '<' && !(plain.ends_with("](<") && is_web_url(text.substr(at + 1)));
-    if (opens_tag || names_control_byte(text.substr(at))) plain += Shield::filler;
+    if (opens_tag || names_control_byte(text.substr(at))) plain += Placeholders::filler;
     text.remove_prefix(at + 1);
   }
   return plain.append(text);
@@ -118,12 +118,12 @@ std::string with_whole_code_spans(std::string text) {
 
 }  // namespace
 
-std::string Shield::add(Token token) {
+std::string Placeholders::add(Token token) {
   tokens_.push_back(std::move(token));
   return fmt::format("{}{}{}", placeholder_start, tokens_.size() - 1, placeholder_end);
 }
 
-std::string Shield::hide(std::string_view markdown) {
+std::string Placeholders::hide(std::string_view markdown) {
   std::string clean = replace_all(replace_all(markdown, "\r\n", "\n"), "\r", "\n");
   std::erase_if(clean, [](char c) { return c >= '\0' && c <= pipe_in_code; });
   std::string hidden;
@@ -153,7 +153,7 @@ std::string Shield::hide(std::string_view markdown) {
   return with_whole_code_spans(without_html(hidden));
 }
 
-std::string Shield::link(std::string_view url, std::string_view label) {
+std::string Placeholders::link(std::string_view url, std::string_view label) {
   const std::string target = reveal(url, Form::source);
   const std::string words = reveal(label, Form::source);
   const bool bare = words.empty() || words == target || target == "mailto:" + words;
@@ -165,7 +165,7 @@ std::string Shield::link(std::string_view url, std::string_view label) {
   return add({std::move(source), std::move(mrkdwn)});
 }
 
-std::string Shield::reveal(std::string_view text, Form form) const {
+std::string Placeholders::reveal(std::string_view text, Form form) const {
   std::string shown;
   const auto add_text = [&](std::string_view plain) {
     shown += form == Form::source ? std::string(plain) : escape(plain);
