@@ -39,15 +39,15 @@ class Backups {
   /// Another process makes it, so the gateway neither waits for it nor keeps the memory that it takes.
   Task<Result<>> run_backup_verb() {
     const auto config = core_.config.get();
-    const auto process = Process::start(
-        core_.scope.executor(),
-        {.command = {running_program().string(), "backup", "--daily"},
-         .environment = {{"HOME", config->paths.home.string()}, {"OPENCLAW_STATE_DIR", config->paths.state.string()}},
-         .no_input = true});
-    if (!process) co_return std::unexpected(process.error());
+    CREWD_CO_TRY(
+        const auto& process,
+        Process::start(core_.scope.executor(), {.command = {running_program().string(), "backup", "--daily"},
+                                                .environment = {{"HOME", config->paths.home.string()},
+                                                                {"OPENCLAW_STATE_DIR", config->paths.state.string()}},
+                                                .no_input = true}));
     std::string said;
-    for (std::string more; !(more = co_await (*process)->read()).empty();) said += more;
-    const int code = co_await (*process)->wait();
+    for (std::string more; !(more = co_await process->read()).empty();) said += more;
+    const int code = co_await process->wait();
     if (code == 0) co_return Result<>();
     co_return said.empty() ? fail("it ended with status {}", code) : fail("{}", trim(replace_all(said, "crewd: ", "")));
   }

@@ -137,9 +137,8 @@ Result<Descriptor> open_beneath(const fs::path& root, const fs::path& relative, 
     if (Descriptor file = walk(root, relative, flags, false)) return file;
     if (errno != ELOOP && errno != ENOTDIR) return system_failure(root / relative);
   }
-  const auto resolved = resolve_beneath(root, relative, links);
-  if (!resolved) return std::unexpected(resolved.error());
-  if (Descriptor file = walk(root, *resolved, flags, false)) return file;
+  CREWD_TRY(const auto& resolved, resolve_beneath(root, relative, links));
+  if (Descriptor file = walk(root, resolved, flags, false)) return file;
   return system_failure(root / relative);
 }
 
@@ -148,31 +147,29 @@ Result<std::string> read_file(const fs::path& path, std::size_t limit) {
 }
 
 Result<std::string> read_beneath(const fs::path& root, const fs::path& relative, std::size_t limit, Links links) {
-  const auto file = open_beneath(root, relative, O_RDONLY, links);
-  if (!file) return std::unexpected(file.error());
-  return read_all(*file, root / relative, limit);
+  CREWD_TRY(const auto& file, open_beneath(root, relative, O_RDONLY, links));
+  return read_all(file, root / relative, limit);
 }
 
 Result<> write_file(const fs::path& path, std::string_view content) {
-  if (auto made = make_private_folder(path.parent_path()); !made) return made;
+  CREWD_TRY(make_private_folder(path.parent_path()));
   const Descriptor folder(::open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | always));
   return replace_in(folder, path, content, 0600);
 }
 
 Result<> write_beneath(const fs::path& root, const fs::path& relative, std::string_view content, Links links) {
-  const auto resolved = resolve_beneath(root, relative, links);
-  if (!resolved) return std::unexpected(resolved.error());
-  const Descriptor folder = walk(root, resolved->parent_path() / ".", O_RDONLY | O_DIRECTORY, true);
+  CREWD_TRY(const auto& resolved, resolve_beneath(root, relative, links));
+  const Descriptor folder = walk(root, resolved.parent_path() / ".", O_RDONLY | O_DIRECTORY, true);
   struct stat old{};
-  const bool exists = ::fstatat(folder.get(), resolved->filename().c_str(), &old, AT_SYMLINK_NOFOLLOW) == 0;
+  const bool exists = ::fstatat(folder.get(), resolved.filename().c_str(), &old, AT_SYMLINK_NOFOLLOW) == 0;
   if (exists && !S_ISREG(old.st_mode)) return fail("{} is not a regular file", (root / relative).string());
-  return replace_in(folder, root / *resolved, content, exists ? old.st_mode & 0777U : 0666);
+  return replace_in(folder, root / resolved, content, exists ? old.st_mode & 0777U : 0666);
 }
 
 Result<> make_private_folder(const fs::path& path) {
   if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return {};
   if (errno != ENOENT || !path.has_relative_path()) return system_failure(path);
-  if (auto parent = make_private_folder(path.parent_path()); !parent) return parent;
+  CREWD_TRY(make_private_folder(path.parent_path()));
   if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return {};
   return system_failure(path);
 }

@@ -66,7 +66,7 @@ std::optional<std::string> without_lone_surrogates(std::string_view text) {
 }  // namespace
 
 Result<Json> parse_json(std::string_view text) {
-  if (const Result<> bounded = check_bounds(text); !bounded) return std::unexpected(bounded.error());
+  CREWD_TRY(check_bounds(text));
   try {
     return Result<Json>(std::in_place, Json::parse(text));
   } catch (const Json::parse_error& error) {

@@ -44,7 +44,7 @@ void set_level(Level level) { sinks().level = level; }
 void set_stderr_level(Level level) { sinks().console_level = level; }
 
 Result<> open_file(const std::filesystem::path& path) {
-  if (auto made = make_private_folder(path.parent_path()); !made) return made;
+  CREWD_TRY(make_private_folder(path.parent_path()));
   spdlog::file_event_handlers keep_private;
   keep_private.after_open = [](const std::string&, std::FILE* file) { ::fchmod(fileno(file), S_IRUSR | S_IWUSR); };
   try {

@@ -103,9 +103,9 @@ Result<std::unique_ptr<Process>> Process::start(const asio::any_io_executor& exe
   auto state = std::make_shared<State>(executor);
   const int input_end = launch.no_input ? Program::no_stream : input->reader.get();
   const int error_end = (launch.separate_errors ? errors : output)->writer.get();
-  const auto pid = spawn_watched(program, launch, {input_end, output->writer.get(), error_end, lifeline->reader.get()});
-  if (!pid) return std::unexpected(pid.error());
-  state->pid = *pid;
+  CREWD_TRY(const auto& pid,
+            spawn_watched(program, launch, {input_end, output->writer.get(), error_end, lifeline->reader.get()}));
+  state->pid = pid;
   state->lifeline = std::move(lifeline->writer);
   state->input.assign(input->writer.release());
   state->output.assign(output->reader.release());

@@ -17,19 +17,17 @@ std::string reachable_address(std::string_view address) {
 }  // namespace
 
 Task<Result<ConsoleLink>> new_console_link(Daemon& daemon) {
-  const auto status = co_await daemon.get("status");
-  if (!status) co_return std::unexpected(status.error());
-  if (flag_at(*status, "localOnly")) {
+  CREWD_CO_TRY(const auto& status, co_await daemon.get("status"));
+  if (flag_at(status, "localOnly")) {
     co_return fail("the gateway that `crewd chat` runs serves no console. Leave that chat, and run `crewd start`.");
   }
-  const std::string& address = text_at(*status, "address");
-  if (address.empty()) co_return fail("the gateway has no HTTP listener: {}", text_at(*status, "listenerTrouble"));
+  const std::string& address = text_at(status, "address");
+  if (address.empty()) co_return fail("the gateway has no HTTP listener: {}", text_at(status, "listenerTrouble"));
   const Json nothing = Json::object();
-  const auto link = co_await daemon.post("console/link", nothing);
-  if (!link) co_return std::unexpected(link.error());
-  co_return ConsoleLink{fmt::format("http://{}{}", reachable_address(address), text_at(*link, "path")),
+  CREWD_CO_TRY(const auto& link, co_await daemon.post("console/link", nothing));
+  co_return ConsoleLink{fmt::format("http://{}{}", reachable_address(address), text_at(link, "path")),
                         fmt::format("The link works once, within {} minutes. `crewd console` prints another.",
-                                    integer_at(*link, "minutes"))};
+                                    integer_at(link, "minutes"))};
 }
 
 Task<> offer_console(Daemon& daemon) {

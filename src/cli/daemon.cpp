@@ -25,20 +25,18 @@ Task<Result<Json>> serve_in_process(const web::Routes& routes, net::ServerReques
 }
 
 Task<Outcome> keep_answer(Task<Result<Json>> asking, Json& answer) {
-  auto result = co_await std::move(asking);
-  if (!result) co_return std::unexpected(result.error());
-  answer = std::move(*result);
+  CREWD_CO_TRY(auto&& result, co_await std::move(asking));
+  answer = std::move(result);
   co_return Outcome();
 }
 
 Task<Outcome> there_or_here(const Call& call, Daemon& daemon, app::Scale scale, std::function<Task<Outcome>()> there,
                             std::function<Task<Outcome>(const web::Routes&)> here) {
   for (;;) {
-    const auto found = co_await daemon.find();
-    if (!found) co_return std::unexpected(found.error());
-    if (!found->is_null()) {
+    CREWD_CO_TRY(const auto& found, co_await daemon.find());
+    if (!found.is_null()) {
       const Outcome outcome = co_await there();
-      if (!outcome && daemon.lost() && flag_at(*found, "localOnly")) continue;
+      if (!outcome && daemon.lost() && flag_at(found, "localOnly")) continue;
       co_return outcome;
     }
 

@@ -60,11 +60,9 @@ void print_listing(const Call& call, const Listing& listing) {
 }
 
 Outcome show_listing(const listings::Definition& definition, const Call& call) {
-  const auto config = definition.reads_config() ? read_config(call) : nullptr;
-  if (!config) return std::unexpected(config.error());
-  const auto db = definition.reads_store() ? read_database(call) : nullptr;
-  if (!db) return std::unexpected(db.error());
-  const listings::Rows rows = definition.read(db->get(), config->get(), call);
+  CREWD_TRY(const auto& config, definition.reads_config() ? read_config(call) : nullptr);
+  CREWD_TRY(const auto& db, definition.reads_store() ? read_database(call) : nullptr);
+  const listings::Rows rows = definition.read(db.get(), config.get(), call);
   if (!rows) return exit_with(rows.error().is_misuse ? Exit::Code::usage : Exit::Code::failed, rows.error().message);
   print_listing(call, *rows);
   return {};

@@ -26,7 +26,7 @@ struct flock whole_file() {
 }  // namespace
 
 Result<Descriptor> lock_state(const config::Paths& paths) {
-  if (auto made = make_private_folder(paths.own()); !made) return std::unexpected(made.error());
+  CREWD_TRY(make_private_folder(paths.own()));
   // A restored or copied folder may have lost its mode, and the control socket trusts whoever can reach it.
   std::error_code not_ours;
   fs::permissions(paths.own(), fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, not_ours);

@@ -22,10 +22,9 @@ Task<terminal::Outcome> import_everything(const terminal::Call& call, std::share
   const TranscriptTally transcripts = co_await import_transcripts(*config, to, needs);
   const Tally jobs = co_await import_jobs(config, to, needs);
   const Tally pairings = co_await import_pairings(*config, to);
-  const auto keys = config::copy_stored_keys(*config, to.dry_run());
-  if (!keys) co_return std::unexpected(keys.error());
+  CREWD_CO_TRY(const auto& keys, config::copy_stored_keys(*config, to.dry_run()));
   if (manner == Manner::quiet) co_return terminal::Outcome();
-  for (const std::string& reason : keys->left_out) to.report("API keys", reason);
+  for (const std::string& reason : keys.left_out) to.report("API keys", reason);
   // Their senders would go on posting, to nobody.
   for (const config::Diagnostic& warning : config->warnings) {
     if (warning.source.path.starts_with("hooks.")) to.report("hooks", config::describe(warning));
@@ -35,13 +34,13 @@ Task<terminal::Outcome> import_everything(const terminal::Call& call, std::share
   print_tally("Messages", transcripts.messages);
   print_tally("Cron jobs", jobs);
   print_tally("Pairings", pairings);
-  print_tally("API keys", {keys->copied, keys->unchanged});
+  print_tally("API keys", {keys.copied, keys.unchanged});
   if (to.reported() > 0)
     terminal::print_field("Warnings", fmt::format("{}, above", to.reported()), terminal::Style::warning);
 
   offer_skills(call, *config);
   co_await offer_permissions(call, to, needs);
-  if (auto kept = offer_unrestricted_exec(call, *config); !kept) co_return std::unexpected(kept.error());
+  CREWD_CO_TRY(offer_unrestricted_exec(call, *config));
   if (to.dry_run()) terminal::print("\nThis was a dry run: nothing was changed.\n");
   co_return terminal::Outcome();
 }
@@ -51,17 +50,15 @@ Task<terminal::Outcome> open_and_import(const terminal::Call& call, std::span<co
   const auto config = terminal::read_config(call);
   if (!config) co_return std::unexpected(config.error());
   if (call.has("--dry-run")) {
-    const auto known = store::Database::open_to_read(call.paths.database(), schemas);
-    if (!known) co_return std::unexpected(known.error());
+    CREWD_CO_TRY(const auto& known, store::Database::open_to_read(call.paths.database(), schemas));
     const auto scratch = store::Database::open(":memory:", schemas);
-    Destination to(**known, *scratch.value());
+    Destination to(*known, *scratch.value());
     co_return co_await import_everything(call, *config, to, manner);
   }
   const auto lock = config::lock_stopped_state(call.paths);
   if (!lock) co_return std::unexpected(lock.error());
-  const auto db = store::Database::open(call.paths.database(), schemas);
-  if (!db) co_return std::unexpected(db.error());
-  Destination to(**db, **db);
+  CREWD_CO_TRY(const auto& db, store::Database::open(call.paths.database(), schemas));
+  Destination to(*db, *db);
   co_return co_await import_everything(call, *config, to, manner);
 }
 

@@ -111,7 +111,7 @@ Result<bool> append_lesson(const permissions::Place& file, const Lesson& lesson)
     return fail("It would not be read back from {}. Close any open code block there, and write a sentence.",
                 file.path().string());
   if (copies > 1) return false;
-  if (const auto written = file.write(*bytes); !written) return std::unexpected(written.error());
+  CREWD_TRY(file.write(*bytes));
   return true;
 }
 

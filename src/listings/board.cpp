@@ -48,19 +48,16 @@ board::Window window_of(const Arguments& given) { return {.limit = row_limit(giv
 
 Result<Json> read_board_tasks(store::Database& db, const Arguments& given) {
   if (given.has("--id")) {
-    const auto task = board::task_called(db, given.text("--id"));
-    if (!task) return std::unexpected(task.error());
-    return Json::array({Json(*task)});
+    CREWD_TRY(const auto& task, board::task_called(db, given.text("--id")));
+    return Json::array({Json(task)});
   }
-  const auto status = board_filter<board::TaskStatus>(given, "--status");
-  if (!status) return std::unexpected(status.error());
-  return Json(board::list_tasks(db, *status, window_of(given)).items);
+  CREWD_TRY(const auto& status, board_filter<board::TaskStatus>(given, "--status"));
+  return Json(board::list_tasks(db, status, window_of(given)).items);
 }
 
 Rows list_board_tasks(store::Database& db, const Arguments& given) {
-  auto records = read_board_tasks(db, given);
-  if (!records) return std::unexpected(records.error());
-  return board_rows(db, std::move(*records), {"id", "status", "type", "round", "updated_at", "name"},
+  CREWD_TRY(auto&& records, read_board_tasks(db, given));
+  return board_rows(db, std::move(records), {"id", "status", "type", "round", "updated_at", "name"},
                     "No tasks. `crewd board add NAME` creates one.");
 }
 
@@ -78,37 +75,30 @@ Json with_inputs(store::Database& db, const std::vector<board::SubTask>& subs) {
 
 Result<Json> read_board_sub_tasks(store::Database& db, const Arguments& given) {
   if (given.has("--id")) {
-    const auto sub = board::sub_task_called(db, given.text("--id"));
-    if (!sub) return std::unexpected(sub.error());
-    return with_inputs(db, {*sub});
+    CREWD_TRY(const auto& sub, board::sub_task_called(db, given.text("--id")));
+    return with_inputs(db, {sub});
   }
-  const auto status = board_filter<board::Status>(given, "--status");
-  if (!status) return std::unexpected(status.error());
-  const auto task = whole_id(given, "--task", board::task_called(db, given.text("--task")));
-  if (!task) return std::unexpected(task.error());
-  return with_inputs(db, board::list_sub_tasks(db, {.task = *task, .status = *status}, window_of(given)).items);
+  CREWD_TRY(const auto& status, board_filter<board::Status>(given, "--status"));
+  CREWD_TRY(const auto& task, whole_id(given, "--task", board::task_called(db, given.text("--task"))));
+  return with_inputs(db, board::list_sub_tasks(db, {.task = task, .status = status}, window_of(given)).items);
 }
 
 Rows list_board_sub_tasks(store::Database& db, const Arguments& given) {
-  auto records = read_board_sub_tasks(db, given);
-  if (!records) return std::unexpected(records.error());
-  return board_rows(db, std::move(*records),
+  CREWD_TRY(auto&& records, read_board_sub_tasks(db, given));
+  return board_rows(db, std::move(records),
                     {"id", "task_id", "round", "status", "assigned_agent", "updated_at", "name"}, "No sub-tasks.");
 }
 
 Rows list_board_reviews(store::Database& db, const Arguments& given) {
-  const auto sub = chosen_sub_task(given, db);
-  if (!sub) return std::unexpected(sub.error());
-  return board_rows(db, Json(board::list_reviews(db, *sub, {.limit = row_limit(given)}).items),
+  CREWD_TRY(const auto& sub, chosen_sub_task(given, db));
+  return board_rows(db, Json(board::list_reviews(db, sub, {.limit = row_limit(given)}).items),
                     {"created_at", "sub_task_id", "reviewer_agent", "result", "score", "issues"}, "No reviews.");
 }
 
 Rows list_board_logs(store::Database& db, const Arguments& given) {
-  const auto sub = chosen_sub_task(given, db);
-  if (!sub) return std::unexpected(sub.error());
-  const auto action = board_filter<board::LogAction>(given, "--action");
-  if (!action) return std::unexpected(action.error());
-  return board_rows(db, Json(board::list_logs(db, {.sub_task = *sub, .action = *action}, row_limit(given))),
+  CREWD_TRY(const auto& sub, chosen_sub_task(given, db));
+  CREWD_TRY(const auto& action, board_filter<board::LogAction>(given, "--action"));
+  return board_rows(db, Json(board::list_logs(db, {.sub_task = sub, .action = action}, row_limit(given))),
                     {"created_at", "agent_id", "action", "sub_task_id", "summary"}, "No logs.");
 }
 
@@ -140,9 +130,8 @@ Result<std::string> rule_scope(const Arguments& given, store::Database& db) {
 }
 
 Rows list_board_rule(store::Database& db, const Arguments& given) {
-  const auto scope = rule_scope(given, db);
-  if (!scope) return std::unexpected(scope.error());
-  const std::string rule = board::rule_of(db, *scope);
+  CREWD_TRY(const auto& scope, rule_scope(given, db));
+  const std::string rule = board::rule_of(db, scope);
   return board_rows(db, rule.empty() ? Json::array() : Json::array({{{"content", rule}}}), {"content"},
                     "There is no such rule. `crewd board set-rule` sets one.");
 }

@@ -26,10 +26,9 @@ Result<std::vector<crew::TaskRecord>, Refusal> chosen_tasks(store::Database& db,
 }
 
 Rows list_crew_tasks(store::Database& db, const Arguments& given) {
-  const auto tasks = chosen_tasks(db, given);
-  if (!tasks) return std::unexpected(tasks.error());
+  CREWD_TRY(const auto& tasks, chosen_tasks(db, given));
   Listing listing{"No tasks. A thread shows here once it is more than a plain question."};
-  for (const crew::TaskRecord& task : *tasks) {
+  for (const crew::TaskRecord& task : tasks) {
     listing.rows.push_back(with_address({{"id", "id", task.id},
                                          {"updatedAt", "updated", task.updated_at},
                                          {"agent", "agent", task.agent},

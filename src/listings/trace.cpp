@@ -135,9 +135,8 @@ Result<std::vector<Trace>> trace_message(store::Database& db, const config::Snap
     return fail("give either a message's link or id, or all of --channel, --user and --text.");
   }
   if (describes_message(given)) return trace_described(db, *config, given);
-  const auto link = config::read_message_link(given.text("message"));
-  if (!link) return std::unexpected(link.error());
-  return trace_recorded(db, link->conversation, link->message);
+  CREWD_TRY(const auto& link, config::read_message_link(given.text("message")));
+  return trace_recorded(db, link.conversation, link.message);
 }
 
 std::string why_no_trace(const config::Limits& limits, const Arguments& given) {

@@ -99,9 +99,8 @@ Task<Result<>> Server::hold_session() {
 
 Task<Result<>> Server::update_tools(Session& session) {
   list_is_stale_ = false;
-  const Result<std::vector<Json>> listed = co_await session.list_tools();
-  if (!listed) co_return std::unexpected(listed.error());
-  const std::string text = to_text(Json{{"tools", *listed}});
+  CREWD_CO_TRY(const auto& listed, co_await session.list_tools());
+  const std::string text = to_text(Json{{"tools", listed}});
   if (!retired_ && text != stored_tools(needs_.writer.db(), settings_)) {
     // A list that cannot be stored is asked for again after a restart.
     std::ignore = co_await needs_.writer.try_commit([&](store::Transaction& tx) {
@@ -109,7 +108,7 @@ Task<Result<>> Server::update_tools(Session& session) {
              {settings_.name, fingerprint(settings_), text});
     });
   }
-  tools_ = offered_tools(settings_, *listed);
+  tools_ = offered_tools(settings_, listed);
   ++listing_;
   changed_.notify();
   co_return Result<>{};

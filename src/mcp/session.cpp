@@ -51,11 +51,10 @@ Task<Result<>> Session::open(std::function<void()> tools_changed) {
 /// The handshake is tried first: a newer server refuses it at once, while an older one may ignore anything else.
 Task<Result<>> Session::connect(Listener listener) {
   const bool remote = settings_.command.empty();
-  auto link = !remote              ? open_stdio(needs_, settings_, listener)
-              : settings_.over_sse ? open_sse(needs_, settings_, listener)
-                                   : open_http(needs_, settings_, listener);
-  if (!link) co_return std::unexpected(link.error());
-  link_ = std::move(*link);
+  CREWD_CO_TRY(auto&& link, !remote              ? open_stdio(needs_, settings_, listener)
+                            : settings_.over_sse ? open_sse(needs_, settings_, listener)
+                                                 : open_http(needs_, settings_, listener));
+  link_ = std::move(link);
   const Result<void, Fault> welcome = co_await shake_hands();
   if (welcome) co_return Result<>{};
 

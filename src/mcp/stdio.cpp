@@ -120,10 +120,9 @@ class StdioLink final : public Link {
 }  // namespace
 
 Result<std::shared_ptr<Link>> open_stdio(const Needs& needs, const config::McpServer& settings, Listener listener) {
-  auto process =
-      Process::start(needs.scope.executor(), {settings.command, settings.environment, settings.directory, true});
-  if (!process) return std::unexpected(process.error());
-  return std::make_shared<StdioLink>(needs, std::move(*process), std::move(listener));
+  CREWD_TRY(auto&& process,
+            Process::start(needs.scope.executor(), {settings.command, settings.environment, settings.directory, true}));
+  return std::make_shared<StdioLink>(needs, std::move(process), std::move(listener));
 }
 
 }  // namespace crewd::mcp

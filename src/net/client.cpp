@@ -50,37 +50,33 @@ class PooledClient final : public Client {
   explicit PooledClient(Variables variable) : dialer_(std::move(variable)) {}
 
   Task<Outcome<Response>> send(Request request, BodySink sink) override {
-    const auto location = locate(request.url, "http");
-    if (!location) co_return std::unexpected(location.error());
+    CREWD_CO_TRY(const auto& location, locate(request.url, "http"));
     if (const auto valid = check_request(request); !valid)
-      co_return fault(Failure::invalid, location->host, valid.error().message);
+      co_return fault(Failure::invalid, location.host, valid.error().message);
 
     const Timeouts timeouts{.idle = request.idle_timeout, .until = awake_after(request.timeout)};
-    std::string origin = fmt::format("{} {} {}", location->scheme, location->authority(), request.unix_socket);
-    auto connection = co_await acquire(origin, *location, request, timeouts);
-    if (!connection) co_return std::unexpected(connection.error());
+    std::string origin = fmt::format("{} {} {}", location.scheme, location.authority(), request.unix_socket);
+    CREWD_CO_TRY(auto&& connection, co_await acquire(origin, location, request, timeouts));
 
     using Kind = MessageParser::Kind;
-    connection->stream->limit(timeouts);
-    auto answer = co_await perform(*connection->stream,
-                                   {.host = location->host,
-                                    .bytes = write_request(request, *location, *connection),
-                                    .expected = request.method == "HEAD" ? Kind::response_without_body : Kind::response,
-                                    .max_body = request.max_body,
-                                    .sink = std::move(sink)});
-    if (!answer) co_return std::unexpected(answer.error());
-    if (answer->reusable)
-      pool_.put(std::move(origin), std::move(*connection), header(answer->response.headers, "Keep-Alive"));
-    co_return std::move(answer->response);
+    connection.stream->limit(timeouts);
+    CREWD_CO_TRY(auto&& answer,
+                 co_await perform(*connection.stream,
+                                  {.host = location.host,
+                                   .bytes = write_request(request, location, connection),
+                                   .expected = request.method == "HEAD" ? Kind::response_without_body : Kind::response,
+                                   .max_body = request.max_body,
+                                   .sink = std::move(sink)}));
+    if (answer.reusable)
+      pool_.put(std::move(origin), std::move(connection), header(answer.response.headers, "Keep-Alive"));
+    co_return std::move(answer.response);
   }
 
   Task<Outcome<std::shared_ptr<WebSocket>>> connect(std::string url, Duration silence_limit) override {
-    const auto location = locate(url, "ws");
-    if (!location) co_return std::unexpected(location.error());
-    auto connection = co_await dialer_.dial(*location, {}, {});
-    if (!connection) co_return std::unexpected(connection.error());
-    connection->stream->limit({.until = awake_after(std::min(silence_limit, websocket_handshake_limit))});
-    co_return co_await open_websocket(std::move(connection->stream), *location, silence_limit);
+    CREWD_CO_TRY(const auto& location, locate(url, "ws"));
+    CREWD_CO_TRY(auto&& connection, co_await dialer_.dial(location, {}, {}));
+    connection.stream->limit({.until = awake_after(std::min(silence_limit, websocket_handshake_limit))});
+    co_return co_await open_websocket(std::move(connection.stream), location, silence_limit);
   }
 
   void drop_idle() override { pool_.clear(); }

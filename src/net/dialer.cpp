@@ -93,11 +93,10 @@ Task<Outcome<std::vector<std::string>>> Dialer::addresses_of(const Location& loc
 }
 
 Task<Outcome<Connection>> Dialer::direct(const Location& location, const AddressCheck& allow, Timeouts timeouts) {
-  const auto addresses = co_await addresses_of(location, allow, timeouts);
-  if (!addresses) co_return std::unexpected(addresses.error());
+  CREWD_CO_TRY(const auto& addresses, co_await addresses_of(location, allow, timeouts));
   ErrorCode error;
-  for (const std::string& address : *addresses) {
-    const bool last = &address == &addresses->back();
+  for (const std::string& address : addresses) {
+    const bool last = &address == &addresses.back();
     auto stream = co_await open_stream(to_endpoint(address, location.port).value(),
                                        last ? timeouts : at_most(next_address_limit, timeouts));
     if (stream) {
@@ -120,10 +119,9 @@ Task<Outcome<Connection>> Dialer::by_proxy(const Location& proxy, const Location
   if (!allow) co_return co_await tunnel(proxy, host_and_port(destination.host, destination.port), timeouts);
 
   // Given the name, the proxy could resolve it to an address that was never checked.
-  const auto addresses = co_await addresses_of(destination, allow, timeouts);
-  if (!addresses) co_return std::unexpected(addresses.error());
+  CREWD_CO_TRY(const auto& addresses, co_await addresses_of(destination, allow, timeouts));
   Outcome<Connection> connection;
-  for (const std::string& address : *addresses) {
+  for (const std::string& address : addresses) {
     connection = co_await tunnel(proxy, host_and_port(address, destination.port), timeouts);
     if (!connection) continue;
     connection->address = address;

@@ -14,10 +14,9 @@ Result<Descriptor> listen_on_loopback(std::uint16_t port) {
 }
 
 Result<std::uint16_t> free_port() {
-  const Result<Descriptor> socket = listen_on_loopback(0);
-  if (!socket) return std::unexpected(socket.error());
+  CREWD_TRY(const auto& socket, listen_on_loopback(0));
   Endpoint endpoint;
-  ::getsockname(socket->get(), endpoint.get(), &endpoint.size);
+  ::getsockname(socket.get(), endpoint.get(), &endpoint.size);
   return endpoint.port();
 }
 

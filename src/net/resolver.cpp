@@ -71,15 +71,14 @@ Task<Outcome<std::vector<std::string>>> Resolver::resolve(std::string host, Time
   if (const auto numeric = to_endpoint(host)) co_return std::vector{numeric->address()};
   if (is_localhost(host)) co_return std::vector<std::string>{"127.0.0.1", "::1"};
 
-  const auto lookup = join_or_start(host);
-  if (!lookup) co_return std::unexpected(lookup.error());
-  Descriptor copy(::fcntl((*lookup)->finished.get(), F_DUPFD_CLOEXEC, 0));
+  CREWD_CO_TRY(const auto& lookup, join_or_start(host));
+  Descriptor copy(::fcntl(lookup->finished.get(), F_DUPFD_CLOEXEC, 0));
   if (!copy) co_return fault(Failure::unreachable, host, last_error().message());
   Stream finished(co_await boost::asio::this_coro::executor, std::move(copy));
   finished.limit(timeouts);
   co_await finished.read();
-  if (!(*lookup)->done) co_return fault(Failure::offline, host, "no name server answered in time");
-  co_return (*lookup)->result;
+  if (!lookup->done) co_return fault(Failure::offline, host, "no name server answered in time");
+  co_return lookup->result;
 }
 
 }  // namespace crewd::net

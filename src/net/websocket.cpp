@@ -155,8 +155,7 @@ class BeastWebSocket final : public WebSocket, public std::enable_shared_from_th
 Task<Outcome<std::shared_ptr<WebSocket>>> open_websocket(std::unique_ptr<Stream> stream, Location location,
                                                          Duration silence_limit) {
   auto socket = std::make_shared<BeastWebSocket>(std::move(stream), location.host, silence_limit);
-  const auto opened = co_await socket->handshake(std::move(location));
-  if (!opened) co_return std::unexpected(opened.error());
+  CREWD_CO_TRY(co_await socket->handshake(std::move(location)));
   co_return socket;
 }
 

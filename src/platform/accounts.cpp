@@ -63,9 +63,8 @@ Result<> check_newcomer(const config::Snapshot& config, const NewAccount& accoun
 Result<> guard_default_account(Draft& draft, const Platform& platform) {
   const KeyPath path = account_path(draft, platform, "default");
   if (!draft.written(path).is_null()) return {};
-  const auto checked = draft.check();
-  if (!checked) return std::unexpected(checked.error());
-  if (checked->snapshot->find_account(platform.account_id("default")) == nullptr) return {};
+  CREWD_TRY(const auto& checked, draft.check());
+  if (checked.snapshot->find_account(platform.account_id("default")) == nullptr) return {};
   Json tokens = Json::object();
   for (const config::Token& kind : platform.tokens) {
     const std::string key(kind.key);
@@ -124,9 +123,8 @@ Result<> write_newcomer(Draft& draft, const config::Snapshot& config, const NewA
   const Platform& platform = *first.platform;
   Json entry = tokens_json(platform, account.tokens);
   for (const ChannelFacts& channel : channels) {
-    const auto enabled = draft.spelled(below(channel_map_of(draft, first.id), {channel.id, "enabled"}));
-    if (!enabled) return std::unexpected(enabled.error());
-    entry["channels"][channel.id] = {{enabled->back(), true}, {"requireMention", true}, {"allowBots", true}};
+    CREWD_TRY(const auto& enabled, draft.spelled(below(channel_map_of(draft, first.id), {channel.id, "enabled"})));
+    entry["channels"][channel.id] = {{enabled.back(), true}, {"requireMention", true}, {"allowBots", true}};
   }
   Result<> done = guard_default_account(draft, platform);
   if (done) done = draft.set(account_path(draft, platform, account.id), entry);
@@ -135,25 +133,22 @@ Result<> write_newcomer(Draft& draft, const config::Snapshot& config, const NewA
   }
   if (done) done = bind_newcomer(draft, config, account, channels);
   if (!done) return done;
-  const auto checked = draft.check();
-  if (!checked) return std::unexpected(checked.error());
-  notes.insert(notes.end(), checked->new_warnings.begin(), checked->new_warnings.end());
+  CREWD_TRY(const auto& checked, draft.check());
+  notes.insert(notes.end(), checked.new_warnings.begin(), checked.new_warnings.end());
   return {};
 }
 
 /// The configuration as it would be with only the account's tokens added, which resolves any variables in them.
 Result<std::shared_ptr<const config::Snapshot>> with_tokens_only(Draft trial, const NewAccount& account) {
-  const auto before = trial.check();
-  if (!before) return std::unexpected(before.error());
-  const Platform& platform = config::platform_of(before->snapshot->default_account);
-  Result<> fit = check_newcomer(*before->snapshot, account);
+  CREWD_TRY(const auto& before, trial.check());
+  const Platform& platform = config::platform_of(before.snapshot->default_account);
+  Result<> fit = check_newcomer(*before.snapshot, account);
   if (fit) fit = draft_tokens(trial, platform, account.id, account.tokens);
   if (!fit) return std::unexpected(fit.error());
-  const auto after = trial.check();
-  if (!after) return std::unexpected(after.error());
-  const std::string& unusable = after->snapshot->find_account(platform.account_id(account.id))->unusable;
+  CREWD_TRY(const auto& after, trial.check());
+  const std::string& unusable = after.snapshot->find_account(platform.account_id(account.id))->unusable;
   if (!unusable.empty()) return fail("{}", unusable);
-  return after->snapshot;
+  return after.snapshot;
 }
 
 const Json& account_status(const Json& status, std::string_view id) {
@@ -195,8 +190,8 @@ Result<> draft_tokens(Draft& draft, const Platform& platform, const std::string&
     const Result<> merged = at_root ? draft.merge(root_path(platform), given) : Result<>();
     if (!merged || !declared) return merged;
   } else if (!declared) {
-    if (Result<> fit = check_account_id(account); !fit) return fit;
-    if (Result<> guarded = guard_default_account(draft, platform); !guarded) return guarded;
+    CREWD_TRY(check_account_id(account));
+    CREWD_TRY(guard_default_account(draft, platform));
   }
   return draft.merge(own, given);
 }
@@ -220,9 +215,8 @@ Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client&
   const Adapter& platform = adapter_of(&config::platform_of((*config)->default_account));
   const auto probe = platform.probe(http, (*config)->find_account(platform.account_id(account.id))->credentials);
   if (verifies) {
-    const auto bot = co_await probe->verify();
-    if (!bot) co_return std::unexpected(bot.error());
-    notes.push_back(fmt::format("The new bot is @{}, and its user id is {}.", bot->name, bot->user_id));
+    CREWD_CO_TRY(const auto& bot, co_await probe->verify());
+    notes.push_back(fmt::format("The new bot is @{}, and its user id is {}.", bot.name, bot.user_id));
   }
   std::vector<ChannelFacts> channels;
   for (const std::string& written : account.channels) {

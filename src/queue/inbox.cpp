@@ -85,11 +85,10 @@ Result<> Inbox::admits(const Wake& wake) const {
 }
 
 Result<bool> Inbox::add(store::Transaction& tx, Wake wake) {
-  if (auto admitted = admits(wake); !admitted) return std::unexpected(admitted.error());
+  CREWD_TRY(admits(wake));
   if (db_.integer("SELECT 1 FROM inbox WHERE key = ?", {wake.key}) != 0) return false;
-  const auto work = assign_work_(tx, wake);
-  if (!work) return std::unexpected(work.error());
-  wake.work = *work;
+  CREWD_TRY(const auto& work, assign_work_(tx, wake));
+  wake.work = work;
   tx.insert("inbox", wake,
             {{"text", mask_secrets(wake.text)},
              {"purpose", wake.policy().name},

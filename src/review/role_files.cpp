@@ -122,8 +122,7 @@ Result<fs::path> write_role_file(const fs::path& root, const std::string& file, 
     if (failed != 0 && errno != ENOENT) return system_failure(root / file);
     if (failed == 0 && keeps) kept = root / path.parent_path() / aside;
   }
-  if (const auto written = content ? write_beneath(root, file, *content) : Result<>(); !written)
-    return std::unexpected(written.error());
+  CREWD_TRY(content ? write_beneath(root, file, *content) : Result<>());
   return kept;
 }
 

@@ -95,9 +95,8 @@ Result<CronExpression> CronExpression::parse(std::string_view text) {
   for (std::size_t index = 0; index < words.size(); ++index) {
     const auto& [target, field] = fields[index];
     if (target == &parsed.days_ && parsed.last_day_) continue;
-    const auto values = read_cron_field(words[index], field);
-    if (!values) return std::unexpected(values.error());
-    *target = *values;
+    CREWD_TRY(const auto& values, read_cron_field(words[index], field));
+    *target = values;
   }
   if (parsed.weekdays_.test(7)) parsed.weekdays_.set(0);
   return parsed;

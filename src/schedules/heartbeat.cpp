@@ -30,13 +30,12 @@ Result<std::optional<std::string>> read_checklist(store::Database& db, const con
 }
 
 Result<std::string> heartbeat_text(store::Database& db, const config::Agent& agent, const config::Heartbeat& beat) {
-  const auto checklist = read_checklist(db, agent);
-  if (!checklist) return std::unexpected(checklist.error());
-  if (*checklist ? !forms::has_checklist(**checklist) : beat.prompt.empty())
+  CREWD_TRY(const auto& checklist, read_checklist(db, agent));
+  if (checklist ? !forms::has_checklist(*checklist) : beat.prompt.empty())
     return fail("{} lists nothing.", checklist_file);
   std::string text = beat.prompt.empty() ? "Heartbeat: work through the checklist below." : beat.prompt;
   text += "\nIf nothing needs anyone's attention, answer only HEARTBEAT_OK.";
-  if (*checklist) text += fmt::format("\n\n{}:\n{}", checklist_file, trim(**checklist));
+  if (checklist) text += fmt::format("\n\n{}:\n{}", checklist_file, trim(*checklist));
   return text;
 }
 
@@ -86,20 +85,18 @@ Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Databa
   const auto beat = std::ranges::find(beats, agent_id, &config::Heartbeat::agent);
   if (beat == beats.end()) return fail("The heartbeat is turned off.");
   if (beat->active_hours) {
-    const auto time = time_of_day(now, beat->active_hours->zone.value_or(intake::zone_of(db, config, beat->account)));
-    if (!time) return std::unexpected(time.error());
-    if (!is_within(*beat->active_hours, *time)) return fail("It is outside the active hours.");
+    CREWD_TRY(const auto& time,
+              time_of_day(now, beat->active_hours->zone.value_or(intake::zone_of(db, config, beat->account))));
+    if (!is_within(*beat->active_hours, time)) return fail("It is outside the active hours.");
   }
-  auto text = heartbeat_text(db, *config.find_agent(agent_id), *beat);
-  if (!text) return std::unexpected(text.error());
-  auto session = routing::SessionKey::of_own(agent_id, beat->isolated          ? "heartbeat"
-                                                       : beat->session.empty() ? "main"
-                                                                               : beat->session);
-  if (!session) return std::unexpected(session.error());
+  CREWD_TRY(auto&& text, heartbeat_text(db, *config.find_agent(agent_id), *beat));
+  CREWD_TRY(auto&& session, routing::SessionKey::of_own(agent_id, beat->isolated          ? "heartbeat"
+                                                                  : beat->session.empty() ? "main"
+                                                                                          : beat->session));
   return queue::Wake{.agent = beat->agent,
-                     .session = *session,
+                     .session = session,
                      .reply_to = heartbeat_place(config, db, *beat),
-                     .text = std::move(*text),
+                     .text = std::move(text),
                      .model = beat->model,
                      .timeout = beat->timeout};
 }

@@ -38,9 +38,8 @@ Result<Schedule> read_schedule(const Json& written, Schedule schedule, const std
   if (schedule.zone.empty()) schedule.zone = usual_zone;
 
   if (kind == "at") {
-    const auto at = read_moment(written, schedule.zone, now);
-    if (!at) return std::unexpected(at.error());
-    return Schedule{.at = *at, .zone = schedule.zone};
+    CREWD_TRY(const auto& at, read_moment(written, schedule.zone, now));
+    return Schedule{.at = at, .zone = schedule.zone};
   }
   if (kind == "every") {
     const Time anchor(Duration(integer_at(written, "anchorMs", now.time_since_epoch().count())));
@@ -124,9 +123,8 @@ Result<chat::Address> read_job_delivery(const Json& delivery, const CronJob& job
 Result<> read_job_timing(CronJob& job, const Json& written, const JobAuthor& author, Time now) {
   const bool rescheduled = job.id.empty() || is_given(written, "schedule");
   if (rescheduled) {
-    auto schedule = read_schedule(member(written, "schedule"), job.schedule, author.zone, now);
-    if (!schedule) return std::unexpected(schedule.error());
-    job.schedule = std::move(*schedule);
+    CREWD_TRY(auto&& schedule, read_schedule(member(written, "schedule"), job.schedule, author.zone, now));
+    job.schedule = std::move(schedule);
     if (job.state == JobState::done) job.state = JobState::active;
   }
   const bool enabling = flag_at(written, "enabled");
@@ -146,21 +144,18 @@ Result<CronJob> read_job(CronJob job, const Json& written, const JobAuthor& auth
   if (job.heartbeat && written.size() > (is_given(written, "enabled") ? 1U : 0U)) {
     return fail("A heartbeat is set in openclaw.json. Here it can only be enabled or disabled.");
   }
-  if (auto read = read_job_timing(job, written, author, now); !read) return std::unexpected(read.error());
+  CREWD_TRY(read_job_timing(job, written, author, now));
   if (job.heartbeat) return job;
-  if (auto read = read_job_agent(job, written, author, config); !read) return std::unexpected(read.error());
-  if (auto read = read_job_payload(job, member(written, "payload"), config); !read)
-    return std::unexpected(read.error());
+  CREWD_TRY(read_job_agent(job, written, author, config));
+  CREWD_TRY(read_job_payload(job, member(written, "payload"), config));
 
   if (const auto& target = text_at(written, "sessionTarget"); !target.empty()) {
-    auto session = read_job_session(target, job, author);
-    if (!session) return std::unexpected(session.error());
-    job.session = std::move(*session);
+    CREWD_TRY(auto&& session, read_job_session(target, job, author));
+    job.session = std::move(session);
   }
   if (job.id.empty() || is_given(written, "delivery")) {
-    auto place = read_job_delivery(member(written, "delivery"), job, author, config);
-    if (!place) return std::unexpected(place.error());
-    job.to = std::move(*place);
+    CREWD_TRY(auto&& place, read_job_delivery(member(written, "delivery"), job, author, config));
+    job.to = std::move(place);
   }
   if (is_given(written, "name")) job.name = excerpt(mask_secrets(text_at(written, "name")), max_job_name_bytes);
   if (job.name.empty()) job.name = excerpt(job.message, max_job_name_bytes / 2);

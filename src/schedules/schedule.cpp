@@ -50,7 +50,7 @@ std::optional<absl::Time> next_cron_slot(const Schedule& schedule, absl::Time af
 }
 
 Result<> check_parts(const Schedule& schedule) {
-  if (auto zone = check_zone(schedule.zone); !zone) return zone;
+  CREWD_TRY(check_zone(schedule.zone));
   if (schedule.at < Time() || schedule.at > latest_slot) return fail("The time must lie between 1970 and 2200.");
   if (schedule.kind == Schedule::Kind::every &&
       (schedule.every < shortest_interval || schedule.every > longest_interval)) {
@@ -64,7 +64,7 @@ Result<> check_parts(const Schedule& schedule) {
 }  // namespace
 
 Result<> check(const Schedule& schedule, Time now) {
-  if (auto checked = check_parts(schedule); !checked) return checked;
+  CREWD_TRY(check_parts(schedule));
   if (next_occurrence(schedule, now)) return {};
   if (schedule.kind == Schedule::Kind::cron) return fail(R"("{}" names a day that never comes.)", schedule.expression);
   return fail("{} has passed: it is now {}.", iso_time(schedule.at), iso_time(now));
@@ -106,20 +106,18 @@ std::string schedule_text(const Schedule& schedule) {
 }
 
 Result<Time> read_time(std::string_view text, const std::string& zone_name) {
-  const auto zone = find_zone(zone_name);
-  if (!zone) return std::unexpected(zone.error());
+  CREWD_TRY(const auto& zone, find_zone(zone_name));
   const std::string written = replace_all(upper(trim(text)), " ", "T");
   for (const char* format :
        {"%E4Y-%m-%dT%H:%M:%E*S%Ez", "%E4Y-%m-%dT%H:%M%Ez", "%E4Y-%m-%dT%H:%M:%E*S", "%E4Y-%m-%dT%H:%M", "%E4Y-%m-%d"}) {
-    if (absl::Time time; absl::ParseTime(format, written, *zone, &time, nullptr)) return from_absl(time);
+    if (absl::Time time; absl::ParseTime(format, written, zone, &time, nullptr)) return from_absl(time);
   }
   return fail(R"("{}" is not a time. Write it as "2027-03-01T09:00:00+01:00".)", text);
 }
 
 Result<std::chrono::minutes> time_of_day(Time time, const std::string& zone_name) {
-  const auto zone = find_zone(zone_name);
-  if (!zone) return std::unexpected(zone.error());
-  const absl::CivilSecond wall = absl::ToCivilSecond(to_absl(time), *zone);
+  CREWD_TRY(const auto& zone, find_zone(zone_name));
+  const absl::CivilSecond wall = absl::ToCivilSecond(to_absl(time), zone);
   return wall.hour() * 1h + wall.minute() * 1min;
 }
 

@@ -34,7 +34,7 @@ terminal::Outcome finish_draft(const terminal::Call& call, const config::Draft& 
     print_diff(draft);
     return {};
   }
-  if (const Result<> saved = draft.save(); !saved) return std::unexpected(saved.error());
+  CREWD_TRY(draft.save());
   for (const config::Draft::Step& step : draft.steps())
     terminal::print(fmt::format("{}: {}\n", step.file, step.summary));
   return {};

@@ -44,7 +44,7 @@ Result<> check_patch_text(const config::Platform* platform, std::string_view key
 Result<> check_patch_below(const config::KeyPath& path, const Json& value) {
   if (value.is_structured() && !value.empty()) {
     for (const auto& item : value.items()) {
-      if (Result<> fit = check_agent_patch(config::below(path, {item.key()}), item.value()); !fit) return fit;
+      CREWD_TRY(check_agent_patch(config::below(path, {item.key()}), item.value()));
     }
     return {};
   }

@@ -42,7 +42,7 @@ std::shared_ptr<const config::Account> Api::settings() const {
 Task<Answer> Api::call(std::string method, net::Fields fields, Pace pace) {
   const std::string limit = limit_of(method, fields);
   for (int attempt = 1;; ++attempt) {
-    if (auto turn = co_await wait_turn(method, limit, pace); !turn) co_return std::unexpected(std::move(turn.error()));
+    CREWD_CO_TRY(co_await wait_turn(method, limit, pace));
     Answer answer = co_await send(method, fields);
     if (answer || !answer.error().fault.retry_after) co_return answer;
     pacer_.block(limit, clock_.awake() + *answer.error().fault.retry_after);

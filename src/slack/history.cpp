@@ -115,9 +115,8 @@ Task<History::Messages> History::complete(Found found, const chat::Conversation&
   for (auto& [ts, heard] : found) {
     heard.message.conversation = conversation;
     heard.kind_known = true;
-    auto message = co_await directory_.complete(std::move(heard));
-    if (!message) co_return std::unexpected(std::move(message.error()));
-    messages.push_back(std::move(*message));
+    CREWD_CO_TRY(auto&& message, co_await directory_.complete(std::move(heard)));
+    messages.push_back(std::move(message));
   }
   co_return messages;
 }

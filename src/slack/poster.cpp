@@ -60,17 +60,16 @@ Task<Result<chat::Posted, chat::Fault>> Poster::deliver(chat::Post post) {
 }
 
 Task<Poster::Posted> Poster::attempt(chat::Post& post) {
-  if (auto addressed = co_await address(post.to); !addressed) co_return std::unexpected(std::move(addressed.error()));
+  CREWD_CO_TRY(co_await address(post.to));
   if (!post.replaces.empty()) co_return co_await change(post);
 
-  auto traces = co_await traces_of(post);
-  if (!traces) co_return std::unexpected(std::move(traces.error()));
-  const Posted posted = traces->post.empty() ? co_await publish(post, *traces) : Posted(traces->post);
+  CREWD_CO_TRY(auto&& traces, co_await traces_of(post));
+  const Posted posted = traces.post.empty() ? co_await publish(post, traces) : Posted(traces.post);
   if (!posted) co_return posted;
 
   post.uncertain = true;  // The post is out: any further attempt has to find it.
-  traces->previews.erase(*posted);
-  for (const std::string& preview : traces->previews) {
+  traces.previews.erase(*posted);
+  for (const std::string& preview : traces.previews) {
     auto removed = co_await remove(post.to.conversation, preview);
     if (removed) continue;
     if (!removed.error().permanent()) co_return std::unexpected(std::move(removed.error()));
@@ -83,15 +82,13 @@ Task<Poster::Posted> Poster::change(const chat::Post& post) {
   // The message keeps its own key, by which its first delivery may yet be checked.
   const std::string metadata = post.replaced_key.empty() ? "" : metadata_with(post_mark, post.replaced_key, post.key);
   if (!post.text.empty()) co_return co_await edit(post, post.replaces, metadata, Pace::at_once);
-  auto removed = co_await remove(post.to.conversation, post.replaces);
-  if (!removed) co_return std::unexpected(std::move(removed.error()));
+  CREWD_CO_TRY(co_await remove(post.to.conversation, post.replaces));
   co_return "";
 }
 
 Task<Poster::Posted> Poster::publish(const chat::Post& post, const Traces& traces) {
   if (!post.file_name.empty()) {
-    auto uploaded = co_await upload_file(*api_, post, signed_text(post, false));
-    if (!uploaded) co_return std::unexpected(std::move(uploaded.error()));
+    CREWD_CO_TRY(co_await upload_file(*api_, post, signed_text(post, false)));
     co_return "";
   }
   if (post.text.empty() && post.buttons.empty()) co_return "";

@@ -47,9 +47,8 @@ Opened Database::open(const fs::path& path, std::span<const Schema> schemas) {
     std::unique_ptr<Database> db(new Database(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE));
     // Closing would otherwise fold the log into a file that we have refused.
     sqlite3_db_config(db->handle_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-    const auto current = db->is_current(schemas);
-    if (!current) return std::unexpected(current.error());
-    if (!*current && has_versions(*db)) {
+    CREWD_TRY(const auto& current, db->is_current(schemas));
+    if (!current && has_versions(*db)) {
       if (auto saved = back_up_in_rotation(*db, path, "before-upgrade"); !saved)
         return fail("it needs an upgrade, and has been left untouched because {}", saved.error().message);
     }
@@ -57,7 +56,7 @@ Opened Database::open(const fs::path& path, std::span<const Schema> schemas) {
     db->execute(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
         "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -1000; PRAGMA journal_size_limit = 8388608;");
-    if (!*current) db->migrate(schemas);
+    if (!current) db->migrate(schemas);
     // Another process's lock must not stall the event loop: the writer reports it and tries again.
     sqlite3_busy_timeout(db->handle_, 50);
     return db;
@@ -69,9 +68,8 @@ Opened Database::open_to_read(const fs::path& path, std::span<const Schema> sche
     std::error_code unreadable;
     if (fs::exists(path, unreadable) || unreadable) {
       std::unique_ptr<Database> db(new Database(path, SQLITE_OPEN_READONLY));
-      const auto current = db->is_current(schemas);
-      if (!current) return std::unexpected(current.error());
-      if (*current) return db;
+      CREWD_TRY(const auto& current, db->is_current(schemas));
+      if (current) return db;
       if (has_versions(*db)) {
         // An older gateway may still be using the file. A database with no name is a temporary file.
         std::unique_ptr<Database> copy(new Database("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE));

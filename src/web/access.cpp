@@ -31,7 +31,7 @@ Result<std::string> stored_token(const config::Paths& paths) {
     if (!trim(*text).empty()) return std::string(trim(*text));
   }
   std::string token = random_id(token_digits);
-  if (const auto written = write_file(file, token + "\n"); !written) return std::unexpected(written.error());
+  CREWD_TRY(write_file(file, token + "\n"));
   return token;
 }
 

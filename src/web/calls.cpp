@@ -109,7 +109,7 @@ Result<CallRecord, Refusal> Calls::admit(store::Transaction& tx, const std::stri
 Result<> Calls::wake(store::Transaction& tx, const std::string& id, queue::Wake wake) {
   wake.key = wake_key_of(id);
   wake.kind = queue::WakeKind::http;
-  if (const auto added = inbox_.add(tx, wake); !added) return std::unexpected(added.error());
+  CREWD_TRY(inbox_.add(tx, wake));
   return {};
 }
 

@@ -45,10 +45,9 @@ chat::Address address_of(const chat::Message& message) {
 }
 
 Result<Json> list_threads(const LocalChat& chat, const net::ServerRequest& request) {
-  const auto place = compose_in(chat, parameter(request, "channel"), "");
-  if (!place) return std::unexpected(place.error());
+  CREWD_TRY(const auto& place, compose_in(chat, parameter(request, "channel"), ""));
   Json threads = Json::array();
-  for (const auto& root : chat.history.between(address_of(*place), 0, chat.history.latest_sequence(), threads_listed)) {
+  for (const auto& root : chat.history.between(address_of(place), 0, chat.history.latest_sequence(), threads_listed)) {
     threads.insert(threads.begin(),
                    Json{{"id", root.id}, {"at", iso_time(root.at)}, {"title", excerpt(root.text, title_bytes)}});
   }

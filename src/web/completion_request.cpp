@@ -30,15 +30,14 @@ Result<> read_messages(const Json& body, CompletionRequest& read) {
   const auto add = [](std::string& to, std::string_view text) { to.append(to.empty() ? "" : "\n\n").append(text); };
   for (const Json& message : array_at(body, "messages")) {
     const std::string& role = text_at(message, "role");
-    const auto text = text_of_message(message);
-    if (!text) return std::unexpected(text.error());
+    CREWD_TRY(const auto& text, text_of_message(message));
     if (role == "system" || role == "developer") {
-      add(read.instructions, *text);
+      add(read.instructions, text);
     } else if (role == "user") {
-      add(read.question, *text);
+      add(read.question, text);
     } else if (role == "assistant" || role == "tool" || role == "function") {
       if (!read.question.empty()) add(read.earlier, "user: " + std::exchange(read.question, {}));
-      add(read.earlier, fmt::format("{}: {}", role, *text));
+      add(read.earlier, fmt::format("{}: {}", role, text));
     } else {
       return fail(R"("{}" is not the role of a message.)", excerpt(role, quoted_name_bytes));
     }
@@ -93,12 +92,11 @@ Result<> read_overrides(const config::Snapshot& config, const config::Agent& age
                         CompletionRequest& read) {
   read.model = net::header(headers, "x-openclaw-model");
   if (!read.model.empty()) {
-    if (const auto model = config.find_model(agent, read.model); !model) return std::unexpected(model.error());
+    CREWD_TRY(config.find_model(agent, read.model));
   }
   if (const std::string_view key = net::header(headers, "x-openclaw-session-key"); !key.empty()) {
-    auto session = routing::SessionKey::of_own(agent.id, key);
-    if (!session) return std::unexpected(session.error());
-    read.session = *session;
+    CREWD_TRY(auto&& session, routing::SessionKey::of_own(agent.id, key));
+    read.session = session;
   }
   return {};
 }
@@ -137,12 +135,11 @@ Result<CompletionRequest, Refusal> read_completion_request(const config::Snapsho
                          .stream = flag_at(*body, "stream"),
                          .stream_usage = flag_at(member(*body, "stream_options"), "include_usage")};
   const std::string_view chosen = net::header(request.headers, "x-openclaw-agent-id");
-  const auto agent = agent_for_model(config, chosen.empty() ? read.named_model : chosen);
-  if (!agent) return std::unexpected(agent.error());
-  read.agent = (*agent)->id;
+  CREWD_TRY(const auto& agent, agent_for_model(config, chosen.empty() ? read.named_model : chosen));
+  read.agent = agent->id;
   for (const Result<>& part :
        {read_messages(*body, read), check_options(*body), read_router_fields(request, *body, read),
-        read_overrides(config, **agent, request.headers, read)}) {
+        read_overrides(config, *agent, request.headers, read)}) {
     if (!part) return std::unexpected(Refusal{400, part.error().message});
   }
   return read;

@@ -59,17 +59,16 @@ Result<std::string> start_completion(store::Transaction& tx, const config::Conte
   context.update({{"session", session}, {"include_context", with_history}});
 
   const bool remembers = with_history && agent::find_session(tx.db(), session);
-  const auto woken = calls.wake(tx, id,
-                                {.agent = asked.agent,
-                                 .session = session,
-                                 .origin = queue::Origin::person,
-                                 .text = asked.text(!remembers),
-                                 .sender_name = asked.caller,
-                                 .from_owner = true,
-                                 .conversation_kind = chat::Kind::direct,
-                                 .fresh = !with_history,
-                                 .model = asked.model});
-  if (!woken) return std::unexpected(woken.error());
+  CREWD_TRY(calls.wake(tx, id,
+                       {.agent = asked.agent,
+                        .session = session,
+                        .origin = queue::Origin::person,
+                        .text = asked.text(!remembers),
+                        .sender_name = asked.caller,
+                        .from_owner = true,
+                        .conversation_kind = chat::Kind::direct,
+                        .fresh = !with_history,
+                        .model = asked.model}));
   return to_text(context);
 }
 

@@ -76,20 +76,18 @@ Result<chat::Address> hook_destination(const config::Snapshot& config, std::stri
 Result<queue::Wake> hook_wake(const config::Snapshot& config, const config::Agent& agent, const Json& body) {
   const std::string_view message = trim(text_at(body, "message"));
   if (message.empty()) return fail("`message` is missing.");
-  auto session = hook_session(config.http->hooks, agent.id, body);
-  if (!session) return std::unexpected(session.error());
-  auto place = hook_destination(config, agent.id, body);
-  if (!place) return std::unexpected(place.error());
+  CREWD_TRY(auto&& session, hook_session(config.http->hooks, agent.id, body));
+  CREWD_TRY(auto&& place, hook_destination(config, agent.id, body));
   const std::string& model = text_at(body, "model");
   if (!model.empty()) {
-    if (const auto found = config.find_model(agent, model); !found) return std::unexpected(found.error());
+    CREWD_TRY(config.find_model(agent, model));
   }
   const std::int64_t seconds = std::min(integer_at(body, "timeoutSeconds"), longest_hook_seconds);
   return queue::Wake{.agent = agent.id,
-                     .session = std::move(*session),
-                     .reply_to = *place,
+                     .session = std::move(session),
+                     .reply_to = place,
                      .origin = queue::Origin::outside_bot,
-                     .text = hook_text(text_at(body, "name"), message, !place->conversation.empty()),
+                     .text = hook_text(text_at(body, "name"), message, !place.conversation.empty()),
                      .model = model,
                      .timeout = seconds > 0 ? std::optional<Duration>(seconds * 1s) : std::nullopt};
 }
@@ -143,9 +141,8 @@ Hooks::Reply Hooks::admit(Endpoint endpoint, const net::ServerRequest& request) 
   }
   const auto body = parse_json(request.body);
   if (!body) co_return refuse_hook(400, body.error().message);
-  const auto agent = hook_agent(*config, *body);
-  if (!agent) co_return std::unexpected(agent.error());
-  co_return co_await (this->*endpoint)(*config, **agent, request, *body);
+  CREWD_CO_TRY(const auto& agent, hook_agent(*config, *body));
+  co_return co_await (this->*endpoint)(*config, *agent, request, *body);
 }
 
 Result<> Hooks::tell(store::Transaction& tx, const std::string& id, const std::string& agent, std::string_view text) {
@@ -176,7 +173,7 @@ Hooks::Reply Hooks::wake(const config::Snapshot& /*config*/, const config::Agent
           timers_.set(tx, {held_event_timer, id, *beat, to_text({{"agent", agent.id}, {"text", text}})});
           return mode;
         }
-        if (const auto told = tell(tx, id, agent.id, text); !told) return std::unexpected(told.error());
+        CREWD_TRY(tell(tx, id, agent.id, text));
         return "now";
       });
   if (!call) co_return std::unexpected(call.error());
@@ -192,15 +189,14 @@ Hooks::Reply Hooks::run(const config::Snapshot& config, const config::Agent& age
         queue::Wake wake = *asked;
         if (wake.session.empty())
           wake.session = routing::SessionKey::for_use(agent.id, routing::SessionKey::Use::hook, id);
-        if (const auto woken = calls_.wake(tx, id, std::move(wake)); !woken) return std::unexpected(woken.error());
+        CREWD_TRY(calls_.wake(tx, id, std::move(wake)));
         return "";
       });
   if (!call) co_return std::unexpected(call.error());
   Json reply{{"ok", true}, {"runId", call->id}};
   if (!flag_at(body, "waitForCompletion")) co_return reply;
-  const auto answer = co_await calls_.answer(call->id);
-  if (!answer) co_return std::unexpected(answer.error());
-  reply.update({{"status", queue::name(answer->ending)}, {"text", answer->text}});
+  CREWD_CO_TRY(const auto& answer, co_await calls_.answer(call->id));
+  reply.update({{"status", queue::name(answer.ending)}, {"text", answer.text}});
   co_return reply;
 }
 

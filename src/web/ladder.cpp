@@ -22,8 +22,7 @@ void add_ladder_routes(Routes& routes, store::Writer& writer, const config::Live
                        workbench::Workbench& workbench) {
   const auto post = [&](const std::string& path, auto change) {
     const auto answer = [change](store::Transaction& tx, const Json& body) -> Result<Json> {
-      const Result<> changed = change(tx, body);
-      if (!changed) return std::unexpected(changed.error());
+      CREWD_TRY(change(tx, body));
       return Json::object();
     };
     add_change_route(routes, writer, path, answer);

@@ -42,24 +42,20 @@ using ListingReader = std::function<Result<Json>(const config::Snapshot&, const 
 
 Result<Json> read_rows(const listings::Definition& listing, Schemas schemas, const config::Snapshot& config,
                        const net::Fields& query) {
-  const auto given = arguments_from(query, listing.options, listing.name);
-  if (!given) return std::unexpected(given.error());
-  const auto db = listing.reads_store() ? store::Database::open_to_read(config.paths.database(), schemas) : nullptr;
-  if (!db) return std::unexpected(db.error());
-  const listings::Rows rows = listing.read(db->get(), &config, *given);
+  CREWD_TRY(const auto& given, arguments_from(query, listing.options, listing.name));
+  CREWD_TRY(const auto& db,
+            listing.reads_store() ? store::Database::open_to_read(config.paths.database(), schemas) : nullptr);
+  const listings::Rows rows = listing.read(db.get(), &config, given);
   if (!rows) return fail("{}", rows.error().message);
   return rows->json();
 }
 
 Result<Json> read_traces(Schemas schemas, const config::Snapshot& config, const net::Fields& query) {
-  const auto given = arguments_from(query, listings::trace_options(), "why");
-  if (!given) return std::unexpected(given.error());
-  const auto db = store::Database::open_to_read(config.paths.database(), schemas);
-  if (!db) return std::unexpected(db.error());
-  const auto traces = listings::trace_message(**db, &config, *given);
-  if (!traces) return std::unexpected(traces.error());
-  if (traces->empty()) return fail("{}", listings::why_no_trace(config.limits, *given));
-  return listings::as_json(*traces);
+  CREWD_TRY(const auto& given, arguments_from(query, listings::trace_options(), "why"));
+  CREWD_TRY(const auto& db, store::Database::open_to_read(config.paths.database(), schemas));
+  CREWD_TRY(const auto& traces, listings::trace_message(*db, &config, given));
+  if (traces.empty()) return fail("{}", listings::why_no_trace(config.limits, given));
+  return listings::as_json(traces);
 }
 
 Task<net::ServerResponse> read_aside(ListingReader read, std::shared_ptr<const config::Snapshot> config,

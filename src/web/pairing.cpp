@@ -10,9 +10,8 @@ namespace crewd::web {
 namespace {
 
 Result<Json> approve_code(store::Transaction& tx, const Json& body) {
-  const auto pairing = intake::approve_pairing(tx, trim(text_at(body, "code")));
-  if (!pairing) return std::unexpected(pairing.error());
-  return Json{{"account", pairing->account}, {"user", pairing->user}};
+  CREWD_TRY(const auto& pairing, intake::approve_pairing(tx, trim(text_at(body, "code"))));
+  return Json{{"account", pairing.account}, {"user", pairing.user}};
 }
 
 Result<Json> revoke_user(store::Transaction& tx, const Json& body) {

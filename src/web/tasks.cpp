@@ -7,7 +7,7 @@ namespace crewd::web {
 void add_task_routes(Routes& routes, store::Writer& writer, crew::Protocol& protocol) {
   const auto cancel = [&protocol](store::Transaction& tx, const Json& body) -> Result<Json> {
     const std::int64_t id = integer_at(body, "id");
-    if (const auto cancelled = protocol.cancel(tx, id); !cancelled) return std::unexpected(cancelled.error());
+    CREWD_TRY(protocol.cancel(tx, id));
     return Json{{"id", id}};
   };
   add_change_route(routes, writer, "tasks/cancel", cancel);

@@ -39,17 +39,15 @@ void add_cron_routes(Routes& routes, store::Writer& writer, schedules::Scheduler
 void add_review_routes(Routes& routes, store::Writer& writer, review::Oversight& oversight) {
   add_change_route(
       routes, writer, "reviews/decide", [&oversight](store::Transaction& tx, const Json& body) -> Result<Json> {
-        const auto outcome =
-            oversight.decide(tx, integer_at(body, "id"), text_at(body, "verdict"), text_at(body, "notes"), "the owner");
-        if (!outcome) return std::unexpected(outcome.error());
-        return Json{{"outcome", *outcome}};
+        CREWD_TRY(const auto& outcome, oversight.decide(tx, integer_at(body, "id"), text_at(body, "verdict"),
+                                                        text_at(body, "notes"), "the owner"));
+        return Json{{"outcome", outcome}};
       });
-  add_change_route(routes, writer, "changes/revert",
-                   [&oversight](store::Transaction& tx, const Json& body) -> Result<Json> {
-                     const auto change = oversight.revert(tx, integer_at(body, "id"), flag_at(body, "force"));
-                     if (!change) return std::unexpected(change.error());
-                     return Json{{"path", (change->root / change->file).string()}, {"note", change->note}};
-                   });
+  add_change_route(
+      routes, writer, "changes/revert", [&oversight](store::Transaction& tx, const Json& body) -> Result<Json> {
+        CREWD_TRY(const auto& change, oversight.revert(tx, integer_at(body, "id"), flag_at(body, "force")));
+        return Json{{"path", (change.root / change.file).string()}, {"note", change.note}};
+      });
 }
 
 void add_knowledge_routes(Routes& routes, knowledge::Knowledge& knowledge) {

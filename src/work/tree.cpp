@@ -14,9 +14,8 @@ Result<Id> work_of(store::Transaction& tx, const queue::Wake& wake) {
   if (cause && cause->session == wake.session) return cause->id;
   Work work = begun_by(wake);
   work.parent = cause ? cause->id : 0;
-  const auto started = start(tx, std::move(work));
-  if (!started) return std::unexpected(started.error());
-  return started->id;
+  CREWD_TRY(const auto& started, start(tx, std::move(work)));
+  return started.id;
 }
 
 }  // namespace

@@ -34,12 +34,11 @@ struct Startup {
 };
 
 Result<Startup, terminal::Exit> prepare_startup(const terminal::Call& call) {
-  auto lock = config::lock_state(call.paths);
-  if (!lock) return std::unexpected(lock.error());
+  CREWD_TRY(auto&& lock, config::lock_state(call.paths));
   if (const auto opened = log::open_file(call.paths.log()); !opened) {
     log::warn("there is no log file: {}", opened.error().message);
   }
-  Startup startup{.lock = std::move(*lock), .loaded = config::load_and_keep(call.paths, call.environment)};
+  Startup startup{.lock = std::move(lock), .loaded = config::load_and_keep(call.paths, call.environment)};
   startup.snapshot = startup.loaded.snapshot;
   if (!startup.snapshot) {
     const auto errors = terminal::config_errors(call.paths, startup.loaded);
@@ -48,9 +47,8 @@ Result<Startup, terminal::Exit> prepare_startup(const terminal::Call& call) {
     for (const std::string& error : errors) log::error("{}", error);
     log::error("the config cannot be used, so the last good one is in force until it is fixed");
   }
-  auto db = store::Database::open(call.paths.database(), all_schemas());
-  if (!db) return std::unexpected(db.error());
-  startup.db = std::move(*db);
+  CREWD_TRY(auto&& db, store::Database::open(call.paths.database(), all_schemas()));
+  startup.db = std::move(db);
   return startup;
 }
 
@@ -228,12 +226,11 @@ Task<terminal::Outcome> with_gateway(const terminal::Call& call, GatewayOptions 
   store::on_damage([database = call.paths.database()](std::string_view) {
     log::error("the database is damaged. {}", store::restore_advice(database));
   });
-  auto startup = prepare_startup(call);
-  if (!startup) co_return std::unexpected(startup.error());
-  Gateway gateway(co_await boost::asio::this_coro::executor, call, options, *startup);
+  CREWD_CO_TRY(auto&& startup, prepare_startup(call));
+  Gateway gateway(co_await boost::asio::this_coro::executor, call, options, startup);
   terminal::Outcome outcome;
   try {
-    outcome = gateway.start(std::move(startup->loaded));
+    outcome = gateway.start(std::move(startup.loaded));
     if (outcome) outcome = co_await work(gateway.routes());
   } catch (const std::exception& exception) {
     outcome = fail("{}", exception.what());

@@ -37,15 +37,14 @@ Result<Json> add_log(const Request& request) {
           .sub_task = request.text("sub_task_id"),
           .summary = request.text("summary"),
           .session = request.has("session_id") ? request.text("session_id") : request.actor.session};
-  if (auto read = request.read_choice("action", log.action); !read) return std::unexpected(read.error());
+  CREWD_TRY(request.read_choice("action", log.action));
   if (const auto sub = request.sub_task()) log.sub_task = sub->id;
   return Json(append(request.tx, std::move(log)));
 }
 
 Result<Json> adjust_score(const Request& request) {
-  const auto target = named_member(request);
-  if (!target) return std::unexpected(target.error());
-  if (target->id == request.actor.id()) return fail("Nobody changes their own points.");
+  CREWD_TRY(const auto& target, named_member(request));
+  if (target.id == request.actor.id()) return fail("Nobody changes their own points.");
   const std::int64_t delta = integer_at(request.arguments, "score_delta");
   if (delta == 0 || delta > largest_adjustment || delta < -largest_adjustment) {
     return fail("score_delta must not be 0, nor beyond {} either way.", largest_adjustment);
@@ -53,7 +52,7 @@ Result<Json> adjust_score(const Request& request) {
   const auto sub = request.sub_task();
   const std::string who = request.actor.member ? request.actor.member->name : "a person";
   const Reward reward = request.flow.award(request.tx,
-                                           {.member = target->id,
+                                           {.member = target.id,
                                             .sub_task = sub ? sub->id : request.text("sub_task_id"),
                                             .reason = fmt::format("{} (adjusted by {})", request.text("reason"), who),
                                             .delta = delta},
@@ -63,9 +62,7 @@ Result<Json> adjust_score(const Request& request) {
 
 Result<Json> add_member(const Request& request) {
   Member member{.id = new_id(), .description = request.text("description"), .outside = true};
-  if (auto read = all_of({request.read_name(member.name), request.read_choice("role", member.role)}); !read) {
-    return std::unexpected(read.error());
-  }
+  CREWD_TRY(all_of({request.read_name(member.name), request.read_choice("role", member.role)}));
   if (count_characters(member.name) > longest_member_name) {
     return fail("name has at most {} characters.", longest_member_name);
   }
@@ -78,18 +75,16 @@ Result<Json> add_member(const Request& request) {
 }
 
 Result<Json> rekey_member(const Request& request) {
-  const auto member = outside_member(request);
-  if (!member) return std::unexpected(member.error());
-  return with_new_key(request, *member);
+  CREWD_TRY(const auto& member, outside_member(request));
+  return with_new_key(request, member);
 }
 
 Result<Json> set_member_status(const Request& request) {
-  auto member = outside_member(request);
-  if (!member) return std::unexpected(member.error());
-  if (auto read = request.read_choice("status", member->standing); !read) return std::unexpected(read.error());
-  write(request.tx, *member);
-  if (member->standing == Standing::disabled) request.flow.relieve(request.tx, *member);
-  return Json(*member);
+  CREWD_TRY(auto&& member, outside_member(request));
+  CREWD_TRY(request.read_choice("status", member.standing));
+  write(request.tx, member);
+  if (member.standing == Standing::disabled) request.flow.relieve(request.tx, member);
+  return Json(member);
 }
 
 }  // namespace crewd::board

@@ -68,13 +68,11 @@ Result<> has_room_for_more(const Request& request, const MainTask& task) {
 
 /// Without its inputs, which may name sub-tasks that come later in a plan.
 Result<SubTask> create_sub_task(const Request& request, MainTask& task) {
-  const auto assignee = request.executor("assigned_agent");
-  if (!assignee) return std::unexpected(assignee.error());
-  SubTask sub{.type = task.type, .assignee = *assignee, .hops = request.actor.hops};
-  const auto read = all_of({has_room_for_more(request, task), read_sub_task_fields(request, sub),
-                            request.read_choice("type", sub.type), read_module(request, task, sub),
-                            refuse_duplicate(request.db(), task, sub)});
-  if (!read) return std::unexpected(read.error());
+  CREWD_TRY(const auto& assignee, request.executor("assigned_agent"));
+  SubTask sub{.type = task.type, .assignee = assignee, .hops = request.actor.hops};
+  CREWD_TRY(all_of({has_room_for_more(request, task), read_sub_task_fields(request, sub),
+                    request.read_choice("type", sub.type), read_module(request, task, sub),
+                    refuse_duplicate(request.db(), task, sub)}));
   request.flow.add(request.tx, task, sub);
   return sub;
 }
@@ -83,12 +81,11 @@ Result<MainTask> task_to_plan(const Request& request) {
   if (request.has("task_id")) {
     auto task = request.task();
     if (!task) return task;
-    if (auto read = read_recurrence(request, *task); !read) return std::unexpected(read.error());
+    CREWD_TRY(read_recurrence(request, *task));
     return task;
   }
-  const auto made = create_task(request);
-  if (!made) return std::unexpected(made.error());
-  return find_task(request.db(), text_at(*made, "id")).value();
+  CREWD_TRY(const auto& made, create_task(request));
+  return find_task(request.db(), text_at(made, "id")).value();
 }
 
 Result<std::vector<SubTask>> create_all(const Request& request, MainTask& task, const std::vector<Json>& entries) {
@@ -104,7 +101,7 @@ Result<std::vector<SubTask>> create_all(const Request& request, MainTask& task, 
     subs.push_back(std::move(*sub));
   }
   for (std::size_t i = 0; i < subs.size(); ++i) {
-    if (auto read = read_inputs(request_for(entries[i]), subs[i]); !read) return std::unexpected(read.error());
+    CREWD_TRY(read_inputs(request_for(entries[i]), subs[i]));
   }
   return subs;
 }
@@ -116,52 +113,44 @@ Result<Json> plan_task(const Request& request) {
   if (entries.empty() || entries.size() > most_in_one_plan) {
     return fail("A plan has 1 to {} sub_tasks. Plan the same task_id again to add more.", most_in_one_plan);
   }
-  auto task = task_to_plan(request);
-  if (!task) return std::unexpected(task.error());
-  const auto subs = create_all(request, *task, entries);
-  if (!subs) return std::unexpected(subs.error());
-  request.flow.set_status(request.tx, *task, task->running() ? task->status : TaskStatus::active).value();
-  Json planned = *task;
-  planned["sub_tasks"] = *subs;
+  CREWD_TRY(auto&& task, task_to_plan(request));
+  CREWD_TRY(const auto& subs, create_all(request, task, entries));
+  request.flow.set_status(request.tx, task, task.running() ? task.status : TaskStatus::active).value();
+  Json planned = task;
+  planned["sub_tasks"] = subs;
   return planned;
 }
 
 Result<Json> add_sub_task(const Request& request) {
-  auto task = request.task();
-  if (!task) return std::unexpected(task.error());
-  auto sub = create_sub_task(request, *task);
-  if (!sub) return std::unexpected(sub.error());
-  if (auto read = read_inputs(request, *sub); !read) return std::unexpected(read.error());
-  return Json(*sub);
+  CREWD_TRY(auto&& task, request.task());
+  CREWD_TRY(auto&& sub, create_sub_task(request, task));
+  CREWD_TRY(read_inputs(request, sub));
+  return Json(sub);
 }
 
 Result<Json> edit_sub_task(const Request& request) {
-  auto sub = request.sub_task();
-  if (!sub) return std::unexpected(sub.error());
-  if (sub->status > Status::assigned && sub->status != Status::blocked) {
-    return fail(R"("{}" cannot be edited: its status is {}, not pending, assigned or blocked.)", sub->name,
-                name(sub->status));
+  CREWD_TRY(auto&& sub, request.sub_task());
+  if (sub.status > Status::assigned && sub.status != Status::blocked) {
+    return fail(R"("{}" cannot be edited: its status is {}, not pending, assigned or blocked.)", sub.name,
+                name(sub.status));
   }
-  const MainTask task = find_task(request.db(), sub->task).value();
-  const auto read = all_of(
-      {read_sub_task_fields(request, *sub), refuse_duplicate(request.db(), task, *sub), read_inputs(request, *sub)});
-  if (!read) return std::unexpected(read.error());
-  sub->updated_at = request.tx.now();
-  write(request.tx, *sub);
-  return Json(*sub);
+  const MainTask task = find_task(request.db(), sub.task).value();
+  CREWD_TRY(all_of(
+      {read_sub_task_fields(request, sub), refuse_duplicate(request.db(), task, sub), read_inputs(request, sub)}));
+  sub.updated_at = request.tx.now();
+  write(request.tx, sub);
+  return Json(sub);
 }
 
 Result<Json> reassign_sub_task(const Request& request) {
-  auto sub = request.sub_task();
-  if (!sub) return std::unexpected(sub.error());
-  const auto assignee = request.executor("agent_id");
-  if (!assignee) return std::unexpected(assignee.error());
-  if (assignee->empty()) return fail("agent_id must name an executor.");
-  sub->assignee = *assignee;
-  sub->chosen = true;
-  sub->hops = request.actor.hops;
-  if (!request.actor.member) sub->rescues = 0;
-  return after_move(request, *sub, Move::reassign);
+  CREWD_TRY(auto&& sub, request.sub_task());
+  CREWD_TRY(const auto& assignee, request.executor("agent_id"));
+  if (assignee.empty()) return fail("agent_id must name an executor.");
+  sub.assignee = assignee;
+  sub.chosen = true;
+  sub.hops = request.actor.hops;
+  if (!request.actor.member) sub.rescues = 0;
+  return after_move(request, sub, Move::reassign);
 }
 
 }  // namespace crewd::board

@@ -57,7 +57,7 @@ Result<> all_of(std::initializer_list<Result<>> steps) {
 }
 
 Result<Json> after_move(const Request& request, SubTask& sub, Move move) {
-  if (auto moved = request.flow.move(request.tx, sub, move); !moved) return std::unexpected(moved.error());
+  CREWD_TRY(request.flow.move(request.tx, sub, move));
   return Json(sub);
 }
 

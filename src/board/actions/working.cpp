@@ -33,68 +33,61 @@ Result<SubTask> sub_task_to_judge(const Request& request, Review& review) {
   auto sub = request.sub_task();
   if (!sub) return sub;
   if (sub->assignee == request.actor.id()) return fail("Nobody reviews their own work.");
-  const auto next = request.executor("rework_agent");
-  if (!next) return std::unexpected(next.error());
+  CREWD_TRY(const auto& next, request.executor("rework_agent"));
   review.sub_task = sub->id;
   review.reviewer = request.actor.id();
-  review.rework_agent = *next;
+  review.rework_agent = next;
   return sub;
 }
 
 Result<Json> judge_without_record(const Request& request, Verdict verdict) {
   Review review{.verdict = verdict};
-  auto sub = sub_task_to_judge(request, review);
-  if (!sub) return std::unexpected(sub.error());
-  if (auto judged = request.flow.judge(request.tx, *sub, review); !judged) return std::unexpected(judged.error());
-  return Json(*sub);
+  CREWD_TRY(auto&& sub, sub_task_to_judge(request, review));
+  CREWD_TRY(request.flow.judge(request.tx, sub, review));
+  return Json(sub);
 }
 
 }  // namespace
 
 Result<Json> claim_sub_task(const Request& request) {
-  auto sub = request.sub_task();
-  if (!sub) return std::unexpected(sub.error());
-  sub->assignee = request.actor.id();
-  sub->session = request.text("session_id");
-  return after_move(request, *sub, Move::claim);
+  CREWD_TRY(auto&& sub, request.sub_task());
+  sub.assignee = request.actor.id();
+  sub.session = request.text("session_id");
+  return after_move(request, sub, Move::claim);
 }
 
 Result<Json> start_sub_task(const Request& request) {
-  auto sub = own_sub_task(request);
-  if (!sub) return std::unexpected(sub.error());
-  request.read("session_id", sub->session);
-  return after_move(request, *sub, Move::start);
+  CREWD_TRY(auto&& sub, own_sub_task(request));
+  request.read("session_id", sub.session);
+  return after_move(request, sub, Move::start);
 }
 
 Result<Json> bind_session(const Request& request) {
-  auto sub = own_sub_task(request);
-  if (!sub) return std::unexpected(sub.error());
-  if (sub->status != Status::in_progress) return fail(R"("{}" is not in progress.)", sub->name);
-  sub->session = request.text("session_id");
-  sub->updated_at = request.tx.now();
-  write(request.tx, *sub);
-  return Json(*sub);
+  CREWD_TRY(auto&& sub, own_sub_task(request));
+  if (sub.status != Status::in_progress) return fail(R"("{}" is not in progress.)", sub.name);
+  sub.session = request.text("session_id");
+  sub.updated_at = request.tx.now();
+  write(request.tx, sub);
+  return Json(sub);
 }
 
 Result<Json> submit_sub_task(const Request& request) {
-  auto sub = own_sub_task(request);
-  if (!sub) return std::unexpected(sub.error());
+  CREWD_TRY(auto&& sub, own_sub_task(request));
   const bool outside = request.actor.member->outside;
   const std::string session = outside ? request.text("session_id") : request.actor.session;
-  if (sub->status == Status::in_progress && !session.empty() && session != sub->session) {
-    return fail(R"(Another session is working on "{}".)", sub->name);
+  if (sub.status == Status::in_progress && !session.empty() && session != sub.session) {
+    return fail(R"(Another session is working on "{}".)", sub.name);
   }
   // OpenMOSS's client sends nothing here, and logs its delivery beforehand.
   if (!outside && request.text("summary").empty()) return fail("Give a summary: what you made, and in which files.");
-  log_work(request, *sub, LogAction::delivery, request.text("summary"));
-  return after_move(request, *sub, Move::submit);
+  log_work(request, sub, LogAction::delivery, request.text("summary"));
+  return after_move(request, sub, Move::submit);
 }
 
 Result<Json> release_sub_task(const Request& request) {
-  auto sub = own_sub_task(request);
-  if (!sub) return std::unexpected(sub.error());
-  sub->chosen = false;
-  return after_move(request, *sub, Move::release);
+  CREWD_TRY(auto&& sub, own_sub_task(request));
+  sub.chosen = false;
+  return after_move(request, sub, Move::release);
 }
 
 Result<Json> give_up_sub_task(const Request& request) {
@@ -107,25 +100,24 @@ Result<Json> block_sub_task(const Request& request) { return blocked_by(request,
 
 Result<Json> review_sub_task(const Request& request) {
   Review review{.issues = request.text("issues"), .comment = request.text("comment")};
-  if (auto read = request.read_choice("result", review.verdict); !read) return std::unexpected(read.error());
+  CREWD_TRY(request.read_choice("result", review.verdict));
   const std::int64_t score = integer_at(request.arguments, "score");
   if (score < 1 || score > 5) return fail("score must be from 1 to 5.");
   review.score = static_cast<int>(score);
   if (review.verdict == Verdict::rejected && review.issues.empty())
     return fail("A rejection needs issues: what to fix.");
-  auto sub = sub_task_to_judge(request, review);
-  if (!sub) return std::unexpected(sub.error());
+  CREWD_TRY(auto&& sub, sub_task_to_judge(request, review));
 
-  const std::string author = sub->assignee;
+  const std::string author = sub.assignee;
   review = append(request.tx, review);
-  if (auto judged = request.flow.judge(request.tx, *sub, review); !judged) return std::unexpected(judged.error());
+  CREWD_TRY(request.flow.judge(request.tx, sub, review));
   if (const int points = points_for(review.score); points != 0) {
     request.flow.award(request.tx,
                        {.member = author,
-                        .sub_task = sub->id,
-                        .reason = fmt::format(R"(Scored {} of 5 for "{}")", score, sub->name),
+                        .sub_task = sub.id,
+                        .reason = fmt::format(R"(Scored {} of 5 for "{}")", score, sub.name),
                         .delta = points},
-                       sub->hops);
+                       sub.hops);
   }
   return Json(review);
 }

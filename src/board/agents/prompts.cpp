@@ -47,7 +47,7 @@ Result<> install_prompts(const fs::path& root) {
   for (const EmbeddedFile& file : prompt_files()) {
     const fs::path path = root / "prompts" / prompt_name(file);
     if (is_present(path)) continue;
-    if (auto written = write_file(path, file.content); !written) return written;
+    CREWD_TRY(write_file(path, file.content));
   }
   return {};
 }

@@ -55,11 +55,10 @@ Result<> Flow::set_inputs(store::Transaction& tx, SubTask& sub, std::span<const 
 }
 
 Result<> Flow::move(store::Transaction& tx, SubTask& sub, Move move) {
-  const auto status = status_after(sub, move);
-  if (!status) return std::unexpected(status.error());
+  CREWD_TRY(const auto& status, status_after(sub, move));
   const bool was_with_person = std::exchange(sub.with_person, false);
   sub.submitted = move == Move::block && sub.status == Status::review;
-  sub.status = *status;
+  sub.status = status;
   if (move != Move::block) sub.note.clear();
   if (move == Move::release) sub.assignee.clear();
   if (move >= Move::block) sub.session.clear();
@@ -114,7 +113,7 @@ void Flow::call_person(store::Transaction& tx, SubTask& sub) {
 Result<> Flow::judge(store::Transaction& tx, SubTask& sub, const Review& review) {
   const bool approved = review.verdict == Verdict::approved;
   const Move verdict = approved ? Move::approve : Move::reject;
-  if (const auto status = status_after(sub, verdict); !status) return std::unexpected(status.error());
+  CREWD_TRY(status_after(sub, verdict));
   threads_.announce(tx, sub.task, approved ? config::BoardEvent::task_completed : config::BoardEvent::review_rejected,
                     review_notice(tx.db(), sub, review));
   if (approved) return move(tx, sub, verdict);

@@ -24,7 +24,7 @@ fs::path folder_path(const config::Board& settings, std::string_view folder) {
 
 Result<> make_folder(const config::Board& settings, const fs::path& folder) {
   const fs::path tasks = folder_path(settings, "");
-  if (auto made = make_private_folder(tasks); !made) return made;
+  CREWD_TRY(make_private_folder(tasks));
   Descriptor parent(::open(tasks.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   for (const fs::path& step : folder) {
     if (!parent || (::mkdirat(parent.get(), step.c_str(), 0777) != 0 && errno != EEXIST)) {

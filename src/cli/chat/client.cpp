@@ -13,12 +13,11 @@ std::string ChatClient::path_of(const Place& place) {
 
 Task<Result<>> ChatClient::move_to(Place place) {
   if (place.channel.empty()) {
-    const auto all = co_await channels();
-    if (!all) co_return std::unexpected(all.error());
-    place.channel = text_at(all->at(0), "name");
+    CREWD_CO_TRY(const auto& all, co_await channels());
+    place.channel = text_at(all.at(0), "name");
   }
   if (place.thread.empty()) {
-    if (const auto found = co_await daemon_.get(path_of(place)); !found) co_return std::unexpected(found.error());
+    CREWD_CO_TRY(co_await daemon_.get(path_of(place)));
   } else {
     const auto found = co_await daemon_.follow(path_of(place), [](const std::string&, const Json&) { return false; });
     if (!found) co_return found;
@@ -34,12 +33,11 @@ Task<Result<>> ChatClient::say(std::string text) {
   const auto clean = as_text(text);
   if (!clean) co_return fail("the message cannot be sent: {}", clean.error().message);
   const Json body{{"text", *clean}, {"thread", place_.thread}};
-  const auto posted = co_await daemon_.post(path_of({place_.channel}), body);
-  if (!posted) co_return std::unexpected(posted.error());
-  if (posted->contains("unanswered")) co_return fail("{}", trim(text_at(*posted, "unanswered")));
-  place_.thread = text_at(*posted, "thread");
-  last_said_ = text_at(*posted, "id");
-  if (shown_up_to_ == 0) shown_up_to_ = integer_at(*posted, "after");
+  CREWD_CO_TRY(const auto& posted, co_await daemon_.post(path_of({place_.channel}), body));
+  if (posted.contains("unanswered")) co_return fail("{}", trim(text_at(posted, "unanswered")));
+  place_.thread = text_at(posted, "thread");
+  last_said_ = text_at(posted, "id");
+  if (shown_up_to_ == 0) shown_up_to_ = integer_at(posted, "after");
   busy_ = true;
   co_return Result<>();
 }

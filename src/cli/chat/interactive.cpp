@@ -115,10 +115,9 @@ class InteractiveChat {
   }
 
   Task<Result<>> list_channels() {
-    const auto channels = co_await client_.channels();
-    if (!channels) co_return std::unexpected(channels.error());
+    CREWD_CO_TRY(const auto& channels, co_await client_.channels());
     std::vector<std::string> names;
-    for (const Json& channel : *channels) {
+    for (const Json& channel : channels) {
       names.push_back(fmt::format("#{} ({})", text_at(channel, "name"), text_at(channel, "agentName")));
     }
     screen_.note("Channels: " + join(names, ", "), Style::plain);
@@ -126,13 +125,12 @@ class InteractiveChat {
   }
 
   Task<Result<>> list_threads() {
-    const auto threads = co_await client_.threads();
-    if (!threads) co_return std::unexpected(threads.error());
+    CREWD_CO_TRY(const auto& threads, co_await client_.threads());
     int number = 0;
-    for (const Json& thread : *threads) {
+    for (const Json& thread : threads) {
       screen_.note(fmt::format("{:>2}  {}", ++number, excerpt(text_at(thread, "title"), 70)), Style::plain);
     }
-    screen_.note(threads->empty() ? "This channel has no threads yet." : "/thread N goes back into one.");
+    screen_.note(threads.empty() ? "This channel has no threads yet." : "/thread N goes back into one.");
     co_return Result<>();
   }
 
@@ -140,11 +138,9 @@ class InteractiveChat {
   Task<Result<>> enter_thread(std::string which) {
     Place place{client_.place().channel, which};
     if (const auto number = to_integer(which)) {
-      const auto threads = co_await client_.threads();
-      if (!threads) co_return std::unexpected(threads.error());
-      if (*number < 1 || std::cmp_greater(*number, threads->size()))
-        co_return fail("/threads has no number {}.", which);
-      place.thread = text_at(threads->at(static_cast<std::size_t>(*number - 1)), "id");
+      CREWD_CO_TRY(const auto& threads, co_await client_.threads());
+      if (*number < 1 || std::cmp_greater(*number, threads.size())) co_return fail("/threads has no number {}.", which);
+      place.thread = text_at(threads.at(static_cast<std::size_t>(*number - 1)), "id");
     }
     co_return co_await client_.move_to(std::move(place));
   }

@@ -21,29 +21,27 @@ Result<fs::path> back_up_as_asked(const Call& call, store::Database& db) {
   const fs::path usual = store::backup_path(database, "crewd");
   fs::path file = call.has("file") ? fs::absolute(call.text("file")) : usual;
   if (fs::is_directory(file)) file /= usual.filename();
-  if (auto made = store::back_up(db, file); !made) return std::unexpected(made.error());
+  CREWD_TRY(store::back_up(db, file));
   return file;
 }
 
 Outcome make_backup(const Call& call) {
   const fs::path database = call.paths.database();
   if (!fs::exists(database)) return fail("there is nothing to back up yet: {} does not exist.", database.string());
-  const auto db = store::Database::open_foreign(database);
-  if (!db) return std::unexpected(db.error());
-  const auto file = back_up_as_asked(call, **db);
-  if (!file) return std::unexpected(file.error());
-  print_aside(fmt::format("Backed up and verified {} bytes:\n", fs::file_size(*file)));
-  print(file->string() + "\n");
+  CREWD_TRY(const auto& db, store::Database::open_foreign(database));
+  CREWD_TRY(const auto& file, back_up_as_asked(call, *db));
+  print_aside(fmt::format("Backed up and verified {} bytes:\n", fs::file_size(file)));
+  print(file.string() + "\n");
   return {};
 }
 
 Outcome restore_backup(const Call& call) {
   const auto lock = config::lock_stopped_state(call.paths);
   if (!lock) return std::unexpected(lock.error());
-  const auto kept = store::restore(fs::absolute(call.text("file")), call.paths.database(), app::all_schemas());
-  if (!kept) return std::unexpected(kept.error());
+  CREWD_TRY(const auto& kept,
+            store::restore(fs::absolute(call.text("file")), call.paths.database(), app::all_schemas()));
   print("Verified and restored.\n");
-  if (!kept->empty()) print(fmt::format("The database that it replaced is kept as {}\n", kept->string()));
+  if (!kept.empty()) print(fmt::format("The database that it replaced is kept as {}\n", kept.string()));
   return {};
 }
 

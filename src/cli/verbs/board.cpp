@@ -24,26 +24,23 @@ Result<Json, Exit> board_arguments(const Call& call) {
     } else if (field != "id") {
       arguments[field] = call.text(option);
     } else {
-      const auto db = read_database(call);
-      if (!db) return std::unexpected(db.error());
-      arguments[board::id_field(**db, call.text(option))] = call.text(option);
+      CREWD_TRY(const auto& db, read_database(call));
+      arguments[board::id_field(*db, call.text(option))] = call.text(option);
     }
   }
   return arguments;
 }
 
 Task<Outcome> act_on_board(const Call& call, std::string action) {
-  const auto arguments = board_arguments(call);
-  if (!arguments) co_return std::unexpected(arguments.error());
-  const Json body{{"action", action}, {"arguments", *arguments}};
-  const auto done = co_await change_state(call, "board/act", body);
-  if (!done) co_return std::unexpected(done.error());
+  CREWD_CO_TRY(const auto& arguments, board_arguments(call));
+  const Json body{{"action", action}, {"arguments", arguments}};
+  CREWD_CO_TRY(const auto& done, co_await change_state(call, "board/act", body));
   if (call.has("--json")) {
-    print_json(*done);
-  } else if (done->contains("api_key")) {
-    print(fmt::format("{}\n{}\n", text_at(*done, "api_key"), text_at(*done, "message")));
-  } else if (done->contains("status")) {
-    print(fmt::format("{} \"{}\" is {}.\n", text_at(*done, "id"), text_at(*done, "name"), text_at(*done, "status")));
+    print_json(done);
+  } else if (done.contains("api_key")) {
+    print(fmt::format("{}\n{}\n", text_at(done, "api_key"), text_at(done, "message")));
+  } else if (done.contains("status")) {
+    print(fmt::format("{} \"{}\" is {}.\n", text_at(done, "id"), text_at(done, "name"), text_at(done, "status")));
   } else {
     print("Recorded.\n");
   }
@@ -119,17 +116,13 @@ void add_member_verbs(Verbs& verbs) {
 }
 
 Outcome show_board(const Call& call) {
-  const auto config = read_config(call);
-  if (!config) return std::unexpected(config.error());
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
+  CREWD_TRY(const auto& config, read_config(call));
+  CREWD_TRY(const auto& db, read_database(call));
   const std::string id = call.text("id");
-  const auto text = board::show(**db, *(*config)->board, id);
-  if (!text) return std::unexpected(text.error());
-  print(fmt::format(
-      "{}\nRules:\n{}\n", *text,
-      board::merged_rules(**db, *(*config)->board, board::task_called(**db, id).value_or(board::MainTask{}).id,
-                          board::sub_task_called(**db, id).value_or(board::SubTask{}).id)));
+  CREWD_TRY(const auto& text, board::show(*db, *config->board, id));
+  print(fmt::format("{}\nRules:\n{}\n", text,
+                    board::merged_rules(*db, *config->board, board::task_called(*db, id).value_or(board::MainTask{}).id,
+                                        board::sub_task_called(*db, id).value_or(board::SubTask{}).id)));
   return {};
 }
 

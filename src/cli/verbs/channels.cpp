@@ -19,14 +19,13 @@ Task<Result<platform::BotFacts>> probe_tokens(net::Client& http, const config::A
 Task<Outcome> show_channels_status(const Call& call) {
   const auto config = read_config(call);
   if (!config) co_return std::unexpected(config.error());
-  const auto status = co_await gather_status(call);
-  if (!status) co_return std::unexpected(status.error());
+  CREWD_CO_TRY(const auto& status, co_await gather_status(call));
   const auto http = platform::client_for_checks(**config);
   const bool probes = call.has("--probe");
   Listing listing{
       fmt::format("There is no {} account. `crewd init` on a terminal sets one up.", config::any_platform())};
   bool all_work = true;
-  for (const Json& shown : array_at(*status, "accounts")) {
+  for (const Json& shown : array_at(status, "accounts")) {
     const config::Account* account = (*config)->find_account(text_at(shown, "id"));
     if (account == nullptr) continue;
     Row row{{"id", "account", account->id}, {"state", "state", text_at(shown, "state")}};
@@ -48,9 +47,8 @@ Task<Outcome> show_channels_status(const Call& call) {
 }
 
 Result<const config::Account*, Exit> account_to_ask(const Call& call, const config::Snapshot& config) {
-  const auto chosen = chosen_platform(call);
-  if (!chosen) return std::unexpected(chosen.error());
-  const config::Platform& platform = **chosen;
+  CREWD_TRY(const auto& chosen, chosen_platform(call));
+  const config::Platform& platform = *chosen;
   const std::string id =
       call.has("--account") ? platform.account_id(call.text("--account")) : config.default_account_on(platform);
   if (id.empty()) return fail("there is no {} account. `crewd init` on a terminal sets one up.", platform.title);
@@ -65,12 +63,10 @@ Result<const config::Account*, Exit> account_to_ask(const Call& call, const conf
 
 Task<Outcome> resolve_channel_names(const Call& call) {
   if (!call.has("names")) co_return exit_with(Exit::Code::usage, "name a channel, in quotes: '#hq'.");
-  const auto config = read_config(call);
-  if (!config) co_return std::unexpected(config.error());
-  const auto account = account_to_ask(call, **config);
-  if (!account) co_return std::unexpected(account.error());
-  const auto http = platform::client_for_checks(**config);
-  const auto probe = platform::adapter_of((*account)->platform).probe(*http, (*account)->credentials);
+  CREWD_CO_TRY(const auto& config, read_config(call));
+  CREWD_CO_TRY(const auto& account, account_to_ask(call, *config));
+  const auto http = platform::client_for_checks(*config);
+  const auto probe = platform::adapter_of(account->platform).probe(*http, account->credentials);
   Listing listing;
   bool all_found = true;
   for (const std::string& written : call.words("names")) {

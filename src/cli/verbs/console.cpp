@@ -6,13 +6,11 @@ namespace {
 
 Task<Outcome> print_console_link(const Call& call) {
   Daemon daemon(call.paths);
-  const auto running = co_await daemon.find();
-  if (!running) co_return std::unexpected(running.error());
-  if (running->is_null()) co_return fail("the gateway is not running. `crewd start` runs it, and prints a link.");
-  const auto link = co_await new_console_link(daemon);
-  if (!link) co_return std::unexpected(link.error());
-  print(link->url + "\n");
-  print_aside(link->terms + "\n", Style::faint);
+  CREWD_CO_TRY(const auto& running, co_await daemon.find());
+  if (running.is_null()) co_return fail("the gateway is not running. `crewd start` runs it, and prints a link.");
+  CREWD_CO_TRY(const auto& link, co_await new_console_link(daemon));
+  print(link.url + "\n");
+  print_aside(link.terms + "\n", Style::faint);
   co_return Outcome();
 }
 

@@ -40,11 +40,10 @@ Result<Json> job_from(const Call& call) {
 Task<Outcome> change_job(const Call& call, std::string action, Result<Json> job) {
   if (!job) co_return exit_with(Exit::Code::usage, job.error().message);
   const Json body{{"id", call.text("id")}, {"job", *job}};
-  const auto answer = co_await change_state(call, "cron/" + action, body);
-  if (!answer) co_return std::unexpected(answer.error());
-  const auto field = [&](std::string_view key) { return text_at(*answer, key); };
+  CREWD_CO_TRY(const auto& answer, co_await change_state(call, "cron/" + action, body));
+  const auto field = [&](std::string_view key) { return text_at(answer, key); };
   if (call.has("--json")) {
-    print_json(*answer);
+    print_json(answer);
   } else if (action == "remove") {
     print(fmt::format("Removed \"{}\".\n", field("name")));
   } else if (action == "run") {

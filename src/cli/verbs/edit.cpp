@@ -12,10 +12,9 @@ namespace crewd::cli {
 namespace {
 
 Outcome edit_config(const Call& call, const std::function<Result<>(config::Draft&)>& edit) {
-  auto draft = setup::open_draft(call);
-  if (!draft) return std::unexpected(draft.error());
-  if (const Result<> edited = edit(*draft); !edited) return std::unexpected(edited.error());
-  return setup::finish_draft(call, *draft);
+  CREWD_TRY(auto&& draft, setup::open_draft(call));
+  CREWD_TRY(edit(draft));
+  return setup::finish_draft(call, draft);
 }
 
 Outcome set_setting(const Call& call) {
@@ -53,11 +52,10 @@ Result<config::Tokens, Exit> given_tokens(const Call& call, const config::Platfo
 
 Outcome add_tokens(const Call& call) {
   const auto chosen = chosen_platform(call);
-  const auto tokens = chosen ? given_tokens(call, **chosen) : std::unexpected(chosen.error());
-  if (!tokens) return std::unexpected(tokens.error());
+  CREWD_TRY(const auto& tokens, chosen ? given_tokens(call, **chosen) : std::unexpected(chosen.error()));
   const std::string account = call.has("--account") ? lower(trim(call.text("--account"))) : "default";
-  const Outcome added = edit_config(
-      call, [&](config::Draft& draft) { return platform::draft_tokens(draft, **chosen, account, *tokens); });
+  const Outcome added =
+      edit_config(call, [&](config::Draft& draft) { return platform::draft_tokens(draft, **chosen, account, tokens); });
   if (added && !call.has("--dry-run")) print("`crewd doctor` tries the tokens and the channels.\n");
   return added;
 }
@@ -65,27 +63,24 @@ Outcome add_tokens(const Call& call) {
 Task<Outcome> add_account(const Call& call) {
   const auto config = read_config(call);
   if (!config) co_return std::unexpected(config.error());
-  auto draft = setup::open_draft(call);
-  if (!draft) co_return std::unexpected(draft.error());
-  const auto tokens = given_tokens(call, config::platform_of((*config)->default_account));
-  if (!tokens) co_return std::unexpected(tokens.error());
-  platform::NewAccount account{.id = call.text("id"), .agent = call.text("--agent"), .tokens = *tokens};
+  CREWD_CO_TRY(auto&& draft, setup::open_draft(call));
+  CREWD_CO_TRY(const auto& tokens, given_tokens(call, config::platform_of((*config)->default_account)));
+  platform::NewAccount account{.id = call.text("id"), .agent = call.text("--agent"), .tokens = tokens};
   for (const std::string& list : call.words("--channel")) {
     for (const std::string_view channel : split(list, ',')) account.channels.emplace_back(trim(channel));
   }
   const auto http = platform::client_for_checks(**config);
   const bool verifies = !call.has("--dry-run") && !call.has("--no-verify");
-  const auto notes = co_await platform::draft_account(*draft, account, *http, verifies);
+  const auto notes = co_await platform::draft_account(draft, account, *http, verifies);
   if (!notes) co_return fail("{}\nNothing was changed.", notes.error().message);
   if (call.has("--dry-run")) {
-    setup::print_diff(*draft);
+    setup::print_diff(draft);
   } else {
     Daemon daemon(call.paths);
     platform::StatusSource status;
     if (verifies && (*config)->hot_reload) status = [&] { return daemon.find(); };
-    const auto report = co_await platform::install_account(*draft, account.id, status);
-    if (!report) co_return std::unexpected(report.error());
-    print(*report);
+    CREWD_CO_TRY(const auto& report, co_await platform::install_account(draft, account.id, status));
+    print(report);
   }
   for (const std::string& note : *notes) print_aside(note + "\n");
   co_return Outcome();

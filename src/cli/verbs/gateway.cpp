@@ -28,20 +28,18 @@ Task<Outcome> bring_up_service(const Call& call, Task<Result<>> starting) {
 }
 
 Task<Outcome> install_service_verb(const Call& call) {
-  const auto found = co_await setup::look_up_sole_gateway(call);
-  if (!found) co_return std::unexpected(found.error());
-  if (auto installed = co_await setup::install_gateway(call, *found->manager); !installed) co_return installed;
-  if (auto enabled = co_await found->manager->enable(); !enabled) co_return std::unexpected(enabled.error());
-  co_return co_await bring_up_service(call, found->manager->restart());
+  CREWD_CO_TRY(const auto& found, co_await setup::look_up_sole_gateway(call));
+  if (auto installed = co_await setup::install_gateway(call, *found.manager); !installed) co_return installed;
+  CREWD_CO_TRY(co_await found.manager->enable());
+  co_return co_await bring_up_service(call, found.manager->restart());
 }
 
 Task<Outcome> uninstall_service_verb(const Call& call) {
-  const auto found = co_await setup::look_up_service(call, setup::crewd_service(call.environment));
-  if (!found) co_return std::unexpected(found.error());
-  if (found->status.installed) {
-    if (auto removed = co_await found->manager->uninstall(); !removed) co_return std::unexpected(removed.error());
+  CREWD_CO_TRY(const auto& found, co_await setup::look_up_service(call, setup::crewd_service(call.environment)));
+  if (found.status.installed) {
+    CREWD_CO_TRY(co_await found.manager->uninstall());
   }
-  print(fmt::format("The service is {}. {} is as it was.\n", found->status.installed ? "removed" : "not installed",
+  print(fmt::format("The service is {}. {} is as it was.\n", found.status.installed ? "removed" : "not installed",
                     call.paths.state.string()));
   co_return Outcome();
 }
@@ -54,23 +52,20 @@ Task<Result<setup::FoundService>> installed_service(const Call& call) {
 }
 
 Task<Outcome> start_service_verb(const Call& call) {
-  const auto found = co_await installed_service(call);
-  if (!found) co_return std::unexpected(found.error());
-  co_return co_await bring_up_service(call, found->manager->start());
+  CREWD_CO_TRY(const auto& found, co_await installed_service(call));
+  co_return co_await bring_up_service(call, found.manager->start());
 }
 
 Task<Outcome> restart_service_verb(const Call& call) {
-  const auto found = co_await installed_service(call);
-  if (!found) co_return std::unexpected(found.error());
-  co_return co_await bring_up_service(call, found->manager->restart());
+  CREWD_CO_TRY(const auto& found, co_await installed_service(call));
+  co_return co_await bring_up_service(call, found.manager->restart());
 }
 
 Task<Outcome> stop_service_verb(const Call& call) {
-  const auto found = co_await installed_service(call);
-  if (!found) co_return std::unexpected(found.error());
-  if (auto stopped = co_await found->manager->stop(); !stopped) co_return std::unexpected(stopped.error());
-  print(found->status.enabled ? "The service is stopped until the next login, or `crewd gateway start`.\n"
-                              : "The service is stopped.\n");
+  CREWD_CO_TRY(const auto& found, co_await installed_service(call));
+  CREWD_CO_TRY(co_await found.manager->stop());
+  print(found.status.enabled ? "The service is stopped until the next login, or `crewd gateway start`.\n"
+                             : "The service is stopped.\n");
   co_return Outcome();
 }
 
@@ -94,14 +89,13 @@ std::string service_line(const Result<setup::FoundService>& found) {
 
 Task<Outcome> service_status_verb(const Call& call) {
   const auto found = co_await setup::look_up_service(call, setup::crewd_service(call.environment));
-  auto status = co_await gather_status(call);
-  if (!status) co_return std::unexpected(status.error());
+  CREWD_CO_TRY(auto&& status, co_await gather_status(call));
   if (call.has("--json")) {
-    (*status)["service"] = service_json(found);
-    print_json(*status);
+    status["service"] = service_json(found);
+    print_json(status);
   } else {
     print_field("Service", service_line(found), found && found->status.running ? Style::good : Style::warning);
-    print_status(*status, call.paths);
+    print_status(status, call.paths);
   }
   co_return Outcome();
 }

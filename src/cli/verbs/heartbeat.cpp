@@ -19,11 +19,10 @@ std::vector<schedules::CronJob> heartbeat_jobs(store::Database& db, const Call& 
 }
 
 Outcome list_last_heartbeats(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
+  CREWD_TRY(const auto& db, read_database(call));
   Listing listing{no_heartbeat};
-  for (const schedules::CronJob& job : heartbeat_jobs(**db, call)) {
-    const auto runs = schedules::list_runs(**db, job.id, 1);
+  for (const schedules::CronJob& job : heartbeat_jobs(*db, call)) {
+    const auto runs = schedules::list_runs(*db, job.id, 1);
     const auto* last = runs.empty() ? nullptr : runs.data();
     listing.rows.push_back({{"agent", "agent", job.agent},
                             {"state", "state", name(job.state)},
@@ -38,16 +37,14 @@ Outcome list_last_heartbeats(const Call& call) {
 }
 
 Task<Outcome> switch_heartbeats(const Call& call, bool enabled) {
-  auto db = read_database(call);
-  if (!db) co_return std::unexpected(db.error());
-  const auto jobs = heartbeat_jobs(**db, call);
-  db->reset();
+  CREWD_CO_TRY(auto&& db, read_database(call));
+  const auto jobs = heartbeat_jobs(*db, call);
+  db.reset();
   if (jobs.empty()) co_return fail("{}", no_heartbeat);
   for (const schedules::CronJob& job : jobs) {
     const Json body{{"id", job.id}, {"job", {{"enabled", enabled}}}};
-    const auto answer = co_await change_state(call, "cron/update", body);
-    if (!answer) co_return std::unexpected(answer.error());
-    print(fmt::format("The heartbeat of {} is {}.\n", job.agent, text_at(*answer, "state")));
+    CREWD_CO_TRY(const auto& answer, co_await change_state(call, "cron/update", body));
+    print(fmt::format("The heartbeat of {} is {}.\n", job.agent, text_at(answer, "state")));
   }
   co_return Outcome();
 }

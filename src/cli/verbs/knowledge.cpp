@@ -10,12 +10,10 @@ namespace {
 
 /// Brings the index up to date first.
 Task<Outcome> show_lessons(const Call& call) {
-  const auto config = read_config(call);
-  if (!config) co_return std::unexpected(config.error());
-  if (auto db = read_database(call); db && knowledge::is_index_stale(**db, **config)) {
+  CREWD_CO_TRY(const auto& config, read_config(call));
+  if (auto db = read_database(call); db && knowledge::is_index_stale(**db, *config)) {
     db->reset();
-    const auto indexed = co_await change_state(call, "knowledge/index", Json::object());
-    if (!indexed) co_return std::unexpected(indexed.error());
+    CREWD_CO_TRY(co_await change_state(call, "knowledge/index", Json::object()));
   }
   co_return show_listing(call.has("words") ? listings::knowledge_search() : listings::knowledge(), call);
 }

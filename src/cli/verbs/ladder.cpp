@@ -11,9 +11,8 @@ namespace crewd::cli {
 namespace {
 
 Outcome list_approvals(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  const std::vector<permissions::PendingApproval> pending = permissions::pending_approvals(**db);
+  CREWD_TRY(const auto& db, read_database(call));
+  const std::vector<permissions::PendingApproval> pending = permissions::pending_approvals(*db);
   // A table would cut the action short, and that is what is being judged.
   if (!call.has("--json") && !pending.empty()) {
     for (const permissions::PendingApproval& one : pending) {
@@ -39,8 +38,7 @@ Outcome list_approvals(const Call& call) {
 }
 
 Task<Outcome> change_ladder(const Call& call, std::string path, Json body, std::string done) {
-  const auto changed = co_await change_state(call, std::move(path), std::move(body));
-  if (!changed) co_return std::unexpected(changed.error());
+  CREWD_CO_TRY(co_await change_state(call, std::move(path), std::move(body)));
   print(done + "\n");
   co_return Outcome();
 }

@@ -147,13 +147,11 @@ void print_models(const Call& call, const std::vector<ListedModel>& listed) {
 }
 
 Outcome list_models(const Call& call) {
-  const auto config = read_config(call);
-  if (!config) return std::unexpected(config.error());
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  std::vector<ListedModel> listed = configured_models(**config);
-  run_loop(ask_servers(**config, listed));
-  for (ListedModel& each : listed) model::apply_learned_limits(**db, system_clock().now(), each.model);
+  CREWD_TRY(const auto& config, read_config(call));
+  CREWD_TRY(const auto& db, read_database(call));
+  std::vector<ListedModel> listed = configured_models(*config);
+  run_loop(ask_servers(*config, listed));
+  for (ListedModel& each : listed) model::apply_learned_limits(*db, system_clock().now(), each.model);
   print_models(call, listed);
   return {};
 }

@@ -15,10 +15,9 @@ Outcome list_pairings(const Call& call) {
   if (call.has("platform") && config::find_platform(call.text("platform")) == nullptr) {
     return exit_with(Exit::Code::usage, fmt::format("usage: crewd pairing list [{}]", platform_names()));
   }
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
+  CREWD_TRY(const auto& db, read_database(call));
   Listing listing{"Nobody is paired or waiting. A stranger's direct message gets a code, which shows here."};
-  for (const intake::Pairing& pairing : intake::pairings(**db, system_clock().now())) {
+  for (const intake::Pairing& pairing : intake::pairings(*db, system_clock().now())) {
     listing.rows.push_back({{"askedAt", "asked", pairing.asked_at},
                             {"account", "account", pairing.account},
                             {"user", "user", pairing.user},
@@ -43,17 +42,15 @@ Task<Result<Json, Exit>> change_pairing(const Call& call, std::string action, st
 }
 
 Task<Outcome> approve_request(const Call& call) {
-  const auto approved = co_await change_pairing(call, "approve", "code");
-  if (!approved) co_return std::unexpected(approved.error());
-  print(fmt::format("{} can now send direct messages to account {}.\n", text_at(*approved, "user"),
-                    text_at(*approved, "account")));
+  CREWD_CO_TRY(const auto& approved, co_await change_pairing(call, "approve", "code"));
+  print(fmt::format("{} can now send direct messages to account {}.\n", text_at(approved, "user"),
+                    text_at(approved, "account")));
   co_return Outcome();
 }
 
 Task<Outcome> revoke_approval(const Call& call) {
-  const auto revoked = co_await change_pairing(call, "revoke", "user");
-  if (!revoked) co_return std::unexpected(revoked.error());
-  print(fmt::format("{} is no longer paired.\n", text_at(*revoked, "user")));
+  CREWD_CO_TRY(const auto& revoked, co_await change_pairing(call, "revoke", "user"));
+  print(fmt::format("{} is no longer paired.\n", text_at(revoked, "user")));
   co_return Outcome();
 }
 

@@ -11,9 +11,8 @@ namespace crewd::cli {
 namespace {
 
 Outcome show_role_change(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  const auto change = review::find_change(**db, call.number("id").value_or(0));
+  CREWD_TRY(const auto& db, read_database(call));
+  const auto change = review::find_change(*db, call.number("id").value_or(0));
   if (!change) return fail("There is no change {}. `crewd changes` lists them.", call.text("id"));
   print_field("File", (change->root / change->file).string());
   print_field("By", fmt::format("{}, {}", change->agent, local_time(change->at)));
@@ -25,18 +24,16 @@ Outcome show_role_change(const Call& call) {
 
 Task<Outcome> revert_role_change(const Call& call) {
   const Json body{{"id", call.number("id").value_or(0)}, {"force", call.has("--force")}};
-  const auto reverted = co_await change_state(call, "changes/revert", body);
-  if (!reverted) co_return std::unexpected(reverted.error());
+  CREWD_CO_TRY(const auto& reverted, co_await change_state(call, "changes/revert", body));
   const std::string said =
-      fmt::format("The change to {} is undone. {}", text_at(*reverted, "path"), text_at(*reverted, "note"));
+      fmt::format("The change to {} is undone. {}", text_at(reverted, "path"), text_at(reverted, "note"));
   print(fmt::format("{}\n", trim(said)));
   co_return Outcome();
 }
 
 Outcome show_ops_review(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  const auto review = review::find_review(**db, call.number("id").value_or(0));
+  CREWD_TRY(const auto& db, read_database(call));
+  const auto review = review::find_review(*db, call.number("id").value_or(0));
   if (!review) return fail("There is no review {}. `crewd reviews` lists them.", call.text("id"));
   print(review->request + "\n\n");
   for (std::size_t index = 0; index < review->findings.size(); ++index) {
@@ -50,9 +47,8 @@ Outcome show_ops_review(const Call& call) {
 Task<Outcome> decide_ops_review(const Call& call) {
   const Json body{
       {"id", call.number("id").value_or(0)}, {"verdict", call.text("verdict")}, {"notes", call.text("--notes")}};
-  const auto decided = co_await change_state(call, "reviews/decide", body);
-  if (!decided) co_return std::unexpected(decided.error());
-  print(text_at(*decided, "outcome") + "\n");
+  CREWD_CO_TRY(const auto& decided, co_await change_state(call, "reviews/decide", body));
+  print(text_at(decided, "outcome") + "\n");
   co_return Outcome();
 }
 

@@ -12,10 +12,9 @@ namespace crewd::cli {
 namespace {
 
 Outcome show_sessions(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
+  CREWD_TRY(const auto& db, read_database(call));
   Listing listing{"No sessions. One begins with an agent's first turn in a thread."};
-  for (const agent::Session& session : agent::list_sessions(**db, lower(call.text("--agent")), row_limit(call))) {
+  for (const agent::Session& session : agent::list_sessions(*db, lower(call.text("--agent")), row_limit(call))) {
     listing.rows.push_back(listings::with_address({{"updatedAt", "updated", session.updated_at},
                                                    {"agent", "agent", session.agent},
                                                    {"turns", "turns", session.turns},
@@ -48,19 +47,18 @@ Json exported(const agent::Session& session, const agent::Line& line) {
 
 Outcome export_sessions(const Call& call) {
   constexpr int lines_at_once = 50;
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
+  CREWD_TRY(const auto& db, read_database(call));
   std::vector<agent::Session> sessions;
   if (!call.has("session")) {
-    sessions = agent::list_sessions(**db, lower(call.text("--agent")), -1);
-  } else if (auto session = agent::find_session(**db, lower(call.text("session")))) {
+    sessions = agent::list_sessions(*db, lower(call.text("--agent")), -1);
+  } else if (auto session = agent::find_session(*db, lower(call.text("session")))) {
     sessions.push_back(std::move(*session));
   } else {
     return fail(R"(there is no session "{}". `crewd sessions` lists them.)", call.text("session"));
   }
   for (const agent::Session& session : sessions) {
-    for (auto page = agent::read_transcript(**db, session.id, 0, lines_at_once); !page.empty();
-         page = agent::read_transcript(**db, session.id, page.back().position + 1, lines_at_once)) {
+    for (auto page = agent::read_transcript(*db, session.id, 0, lines_at_once); !page.empty();
+         page = agent::read_transcript(*db, session.id, page.back().position + 1, lines_at_once)) {
       for (const agent::Line& line : page) print(to_text(exported(session, line)) + "\n");
     }
   }

@@ -18,14 +18,13 @@ Task<Outcome> create_crew(const Call& call) {
   const config::Environment environment = config::with_dotenv_files(call.environment, call.paths);
   const setup::ModelChoice model = co_await setup::choose_model(environment, *http);
   if (call.has("--board")) {
-    if (const auto installed = setup::install_board_team(call.paths); !installed)
-      co_return std::unexpected(installed.error());
+    CREWD_CO_TRY(setup::install_board_team(call.paths));
   }
-  const auto agents = setup::install_starter_crew(
-      call.paths, model, call.has("--board") ? setup::board_team() : std::vector<setup::StarterMember>());
-  if (!agents) co_return std::unexpected(agents.error());
+  CREWD_CO_TRY(const auto& agents,
+               setup::install_starter_crew(
+                   call.paths, model, call.has("--board") ? setup::board_team() : std::vector<setup::StarterMember>()));
   print_field("Config", call.paths.config.string());
-  print_field("Crew", fmt::format("{}, in {}/workspace-*", join(*agents, ", "), call.paths.state.string()));
+  print_field("Crew", fmt::format("{}, in {}/workspace-*", join(agents, ", "), call.paths.state.string()));
   print_field("Model", fmt::format("{}, because {}.", model.ref, model.why));
   print("\n");
   co_return Outcome();
@@ -35,8 +34,7 @@ Outcome prepare_board(const Call& call) {
   const auto config = read_config(call);
   if (!config) return std::unexpected(config.error());
   const config::Board& settings = *(*config)->board;
-  if (const auto installed = board::install_prompts(settings.root); !installed)
-    return std::unexpected(installed.error());
+  CREWD_TRY(board::install_prompts(settings.root));
   print_field("Prompts", (settings.root / "prompts").string());
   if (settings.members.empty()) {
     print(fmt::format("\nTo give your own agents board roles, add this to {}, with their ids:\n\n{}",
@@ -55,9 +53,8 @@ Task<Outcome> initialise(const Call& call) {
   for (const config::Platform* each : config::platforms()) {
     const platform::Adapter& adapter = platform::adapter_of(each);
     if (!adapter.wants_guide(call)) continue;
-    auto draft = setup::open_draft(call);
-    if (!draft) co_return std::unexpected(draft.error());
-    co_return co_await adapter.guide(call, std::move(*draft), [&] { return app::run_gateway(call, {}); });
+    CREWD_CO_TRY(auto&& draft, setup::open_draft(call));
+    co_return co_await adapter.guide(call, std::move(draft), [&] { return app::run_gateway(call, {}); });
   }
   if (is_new) {
     print(fmt::format("`crewd chat` talks to the crew now, and `crewd init` on a terminal brings it to {}.\n",

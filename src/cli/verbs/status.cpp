@@ -102,12 +102,11 @@ void print_work(const Json& status) {
 }
 
 Task<Outcome> show_status(const Call& call) {
-  const auto status = co_await gather_status(call);
-  if (!status) co_return std::unexpected(status.error());
+  CREWD_CO_TRY(const auto& status, co_await gather_status(call));
   if (call.has("--json")) {
-    print_json(*status);
+    print_json(status);
   } else {
-    print_status(*status, call.paths);
+    print_status(status, call.paths);
   }
   co_return Outcome();
 }

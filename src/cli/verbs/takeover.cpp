@@ -22,12 +22,10 @@ struct Sides {
 };
 
 Task<Result<Sides>> find_sides(const Call& call) {
-  auto crewd = co_await setup::look_up_sole_gateway(call);
-  if (!crewd) co_return std::unexpected(crewd.error());
-  auto openclaw = co_await setup::look_up_service(call, setup::openclaw_service(call.environment));
-  if (!openclaw) co_return std::unexpected(openclaw.error());
-  co_return Sides{{"crewd", std::move(crewd->manager), crewd->status},
-                  {"OpenClaw", std::move(openclaw->manager), openclaw->status}};
+  CREWD_CO_TRY(auto&& crewd, co_await setup::look_up_sole_gateway(call));
+  CREWD_CO_TRY(auto&& openclaw, co_await setup::look_up_service(call, setup::openclaw_service(call.environment)));
+  co_return Sides{{"crewd", std::move(crewd.manager), crewd.status},
+                  {"OpenClaw", std::move(openclaw.manager), openclaw.status}};
 }
 
 Task<Result<>> switch_off(const Side& side) {
@@ -80,22 +78,21 @@ Task<Outcome> swap_services(const Side& from, const Side& to, std::function<Task
 
 Task<Outcome> take_over(const Call& call) {
   if (call.has("--dry-run")) co_return co_await importer::import_openclaw(call, app::all_schemas());
-  const auto sides = co_await find_sides(call);
-  if (!sides) co_return std::unexpected(sides.error());
-  if (sides->crewd.before.running) {
-    if (sides->openclaw.before.running)
+  CREWD_CO_TRY(const auto& sides, co_await find_sides(call));
+  if (sides.crewd.before.running) {
+    if (sides.openclaw.before.running)
       co_return fail(
           "both services are running. Run `crewd gateway stop`, so that the import can be made, and repeat.");
     print("crewd has taken over already.\n");
     co_return Outcome();
   }
-  if (auto installed = co_await setup::install_gateway(call, *sides->crewd.manager); !installed) co_return installed;
+  if (auto installed = co_await setup::install_gateway(call, *sides.crewd.manager); !installed) co_return installed;
   // The bulk, and the questions, come while OpenClaw still answers.
   if (auto imported = co_await importer::import_openclaw(call, app::all_schemas()); !imported) co_return imported;
-  const Outcome swapped = co_await swap_services(sides->openclaw, sides->crewd,
+  const Outcome swapped = co_await swap_services(sides.openclaw, sides.crewd,
                                                  [&] { return importer::import_latest(call, app::all_schemas()); });
   if (!swapped) co_return swapped;
-  if (sides->openclaw.before.installed) {
+  if (sides.openclaw.before.installed) {
     print("\ncrewd has taken over, and OpenClaw is off. `crewd handback` goes back.\n", Style::good);
   } else {
     print("\ncrewd's service is running. OpenClaw has no service here: if you run it another way, stop it.\n",
@@ -105,9 +102,8 @@ Task<Outcome> take_over(const Call& call) {
 }
 
 Outcome show_job_changes(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
-  const std::vector<std::string> changes = importer::job_changes(**db);
+  CREWD_TRY(const auto& db, read_database(call));
+  const std::vector<std::string> changes = importer::job_changes(*db);
   print(changes.empty() ? "No cron job has changed here.\n"
                         : "OpenClaw has its cron jobs as they were. Make these changes there too:\n");
   for (const std::string& change : changes) print(fmt::format("  {}\n", change));
@@ -115,12 +111,11 @@ Outcome show_job_changes(const Call& call) {
 }
 
 Task<Outcome> hand_back(const Call& call) {
-  const auto sides = co_await find_sides(call);
-  if (!sides) co_return std::unexpected(sides.error());
-  if (!sides->openclaw.before.installed)
+  CREWD_CO_TRY(const auto& sides, co_await find_sides(call));
+  if (!sides.openclaw.before.installed)
     co_return fail(
         "OpenClaw has no service to go back to. Run `crewd gateway uninstall`, then `openclaw gateway install`.");
-  if (auto swapped = co_await swap_services(sides->crewd, sides->openclaw, nullptr); !swapped) co_return swapped;
+  if (auto swapped = co_await swap_services(sides.crewd, sides.openclaw, nullptr); !swapped) co_return swapped;
   print("OpenClaw is running, and crewd is off.\n", Style::good);
   co_return show_job_changes(call);
 }

@@ -8,8 +8,7 @@ namespace {
 Task<Outcome> cancel_task(const Call& call) {
   const int id = call.number("id").value_or(0);
   const Json body{{"id", id}};
-  if (const auto done = co_await change_state(call, "tasks/cancel", body); !done)
-    co_return std::unexpected(done.error());
+  CREWD_CO_TRY(co_await change_state(call, "tasks/cancel", body));
   print(fmt::format("Task {} is cancelled.\n", id));
   co_return Outcome();
 }

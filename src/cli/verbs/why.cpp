@@ -48,11 +48,10 @@ void print_trace(const listings::Trace& trace) {
 }
 
 Outcome explain_message(const Call& call) {
-  const auto db = read_database(call);
-  if (!db) return std::unexpected(db.error());
+  CREWD_TRY(const auto& db, read_database(call));
   auto config = listings::describes_message(call) ? read_config(call) : nullptr;
   if (!config) return std::unexpected(config.error());
-  const auto traces = listings::trace_message(**db, config->get(), call);
+  const auto traces = listings::trace_message(*db, config->get(), call);
   if (!traces) return exit_with(Exit::Code::usage, traces.error().message);
   if (call.has("--json")) {
     print_json(listings::as_json(*traces));

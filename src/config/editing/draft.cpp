@@ -152,9 +152,8 @@ Result<Draft> Draft::open(Paths paths, Environment environment) {
   if (!documents) return fail("{}", describe(report.errors().front()));
   draft.filled_environment_ = std::move(documents->environment);
   draft.original_ = draft.texts_ = inputs.documents();
-  auto tree = draft.read(draft.texts_);
-  if (!tree) return std::unexpected(tree.error());
-  draft.tree_ = std::move(*tree);
+  CREWD_TRY(auto&& tree, draft.read(draft.texts_));
+  draft.tree_ = std::move(tree);
   return draft;
 }
 
@@ -188,7 +187,7 @@ Result<> Draft::merge(const KeyPath& path, const Json& patch) {
     return set(path, fresh);
   }
   for (const auto& item : patch.items()) {
-    if (Result<> merged = merge(below(path, {item.key()}), item.value()); !merged) return merged;
+    CREWD_TRY(merge(below(path, {item.key()}), item.value()));
   }
   return {};
 }
@@ -196,9 +195,8 @@ Result<> Draft::merge(const KeyPath& path, const Json& patch) {
 Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) {
   if (wanted.empty() || std::ssize(wanted) > max_nesting) return fail("name a setting, such as gateway.port.");
   if (steps_.size() == max_draft_steps) return fail("make at most {} changes at once.", max_draft_steps);
-  const Result<KeyPath> path = spelled(wanted);
-  if (!path) return std::unexpected(path.error());
-  const PathMatch match = follow(*tree_, *path);
+  CREWD_TRY(const auto& path, spelled(wanted));
+  const PathMatch match = follow(*tree_, path);
   const bool exists = match.missing.empty();
   if (action == Action::unset && !exists) return fail("{} is not set.", join(wanted, "."));
   if (action == Action::set && exists && to_json(match.end()) == value) return {};
@@ -218,21 +216,20 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
 
   Texts texts = texts_;
   texts[file] = *edited;
-  const auto tree = read(texts);
-  if (!tree) return std::unexpected(tree.error());
-  if (to_text(to_json(**tree)) != to_text(expected)) {
+  CREWD_TRY(const auto& tree, read(texts));
+  if (to_text(to_json(*tree)) != to_text(expected)) {
     return fail("{} is written twice, or is put together from several files. Edit it by hand, from {}:{}.",
                 join(wanted, "."), name, match.end().line);
   }
 
   const MaskedTree before(*tree_);
-  const MaskedTree after(**tree);
+  const MaskedTree after(*tree);
   std::string summary;
   if (action == Action::unset) {
-    summary = fmt::format("remove {} (was {})", match.end().path, before.value_at(*path));
+    summary = fmt::format("remove {} (was {})", match.end().path, before.value_at(path));
   } else {
-    const KeyPath at = action == Action::prepend ? below(*path, {"0"}) : *path;
-    const PathMatch to_made = follow(**tree, at);
+    const KeyPath at = action == Action::prepend ? below(path, {"0"}) : path;
+    const PathMatch to_made = follow(*tree, at);
     const Node& made = to_made.end();
     const Node& first_made = *to_made.nodes[match.nodes.size() - (exists && action == Action::set ? 1 : 0)];
     if (const Node* comment = first_comment_key(first_made)) return fail("OpenClaw does not accept {}.", comment->path);
@@ -243,7 +240,7 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
   }
   steps_.push_back({name, std::move(summary), before.text_of(name, text), after.text_of(name, *edited)});
   texts_ = std::move(texts);
-  tree_ = *tree;
+  tree_ = tree;
   return {};
 }
 

@@ -40,7 +40,7 @@ Result<> replace_in_place(const fs::path& path, std::string_view text) {
   const fs::path real = fs::canonical(path, error);
   const fs::perms mode = error ? fs::perms::none : fs::status(real, error).permissions();
   if (error) return fail("{}: {}", path.string(), error.message());
-  if (Result<> written = write_file(real, text); !written) return written;
+  CREWD_TRY(write_file(real, text));
   fs::permissions(real, mode, error);
   if (error) return fail("{}: {}", path.string(), error.message());
   return {};
@@ -94,7 +94,7 @@ Result<std::vector<fs::path>> Draft::back_up(std::string_view label) const {
     for (int number = 2; fs::exists(copy, reported_by_the_write); ++number) {
       copy = fmt::format("{}.bak-before-{}-{}-{}", path.string(), label, number, day);
     }
-    if (const Result<> written = write_file(copy, text); !written) return std::unexpected(written.error());
+    CREWD_TRY(write_file(copy, text));
     copies.push_back(std::move(copy));
   }
   return copies;

@@ -16,9 +16,8 @@ Inputs::Content Inputs::document(const fs::path& path) {
 Inputs::Content Inputs::side_file(const fs::path& path) {
   stamps_.emplace(path, stamp_of(path));
   if (!is_present(path)) return std::nullopt;
-  Result<std::string> bytes = read_file(path, max_file_bytes);
-  if (!bytes) return std::unexpected(bytes.error());
-  return std::move(*bytes);
+  CREWD_TRY(auto&& bytes, read_file(path, max_file_bytes));
+  return std::move(bytes);
 }
 
 bool is_present(const fs::path& path) {

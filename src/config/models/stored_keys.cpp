@@ -51,10 +51,9 @@ Result<std::string> read_key_store(const KeyStore& from) {
   if (!is_present(from.path)) return {};
   if (from.table.empty()) return read_file(from.path, largest_key_file);
   try {
-    const auto database = store::Database::open_foreign(from.path);
-    if (!database) return std::unexpected(database.error());
-    if ((*database)->integer("SELECT count(*) FROM sqlite_master WHERE name = ?", {from.table}) == 0) return {};
-    return (*database)->text(from.sql);
+    CREWD_TRY(const auto& database, store::Database::open_foreign(from.path));
+    if (database->integer("SELECT count(*) FROM sqlite_master WHERE name = ?", {from.table}) == 0) return {};
+    return database->text(from.sql);
   } catch (const store::Failure& failure) {
     return fail("{}", failure.what());
   }
@@ -135,8 +134,7 @@ Result<KeyCopies> copy_stored_keys(const Snapshot& snapshot, bool dry_run) {
   copy_keys(shared_stores(snapshot), shared_owner, copies, outcome);
   for (const Agent& agent : snapshot.agents) copy_keys(stores_in(agent.agent_dir), agent.id, copies, outcome);
   if (dry_run || outcome.copied == 0) return outcome;
-  if (auto written = write_file(key_copies_file(snapshot.paths), to_text(copies, 2)); !written)
-    return std::unexpected(written.error());
+  CREWD_TRY(write_file(key_copies_file(snapshot.paths), to_text(copies, 2)));
   return outcome;
 }
 

@@ -44,24 +44,22 @@ bool reap(pid_t pid, Deadline deadline, int& status) {
 }  // namespace
 
 Result<std::string> run_helper(Helper helper, std::string_view input) {
-  Result<Pipe> in = open_pipe();
-  if (!in) return std::unexpected(in.error());
-  Result<Pipe> out = open_pipe();
-  if (!out) return std::unexpected(out.error());
+  CREWD_TRY(auto&& in, open_pipe());
+  CREWD_TRY(auto&& out, open_pipe());
   // Written before the program starts, so one that never reads can neither block us nor break the pipe.
-  if (::write(in->writer.get(), input.data(), input.size()) < 0) return system_failure("pipe");
-  in->writer = Descriptor();
+  if (::write(in.writer.get(), input.data(), input.size()) < 0) return system_failure("pipe");
+  in.writer = Descriptor();
   const std::string program = helper.arguments.front();
   const Result<pid_t> pid = spawn({.arguments = std::move(helper.arguments),
                                    .environment = std::move(helper.environment),
-                                   .descriptors = {in->reader.get(), out->writer.get(), Program::no_stream}});
+                                   .descriptors = {in.reader.get(), out.writer.get(), Program::no_stream}});
   if (!pid) return fail("{}: {}", program, pid.error().message);
-  out->writer = Descriptor();
+  out.writer = Descriptor();
 
   const Deadline deadline = std::chrono::steady_clock::now() + helper.timeout;
   std::string output;
   int status = 0;
-  if (!drain(out->reader.get(), deadline, output) || !reap(*pid, deadline, status)) {
+  if (!drain(out.reader.get(), deadline, output) || !reap(*pid, deadline, status)) {
     ::kill(-*pid, SIGKILL);
     ::waitpid(*pid, &status, 0);
     if (output.size() > max_helper_output) return fail("{} printed more than 1 MB", program);

@@ -29,10 +29,9 @@ Result<Environment> ask_login_shell(const Environment& environment, Duration tim
       helper.environment.push_back(fmt::format("{}={}", name, value));
     }
   }
-  const auto output = run_helper(std::move(helper), "");
-  if (!output) return std::unexpected(output.error());
+  CREWD_TRY(const auto& output, run_helper(std::move(helper), ""));
   Environment exported;
-  const std::string_view listed = std::string_view(*output).substr(std::min(output->find('\0'), output->size()));
+  const std::string_view listed = std::string_view(output).substr(std::min(output.find('\0'), output.size()));
   for (const std::string_view entry : split(listed, '\0')) {
     const std::size_t equals = entry.find('=');
     if (equals != std::string_view::npos) exported.emplace(entry.substr(0, equals), entry.substr(equals + 1));

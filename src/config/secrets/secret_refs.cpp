@@ -133,19 +133,18 @@ Result<std::string> SecretRefs::from_file(const Setting& provider, const std::st
 
 Result<std::string> SecretRefs::from_program(const Setting& provider, const std::string& id) {
   const bool json_only = provider["jsonOnly"].flag().value_or(true);
-  const Result<Helper> helper = describe_helper(provider, environment_);
-  if (!helper) return std::unexpected(helper.error());
+  CREWD_TRY(const auto& helper, describe_helper(provider, environment_));
   if (hung_programs_.contains(provider.key())) return std::unexpected(hung_programs_.at(provider.key()));
   const Json request = {{"protocolVersion", 1}, {"provider", head(provider.key(), 64)}, {"ids", Json::array({id})}};
   const auto started = std::chrono::steady_clock::now();
-  Result<std::string> output = run_helper(*helper, to_text(request));
+  Result<std::string> output = run_helper(helper, to_text(request));
   if (!output) {
-    if (std::chrono::steady_clock::now() - started >= helper->timeout) hung_programs_[provider.key()] = output.error();
+    if (std::chrono::steady_clock::now() - started >= helper.timeout) hung_programs_[provider.key()] = output.error();
     return output;
   }
   const Json answer = parse_json_or_null(*output);
   if (answer.is_object()) return text_at(member(answer, "values"), id);
-  if (json_only) return fail("{} did not print a JSON object", helper->arguments.front());
+  if (json_only) return fail("{} did not print a JSON object", helper.arguments.front());
   return output;
 }
 

@@ -40,13 +40,12 @@ class TaskTool final : public agent::Tool {
 
  private:
   Result<std::string> act(store::Transaction& tx, const agent::Call& call) {
-    const auto card = card_at(call.arguments);
-    if (!card) return std::unexpected(card.error());
+    CREWD_TRY(const auto& card, card_at(call.arguments));
     const std::string& action = text_at(call.arguments, "action");
-    if (action == "card") return write_card(tx, call, *card);
-    if (action == "checkpoint") return write_checkpoint(tx, call, *card);
-    if (action == "closeout") return write_closeout(tx, call, *card);
-    if (action == "discuss") return discuss(tx, call, *card);
+    if (action == "card") return write_card(tx, call, card);
+    if (action == "checkpoint") return write_checkpoint(tx, call, card);
+    if (action == "closeout") return write_closeout(tx, call, card);
+    if (action == "discuss") return discuss(tx, call, card);
     if (action == "conclude") return conclude_discussion(tx, call);
     return fail("action must be card, checkpoint, closeout, discuss or conclude.");
   }
@@ -63,10 +62,9 @@ class TaskTool final : public agent::Tool {
   }
 
   Result<std::string> write_checkpoint(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
-    const auto progress = figure_at(call.arguments, "progress", 0, 100);
-    if (!progress) return std::unexpected(progress.error());
+    CREWD_TRY(const auto& progress, figure_at(call.arguments, "progress", 0, 100));
     const forms::Checkpoint checkpoint{{.type = card.type.value_or(forms::TaskType::artifact), .title = card.title},
-                                       *progress,
+                                       progress,
                                        prose_at(call.arguments, "done"),
                                        prose_at(call.arguments, "doing"),
                                        prose_at(call.arguments, "blocked"),
@@ -81,12 +79,11 @@ class TaskTool final : public agent::Tool {
   }
 
   Result<std::string> write_closeout(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
-    const auto signal = figure_at(call.arguments, "signal", 0, 3);
-    if (!signal) return std::unexpected(signal.error());
+    CREWD_TRY(const auto& signal, figure_at(call.arguments, "signal", 0, 3));
     TaskRecord task = task_of(tx, call.turn);
     fill_in(task, card);
     const forms::Closeout closeout{{.title = card.title},
-                                   *signal,
+                                   signal,
                                    prose_at(call.arguments, "done"),
                                    prose_at(call.arguments, "decisions"),
                                    card.next_action,
@@ -103,13 +100,12 @@ class TaskTool final : public agent::Tool {
 
   Result<std::string> discuss(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
     const std::string question = prose_at(call.arguments, "message");
-    const auto rounds = figure_at(call.arguments, "rounds", 1, most_rounds);
-    if (!rounds) return std::unexpected(rounds.error());
+    CREWD_TRY(const auto& rounds, figure_at(call.arguments, "rounds", 1, most_rounds));
     if (card.objective.empty() || card.done_when.empty() || !question.contains('@')) {
       return fail(
           "A discussion needs an objective, doneWhen (one criterion a line) and a message that mentions a colleague.");
     }
-    return say(tx, call, forms::write_spec(card, rounds->value_or(usual_rounds)) + "\n\n" + question,
+    return say(tx, call, forms::write_spec(card, rounds.value_or(usual_rounds)) + "\n\n" + question,
                "The discussion has begun. End your turn; the answer will wake you.");
   }
 

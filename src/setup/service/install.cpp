@@ -133,7 +133,7 @@ Task<terminal::Outcome> install_gateway(const terminal::Call& call, ServiceManag
   const ServiceProgram program{{lasting_program(call.environment).string(), "gateway"},
                                service_environment(call.environment)};
   if (auto usable = check_service_config(call, program.environment); !usable) co_return usable;
-  if (auto written = co_await manager.install(program); !written) co_return std::unexpected(written.error());
+  CREWD_CO_TRY(co_await manager.install(program));
   terminal::print(fmt::format("Wrote {}.\n", manager.file().string()));
   co_await check_service_sandbox(manager, program.environment);
   if (const std::string advice = co_await manager.logout_advice(); !advice.empty()) caution(advice);
@@ -141,11 +141,9 @@ Task<terminal::Outcome> install_gateway(const terminal::Call& call, ServiceManag
 }
 
 Task<Result<FoundService>> look_up_service(const terminal::Call& call, ServiceName name) {
-  auto manager = service_manager(std::move(name), call.environment);
-  if (!manager) co_return std::unexpected(manager.error());
-  const auto status = co_await (*manager)->status();
-  if (!status) co_return std::unexpected(status.error());
-  co_return FoundService{std::move(*manager), *status};
+  CREWD_CO_TRY(auto&& manager, service_manager(std::move(name), call.environment));
+  CREWD_CO_TRY(const auto& status, co_await manager->status());
+  co_return FoundService{std::move(manager), status};
 }
 
 Task<Result<FoundService>> look_up_sole_gateway(const terminal::Call& call) {

@@ -60,7 +60,7 @@ class Launchd final : public ServiceManager {
   }
 
   Task<Result<>> uninstall() override {
-    if (auto stopped = co_await stop(); !stopped) co_return stopped;
+    CREWD_CO_TRY(co_await stop());
     co_return remove_service_file(file());
   }
 
@@ -86,14 +86,14 @@ class Launchd final : public ServiceManager {
 
   /// Unlike `kickstart -k`, this reads the file again.
   Task<Result<>> restart() override {
-    if (auto stopped = co_await stop(); !stopped) co_return stopped;
+    CREWD_CO_TRY(co_await stop());
     co_return co_await start();
   }
 
   Task<Result<ServiceStatus>> status() override {
-    const auto overrides = co_await command_output({"launchctl", "print-disabled", domain_}, environment_);
-    if (!overrides) co_return std::unexpected(overrides.error());
-    const std::string choice = value_after(*overrides, fmt::format("\"{}\" =>", label_));
+    CREWD_CO_TRY(const auto& overrides,
+                 co_await command_output({"launchctl", "print-disabled", domain_}, environment_));
+    const std::string choice = value_after(overrides, fmt::format("\"{}\" =>", label_));
     const auto loaded = co_await command_output({"launchctl", "print", target()}, environment_);
     const bool installed = loaded || fs::exists(file());
     co_return ServiceStatus{.installed = installed,

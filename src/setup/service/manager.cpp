@@ -59,18 +59,16 @@ fs::path login_home(const config::Environment& environment) {
 Task<Result<std::string>> command_output(std::vector<std::string> command, config::Environment environment) {
   const std::string shown = excerpt(join(command, " "), 80);
   const Launch launch{.command = std::move(command), .environment = std::move(environment), .no_input = true};
-  const auto process = Process::start(co_await boost::asio::this_coro::executor, launch);
-  if (!process) co_return std::unexpected(process.error());
+  CREWD_CO_TRY(const auto& process, Process::start(co_await boost::asio::this_coro::executor, launch));
   std::string output;
-  const auto code = co_await within(system_clock(), manager_patience, collect_output(**process, output));
+  const auto code = co_await within(system_clock(), manager_patience, collect_output(*process, output));
   if (!code) co_return fail("`{}` did not end within {}.", shown, describe(manager_patience));
   if (*code != 0) co_return fail("`{}` ended with code {}: {}", shown, *code, abridge(trim(output), 2000));
   co_return output;
 }
 
 Task<Result<>> command_success(std::vector<std::string> command, config::Environment environment) {
-  const auto output = co_await command_output(std::move(command), std::move(environment));
-  if (!output) co_return std::unexpected(output.error());
+  CREWD_CO_TRY(co_await command_output(std::move(command), std::move(environment)));
   co_return Result<>();
 }
 

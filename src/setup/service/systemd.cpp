@@ -93,14 +93,14 @@ class Systemd final : public ServiceManager {
     if (program.command.front().find_first_of("\"'\\") != std::string::npos) {
       co_return fail("systemd cannot run {}. Move it to a path without quotes or backslashes.", program.command[0]);
     }
-    if (auto written = write_file(file(), systemd_unit(program)); !written) co_return written;
+    CREWD_CO_TRY(write_file(file(), systemd_unit(program)));
     co_return co_await reread_units();
   }
 
   Task<Result<>> uninstall() override {
-    if (auto stopped = co_await stop(); !stopped) co_return stopped;
-    if (auto disabled = co_await disable(); !disabled) co_return disabled;
-    if (auto removed = remove_service_file(file()); !removed) co_return removed;
+    CREWD_CO_TRY(co_await stop());
+    CREWD_CO_TRY(co_await disable());
+    CREWD_CO_TRY(remove_service_file(file()));
     co_return co_await reread_units();
   }
 
@@ -111,16 +111,16 @@ class Systemd final : public ServiceManager {
   Task<Result<>> restart() override { return order("restart"); }
 
   Task<Result<ServiceStatus>> status() override {
-    const auto shown = co_await command_output(
-        {"systemctl", "--user", "show", unit_, "--property=LoadState,UnitFileState,ActiveState,SubState,MainPID"},
-        environment_);
-    if (!shown) co_return std::unexpected(shown.error());
-    const std::string active = value_after(*shown, "ActiveState=");
-    co_return ServiceStatus{.installed = value_after(*shown, "LoadState=") != "not-found",
-                            .enabled = value_after(*shown, "UnitFileState=") == "enabled",
+    CREWD_CO_TRY(const auto& shown,
+                 co_await command_output({"systemctl", "--user", "show", unit_,
+                                          "--property=LoadState,UnitFileState,ActiveState,SubState,MainPID"},
+                                         environment_));
+    const std::string active = value_after(shown, "ActiveState=");
+    co_return ServiceStatus{.installed = value_after(shown, "LoadState=") != "not-found",
+                            .enabled = value_after(shown, "UnitFileState=") == "enabled",
                             .running = active != "inactive" && active != "failed",
-                            .pid = static_cast<int>(to_integer(value_after(*shown, "MainPID=")).value_or(0)),
-                            .state = fmt::format("{} ({})", active, value_after(*shown, "SubState="))};
+                            .pid = static_cast<int>(to_integer(value_after(shown, "MainPID=")).value_or(0)),
+                            .state = fmt::format("{} ({})", active, value_after(shown, "SubState="))};
   }
 
   Task<Result<>> try_out(ServiceProgram program) override {

@@ -103,13 +103,11 @@ Result<> write_if_absent(const fs::path& path, std::string_view content) {
 Result<std::vector<std::string>> install_starter_crew(const config::Paths& paths, const ModelChoice& model,
                                                       const std::vector<StarterMember>& others) {
   for (const EmbeddedFile& file : starter_files()) {
-    const auto written = write_if_absent(destination_of(paths, file.path), file.content);
-    if (!written) return std::unexpected(written.error());
+    CREWD_TRY(write_if_absent(destination_of(paths, file.path), file.content));
   }
   std::vector<StarterMember> members = starter_members();
   members.insert(members.end(), others.begin(), others.end());
-  const auto written = write_if_absent(paths.config, config_text(paths, model, members));
-  if (!written) return std::unexpected(written.error());
+  CREWD_TRY(write_if_absent(paths.config, config_text(paths, model, members)));
   std::vector<std::string> ids;
   for (const StarterMember& member : members) ids.push_back(member.id);
   return ids;

@@ -70,7 +70,7 @@ class SlackGuide {
     if (agents_by_channel_.empty()) {
       co_return fail("no agent has a channel. Create one such as #hq, or name one with --bind AGENT=CHANNEL.");
     }
-    if (const Result<> named = take_owner(); !named) co_return std::unexpected(named.error());
+    CREWD_CO_TRY(take_owner());
     co_return true;
   }
 
@@ -84,7 +84,7 @@ class SlackGuide {
     }
     if (done) done = draft.merge({"channels", "slack"}, slack);
     if (!done) return done;
-    if (const auto checked = draft.check(); !checked) return std::unexpected(checked.error());
+    CREWD_TRY(draft.check());
 
     config::Environment tokens;
     for (const TokenQuestion& token : {app_token_question, bot_token_question}) {
@@ -107,13 +107,12 @@ class SlackGuide {
     credentials_.tokens[std::string(token.key)] = std::move(value);
     probe_.emplace(*http_, credentials_);
     if (&token == &app_token_question) co_return co_await probe_->app();
-    const auto bot = co_await probe_->bot();
-    if (!bot) co_return std::unexpected(bot.error());
-    for (const MissingScope& missing : bot->missing_scopes) {
+    CREWD_CO_TRY(const auto& bot, co_await probe_->bot());
+    for (const MissingScope& missing : bot.missing_scopes) {
       if (missing.required) co_return fail("the app lacks the scope {}. Add it, and reinstall the app", missing.scope);
     }
-    bot_name_ = bot->name;
-    terminal::print_field("Bot", fmt::format("@{} in {}", bot->name, bot->workspace), terminal::Style::good);
+    bot_name_ = bot.name;
+    terminal::print_field("Bot", fmt::format("@{} in {}", bot.name, bot.workspace), terminal::Style::good);
     co_return Result<>();
   }
 
@@ -131,13 +130,12 @@ class SlackGuide {
   }
 
   Task<Result<>> bind(std::string agent, std::string written) {
-    const auto channel = co_await probe_->channel(std::move(written));
-    if (!channel) co_return std::unexpected(channel.error());
-    const auto [holder, is_free] = agents_by_channel_.emplace(channel->id, agent);
-    if (!is_free) co_return fail("#{} goes to {} already.", channel->name, holder->second);
-    terminal::print_field(agent, channel->is_member
-                                     ? "#" + channel->name
-                                     : fmt::format("#{}: type /invite @{} there", channel->name, bot_name_));
+    CREWD_CO_TRY(const auto& channel, co_await probe_->channel(std::move(written)));
+    const auto [holder, is_free] = agents_by_channel_.emplace(channel.id, agent);
+    if (!is_free) co_return fail("#{} goes to {} already.", channel.name, holder->second);
+    terminal::print_field(agent, channel.is_member
+                                     ? "#" + channel.name
+                                     : fmt::format("#{}: type /invite @{} there", channel.name, bot_name_));
     co_return Result<>();
   }
 
@@ -208,10 +206,9 @@ class SlackGuide {
 };
 
 Result<> offer_manifest(const terminal::Call& call) {
-  const auto manifest = slack::manifest(call.has("--name") ? call.text("--name") : "Crew");
-  if (!manifest) return std::unexpected(manifest.error());
+  CREWD_TRY(const auto& manifest, slack::manifest(call.has("--name") ? call.text("--name") : "Crew"));
   terminal::print(fmt::format("Create the Slack app with this link, or press Enter to leave Slack for later:\n\n{}\n\n",
-                              manifest->create_link));
+                              manifest.create_link));
   return {};
 }
 
@@ -247,22 +244,21 @@ Task<terminal::Outcome> guide(const terminal::Call& call, config::Draft draft,
     variables.emplace(token.key, fmt::format("${{{}}}", token.variable));
   Result<> ready = platform::draft_tokens(draft, adapter(), "default", variables);
   if (ready && !has_token_flag(call)) ready = offer_manifest(call);
-  const auto checked = ready ? draft.check() : std::unexpected(ready.error());
-  if (!checked) co_return std::unexpected(checked.error());
+  CREWD_CO_TRY(const auto& checked, ready ? draft.check() : std::unexpected(ready.error()));
 
-  SlackGuide steps(call, *checked->snapshot);
+  SlackGuide steps(call, *checked.snapshot);
   const Result<bool> collected = co_await steps.collect();
   if (!collected) co_return fail("{}\nSlack was not set up; run `crewd init` again.", collected.error().message);
   if (!*collected) {
     terminal::print("`crewd chat` talks to the crew now, and `crewd init` again brings it to Slack.\n");
     co_return terminal::Outcome();
   }
-  if (const Result<> written = steps.write(draft); !written) co_return std::unexpected(written.error());
+  CREWD_CO_TRY(steps.write(draft));
   terminal::print_field("Tokens", (call.paths.state / ".env").string());
   terminal::print("\n`crewd gateway` runs the crew here, and `crewd gateway install` as a service.\n");
   if (!asks_questions(call) || lower(terminal::ask_user("Run it here now? [Y/n] ").value_or("n")).starts_with('n'))
     co_return terminal::Outcome();
-  log::set_level(checked->snapshot->log_level);
+  log::set_level(checked.snapshot->log_level);
   co_return co_await run_here();
 }
 

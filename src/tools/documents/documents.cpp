@@ -48,7 +48,7 @@ Result<Launch> reader_launch(const config::Snapshot& config, DocumentKind kind) 
                 .directory = "/",
                 .separate_errors = true};
   if (kind == DocumentKind::pdf) {
-    if (const Result<> installed = check_pdf_reader(config); !installed) return std::unexpected(installed.error());
+    CREWD_TRY(check_pdf_reader(config));
     launch.command.insert(launch.command.end(), {"pdftotext", "-layout", "-enc", "UTF-8", "-", "-"});
   } else {
     const fs::path self = running_program();
@@ -152,9 +152,8 @@ Result<> check_pdf_reader(const config::Snapshot& config) {
 }
 
 Task<Result<std::string>> extract_text(const config::Snapshot& config, DocumentKind kind, std::string_view bytes) {
-  const Result<Launch> launch = reader_launch(config, kind);
-  if (!launch) co_return std::unexpected(launch.error());
-  const auto process = Process::start(co_await boost::asio::this_coro::executor, *launch);
+  CREWD_CO_TRY(const auto& launch, reader_launch(config, kind));
+  const auto process = Process::start(co_await boost::asio::this_coro::executor, launch);
   if (!process) co_return sandbox_failure(process.error().message);
   const auto output = co_await within(system_clock(), longest_extraction, run_reader(**process, bytes));
   if (!output) co_return fail("reading it took over {}. Ask for it in smaller parts.", describe(longest_extraction));

@@ -75,14 +75,13 @@ Result<> read_number_formats(OfficePackage& package, const std::string& part, Wo
 }
 
 Result<Workbook> read_workbook(OfficePackage& package, const std::string& main_part) {
-  const auto links = package.relationships(main_part);
-  if (!links) return std::unexpected(links.error());
+  CREWD_TRY(const auto& links, package.relationships(main_part));
   const auto part_for = [&](std::string_view type) {
-    const std::string linked = target_of_type(*links, type);
+    const std::string linked = target_of_type(links, type);
     return linked.empty() ? fmt::format("xl/{}.xml", type) : linked;
   };
   Workbook book;
-  Result<> read = read_sheet_list(package, main_part, *links, book);
+  Result<> read = read_sheet_list(package, main_part, links, book);
   if (const std::string part = part_for("sharedStrings"); read && package.has(part))
     read = read_shared_strings(package, part, book);
   if (const std::string part = part_for("styles"); read && package.has(part))
@@ -147,19 +146,17 @@ class SheetPrinter {
 }  // namespace
 
 Result<> print_excel_text(OfficePackage& package, const std::string& main_part, std::FILE* out) {
-  const Result<Workbook> book = read_workbook(package, main_part);
-  if (!book) return std::unexpected(book.error());
+  CREWD_TRY(const auto& book, read_workbook(package, main_part));
   // Whoever is shown only the start must know that there are more.
   std::vector<std::string> names;
-  for (const Sheet& sheet : book->sheets) names.push_back(sheet.name);
+  for (const Sheet& sheet : book.sheets) names.push_back(sheet.name);
   if (names.size() > 1) fmt::print(out, "Sheets: {}\n\n", join(names, ", "));
-  for (const Sheet& sheet : book->sheets) {
+  for (const Sheet& sheet : book.sheets) {
     fmt::print(out, "## {}{}\n", sheet.name, sheet.hidden ? " (hidden)" : "");
-    SheetPrinter printer(*book, out);
-    Result<> read = package.read(sheet.part, {.open = std::bind_front(&SheetPrinter::open, &printer),
-                                              .close = std::bind_front(&SheetPrinter::close, &printer),
-                                              .skips = is_phonetic});
-    if (!read) return read;
+    SheetPrinter printer(book, out);
+    CREWD_TRY(package.read(sheet.part, {.open = std::bind_front(&SheetPrinter::open, &printer),
+                                        .close = std::bind_front(&SheetPrinter::close, &printer),
+                                        .skips = is_phonetic}));
     fmt::print(out, "\n");
   }
   return {};

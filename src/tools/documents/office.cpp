@@ -21,15 +21,13 @@ Result<> print_office_text(std::string_view bytes, std::FILE* out) {
         "it is protected by a password, or in the old .doc or .xls format. Ask for a .docx or .xlsx without a "
         "password, or a PDF.");
   }
-  auto package = OfficePackage::open(bytes);
-  if (!package) return std::unexpected(package.error());
-  const auto links = package->relationships("");
-  if (!links) return std::unexpected(links.error());
-  std::string main_part = target_of_type(*links, "officeDocument");
-  if (main_part.empty()) main_part = package->has(word_main_part) ? word_main_part : excel_main_part;
-  if (main_part.starts_with("word/")) return print_word_text(*package, main_part, out);
-  if (main_part.starts_with("xl/") && main_part.ends_with(".xml") && package->has(main_part))
-    return print_excel_text(*package, main_part, out);
+  CREWD_TRY(auto&& package, OfficePackage::open(bytes));
+  CREWD_TRY(const auto& links, package.relationships(""));
+  std::string main_part = target_of_type(links, "officeDocument");
+  if (main_part.empty()) main_part = package.has(word_main_part) ? word_main_part : excel_main_part;
+  if (main_part.starts_with("word/")) return print_word_text(package, main_part, out);
+  if (main_part.starts_with("xl/") && main_part.ends_with(".xml") && package.has(main_part))
+    return print_excel_text(package, main_part, out);
   return fail("it is neither a .docx nor an .xlsx file. Ask for one of those, or a PDF.");
 }
 

@@ -117,7 +117,7 @@ Result<Relationships> OfficePackage::relationships(const std::string& part) {
     if (element["TargetMode"] != "External") target = (owner.parent_path() / target).lexically_normal().relative_path();
     found.emplace(element["Id"], Relationship{std::string(type.substr(type.rfind('/') + 1)), std::move(target)});
   };
-  if (const Result<> listed = read(list, {.open = add}); !listed) return std::unexpected(listed.error());
+  CREWD_TRY(read(list, {.open = add}));
   return found;
 }
 

@@ -94,9 +94,8 @@ class WordPrinter {
 };
 
 Result<> print_word_part(OfficePackage& package, const std::string& part, WordOutline& outline, std::FILE* out) {
-  const auto links = package.relationships(part);
-  if (!links) return std::unexpected(links.error());
-  WordPrinter printer(*links, outline, out);
+  CREWD_TRY(const auto& links, package.relationships(part));
+  WordPrinter printer(links, outline, out);
   return package.read(part, {.open = std::bind_front(&WordPrinter::open, &printer),
                              .close = std::bind_front(&WordPrinter::close, &printer),
                              .skips = std::bind_front(&WordPrinter::skips, &printer)});
@@ -105,15 +104,13 @@ Result<> print_word_part(OfficePackage& package, const std::string& part, WordOu
 }  // namespace
 
 Result<> print_word_text(OfficePackage& package, const std::string& main_part, std::FILE* out) {
-  const auto links = package.relationships(main_part);
-  if (!links) return std::unexpected(links.error());
-  Result<WordOutline> outline = WordOutline::read(package, *links);
-  if (!outline) return std::unexpected(outline.error());
-  if (Result<> printed = print_word_part(package, main_part, *outline, out); !printed) return printed;
+  CREWD_TRY(const auto& links, package.relationships(main_part));
+  CREWD_TRY(auto&& outline, WordOutline::read(package, links));
+  CREWD_TRY(print_word_part(package, main_part, outline, out));
   for (const std::string_view type : {"header", "footer", "footnotes", "endnotes", "comments"}) {
-    for (const auto& [id, link] : *links) {
+    for (const auto& [id, link] : links) {
       if (link.type != type || !package.has(link.target)) continue;
-      if (Result<> printed = print_word_part(package, link.target, *outline, out); !printed) return printed;
+      CREWD_TRY(print_word_part(package, link.target, outline, out));
     }
   }
   return {};

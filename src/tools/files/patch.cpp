@@ -125,9 +125,8 @@ Result<std::string> apply_hunks(std::string_view original, std::span<const Patch
 
   std::size_t next = 0;
   for (const PatchHunk& hunk : hunks) {
-    const Result<std::size_t> start = place_hunk(file, next, hunk);
-    if (!start) return std::unexpected(start.error());
-    while (next < *start) patched += file[next++];
+    CREWD_TRY(const auto& start, place_hunk(file, next, hunk));
+    while (next < start) patched += file[next++];
     for (const std::string_view line : hunk.lines) {
       if (line.starts_with('+')) patched.append(line.substr(1)).append(line_end);
       if (line.starts_with(' ')) patched += file[next];

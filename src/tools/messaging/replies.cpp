@@ -74,10 +74,9 @@ Result<permissions::Place> find_upload(const permissions::Boundary& boundary, co
                                        std::string_view path) {
   auto place = boundary.resolve(path, permissions::Access::read);
   if (!place) return place;
-  const auto file = place->open(O_RDONLY | O_NONBLOCK);
-  if (!file) return std::unexpected(file.error());
+  CREWD_TRY(const auto& file, place->open(O_RDONLY | O_NONBLOCK));
   struct stat status{};
-  if (::fstat(file->get(), &status) != 0) return system_failure(path);
+  if (::fstat(file.get(), &status) != 0) return system_failure(path);
   if (!S_ISREG(status.st_mode)) return fail("{} is not a file.", path);
   if (status.st_size == 0) return fail("{} is empty.", path);
   if (account != nullptr && std::cmp_greater(status.st_size, account->max_file_bytes)) {

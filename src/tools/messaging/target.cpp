@@ -112,12 +112,11 @@ Task<Result<Target>> conversation_target(const TargetSources& sources, const age
     co_return person_target(turn, *account, written);
   }
 
-  auto conversation = co_await channel_written(sources, config, *account, written);
-  if (!conversation) co_return std::unexpected(conversation.error());
-  const chat::Address address{account->id, conversation->id, ""};
+  CREWD_CO_TRY(auto&& conversation, co_await channel_written(sources, config, *account, written));
+  const chat::Address address{account->id, conversation.id, ""};
   co_return Target{.address = chosen != nullptr ? address : agent::seat_of(config, turn.session.agent, address),
-                   .conversation = *conversation,
-                   .inside = is_crew_channel(config, account->platform, *conversation)};
+                   .conversation = conversation,
+                   .inside = is_crew_channel(config, account->platform, conversation)};
 }
 
 }  // namespace
@@ -157,11 +156,10 @@ Task<Result<Target>> find_target(TargetSources sources, const agent::Turn& turn,
     target->inside = true;
   }
   if (flag_at(arguments, "topLevel")) target->address.thread.clear();
-  const auto thread = message_id_at(arguments, {"threadId", "replyTo"}, target->address);
-  if (!thread) co_return std::unexpected(thread.error());
-  if (!thread->empty()) {
-    const auto said = sources.history.find(target->address.conversation, *thread);
-    target->address.thread = said ? said->root : *thread;
+  CREWD_CO_TRY(const auto& thread, message_id_at(arguments, {"threadId", "replyTo"}, target->address));
+  if (!thread.empty()) {
+    const auto said = sources.history.find(target->address.conversation, thread);
+    target->address.thread = said ? said->root : thread;
   }
   co_return target;
 }

@@ -44,7 +44,7 @@ Result<std::string> child_model(const agent::Turn& turn, const config::Agent& ag
   std::string name = first_text(arguments, {"model"});
   if (name.empty()) name = turn.config->messaging->subagents.at(agent.id).model;
   if (name.empty()) return agent.id == turn.session.agent ? turn.session.model : "";
-  if (auto found = turn.config->find_model(agent, name); !found) return std::unexpected(found.error());
+  CREWD_TRY(turn.config->find_model(agent, name));
   return name;
 }
 
@@ -127,32 +127,27 @@ Result<std::string> Subagents::spawn(store::Transaction& tx, const agent::Call& 
   if (std::ssize(subagents_of(tx.db(), turn.session.key)) >= most) {
     return fail("You may have {} sub-agents at once (subagents.maxChildrenPerAgent). Wait for a result.", most);
   }
-  const auto agent = child_agent(turn, call.arguments);
-  if (!agent) return std::unexpected(agent.error());
-  const auto model = child_model(turn, **agent, call.arguments);
-  if (!model) return std::unexpected(model.error());
-  if (auto admitted = inbox_.admits({.agent = (*agent)->id, .hops = turn.next_hop()}); !admitted) {
-    return std::unexpected(admitted.error());
-  }
+  CREWD_TRY(const auto& agent, child_agent(turn, call.arguments));
+  CREWD_TRY(const auto& model, child_model(turn, *agent, call.arguments));
+  CREWD_TRY(inbox_.admits({.agent = agent->id, .hops = turn.next_hop()}));
 
-  const std::string session = routing::SessionKey(turn.session.key).spawn((*agent)->id);
+  const std::string session = routing::SessionKey(turn.session.key).spawn(agent->id);
   const Json packet{{"packet", mask_secrets(task)},
-                    {"model", *model},
+                    {"model", model},
                     {"timeout", child_timeout(turn, call.arguments).value_or(0ms).count()},
                     {"hops", turn.next_hop()}};
-  const auto child = work::start(tx, {.parent = turn.first().work,
-                                      .kind = work::Kind::subagent,
-                                      .state = work::State::queued,
-                                      .key = session,
-                                      .title = first_text(call.arguments, {"label", "taskName", "task"}),
-                                      .agent = (*agent)->id,
-                                      .session = session,
-                                      .thread = turn.reply_to(),
-                                      .quiet = true,
-                                      .owns_session = true,
-                                      .conversation_name = turn.session.conversation_name,
-                                      .data = to_text(packet)});
-  if (!child) return std::unexpected(child.error());
+  CREWD_TRY(work::start(tx, {.parent = turn.first().work,
+                             .kind = work::Kind::subagent,
+                             .state = work::State::queued,
+                             .key = session,
+                             .title = first_text(call.arguments, {"label", "taskName", "task"}),
+                             .agent = agent->id,
+                             .session = session,
+                             .thread = turn.reply_to(),
+                             .quiet = true,
+                             .owns_session = true,
+                             .conversation_name = turn.session.conversation_name,
+                             .data = to_text(packet)}));
   start_queued(tx);
   return to_text({{"status", "accepted"},
                   {"childSessionKey", session},

@@ -75,16 +75,14 @@ class WebFetchTool final : public agent::Tool {
  private:
   Task<Result<WebDocument>> download(const config::WebFetch& settings, std::string url) {
     for (int redirects = 0; redirects <= settings.max_redirects; ++redirects) {
-      if (const Result<> allowed = check_web_url(settings.reach, url); !allowed)
-        co_return std::unexpected(allowed.error());
+      CREWD_CO_TRY(check_web_url(settings.reach, url));
       WebDocument document{.url = url};
-      const Result<net::Response> response = co_await get(settings, document);
-      if (!response) co_return std::unexpected(response.error());
-      document.content_type = net::header(response->headers, "Content-Type");
-      if (response->status / 100 == 2) co_return document;
-      const std::string_view location = net::header(response->headers, "Location");
-      if (response->status / 100 != 3 || location.empty())
-        co_return fail("{} answered HTTP {}.", net::host_of(url), response->status);
+      CREWD_CO_TRY(const auto& response, co_await get(settings, document));
+      document.content_type = net::header(response.headers, "Content-Type");
+      if (response.status / 100 == 2) co_return document;
+      const std::string_view location = net::header(response.headers, "Location");
+      if (response.status / 100 != 3 || location.empty())
+        co_return fail("{} answered HTTP {}.", net::host_of(url), response.status);
       url = net::resolve_url(url, location);
     }
     co_return fail("The page redirects more than {} times.", settings.max_redirects);

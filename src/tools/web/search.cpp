@@ -114,10 +114,9 @@ class WebSearchTool final : public agent::Tool {
 
  private:
   Task<Result<std::string>> search(const config::WebSearch& settings, const Json& arguments) {
-    const Result<WebQuery> query = read_web_query(arguments, settings);
-    if (!query) co_return std::unexpected(query.error());
+    CREWD_CO_TRY(const auto& query, read_web_query(arguments, settings));
     const bool brave = settings.provider == config::WebSearch::Provider::brave;
-    net::Request request = brave ? brave_request(settings, *query) : searxng_request(settings, *query);
+    net::Request request = brave ? brave_request(settings, query) : searxng_request(settings, query);
     request.method = "GET";
     request.headers.push_back({"Accept", "application/json"});
     request.timeout = request.idle_timeout = settings.timeout;
@@ -128,7 +127,7 @@ class WebSearchTool final : public agent::Tool {
     const Json answer = parse_json_or_null(response->body);
     if (!answer.is_object())
       co_return fail("The search provider's answer is not JSON. An owner should check its baseUrl.");
-    co_return list_hits(array_at(brave ? member(answer, "web") : answer, "results"), query->count,
+    co_return list_hits(array_at(brave ? member(answer, "web") : answer, "results"), query.count,
                         brave ? "description" : "content");
   }
 

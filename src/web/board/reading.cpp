@@ -10,9 +10,8 @@ using Response = net::ServerResponse;
 template <class Enum>
 Result<std::optional<Enum>> filter_by(const Exchange& exchange, std::string_view field) {
   if (exchange.text(field).empty()) return std::nullopt;
-  const auto value = board::named<Enum>(field, exchange.text(field));
-  if (!value) return std::unexpected(value.error());
-  return *value;
+  CREWD_TRY(const auto& value, board::named<Enum>(field, exchange.text(field)));
+  return value;
 }
 
 template <class T>
