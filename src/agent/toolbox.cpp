@@ -3,6 +3,29 @@
 #include "crewd/agent/tool.hpp"
 
 namespace crewd::agent {
+namespace {
+
+class StoreToolAdapter final : public Tool {
+ public:
+  explicit StoreToolAdapter(StoreTool tool) : tool_(std::move(tool)) {}
+
+  const model::ToolSpec& spec() const override { return tool_.spec; }
+  bool answers_to(std::string_view name) const override {
+    return name == tool_.spec.name || (!name.empty() && name == tool_.second_name);
+  }
+  bool offered(const Turn& turn) const override { return !tool_.offered || tool_.offered(turn); }
+  bool repeatable(const Json& /*arguments*/) const override { return true; }
+  Task<ToolResult> run(const Call& call) override {
+    co_return ToolResult{.commit = [this, &call](auto& tx) { return ToolResult::of(tool_.act(tx, call)); }};
+  }
+
+ private:
+  StoreTool tool_;
+};
+
+}  // namespace
+
+void Toolbox::add(StoreTool tool) { add(std::make_shared<StoreToolAdapter>(std::move(tool))); }
 
 Task<Tools> Toolbox::for_turn(const Turn& turn) const {
   Tools tools = tools_;

@@ -1,10 +1,9 @@
 #include "crewd/crew/protocol.hpp"
-#include "crewd/crew/waiting.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/crew/waiting.hpp"
 #include "crewd/routing/session_key.hpp"
 
-#include "delegation/delegate_tool.hpp"
 #include "tasks/protocol_observer.hpp"
 #include "tasks/records.hpp"
 #include "tasks/task_tool.hpp"

@@ -44,7 +44,6 @@ class ReviewService {
 };
 
 /// The `review` tool, which only the reviewer's session is offered.
-[[nodiscard]] std::shared_ptr<agent::Tool> make_review_tool(store::Database& db, ReviewService& reviews,
-                                                            queue::Outbox& outbox);
+[[nodiscard]] agent::StoreTool make_review_tool(store::Database& db, ReviewService& reviews, queue::Outbox& outbox);
 
 }  // namespace crewd::review

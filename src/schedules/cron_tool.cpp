@@ -5,7 +5,6 @@
 
 #include "crewd/agent/zone.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/crew/arguments.hpp"
 
 #include "job_json.hpp"
 #include "job_records.hpp"
@@ -46,38 +45,15 @@ Json job_argument(const Json& arguments) {
   return rest;
 }
 
-class CronTool final : public agent::Tool {
- public:
-  CronTool(Scheduler& scheduler, work::Audiences& audiences) : scheduler_(scheduler), audiences_(audiences) {}
+struct CronActions {
+  Scheduler& scheduler;
+  work::Audiences& audiences;
 
-  [[nodiscard]] const model::ToolSpec& spec() const override {
-    static const model::ToolSpec spec{
-        "cron",
-        "Wake yourself later. job: {name, schedule: {kind:at, at: ISO time} | {kind:every, everyMs} | "
-        "{kind:cron, expr, tz}, payload: {message, timeoutSeconds?}, sessionTarget?: isolated|current|main, "
-        "delivery?: {to} | {mode:none}, enabled?}. By default a run has no context and replies here.",
-        R"({"type":"object","properties":{"action":{"type":"string","enum":["add","update","remove","list","run","runs"]},)"
-        R"("job":{"type":"object","additionalProperties":true},"jobId":{"type":"string"}},"required":["action"]})"};
-    return spec;
-  }
-  [[nodiscard]] bool answers_to(std::string_view name) const override {
-    return name == "cron" || name == "automations";
-  }
-  [[nodiscard]] bool offered(const agent::Turn& turn) const override { return may_schedule(turn); }
-  [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
-
-  Task<agent::ToolResult> run(const agent::Call& call) override {
-    // Someone else may have joined the turn since the tool was offered.
-    if (!may_schedule(call.turn)) co_return agent::ToolResult::error("Only an owner can have jobs scheduled.");
-    co_return crew::in_commit([this, &call](store::Transaction& tx) { return act(tx, call.turn, call.arguments); });
-  }
-
- private:
   /// A job's words are from where it was asked for. One that was made outside the chat is as private as its posts.
   Result<> may_see(store::Transaction& tx, const JobAuthor& reader, const CronJob& job) {
     const work::Id own = work_of(tx, job);
-    return work::requests_behind(tx.db(), own).empty() ? audiences_.may_read(tx, reader.work, job.to)
-                                                       : audiences_.may_read(tx, reader.work, own);
+    return work::requests_behind(tx.db(), own).empty() ? audiences.may_read(tx, reader.work, job.to)
+                                                       : audiences.may_read(tx, reader.work, own);
   }
 
   std::string list(store::Transaction& tx, const JobAuthor& reader) {
@@ -87,23 +63,27 @@ class CronTool final : public agent::Tool {
     return as_json_lines(jobs, "") + fmt::format("{} in private conversations are left out.", withheld);
   }
 
-  Result<std::string> act(store::Transaction& tx, const agent::Turn& turn, const Json& arguments) {
+  Result<std::string> act(store::Transaction& tx, const agent::Call& call) {
+    const agent::Turn& turn = call.turn;
+    const Json& arguments = call.arguments;
+    // Someone else may have joined the turn since the tool was offered.
+    if (!may_schedule(turn)) return fail("Only an owner can have jobs scheduled.");
     const JobAuthor author{turn.session.agent, turn.session.key, turn.reply_to(), turn.first().work,
                            agent::zone_of(tx.db(), turn)};
     const std::string action = lower(text_at(arguments, "action"));
     const std::string& id = text_at(arguments, text_at(arguments, "jobId").empty() ? "id" : "jobId");
     if (action == "list" || action == "status") return list(tx, author);
-    if (action == "add") return as_json_text(scheduler_.add(tx, author, job_argument(arguments)));
+    if (action == "add") return as_json_text(scheduler.add(tx, author, job_argument(arguments)));
     if (const auto job = job_for(tx.db(), author, id)) {
       if (const auto passes = may_see(tx, author, *job); !passes) {
         return fail("That job's conversation {}. Say so: it can be managed there, or with `crewd cron`.",
                     passes.error().message);
       }
     }
-    if (action == "update") return as_json_text(scheduler_.update(tx, author, id, job_argument(arguments)));
-    if (action == "run") return as_json_text(scheduler_.run_now(tx, author, id, turn.next_hop()));
+    if (action == "update") return as_json_text(scheduler.update(tx, author, id, job_argument(arguments)));
+    if (action == "run") return as_json_text(scheduler.run_now(tx, author, id, turn.next_hop()));
     if (action == "remove") {
-      const auto removed = scheduler_.remove(tx, author, id);
+      const auto removed = scheduler.remove(tx, author, id);
       return removed ? fmt::format("Removed \"{}\".", removed->name) : as_json_text(removed);
     }
     if (action != "get" && action != "runs") return fail("action is add, update, remove, list, run or runs.");
@@ -111,15 +91,22 @@ class CronTool final : public agent::Tool {
     if (!job || action == "get") return as_json_text(job);
     return as_json_lines(list_runs(tx.db(), job->id, runs_shown), "It has not run yet.");
   }
-
-  Scheduler& scheduler_;
-  work::Audiences& audiences_;
 };
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_cron_tool(Scheduler& scheduler, work::Audiences& audiences) {
-  return std::make_shared<CronTool>(scheduler, audiences);
+agent::StoreTool make_cron_tool(Scheduler& scheduler, work::Audiences& audiences) {
+  model::ToolSpec spec{
+      "cron",
+      "Wake yourself later. job: {name, schedule: {kind:at, at: ISO time} | {kind:every, everyMs} | "
+      "{kind:cron, expr, tz}, payload: {message, timeoutSeconds?}, sessionTarget?: isolated|current|main, "
+      "delivery?: {to} | {mode:none}, enabled?}. By default a run has no context and replies here.",
+      R"({"type":"object","properties":{"action":{"type":"string","enum":["add","update","remove","list","run","runs"]},)"
+      R"("job":{"type":"object","additionalProperties":true},"jobId":{"type":"string"}},"required":["action"]})"};
+  return {.spec = std::move(spec),
+          .second_name = "automations",
+          .offered = may_schedule,
+          .act = std::bind_front(&CronActions::act, CronActions{scheduler, audiences})};
 }
 
 }  // namespace crewd::schedules

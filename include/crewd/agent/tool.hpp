@@ -53,6 +53,14 @@ class Tool {
 
 using Tools = std::vector<std::shared_ptr<Tool>>;
 
+/// A tool that does all its work in the transaction that journals its result, and so is safe to repeat.
+struct StoreTool {
+  model::ToolSpec spec;
+  std::string_view second_name;
+  std::function<bool(const Turn&)> offered;  ///< Unset for every turn.
+  std::function<Result<std::string>(store::Transaction&, const Call&)> act;
+};
+
 class Toolbox {
  public:
   /// Tools that are only known at run time, such as an MCP server's.
@@ -60,6 +68,7 @@ class Toolbox {
   using Filter = std::function<bool(const Turn&, const Tool&)>;
 
   void add(std::shared_ptr<Tool> tool) { tools_.push_back(std::move(tool)); }
+  void add(StoreTool tool);
   void add_source(Source source) { sources_.push_back(std::move(source)); }
   void add_filter(Filter filter) { filters_.push_back(std::move(filter)); }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "crewd/agent/tool.hpp"
+#include "crewd/base/json.hpp"
 #include "crewd/forms/tasks.hpp"
 
 namespace crewd::crew {
@@ -15,7 +15,5 @@ namespace crewd::crew {
 /// Empty when it is absent. A number in quotes counts.
 [[nodiscard]] Result<std::optional<int>> figure_at(const Json& arguments, std::string_view key, int least, int most);
 [[nodiscard]] Result<forms::Card> card_at(const Json& arguments);
-/// A result that is worked out inside the transaction that journals it.
-[[nodiscard]] agent::ToolResult in_commit(std::function<Result<std::string>(store::Transaction&)> work);
 
 }  // namespace crewd::crew

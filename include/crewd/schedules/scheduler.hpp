@@ -84,6 +84,6 @@ class Scheduler final : public agent::TurnObserver {
 [[nodiscard]] Json write_json(const JobRun& run);
 
 /// The `cron` tool.
-[[nodiscard]] std::shared_ptr<agent::Tool> make_cron_tool(Scheduler& scheduler, work::Audiences& audiences);
+[[nodiscard]] agent::StoreTool make_cron_tool(Scheduler& scheduler, work::Audiences& audiences);
 
 }  // namespace crewd::schedules

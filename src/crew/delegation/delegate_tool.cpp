@@ -1,100 +1,86 @@
-#include "delegate_tool.hpp"
-
+// The `delegate` tool: hand a task over, answer its agent, or take it back.
 #include "crewd/base/text.hpp"
 #include "crewd/crew/arguments.hpp"
+
+#include "delegations.hpp"
 
 namespace crewd::crew {
 namespace {
 
 constexpr int most_deadline_minutes = 60 * 24 * 90;
 
-class DelegateTool final : public agent::Tool {
- public:
-  explicit DelegateTool(Delegations& delegations) : delegations_(delegations) {}
-
-  [[nodiscard]] const model::ToolSpec& spec() const override {
-    static const model::ToolSpec spec{
-        "delegate",
-        "Hand a task to a colleague, in a new thread: to, title, objective, doneWhen. It sees only what you give. Its "
-        "closeout, question or failure wakes you; never poll. Answer it with tid and message.",
-        R"({"type":"object","properties":{"to":{"type":"string"},"title":{"type":"string"},"objective":{"type":"string"},)"
-        R"("doneWhen":{"type":"string"},"context":{"type":"string"},"type":{"type":"string","enum":["Q","A","P","S"]},)"
-        R"("deadlineMinutes":{"type":"integer"},"tid":{"type":"string"},"message":{"type":"string"},"cancel":{"type":"boolean"}}})"};
-    return spec;
+Result<std::string> hand_over(Delegations& delegations, store::Transaction& tx, const agent::Call& call) {
+  auto card = card_at(call.arguments);
+  if (!card) return std::unexpected(card.error());
+  card->owner = text_at(call.arguments, "to");
+  if (const auto target = delegations.permit(tx.db(), call.turn, card->owner); !target)
+    return std::unexpected(target.error());
+  std::vector<std::string> absent;
+  for (const char* key : {"title", "objective", "doneWhen"}) {
+    if (prose_at(call.arguments, key).empty()) absent.emplace_back(key);
   }
-  /// An agent that may delegate to nobody still has it, so that trying earns the reason and not a missing tool.
-  [[nodiscard]] bool offered(const agent::Turn& turn) const override {
-    return !turn.session.is_subagent() && turn.config->agents.size() > 1;
-  }
-  [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
-
-  Task<agent::ToolResult> run(const agent::Call& call) override {
-    const bool is_new = text_at(call.arguments, "tid").empty() || !text_at(call.arguments, "objective").empty();
-    co_return in_commit(
-        [this, &call, is_new](store::Transaction& tx) { return is_new ? hand_over(tx, call) : steer(tx, call); });
+  if (!absent.empty()) return fail("The packet lacks {}. Nothing was delegated.", join(absent, " and "));
+  const auto minutes = figure_at(call.arguments, "deadlineMinutes", 1, most_deadline_minutes);
+  if (!minutes) return std::unexpected(minutes.error());
+  if (const auto same = Delegations::handed_over(tx.db(), call.turn, *card)) {
+    return fail(
+        "{} already has a task of this title, as TID:{}. To add to it, give that tid and a message. For a "
+        "different task, choose another title.",
+        same->agent, same->tid);
   }
 
- private:
-  Result<std::string> hand_over(store::Transaction& tx, const agent::Call& call) {
-    auto card = card_at(call.arguments);
-    if (!card) return std::unexpected(card.error());
-    card->owner = text_at(call.arguments, "to");
-    if (const auto target = delegations_.permit(tx.db(), call.turn, card->owner); !target)
-      return std::unexpected(target.error());
-    std::vector<std::string> absent;
-    for (const char* key : {"title", "objective", "doneWhen"}) {
-      if (prose_at(call.arguments, key).empty()) absent.emplace_back(key);
-    }
-    if (!absent.empty()) return fail("The packet lacks {}. Nothing was delegated.", join(absent, " and "));
-    const auto minutes = figure_at(call.arguments, "deadlineMinutes", 1, most_deadline_minutes);
-    if (!minutes) return std::unexpected(minutes.error());
-    if (const auto same = Delegations::handed_over(tx.db(), call.turn, *card)) {
-      return fail(
-          "{} already has a task of this title, as TID:{}. To add to it, give that tid and a message. For a "
-          "different task, choose another title.",
-          same->agent, same->tid);
-    }
-
-    Packet packet{.card = std::move(*card)};
-    if (*minutes) packet.time_allowed = std::chrono::minutes(**minutes);
-    for (const char* key : {"context", "inputs", "constraints", "message"}) {
-      packet.context = trim(packet.context + "\n" + prose_at(call.arguments, key));
-    }
-    const auto task = delegations_.start(tx, call.turn, std::move(packet));
-    if (!task) return std::unexpected(task.error());
-    return fmt::format(
-        "Queued for {} as TID:{}. You will be woken with the outcome, so end your turn when you have "
-        "nothing else to do.",
-        task->agent, task->tid);
+  Packet packet{.card = std::move(*card)};
+  if (*minutes) packet.time_allowed = std::chrono::minutes(**minutes);
+  for (const char* key : {"context", "inputs", "constraints", "message"}) {
+    packet.context = trim(packet.context + "\n" + prose_at(call.arguments, key));
   }
+  const auto task = delegations.start(tx, call.turn, std::move(packet));
+  if (!task) return std::unexpected(task.error());
+  return fmt::format(
+      "Queued for {} as TID:{}. You will be woken with the outcome, so end your turn when you have "
+      "nothing else to do.",
+      task->agent, task->tid);
+}
 
-  Result<std::string> steer(store::Transaction& tx, const agent::Call& call) {
-    const std::string tid(trim(replace_all(text_at(call.arguments, "tid"), "TID:", "")));
-    const auto task = Delegations::handed_over(tx.db(), call.turn, {.tid = tid});
-    if (!task) return fail("You have delegated no task with TID:{}.", tid);
-    if (flag_at(call.arguments, "cancel")) {
-      if (!task->under_way()) return fail("TID:{} is already {}.", tid, name(task->state));
-      delegations_.cancel(tx, *task, fmt::format("Cancelled by {}.", call.turn.session.agent));
-      return fmt::format("TID:{} is cancelled.", tid);
-    }
-    const std::string message = prose_at(call.arguments, "message");
-    if (message.empty()) {
-      const auto passes = delegations_.may_read(tx, call.turn, *task);
-      return fmt::format("TID:{} is {}. {}", tid, name(task->state),
-                         passes ? task->note : fmt::format("Its thread {}.", passes.error().message));
-    }
-    if (const auto sent = delegations_.follow_up(tx, call.turn, *task, call.key, message); !sent)
-      return std::unexpected(sent.error());
-    return fmt::format("Queued for {}. You will be woken with the outcome.", task->agent);
+Result<std::string> steer(Delegations& delegations, store::Transaction& tx, const agent::Call& call) {
+  const std::string tid(trim(replace_all(text_at(call.arguments, "tid"), "TID:", "")));
+  const auto task = Delegations::handed_over(tx.db(), call.turn, {.tid = tid});
+  if (!task) return fail("You have delegated no task with TID:{}.", tid);
+  if (flag_at(call.arguments, "cancel")) {
+    if (!task->under_way()) return fail("TID:{} is already {}.", tid, name(task->state));
+    delegations.cancel(tx, *task, fmt::format("Cancelled by {}.", call.turn.session.agent));
+    return fmt::format("TID:{} is cancelled.", tid);
   }
-
-  Delegations& delegations_;
-};
+  const std::string message = prose_at(call.arguments, "message");
+  if (message.empty()) {
+    const auto passes = delegations.may_read(tx, call.turn, *task);
+    return fmt::format("TID:{} is {}. {}", tid, name(task->state),
+                       passes ? task->note : fmt::format("Its thread {}.", passes.error().message));
+  }
+  if (const auto sent = delegations.follow_up(tx, call.turn, *task, call.key, message); !sent)
+    return std::unexpected(sent.error());
+  return fmt::format("Queued for {}. You will be woken with the outcome.", task->agent);
+}
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_delegate_tool(Delegations& delegations) {
-  return std::make_shared<DelegateTool>(delegations);
+agent::StoreTool make_delegate_tool(Delegations& delegations) {
+  model::ToolSpec spec{
+      "delegate",
+      "Hand a task to a colleague, in a new thread: to, title, objective, doneWhen. It sees only what you give. Its "
+      "closeout, question or failure wakes you; never poll. Answer it with tid and message.",
+      R"({"type":"object","properties":{"to":{"type":"string"},"title":{"type":"string"},"objective":{"type":"string"},)"
+      R"("doneWhen":{"type":"string"},"context":{"type":"string"},"type":{"type":"string","enum":["Q","A","P","S"]},)"
+      R"("deadlineMinutes":{"type":"integer"},"tid":{"type":"string"},"message":{"type":"string"},"cancel":{"type":"boolean"}}})"};
+  return {
+      .spec = std::move(spec),
+      // An agent that may delegate to nobody still has it, so that trying earns the reason and not a missing tool.
+      .offered = [](const agent::Turn& turn) { return !turn.session.is_subagent() && turn.config->agents.size() > 1; },
+      .act =
+          [&delegations](store::Transaction& tx, const agent::Call& call) {
+            const bool is_new = text_at(call.arguments, "tid").empty() || !text_at(call.arguments, "objective").empty();
+            return is_new ? hand_over(delegations, tx, call) : steer(delegations, tx, call);
+          }};
 }
 
 }  // namespace crewd::crew

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "crewd/agent/runner.hpp"
+#include "crewd/agent/tool.hpp"
 #include "crewd/forms/tasks.hpp"
 
 #include "links.hpp"
@@ -53,5 +54,7 @@ class Delegations {
   work::Tree& tree_;
   work::Audiences& audiences_;
 };
+
+[[nodiscard]] agent::StoreTool make_delegate_tool(Delegations& delegations);
 
 }  // namespace crewd::crew

@@ -34,8 +34,4 @@ Result<forms::Card> card_at(const Json& arguments) {
                      replace_all(excerpt(prose_at(arguments, "title"), 160), "|", "/")};
 }
 
-agent::ToolResult in_commit(std::function<Result<std::string>(store::Transaction&)> work) {
-  return {.commit = [work = std::move(work)](store::Transaction& tx) { return agent::ToolResult::of(work(tx)); }};
-}
-
 }  // namespace crewd::crew

@@ -12,33 +12,12 @@ std::string standing_of(const TaskRecord& task) {
                      owed.empty() ? "" : fmt::format(" To close, it needs {}.", owed));
 }
 
-class TaskTool final : public agent::Tool {
- public:
-  TaskTool(Tasks& tasks, Steps& steps, Moderator& moderator, queue::Outbox& outbox)
-      : tasks_(tasks), steps_(steps), moderator_(moderator), outbox_(outbox) {}
+struct TaskActions {
+  Tasks& tasks;
+  Steps& steps;
+  Moderator& moderator;
+  queue::Outbox& outbox;
 
-  [[nodiscard]] const model::ToolSpec& spec() const override {
-    static const model::ToolSpec spec{
-        "task",
-        "Record this thread's task; a plain question needs none. A=deliverable, P=project (needs card, checkpoint), "
-        "S=system change (needs rollback). card: objective, doneWhen. checkpoint: progress, done, next, blocked. "
-        "closeout, required for A/P/S: done, decisions, pitfalls, signal (0-3, worth reusing). discuss: objective, "
-        "doneWhen, message naming @colleagues. conclude a discussion: done, next. Posts itself.",
-        R"({"type":"object","properties":{"action":{"type":"string","enum":["card","checkpoint","closeout","discuss","conclude"]},)"
-        R"("type":{"type":"string","enum":["A","P","S"]},"title":{"type":"string"},"objective":{"type":"string"},)"
-        R"("doneWhen":{"type":"string"},"rollback":{"type":"string"},"progress":{"type":"integer"},)"
-        R"("done":{"type":"string"},"next":{"type":"string"},"blocked":{"type":"string"},"decisions":{"type":"string"},)"
-        R"("pitfalls":{"type":"string"},"signal":{"type":"integer"},"message":{"type":"string"}},"required":["action"]})"};
-    return spec;
-  }
-  [[nodiscard]] bool offered(const agent::Turn& turn) const override { return !turn.session.is_subagent(); }
-  [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
-
-  Task<agent::ToolResult> run(const agent::Call& call) override {
-    co_return in_commit([this, &call](store::Transaction& tx) { return act(tx, call); });
-  }
-
- private:
   Result<std::string> act(store::Transaction& tx, const agent::Call& call) {
     CREWD_TRY(const auto& card, card_at(call.arguments));
     const std::string& action = text_at(call.arguments, "action");
@@ -57,7 +36,7 @@ class TaskTool final : public agent::Tool {
     if (!completes_closeout && (task.objective.empty() || task.done_when.empty())) {
       return fail("A task card needs an objective and doneWhen, something that can be checked.");
     }
-    tasks_.save(tx, task);
+    tasks.save(tx, task);
     return standing_of(task);
   }
 
@@ -74,7 +53,7 @@ class TaskTool final : public agent::Tool {
     }
     TaskRecord task = task_of(tx, call.turn);
     fill_in(task, card);
-    if (!steps_.submit(tx, call.turn, task, checkpoint, call.key)) return "That checkpoint is already stored.";
+    if (!steps.submit(tx, call.turn, task, checkpoint, call.key)) return "That checkpoint is already stored.";
     return "Stored and posted. " + standing_of(task);
   }
 
@@ -94,7 +73,7 @@ class TaskTool final : public agent::Tool {
     if (closeout.result.empty()) owed.emplace_back("done (what was done)");
     if (!closeout.signal) owed.emplace_back("signal (0-3)");
     if (!owed.empty()) return fail("This {} task cannot close without {}.", name(task.type), join(owed, " and "));
-    if (!steps_.submit(tx, call.turn, task, closeout, call.key)) return "That closeout is already stored.";
+    if (!steps.submit(tx, call.turn, task, closeout, call.key)) return "That closeout is already stored.";
     return "Stored and posted; do not repeat it. " + standing_of(task);
   }
 
@@ -110,7 +89,7 @@ class TaskTool final : public agent::Tool {
   }
 
   Result<std::string> conclude_discussion(store::Transaction& tx, const agent::Call& call) {
-    const auto discussion = moderator_.going_on(call.turn.reply_to());
+    const auto discussion = moderator.going_on(call.turn.reply_to());
     if (!discussion) return fail("No discussion is going on in this thread.");
     const forms::Close close{.topic = discussion->topic,
                              .consensus = prose_at(call.arguments, "done"),
@@ -125,7 +104,7 @@ class TaskTool final : public agent::Tool {
     const agent::Turn& turn = call.turn;
     if (thread_of(turn).conversation.empty())
       return fail("A discussion needs a chat thread, and this session has none.");
-    if (const auto discussion = moderator_.going_on(turn.reply_to());
+    if (const auto discussion = moderator.going_on(turn.reply_to());
         discussion && discussion->orchestrator != turn.session.agent) {
       return fail("Only {}, which orchestrates the discussion here, can do that.", discussion->orchestrator);
     }
@@ -136,22 +115,30 @@ class TaskTool final : public agent::Tool {
                          .session = turn.session.key,
                          .hops = turn.next_hop(),
                          .work = turn.first().work};
-    const auto notice = moderator_.hear(tx, turn, post, std::nullopt);
-    outbox_.add(tx, post);
-    if (notice) outbox_.add(tx, *notice);
+    const auto notice = moderator.hear(tx, turn, post, std::nullopt);
+    outbox.add(tx, post);
+    if (notice) outbox.add(tx, *notice);
     return told;
   }
-
-  Tasks& tasks_;
-  Steps& steps_;
-  Moderator& moderator_;
-  queue::Outbox& outbox_;
 };
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator, queue::Outbox& outbox) {
-  return std::make_shared<TaskTool>(tasks, steps, moderator, outbox);
+agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator, queue::Outbox& outbox) {
+  model::ToolSpec spec{
+      "task",
+      "Record this thread's task; a plain question needs none. A=deliverable, P=project (needs card, checkpoint), "
+      "S=system change (needs rollback). card: objective, doneWhen. checkpoint: progress, done, next, blocked. "
+      "closeout, required for A/P/S: done, decisions, pitfalls, signal (0-3, worth reusing). discuss: objective, "
+      "doneWhen, message naming @colleagues. conclude a discussion: done, next. Posts itself.",
+      R"({"type":"object","properties":{"action":{"type":"string","enum":["card","checkpoint","closeout","discuss","conclude"]},)"
+      R"("type":{"type":"string","enum":["A","P","S"]},"title":{"type":"string"},"objective":{"type":"string"},)"
+      R"("doneWhen":{"type":"string"},"rollback":{"type":"string"},"progress":{"type":"integer"},)"
+      R"("done":{"type":"string"},"next":{"type":"string"},"blocked":{"type":"string"},"decisions":{"type":"string"},)"
+      R"("pitfalls":{"type":"string"},"signal":{"type":"integer"},"message":{"type":"string"}},"required":["action"]})"};
+  return {.spec = std::move(spec),
+          .offered = [](const agent::Turn& turn) { return !turn.session.is_subagent(); },
+          .act = std::bind_front(&TaskActions::act, TaskActions{tasks, steps, moderator, outbox})};
 }
 
 }  // namespace crewd::crew

@@ -10,7 +10,6 @@
 
 namespace crewd::crew {
 
-[[nodiscard]] std::shared_ptr<agent::Tool> make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator,
-                                                          queue::Outbox& outbox);
+[[nodiscard]] agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator, queue::Outbox& outbox);
 
 }  // namespace crewd::crew

@@ -29,29 +29,6 @@ struct Sources {
   work::Audiences& audiences;
 };
 
-/// A tool that is one function of the database. It runs in the transaction that journals its result.
-class LookingTool final : public agent::Tool {
- public:
-  using Look = Result<Json> (*)(store::Transaction&, const Sources&, const agent::Call&);
-
-  LookingTool(Sources sources, model::ToolSpec spec, Look look)
-      : sources_(sources), spec_(std::move(spec)), look_(look) {}
-
-  [[nodiscard]] const model::ToolSpec& spec() const override { return spec_; }
-  [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
-  Task<agent::ToolResult> run(const agent::Call& call) override {
-    co_return agent::ToolResult{.commit = [this, &call](store::Transaction& tx) {
-      const auto found = look_(tx, sources_, call);
-      return found ? agent::ToolResult{.text = to_text(*found)} : agent::ToolResult::error(found.error().message);
-    }};
-  }
-
- private:
-  Sources sources_;
-  model::ToolSpec spec_;
-  Look look_;
-};
-
 Result<> may_look_into(store::Database& db, const agent::Turn& turn, const agent::Session& other) {
   return may_look(*turn.config, turn.session.agent, other.agent, kinship(db, turn.session, other));
 }
@@ -203,8 +180,13 @@ Result<Json> show_status(store::Transaction& tx, const Sources& sources, const a
 }  // namespace
 
 void add_looking_tools(agent::Toolbox& tools, const queue::Inbox& inbox, work::Audiences& audiences) {
-  const auto add = [&](model::ToolSpec spec, LookingTool::Look look) {
-    tools.add(std::make_shared<LookingTool>(Sources{inbox, audiences}, std::move(spec), look));
+  const auto add = [&](model::ToolSpec spec,
+                       Result<Json> (*look)(store::Transaction&, const Sources&, const agent::Call&)) {
+    const auto act = [look, sources = Sources{inbox, audiences}](auto& tx, const auto& call) -> Result<std::string> {
+      CREWD_TRY(const auto& found, look(tx, sources, call));
+      return to_text(found);
+    };
+    tools.add({.spec = std::move(spec), .act = act});
   };
   add({"sessions_list", "List the sessions you can see, latest first.",
        R"({"type":"object","properties":{"agentId":{"type":"string"},"limit":{"type":"integer"}}})"},
