@@ -3,7 +3,6 @@
 #include "actions/request.hpp"
 #include "agents/board_observer.hpp"
 #include "agents/tool.hpp"
-#include "chat_command.hpp"
 
 namespace crewd::board {
 namespace {
@@ -49,8 +48,7 @@ struct Board::Parts : Needs {
   store::Database& db = writer.db();
   Threads threads{config, outbox, audiences};
   Duties duties{config, inbox, tree, crew_tasks};
-  Patrol patrol{config, timers, threads, duties};
-  Flow flow{config, timers, threads, duties, patrol};
+  Flow flow{config, timers, threads, duties};
   Dispatcher dispatcher{config, flow, threads, duties};
   BoardObserver observer{db, inbox, duties, dispatcher};
 

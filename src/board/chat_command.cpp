@@ -1,11 +1,11 @@
-#include "chat_command.hpp"
-
+// `/board`: the board from the chat. Anyone who may give commands can look; only an owner changes it.
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/words.hpp"
 #include "crewd/board/briefing.hpp"
 #include "crewd/board/records.hpp"
 
+#include "agents/tool.hpp"
 #include "flow/folders.hpp"
 
 namespace crewd::board {

@@ -24,21 +24,6 @@ std::string describe_task(store::Database& db, const TaskRecord& task) {
 
 }  // namespace
 
-struct Protocol::Parts : Needs {
-  store::Database& db = writer.db();
-  Steps steps{tasks, outbox, history};
-  Reminders reminders{db, tasks, inbox, timers};
-  TaskLists lists{scope, clock, writer, config, runner, audiences};
-  Delegations delegations{config, tasks, inbox, outbox, tree, audiences};
-  Reports reports{config, tasks, inbox, outbox, tree, audiences, timers};
-  Orphans orphans{tasks, inbox, outbox};
-  Names names{config, history, intake, outbox};
-  Moderator moderator{db, config, history, inbox, outbox, timers, intake, names};
-  ProtocolObserver observer{
-      clock, db,     history,
-      inbox, outbox, {steps, reminders, lists, delegations, reports, names, moderator, orphans, audiences}};
-};
-
 Protocol::Protocol(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   needs.tools.add(make_task_tool(needs.tasks, parts_->steps, parts_->moderator, needs.outbox));
   needs.tools.add(make_delegate_tool(parts_->delegations));
@@ -49,7 +34,7 @@ Protocol::Protocol(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) 
 
 Protocol::~Protocol() = default;
 
-agent::TurnObserver& Protocol::observer() { return parts_->observer; }
+agent::TurnObserver& Protocol::observer() { return *parts_; }
 
 void Protocol::follow(permissions::Audit& audit, permissions::Boundaries& boundaries) {
   audit.on_recorded([this](store::Transaction& tx, const agent::Turn& turn, const permissions::Action& /*action*/) {
@@ -72,13 +57,9 @@ void Protocol::follow(permissions::Audit& audit, permissions::Boundaries& bounda
 }
 
 void Protocol::follow(tools::Messaging& messaging) {
-  ProtocolObserver& observer = parts_->observer;
-  messaging.on_post(
-      [&observer](auto& tx, const auto& turn, tools::Posting& posting) { observer.posting(tx, turn, posting); });
-  messaging.on_handoff(
-      [&observer](auto& tx, const auto& turn, tools::Handoff& sent) { observer.handing_off(tx, turn, sent); });
-  messaging.on_answer(
-      [&observer](auto& /*tx*/, const auto& turn, tools::HandoffAnswer& answer) { observer.answering(turn, answer); });
+  messaging.on_post(std::bind_front(&Parts::posting, parts_.get()));
+  messaging.on_handoff(std::bind_front(&Parts::handing_off, parts_.get()));
+  messaging.on_answer([this](auto& /*tx*/, const auto& turn, auto& answer) { parts_->answering(turn, answer); });
 }
 
 void Protocol::add_commands(intake::Commands& commands) {

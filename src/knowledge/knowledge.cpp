@@ -9,56 +9,32 @@ namespace {
 constexpr Duration between_file_checks = 5s;
 constexpr Duration longest_wait_for_index = 250ms;
 
-/// Shows a new task's first turn the lessons that match it.
-class Recall {
- public:
-  Recall(Scope& scope, Clock& clock, store::Database& db, const config::Live& config, LessonIndex& index)
-      : scope_(scope), clock_(clock), db_(db), config_(config), index_(index) {}
+}  // namespace
 
-  Task<> add_lessons(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
-    if (!turn.visitor.empty() || !starts_task(turn, wake)) co_return;
-    co_await notice_edits();
-    if (db_.integer("SELECT 1 FROM crew_lessons") == 0) co_return;
-    auto lessons = lessons_for_task(db_, wake.text, turn.session.agent);
-    if (lessons.empty()) co_return;
-    input.text +=
-        "\n\nLessons from the crew's earlier work that may apply, as background:\n" + lessons_text(std::move(lessons));
-  }
+struct Knowledge::Parts : Needs {
+  store::Database& db = writer.db();
+  LessonIndex index{writer, config};
+  Distilling distilling{config, inbox, outbox, audiences, tasks};
+  Duration next_check{};
 
- private:
   [[nodiscard]] bool starts_task(const agent::Turn& turn, const queue::Item& wake) const {
     if (!wake.policy().recalls_lessons || wake.id != turn.first().id) return false;
     // The count of turns includes this one. A later task in the same session follows a closed one, or `/new`.
     if (turn.session.turns <= 1 || !wake.sees_history()) return true;
     if (wake.origin != queue::Origin::person) return false;
-    const auto task = crew::latest_task(db_, turn.session.key);
+    const auto task = crew::latest_task(db, turn.session.key);
     return (task && !task->under_way() && task->updated_at >= turn.session.updated_at) ||
-           turn.session.context_from == agent::transcript_length(db_, turn.session.id);
+           turn.session.context_from == agent::transcript_length(db, turn.session.id);
   }
 
   /// A long piece of indexing goes on without the turn.
   Task<> notice_edits() {
-    if (clock_.awake() < next_check_) co_return;
-    next_check_ = clock_.awake() + between_file_checks;
-    if (!is_index_stale(db_, *config_.get())) co_return;
-    const Job indexing = scope_.spawn("knowledge index", index_.refresh());
-    co_await race(indexing.join(), clock_.sleep(longest_wait_for_index));
+    if (clock.awake() < next_check) co_return;
+    next_check = clock.awake() + between_file_checks;
+    if (!is_index_stale(db, *config.get())) co_return;
+    const Job indexing = scope.spawn("knowledge index", index.refresh());
+    co_await race(indexing.join(), clock.sleep(longest_wait_for_index));
   }
-
-  Scope& scope_;
-  Clock& clock_;
-  store::Database& db_;
-  const config::Live& config_;
-  LessonIndex& index_;
-  Duration next_check_{};
-};
-
-}  // namespace
-
-struct Knowledge::Parts : Needs {
-  LessonIndex index{writer, config};
-  Recall recall{scope, clock, writer.db(), config, index};
-  Distilling distilling{config, inbox, outbox, audiences, tasks};
 };
 
 Knowledge::Knowledge(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
@@ -69,8 +45,15 @@ Knowledge::Knowledge(const Needs& needs) : parts_(std::make_unique<Parts>(needs)
 
 Knowledge::~Knowledge() = default;
 
+/// Shows a new task's first turn the lessons that match it.
 Task<> Knowledge::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
-  return parts_->recall.add_lessons(turn, wake, input);
+  if (!turn.visitor.empty() || !parts_->starts_task(turn, wake)) co_return;
+  co_await parts_->notice_edits();
+  if (parts_->db.integer("SELECT 1 FROM crew_lessons") == 0) co_return;
+  auto lessons = lessons_for_task(parts_->db, wake.text, turn.session.agent);
+  if (lessons.empty()) co_return;
+  input.text +=
+      "\n\nLessons from the crew's earlier work that may apply, as background:\n" + lessons_text(std::move(lessons));
 }
 
 void Knowledge::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& /*outcome*/) {

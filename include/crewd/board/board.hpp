@@ -30,8 +30,6 @@ class Board {
   /// Registers its tool, its timers and its followers. Make it after the crew's Protocol.
   explicit Board(const Needs& needs);
   ~Board();
-  Board(const Board&) = delete;
-  Board& operator=(const Board&) = delete;
 
   /// Lets the agents on a task reach its folders.
   void share_folders(permissions::Boundaries& boundaries);

@@ -36,8 +36,6 @@ class Protocol {
   /// Registers its tools, its timers and its followers.
   explicit Protocol(const Needs& needs);
   ~Protocol();
-  Protocol(const Protocol&) = delete;
-  Protocol& operator=(const Protocol&) = delete;
 
   /// An L2 or L3 action makes a Q an A, and a discussion has a folder.
   void follow(permissions::Audit& audit, permissions::Boundaries& boundaries);

@@ -30,8 +30,6 @@ class Knowledge final : public agent::TurnObserver {
   /// Registers its tool and its followers. Make the Protocol first.
   explicit Knowledge(const Needs& needs);
   ~Knowledge() override;
-  Knowledge(const Knowledge&) = delete;
-  Knowledge& operator=(const Knowledge&) = delete;
 
   /// Brings the index in line with the files.
   Task<> refresh();

@@ -38,8 +38,6 @@ class Oversight {
   /// Registers its tool, its timer and `/review`, and opens the handbook to Ops.
   explicit Oversight(const Needs& needs);
   ~Oversight();
-  Oversight(const Oversight&) = delete;
-  Oversight& operator=(const Oversight&) = delete;
 
   /// Reads verdicts in what a reviewer posts or sends, too.
   void follow(tools::Messaging& messaging);

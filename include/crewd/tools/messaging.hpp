@@ -69,8 +69,6 @@ class Messaging final : public agent::TurnObserver {
   /// Registers its tools.
   explicit Messaging(const Needs& needs);
   ~Messaging() override;
-  Messaging(const Messaging&) = delete;
-  Messaging& operator=(const Messaging&) = delete;
 
   void on_post(Listener<Posting> listener);
   void on_handoff(Listener<Handoff> listener);

@@ -1,4 +1,4 @@
-// The `board` tool. Each role has its own, which knows only that role's actions.
+// The board's tool and its chat command. Each role has its own tool, which knows only that role's actions.
 #pragma once
 
 #include "crewd/board/board.hpp"
@@ -6,6 +6,7 @@
 namespace crewd::board {
 
 [[nodiscard]] std::shared_ptr<agent::Tool> make_board_tool(Board& board, Role role);
+[[nodiscard]] intake::Command board_command(Board& board, const config::Live& config);
 
 /// Null for an agent with no board role, and for any sub-agent.
 [[nodiscard]] const config::BoardSeat* seat_in(const agent::Turn& turn);

@@ -2,18 +2,23 @@
 // who makes the change, and leaves waking to the Dispatcher. Use from the event loop only.
 #pragma once
 
+#include "crewd/queue/timers.hpp"
+
+#include "duties.hpp"
 #include "machine.hpp"
-#include "patrol.hpp"
+#include "threads.hpp"
 
 namespace crewd::board {
 
 /// The timer's key is the task's id.
 inline constexpr const char* round_timer = "board.round";
+/// The timer's key is the sub-task's id, and its data how many milliseconds it will then have waited.
+inline constexpr const char* patrol_timer = "board.patrol";
 
 class Flow {
  public:
-  Flow(const config::Live& config, queue::Timers& timers, Threads& threads, Duties& duties, Patrol& patrol)
-      : config_(config), timers_(timers), threads_(threads), duties_(duties), patrol_(patrol) {}
+  Flow(const config::Live& config, queue::Timers& timers, Threads& threads, Duties& duties)
+      : config_(config), timers_(timers), threads_(threads), duties_(duties) {}
 
   /// Gives a new task its id, folder and thread, and its place in the tree beneath `parent`.
   Result<> create(store::Transaction& tx, MainTask& task, const chat::Address& near, work::Id asked, work::Id parent);
@@ -54,11 +59,20 @@ class Flow {
   void make_folder_later(store::Transaction& tx, std::string folder);
   [[nodiscard]] bool is_queued(store::Database& db, const SubTask& sub) const;
 
+  // Patrol. Each sub-task that could go wrong has one timer, so an idle board has none and nothing is scanned.
+  /// Sets the timer for the next check of a sub-task that has been as it is for this long.
+  void watch(store::Transaction& tx, const SubTask& sub, Duration waited = {});
+  /// The sub-task has moved, so what was found about it is over.
+  void resolve(store::Transaction& tx, const SubTask& sub);
+  /// Records it and alerts the thread. A warning also wakes the patrol agent; what is critical goes to the planner.
+  void report(store::Transaction& tx, Finding finding);
+  /// Looks at a member's latest points.
+  void check_score(store::Transaction& tx, const Member& member, std::string_view task);
+
   const config::Live& config_;
   queue::Timers& timers_;
   Threads& threads_;
   Duties& duties_;
-  Patrol& patrol_;
 };
 
 }  // namespace crewd::board

@@ -34,8 +34,8 @@ void Flow::record(store::Transaction& tx, SubTask& sub, const MainTask& task) {
   sub.ready = may_start(tx.db(), sub, task);
   sub.updated_at = tx.now();
   write(tx, sub);
-  patrol_.resolve(tx, sub);
-  patrol_.watch(tx, sub);
+  resolve(tx, sub);
+  watch(tx, sub);
 }
 
 void Flow::refresh(store::Transaction& tx, SubTask& sub, const MainTask& task) {
@@ -99,7 +99,7 @@ Result<> Flow::block(store::Transaction& tx, SubTask& sub, std::string why) {
 void Flow::call_person(store::Transaction& tx, SubTask& sub) {
   sub.with_person = true;
   write(tx, sub);
-  patrol_.watch(tx, sub);
+  watch(tx, sub);
   Duties::end_for_sub_task(tx, sub.id);
   MainTask task = find_task(tx.db(), sub.task).value();
   save(tx, task);
@@ -127,13 +127,13 @@ Result<> Flow::judge(store::Transaction& tx, SubTask& sub, const Review& review)
   }
   if (sub.rework_count < config_.get()->board->max_rework) return {};
   block(tx, sub, fmt::format("It has been rejected {} times.", sub.rework_count)).value();
-  patrol_.report(tx, {.type = FindingType::rework_overflow,
-                      .severity = Severity::critical,
-                      .task = sub.task,
-                      .sub_task = sub.id,
-                      .member = sub.assignee,
-                      .description = fmt::format(R"("{}" has been rejected {} times.)", sub.name, sub.rework_count),
-                      .action_taken = "Blocked, for the planner."});
+  report(tx, {.type = FindingType::rework_overflow,
+              .severity = Severity::critical,
+              .task = sub.task,
+              .sub_task = sub.id,
+              .member = sub.assignee,
+              .description = fmt::format(R"("{}" has been rejected {} times.)", sub.name, sub.rework_count),
+              .action_taken = "Blocked, for the planner."});
   return {};
 }
 
@@ -141,7 +141,7 @@ Reward Flow::award(store::Transaction& tx, Reward reward, int hops) {
   reward = append(tx, std::move(reward));
   const Member member = find_member(tx.db(), reward.member).value();
   const std::string task = find_sub_task(tx.db(), reward.sub_task).value_or(SubTask{}).task;
-  patrol_.check_score(tx, member, task);
+  check_score(tx, member, task);
   const bool reflecting = std::ranges::any_of(open_duties(tx.db()), [&](const Duty& duty) {
     return duty.kind == Duty::Kind::reflect && duty.member == member.id && duty.sub_task == reward.sub_task;
   });
@@ -185,9 +185,9 @@ bool Flow::is_queued(store::Database& db, const SubTask& sub) const {
 void Flow::check(store::Transaction& tx, SubTask sub, Duration waited) {
   const auto due = next_check(sub, config_.get()->board->patience, waited - 1ms);
   // The limit may have been changed since the timer was set.
-  if (!due || due->after > waited) return patrol_.watch(tx, sub, due ? waited : 0ms);
+  if (!due || due->after > waited) return watch(tx, sub, due ? waited : 0ms);
   // An executor will take it once it is free, and what keeps that executor busy is being watched.
-  if (is_queued(tx.db(), sub)) return patrol_.watch(tx, sub);
+  if (is_queued(tx.db(), sub)) return watch(tx, sub);
 
   const std::string lapse = fmt::format("has had the status {} for {}", name(sub.status), describe(waited));
   Finding finding{.type = due->type,
@@ -197,7 +197,7 @@ void Flow::check(store::Transaction& tx, SubTask sub, Duration waited) {
                   .member = sub.assignee,
                   .description = fmt::format(R"("{}" {}.)", sub.name, lapse)};
   if (due->severity == Severity::warning) {
-    patrol_.watch(tx, sub, waited);
+    watch(tx, sub, waited);
   } else if (sub.status == Status::blocked) {
     call_person(tx, sub);
     finding.action_taken = "Called a person.";
@@ -205,7 +205,7 @@ void Flow::check(store::Transaction& tx, SubTask sub, Duration waited) {
     block(tx, sub, fmt::format("It {}.", lapse)).value();
     finding.action_taken = "Blocked, for the planner.";
   }
-  patrol_.report(tx, std::move(finding));
+  report(tx, std::move(finding));
 }
 
 }  // namespace crewd::board

@@ -1,11 +1,10 @@
-#include "patrol.hpp"
-
+// Flow: patrol's timers and findings.
 #include "../records/rows.hpp"
-#include "machine.hpp"
+#include "flow.hpp"
 
 namespace crewd::board {
 
-void Patrol::watch(store::Transaction& tx, const SubTask& sub, Duration waited) {
+void Flow::watch(store::Transaction& tx, const SubTask& sub, Duration waited) {
   const auto check = next_check(sub, config_.get()->board->patience, waited);
   if (!check) return timers_.cancel(tx, patrol_timer, sub.id);
   timers_.set(tx, {.kind = patrol_timer,
@@ -15,11 +14,11 @@ void Patrol::watch(store::Transaction& tx, const SubTask& sub, Duration waited) 
                    .deadline = true});
 }
 
-void Patrol::resolve(store::Transaction& tx, const SubTask& sub) {
+void Flow::resolve(store::Transaction& tx, const SubTask& sub) {
   tx.run("UPDATE board_findings SET resolved_at = ? WHERE sub = ? AND resolved_at IS NULL", {tx.now(), sub.id});
 }
 
-void Patrol::report(store::Transaction& tx, Finding finding) {
+void Flow::report(store::Transaction& tx, Finding finding) {
   finding = append(tx, std::move(finding));
   const std::string alert = fmt::format("Patrol {} ({}): {} {}", name(finding.severity), name(finding.type),
                                         finding.description, finding.action_taken);
@@ -37,7 +36,7 @@ void Patrol::report(store::Transaction& tx, Finding finding) {
                   trim(alert)));
 }
 
-void Patrol::check_score(store::Transaction& tx, const Member& member, std::string_view task) {
+void Flow::check_score(store::Transaction& tx, const Member& member, std::string_view task) {
   constexpr std::int64_t run = 3;
   const auto latest = list_rewards(tx.db(), member.id, {.limit = run + 1}).items;
   const auto deductions =

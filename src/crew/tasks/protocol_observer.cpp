@@ -52,132 +52,131 @@ void collect_written(const Json& arguments, std::string& text) {
 
 }  // namespace
 
-Task<> ProtocolObserver::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
+Task<> Protocol::Parts::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
   if (wake.id != turn.wakes.back().id || turn.session.is_subagent()) co_return;
-  const auto task = current_task(db_, turn.session.key);
-  for (const std::string& note : {task ? task_note(*task, clock_.now()) : "", parts_.moderator.note(turn)}) {
+  const auto task = current_task(db, turn.session.key);
+  for (const std::string& note : {task ? task_note(*task, clock.now()) : "", moderator.note(turn)}) {
     if (!note.empty()) input.text += "\n\n" + note;
   }
 }
 
-std::string ProtocolObserver::briefing(const agent::Turn& turn) {
-  const auto task = current_task(db_, turn.session.key);
-  const auto checkpoint = task ? find_checkpoint(db_, task->checkpoint) : std::nullopt;
+std::string Protocol::Parts::briefing(const agent::Turn& turn) {
+  const auto task = current_task(db, turn.session.key);
+  const auto checkpoint = task ? find_checkpoint(db, task->checkpoint) : std::nullopt;
   return checkpoint ? checkpoint->text : "";
 }
 
-void ProtocolObserver::after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
-                                  const model::Entry& result) {
+void Protocol::Parts::after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
+                                 const model::Entry& result) {
   if ((call.name != "write" && call.name != "edit") || result.is_error || !call.arguments.contains("TASKS.md")) return;
   const Json arguments = parse_json_or_null(call.arguments);
   if (fs::path(text_at(arguments, "path") + text_at(arguments, "file_path")).filename() != "TASKS.md") return;
-  tx.after_commit([this, agent = turn.session.agent] { parts_.lists.refresh(agent); });
+  tx.after_commit([this, agent = turn.session.agent] { lists.refresh(agent); });
   // A heartbeat that tidies the file starts no task.
   if (turn.session.is_subagent() || turn.first().origin == queue::Origin::daemon) return;
   std::string written;
   collect_written(arguments, written);
-  parts_.steps.read_ledger_edit(tx, turn, written);
+  steps.read_ledger_edit(tx, turn, written);
 }
 
-std::optional<TaskRecord> ProtocolObserver::reporting_task(const agent::Turn& turn) const {
-  auto latest = latest_task(db_, turn.session.key);
+std::optional<TaskRecord> Protocol::Parts::reporting_task(const agent::Turn& turn) const {
+  auto latest = latest_task(db, turn.session.key);
   if (!latest || latest->parent != 0) return latest;
-  auto delegated = last_delegated(db_, turn.session.key);
-  const auto closeout = delegated ? find_closeout(db_, delegated->closeout) : std::nullopt;
+  auto delegated = last_delegated(db, turn.session.key);
+  const auto closeout = delegated ? find_closeout(db, delegated->closeout) : std::nullopt;
   return closeout && closeout->turn == turn.key() ? delegated : latest;
 }
 
-std::optional<Link> ProtocolObserver::delegator_of(const agent::Turn& turn) const {
+std::optional<Link> Protocol::Parts::delegator_of(const agent::Turn& turn) const {
   const auto task = reporting_task(turn);
-  return task && task->parent != 0 ? find_link(db_, task->id) : std::nullopt;
+  return task && task->parent != 0 ? find_link(db, task->id) : std::nullopt;
 }
 
-const config::Agent* ProtocolObserver::target_of(const agent::Turn& turn, const forms::Card& anchor) const {
+const config::Agent* Protocol::Parts::target_of(const agent::Turn& turn, const forms::Card& anchor) const {
   // An agent also repeats the anchor of its own task, and of one that it has handed over.
   const config::Agent* target = agent::agent_called(*turn.config, anchor.owner);
-  if (target == nullptr || target->id == turn.session.agent || Delegations::handed_over(db_, turn, anchor))
+  if (target == nullptr || target->id == turn.session.agent || Delegations::handed_over(db, turn, anchor))
     return nullptr;
   const auto link = delegator_of(turn);
   return link && link->agent == target->id ? nullptr : target;
 }
 
-Result<> ProtocolObserver::delegate_in_writing(store::Transaction& tx, const agent::Turn& turn,
-                                               queue::Outgoing& reply) {
+Result<> Protocol::Parts::delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply) {
   auto card = forms::read_anchor(reply.text);
   if (!card) return {};
   reply.hands_over = false;
   if (target_of(turn, *card) == nullptr) return {};
   if (card->objective.empty()) card->objective = card->title;
-  const auto task = permissions::may_use(db_, turn, "delegate")
-                        ? parts_.delegations.start(tx, turn, {.card = std::move(*card), .anchor = reply.text})
+  const auto task = permissions::may_use(db, turn, "delegate")
+                        ? delegations.start(tx, turn, {.card = std::move(*card), .anchor = reply.text})
                         : fail("The tool settings do not let {} use `delegate` here.", turn.session.agent);
   if (!task) return fail("Nothing was delegated. {}", task.error().message);
   return {};
 }
 
-agent::Outcome ProtocolObserver::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
+agent::Outcome Protocol::Parts::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
   if (turn.session.is_subagent()) return outcome;
   queue::Outgoing& reply = outcome.reply;
-  if (turn.agent() == nullptr) parts_.orphans.turn_failed(tx, turn, reply);
+  if (turn.agent() == nullptr) orphans.turn_failed(tx, turn, reply);
   const auto add_notice = [&](queue::Outgoing notice) {
     if (!notice.to.conversation.empty()) outcome.follow_ups.push_back(std::move(notice));
   };
   if (outcome.ending == queue::Ending::answered) {
     // A reply that is posted nowhere can hold forms all the same.
     std::string unposted = reply.text.empty() ? chat::visible_text(outcome.text) : "";
-    std::string told = reply.text.empty() ? parts_.steps.read(tx, turn, {}, unposted)
-                                          : parts_.steps.read(tx, turn, reply.to, reply.text);
+    std::string told =
+        reply.text.empty() ? steps.read(tx, turn, {}, unposted) : steps.read(tx, turn, reply.to, reply.text);
     if (!told.empty()) add_notice(notice_after(turn, reply.key, std::move(told)));
     if (const auto done = delegate_in_writing(tx, turn, reply); !done) {
       add_notice(notice_after(turn, reply.key, done.error().message));
     }
   }
   if (turn.first().quiet) return outcome;
-  if (auto notice = parts_.moderator.hear(tx, turn, reply, outcome.ending)) add_notice(std::move(*notice));
+  if (auto notice = moderator.hear(tx, turn, reply, outcome.ending)) add_notice(std::move(*notice));
 
   // The delegator is woken in its own thread, by the report, and not here as well.
   const auto link =
       reply.hands_over && reply.text.contains('@') && !turn.attended() ? delegator_of(turn) : std::nullopt;
-  outcome.calls_delegator = link && contains_ignoring_case(parts_.names.addressees(reply), link->agent);
+  outcome.calls_delegator = link && contains_ignoring_case(names.addressees(reply), link->agent);
   if (outcome.calls_delegator) reply.hands_over = false;
   return outcome;
 }
 
-void ProtocolObserver::answering(const agent::Turn& turn, tools::HandoffAnswer& answer) {
+void Protocol::Parts::answering(const agent::Turn& turn, tools::HandoffAnswer& answer) {
   if (const auto link = delegator_of(turn)) answer.text = with_unreported(*link, answer.text);
   const auto task = reporting_task(turn);
-  const auto closeout = task ? find_closeout(db_, task->closeout) : std::nullopt;
+  const auto closeout = task ? find_closeout(db, task->closeout) : std::nullopt;
   if (closeout && closeout->turn == turn.key() && !forms::read_closeout(answer.text)) {
     answer.text = fmt::format("{}\n\n{}", closeout->text, answer.text);
   }
 }
 
-void ProtocolObserver::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
+void Protocol::Parts::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) {
   if (turn.agent() == nullptr) return;
-  const auto task = latest_task(db_, turn.session.key);
+  const auto task = latest_task(db, turn.session.key);
   if (!task) return;
   const auto link = delegator_of(turn);
   const bool has_spoken = outcome.ending == queue::Ending::answered && !turn.session.is_subagent();
   std::string words = has_spoken ? chat::visible_text(outcome.text) : "";
   if (outcome.ending == queue::Ending::silent) {
-    words = last_post(history_, turn).value_or(chat::HistoryRow{}).text;
+    words = last_post(history, turn).value_or(chat::HistoryRow{}).text;
     // This turn's own reports are held in the link, so any other was the last turn's, and has been heard.
     if (link && concerns_delegator(words)) words.clear();
   }
   if (link) {
     words = with_unreported(*link, words);
-    parts_.reports.turn_ended(tx, turn, find_task(db_, link->task).value(),
-                              {.outcome = outcome,
-                               .words = words,
-                               .returned = std::ranges::count(outcome.answered_sessions, link->session) > 0});
+    reports.turn_ended(tx, turn, find_task(db, link->task).value(),
+                       {.outcome = outcome,
+                        .words = words,
+                        .returned = std::ranges::count(outcome.answered_sessions, link->session) > 0});
   }
-  if (task->under_way()) parts_.reminders.turn_ended(tx, turn, outcome.ending, words, *task);
+  if (task->under_way()) reminders.turn_ended(tx, turn, outcome.ending, words, *task);
 }
 
-void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
+void Protocol::Parts::posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) {
   queue::Outgoing& post = posting.outgoing;
   if (const std::string_view advice = advice_for_form(post.text); !advice.empty()) {
-    if (const auto passes = parts_.audiences.may_show(tx, turn.first().work, post.to); !passes) {
+    if (const auto passes = audiences.may_show(tx, turn.first().work, post.to); !passes) {
       posting.refusal = fmt::format("Not posted: this conversation {}, and more people can read that one. {}",
                                     passes.error().message, advice);
       return;
@@ -186,7 +185,7 @@ void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, 
   if (turn.session.is_subagent() || post.text.empty() || !post.replaces.empty()) return;
   const auto anchor = forms::read_anchor(post.text);
   if (const config::Agent* target = anchor ? target_of(turn, *anchor) : nullptr) {
-    const auto allowed = parts_.delegations.permit(db_, turn, target->id);
+    const auto allowed = delegations.permit(db, turn, target->id);
     if (!allowed) {
       posting.refusal = "The anchor was not posted. " + allowed.error().message;
       return;
@@ -196,8 +195,8 @@ void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, 
   // signal.
   if (anchor || (post.to.thread.empty() && forms::read_closeout(post.text))) post.hands_over = false;
   std::string text = post.text;
-  const std::string told = parts_.steps.read(tx, turn, post.to, text);
-  if (!told.empty() && !thread_of(turn).conversation.empty()) outbox_.add(tx, notice_after(turn, post.key, told));
+  const std::string told = steps.read(tx, turn, post.to, text);
+  if (!told.empty() && !thread_of(turn).conversation.empty()) outbox.add(tx, notice_after(turn, post.key, told));
   if (text.size() < post.text.size() && without_entries(post.text) == text && post.file.empty()) {
     posting.said_already = true;
     return;
@@ -207,36 +206,35 @@ void ProtocolObserver::posting(store::Transaction& tx, const agent::Turn& turn, 
       link && (same_place(post.to, turn.reply_to()) || same_place(post.to, link->thread))) {
     Reports::hold(tx, std::move(*link), post.text);
   }
-  if (const auto notice = parts_.moderator.hear(tx, turn, post, std::nullopt)) outbox_.add(tx, *notice);
+  if (const auto notice = moderator.hear(tx, turn, post, std::nullopt)) outbox.add(tx, *notice);
 }
 
-void ProtocolObserver::handing_off(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
+void Protocol::Parts::handing_off(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
   if (turn.session.is_subagent()) return;
   const queue::Wake& wake = handoff.wake;
-  if (mention_said_it(db_, history_, inbox_, turn, wake)) {
+  if (mention_said_it(db, history, inbox, turn, wake)) {
     handoff.wakes_target = false;
     handoff.note = fmt::format("Your post has woken {} already. Its report or closeout will wake you.", wake.agent);
     return;
   }
-  const auto root = history_.find(wake.reply_to.conversation, wake.reply_to.thread);
+  const auto root = history.find(wake.reply_to.conversation, wake.reply_to.thread);
   if (auto card =
           root && root->agent == turn.session.agent && !wake.quiet ? forms::read_anchor(root->text) : std::nullopt) {
     const forms::Card packet = forms::read_packet(wake.text);
     if (card->objective.empty()) card->objective = packet.objective.empty() ? wake.text : packet.objective;
     if (card->done_when.empty()) card->done_when = packet.done_when;
-    if (const auto linked = parts_.delegations.adopt(tx, turn, wake, *card); !linked)
-      handoff.refusal = linked.error().message;
+    if (const auto linked = delegations.adopt(tx, turn, wake, *card); !linked) handoff.refusal = linked.error().message;
   } else if (passes_on(tx, turn, handoff)) {
     handoff.wakes_target = false;
     handoff.note += fmt::format(" The gateway passes this on to {} by itself.", wake.agent);
   }
 }
 
-bool ProtocolObserver::passes_on(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
+bool Protocol::Parts::passes_on(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {
   std::string text = handoff.wake.text;
   const bool closes = forms::read_closeout(text).has_value();
   const bool has_entry = closes || forms::read_checkpoint(text);
-  if (has_entry) handoff.note = parts_.steps.read(tx, turn, {}, text);
+  if (has_entry) handoff.note = steps.read(tx, turn, {}, text);
   const auto task = reporting_task(turn);
   if (auto link = delegator_of(turn); link && link->agent == handoff.wake.agent) {
     if (has_entry) return true;

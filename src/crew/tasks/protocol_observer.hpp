@@ -1,11 +1,8 @@
-// ProtocolObserver: follows each turn. It reads the forms in whatever an agent says, by any route, and tells the agent
-// where its task and its discussion stand. Use from the event loop only.
+// The protocol's parts, and the observer that feeds them. It reads the forms in whatever an agent says, by any route,
+// and tells the agent where its task and its discussion stand. Use from the event loop only.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "crewd/tools/messaging.hpp"
+#include "crewd/crew/protocol.hpp"
 
 #include "../delegation/delegations.hpp"
 #include "../delegation/reports.hpp"
@@ -17,24 +14,8 @@
 
 namespace crewd::crew {
 
-class ProtocolObserver final : public agent::TurnObserver {
- public:
-  /// Those to whom it passes what it reads.
-  struct Parts {
-    Steps& steps;
-    Reminders& reminders;
-    TaskLists& lists;
-    Delegations& delegations;
-    Reports& reports;
-    const Names& names;
-    Moderator& moderator;
-    Orphans& orphans;
-    work::Audiences& audiences;
-  };
-
-  ProtocolObserver(Clock& clock, store::Database& db, const chat::History& history, const queue::Inbox& inbox,
-                   queue::Outbox& outbox, Parts parts)
-      : clock_(clock), db_(db), history_(history), inbox_(inbox), outbox_(outbox), parts_(parts) {}
+struct Protocol::Parts final : Needs, agent::TurnObserver {
+  explicit Parts(const Needs& needs) : Needs(needs) {}
 
   Task<> prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) override;
   [[nodiscard]] std::string briefing(const agent::Turn& turn) override;
@@ -47,6 +28,16 @@ class ProtocolObserver final : public agent::TurnObserver {
   void handing_off(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff);
   void answering(const agent::Turn& turn, tools::HandoffAnswer& answer);
 
+  store::Database& db = writer.db();
+  Steps steps{tasks, outbox, history};
+  Reminders reminders{db, tasks, inbox, timers};
+  TaskLists lists{scope, clock, writer, config, runner, audiences};
+  Delegations delegations{config, tasks, inbox, outbox, tree, audiences};
+  Reports reports{config, tasks, inbox, outbox, tree, audiences, timers};
+  Orphans orphans{tasks, inbox, outbox};
+  Names names{config, history, intake, outbox};
+  Moderator moderator{db, config, history, inbox, outbox, timers, intake, names};
+
  private:
   /// The error is why an anchor in the reply has started nothing.
   Result<> delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply);
@@ -57,13 +48,6 @@ class ProtocolObserver final : public agent::TurnObserver {
   /// The task whose outcome the turn owes: the latest, unless the turn closed a delegated one and then began another.
   [[nodiscard]] std::optional<TaskRecord> reporting_task(const agent::Turn& turn) const;
   [[nodiscard]] std::optional<Link> delegator_of(const agent::Turn& turn) const;
-
-  Clock& clock_;
-  store::Database& db_;
-  const chat::History& history_;
-  const queue::Inbox& inbox_;
-  queue::Outbox& outbox_;
-  Parts parts_;
 };
 
 }  // namespace crewd::crew
