@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "crewd/agent/imported.hpp"
-#include "crewd/agent/zone.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/base/zones.hpp"

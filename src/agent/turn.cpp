@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "crewd/intake/zones.hpp"
+
 namespace crewd::agent {
 
 std::string Turn::key() const {
@@ -21,6 +23,14 @@ std::filesystem::path Turn::workspace() const {
 std::filesystem::path conversation_folder(const config::Paths& paths, std::string conversation) {
   std::ranges::replace_if(conversation, [](char letter) { return letter == '/' || letter == '.'; }, '-');
   return paths.own() / "conversations" / conversation;
+}
+
+std::string zone_of(store::Database& db, const Turn& turn) {
+  std::string_view person;
+  for (const queue::Item& wake : turn.wakes) {
+    if (wake.origin == queue::Origin::person && wake.reply_to.account != config::local_account) person = wake.sender;
+  }
+  return intake::zone_of(db, *turn.config, turn.reply_to().account, person);
 }
 
 }  // namespace crewd::agent

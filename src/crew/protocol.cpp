@@ -1,7 +1,6 @@
 #include "crewd/crew/protocol.hpp"
 
 #include "crewd/base/text.hpp"
-#include "crewd/crew/waiting.hpp"
 #include "crewd/routing/session_key.hpp"
 
 #include "tasks/protocol_observer.hpp"

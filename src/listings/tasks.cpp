@@ -3,7 +3,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/crew/discussions.hpp"
-#include "crewd/crew/task_history.hpp"
+#include "crewd/crew/tasks.hpp"
 #include "crewd/listings/definitions.hpp"
 
 namespace crewd::listings {
@@ -11,6 +11,10 @@ namespace {
 
 crew::Page page_of(const Arguments& given) {
   return {.agent = chosen_agent(given), .limit = row_limit(given), .offset = row_offset(given)};
+}
+
+crew::Page entries_page(const Arguments& given) {
+  return {chosen_agent(given), row_limit(given), row_offset(given), given.number("--task")};
 }
 
 std::optional<std::int64_t> id_or_null(std::int64_t id) { return id == 0 ? std::nullopt : std::optional(id); }
@@ -68,9 +72,7 @@ Row entry_row(const crew::Entry& entry, const Row& own) {
 
 Rows list_closeout_rows(store::Database& db, const Arguments& given) {
   Listing listing{"No closeouts. An agent writes one when it finishes an A, P or S task."};
-  const auto task = given.number("--task");
-  for (const crew::Closeout& entry :
-       task ? crew::closeouts_of(db, *task, page_of(given)) : crew::list_closeouts(db, page_of(given))) {
+  for (const crew::Closeout& entry : crew::list_closeouts(db, entries_page(given))) {
     listing.rows.push_back(entry_row(entry, {{"signal", "signal", entry.signal},
                                              {"result", entry.result},
                                              {"decisions", entry.decisions},
@@ -83,9 +85,7 @@ Rows list_closeout_rows(store::Database& db, const Arguments& given) {
 
 Rows list_checkpoint_rows(store::Database& db, const Arguments& given) {
   Listing listing{"No checkpoints. An agent writes one at each milestone of a long task."};
-  const auto task = given.number("--task");
-  for (const crew::Checkpoint& entry :
-       task ? crew::checkpoints_of(db, *task, page_of(given)) : crew::list_checkpoints(db, page_of(given))) {
+  for (const crew::Checkpoint& entry : crew::list_checkpoints(db, entries_page(given))) {
     listing.rows.push_back(entry_row(entry, {{"progress", "progress", entry.progress},
                                              {"completed", entry.completed},
                                              {"inProgress", entry.in_progress},

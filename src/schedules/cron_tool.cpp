@@ -3,7 +3,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/agent/zone.hpp"
 #include "crewd/base/text.hpp"
 
 #include "job_json.hpp"

@@ -38,6 +38,9 @@ struct Turn {
 /// For the files that only work in this conversation may reach.
 [[nodiscard]] std::filesystem::path conversation_folder(const config::Paths& paths, std::string conversation);
 
+/// The time zone of the last person to speak in it, or with none, the owner's. Empty for the host's.
+[[nodiscard]] std::string zone_of(store::Database& db, const Turn& turn);
+
 struct ModelStep {
   std::span<const Spent> spent;
   std::span<const model::ToolCall> calls;  ///< None of them has run yet.

@@ -69,6 +69,7 @@ struct Page {
   std::string agent;
   int limit = 50;
   int offset = 0;
+  std::optional<std::int64_t> task;  ///< For closeouts and checkpoints, in place of the agent.
 };
 
 [[nodiscard]] std::optional<TaskRecord> find_task(store::Database& db, std::int64_t id);
@@ -82,6 +83,9 @@ struct Page {
 [[nodiscard]] std::vector<TaskRecord> stalled_tasks(store::Database& db, int limit);
 /// What a task has delegated and is still under way, oldest first.
 [[nodiscard]] std::vector<TaskRecord> open_children(store::Database& db, std::int64_t parent);
+/// The task's delegation tree, oldest first: it, those above it, and the `limit` tasks nearest the top.
+/// Empty when there is no such task.
+[[nodiscard]] std::vector<TaskRecord> family_of(store::Database& db, std::int64_t task, int limit);
 [[nodiscard]] std::int64_t count_tasks(store::Database& db, TaskState state);
 /// Tasks share their numbers with those that the listings show from the view `other_tasks`, which are the board's.
 [[nodiscard]] std::int64_t next_task_id(store::Database& db);
@@ -95,6 +99,9 @@ struct Page {
 /// The latest few with the same title.
 [[nodiscard]] std::vector<Closeout> namesakes(store::Database& db, const Closeout& closeout);
 [[nodiscard]] std::vector<Checkpoint> namesakes(store::Database& db, const Checkpoint& checkpoint);
+
+/// Whether a quiet session is only waiting: a delegate, a sub-agent, a colleague's answer or an approval will wake it.
+[[nodiscard]] bool expects_wake(store::Database& db, std::string_view session);
 
 /// What its agent must still give before the task can close or go to review: "a checkpoint", "a closeout".
 [[nodiscard]] std::vector<std::string> missing(const TaskRecord& task);

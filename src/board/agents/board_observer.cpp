@@ -3,7 +3,6 @@
 #include "crewd/board/briefing.hpp"
 #include "crewd/board/prompts.hpp"
 #include "crewd/board/records.hpp"
-#include "crewd/crew/waiting.hpp"
 
 #include "../flow/folders.hpp"
 #include "tool.hpp"

@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/json.hpp"
-#include "crewd/crew/task_history.hpp"
 
 #include "records.hpp"
 
@@ -79,6 +78,12 @@ std::vector<T> entries_where(store::Database& db, std::string_view column, std::
 }
 
 template <class T>
+std::vector<T> entries_on(store::Database& db, const Page& page) {
+  if (page.task) return entries_where<T>(db, "task", std::to_string(*page.task), page.limit, page.offset);
+  return entries_where<T>(db, "agent", page.agent, page.limit, page.offset);
+}
+
+template <class T>
 std::int64_t count_entries(store::Database& db) {
   return db.integer("SELECT count(*) FROM crew_entries WHERE kind = ?", {Stored<T>::kind});
 }
@@ -96,20 +101,9 @@ std::optional<Checkpoint> find_checkpoint(store::Database& db, std::int64_t id) 
   return entry_by_id<Checkpoint>(db, id);
 }
 
-std::vector<Closeout> list_closeouts(store::Database& db, const Page& page) {
-  return entries_where<Closeout>(db, "agent", page.agent, page.limit, page.offset);
-}
-
+std::vector<Closeout> list_closeouts(store::Database& db, const Page& page) { return entries_on<Closeout>(db, page); }
 std::vector<Checkpoint> list_checkpoints(store::Database& db, const Page& page) {
-  return entries_where<Checkpoint>(db, "agent", page.agent, page.limit, page.offset);
-}
-
-std::vector<Closeout> closeouts_of(store::Database& db, std::int64_t task, const Page& page) {
-  return entries_where<Closeout>(db, "task", std::to_string(task), page.limit, page.offset);
-}
-
-std::vector<Checkpoint> checkpoints_of(store::Database& db, std::int64_t task, const Page& page) {
-  return entries_where<Checkpoint>(db, "task", std::to_string(task), page.limit, page.offset);
+  return entries_on<Checkpoint>(db, page);
 }
 
 std::vector<Closeout> namesakes(store::Database& db, const Closeout& closeout) {

@@ -1,7 +1,5 @@
 #include "records.hpp"
 
-#include "crewd/crew/task_history.hpp"
-
 namespace crewd::forms {
 BOOST_DESCRIBE_STRUCT(Brief, (), (objective, done_when, risks, next_action, rollback))
 }  // namespace crewd::forms

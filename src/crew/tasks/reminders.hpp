@@ -7,7 +7,6 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/crew/tasks.hpp"
-#include "crewd/crew/waiting.hpp"
 #include "crewd/queue/timers.hpp"
 
 namespace crewd::crew {

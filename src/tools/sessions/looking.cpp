@@ -5,7 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/agent/zone.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/base/zones.hpp"
 #include "crewd/tools/messaging.hpp"
