@@ -140,10 +140,8 @@ Task<> LessonIndex::refresh() {
   if (files.found.size() >= most_lesson_files)
     log::warn("[knowledge] Only {} files of lessons are indexed.", most_lesson_files);
   const auto read = [&](const std::string& path, bool gone) -> Task<store::FileEdits> {
-    store::FileEdits edits;
     auto indexed = indexed_in(writer_.db(), path);
-    co_await offload([&] { edits = lesson_edits(path, files.found[path], gone, std::move(indexed)); });
-    co_return edits;
+    co_return co_await offload([&] { return lesson_edits(path, files.found[path], gone, std::move(indexed)); });
   };
   const Result<> stored = co_await store::index_files(writer_, lesson_collection, std::move(files.stamps), read);
   if (!stored) log::warn("[knowledge] The index is out of date until the next try: {}", stored.error().message);

@@ -207,8 +207,7 @@ Json binding_for(const std::string& agent, const Platform& platform, const std::
 Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client& http, bool verifies) {
   account.id = lower(trim(account.id));
   account.agent = account.agent.empty() ? account.id : lower(trim(account.agent));
-  Result<std::shared_ptr<const config::Snapshot>> config;
-  co_await offload([&] { config = with_tokens_only(draft, account); });
+  auto config = co_await offload([&] { return with_tokens_only(draft, account); });
   if (!config) co_return std::unexpected(config.error());
 
   Notes notes;
@@ -227,8 +226,7 @@ Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client&
     if (!channel->is_member) notes.push_back(fmt::format("The bot is not in #{} yet: /invite it.", channel->name));
     channels.push_back(std::move(*channel));
   }
-  Result<> written;
-  co_await offload([&] { written = write_newcomer(draft, **config, account, channels, notes); });
+  auto written = co_await offload([&] { return write_newcomer(draft, **config, account, channels, notes); });
   if (!written) co_return std::unexpected(written.error());
   co_return notes;
 }

@@ -161,8 +161,7 @@ Task<Result<chat::Post>> OutboxSender::post_for(const OutboxRow& row, std::size_
   if (!row.file.empty()) {
     const config::Account* account = config->find_account(row.to.account);
     const std::size_t limit = account != nullptr ? account->max_file_bytes : 0;
-    Result<std::string> content;
-    co_await offload([&] { content = read_beneath(row.file_root, row.file, limit); });
+    auto content = co_await offload([&] { return read_beneath(row.file_root, row.file, limit); });
     if (!content) co_return std::unexpected(content.error());
     post.file_name = row.file.filename();
     post.file_content = mask_secrets(std::move(*content));

@@ -114,13 +114,11 @@ class GatewayTool final : public agent::Tool {
     if (action == "why") co_return ToolResult::of(explain(text_at(call.arguments, "message")));
     if (action != "logs" && action != "config.get") co_return ToolResult::error("There is no such `action`.");
     const config::Paths& paths = call.turn.config->paths;
-    Result<std::string> text;
-    co_await offload([&] {
-      text = action == "logs"
+    co_return ToolResult::of(co_await offload([&] {
+      return action == "logs"
                  ? latest_log_lines(paths, call.arguments)
                  : as_tool_text(config::inspect(paths, config::process_environment(), text_at(call.arguments, "path")));
-    });
-    co_return ToolResult::of(std::move(text));
+    }));
   }
 
  private:
@@ -142,13 +140,10 @@ class GatewayTool final : public agent::Tool {
   }
 
   Task<ToolResult> patch(const agent::Call& call) {
-    Result<config::Draft> draft = std::unexpected(Error());
-    co_await offload([&] { draft = draft_patch(call.turn.config->paths, call.arguments); });
+    auto draft = co_await offload([&] { return draft_patch(call.turn.config->paths, call.arguments); });
     if (!draft) co_return ToolResult::error(draft.error().message);
     if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
-    Result<std::string> report;
-    co_await offload([&] { report = save_patch(*draft); });
-    co_return ToolResult::of(std::move(report));
+    co_return ToolResult::of(co_await offload([&] { return save_patch(*draft); }));
   }
 
   Task<ToolResult> add_account(const agent::Call& call) {
@@ -161,8 +156,8 @@ class GatewayTool final : public agent::Tool {
     if (const Result<> fit = check_agent_patch({"channels", std::string(home.name)}, Json(account.tokens)); !fit) {
       co_return ToolResult::error(fit.error().message);
     }
-    Result<config::Draft> draft = std::unexpected(Error());
-    co_await offload([&] { draft = config::Draft::open(call.turn.config->paths, config::process_environment()); });
+    auto draft =
+        co_await offload([&] { return config::Draft::open(call.turn.config->paths, config::process_environment()); });
     if (!draft) co_return ToolResult::error(draft.error().message);
     const auto notes = co_await platform::draft_account(*draft, account, http_, true);
     if (!notes) co_return ToolResult::error(notes.error().message);

@@ -105,6 +105,14 @@ enum class Lane : std::uint8_t { slow, brief };
 
 /// Runs blocking work on a worker thread. It cannot be cancelled, so `work` may refer to the caller's locals.
 Task<> offload(std::function<void()> work, Lane lane = Lane::slow);
+/// The same for work that gives a value.
+template <class Work, class T = std::invoke_result_t<Work>>
+  requires(!std::is_void_v<T>)
+Task<T> offload(Work work, Lane lane = Lane::slow) {
+  std::optional<T> result;
+  co_await offload([&] { result.emplace(work()); }, lane);
+  co_return std::move(*result);
+}
 
 /// Runs an event loop until `main` ends, and rethrows what it throws.
 void run_loop(Task<> main);

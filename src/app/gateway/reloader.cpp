@@ -38,8 +38,7 @@ Task<> Reloader::until_asked() {
 }
 
 Task<bool> Reloader::reload() {
-  config::Loaded loaded;
-  co_await offload([&] { loaded = config::load_and_keep(call_.paths, call_.environment); });
+  auto loaded = co_await offload([&] { return config::load_and_keep(call_.paths, call_.environment); });
   watcher_.watch(loaded);
   trouble_ = terminal::config_errors(call_.paths, loaded);
   for (const std::string& error : trouble_) log::error("config not reloaded, the running one stays: {}", error);

@@ -108,8 +108,7 @@ Task<> TaskLists::keep_fresh(std::string agent) {
         return !audiences_.may_keep(tx, task.work) || !audiences_.may_keep(tx, work::current_in(tx.db(), task.session));
       });
     });
-    Result<> updated;
-    co_await offload([&] { updated = update_task_list(owner->workspace, agent, tasks, withheld); });
+    auto updated = co_await offload([&] { return update_task_list(owner->workspace, agent, tasks, withheld); });
     if (!updated) log::warn("[crew] {}'s TASKS.md was left as it is: {}", agent, updated.error().message);
   }
 }

@@ -157,9 +157,7 @@ Task<Result<std::string>> extract_text(const config::Snapshot& config, DocumentK
   if (!process) co_return sandbox_failure(process.error().message);
   const auto output = co_await within(system_clock(), longest_extraction, run_reader(**process, bytes));
   if (!output) co_return fail("reading it took over {}. Ask for it in smaller parts.", describe(longest_extraction));
-  Result<std::string> text;
-  co_await offload([&] { text = text_from(kind, *output); });
-  co_return text;
+  co_return co_await offload([&] { return text_from(kind, *output); });
 }
 
 }  // namespace crewd::tools

@@ -77,12 +77,9 @@ store::Schema memory_schema() {
 }
 
 Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs::path workspace) {
-  store::FileStamps notes;
-  co_await offload([&] { notes = list_notes(workspace); });
+  auto notes = co_await offload([&] { return list_notes(workspace); });
   const auto read = [&](const std::string& path, bool gone) -> Task<store::FileEdits> {
-    store::FileEdits edits;
-    co_await offload([&] { edits = note_edits(agent, path, gone ? "" : read_note(workspace, path)); });
-    co_return edits;
+    co_return co_await offload([&] { return note_edits(agent, path, gone ? "" : read_note(workspace, path)); });
   };
   co_return co_await store::index_files(writer, collection_of(agent), std::move(notes), read);
 }
