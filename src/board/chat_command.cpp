@@ -34,10 +34,9 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
     arguments = {{id_field(tx.db(), id), id}, {"agent_id", rest}};
   }
   const Actor owner{.near = asked.wake.reply_to, .work = work::start(tx, work::begun_by(asked.wake)).value().id};
-  const auto done = board.perform(tx, owner, verb == "add" ? "create_task" : verb, arguments);
-  if (!done) return std::unexpected(done.error());
-  return fmt::format(R"(`{}` "{}" is {}.)", short_id(text_at(*done, "id")), text_at(*done, "name"),
-                     text_at(*done, "status"));
+  CREWD_TRY(const auto& done, board.perform(tx, owner, verb == "add" ? "create_task" : verb, arguments));
+  return fmt::format(R"(`{}` "{}" is {}.)", short_id(text_at(done, "id")), text_at(done, "name"),
+                     text_at(done, "status"));
 }
 
 }  // namespace

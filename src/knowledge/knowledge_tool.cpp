@@ -93,8 +93,7 @@ class KnowledgeTool final : public agent::Tool {
   }
 
   Task<Result<std::string>> add(const agent::Call& call) {
-    auto lesson = lesson_at(call.arguments);
-    if (!lesson) co_return std::unexpected(lesson.error());
+    CREWD_CO_TRY(auto&& lesson, lesson_at(call.arguments));
     // A closeout was checked before the officer was given it.
     Result<> passes;
     if (call.turn.first().kind != queue::WakeKind::knowledge) {
@@ -106,14 +105,12 @@ class KnowledgeTool final : public agent::Tool {
           "reply, so that a person can pass it on.",
           passes.error().message);
     }
-    if (lesson->source.empty()) lesson->source = source_of(db_, call.turn);
-    const std::string relative = shared_file_for(lesson->kind);
-    const auto file = boundaries_.of(call.turn).resolve((call.turn.agent()->workspace / relative).native(),
-                                                        permissions::Access::write);
-    if (!file) co_return std::unexpected(file.error());
-    const auto added = co_await index_.add(*file, std::move(*lesson));
-    if (!added) co_return std::unexpected(added.error());
-    co_return fmt::format("{} in {}.", *added ? "Stored" : "It is already", relative);
+    if (lesson.source.empty()) lesson.source = source_of(db_, call.turn);
+    const std::string relative = shared_file_for(lesson.kind);
+    CREWD_CO_TRY(const auto& file, boundaries_.of(call.turn).resolve((call.turn.agent()->workspace / relative).native(),
+                                                                     permissions::Access::write));
+    CREWD_CO_TRY(const auto& added, co_await index_.add(file, std::move(lesson)));
+    co_return fmt::format("{} in {}.", added ? "Stored" : "It is already", relative);
   }
 
   store::Writer& writer_;

@@ -226,8 +226,7 @@ Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client&
     if (!channel->is_member) notes.push_back(fmt::format("The bot is not in #{} yet: /invite it.", channel->name));
     channels.push_back(std::move(*channel));
   }
-  auto written = co_await offload([&] { return write_newcomer(draft, **config, account, channels, notes); });
-  if (!written) co_return std::unexpected(written.error());
+  CREWD_CO_TRY(co_await offload([&] { return write_newcomer(draft, **config, account, channels, notes); }));
   co_return notes;
 }
 

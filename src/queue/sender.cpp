@@ -161,10 +161,9 @@ Task<Result<chat::Post>> OutboxSender::post_for(const OutboxRow& row, std::size_
   if (!row.file.empty()) {
     const config::Account* account = config->find_account(row.to.account);
     const std::size_t limit = account != nullptr ? account->max_file_bytes : 0;
-    auto content = co_await offload([&] { return read_beneath(row.file_root, row.file, limit); });
-    if (!content) co_return std::unexpected(content.error());
+    CREWD_CO_TRY(auto&& content, co_await offload([&] { return read_beneath(row.file_root, row.file, limit); }));
     post.file_name = row.file.filename();
-    post.file_content = mask_secrets(std::move(*content));
+    post.file_content = mask_secrets(std::move(content));
   }
   co_return post;
 }

@@ -93,8 +93,7 @@ Result<RoleChange> Oversight::revert(store::Transaction& tx, std::int64_t id, bo
   auto change = find_change(tx.db(), id);
   if (!change) return fail("There is no change {}. `crewd changes` lists them.", id);
   if (!change->in_force()) return fail("Change {} is no longer in force: it was {}.", id, name(change->state));
-  const auto undone = undo_change(tx, parts_->config.get()->paths, *change, ChangeState::reverted, force);
-  if (!undone) return std::unexpected(undone.error());
+  CREWD_TRY(undo_change(tx, parts_->config.get()->paths, *change, ChangeState::reverted, force));
   if (const auto review = find_review(tx.db(), change->review)) parts_->reviews.withdraw_if_empty(tx, *review);
   return std::move(*change);
 }

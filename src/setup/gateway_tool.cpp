@@ -50,12 +50,12 @@ Result<config::Draft> draft_patch(const config::Paths& paths, const Json& argume
   const Result<Json> patch =
       given.is_string() ? config::parse_value(text_at(arguments, name)) : Result<Json>(std::in_place, given);
   if (!patch) return std::unexpected(patch.error());
-  if (const Result<> allowed = check_agent_patch(path, *patch); !allowed) return std::unexpected(allowed.error());
+  CREWD_TRY(check_agent_patch(path, *patch));
   auto draft = config::Draft::open(paths, config::process_environment());
   if (!draft) return draft;
-  if (const Result<> merged = draft->merge(path, *patch); !merged) return std::unexpected(merged.error());
+  CREWD_TRY(draft->merge(path, *patch));
   if (draft->steps().empty()) return fail("It is set that way already.");
-  if (const auto checked = draft->check(); !checked) return std::unexpected(checked.error());
+  CREWD_TRY(draft->check());
   return draft;
 }
 
@@ -123,9 +123,8 @@ class GatewayTool final : public agent::Tool {
 
  private:
   [[nodiscard]] Result<std::string> explain(std::string_view message) const {
-    const auto link = config::read_message_link(message);
-    if (!link) return std::unexpected(link.error());
-    const Json traces = listings::as_json(listings::trace_recorded(db_, link->conversation, link->message));
+    CREWD_TRY(const auto& link, config::read_message_link(message));
+    const Json traces = listings::as_json(listings::trace_recorded(db_, link.conversation, link.message));
     if (traces.empty()) return fail("There is no record of it: it is too old, or it never reached the gateway.");
     return to_text(traces, 1);
   }

@@ -15,25 +15,23 @@ Result<> read_task_fields(const Request& request, MainTask& task) {
 }
 
 Result<Json> with_status(const Request& request, TaskStatus status) {
-  auto task = request.task();
-  if (!task) return std::unexpected(task.error());
-  if (task->status >= TaskStatus::completed && status < TaskStatus::completed) {
-    if (auto room = has_room_for_task(request); !room) return std::unexpected(room.error());
+  CREWD_TRY(auto&& task, request.task());
+  if (task.status >= TaskStatus::completed && status < TaskStatus::completed) {
+    CREWD_TRY(has_room_for_task(request));
   }
-  if (auto set = request.flow.set_status(request.tx, *task, status); !set) return std::unexpected(set.error());
-  return Json(*task);
+  CREWD_TRY(request.flow.set_status(request.tx, task, status));
+  return Json(task);
 }
 
 Result<Json> plan_again(const Request& request) {
-  auto task = request.task();
-  if (!task) return std::unexpected(task.error());
-  if (request.actor.member || (task->trouble.empty() && task->status != TaskStatus::planning)) {
+  CREWD_TRY(auto&& task, request.task());
+  if (request.actor.member || (task.trouble.empty() && task.status != TaskStatus::planning)) {
     return fail("Retry a blocked sub-task. Only a person can have a task planned again, and only one with no plan.");
   }
-  task->wants_plan = true;
-  task->trouble.clear();
-  request.flow.save(request.tx, *task);
-  return Json(*task);
+  task.wants_plan = true;
+  task.trouble.clear();
+  request.flow.save(request.tx, task);
+  return Json(task);
 }
 
 }  // namespace
@@ -46,7 +44,7 @@ Result<> has_room_for_task(const Request& request) {
 
 Result<> read_recurrence(const Request& request, MainTask& task) {
   Type asked = request.text("schedule").empty() ? Type::once : Type::recurring;
-  if (auto read = request.read_choice("type", asked); !read) return read;
+  CREWD_TRY(request.read_choice("type", asked));
   if (asked == Type::recurring) task.type = asked;
   request.read("schedule", task.schedule);
   request.read("timezone", task.zone);
@@ -58,28 +56,24 @@ Result<> read_recurrence(const Request& request, MainTask& task) {
 
 Result<Json> create_task(const Request& request) {
   MainTask task{.wants_plan = !request.actor.member};
-  if (auto read = all_of({read_task_fields(request, task), has_room_for_task(request)}); !read) {
-    return std::unexpected(read.error());
-  }
+  CREWD_TRY(all_of({read_task_fields(request, task), has_room_for_task(request)}));
   // A duty is cancelled when its own task moves on, which must not end the new one.
   const work::Id parent = is_duty_session(request.actor.session) ? 0 : request.actor.work;
-  if (auto made = request.flow.create(request.tx, task, request.actor.near, request.actor.work, parent); !made)
-    return std::unexpected(made.error());
+  CREWD_TRY(request.flow.create(request.tx, task, request.actor.near, request.actor.work, parent));
   return Json(task);
 }
 
 Result<Json> edit_task(const Request& request) {
-  auto task = request.task();
-  if (!task) return std::unexpected(task.error());
-  if (task->status >= TaskStatus::completed) {
-    return fail(R"("{}" is {}, so it cannot be edited.)", task->name, name(task->status));
+  CREWD_TRY(auto&& task, request.task());
+  if (task.status >= TaskStatus::completed) {
+    return fail(R"("{}" is {}, so it cannot be edited.)", task.name, name(task.status));
   }
-  if (auto read = read_task_fields(request, *task); !read) return std::unexpected(read.error());
-  request.flow.save(request.tx, *task);
-  if (task->next_round_at && (request.has("schedule") || request.has("timezone"))) {
-    request.flow.finish_round(request.tx, *task);
+  CREWD_TRY(read_task_fields(request, task));
+  request.flow.save(request.tx, task);
+  if (task.next_round_at && (request.has("schedule") || request.has("timezone"))) {
+    request.flow.finish_round(request.tx, task);
   }
-  return Json(find_task(request.db(), task->id).value());
+  return Json(find_task(request.db(), task.id).value());
 }
 
 Result<Json> set_task_status(const Request& request) {
@@ -90,11 +84,10 @@ Result<Json> set_task_status(const Request& request) {
 }
 
 Result<Json> add_module(const Request& request) {
-  const auto task = request.task();
-  if (!task) return std::unexpected(task.error());
-  Module module{.id = new_id(), .task = task->id, .description = request.text("description")};
-  if (auto named = request.read_name(module.name); !named) return std::unexpected(named.error());
-  if (modules_of(request.db(), task->id).size() >= most_modules) {
+  CREWD_TRY(const auto& task, request.task());
+  Module module{.id = new_id(), .task = task.id, .description = request.text("description")};
+  CREWD_TRY(request.read_name(module.name));
+  if (modules_of(request.db(), task.id).size() >= most_modules) {
     return fail("A task has at most {} modules.", most_modules);
   }
   write(request.tx, module);
@@ -104,13 +97,11 @@ Result<Json> add_module(const Request& request) {
 Result<Json> set_rule(const Request& request) {
   std::string scope;
   if (request.has("sub_task_id")) {
-    const auto sub = request.sub_task();
-    if (!sub) return std::unexpected(sub.error());
-    scope = sub->id;
+    CREWD_TRY(const auto& sub, request.sub_task());
+    scope = sub.id;
   } else if (request.has("task_id")) {
-    const auto task = request.task();
-    if (!task) return std::unexpected(task.error());
-    scope = task->id;
+    CREWD_TRY(const auto& task, request.task());
+    scope = task.id;
   } else if (request.actor.member) {
     return fail("Give a task_id or a sub_task_id. Only a person sets the global rule.");
   }
@@ -120,21 +111,19 @@ Result<Json> set_rule(const Request& request) {
 
 Result<Json> cancel_either(const Request& request) {
   if (!request.has("sub_task_id")) return with_status(request, TaskStatus::cancelled);
-  auto sub = request.sub_task();
-  if (!sub) return std::unexpected(sub.error());
-  return after_move(request, *sub, Move::cancel);
+  CREWD_TRY(auto&& sub, request.sub_task());
+  return after_move(request, sub, Move::cancel);
 }
 
 Result<Json> retry_either(const Request& request) {
   if (!request.has("sub_task_id")) return plan_again(request);
-  auto sub = request.sub_task();
-  if (!sub) return std::unexpected(sub.error());
-  sub->hops = request.actor.hops;
-  if (!request.actor.member) sub->rescues = 0;
+  CREWD_TRY(auto&& sub, request.sub_task());
+  sub.hops = request.actor.hops;
+  if (!request.actor.member) sub.rescues = 0;
   // Its assignee may have left while it was blocked.
-  const auto assignee = find_member(request.db(), sub->assignee);
-  if (!sub->submitted && assignee && !assignee->serves_as(Role::executor)) sub->assignee.clear();
-  return after_move(request, *sub, Move::retry);
+  const auto assignee = find_member(request.db(), sub.assignee);
+  if (!sub.submitted && assignee && !assignee->serves_as(Role::executor)) sub.assignee.clear();
+  return after_move(request, sub, Move::retry);
 }
 
 }  // namespace crewd::board

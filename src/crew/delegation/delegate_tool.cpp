@@ -10,36 +10,32 @@ namespace {
 constexpr int most_deadline_minutes = 60 * 24 * 90;
 
 Result<std::string> hand_over(Delegations& delegations, store::Transaction& tx, const agent::Call& call) {
-  auto card = card_at(call.arguments);
-  if (!card) return std::unexpected(card.error());
-  card->owner = text_at(call.arguments, "to");
-  if (const auto target = delegations.permit(tx.db(), call.turn, card->owner); !target)
-    return std::unexpected(target.error());
+  CREWD_TRY(auto&& card, card_at(call.arguments));
+  card.owner = text_at(call.arguments, "to");
+  CREWD_TRY(delegations.permit(tx.db(), call.turn, card.owner));
   std::vector<std::string> absent;
   for (const char* key : {"title", "objective", "doneWhen"}) {
     if (prose_at(call.arguments, key).empty()) absent.emplace_back(key);
   }
   if (!absent.empty()) return fail("The packet lacks {}. Nothing was delegated.", join(absent, " and "));
-  const auto minutes = figure_at(call.arguments, "deadlineMinutes", 1, most_deadline_minutes);
-  if (!minutes) return std::unexpected(minutes.error());
-  if (const auto same = Delegations::handed_over(tx.db(), call.turn, *card)) {
+  CREWD_TRY(const auto& minutes, figure_at(call.arguments, "deadlineMinutes", 1, most_deadline_minutes));
+  if (const auto same = Delegations::handed_over(tx.db(), call.turn, card)) {
     return fail(
         "{} already has a task of this title, as TID:{}. To add to it, give that tid and a message. For a "
         "different task, choose another title.",
         same->agent, same->tid);
   }
 
-  Packet packet{.card = std::move(*card)};
-  if (*minutes) packet.time_allowed = std::chrono::minutes(**minutes);
+  Packet packet{.card = std::move(card)};
+  if (minutes) packet.time_allowed = std::chrono::minutes(*minutes);
   for (const char* key : {"context", "inputs", "constraints", "message"}) {
     packet.context = trim(packet.context + "\n" + prose_at(call.arguments, key));
   }
-  const auto task = delegations.start(tx, call.turn, std::move(packet));
-  if (!task) return std::unexpected(task.error());
+  CREWD_TRY(const auto& task, delegations.start(tx, call.turn, std::move(packet)));
   return fmt::format(
       "Queued for {} as TID:{}. You will be woken with the outcome, so end your turn when you have "
       "nothing else to do.",
-      task->agent, task->tid);
+      task.agent, task.tid);
 }
 
 Result<std::string> steer(Delegations& delegations, store::Transaction& tx, const agent::Call& call) {
@@ -57,8 +53,7 @@ Result<std::string> steer(Delegations& delegations, store::Transaction& tx, cons
     return fmt::format("TID:{} is {}. {}", tid, name(task->state),
                        passes ? task->note : fmt::format("Its thread {}.", passes.error().message));
   }
-  if (const auto sent = delegations.follow_up(tx, call.turn, *task, call.key, message); !sent)
-    return std::unexpected(sent.error());
+  CREWD_TRY(delegations.follow_up(tx, call.turn, *task, call.key, message));
   return fmt::format("Queued for {}. You will be woken with the outcome.", task->agent);
 }
 

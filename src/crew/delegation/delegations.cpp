@@ -49,15 +49,14 @@ Result<> refuse_loops(store::Database& db, const TaskRecord& from, const config:
 
 /// Makes the task a child of the turn's work.
 Result<> start_work(store::Transaction& tx, const agent::Turn& turn, TaskRecord& task) {
-  const auto started = work::start(tx, {.parent = turn.first().work,
-                                        .kind = work::Kind::delegation,
-                                        .title = task.title,
-                                        .agent = task.agent,
-                                        .session = task.session,
-                                        .thread = task.thread,
-                                        .owns_session = true});
-  if (!started) return std::unexpected(started.error());
-  task.work = started->id;
+  CREWD_TRY(const auto& started, work::start(tx, {.parent = turn.first().work,
+                                                  .kind = work::Kind::delegation,
+                                                  .title = task.title,
+                                                  .agent = task.agent,
+                                                  .session = task.session,
+                                                  .thread = task.thread,
+                                                  .owns_session = true}));
+  task.work = started.id;
   return {};
 }
 
@@ -125,7 +124,7 @@ std::optional<TaskRecord> Delegations::handed_over(store::Database& db, const ag
 Result<TaskRecord> Delegations::link(store::Transaction& tx, const agent::Turn& turn, TaskRecord task,
                                      const Packet& packet) {
   fill_in(task, packet.card);
-  if (const auto started = start_work(tx, turn, task); !started) return std::unexpected(started.error());
+  CREWD_TRY(start_work(tx, turn, task));
   TaskRecord parent = task_of(tx, turn);
   if (parent.id == 0) tasks_.save(tx, parent);
   task.parent = parent.id;
@@ -136,9 +135,8 @@ Result<TaskRecord> Delegations::link(store::Transaction& tx, const agent::Turn& 
 }
 
 Result<TaskRecord> Delegations::start(store::Transaction& tx, const agent::Turn& turn, Packet packet) {
-  const auto target = permit(tx.db(), turn, packet.card.owner);
-  if (!target) return std::unexpected(target.error());
-  const std::string& agent = (*target)->id;
+  CREWD_TRY(const auto& target, permit(tx.db(), turn, packet.card.owner));
+  const std::string& agent = target->id;
   const auto place = agent::workplace_for(tx, audiences_, *turn.config, agent, turn.first().work, turn.reply_to());
   // It has no session until its thread exists.
   auto task = link(tx, turn, new_task(tx.now(), agent, "", place.where), packet);
@@ -155,10 +153,8 @@ Result<> Delegations::adopt(store::Transaction& tx, const agent::Turn& turn, con
                             const forms::Card& card) {
   auto task = latest_task(tx.db(), wake.session);
   if (task && (task->parent != 0 || !task->under_way())) return {};
-  if (const auto target = permit(tx.db(), turn, wake.agent); !target) return std::unexpected(target.error());
-  const auto linked =
-      link(tx, turn, task.value_or(new_task(tx.now(), wake.agent, wake.session, wake.reply_to)), {.card = card});
-  if (!linked) return std::unexpected(linked.error());
+  CREWD_TRY(permit(tx.db(), turn, wake.agent));
+  CREWD_TRY(link(tx, turn, task.value_or(new_task(tx.now(), wake.agent, wake.session, wake.reply_to)), {.card = card}));
   return {};
 }
 
@@ -167,7 +163,7 @@ Result<> Delegations::follow_up(store::Transaction& tx, const agent::Turn& turn,
   if (task.state == TaskState::cancelled) return fail("TID:{} is cancelled, and stays so. {}", task.tid, task.note);
   if (task.session.empty())
     return fail("The thread of TID:{} has not been posted, so nothing can be added to it.", task.tid);
-  if (auto allowed = may_wake(inbox_, turn, task.agent); !allowed) return allowed;
+  CREWD_TRY(may_wake(inbox_, turn, task.agent));
   if (const auto passes = audiences_.may_read(tx, task.work, turn.first().work); !passes) {
     return fail("This conversation {}, and more people can read the thread of TID:{}. Delegate a new task from here.",
                 passes.error().message, task.tid);
@@ -180,7 +176,7 @@ Result<> Delegations::follow_up(store::Transaction& tx, const agent::Turn& turn,
     work::share(tx, work::find(tx.db(), task.work).value().parent, turn.first().work);
   } else {
     const work::Id before = task.work;
-    if (auto started = start_work(tx, turn, task); !started) return started;
+    CREWD_TRY(start_work(tx, turn, task));
     work::share(tx, task.work, before);
     task.closeout = 0;
   }

@@ -39,12 +39,11 @@ Result<> update_task_list(const fs::path& workspace, std::string_view agent, std
   std::error_code ignored;
   const bool exists = fs::exists(fs::symlink_status(workspace / task_list_file, ignored));
   // Through a link, the agent's words would reach its role files with no record.
-  const auto before =
-      exists ? read_beneath(workspace, task_list_file, largest_task_list, Links::refused) : std::string();
-  if (!before) return std::unexpected(before.error());
-  if (before->contains('\0') || !is_utf8(*before)) return fail("it is not UTF-8 text; save it as UTF-8");
-  const std::string after = with_task_list(*before, agent, tasks, withheld);
-  return after == *before ? Result<>() : write_beneath(workspace, task_list_file, after, Links::refused);
+  CREWD_TRY(const auto& before,
+            exists ? read_beneath(workspace, task_list_file, largest_task_list, Links::refused) : std::string());
+  if (before.contains('\0') || !is_utf8(before)) return fail("it is not UTF-8 text; save it as UTF-8");
+  const std::string after = with_task_list(before, agent, tasks, withheld);
+  return after == before ? Result<>() : write_beneath(workspace, task_list_file, after, Links::refused);
 }
 
 }  // namespace

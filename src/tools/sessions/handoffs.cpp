@@ -136,51 +136,49 @@ Result<std::string> Handoffs::send(store::Transaction& tx, const agent::Call& ca
   const std::string message = first_text(call.arguments, {"message", "text"});
   const std::string written = first_text(call.arguments, {"sessionKey", "agentId", "label"});
   if (message.empty() || written.empty()) return fail("Give sessionKey and message.");
-  const auto key = read_session_key(*turn.config, turn.session, written);
-  if (!key) return std::unexpected(key.error());
+  CREWD_TRY(const auto& key, read_session_key(*turn.config, turn.session, written));
   if (chat::visible_text(message).empty()) return to_text({{"status", "silent"}, {"note", "Nothing was sent."}});
   const SessionRelation kin =
       kinship(db_, turn.session,
-              agent::find_session(db_, key->text).value_or(agent::Session{.key = key->text, .agent = key->agent}));
-  if (auto may = may_send(*turn.config, turn.session.agent, key->agent, kin); !may) return std::unexpected(may.error());
-  if (!kin.gave_work && leads_out_of_sandbox(turn, *key))
-    return fail(R"(sandbox.mode "non-main" keeps this session from {}. Send to a channel or a thread.)", key->text);
-  auto wake = wake_for(turn, *key);
-  if (!wake) return std::unexpected(wake.error());
+              agent::find_session(db_, key.text).value_or(agent::Session{.key = key.text, .agent = key.agent}));
+  CREWD_TRY(may_send(*turn.config, turn.session.agent, key.agent, kin));
+  if (!kin.gave_work && leads_out_of_sandbox(turn, key))
+    return fail(R"(sandbox.mode "non-main" keeps this session from {}. Send to a channel or a thread.)", key.text);
+  CREWD_TRY(auto&& wake, wake_for(turn, key));
 
   // A message to a session that waits for this one is the answer that it waits for.
   for (const work::Work& asked : unanswered(turn)) {
-    if (work::find(db_, asked.parent).value().session != key->text) continue;
+    if (work::find(db_, asked.parent).value().session != key.text) continue;
     work::set_state(tx, asked.id, work::State::done);
-    wake->work = asked.parent;
+    wake.work = asked.parent;
   }
-  const bool answers = wake->work != 0;
-  if (!answers && !kin.gave_work && routing::SessionKey(key->text).is_main() && !may_use_main(tx, turn, *wake)) {
-    wake->session =
-        routing::SessionKey::for_use(key->agent, routing::SessionKey::Use::aside,
+  const bool answers = wake.work != 0;
+  if (!answers && !kin.gave_work && routing::SessionKey(key.text).is_main() && !may_use_main(tx, turn, wake)) {
+    wake.session =
+        routing::SessionKey::for_use(key.agent, routing::SessionKey::Use::aside,
                                      lower(turn.visitor.empty() ? turn.reply_to().conversation : turn.visitor));
-    if (wake->session == turn.session.key) return fail("That is your own session. Just reply.");
+    if (wake.session == turn.session.key) return fail("That is your own session. Just reply.");
   }
-  if (auto passes = check_audience(tx, turn, *wake); !passes) return std::unexpected(passes.error());
-  const int round = round_towards(turn, wake->session);
+  CREWD_TRY(check_audience(tx, turn, wake));
+  const int round = round_towards(turn, wake.session);
   if (const int limit = turn.config->messaging->ping_pong_turns; round > limit && !answers) {
     return fail("You two have gone back and forth {} times, which is the limit (maxPingPongTurns). Report to a person.",
                 limit);
   }
-  wake->key = call.key;
-  wake->origin = kin.gave_work ? queue::Origin::reply : queue::Origin::agent;
-  wake->sender = turn.session.agent;
-  wake->hops = turn.next_hop();
-  wake->kind = answers ? queue::WakeKind::answer : queue::WakeKind::handoff;
-  wake->data = exchange_data(turn.session.key, round);
-  wake->text = message;
-  if (auto admitted = inbox_.admits(*wake); !admitted) return std::unexpected(admitted.error());
-  return deliver(tx, turn, {.wake = std::move(*wake)},
+  wake.key = call.key;
+  wake.origin = kin.gave_work ? queue::Origin::reply : queue::Origin::agent;
+  wake.sender = turn.session.agent;
+  wake.hops = turn.next_hop();
+  wake.kind = answers ? queue::WakeKind::answer : queue::WakeKind::handoff;
+  wake.data = exchange_data(turn.session.key, round);
+  wake.text = message;
+  CREWD_TRY(inbox_.admits(wake));
+  return deliver(tx, turn, {.wake = std::move(wake)},
                  {.parent = turn.first().work,
                   .kind = kin.gave_work ? work::Kind::question : work::Kind::message,
                   .title = message,
                   // Only a thread serves one task, so no other session may keep the folders granted for this one.
-                  .owns_session = !kin.gave_work && !key->thread.empty(),
+                  .owns_session = !kin.gave_work && !key.thread.empty(),
                   .data = to_text({{"round", round}})});
 }
 
@@ -197,15 +195,14 @@ Result<std::string> Handoffs::deliver(store::Transaction& tx, const agent::Turn&
     child.session = wake.session;
     child.thread = wake.reply_to;
     child.quiet = wake.quiet;
-    const auto started = work::start(tx, std::move(child));
-    if (!started) return std::unexpected(started.error());
-    wake.work = started->id;
+    CREWD_TRY(const auto& started, work::start(tx, std::move(child)));
+    wake.work = started.id;
   }
   if (handoff.wakes_target) {
     wake.text = answers ? answer_text(turn.session.key, "answered", wake.text)
                         : fmt::format("[Inter-session message from {}. Your reply reaches it by itself.]\n{}",
                                       turn.session.key, wake.text);
-    if (auto added = inbox_.add(tx, wake); !added) return std::unexpected(added.error());
+    CREWD_TRY(inbox_.add(tx, wake));
   }
   const char* promise = waits ? "Its answer or failure will wake you; do not poll or resend. " : "";
   return to_text({{"status", "queued"}, {"sessionKey", wake.session}, {"note", trim(promise + handoff.note)}});

@@ -35,13 +35,11 @@ Result<> may_look_into(store::Database& db, const agent::Turn& turn, const agent
 Result<agent::Session> session_asked_for(store::Transaction& tx, const Sources& sources, const agent::Call& call) {
   store::Database& db = tx.db();
   const std::string written = first_text(call.arguments, {"sessionKey", "sessionId"});
-  const auto key = read_session_key(*call.turn.config, call.turn.session, written.empty() ? "current" : written);
-  if (!key) return std::unexpected(key.error());
-  const auto session = agent::find_session(db, key->text);
-  const auto may =
-      may_look_into(db, call.turn, session.value_or(agent::Session{.key = key->text, .agent = key->agent}));
-  if (!may) return std::unexpected(may.error());
-  if (!session) return fail("There is no session {}. sessions_list shows those that there are.", key->text);
+  CREWD_TRY(const auto& key,
+            read_session_key(*call.turn.config, call.turn.session, written.empty() ? "current" : written));
+  const auto session = agent::find_session(db, key.text);
+  CREWD_TRY(may_look_into(db, call.turn, session.value_or(agent::Session{.key = key.text, .agent = key.agent})));
+  if (!session) return fail("There is no session {}. sessions_list shows those that there are.", key.text);
   if (const auto passes = may_hear(tx, sources.audiences, call.turn, *session); !passes) {
     return fail(
         "That session's conversation {}, so it cannot be read from here. Say so: someone who is in it can ask "
@@ -131,10 +129,9 @@ Result<Json> list_visible(store::Transaction& tx, const Sources& sources, const 
 }
 
 Result<Json> show_history(store::Transaction& tx, const Sources& sources, const agent::Call& call) {
-  const auto session = session_asked_for(tx, sources, call);
-  if (!session) return std::unexpected(session.error());
-  return Json{{"sessionKey", session->key},
-              {"messages", latest_entries(tx.db(), *session, count_at(call.arguments, "limit", 20, 200),
+  CREWD_TRY(const auto& session, session_asked_for(tx, sources, call));
+  return Json{{"sessionKey", session.key},
+              {"messages", latest_entries(tx.db(), session, count_at(call.arguments, "limit", 20, 200),
                                           offset_of(call.arguments), flag_at(call.arguments, "includeTools"))}};
 }
 
@@ -152,24 +149,22 @@ Result<> switch_model(store::Transaction& tx, const agent::Turn& turn, agent::Se
 }
 
 Result<Json> show_status(store::Transaction& tx, const Sources& sources, const agent::Call& call) {
-  auto session = session_asked_for(tx, sources, call);
-  if (!session) return std::unexpected(session.error());
+  CREWD_TRY(auto&& session, session_asked_for(tx, sources, call));
   if (std::string model = first_text(call.arguments, {"model"}); !model.empty()) {
-    if (auto done = switch_model(tx, call.turn, *session, std::move(model)); !done)
-      return std::unexpected(done.error());
+    CREWD_TRY(switch_model(tx, call.turn, session, std::move(model)));
   }
-  const config::Agent* owner = call.turn.config->find_agent(session->agent);
-  const agent::Totals totals = agent::session_totals(tx.db(), session->id);
-  const auto awaited = work::awaited_by(tx.db(), session->key);
+  const config::Agent* owner = call.turn.config->find_agent(session.agent);
+  const agent::Totals totals = agent::session_totals(tx.db(), session.id);
+  const auto awaited = work::awaited_by(tx.db(), session.key);
   const auto awaits = [&](work::Kind kind) { return std::ranges::count(awaited, kind, &work::Work::kind) > 0; };
-  Json status{{"sessionKey", session->key},
+  Json status{{"sessionKey", session.key},
               {"now", time_in(agent::zone_of(tx.db(), call.turn), tx.now())},
-              {"model", session->model.empty() && owner != nullptr ? owner->models.front().ref() : session->model},
-              {"busy", sources.inbox.has_open(session->key)},
+              {"model", session.model.empty() && owner != nullptr ? owner->models.front().ref() : session.model},
+              {"busy", sources.inbox.has_open(session.key)},
               {"waitsForSubagent", awaits(work::Kind::subagent)},
               {"waitsForAnswer", awaits(work::Kind::message) || awaits(work::Kind::question)},
-              {"turns", session->turns},
-              {"contextTokens", session->context_tokens},
+              {"turns", session.turns},
+              {"contextTokens", session.context_tokens},
               {"tokens", totals.usage.prompt() + totals.usage.output}};
   if (totals.cost) status["usd"] = *totals.cost;
   if (totals.unpriced_tokens > 0) status["tokensOfUnknownPrice"] = totals.unpriced_tokens;
