@@ -1,7 +1,6 @@
 // Which inbox rows make one turn.
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "crewd/queue/inbox.hpp"

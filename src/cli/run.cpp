@@ -5,7 +5,6 @@
 #include "crewd/app/platforms.hpp"
 #include "crewd/app/process.hpp"
 #include "crewd/base/async.hpp"
-#include "crewd/base/text.hpp"
 #include "crewd/terminal/output.hpp"
 
 #include "parser.hpp"

@@ -1,7 +1,5 @@
 #include "crewd/config/paths.hpp"
 
-#include <string_view>
-
 #include <pwd.h>
 #include <unistd.h>
 

@@ -6,7 +6,6 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
-#include "crewd/forms/tasks.hpp"
 
 #include "lines.hpp"
 

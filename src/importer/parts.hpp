@@ -2,8 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "crewd/terminal/call.hpp"
 #include "crewd/workbench/proposals.hpp"

@@ -1,7 +1,5 @@
 #include "crewd/intake/pairing.hpp"
 
-#include <string>
-
 #include "crewd/base/text.hpp"
 
 namespace crewd::intake {

@@ -1,7 +1,6 @@
 // The agents of the configuration.
 #include <algorithm>
 
-#include "crewd/base/text.hpp"
 #include "crewd/config/autonomy.hpp"
 #include "crewd/listings/definitions.hpp"
 

@@ -1,6 +1,5 @@
 // The task board.
 #include "crewd/base/text.hpp"
-#include "crewd/board/briefing.hpp"
 #include "crewd/board/json.hpp"
 #include "crewd/board/records.hpp"
 #include "crewd/listings/definitions.hpp"

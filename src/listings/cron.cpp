@@ -1,5 +1,4 @@
 // Scheduled jobs and their runs.
-#include "crewd/base/text.hpp"
 #include "crewd/listings/definitions.hpp"
 #include "crewd/schedules/jobs.hpp"
 

@@ -1,5 +1,4 @@
 // What waits for a person.
-#include "crewd/base/text.hpp"
 #include "crewd/decisions/decisions.hpp"
 #include "crewd/listings/definitions.hpp"
 

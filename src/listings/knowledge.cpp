@@ -1,5 +1,4 @@
 // The crew's lessons, as they are indexed.
-#include "crewd/base/text.hpp"
 #include "crewd/knowledge/lessons.hpp"
 #include "crewd/listings/definitions.hpp"
 

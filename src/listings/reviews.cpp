@@ -1,7 +1,6 @@
 // Edits to role files, and reviews.
 #include "crewd/review/reviews.hpp"
 
-#include "crewd/base/text.hpp"
 #include "crewd/listings/definitions.hpp"
 
 namespace crewd::listings {

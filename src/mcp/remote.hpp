@@ -1,7 +1,6 @@
 // What the two transports over HTTP have in common. Use from the event loop only.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "link.hpp"

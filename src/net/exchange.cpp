@@ -1,7 +1,5 @@
 #include "exchange.hpp"
 
-#include <optional>
-
 namespace crewd::net {
 namespace {
 

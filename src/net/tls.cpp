@@ -1,7 +1,6 @@
 #include "tls.hpp"
 
 #include <cerrno>
-#include <cstdint>
 
 #include <boost/asio/error.hpp>
 #include <openssl/err.h>

@@ -4,7 +4,6 @@
 #include "crewd/base/words.hpp"
 #include "crewd/forms/reviews.hpp"
 
-#include "review_records.hpp"
 #include "review_service.hpp"
 #include "self_updates.hpp"
 #include "undo.hpp"

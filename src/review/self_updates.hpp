@@ -5,7 +5,6 @@
 
 #include <functional>
 
-#include "crewd/agent/runner.hpp"
 #include "crewd/agent/turn.hpp"
 #include "crewd/review/oversight.hpp"
 

@@ -6,7 +6,6 @@
 #include "crewd/agent/sessions.hpp"
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/base/words.hpp"
 #include "crewd/forms/markdown.hpp"
 #include "crewd/intake/zones.hpp"
 #include "crewd/review/role_links.hpp"

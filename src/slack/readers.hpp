@@ -1,7 +1,6 @@
 // Who can read each of an account's conversations. Use from the event loop only.
 #pragma once
 
-#include <memory>
 #include <set>
 #include <string>
 #include <unordered_map>

@@ -1,7 +1,6 @@
 #include "scopes.hpp"
 
 #include <array>
-#include <vector>
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"

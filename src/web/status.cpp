@@ -1,7 +1,5 @@
 #include "crewd/web/status.hpp"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 

@@ -1,7 +1,6 @@
 #include "crewd/work/audience.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"

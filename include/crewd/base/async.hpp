@@ -6,7 +6,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "crewd/base/clock.hpp"
 #include "crewd/base/task.hpp"

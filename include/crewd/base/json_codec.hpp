@@ -7,10 +7,8 @@
 // keeps its default.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <type_traits>
-#include <vector>
 
 #include <nlohmann/json.hpp>
 

@@ -2,7 +2,6 @@
 // their index. These are free functions over the database, so that listings can call them while the daemon is stopped.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 

@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 
-#include "crewd/agent/runner.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/permissions/audit.hpp"
 #include "crewd/permissions/boundary.hpp"

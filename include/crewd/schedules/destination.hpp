@@ -1,7 +1,6 @@
 // Where scheduled work takes place. Pure functions of the config.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "crewd/chat/message.hpp"

@@ -1,7 +1,6 @@
 // The checks of `crewd doctor`. None changes anything, unless it is told to repair. Use from the event loop only.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "crewd/base/json.hpp"

@@ -11,7 +11,6 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/config/paths.hpp"
 
 namespace crewd::app {
 namespace {

@@ -1,11 +1,9 @@
 // crewd channels status and resolve
-#include "crewd/base/text.hpp"
 #include "crewd/platform/accounts.hpp"
 #include "crewd/platform/adapter.hpp"
 
 #include "../listing.hpp"
 #include "../platforms.hpp"
-#include "../state.hpp"
 #include "status.hpp"
 
 namespace crewd::cli {

@@ -2,7 +2,6 @@
 #include "crewd/config/inspect.hpp"
 
 #include "../listing.hpp"
-#include "../state.hpp"
 
 namespace crewd::cli {
 namespace {

@@ -1,5 +1,4 @@
 // crewd cron: list, add, edit, enable, disable, remove, run and runs
-#include "crewd/base/text.hpp"
 #include "crewd/config/schedules.hpp"
 
 #include "../daemon.hpp"

@@ -3,13 +3,11 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "crewd/base/text.hpp"
 #include "crewd/config/skills.hpp"
 
 #include "../listing.hpp"
-#include "../state.hpp"
 
 namespace crewd::cli {
 namespace {

@@ -1,5 +1,4 @@
 // crewd why
-#include "crewd/base/text.hpp"
 #include "crewd/listings/trace.hpp"
 
 #include "../listing.hpp"

@@ -5,7 +5,6 @@
 
 #include "../secrets/sensitive.hpp"
 #include "../sections.hpp"
-#include "../variables.hpp"
 #include "account_settings.hpp"
 #include "channel_rules.hpp"
 

@@ -3,7 +3,6 @@
 #include "crewd/base/text.hpp"
 
 #include "../sections.hpp"
-#include "id_lists.hpp"
 
 namespace crewd::config {
 namespace {

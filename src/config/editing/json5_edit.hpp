@@ -2,7 +2,6 @@
 // and line ends. Pure functions; the nodes must have been parsed from `text`.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 

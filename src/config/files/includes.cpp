@@ -6,7 +6,6 @@
 #include "crewd/base/text.hpp"
 
 #include "../syntax/json5.hpp"
-#include "../variables.hpp"
 #include "documents.hpp"
 
 namespace crewd::config {

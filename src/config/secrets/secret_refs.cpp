@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include <nlohmann/json.hpp>
-
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 
-#include "../variables.hpp"
 #include "helper.hpp"
 #include "sensitive.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"

@@ -3,7 +3,6 @@
 
 #include "../secrets/sensitive.hpp"
 #include "../sections.hpp"
-#include "../variables.hpp"
 
 namespace crewd::config {
 namespace {

@@ -5,7 +5,6 @@
 #include "crewd/base/zones.hpp"
 #include "crewd/config/schedules.hpp"
 
-#include "../accounts/id_lists.hpp"
 #include "../sections.hpp"
 
 namespace crewd::config {

@@ -3,7 +3,6 @@
 #include "crewd/config/web_tools.hpp"
 
 #include "../sections.hpp"
-#include "../variables.hpp"
 #include "tool_lists.hpp"
 
 namespace crewd::config {

@@ -1,11 +1,8 @@
 #include "reports.hpp"
 
-#include <algorithm>
-
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 
-#include "../tasks/reminders.hpp"
 #include "../tasks/steps.hpp"
 
 namespace crewd::crew {

@@ -9,7 +9,6 @@
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 
-#include "../tasks/reminders.hpp"
 #include "../tasks/steps.hpp"
 #include "notes.hpp"
 #include "records.hpp"

@@ -7,7 +7,6 @@
 
 #include "crewd/crew/discussions.hpp"
 #include "crewd/forms/discussions.hpp"
-#include "crewd/forms/tasks.hpp"
 
 namespace crewd::crew {
 

@@ -1,7 +1,6 @@
 #include "orphans.hpp"
 
 #include "crewd/base/text.hpp"
-#include "crewd/permissions/approvals.hpp"
 #include "crewd/routing/session_key.hpp"
 
 #include "records.hpp"

@@ -1,8 +1,6 @@
 // The `task` tool: the steps of a task and of a discussion, for agents that would rather call than write a form.
 #pragma once
 
-#include <memory>
-
 #include "crewd/agent/tool.hpp"
 
 #include "../discussion/moderator.hpp"

@@ -1,7 +1,6 @@
 // What the chat platforms and the model providers say.
 #include <set>
 
-#include "crewd/base/text.hpp"
 #include "crewd/platform/adapter.hpp"
 #include "crewd/setup/doctor.hpp"
 

@@ -1,7 +1,6 @@
 // Which files a model can be shown. Pure functions.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 

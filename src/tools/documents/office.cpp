@@ -1,7 +1,6 @@
 #include "office.hpp"
 
 #include <array>
-#include <cstdio>
 
 #include "crewd/base/text.hpp"
 #include "crewd/tools/documents.hpp"

@@ -1,7 +1,5 @@
 #include "word_outline.hpp"
 
-#include <algorithm>
-
 #include "crewd/base/text.hpp"
 
 namespace crewd::tools {

@@ -1,7 +1,5 @@
 #include "notes.hpp"
 
-#include <algorithm>
-
 #include "crewd/base/log.hpp"
 #include "crewd/base/stamp.hpp"
 #include "crewd/base/text.hpp"

@@ -1,8 +1,6 @@
 // Where a `message` call is aimed, and whether that is inside the crew. Use from the event loop only.
 #pragma once
 
-#include <string_view>
-
 #include "crewd/agent/runner.hpp"
 
 namespace crewd::tools {

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/base/text.hpp"
 #include "crewd/web/console.hpp"
 
 namespace crewd::web {
