@@ -106,23 +106,23 @@ bool Directory::is_outsider(const User& user) const {
   return !user.team.empty() && user.team != api_->team() && !contains_ignoring_case(api_->teams(), user.team);
 }
 
-Task<Result<chat::Message, chat::Fault>> Directory::complete(Heard heard) {
+Task<Result<chat::Message, chat::Fault>> Directory::complete(ParsedMessage parsed) {
   const auto settings = api_->settings();
-  heard.message.account = api_->account();
-  if (heard.message.team.empty()) heard.message.team = api_->team();
-  auto done = co_await describe_conversation(heard, !settings->channels_by_name.empty());
-  if (done && heard.event != Heard::Event::deleted) {
-    done = co_await name_sender(heard.message.sender, admits_by_username(*settings, api_->snapshot()->commands));
+  parsed.message.account = api_->account();
+  if (parsed.message.team.empty()) parsed.message.team = api_->team();
+  auto done = co_await describe_conversation(parsed, !settings->channels_by_name.empty());
+  if (done && parsed.event != ParsedMessage::Event::deleted) {
+    done = co_await name_sender(parsed.message.sender, admits_by_username(*settings, api_->snapshot()->commands));
   }
   if (!done) co_return std::unexpected(std::move(done.error()));
-  readers_.heard(heard);
-  if (!heard.groups.empty() && api_->allows("usergroups:read")) co_await expand_groups(heard);
-  co_return std::move(heard.message);
+  readers_.note(parsed);
+  if (!parsed.groups.empty() && api_->allows("usergroups:read")) co_await expand_groups(parsed);
+  co_return std::move(parsed.message);
 }
 
-Task<Result<void, chat::Fault>> Directory::describe_conversation(Heard& heard, bool needs_name) {
-  chat::Conversation& conversation = heard.message.conversation;
-  if (heard.kind_known) kinds_.settle(conversation.id, conversation.kind);
+Task<Result<void, chat::Fault>> Directory::describe_conversation(ParsedMessage& parsed, bool needs_name) {
+  chat::Conversation& conversation = parsed.message.conversation;
+  if (parsed.kind_known) kinds_.settle(conversation.id, conversation.kind);
   const chat::Kind* kind = kinds_.find(conversation.id);
   if (kind) conversation.kind = *kind;
   if (const auto* known = conversations_.find(conversation.id)) conversation.name = known->name;
@@ -160,13 +160,13 @@ Task<Result<void, chat::Fault>> Directory::name_sender(chat::Sender& sender, boo
   co_return Result<void, chat::Fault>{};
 }
 
-Task<> Directory::expand_groups(Heard& heard) {
+Task<> Directory::expand_groups(ParsedMessage& parsed) {
   const Reader<std::vector<std::string>> read = [](const Json& answer) { return texts_at(answer, "users"); };
   const Duration deadline = api_->clock().awake() + prompt_answer;
-  std::vector<std::string>& mentions = heard.message.mentions;
-  for (const std::string& group : heard.groups) {
+  std::vector<std::string>& mentions = parsed.message.mentions;
+  for (const std::string& group : parsed.groups) {
     net::Fields fields{{"usergroup", group}};
-    if (api_->is_org_wide()) fields.emplace_back("team_id", heard.message.team);
+    if (api_->is_org_wide()) fields.emplace_back("team_id", parsed.message.team);
     const auto members =
         co_await look_up(groups_, "usergroups.users.list", std::move(fields), read, deadline - api_->clock().awake());
     if (!members) continue;

@@ -21,7 +21,7 @@ class Directory : public std::enable_shared_from_this<Directory> {
 
   /// Adds names, the kind of conversation and the members of groups. It waits for Slack, briefly, only where the
   /// answer decides who is admitted, and fails rather than let a message past a rule that it cannot check.
-  Task<Result<chat::Message, chat::Fault>> complete(Heard heard);
+  Task<Result<chat::Message, chat::Fault>> complete(ParsedMessage parsed);
   Task<std::optional<chat::Person>> person(std::string id);
   /// Where the bot is a member, as far as its scopes let it see.
   Task<Result<std::vector<chat::Conversation>, chat::Fault>> memberships();
@@ -49,9 +49,9 @@ class Directory : public std::enable_shared_from_this<Directory> {
   /// In a shared channel, another workspace's usernames and admins count for nothing here.
   [[nodiscard]] bool is_outsider(const User& user) const;
   Task<Result<User, Failure>> user(std::string id, Duration limit);
-  Task<Result<void, chat::Fault>> describe_conversation(Heard& heard, bool needs_name);
+  Task<Result<void, chat::Fault>> describe_conversation(ParsedMessage& parsed, bool needs_name);
   Task<Result<void, chat::Fault>> name_sender(chat::Sender& sender, bool needs_username);
-  Task<> expand_groups(Heard& heard);
+  Task<> expand_groups(ParsedMessage& parsed);
 
   Scope& scope_;
   std::shared_ptr<Api> api_;

@@ -81,30 +81,30 @@ PlainText words_in(const Json& message) {
 }
 
 /// Only a DM can be told by its id.
-void place(Heard& heard, const std::string& channel, std::string_view type) {
+void place(ParsedMessage& parsed, const std::string& channel, std::string_view type) {
   const bool direct = type.empty() ? channel.starts_with('D') : type == "im" || type == "app_home";
-  heard.message.conversation.id = channel;
-  heard.kind_known = direct || !type.empty();
-  if (direct) heard.message.conversation.kind = chat::Kind::direct;
-  heard.in_private_channel = type == "group";
-  if (type == "mpim") heard.message.conversation.kind = chat::Kind::group;
+  parsed.message.conversation.id = channel;
+  parsed.kind_known = direct || !type.empty();
+  if (direct) parsed.message.conversation.kind = chat::Kind::direct;
+  parsed.in_private_channel = type == "group";
+  if (type == "mpim") parsed.message.conversation.kind = chat::Kind::group;
 }
 
 /// `before` is null where Slack does not tell it.
-std::optional<Heard> read_edit(const Json& message, const Json& before, Time now) {
-  auto heard = read_message(message);
-  if (!heard) return std::nullopt;
-  heard->event = Heard::Event::edited;
-  heard->mentioned_before = before.is_object() ? words_in(before).users : heard->message.mentions;
-  if (!heard->message.edited_at) heard->message.edited_at = now;
-  return heard;
+std::optional<ParsedMessage> read_edit(const Json& message, const Json& before, Time now) {
+  auto parsed = read_message(message);
+  if (!parsed) return std::nullopt;
+  parsed->event = ParsedMessage::Event::edited;
+  parsed->mentioned_before = before.is_object() ? words_in(before).users : parsed->message.mentions;
+  if (!parsed->message.edited_at) parsed->message.edited_at = now;
+  return parsed;
 }
 
-std::optional<Heard> read_deletion(const std::string& ts, const Json& before) {
+std::optional<ParsedMessage> read_deletion(const std::string& ts, const Json& before) {
   if (!is_ts(ts) || is_from_gateway(before)) return std::nullopt;
-  return Heard{
+  return ParsedMessage{
       .message = {.id = ts, .ordinal = ordinal_of(ts).value_or(0), .sent_at = time_of(ts), .sender = sender_of(before)},
-      .event = Heard::Event::deleted};
+      .event = ParsedMessage::Event::deleted};
 }
 
 /// Slack also reports a change when it unfurls a link or counts a reply. Only a bot writes its own attachments.
@@ -113,7 +113,7 @@ bool reads_differently(const Json& message, const Json& before) {
          (!text_at(message, "bot_id").empty() && attachments_of(message) != attachments_of(before));
 }
 
-std::optional<Heard> read_change(const Json& event, Time now) {
+std::optional<ParsedMessage> read_change(const Json& event, Time now) {
   const Json& message = member(event, "message");
   const Json& before = member(event, "previous_message");
   // A deleted root stays as a placeholder for its replies.
@@ -123,7 +123,7 @@ std::optional<Heard> read_change(const Json& event, Time now) {
   return reads_differently(message, before) ? read_edit(message, before, now) : std::nullopt;
 }
 
-std::optional<Heard> message_in(const Json& event, Time now) {
+std::optional<ParsedMessage> message_in(const Json& event, Time now) {
   const std::string& type = text_at(event, "type");
   const std::string& subtype = text_at(event, "subtype");
   if (type == "app_mention") return event.contains("edited") ? read_edit(event, Json(), now) : read_message(event);
@@ -140,9 +140,9 @@ Content as_pressed(chat::Message press, const std::string& unique, Time now) {
   press.ordinal = ordinal_of(press.id).value_or(now.time_since_epoch() / 1us);
   press.id += "-" + unique;
   press.sent_at = now;
-  Heard heard{.message = press, .event = Heard::Event::pressed};
-  place(heard, press.conversation.id, "");
-  return heard;
+  ParsedMessage parsed{.message = press, .event = ParsedMessage::Event::pressed};
+  place(parsed, press.conversation.id, "");
+  return parsed;
 }
 
 /// In a shared channel, team_id can be the other organisation's. An install for a whole organisation has no team.
@@ -193,11 +193,11 @@ Content read_event(const Json& payload, Time now) {
   }
   if (moves_people(event)) return PeopleMoved{either(text_at(event, "user"), text_at(member(event, "user"), "id"))};
   if (text_at(event, "type") == "agent_session_stopped") return read_stop(payload, now);
-  auto heard = message_in(event, now);
-  if (!heard || text_at(event, "channel").empty()) return Ignored{};
-  place(*heard, text_at(event, "channel"), text_at(event, "channel_type"));
-  heard->message.team = team_of(payload);
-  return std::move(*heard);
+  auto parsed = message_in(event, now);
+  if (!parsed || text_at(event, "channel").empty()) return Ignored{};
+  place(*parsed, text_at(event, "channel"), text_at(event, "channel_type"));
+  parsed->message.team = team_of(payload);
+  return std::move(*parsed);
 }
 
 chat::Message read_click(const Json& payload) {
@@ -247,7 +247,7 @@ chat::File read_file(const Json& file) {
           .is_canvas = is_canvas};
 }
 
-std::optional<Heard> read_message(const Json& message) {
+std::optional<ParsedMessage> read_message(const Json& message) {
   const std::string& ts = text_at(message, "ts");
   if (!is_ts(ts) || !is_speech(text_at(message, "subtype")) || is_streaming(message)) return std::nullopt;
   chat::Sender sender = sender_of(message);
@@ -258,20 +258,20 @@ std::optional<Heard> read_message(const Json& message) {
   const bool from_gateway = sender.is_bot() && is_from_gateway(message);
   // Any root names itself once it has replies. One in the agent view does so from the start.
   const bool opens_thread = thread == ts && integer_at(message, "reply_count") == 0;
-  return Heard{.message = {.id = ts,
-                           .ordinal = ordinal_of(ts).value_or(0),
-                           .thread = thread == ts ? "" : thread,
-                           .opens_thread = opens_thread,
-                           .sent_at = time_of(ts),
-                           .edited_at = edit_time(message),
-                           .sender = std::move(sender),
-                           .text = std::move(words.markdown) + transcripts_in(message),
-                           .mentions = std::move(words.users),
-                           .files = files_of(message),
-                           .from_gateway = from_gateway,
-                           .key = mark_on(message, post_mark),
-                           .change_key = mark_on(message, change_mark)},
-               .groups = std::move(words.groups)};
+  return ParsedMessage{.message = {.id = ts,
+                                   .ordinal = ordinal_of(ts).value_or(0),
+                                   .thread = thread == ts ? "" : thread,
+                                   .opens_thread = opens_thread,
+                                   .sent_at = time_of(ts),
+                                   .edited_at = edit_time(message),
+                                   .sender = std::move(sender),
+                                   .text = std::move(words.markdown) + transcripts_in(message),
+                                   .mentions = std::move(words.users),
+                                   .files = files_of(message),
+                                   .from_gateway = from_gateway,
+                                   .key = mark_on(message, post_mark),
+                                   .change_key = mark_on(message, change_mark)},
+                       .groups = std::move(words.groups)};
 }
 
 Frame read_frame(std::string_view text, Time now) {

@@ -14,7 +14,7 @@
 namespace crewd::slack {
 
 /// A message as far as Slack's own words tell it. Directory::complete() adds the rest.
-struct Heard {
+struct ParsedMessage {
   /// `pressed` is a button or a slash command.
   enum class Event { sent, edited, deleted, pressed };
   chat::Message message;
@@ -47,7 +47,8 @@ struct Ignored {};
 
 struct Frame {
   std::string envelope_id;  ///< Empty when no acknowledgement is due.
-  std::variant<Ignored, Hello, Disconnect, EventsDropped, TokensRevoked, HomeOpened, PeopleMoved, Heard> content;
+  std::variant<Ignored, Hello, Disconnect, EventsDropped, TokensRevoked, HomeOpened, PeopleMoved, ParsedMessage>
+      content;
 };
 
 [[nodiscard]] Frame read_frame(std::string_view text, Time now);
@@ -55,6 +56,6 @@ struct Frame {
 [[nodiscard]] chat::File read_file(const Json& file);
 
 /// An event's message or one from history. Empty for noise, and for a reply that is still being streamed.
-[[nodiscard]] std::optional<Heard> read_message(const Json& message);
+[[nodiscard]] std::optional<ParsedMessage> read_message(const Json& message);
 
 }  // namespace crewd::slack

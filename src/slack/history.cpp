@@ -14,8 +14,8 @@ namespace {
 constexpr int roots_at_first = 100;
 constexpr int roots_further_back = 1000;
 
-void keep_message(std::map<std::string, Heard>& found, const Json& message) {
-  if (auto heard = read_message(message)) found.try_emplace(text_at(message, "ts"), std::move(*heard));
+void keep_message(std::map<std::string, ParsedMessage>& found, const Json& message) {
+  if (auto parsed = read_message(message)) found.try_emplace(text_at(message, "ts"), std::move(*parsed));
 }
 
 bool is_at_or_after(const Json& message, std::string_view field, Time since) {
@@ -112,10 +112,10 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
 Task<History::Messages> History::complete(Found found, const chat::Conversation& conversation) {
   std::vector<chat::Message> messages;
   messages.reserve(found.size());
-  for (auto& [ts, heard] : found) {
-    heard.message.conversation = conversation;
-    heard.kind_known = true;
-    CREWD_CO_TRY(auto&& message, co_await directory_.complete(std::move(heard)));
+  for (auto& [ts, parsed] : found) {
+    parsed.message.conversation = conversation;
+    parsed.kind_known = true;
+    CREWD_CO_TRY(auto&& message, co_await directory_.complete(std::move(parsed)));
     messages.push_back(std::move(message));
   }
   co_return messages;

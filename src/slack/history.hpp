@@ -28,7 +28,7 @@ class History {
 
  private:
   /// By ts, which puts them in order and drops what Slack repeats.
-  using Found = std::map<std::string, Heard>;
+  using Found = std::map<std::string, ParsedMessage>;
 
   Task<Messages> complete(Found found, const chat::Conversation& conversation);
 

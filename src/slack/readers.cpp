@@ -17,11 +17,12 @@ constexpr Duration connection_wait = 5s;
 
 }  // namespace
 
-void Readers::heard(const Heard& heard) {
-  const chat::Message& message = heard.message;
-  if (heard.kind_known) set_private(message.conversation.id, heard.in_private_channel);
+void Readers::note(const ParsedMessage& parsed) {
+  const chat::Message& message = parsed.message;
+  if (parsed.kind_known) set_private(message.conversation.id, parsed.in_private_channel);
   // A press can come from the Home tab, and name another's DM.
-  if (message.conversation.kind != chat::Kind::direct || heard.event != Heard::Event::sent || message.sender.is_bot())
+  if (message.conversation.kind != chat::Kind::direct || parsed.event != ParsedMessage::Event::sent ||
+      message.sender.is_bot())
     return;
   if (partners_.size() >= most_partners_held) partners_.clear();
   partners_[message.conversation.id] = message.sender.id;

@@ -19,7 +19,7 @@ class Readers {
   /// A user's id stands for their DM.
   Task<Result<chat::Audience, chat::Fault>> of(std::string conversation);
   /// Notes what a message tells without any scope: whose DM it is in, or that its channel is private.
-  void heard(const Heard& heard);
+  void note(const ParsedMessage& parsed);
   void set_private(const std::string& channel, bool is_private);
   [[nodiscard]] bool is_private(const std::string& channel) const { return private_.contains(channel); }
   /// Someone has joined or left the workspace or a channel.

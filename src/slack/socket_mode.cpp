@@ -32,16 +32,16 @@ std::string acknowledgement(const std::string& envelope_id) {
   return to_text(json);
 }
 
-Task<Result<>> tell(chat::Listener& listener, Heard heard) {
-  switch (heard.event) {
-    case Heard::Event::sent:
-      return listener.receive(std::move(heard.message));
-    case Heard::Event::edited:
-      return listener.edited(std::move(heard.message), std::move(heard.mentioned_before));
-    case Heard::Event::deleted:
-      return listener.deleted(std::move(heard.message));
-    case Heard::Event::pressed:
-      return listener.pressed(std::move(heard.message));
+Task<Result<>> tell(chat::Listener& listener, ParsedMessage parsed) {
+  switch (parsed.event) {
+    case ParsedMessage::Event::sent:
+      return listener.receive(std::move(parsed.message));
+    case ParsedMessage::Event::edited:
+      return listener.edited(std::move(parsed.message), std::move(parsed.mentioned_before));
+    case ParsedMessage::Event::deleted:
+      return listener.deleted(std::move(parsed.message));
+    case ParsedMessage::Event::pressed:
+      return listener.pressed(std::move(parsed.message));
   }
   std::unreachable();
 }
@@ -190,7 +190,7 @@ Task<> SocketMode::read(Self self, std::shared_ptr<Link> link) {
 
 /// Look-ups happen here, before the envelope gets its job, so that the jobs start in the order of arrival.
 Task<> SocketMode::handle(const std::shared_ptr<Link>& link, Frame frame) {
-  std::optional<Heard> ready;
+  std::optional<ParsedMessage> ready;
   if (const auto* hello = std::get_if<Hello>(&frame.content)) {
     greet(link, *hello);
   } else if (const auto* disconnect = std::get_if<Disconnect>(&frame.content)) {
@@ -206,10 +206,10 @@ Task<> SocketMode::handle(const std::shared_ptr<Link>& link, Frame frame) {
   } else if (const auto* moved = std::get_if<PeopleMoved>(&frame.content)) {
     directory_->readers().moved(moved->user);
     if (ours_.audiences_changed) ours_.audiences_changed();
-  } else if (auto* heard = std::get_if<Heard>(&frame.content)) {
-    const Time sent_at = heard->message.sent_at;
-    Heard told{.event = heard->event, .mentioned_before = std::move(heard->mentioned_before)};
-    auto message = co_await directory_->complete(std::move(*heard));
+  } else if (auto* parsed = std::get_if<ParsedMessage>(&frame.content)) {
+    const Time sent_at = parsed->message.sent_at;
+    ParsedMessage told{.event = parsed->event, .mentioned_before = std::move(parsed->mentioned_before)};
+    auto message = co_await directory_->complete(std::move(*parsed));
     if (!message) {
       log::warn("[slack] [{}] a message has to wait: {}", api_->account(), message.error().message);
       co_return report_gap(sent_at);
@@ -222,12 +222,13 @@ Task<> SocketMode::handle(const std::shared_ptr<Link>& link, Frame frame) {
   scope_.spawn("slack event", answer(shared_from_this(), link, std::move(frame.envelope_id), std::move(ready)));
 }
 
-Task<> SocketMode::answer(Self self, std::shared_ptr<Link> link, std::string envelope_id, std::optional<Heard> heard) {
+Task<> SocketMode::answer(Self self, std::shared_ptr<Link> link, std::string envelope_id,
+                          std::optional<ParsedMessage> parsed) {
   const Finally answered([&] {
     if (link->unanswered-- == max_unanswered || link->dropped) self->changed_.notify();
   });
-  if (heard) {
-    const Result<> stored = co_await tell(self->listener_, std::move(*heard));
+  if (parsed) {
+    const Result<> stored = co_await tell(self->listener_, std::move(*parsed));
     if (!stored) {
       co_return log::warn("[slack] [{}] an event is left for Slack to send again: {}", self->api_->account(),
                           stored.error().message);

@@ -45,7 +45,8 @@ class SocketMode : public std::enable_shared_from_this<SocketMode> {
   static Task<> keep_connected(Self self);
   static Task<> identify(Self self);
   static Task<> read(Self self, std::shared_ptr<Link> link);
-  static Task<> answer(Self self, std::shared_ptr<Link> link, std::string envelope_id, std::optional<Heard> heard);
+  static Task<> answer(Self self, std::shared_ptr<Link> link, std::string envelope_id,
+                       std::optional<ParsedMessage> parsed);
   static Task<> retire(Self self, std::shared_ptr<Link> link);
   static Task<> close(Self self, std::shared_ptr<Link> link);
 

@@ -12,12 +12,12 @@
 namespace crewd::fuzz {
 namespace {
 
-void check_heard(const slack::Heard& heard) {
-  const chat::Message& message = heard.message;
-  using enum slack::Heard::Event;
+void check_parsed(const slack::ParsedMessage& parsed) {
+  const chat::Message& message = parsed.message;
+  using enum slack::ParsedMessage::Event;
   expect(!message.conversation.id.empty(), "a message has a place");
-  expect(heard.event == deleted || !message.sender.id.empty(), "a message has a sender");
-  expect(heard.event == pressed || (slack::is_ts(message.id) && message.thread != message.id),
+  expect(parsed.event == deleted || !message.sender.id.empty(), "a message has a sender");
+  expect(parsed.event == pressed || (slack::is_ts(message.id) && message.thread != message.id),
          "a message's id is its ts");
   expect(is_utf8(message.text), "a message's text is UTF-8");
   for (const std::string& user : message.mentions) {
@@ -28,7 +28,7 @@ void check_heard(const slack::Heard& heard) {
 void try_events(std::string_view input) {
   const Time now{1'800'000'000s};
   const slack::Frame frame = slack::read_frame(input, now);
-  if (const auto* heard = std::get_if<slack::Heard>(&frame.content)) check_heard(*heard);
+  if (const auto* parsed = std::get_if<slack::ParsedMessage>(&frame.content)) check_parsed(*parsed);
   if (const auto* dropped = std::get_if<slack::EventsDropped>(&frame.content)) {
     expect(dropped->since <= now && dropped->since >= now - 1h, "a gap lies within the last hour");
   }

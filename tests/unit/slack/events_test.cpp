@@ -8,14 +8,14 @@
 namespace crewd::slack {
 namespace {
 
-std::optional<Heard> heard_in(std::string_view type, std::string_view payload) {
+std::optional<ParsedMessage> heard_in(std::string_view type, std::string_view payload) {
   const Frame frame = read_frame(fmt::format(R"({{"type":"{}","envelope_id":"e","payload":{}}})", type, payload), {});
-  const auto* heard = std::get_if<Heard>(&frame.content);
-  return heard ? std::optional(*heard) : std::nullopt;
+  const auto* parsed = std::get_if<ParsedMessage>(&frame.content);
+  return parsed ? std::optional(*parsed) : std::nullopt;
 }
 
 /// `fields` add to, or override, those of a person's message.
-std::optional<Heard> heard_event(std::string_view fields) {
+std::optional<ParsedMessage> heard_event(std::string_view fields) {
   return heard_in("events_api", fmt::format(R"({{"event":{{"type":"message","channel":"C1","user":"U1",)"
                                             R"("ts":"1700000000.000100",{}}}}})",
                                             fields));
@@ -76,32 +76,32 @@ TEST_CASE("each shape of event gives its text, or is dropped") {
        "all"},
   }));
   CAPTURE(row.name);
-  const auto heard = heard_event(row.fields);
-  REQUIRE(heard.has_value() == row.text.has_value());
-  if (heard) CHECK(heard->message.text == *row.text);
+  const auto parsed = heard_event(row.fields);
+  REQUIRE(parsed.has_value() == row.text.has_value());
+  if (parsed) CHECK(parsed->message.text == *row.text);
 }
 
 TEST_CASE("only a person's own, real mentions count") {
-  const auto heard = heard_event(
+  const auto parsed = heard_event(
       R"("text":"<@U2> <@U2> &lt;@U3&gt; <!subteam^S1> `<@U5> <!subteam^S2>`","attachments":[{"text":"<@U4>"}])");
-  CHECK(heard->message.mentions == std::vector<std::string>{"U2"});
-  CHECK(heard->groups == std::vector<std::string>{"S1"});
+  CHECK(parsed->message.mentions == std::vector<std::string>{"U2"});
+  CHECK(parsed->groups == std::vector<std::string>{"S1"});
 }
 
 TEST_CASE("an install for a whole organisation takes the team from the event") {
-  const auto heard = heard_in("events_api", R"({"team_id":"T2","authorizations":[{"team_id":null}],
+  const auto parsed = heard_in("events_api", R"({"team_id":"T2","authorizations":[{"team_id":null}],
       "event":{"type":"message","channel":"C1","user":"U1","ts":"1700000000.000100"}})");
-  CHECK(heard.value_or(Heard{}).message.team == "T2");
+  CHECK(parsed.value_or(ParsedMessage{}).message.team == "T2");
 }
 
 TEST_CASE("a gateway's post is known by its metadata") {
-  const auto heard = heard_event(R"("user":null,"subtype":"bot_message","bot_id":"B1","thread_ts":"1700000000.000100",
+  const auto parsed = heard_event(R"("user":null,"subtype":"bot_message","bot_id":"B1","thread_ts":"1700000000.000100",
                                     "metadata":{"event_type":"crewd_post","event_payload":{"key":"k"}})");
-  CHECK(heard->message.from_gateway);
-  CHECK(heard->message.key == "k");
-  CHECK(heard->message.sender.id == "B1");
-  CHECK(heard->message.thread.empty());
-  CHECK(heard->message.sent_at == Time(1'700'000'000s));
+  CHECK(parsed->message.from_gateway);
+  CHECK(parsed->message.key == "k");
+  CHECK(parsed->message.sender.id == "B1");
+  CHECK(parsed->message.thread.empty());
+  CHECK(parsed->message.sent_at == Time(1'700'000'000s));
 }
 
 TEST_CASE("a slash command stands for a chat command") {
@@ -110,13 +110,13 @@ TEST_CASE("a slash command stands for a chat command") {
                                                              {"/crewd", "stop", "/stop"},
                                                              {"/crewd", "", "/help"},
                                                              {"/x", "/new", "/new"}}));
-  const auto heard =
+  const auto parsed =
       heard_in("slash_commands",
                fmt::format(R"({{"command":"{}","text":"{}","user_id":"U1","channel_id":"D1"}})", command, text));
-  CHECK(heard->event == Heard::Event::pressed);
-  CHECK(heard->message.text == meant);
-  CHECK(heard->message.conversation.kind == chat::Kind::direct);
-  CHECK_FALSE(is_ts(heard->message.id));
+  CHECK(parsed->event == ParsedMessage::Event::pressed);
+  CHECK(parsed->message.text == meant);
+  CHECK(parsed->message.conversation.kind == chat::Kind::direct);
+  CHECK_FALSE(is_ts(parsed->message.id));
 }
 
 TEST_CASE("only our own buttons are pressed") {
