@@ -129,6 +129,20 @@ export default {
     assert.deepEqual(await inbox(w), ["discussion cto"]);
   },
 
+  async "an executor that is renamed at work loses its turn, and the planner is told"(w) {
+    w.gateway.writeFile("crewd.json", { board: { members: { cto: "planner", builder: "executor" } } });
+    await w.start();
+    const sub_tasks = [{ name: "Write", deliverable: "x", acceptance: "y" }];
+    cast(w, { cto: [call("board", { action: "plan", name: "News", sub_tasks }), "Planned.", forever], builder: [forever] });
+    await posted(w, w.ask(CTO), "Planned.");
+    const working = await until("the builder's turn", () => requestsOf(w, "builder")[0]);
+    await rename(w, "builder", { board: { members: { cto: "planner" } } });
+    await until("the end of its turn", () => working.abandoned);
+    await until("the planner's turn", () => requestsOf(w, "cto").some(({ all }) => /no longer an executor/.test(all)));
+    await w.quiet();
+    assert.deepEqual(await inbox(w), []);
+  },
+
   async "board work whose only reviewer has gone calls a person"(w) {
     const members = { cto: "planner", builder: "executor" };
     w.gateway.writeFile("crewd.json", { board: { members: { ...members, ko: "reviewer" } } });

@@ -133,6 +133,49 @@ export default {
     },
   ),
 
+  async "!stop wakes no delegate whose thread Slack has yet to accept"(w) {
+    await w.start();
+    const slack = new Gate();
+    let held = false;
+    w.slack.fault = ({ method, args }) =>
+      method === "chat.postMessage" && args.channel === BUILD ? ((held = true), slack.opened) : undefined;
+    cast(w, { cto: [delegate("builder"), "Handed over."] });
+    const question = w.ask(CTO);
+    await posted(w, question, "Handed over.");
+    await until("the anchor on its way", () => held);
+    assert.match(await w.command(question, "!stop"), /builder: "For builder"/);
+    slack.open();
+    await staysQuiet(w, 2);
+  },
+
+  async "!stop in a discussion ends the worker's turn, and wakes nobody"(w) {
+    await w.start();
+    const spec = "DISCUSSION SPEC\nGoal: Pick a queue\nAcceptance criteria:\n1. A choice\n\n@builder which one?";
+    cast(w, { cto: [spec], builder: [forever] });
+    const question = w.ask(CTO, { before: "Discuss queues" });
+    const working = await turnOf(w, "builder");
+    await w.command(question, "!stop");
+    await ended(working);
+    await staysQuiet(w, 2);
+    assert.equal((await w.gateway.json("discussions"))[0].state, "paused");
+  },
+
+  async "cancelling a job's run ends its delegate, and the job runs again"(w) {
+    await w.start();
+    cast(w, { cto: [delegate("builder"), "Handed over.", "Ran again."], builder: [forever] });
+    await w.gateway.cli("cron", "add", "--agent", "cto", "--every", "1d", "--message", "Report");
+    const [job] = await w.gateway.json("cron", "list");
+    await w.gateway.cli("cron", "run", job.id);
+    const working = await turnOf(w, "builder");
+    await until("the run's end", async () => (await w.gateway.json("cron", "runs"))[0].status === "ok");
+    const top = (await w.gateway.json("tasks")).find(({ agent }) => agent === "cto");
+    await w.gateway.cli("tasks", "cancel", String(top.id));
+    await ended(working);
+    await w.quiet();
+    await w.gateway.cli("cron", "run", job.id);
+    await until("the second run", () => w.slack.botMessages(CTO).some((post) => visibleText(post) === "Ran again."));
+  },
+
   async "!stop says what it stopped, withdraws cards, and leaves other threads' work and its own thread usable"(w) {
     await w.start();
     const lines = {
