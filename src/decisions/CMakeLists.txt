@@ -1,1 +1,1 @@
-crewd_module(decisions USES schedules)
+crewd_module(decisions USES review schedules)

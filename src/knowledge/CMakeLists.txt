@@ -1,1 +1,1 @@
-crewd_module(knowledge USES schedules)
+crewd_module(knowledge USES crew)

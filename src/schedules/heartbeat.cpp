@@ -8,7 +8,6 @@
 #include "crewd/base/text.hpp"
 #include "crewd/forms/markdown.hpp"
 #include "crewd/intake/zones.hpp"
-#include "crewd/review/role_links.hpp"
 #include "crewd/routing/session_key.hpp"
 #include "crewd/schedules/schedule.hpp"
 
@@ -19,17 +18,17 @@ constexpr const char* checklist_file = agent::heartbeat_file;
 constexpr std::size_t max_checklist_bytes = std::size_t{256} << 10;
 
 /// Empty when there is no such file.
-Result<std::optional<std::string>> read_checklist(store::Database& db, const config::Agent& owner) {
-  auto bytes =
-      agent::read_workspace_file(owner.workspace, checklist_file, max_checklist_bytes, review::role_link_check(db));
+Result<std::optional<std::string>> read_checklist(const agent::LinkCheck& links, const config::Agent& owner) {
+  auto bytes = agent::read_workspace_file(owner.workspace, checklist_file, max_checklist_bytes, links);
   if (!bytes || !*bytes) return bytes;
   const auto text = as_text(**bytes);
   if (!text) return fail("{}: {}", checklist_file, text.error().message);
   return std::optional(*text);
 }
 
-Result<std::string> heartbeat_text(store::Database& db, const config::Agent& agent, const config::Heartbeat& beat) {
-  CREWD_TRY(const auto& checklist, read_checklist(db, agent));
+Result<std::string> heartbeat_text(const agent::LinkCheck& links, const config::Agent& agent,
+                                   const config::Heartbeat& beat) {
+  CREWD_TRY(const auto& checklist, read_checklist(links, agent));
   if (checklist ? !forms::has_checklist(*checklist) : beat.prompt.empty())
     return fail("{} lists nothing.", checklist_file);
   std::string text = beat.prompt.empty() ? "Heartbeat: work through the checklist below." : beat.prompt;
@@ -78,8 +77,8 @@ bool is_within(const config::ActiveHours& hours, std::chrono::minutes time) {
   return hours.start <= hours.end ? hours.start <= time && time < hours.end : hours.start <= time || time < hours.end;
 }
 
-Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Database& db, std::string_view agent_id,
-                                   Time now) {
+Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Database& db, const agent::LinkCheck& links,
+                                   std::string_view agent_id, Time now) {
   const auto& beats = config.schedules->heartbeats;
   const auto beat = std::ranges::find(beats, agent_id, &config::Heartbeat::agent);
   if (beat == beats.end()) return fail("The heartbeat is turned off.");
@@ -88,7 +87,7 @@ Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Databa
               time_of_day(now, beat->active_hours->zone.value_or(intake::zone_of(db, config, beat->account))));
     if (!is_within(*beat->active_hours, time)) return fail("It is outside the active hours.");
   }
-  CREWD_TRY(auto&& text, heartbeat_text(db, *config.find_agent(agent_id), *beat));
+  CREWD_TRY(auto&& text, heartbeat_text(links, *config.find_agent(agent_id), *beat));
   CREWD_TRY(auto&& session, routing::SessionKey::of_own(agent_id, beat->isolated          ? "heartbeat"
                                                                   : beat->session.empty() ? "main"
                                                                                           : beat->session));

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "crewd/agent/role_files.hpp"
 #include "crewd/config/schedules.hpp"
 #include "crewd/queue/inbox.hpp"
 
@@ -12,6 +13,6 @@ namespace crewd::schedules {
 
 /// The error is why this beat is skipped. It reads the agent's HEARTBEAT.md.
 [[nodiscard]] Result<queue::Wake> heartbeat_wake(const config::Snapshot& config, store::Database& db,
-                                                 std::string_view agent, Time now);
+                                                 const agent::LinkCheck& links, std::string_view agent, Time now);
 
 }  // namespace crewd::schedules

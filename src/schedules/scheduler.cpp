@@ -136,13 +136,14 @@ std::optional<Time> next_heartbeat(store::Database& db, std::string_view agent) 
 }
 
 Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox,
-                     queue::Outbox& outbox, queue::Timers& timers)
+                     queue::Outbox& outbox, queue::Timers& timers, agent::LinkCheck links)
     : clock_(clock),
       writer_(writer),
       config_(config),
       inbox_(inbox),
       outbox_(outbox),
       timers_(timers),
+      links_(std::move(links)),
       started_at_(clock.now()) {
   timers.on(slot_timer, [this](store::Transaction& tx, const queue::Timer& timer) { fire(tx, timer); });
   outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) { settled(tx, row); });
@@ -282,7 +283,7 @@ Result<queue::Wake> Scheduler::wake_for(const CronJob& job, Time now) const {
   const auto config = config_.get();
   if (!config->schedules->enabled) return fail("cron.enabled is false.");
   if (has_unfinished_run(writer_.db(), job.id)) return fail("The run before it had not finished.");
-  if (job.heartbeat) return heartbeat_wake(*config, writer_.db(), job.agent, now);
+  if (job.heartbeat) return heartbeat_wake(*config, writer_.db(), links_, job.agent, now);
   return queue::Wake{
       .agent = job.agent,
       .session = job.session.empty()

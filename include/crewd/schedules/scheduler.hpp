@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "crewd/agent/role_files.hpp"
 #include "crewd/agent/tool.hpp"
 #include "crewd/queue/timers.hpp"
 #include "crewd/schedules/jobs.hpp"
@@ -36,7 +37,7 @@ struct JobAuthor {
 class Scheduler final : public agent::TurnObserver {
  public:
   Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox,
-            queue::Timers& timers);
+            queue::Timers& timers, agent::LinkCheck links = {});
 
   /// Brings heartbeats in line with the config, pauses the jobs that have lost their agent, owner or channel, and plans
   /// anew what a fast clock has put off: at a start, after each reload, and when the clock is set back.
@@ -76,6 +77,7 @@ class Scheduler final : public agent::TurnObserver {
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
   queue::Timers& timers_;
+  agent::LinkCheck links_;  ///< For HEARTBEAT.md.
   Time started_at_;
 };
 
