@@ -97,7 +97,7 @@ Task<> Journal::commit(const store::Change& rest, std::span<const model::ToolCal
     session.id = save_session(tx, session);
     context_.save(tx);
     work::share(tx, turn_.wakes);
-    for (const Spent& spent : spent_) record_spent(tx, session.id, session.agent, spent);
+    for (const ModelCall& spent : spent_) record_call(tx, session.id, session.agent, spent);
     const auto after_model = [&](TurnObserver& observer) { observer.after_model(tx, turn_, {spent_, new_calls}); };
     if (!new_calls.empty()) {
       tell_observers(tx, after_model);

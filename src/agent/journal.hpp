@@ -32,7 +32,7 @@ class Journal {
   /// Adds them to the turn and its context. No call may be open.
   Task<> take_new_messages();
 
-  void add_spent(Spent spent) { spent_.push_back(std::move(spent)); }
+  void add_call(ModelCall spent) { spent_.push_back(std::move(spent)); }
   void add_reply(model::Entry reply, const model::Usage& usage);
   /// Stores everything so far.
   Task<> save();
@@ -61,7 +61,7 @@ class Journal {
   Context context_;
   std::function<void()> progressed_;
   std::unique_ptr<chat::Activity> activity_;
-  std::vector<Spent> spent_;
+  std::vector<ModelCall> spent_;
   Time started_at_;
   int steps_;
   bool reply_is_private_ = false;

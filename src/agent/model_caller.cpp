@@ -58,13 +58,13 @@ Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const confi
   }
   auto reply = std::move(charged.reply);
   if (reply) {
-    journal_.add_spent({.at = services_.clock.now(),
-                        .took = services_.clock.awake() - began,
-                        .model = models[reply->answered_by].ref(),
-                        .usage = reply->usage,
-                        .cost = reply->cost,
-                        .attended = charged.for_person,
-                        .payer = payer_ ? payer_->work : 0});
+    journal_.add_call({.at = services_.clock.now(),
+                       .took = services_.clock.awake() - began,
+                       .model = models[reply->answered_by].ref(),
+                       .usage = reply->usage,
+                       .cost = reply->cost,
+                       .attended = charged.for_person,
+                       .payer = payer_ ? payer_->work : 0});
   }
   co_return reply;
 }

@@ -7,7 +7,7 @@ namespace crewd::agent {
 BOOST_DESCRIBE_STRUCT(Session, (),
                       (id, key, agent, address, conversation_name, conversation_kind, at_home, model, created_at,
                        updated_at, turns, context_tokens, context_from, summary, replay_from, media_from, heard))
-BOOST_DESCRIBE_STRUCT(Spent, (), (at, took, model, usage, cost, attended, payer))
+BOOST_DESCRIBE_STRUCT(ModelCall, (), (at, took, model, usage, cost, attended, payer))
 
 namespace {
 
@@ -99,7 +99,7 @@ void choose_model(store::Transaction& tx, const Session& session, std::string_vi
   tx.run("UPDATE sessions SET model = ? WHERE key = ?", {model, session.key});
 }
 
-void record_spent(store::Transaction& tx, std::int64_t session, std::string_view agent, const Spent& spent) {
+void record_call(store::Transaction& tx, std::int64_t session, std::string_view agent, const ModelCall& spent) {
   tx.insert("model_calls", spent, {{"session", session}, {"agent", agent}});
 }
 

@@ -167,7 +167,7 @@ std::unique_ptr<chat::Activity> Calls::watch(const agent::Turn& turn) {
 void Calls::after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) {
   const std::string id = call_of(turn);
   if (id.empty()) return;
-  for (const agent::Spent& spent : step.spent) {
+  for (const agent::ModelCall& spent : step.spent) {
     tx.run(R"(UPDATE http_calls SET input = input + ?, output = output + ?, cache_read = cache_read + ?,
                                   cache_write = cache_write + ? WHERE id = ?)",
            {spent.usage.input, spent.usage.output, spent.usage.cache_read, spent.usage.cache_write, id});

@@ -83,7 +83,7 @@ Task<> Metrics::prepare(const agent::Turn& /*turn*/, const queue::Item& /*wake*/
 }
 
 void Metrics::after_model(store::Transaction& tx, const agent::Turn& turn, const agent::ModelStep& step) {
-  for (const agent::Spent& spent : step.spent) {
+  for (const agent::ModelCall& spent : step.spent) {
     tx.after_commit([this, agent = turn.session.agent, spent] {
       const model::Usage& usage = spent.usage;
       for (const auto& [kind, tokens] : {std::pair{"input", usage.input},

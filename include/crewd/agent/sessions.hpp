@@ -79,7 +79,7 @@ struct Line {
 void save_line(store::Transaction& tx, std::int64_t session, const Line& line);
 
 /// One model call.
-struct Spent {
+struct ModelCall {
   Time at;
   Duration took{};
   std::string model;
@@ -89,7 +89,7 @@ struct Spent {
   std::int64_t payer = 0;  ///< As work::payer_of() gives it.
 };
 
-void record_spent(store::Transaction& tx, std::int64_t session, std::string_view agent, const Spent& spent);
+void record_call(store::Transaction& tx, std::int64_t session, std::string_view agent, const ModelCall& spent);
 
 struct Totals {
   std::int64_t calls = 0;

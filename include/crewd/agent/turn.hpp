@@ -42,7 +42,7 @@ struct Turn {
 [[nodiscard]] std::string zone_of(store::Database& db, const Turn& turn);
 
 struct ModelStep {
-  std::span<const Spent> spent;
+  std::span<const ModelCall> spent;
   std::span<const model::ToolCall> calls;  ///< None of them has run yet.
 };
 
