@@ -202,7 +202,7 @@ Result<CronJob> Scheduler::add_as(store::Transaction& tx, const JobAuthor& autho
                                   const Json& written) {
   const auto config = config_.get();
   if (!config->schedules->enabled) return fail("Scheduling is turned off: cron.enabled is false in openclaw.json.");
-  if (const auto room = check_room_for_job(tx.db()); !room) return std::unexpected(room.error());
+  CREWD_TRY(check_room_for_job(tx.db()));
   auto job = read_job({}, written, author, *config, tx.now());
   if (!job) return job;
   job->id = id;
@@ -217,7 +217,7 @@ Result<CronJob> Scheduler::update(store::Transaction& tx, const JobAuthor& autho
   auto job = before ? read_job(*before, written, author, *config_.get(), tx.now()) : before;
   if (!job) return job;
   if (before->state == JobState::done && job->state != JobState::done) {
-    if (const auto room = check_room_for_job(tx.db()); !room) return std::unexpected(room.error());
+    CREWD_TRY(check_room_for_job(tx.db()));
   }
   if (job->message != before->message || job->name != before->name) work::share(tx, work_of(tx, *job), author.work);
   if (before->state != JobState::active && job->state == JobState::active) {
@@ -245,11 +245,10 @@ Result<CronJob> Scheduler::remove(store::Transaction& tx, const JobAuthor& autho
 }
 
 Result<JobRun> Scheduler::run_now(store::Transaction& tx, const JobAuthor& author, std::string_view id, int hops) {
-  const auto job = job_for(tx.db(), author, id);
-  if (!job) return std::unexpected(job.error());
-  JobRun run = run_for(*job, tx.now());
+  CREWD_TRY(const auto& job, job_for(tx.db(), author, id));
+  JobRun run = run_for(job, tx.now());
   run.key += ":" + random_id(6);
-  return start(tx, *job, std::move(run), hops);
+  return start(tx, job, std::move(run), hops);
 }
 
 void Scheduler::fire(store::Transaction& tx, const queue::Timer& timer) {

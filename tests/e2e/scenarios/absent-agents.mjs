@@ -133,7 +133,10 @@ export default {
     w.gateway.writeFile("crewd.json", { board: { members: { cto: "planner", builder: "executor" } } });
     await w.start();
     const sub_tasks = [{ name: "Write", deliverable: "x", acceptance: "y" }];
-    cast(w, { cto: [call("board", { action: "plan", name: "News", sub_tasks }), "Planned.", forever], builder: [forever] });
+    cast(w, {
+      cto: [call("board", { action: "plan", name: "News", sub_tasks }), "Planned.", forever],
+      builder: [forever],
+    });
     await posted(w, w.ask(CTO), "Planned.");
     const working = await until("the builder's turn", () => requestsOf(w, "builder")[0]);
     await rename(w, "builder", { board: { members: { cto: "planner" } } });
