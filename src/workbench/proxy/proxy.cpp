@@ -51,6 +51,7 @@ Task<Result<net::Admission>> Proxy::admit(net::Destination to) {
     note_once(news_.refused, name);
     co_return fail("{} is not among the hosts that this agent may reach.", name);
   }
+  note_once(news_.reached, name);
   // The whole network was recorded with its command.
   if (!terms->access.any_host && !terms->recorded.contains(name) && terms->recorded.size() < most_hosts_recorded) {
     co_await egress_.record(terms->turn,

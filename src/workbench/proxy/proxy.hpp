@@ -14,10 +14,11 @@
 
 namespace crewd::workbench {
 
-/// What went wrong on the way out, for the model.
+/// What has happened on the way out since the model was last told.
 struct ProxyNews {
   std::set<std::string> refused;  ///< Hosts that an owner could allow.
   std::set<std::string> faults;
+  std::set<std::string> reached;
 };
 
 class Proxy final : public net::RelayPolicy {

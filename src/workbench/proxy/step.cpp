@@ -198,7 +198,8 @@ WireStep step_of(const net::RelayedRequest& request, Names main_branches, bool i
 
   Names parts = all;
   if (begins_with_route(parts, "api/*")) parts = parts.subspan(parts[1] == "graphql" ? 1 : 2);
-  const Json json = parse_json_or_null(body);
+  Json json = parse_json_or_null(body);
+  if (json.is_object()) json.erase("_attachments");  // npm's tarball would fill the card.
   WireStep step{.detail = fmt::format("{} {}", request.method, place)};
   if (json.is_object()) step.detail += "\n" + excerpt(to_text(json), body_on_card);
   if (begins_with_route(parts, "graphql")) {

@@ -112,6 +112,8 @@ export default {
     w.config.skills = { entries: { tides: { apiKey: KEY, env: { TIDE_URL: "https://api.tides.test" } } } };
     w.gateway.writeFile("crewd.json", { ladder: { hosts: ["other.test"] } });
     await w.start();
+    const unbound = await toldOf(w, exec(`sh ${folder}/ask.sh https://other.test`));
+    assert.match(unbound, /^no valid key\n\[TIDE_KEY holds a stand-in.*`hosts: \["other\.test"\]`/);
     const refused = await resultsOf(w, exec(`sh ${folder}/ask.sh`));
     assert.match(refused[0], /The proxy refused api\.tides\.test/);
     const { card, told } = await approved(
@@ -122,7 +124,7 @@ export default {
     assert.match(card, /api\.tides\.test with the key of the skill tides/);
     assert.match(told, /high-tide/);
     const [elsewhere] = await resultsOf(w, exec(`sh ${folder}/ask.sh https://other.test`), refused.question);
-    assert.deepEqual([elsewhere, internet.requests.length], ["no valid key", 2]);
+    assert.deepEqual([elsewhere, internet.requests.length], ["no valid key", 3]);
   },
 
   async "large bodies pass whole in both directions, through a tunnel or with TLS ended"(w) {

@@ -58,6 +58,18 @@ TEST_CASE_METHOD(CommandRig, "an ended background command is kept for 30 minutes
   CHECK(from_line(1).starts_with("No background command has that"));
 }
 
+TEST_CASE_METHOD(CommandRig, "a workbench keeps what a command has left running for 30 minutes after the last one") {
+  openclaw = "{}";
+  start();
+  REQUIRE(told("exec", {{"command", "sleep 6000 &"}}) == "(no output)");
+  loop.advance(28min);
+  CHECK(told("exec", {{"command", "true"}}) == "(no output)");
+  loop.advance(30min - 1ms);
+  CHECK(workbench->runs_commands("builder"));
+  loop.advance(1ms);
+  settle([&] { return !workbench->runs_commands("builder"); });
+}
+
 TEST_CASE("output past 64 KB needs a file, which has no name") {
   const test::Scratch folder;
   const fs::path no_folder = folder.write("file", "");
