@@ -43,7 +43,8 @@ std::string how_to_ask(const std::vector<std::string>& hosts, bool may_ask) {
 
 std::string lack_in(std::string_view last, const CommandEnding& ending) {
   if (shows_any(last, signs_of_no_login) || last.contains("ssh: "))
-    return "There are no SSH keys here, and you have no token for that host. An owner can bind one with `secrets` in crewd.json, and git then uses HTTPS. For the user's own login, repeat the call with `elevated: true`.";
+    return "There are no SSH keys here, and you have no token for that host. An owner can bind one with `secrets` in "
+           "crewd.json, and git then uses HTTPS. For the user's own login, repeat the call with `elevated: true`.";
   if (!ending.may_ask) return {};
   if (!ending.apart && shows_any(last, signs_of_no_network))
     return "The only way out is the proxy in HTTPS_PROXY, which this program did not use. If it cannot, repeat the "
@@ -62,7 +63,9 @@ Hints hints_for(const ProxyNews& news, const CommandEnding& ending) {
                                       how_to_ask(hints.hosts, ending.may_ask)));
   if (hints.hosts.empty() && !ending.unbound_keys.empty() && !news.reached.empty()) {
     hints.hosts.assign(news.reached.begin(), news.reached.end());
-    hints.notes.push_back(fmt::format("{} holds a stand-in until an owner says which host it is for. If it is for {}, {}.", join(ending.unbound_keys, ", "), join(hints.hosts, ", "), how_to_ask(hints.hosts, ending.may_ask)));
+    hints.notes.push_back(
+        fmt::format("{} holds a stand-in until an owner says which host it is for. If it is for {}, {}.",
+                    join(ending.unbound_keys, ", "), join(hints.hosts, ", "), how_to_ask(hints.hosts, ending.may_ask)));
   }
   if (!hints.notes.empty()) return hints;
 

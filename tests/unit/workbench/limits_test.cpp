@@ -47,7 +47,7 @@ TEST_CASE_METHOD(CommandRig, "an ended background command is kept for 30 minutes
   start();
   const std::string id = in_background("read -r; seq 100000");
   told("process", {{"action", "submit"}, {"sessionId", id}});
-  settle([&] { return !workbench->runs_commands("builder"); });
+  REQUIRE(told("process", {{"action", "poll"}, {"sessionId", id}}).contains("exit code 0"));
   loop.advance(30min - 1ms);
   const auto from_line = [&](int line) {
     return told("process", {{"action", "log"}, {"sessionId", id}, {"offset", line}, {"limit", 2}});

@@ -132,7 +132,8 @@ TEST_CASE("a Seatbelt profile is well formed, holds no path of the user's, and o
 }
 
 TEST_CASE("under Seatbelt a workbench may connect to its proxy's port, and to nothing else") {
-  const std::vector<std::string> command = seatbelt_sandbox()->start_worker("/opt/crewd", {}, {.proxy_port = 40123}).command;
+  const std::vector<std::string> command =
+      seatbelt_sandbox()->start_worker("/opt/crewd", {}, {.proxy_port = 40123}).command;
   const std::string& profile = command.end()[-3];
   CHECK(command.end()[-2] == "/opt/crewd");
   CHECK(profile.contains(R"((allow network-outbound (remote ip "localhost:40123")))"));
