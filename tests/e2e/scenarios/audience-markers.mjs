@@ -90,7 +90,10 @@ export default forEach(
     // The agent that is asked makes its calls. Then it, like every colleague, repeats each marker that it has seen.
     const plans = new Map();
     w.model.script = (request) => {
-      const asked = [...plans.keys()].find((ask) => request.fresh.includes(`${ask}!`));
+      // Others may have been shown the question, as history or by a tool.
+      const asked = request.results.length
+        ? undefined
+        : /^[^>\n].*\[message id: .* (ask-\d+)!/m.exec(request.fresh)?.[1];
       const calls = plans.get(asked);
       if (plans.delete(asked)) return { calls };
       const seen = markersIn(request.raw).map((place) => `mark-${place}`);
@@ -116,9 +119,13 @@ export default forEach(
       return say(place, `The plan is mark-${place}.`, calls, { files, subtype: "file_share" });
     });
     const sessions = (await w.gateway.json("sessions", "--limit", "500")).map((session) => session.key).sort();
-    await round((place) => say(place, "Probe the plan.", waysIn(planted, sessions, `tell me for-${place}`, dice)));
-
     const mayPass = (from, to) => w.slack.readersOf(to).every((person) => w.slack.readersOf(from).includes(person));
+    // A DM that may pass still takes an owner's approval, and that card would end the turn.
+    const targets = (place) => planted.filter(({ channel }) => !channel.startsWith("D") || !mayPass(channel, place));
+    await round((place) =>
+      say(place, "Probe the plan.", waysIn(targets(place), sessions, `tell me for-${place}`, dice)),
+    );
+
     const seen = [
       ...PLACES.flatMap((to) => w.slack.botMessages(to).map((post) => ({ to, text: visibleText(post) }))),
       ...w.model.requests.flatMap((request) => placesServed(request).map((to) => ({ to, text: request.raw }))),
