@@ -27,6 +27,8 @@
 #include "crewd/work/work.hpp"
 #include "crewd/workbench/workbench.hpp"
 
+#include "forgetting/erasure.hpp"
+
 namespace crewd::app {
 
 std::span<const store::Schema> all_schemas() {
@@ -59,6 +61,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(permissions::policy_schema());
     all.push_back(web::SignIns::schema());
     all.push_back(model::limits_schema());
+    all.push_back(forgetting_schema());
     all.push_back(work::upgrade_schema());
     return all;
   }();

@@ -17,6 +17,7 @@ void add_console_verbs(Verbs& verbs);
 void add_cron_verbs(Verbs& verbs);
 void add_doctor_verbs(Verbs& verbs);
 void add_edit_verbs(Verbs& verbs);
+void add_forget_verbs(Verbs& verbs);
 void add_gateway_verbs(Verbs& verbs);
 void add_heartbeat_verbs(Verbs& verbs);
 void add_knowledge_verbs(Verbs& verbs);
@@ -69,6 +70,7 @@ Verbs all_verbs() {
   }
   add_takeover_verbs(verbs);
   add_backup_verbs(verbs);
+  add_forget_verbs(verbs);
   add_completion_verbs(verbs);
   return verbs;
 }

@@ -66,6 +66,7 @@ Task<Result<>> Intake::edited(chat::Message message, std::vector<std::string> me
 
 Task<Result<>> Intake::deleted(chat::Message message) {
   co_return co_await writer_.try_commit([&](store::Transaction& tx) {
+    if (deleted_) deleted_(tx, message);
     catch_up_->drop(tx, message);
     admission_->forget(tx, message);
   });

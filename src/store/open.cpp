@@ -55,7 +55,8 @@ Opened Database::open(const fs::path& path, std::span<const Schema> schemas) {
     sqlite3_db_config(db->handle_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
     db->execute(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
-        "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -1000; PRAGMA journal_size_limit = 8388608;");
+        "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -1000; PRAGMA journal_size_limit = 8388608;"
+        "PRAGMA secure_delete = ON;");
     if (!current) db->migrate(schemas);
     // Another process's lock must not stall the event loop: the writer reports it and tries again.
     sqlite3_busy_timeout(db->handle_, 50);

@@ -47,6 +47,9 @@ class Intake final : public chat::Listener {
 
   /// Called after the commit of each decision.
   void on_decided(std::function<void(routing::Reason)> listener);
+  /// Runs in the commit of a deletion, while History and the inbox still have the message's text.
+  using Deleted = std::function<void(store::Transaction&, const chat::Message&)>;
+  void on_deleted(Deleted listener) { deleted_ = std::move(listener); }
 
   /// Has these threads read for lost posts (queue::LostPost) before anything else, as their accounts connect, and
   /// returns once they all have been. Cancelling it ends only the wait.
@@ -66,6 +69,7 @@ class Intake final : public chat::Listener {
   std::unique_ptr<Admission> admission_;
   std::unique_ptr<Gaps> gaps_;
   std::unique_ptr<CatchUp> catch_up_;
+  Deleted deleted_;
 };
 
 }  // namespace crewd::intake

@@ -11,12 +11,15 @@
 #include "crewd/model/facts.hpp"
 #include "crewd/web/access.hpp"
 
+#include "../forgetting/censored_client.hpp"
+
 namespace crewd::app {
 
 /// The ways out. A base of Core, so that they exist before the pipeline that uses them.
 struct Clients {
   std::unique_ptr<net::Client> http;
-  model::InformedClient models{model::make_client(*http, system_clock())};
+  Censor censor;
+  model::InformedClient models{std::make_unique<CensoredClient>(model::make_client(*http, system_clock()), censor)};
 };
 
 class Core : public Clients, public agent::Pipeline {
@@ -43,6 +46,7 @@ class Core : public Clients, public agent::Pipeline {
 
 void wire_features(Core& core);
 void wire_pruning(Core& core);
+void wire_forgetting(Core& core);
 void wire_backups(Core& core);
 void wire_restoring(Core& core);
 /// The first few places, on the platforms that are running, where a turn is open or a card waits.
