@@ -129,7 +129,7 @@ Task<Result<Json>> preview(Core& core, const Forgetter& forgetter, const Selecti
   co_return plan;
 }
 
-Result<> remove_selected(Core& core, store::Transaction& tx, Forgetter& forgetter, const Selection& selection) {
+Result<> remove_selected(Core& core, store::Transaction& tx, const Selection& selection) {
   for (const agent::Session& session : selection.sessions) {
     if (core.runner.running().contains(session.key) || core.inbox.has_open(session.key)) {
       return fail("{} has an unfinished turn. Let it end, or end it with !stop, and try again.", session.key);
@@ -161,7 +161,7 @@ Task<Result<Json>> forget_asked(Core& core, Forgetter& forgetter, Json body) {
   Result<> removed;
   const Result<> stored = co_await core.writer.try_commit([&](store::Transaction& tx) {
     const std::vector<Forgotten> all = describe_all(forgetter, *selection);
-    removed = remove_selected(core, tx, forgetter, *selection);
+    removed = remove_selected(core, tx, *selection);
     if (!removed) return;
     for (const Forgotten& each : all) forgetter.forget(tx, each);
   });

@@ -59,6 +59,7 @@ Task<Result<std::vector<chat::Message>>> MessageTool::fetch(const agent::Turn& t
   if (!*found) co_return fail("{}", found->error().message);
   std::erase_if(**found, [&](const chat::Message& message) {
     const auto said = history_.find(where.conversation, message.id);
+    if (said && said->deleted) return true;
     return !(said && said->author == chat::Author::agent) && !routing::may_be_context(*account, message);
   });
   co_return std::move(**found);
