@@ -44,12 +44,24 @@ std::string_view rows_to_search(std::string_view table) {
       {"forgetting", "0"},
       // The role files as they are. A difference would be taken for an agent's edit.
       {"crew_known_files", "0"},
-      // The rest only save time.
+      // People's messages that are on their way into History.
+      {"held", "0"},
+      // What was written before a message is no copy of it, even if the message quotes it.
+      {"audit", "at >= ?2"},
+      {"approvals", "asked_at >= ?2"},
+      {"crew_entries", "at >= ?2"},
+      {"crew_changes", "at >= ?2"},
+      {"crew_tasks", "updated_at >= ?2"},
+      {"crew_jobs", "updated_at >= ?2"},
+      {"board_tasks", "updated_at >= ?2"},
+      {"board_subs", "updated_at >= ?2"},
+      {"sessions", "updated_at >= ?2"},
+      {"work", "coalesce(ended_at, ?2) >= ?2"},
       {"transcript", "at >= ?2"},
       {"messages", "at >= ?2"},
       {"inbox", "coalesce(finished_at, ?2) >= ?2"},
       {"outbox", "coalesce(settled_at, ?2) >= ?2"},
-      {"model_calls", "0"},
+      {"model_calls", "at >= ?2"},
       {"decisions", "decided_at >= ?2"}};
   const auto found = conditions.find(table);
   return found == conditions.end() ? "" : found->second;
