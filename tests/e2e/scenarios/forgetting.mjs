@@ -152,7 +152,7 @@ export default {
     },
   ),
 
-  async "a card whose command quoted the message is withdrawn, and the log loses the command"(w) {
+  async "a card whose command quoted the message is withdrawn"(w) {
     await w.start();
     const root = w.slack.say(BUILD, "Good morning");
     await w.quiet();
@@ -160,9 +160,19 @@ export default {
     await w.quiet();
     const question = askToRun(w, exec(`echo ${CODE}`, { elevated: true, reason: "It needs the host" }), root);
     await openCard(w, question);
-    assert.ok(holders(w, CODE).includes("logs/gateway.log"));
     await remove(w, secret);
     await until("the card's end", () => !w.slack.botReplies(root).some(hasButtons));
+    assert.deepEqual(holders(w, CODE), []);
+  },
+
+  async "the log loses a text that a provider's error repeated"(w) {
+    const root = await w.warmUp();
+    w.model.script = () => ({ status: 401, message: `cannot take ${CODE}` });
+    const secret = w.followUp(root, { before: CODE });
+    await w.notice(root);
+    await w.quiet();
+    assert.ok(holders(w, CODE).includes("logs/gateway.log"));
+    await remove(w, secret);
     assert.deepEqual(holders(w, CODE), []);
   },
 
