@@ -46,10 +46,8 @@ bool rewrite_json(Json& json, std::string_view field, const Rewrite& rewrite, bo
 }
 
 std::string rewrite_text(std::string_view text, const Rewrite& rewrite, bool ours) {
-  std::string plain = rewrite(text);
-  if (plain == text || !(text.starts_with('{') || text.starts_with('['))) return plain;
-  Json json = parse_json_or_null(text);
-  if (!json.is_structured()) return plain;
+  Json json = text.starts_with('{') || text.starts_with('[') ? parse_json_or_null(text) : Json();
+  if (!json.is_structured()) return rewrite(text);
   return rewrite_json(json, "", rewrite, ours) ? to_text(json) : std::string(text);
 }
 
