@@ -38,6 +38,7 @@ class TextTable {
   /// False when there was nothing to change.
   bool rewrite_row(Transaction& tx, std::string_view row, const Rewrite& rewrite) const;
   /// A search index keeps a row's former words until its segments are merged. Does a little of that; true for more.
+  /// It covers only the rewrites that have been committed.
   bool merge_index(Transaction& tx, bool first) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }

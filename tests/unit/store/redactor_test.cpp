@@ -80,6 +80,10 @@ TEST_CASE("a sweep rewrites tables that it has never heard of, and leaves no byt
         page = table.scan(*db, rewrite, "", Time(), *page.next);
         for (const TextTable::Hit& hit : page.hits) table.rewrite_row(tx, hit.row, rewrite);
       }
+    }
+  }));
+  loop.run(writer.commit([&](Transaction& tx) {
+    for (const TextTable& table : TextTable::all(*db)) {
       for (bool first = true; table.merge_index(tx, first);) first = false;
     }
   }));
