@@ -134,7 +134,8 @@ class InputWriter {
       // Nobody has replied to it, so a root gets no more trust here than a reply.
       message.thread = message.id;
       if ((end && message.ordinal >= *end) || !routing::may_be_context(*account_, message)) continue;
-      if (const auto said = services_.history.find(message.conversation.id, message.id); said && said->deleted) continue;
+      if (const auto said = services_.history.find(message.conversation.id, message.id); said && said->deleted)
+        continue;
       shown.push_back(
           {.sender = message.sender.id, .sender_name = message.sender.name, .text = message.text_with_files()});
     }

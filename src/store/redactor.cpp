@@ -68,7 +68,8 @@ std::vector<Redactor::Word> Redactor::words_of(std::string_view text) {
     const Script script = script_of(code);
     if (script != Script::separator) {
       const bool unspaced = script == Script::unspaced;
-      if (!in_word || unspaced) words.push_back({.span = {at, at}, .unspaced = unspaced, .joined = joined && !unspaced});
+      if (!in_word || unspaced)
+        words.push_back({.span = {at, at}, .unspaced = unspaced, .joined = joined && !unspaced});
       Word& word = words.back();
       word.span.to = at + bytes;
       word.hash = mixed(word.hash, static_cast<std::uint64_t>(utf8proc_tolower(code)));

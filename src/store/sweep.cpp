@@ -16,10 +16,10 @@ constexpr int pages_in_merge = 32;
 /// One word, in a column or a JSON member whose name ends in one of these.
 bool is_id(std::string_view field, std::string_view value) {
   static constexpr auto endings = std::to_array<std::string_view>(
-      {"account", "agent",  "assignee", "author", "base64",   "by",     "conversation", "file",  "fingerprint", "folder",
-       "id",      "job",    "key",      "kind",   "member",   "message", "model",       "module", "parent",     "path",
-       "purpose", "reply",  "reviewer", "root",   "sender",   "session", "stamp",       "sub",   "target",      "task",
-       "thread",  "tool",   "turn",     "type",   "wake",     "zone"});
+      {"account", "agent",  "assignee", "author", "base64",   "by",     "conversation", "file",    "fingerprint",
+       "folder",  "id",     "job",      "key",    "kind",     "member", "message",      "model",   "module",
+       "parent",  "path",   "purpose",  "reply",  "reviewer", "root",   "sender",       "session", "stamp",
+       "sub",     "target", "task",     "thread", "tool",     "turn",   "type",         "wake",    "zone"});
   const std::string name = lower(field);
   return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); }) &&
          std::ranges::all_of(value, [](unsigned char c) { return c > ' ' && c < 0x7F; });
@@ -103,10 +103,10 @@ TextTable::Page TextTable::scan(Database& db, const Rewrite& rewrite, std::strin
   std::ranges::transform(key_, std::back_inserter(key), quoted_name);
   std::vector<std::string> texts;
   for (const std::string& column : columns_) texts.push_back(fmt::format("coalesce({}, '')", quoted_name(column)));
-  const std::string sql = fmt::format(
-      "SELECT {0}, json_array({1}), {2}, {3} FROM {4} WHERE {0} >= ?1 AND ?2 NOTNULL AND ({5}) ORDER BY 1",
-      has_rowid_ ? "rowid" : "0", join(key, ", "), has_session_ ? "session" : "''", join(texts, " || char(10) || "),
-      quoted_name(name_), only.empty() ? "1" : only);
+  const std::string sql =
+      fmt::format("SELECT {0}, json_array({1}), {2}, {3} FROM {4} WHERE {0} >= ?1 AND ?2 NOTNULL AND ({5}) ORDER BY 1",
+                  has_rowid_ ? "rowid" : "0", join(key, ", "), has_session_ ? "session" : "''",
+                  join(texts, " || char(10) || "), quoted_name(name_), only.empty() ? "1" : only);
   Page page;
   std::size_t bytes = 0;
   Rows rows = db.query(sql, {from, since});

@@ -154,8 +154,10 @@ std::vector<model::Entry> Erasure::entries(std::span<const model::Entry> given) 
   for (model::Entry& entry : kept) {
     const bool had_files = entry.text.contains("\n[File ");
     put(entry.text, (*this)(entry.text));
-    for (model::ToolCall& call : entry.calls) put(call.arguments, store::rewrite_value(call.arguments, std::cref(*this)));
-    if (had_files) std::erase_if(entry.media, [&](const model::Media& media) { return !entry.text.contains(media.name); });
+    for (model::ToolCall& call : entry.calls)
+      put(call.arguments, store::rewrite_value(call.arguments, std::cref(*this)));
+    if (had_files)
+      std::erase_if(entry.media, [&](const model::Media& media) { return !entry.text.contains(media.name); });
     changed |= (*this)(entry.replay) != entry.replay;
     // Thinking is signed together with everything that came before it.
     if (changed) entry.replay.clear();

@@ -28,8 +28,9 @@ constexpr const char* its_wakes = "key >= ?1 AND key < ?1 || char(0x10FFFF)";
 void clear_wakes(store::Transaction& tx, const Forgotten& message) {
   const std::string key = intake::wake_key(message.conversation, message.message, "");
   const std::string its_work = fmt::format("id IN (SELECT details ->> 'work' FROM inbox WHERE {})", its_wakes);
-  tx.run(fmt::format("UPDATE crew_tasks SET title = ?2 WHERE (session, title) IN (SELECT session, title FROM work WHERE {})",
-                     its_work),
+  tx.run(fmt::format(
+             "UPDATE crew_tasks SET title = ?2 WHERE (session, title) IN (SELECT session, title FROM work WHERE {})",
+             its_work),
          {key, store::deleted_mark});
   tx.run(fmt::format("UPDATE work SET title = ?2 WHERE {} AND {}", its_work, replace_all(its_wakes, "key", "+key")),
          {key, store::deleted_mark});
@@ -41,9 +42,11 @@ void clear_wakes(store::Transaction& tx, const Forgotten& message) {
 
 Forgotten Forgetter::describe(const chat::HistoryRow& message) const {
   store::Database& db = writer_.db();
-  Forgotten forgotten{message.conversation, message.id, message.sender, message.sequence, message.at - clock_difference};
+  Forgotten forgotten{message.conversation, message.id, message.sender, message.sequence,
+                      message.at - clock_difference};
   if (const auto decisions = intake::decisions_on(db, message.conversation, message.id); !decisions.empty()) {
-    forgotten.since = std::min(message.at, std::ranges::min(decisions, {}, &intake::Recorded::decided_at).decided_at) - 1s;
+    forgotten.since =
+        std::min(message.at, std::ranges::min(decisions, {}, &intake::Recorded::decided_at).decided_at) - 1s;
   }
   forgotten.texts = db.texts(fmt::format("SELECT text FROM inbox WHERE {} UNION SELECT ?2", its_wakes),
                              {intake::wake_key(message.conversation, message.id, ""), message.text});
@@ -164,7 +167,8 @@ Task<> Forgetter::remove_all() {
   }
   if (!traces.left.empty()) log::warn("a forgotten text is still in these files: {}", join(traces.left, ", "));
   // The rows stay, without their text, so that a crash cannot leave the write-ahead log as it is.
-  co_await writer_.commit([&](store::Transaction& tx) { tx.run("UPDATE forgetting SET texts = '' WHERE id <= ?", {last}); });
+  co_await writer_.commit(
+      [&](store::Transaction& tx) { tx.run("UPDATE forgetting SET texts = '' WHERE id <= ?", {last}); });
   erasure_.reset();
   while (!store::empty_log(writer_.db())) {
     if (asked != asked_) co_return;
@@ -221,10 +225,14 @@ void Forgetter::follow_change(store::Transaction& tx, const std::string& table, 
   }
   if (table == "crew_jobs") {
     const auto [id, account, conversation, thread] =
-        tx.db().first<std::tuple<std::string, std::string, std::string, std::string>>(
-            "SELECT id, account, conversation, thread FROM crew_jobs WHERE id = ? ->> 0", {hit.row}).value();
-    const auto to = conversation.empty() ? queue::owners_dm(tx.db(), *config_.get()) : chat::Address{account, conversation, thread};
-    const std::string text = fmt::format("The job `{}` quoted a text that has been deleted, and has lost those words. Reword it or remove it.", id);
+        tx.db()
+            .first<std::tuple<std::string, std::string, std::string, std::string>>(
+                "SELECT id, account, conversation, thread FROM crew_jobs WHERE id = ? ->> 0", {hit.row})
+            .value();
+    const auto to =
+        conversation.empty() ? queue::owners_dm(tx.db(), *config_.get()) : chat::Address{account, conversation, thread};
+    const std::string text = fmt::format(
+        "The job `{}` quoted a text that has been deleted, and has lost those words. Reword it or remove it.", id);
     if (to) outbox_.add(tx, {.key = "job-reworded:" + random_id(), .to = *to, .text = text, .notice = true});
   }
 }

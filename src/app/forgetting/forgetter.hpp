@@ -13,7 +13,8 @@ namespace crewd::app {
 
 class Forgetter {
  public:
-  Forgetter(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config, queue::Outbox& outbox, agent::Runner& runner)
+  Forgetter(Scope& scope, Clock& clock, store::Writer& writer, const config::Live& config, queue::Outbox& outbox,
+            agent::Runner& runner)
       : scope_(scope), clock_(clock), writer_(writer), config_(config), outbox_(outbox), runner_(runner) {}
 
   /// What there is to forget of a message that is still on record.

@@ -113,12 +113,14 @@ Task<Result<Json>> preview(Core& core, const Forgetter& forgetter, const Selecti
   const auto reader = store::Database::open_to_read(config->paths.database(), all_schemas());
   if (!reader) co_return std::unexpected(reader.error());
   const Erasure erasure = co_await Forgetter::prepare(**reader, describe_all(forgetter, selection));
-  Json plan{{"messages", Json::array()}, {"sessions", Json::array()}, {"rows", Json::object()}, {"backups", Json::array()}};
+  Json plan{
+      {"messages", Json::array()}, {"sessions", Json::array()}, {"rows", Json::object()}, {"backups", Json::array()}};
   for (const chat::HistoryRow& message : selection.messages) {
     plan["messages"].push_back({{"id", message.id}, {"sender", message.sender}, {"text", excerpt(message.text, 80)}});
   }
   for (const agent::Session& session : selection.sessions) plan["sessions"].push_back(session.key);
-  for (const Erasure::Hits& hits : co_await erasure.search(**reader)) plan["rows"][hits.table.name()] = hits.rows.size();
+  for (const Erasure::Hits& hits : co_await erasure.search(**reader))
+    plan["rows"][hits.table.name()] = hits.rows.size();
   Traces traces;
   co_await offload([&] { traces = find_traces(*config, erasure, Removal::preview); });
   plan["files"] = traces.ours;
@@ -186,10 +188,11 @@ void wire_forgetting(Core& core) {
   });
   core.censor = std::bind_front(&Forgetter::censor, &forgetter);
   core.on_start.emplace_back([&forgetter] { forgetter.start(); });
-  core.routes.add(
-      {.method = "POST", .path = "/api/crewd/forget", .handler = [&core, &forgetter](const net::ServerRequest& request) {
-         return serve_forget(core, forgetter, parse_json_or_null(request.body));
-       }});
+  core.routes.add({.method = "POST",
+                   .path = "/api/crewd/forget",
+                   .handler = [&core, &forgetter](const net::ServerRequest& request) {
+                     return serve_forget(core, forgetter, parse_json_or_null(request.body));
+                   }});
 }
 
 }  // namespace crewd::app

@@ -40,8 +40,9 @@ std::vector<fs::path> files_in(const fs::path& root, const fs::path& own) {
 
 /// Whether the file quotes what is forgotten. Overwriting moves no byte, so the file may be growing meanwhile.
 bool search_file(const fs::path& root, const fs::path& name, const Erasure& erasure, Removal removal) {
-  const auto file = open_beneath(root, name, (removal == Removal::remove ? O_RDWR : O_RDONLY) | O_NONBLOCK, Links::refused);
-  struct stat status {};
+  const auto file =
+      open_beneath(root, name, (removal == Removal::remove ? O_RDWR : O_RDONLY) | O_NONBLOCK, Links::refused);
+  struct stat status{};
   if (!file || ::fstat(file->get(), &status) != 0 || !S_ISREG(status.st_mode)) return false;
   if (Time(std::chrono::seconds(status.st_mtime + 1)) < erasure.since()) return false;
   bool found = false;

@@ -18,7 +18,8 @@ bool print_removals(const Json& plan) {
   std::vector<std::string> messages;
   const auto& all = array_at(plan, "messages");
   for (const Json& each : std::span(all).first(std::min(all.size(), most_messages_shown))) {
-    messages.push_back(fmt::format("{} from {}: {}", text_at(each, "id"), text_at(each, "sender"), text_at(each, "text")));
+    messages.push_back(
+        fmt::format("{} from {}: {}", text_at(each, "id"), text_at(each, "sender"), text_at(each, "text")));
   }
   if (all.size() > messages.size()) messages.push_back(fmt::format("and {} more", all.size() - messages.size()));
   std::vector<std::string> rows;
@@ -66,8 +67,9 @@ Task<Outcome> forget_chosen(const Call& call) {
   const auto done = co_await change_state(call, "forget", body);
   if (!done) co_return std::unexpected(done.error());
   const std::string& when = text_at(*done, "finishesWhen");
-  print(when.empty() ? "\nRemoved.\n"
-                     : fmt::format("\nNo model is sent it from now on. The gateway finishes removing it when {}.\n", when));
+  print(when.empty()
+            ? "\nRemoved.\n"
+            : fmt::format("\nNo model is sent it from now on. The gateway finishes removing it when {}.\n", when));
   co_return Outcome();
 }
 
