@@ -40,7 +40,8 @@ std::string start_afresh(store::Transaction& tx, const Invocation& call, const c
 
 std::string describe_stop(const Runner::Stoppage& stopped) {
   constexpr std::size_t most_listed = 10;
-  if (stopped.beneath.empty()) return stopped.here ? "Stopped." : "No turn is running here.";
+  if (stopped.beneath.empty())
+    return stopped.here ? "Stopped." : "No turn is running here. Any waiting card or background command is ended.";
   std::string text = "Stopped, with the work that was begun here:";
   for (const work::Work& each : std::span(stopped.beneath).first(std::min(stopped.beneath.size(), most_listed))) {
     text += fmt::format("\n- {}{}", each.kind == work::Kind::board_task ? "the board" : each.agent,
