@@ -17,19 +17,23 @@ std::string as_chunk(std::string_view bytes, bool last) {
   return (bytes.empty() ? "" : fmt::format("{:x}\r\n{}\r\n", bytes.size(), bytes)) + (last ? "0\r\n\r\n" : "");
 }
 
-Task<> pour(Stream& from, Stream& to) {
-  if (!co_await send_all(to, std::exchange(from.received(), {}))) co_return;
+/// Nothing is held back for the redactor, since the peer may be waiting for the end of a message.
+Task<> pour(Stream& from, Stream& to, std::vector<std::string> hidden = {}) {
+  Redactor redactor(hidden);
+  if (!co_await send_all(to, redactor.pass(std::exchange(from.received(), {}), true))) co_return;
   std::array<char, 4 * Stream::piece_size> piece;
   for (;;) {
     const Attempt attempt = from.try_read(piece);
     if (attempt.error) co_return;
     if (attempt.wait != Wait::none) {
       if (co_await from.wait(attempt.wait)) co_return;
-    } else if (!co_await send_all(to, {piece.data(), attempt.bytes})) {
-      co_return;
-    } else {
-      co_await yield();
+      continue;
     }
+    std::string_view bytes(piece.data(), attempt.bytes);
+    std::string redacted;
+    if (!hidden.empty()) bytes = redacted = redactor.pass(std::string(bytes), true);
+    if (!co_await send_all(to, bytes)) co_return;
+    co_await yield();
   }
 }
 
@@ -63,10 +67,10 @@ Task<bool> advance(Stream& stream, MessageParser& parser) {
   co_return parser.feed(stream.received()).has_value();
 }
 
-Task<> splice(Stream& client, Stream& server) {
+Task<> splice(Stream& client, Stream& server, std::vector<std::string> hidden) {
   client.limit({});
   server.limit({});
-  co_await race(pour(server, client), pour_and_linger(client, server));
+  co_await race(pour(server, client, std::move(hidden)), pour_and_linger(client, server));
 }
 
 Task<bool> pass_request(RelayedRequest& request, MessageParser& parser, Stream& client, Stream& server,
@@ -101,6 +105,8 @@ Task<Passed> pass_response(const RelayedRequest& request, const Head& asked, Str
   const bool upgraded = head.status == 101;
   const std::string_view length = header(head.headers, "Content-Length");
   const bool has_body = request.method != "HEAD" && !upgraded && head.status != 204 && head.status != 304;
+  const std::string encoding = lower(header(head.headers, "Content-Encoding"));
+  if (has_body && !request.hidden.empty() && !encoding.empty() && encoding != "identity") co_return Passed::compressed;
   const bool chunked = has_body && length.empty() && !asked.http_1_0;
   const bool reusable = asked.keep_alive && head.keep_alive && !asked.http_1_0;
   Headers framing{{"Connection", upgraded ? "Upgrade" : reusable ? "keep-alive" : "close"}};
@@ -110,7 +116,7 @@ Task<Passed> pass_response(const RelayedRequest& request, const Head& asked, Str
   const bool passed =
       co_await send_all(client, redactor.pass(write_head(status_line(head.status), framing, head.headers), true)) &&
       co_await pass_body(*parser, server, client, chunked, redactor);
-  if (passed && upgraded) co_await splice(client, server);
+  if (passed && upgraded) co_await splice(client, server, request.hidden);
   co_return passed&& reusable && !upgraded ? Passed::reusable : Passed::last;
 }
 

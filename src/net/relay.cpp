@@ -65,6 +65,8 @@ void set_host(Headers& headers, const Location& location) {
   if (!is_loopback(location.host) || !is_loopback(host_of("http://" + host))) host = location.authority();
   std::erase_if(headers, [](const Header& one) {
     const std::string name = lower(one.name);
+    // What follows an upgrade is not read, so it must not be more HTTP.
+    if (name == "upgrade") return lower(one.value).contains("h2c");
     return name == "host" || name == "expect" || name.starts_with("proxy-");
   });
   headers.insert(headers.begin(), {"Host", std::move(host)});
@@ -204,6 +206,10 @@ class Relay::Client {
     const Passed passed = co_await pass_response(request, head, *server_->stream, client_);
     if (passed == Passed::no_answer)
       co_await refuse(502, to_.name() + " closed the connection, or does not speak HTTP.");
+    if (passed == Passed::compressed)
+      co_await refuse(502, to_.name() +
+                               " took the request, but its answer is compressed and could hide a secret. A standing "
+                               "rule can give a program the secret itself.");
     co_return sent&& passed == Passed::reusable;
   }
 

@@ -1,7 +1,11 @@
 #include "access.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include <nlohmann/json.hpp>
+
+#include "crewd/base/json.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/web_tools.hpp"
 #include "crewd/net/base64.hpp"
@@ -56,6 +60,19 @@ void put_in_header(net::Header& header, const Secret& secret, std::vector<std::s
   } else {
     header.value = replace_all(header.value, secret.stand_in(), secret.value);
   }
+}
+
+/// The ways in which a response would spell it: as it is, in a URL, and in JSON.
+std::set<std::string> spellings_of(const std::string& value) {
+  const std::string in_url = net::url_encode(value);
+  const std::string quoted = to_text(Json(value));
+  const std::string in_json = quoted.substr(1, quoted.size() - 2);
+  return {value,
+          in_url,
+          replace_all(in_url, "%3A", ":"),
+          replace_all(in_url, "%2F", "/"),
+          in_json,
+          replace_all(in_json, "/", "\\/")};
 }
 
 }  // namespace
@@ -117,7 +134,8 @@ void put_in_secrets(net::RelayedRequest& request, std::span<const Secret* const>
         put_in_header(header, *secret, request.hidden);
     }
     const std::string encoded = replace_all(net::url_encode(secret->value), "%3A", ":");
-    if (secret->value.size() >= shortest_hidden) request.hidden.insert(request.hidden.end(), {secret->value, encoded});
+    if (secret->value.size() >= shortest_hidden)
+      std::ranges::copy(spellings_of(secret->value), std::back_inserter(request.hidden));
     if (secret->is_github_token()) continue;
     request.target = replace_all(request.target, secret->stand_in(), encoded);
     // curl calls JSON a form unless it is told otherwise.
@@ -126,8 +144,10 @@ void put_in_secrets(net::RelayedRequest& request, std::span<const Secret* const>
                                      trim(request.body).starts_with('{') ? secret->value : encoded);
   }
   // A compressed response could not be searched.
-  std::erase_if(request.headers,
-                [](const net::Header& one) { return equal_ignoring_case(one.name, "Accept-Encoding"); });
+  std::erase_if(request.headers, [](const net::Header& one) {
+    const std::string name = lower(one.name);
+    return name == "accept-encoding" || name == "te" || name == "sec-websocket-extensions";
+  });
   request.headers.push_back({"Accept-Encoding", "identity"});
 }
 
