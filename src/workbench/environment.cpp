@@ -53,6 +53,29 @@ std::string git_settings(std::string_view identity, const NetworkAccess& access)
   return text;
 }
 
+struct MirrorLogins {
+  std::string npm;
+  std::string netrc;  ///< For pip, uv and Go.
+};
+
+/// A secret that is bound to a mirror is its token or password.
+MirrorLogins mirror_logins(const NetworkAccess& access, const Registries& registries) {
+  MirrorLogins logins;
+  for (const std::string& host : registries.hosts) {
+    const auto to = destination_of_entry(host);
+    if (!to) continue;
+    std::vector<const Secret*> bound = access.secrets_for(*to);
+    std::erase_if(bound, [](const Secret* secret) { return !secret->skill.empty(); });
+    if (bound.empty()) continue;
+    const auto user = registries.users.find(host);
+    const std::string stand_in = bound.front()->stand_in();
+    logins.npm += fmt::format("//{}/:_authToken={}\n", host, stand_in);
+    logins.netrc += fmt::format("machine {} login {} password {}\n", to->host,
+                                user == registries.users.end() ? "__token__" : user->second, stand_in);
+  }
+  return logins;
+}
+
 }  // namespace
 
 Environment host_environment(const config::Snapshot& config) {
@@ -72,6 +95,7 @@ Environment sandbox_environment(const config::Snapshot& config, const permission
       {"TMPDIR", sandbox_can_remap ? "/tmp" : scratch.temporary()},
       {"GIT_CONFIG_GLOBAL", scratch.settings() / "gitconfig"},
       {"NPM_CONFIG_USERCONFIG", scratch.settings() / "npmrc"},
+      {"NETRC", scratch.settings() / "netrc"},
       {"XDG_CACHE_HOME", cache},
       {"XDG_CONFIG_HOME", cache / "config"},
       {"XDG_STATE_HOME", cache / "state"},
@@ -90,8 +114,10 @@ Environment sandbox_environment(const config::Snapshot& config, const permission
 
 SettingsFiles settings_files(std::string_view identity, const NetworkAccess& access, const Registries& registries,
                              const net::Relay::Certificates& certificates) {
+  const MirrorLogins logins = mirror_logins(access, registries);
   return {{"gitconfig", git_settings(identity, access)},
-          {"npmrc", registries.npm_settings},
+          {"npmrc", registries.npm_settings + logins.npm},
+          {"netrc", logins.netrc},
           {"cargo.toml", registries.cargo_settings},
           {"added.pem", certificates.added},
           {"all.pem", certificates.all}};

@@ -6,6 +6,7 @@
 #include "crewd/base/process.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/net/relay.hpp"
+#include "crewd/net/url.hpp"
 
 namespace crewd::workbench {
 namespace {
@@ -81,6 +82,11 @@ class RegistryReader {
       const auto to = net::destination_of(url.substr(url.starts_with("sparse+") ? 7 : 0));
       if (!to) continue;
       found_.hosts.push_back(to->name());
+      if (url != written) {
+        const std::string_view login = written.substr(written.find("://") + 3, written.size() - url.size() - 1);
+        // With no password, the name is itself a token.
+        if (login.contains(':')) found_.users[to->name()] = net::url_decode(login.substr(0, login.find(':')));
+      }
       if (page)
         found_.signposts.push_back(
             {fmt::format("{}{}{}", url.substr(url.find("http")), url.ends_with('/') ? "" : "/", page), mark});
@@ -139,6 +145,8 @@ class RegistryReader {
     const Settings cargo = read_settings({folder / "config.toml", folder / "config"});
     if (!cargo.contains("source.crates-io.replace-with")) add_hosts("https://index.crates.io https://static.crates.io");
     for (const auto& [key, value] : cargo) {
+      // Without it, cargo takes no token from a variable for a registry that always wants one.
+      if (key.starts_with("registries.")) pass_on("CARGO_REGISTRY_GLOBAL_CREDENTIAL_PROVIDERS", "cargo:token");
       const bool is_address = (key.starts_with("source.") && key.ends_with(".registry")) ||
                               (key.starts_with("registries.") && key.ends_with(".index"));
       if (is_address || (key.starts_with("source.") && key.ends_with(".replace-with")))

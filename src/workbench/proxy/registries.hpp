@@ -2,6 +2,7 @@
 // hold up the first command by a second, and a workbench's are set to match, so that mirrors work.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Registries {
 
   std::vector<std::string> hosts;
   std::vector<Signpost> signposts;
+  /// By host, where a mirror's URL names one.
+  std::map<std::string, std::string> users;
   /// Files of certificates that these tools are told to trust.
   std::vector<std::string> authorities;
   /// The same settings for a workbench, without any credential.

@@ -46,6 +46,39 @@ export default {
     assert.match(told, /hello-from-pip/);
   },
 
+  async "a secret that is bound to a private mirror is the login of npm, pip and Go"(w) {
+    const key = "planted-mirror-token";
+    const basic = (user) => `Basic ${Buffer.from(`${user}:${key}`).toString("base64")}`;
+    const guarded = (login, files) => (request, response) =>
+      request.headers.authorization === login ? staticSite(files)(request, response) : response.writeHead(401).end();
+    await startInternet(w, {
+      "npm.mirror.test": guarded(`Bearer ${key}`, npmFiles(w, "https://npm.mirror.test", "true")),
+      "pypi.mirror.test": guarded(basic("ada"), pipFiles(w, "https://pypi.mirror.test")),
+      "go.mirror.test": guarded(basic("__token__"), goFiles(w)),
+    });
+    put(path.join(w.home, ".npmrc"), "registry=https://npm.mirror.test/\n");
+    put(w.workspace("builder", "package.json"), "{}");
+    Object.assign(w.gateway.env, {
+      MIRROR_TOKEN: key,
+      PIP_INDEX_URL: `https://ada:${key}@pypi.mirror.test/simple`,
+      GOPROXY: "https://go.mirror.test",
+      GOSUMDB: "off",
+    });
+    w.gateway.writeFile("crewd.json", { ladder: { secrets: { MIRROR_TOKEN: ["*.mirror.test"] } } });
+    const [npm, pip, go, seen] = await run(
+      w,
+      "npm install --no-audit greet",
+      "python3 -m pip download --no-input greet",
+      "go mod download -modcacherw example.test/greet@v1.0.0 && echo downloaded",
+      'cat "$NETRC" "$NPM_CONFIG_USERCONFIG"; env',
+    );
+    assert.match(npm, /added 1 package/);
+    assert.match(pip, /Successfully downloaded greet/);
+    assert.match(go, /^downloaded/);
+    assert.match(seen, /login ada password crewd-stand-in/);
+    assert.doesNotMatch(seen, /planted/);
+  },
+
   async "cargo fetches through a replaced source"(w) {
     const site = staticSite(cargoFiles(w, "https://dl.mirror.test"));
     await startInternet(w, { "crates.mirror.test": site, "dl.mirror.test": site });
