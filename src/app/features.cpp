@@ -73,6 +73,7 @@ workbench::Workbench& wire_commands(Core& core, permissions::Ladder& ladder) {
       core.scope, core.clock, core.config, core.writer, core.inbox, core.tree, core.runner, core.tools, ladder});
   web::add_ladder_routes(core.routes, core.writer, core.config, ladder, workbench);
   core.on_start.emplace_back([&workbench] { workbench.start(); });
+  core.on_listening.emplace_back(std::bind_front(&workbench::Workbench::set_gateway_port, &workbench));
   return workbench;
 }
 

@@ -37,6 +37,8 @@ void Workbench::start() {
     parts_->scope.spawn("lost commands", report_lost_jobs(parts_->writer, parts_->inbox, std::move(rows)));
 }
 
+void Workbench::set_gateway_port(std::uint16_t port) { parts_->egress.gateway_port = port; }
+
 bool Workbench::runs_commands(std::string_view agent) const { return parts_->benches.occupied(agent); }
 
 Task<std::string> Workbench::sandbox_trouble() { return parts_->shell.sandbox_trouble(parts_->config.get()); }

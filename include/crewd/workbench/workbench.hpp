@@ -35,6 +35,8 @@ class Workbench {
 
   /// Tells agents of the background commands that the last run of the gateway took with it.
   void start();
+  /// The proxy never leads there.
+  void set_gateway_port(std::uint16_t port);
 
   /// Whether any process of this agent's is running, one that a command has left behind included.
   [[nodiscard]] bool runs_commands(std::string_view agent) const;

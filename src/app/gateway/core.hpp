@@ -42,6 +42,8 @@ class Core : public Clients, public agent::Pipeline {
   std::vector<std::function<void()>> on_start;
   /// After a new configuration has come into force.
   std::vector<std::function<void()>> on_reload;
+  /// With the TCP port in use, which need not be the configured one.
+  std::vector<std::function<void(std::uint16_t)>> on_listening;
 };
 
 void wire_features(Core& core);

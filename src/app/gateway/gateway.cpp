@@ -161,6 +161,7 @@ class Gateway {
     condition_.listener_trouble = listener ? "" : listener.error().message;
     if (listener) {
       accepting_ = listener->accepting;
+      for (const auto& hook : core_.on_listening) hook(listener->port);
       log::info("listening on http://{}", condition_.address);
     } else {
       log::error("running without the HTTP listener: {}", condition_.listener_trouble);

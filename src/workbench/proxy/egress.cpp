@@ -11,6 +11,8 @@ namespace {
 
 constexpr Duration registries_kept_for = 1min;
 constexpr std::size_t signpost_bytes = std::size_t{64} << 10;
+constexpr std::size_t most_ancestry_questions = 8;
+constexpr std::size_t ancestry_answer_bytes = 4096;
 
 auto variables_of(const config::Live& config) {
   return [&config](const std::string& name) { return config::variable(config.get()->environment, name); };
@@ -39,7 +41,7 @@ Task<NetworkAccess> Egress::access_of(const agent::Turn& turn, const permissions
     read_at_ = clock_.awake();
   }
   const config::Autonomy& autonomy = permissions::autonomy_of(turn);
-  NetworkAccess access{.gateway_port = config.listener.port};
+  NetworkAccess access{.gateway_port = gateway_port.value_or(config.listener.port)};
   if (autonomy.level < 2) co_return access;
   access.hosts = autonomy.hosts;
   if (autonomy.reaches_registries)
@@ -83,6 +85,34 @@ Task<std::vector<std::string>> Egress::download_hosts(std::set<std::string> reac
     if (const auto read = signposts_read_.find(url); read != signposts_read_.end()) hosts.push_back(read->second);
   }
   co_return hosts;
+}
+
+Task<std::vector<RefUpdate>> Egress::advancing(net::RelayedRequest push, net::Admission admission) {
+  std::vector<RefUpdate> found;
+  if (!push.target.ends_with("/git-receive-pack") || push.target.find_first_of("?#") != std::string::npos)
+    co_return found;
+  std::vector<RefUpdate> doubtful;
+  co_await offload([&] { doubtful = read_push(push.body).value_or(doubtful); });
+  std::erase_if(doubtful, [](const RefUpdate& one) { return one.kind != RefUpdate::Kind::replace; });
+  if (doubtful.size() > most_ancestry_questions) co_return found;
+
+  net::Request question{.url = fmt::format("{}://{}:{}{}/git-upload-pack", push.secure ? "https" : "http",
+                                           push.to.host.contains(':') ? "[" + push.to.host + "]" : push.to.host,
+                                           push.to.port, push.target.substr(0, push.target.rfind('/'))),
+                        .headers = {{"Content-Type", "application/x-git-upload-pack-request"}},
+                        .timeout = 10s};
+  if (const std::string_view login = net::header(push.headers, "Authorization"); !login.empty())
+    question.headers.push_back({"Authorization", std::string(login)});
+  if (!admission.trusted_name) question.allow_address = admission.allow_address;
+  for (RefUpdate& update : doubtful) {
+    question.body = ancestry_question(update);
+    std::string answer;
+    const auto response = co_await http_->send(question, [&](const net::Response& /*head*/, std::string_view bytes) {
+      return !brings_no_objects(answer.append(bytes)).has_value() && answer.size() < ancestry_answer_bytes;
+    });
+    if (response && brings_no_objects(answer).value_or(false)) found.push_back(std::move(update));
+  }
+  co_return found;
 }
 
 Task<> Egress::record(const agent::Turn& turn, permissions::Action action) {

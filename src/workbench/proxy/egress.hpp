@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "crewd/permissions/boundary.hpp"
 
 #include "access.hpp"
+#include "push.hpp"
 #include "registries.hpp"
 
 namespace crewd::workbench {
@@ -27,9 +29,14 @@ class Egress {
   [[nodiscard]] const Registries& registries() const { return registries_; }
   /// The hosts that mirrors keep their files on. Only a mirror among `reached` is asked, and only once.
   Task<std::vector<std::string>> download_hosts(std::set<std::string> reached);
+  /// Asks the server of a push, with the push's own login, which of its doubtful updates drop no commit.
+  Task<std::vector<RefUpdate>> advancing(net::RelayedRequest push, net::Admission admission);
   Task<> record(const agent::Turn& turn, permissions::Action action);
 
   [[nodiscard]] net::Relay& relay() { return relay_; }
+
+  /// Absent until the gateway listens.
+  std::optional<std::uint16_t> gateway_port;
 
  private:
   Clock& clock_;

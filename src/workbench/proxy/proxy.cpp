@@ -51,6 +51,8 @@ Task<Result<net::Admission>> Proxy::admit(net::Destination to) {
     note_once(news_.refused, name);
     co_return fail("{} is not among the hosts that this agent may reach.", name);
   }
+  // An upstream proxy on this machine could take any name to the gateway.
+  admission->trusted_name &= to.port != terms->access.gateway_port;
   note_once(news_.reached, name);
   // The whole network was recorded with its command.
   if (!terms->access.any_host && !terms->recorded.contains(name) && terms->recorded.size() < most_hosts_recorded) {
@@ -65,15 +67,23 @@ Task<Result<net::Admission>> Proxy::admit(net::Destination to) {
 Task<Result<>> Proxy::review(net::RelayedRequest& request) {
   const std::shared_ptr<Terms> terms = terms_;
   // A connection can outlast the grant that admitted it.
-  if (const auto admitted = co_await admit(request.to); !admitted) co_return std::unexpected(admitted.error());
+  const Result<net::Admission> admitted = co_await admit(request.to);
+  if (!admitted) co_return std::unexpected(admitted.error());
   const config::Autonomy& autonomy = permissions::autonomy_of(terms->turn);
   const std::vector<const Secret*> secrets = terms->access.secrets_for(request.to);
-  const bool is_github = !terms->access.any_host && std::ranges::any_of(secrets, &Secret::is_github_token);
+  const bool is_github = std::ranges::any_of(secrets, &Secret::is_github_token);
   WireStep step;
   if (request.body.empty()) {
     step = step_of(request, autonomy.main_branches, is_github);
   } else {
     co_await offload([&] { step = step_of(request, autonomy.main_branches, is_github); });
+  }
+  if (to_confirm(step.effects, autonomy.confirm).contains(forces_push)) {
+    net::RelayedRequest with_login = request;
+    put_in_secrets(with_login, secrets);
+    const std::vector<RefUpdate> advancing = co_await egress_.advancing(std::move(with_login), *admitted);
+    if (!advancing.empty())
+      co_await offload([&] { step = step_of(request, autonomy.main_branches, is_github, advancing); });
   }
   step.effects = to_confirm(std::move(step.effects), autonomy.confirm);
   if (!step.effects.empty() && !(confirm && co_await confirm(step))) {

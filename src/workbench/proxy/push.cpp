@@ -20,6 +20,7 @@ namespace {
 constexpr std::size_t largest_commit = std::size_t{1} << 20;
 constexpr std::size_t most_commit_bytes = std::size_t{16} << 20;
 constexpr std::size_t most_refs_traced = 256;
+constexpr std::size_t most_bases = 32;
 
 bool is_object_id(std::string_view text) {
   return (text.size() == 40 || text.size() == 64) &&
@@ -99,10 +100,13 @@ class PackedCommits {
     }
   }
 
-  [[nodiscard]] bool lead_back(std::string_view from, std::string_view to) const {
+  /// `bases` gains the commits at which the way leaves the pack.
+  [[nodiscard]] bool lead_back(std::string_view from, std::string_view to, std::vector<std::string>& bases) const {
     std::set<std::string_view> seen{from};
     for (std::vector<std::string_view> open{from}; !open.empty() && !seen.contains(to);) {
       const auto commit = by_id_.find(open.back());
+      if (commit == by_id_.end() && is_object_id(open.back()) && bases.size() < most_bases)
+        bases.emplace_back(open.back());
       open.pop_back();
       if (commit == by_id_.end()) continue;
       // Only those that follow the tree's line are parents.
@@ -181,9 +185,24 @@ std::optional<std::vector<RefUpdate>> read_push(std::string_view start) {
   if (!start.starts_with("PACK")) std::ignore = take_packets(start);  // Push options.
   const PackedCommits commits(start, updates.front().to.size());
   for (RefUpdate& update : updates) {
-    if (update.kind == Kind::replace && commits.lead_back(update.to, update.from)) update.kind = Kind::advance;
+    if (update.kind == Kind::replace && commits.lead_back(update.to, update.from, update.bases))
+      update.kind = Kind::advance;
   }
   return updates;
+}
+
+std::string ancestry_question(const RefUpdate& update) {
+  const auto packet = [](const std::string& line) { return fmt::format("{:04x}{}\n", line.size() + 5, line); };
+  std::string body = packet("want " + update.from + " no-progress") + "0000";
+  for (const std::string& base : update.bases) body += packet("have " + base);
+  return body + packet("done");
+}
+
+std::optional<bool> brings_no_objects(std::string_view answer) {
+  // The signature and the version come before the count.
+  const std::size_t pack = answer.find("\nPACK");
+  if (pack == std::string_view::npos || answer.size() < pack + 13) return std::nullopt;
+  return answer.substr(pack + 9, 4).find_first_not_of('\0') == std::string_view::npos;
 }
 
 }  // namespace crewd::workbench

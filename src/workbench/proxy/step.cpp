@@ -11,7 +11,6 @@
 #include "crewd/net/url.hpp"
 
 #include "../invocation.hpp"
-#include "push.hpp"
 
 namespace crewd::workbench {
 namespace {
@@ -29,6 +28,13 @@ struct ApiRoute {
 /// The first that matches a request other than a GET holds. GitHub's, which Gitea shares; GitLab's; the registries'.
 constexpr auto writing_routes = std::to_array<ApiRoute>({
     {"repos/*/*/pulls/*/merge", changes_main},
+    {"repos/*/*/pulls/*/merge-async", changes_main},
+    {"repos/*/*/pulls/comments", ""},
+    {"repos/*/*/pulls/*/comments", ""},
+    {"repos/*/*/pulls/*/reviews", ""},
+    {"repos/*/*/pulls/*/requested_reviewers", ""},
+    {"repos/*/*/pulls/*/update-branch", ""},
+    {"repos/*/*/pulls/*/*", changes_account},
     {"repos/*/*/pulls/*", ""},
     {"repos/*/*/pulls", opens_pull_request},
     {"repos/*/*/merges", changes_main},
@@ -48,7 +54,20 @@ constexpr auto writing_routes = std::to_array<ApiRoute>({
     {"gems", makes_release},
 });
 constexpr std::string_view github_resources =
-    "repos repositories user users orgs organizations teams gists projects enterprises admin app applications";
+    "repos repositories user users orgs organizations teams gists projects enterprises admin app applications "
+    "app-manifests credentials installation notifications agents";
+/// By name, since those that change an organisation's settings speak of issues and reviews too.
+constexpr std::string_view everyday_mutations =
+    "addComment updateIssueComment deleteIssueComment minimizeComment unminimizeComment addReaction removeReaction "
+    "addDiscussionComment updateDiscussionComment createIssue updateIssue updateIssueIssueType closeIssue reopenIssue "
+    "pinIssue unpinIssue addSubIssue removeSubIssue reprioritizeSubIssue createLabel updateLabel deleteLabel "
+    "addLabelsToLabelable removeLabelsFromLabelable clearLabelsFromLabelable addAssigneesToAssignable "
+    "removeAssigneesFromAssignable replaceActorsForAssignable updatePullRequest updatePullRequestBranch "
+    "closePullRequest reopenPullRequest convertPullRequestToDraft markPullRequestReadyForReview dequeuePullRequest "
+    "disablePullRequestAutoMerge requestReviews requestReviewsByLogin addPullRequestReview submitPullRequestReview "
+    "updatePullRequestReview deletePullRequestReview dismissPullRequestReview addPullRequestReviewComment "
+    "updatePullRequestReviewComment deletePullRequestReviewComment addPullRequestReviewThread "
+    "addPullRequestReviewThreadReply resolveReviewThread unresolveReviewThread";
 
 /// As a server would read it.
 std::vector<std::string> path_parts(std::string_view target) {
@@ -83,12 +102,15 @@ void add_ref_effects(Effects& effects, std::string_view ref, RefUpdate::Kind kin
   if (kind == RefUpdate::Kind::replace) effects.insert(forces_push);
 }
 
-WireStep push_step(std::string_view body, std::string detail, Names main_branches) {
-  const auto updates = read_push(body);
+WireStep push_step(std::string_view body, std::string detail, Names main_branches,
+                   std::span<const RefUpdate> advancing) {
+  auto updates = read_push(body);
   if (!updates) return {any_push(), detail + "\n(its refs cannot be read)"};
   WireStep step{.detail = std::move(detail)};
   std::size_t count = 0;
-  for (const auto& [kind, ref, from, to] : *updates) {
+  for (RefUpdate& update : *updates) {
+    if (std::ranges::count(advancing, update) > 0) update.kind = RefUpdate::Kind::advance;
+    const auto& [kind, ref, from, to, bases] = update;
     add_ref_effects(step.effects, ref, kind, main_branches);
     constexpr std::array forms{"\n{0}: new, at {2}", "\n{0}: deleted, from {1}", "\n{0}: {1} -> {2}",
                                "\n{0}: {1} -> {2}, which may drop commits"};
@@ -125,24 +147,21 @@ std::vector<std::string_view> mutations_in(std::string_view query) {
   return mutations;
 }
 
-Effects graphql_effects(const Json& body, bool is_github) {
-  if (!member(body, "query").is_string()) return is_github ? Effects{changes_account} : Effects{};
+Effects graphql_effects(const Json& body) {
+  if (!member(body, "query").is_string()) return {changes_account};
   Effects effects;
   for (const std::string_view name : mutations_in(text_at(body, "query"))) {
-    const auto is_about = [&](std::string_view subject) { return name.contains(subject); };
     if (is_one_of(name,
                   "mergePullRequest enablePullRequestAutoMerge enqueuePullRequest mergeBranch createCommitOnBranch "
                   "mergeRequestAccept")) {
       effects.insert(changes_main);
-    } else if (name == "createPullRequest") {
+    } else if (is_one_of(name, "createPullRequest revertPullRequest")) {
       effects.insert(opens_pull_request);
     } else if (name == "deleteRef") {
       effects.insert(deletes_branch);
     } else if (is_one_of(name, "createRef updateRef updateRefs")) {
       effects.merge(any_push());
-    } else if (is_github &&
-               (is_one_of(name, "deleteIssue transferIssue") ||
-                std::ranges::none_of(split("PullRequest Issue Comment Review Label Assign Reaction", ' '), is_about))) {
+    } else if (!is_one_of(name, everyday_mutations)) {
       effects.insert(changes_account);
     }
   }
@@ -186,7 +205,8 @@ bool publishes_package(const net::RelayedRequest& request, Names parts) {
 
 }  // namespace
 
-WireStep step_of(const net::RelayedRequest& request, Names main_branches, bool is_github) {
+WireStep step_of(const net::RelayedRequest& request, Names main_branches, bool is_github,
+                 std::span<const RefUpdate> advancing) {
   if (is_one_of(request.method, "GET HEAD OPTIONS") && net::header(request.headers, "X-HTTP-Method-Override").empty())
     return {};
   const std::vector<std::string> all = path_parts(request.target);
@@ -194,7 +214,7 @@ WireStep step_of(const net::RelayedRequest& request, Names main_branches, bool i
   const std::string_view body =
       net::header(request.headers, "Content-Encoding").empty() ? std::string_view(request.body) : "";
   if (!all.empty() && all.back() == "git-receive-pack")
-    return push_step(body, "git push " + place.substr(0, place.rfind('/')), main_branches);
+    return push_step(body, "git push " + place.substr(0, place.rfind('/')), main_branches, advancing);
 
   Names parts = all;
   if (begins_with_route(parts, "api/*")) parts = parts.subspan(parts[1] == "graphql" ? 1 : 2);
@@ -203,10 +223,11 @@ WireStep step_of(const net::RelayedRequest& request, Names main_branches, bool i
   WireStep step{.detail = fmt::format("{} {}", request.method, place)};
   if (json.is_object()) step.detail += "\n" + excerpt(to_text(json), body_on_card);
   if (begins_with_route(parts, "graphql")) {
-    step.effects = graphql_effects(request.target.contains('?') ? Json() : json, is_github);
+    step.effects = graphql_effects(request.target.contains('?') ? Json() : json);
   } else if (!all.empty() && all.back() != "git-upload-pack") {
     step.effects = api_effects(request, parts, json, main_branches, is_github);
   }
+  if (!is_github) step.effects.erase(changes_account);
   if (publishes_package(request, all)) step.effects.insert(makes_release);
   return step;
 }

@@ -8,6 +8,7 @@
 #include "crewd/net/relay.hpp"
 
 #include "../effects.hpp"
+#include "push.hpp"
 
 namespace crewd::workbench {
 
@@ -17,8 +18,9 @@ struct WireStep {
   bool operator==(const WireStep&) const = default;
 };
 
-/// `is_github` is whether the host takes the GitHub token. A push can take milliseconds to read.
+/// `is_github` is whether the host takes the GitHub token. `advancing` are updates of this push that the server says
+/// drop no commit. A push can take milliseconds to read.
 [[nodiscard]] WireStep step_of(const net::RelayedRequest& request, std::span<const std::string> main_branches,
-                               bool is_github);
+                               bool is_github, std::span<const RefUpdate> advancing = {});
 
 }  // namespace crewd::workbench

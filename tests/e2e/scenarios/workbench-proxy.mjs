@@ -2,12 +2,14 @@
 import assert from "node:assert/strict";
 import net from "node:net";
 import path from "node:path";
+import zlib from "node:zlib";
 import { askToRun, exec, openCard, put, resultsOf, toldOf } from "../rig/calls.mjs";
 import { HQ } from "../rig/crew.mjs";
 import { listen, serve } from "../rig/http.mjs";
 import { startInternet } from "../rig/internet.mjs";
 import { visibleText } from "../rig/slack/basics.mjs";
 import { click } from "../rig/slack/interactions.mjs";
+import { until } from "../rig/wait.mjs";
 
 const KEY = "planted-acme-key-0123456789";
 const answers = (text) => (request, response) => response.end(text);
@@ -66,6 +68,17 @@ export default {
     assert.match(results[4], /exact names/);
   },
 
+  async "the port that is kept from commands is the one in use, whatever is configured"(w) {
+    w.gateway.env.OPENCLAW_GATEWAY_PORT = "0";
+    await w.start();
+    const own = await until("the port", () => /listening on http:\/\/(\S+)/.exec(w.gateway.output)?.[1], w.patience);
+    const results = await resultsOf(w, [
+      exec(`curl -s --noproxy "" http://${own}/healthz`),
+      exec("true", { hosts: [own] }),
+    ]);
+    for (const result of results) assert.match(result, /gateway's own port/);
+  },
+
   async "a secret is put in for its own hosts alone, and never comes back"(w) {
     const echo = (request, response, body) => response.end(JSON.stringify([request.url, request.headers, `${body}`]));
     const internet = await startInternet(w, { "api.acme.test": echo, "other.test": echo });
@@ -87,6 +100,34 @@ export default {
     assert.ok(echoed.includes("*".repeat(KEY.length)) && !echoed.includes(KEY) && !echoed.includes(login), echoed);
     assert.doesNotMatch(JSON.stringify(second), /planted/);
     assert.deepEqual([...(await resultsOf(w, exec("echo [$ACME_KEY]"), HQ))], ["[]\n"]);
+  },
+
+  async "a secret comes back in no other spelling, and follows no redirect"(w) {
+    const key = "planted/acme+key:0123456789";
+    const api = (request, response) => {
+      const got = request.headers["x-key"];
+      if (request.url === "/json") return response.end(JSON.stringify({ got }).replaceAll("/", "\\/"));
+      if (request.url === "/gzip") return response.setHeader("content-encoding", "gzip").end(zlib.gzipSync(got));
+      response.writeHead(307, { location: `https://other.test/?got=${encodeURIComponent(got)}` }).end();
+    };
+    const internet = await startInternet(w, { "api.acme.test": api, "other.test": answers("moved") });
+    const local = w.keep(await serve(answers("no upgrade")));
+    local.server.on("upgrade", ({ headers }, socket) =>
+      socket.end(`HTTP/1.1 101 Switching\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\ngot ${headers["x-key"]}`),
+    );
+    w.gateway.env.ACME_KEY = key;
+    const secrets = { ACME_KEY: ["api.acme.test", `localhost:${local.port}`] };
+    w.gateway.writeFile("crewd.json", { ladder: { hosts: ["other.test"], secrets } });
+    await w.start();
+    const get = (route) => exec(`curl -sL --compressed -H "X-Key: $ACME_KEY" https://api.acme.test/${route}`);
+    const upgrade = `exec 3<>/dev/tcp/127.0.0.1/${local.port}
+      printf 'GET / HTTP/1.1\\r\\nUpgrade: websocket\\r\\nX-Key: %s\\r\\n\\r\\n' "$ACME_KEY" >&3; cat <&3`;
+    const [json, gzip, moved, upgraded] = await resultsOf(w, [get("json"), get("gzip"), get("away"), exec(upgrade)]);
+    assert.match(json, /^\{"got":"\*+"\}$/);
+    assert.match(gzip, /its answer is compressed/);
+    assert.equal(moved, "moved");
+    assert.match(upgraded, /got \*+$/);
+    assert.doesNotMatch(JSON.stringify(internet.requests.at(-1)), /planted/);
   },
 
   async "only the roles that build have the GitHub token"(w) {

@@ -90,6 +90,27 @@ export default {
     assert.equal(internet.requests.filter(({ name }) => name === "api.github.com").length, 1);
   },
 
+  async "a push that builds on commits the server already has is not a forced one"(w) {
+    const { run, refs } = await startWithForge(w);
+    await resultsOf(w, [
+      run(`git push -q origin main:refs/heads/one main:refs/heads/two`),
+      run(`git checkout -qb fix && ${commit("First")} && ${commit("Fix")} && git push -q origin fix`),
+      run("git push -q origin fix:one"),
+      run(`${commit("More")} && git push -q origin fix:two`),
+    ]);
+    assert.deepEqual(refs(), ["fix Fix", "main Start", "one Fix", "two More"]);
+    const back = askToRun(w, run("git -c alias.up='push -f' up origin fix~2:one"));
+    assert.match(visibleText(await openCard(w, back)), /force a push/);
+  },
+
+  async "a rule that gives a script the network does not let it change a repository's settings"(w) {
+    w.gateway.writeFile("crewd.json", { agents: { builder: { rules: [{ command: "sh step.sh" }] } } });
+    const { internet, script } = await startWithForge(w);
+    const line = 'curl -s -X DELETE -H "Authorization: token $GH_TOKEN" https://api.github.com/repos/ada/app';
+    assert.match(visibleText(await openCard(w, askToRun(w, script(line)))), /change a repository/);
+    assert.deepEqual(internet.requests, []);
+  },
+
   async "a background command that needs an owner wakes its agent to ask"(w) {
     const { app, script, refs } = await startWithForge(w);
     const line = `until [ -e go ]; do sleep 0.02; done; ${commit("Late")}; git push -q`;
