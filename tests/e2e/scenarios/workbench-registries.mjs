@@ -19,6 +19,19 @@ async function run(w, ...lines) {
   return results;
 }
 
+const FETCH_CRATE = "cargo fetch 2>&1 | tail; cat $CARGO_HOME/registry/src/*/greet-1.0.0/src/lib.rs";
+
+function putCargoProject(w, settings, dependency) {
+  put(path.join(w.home, ".cargo/config.toml"), settings);
+  for (const toolchain of [".cargo/bin", ".rustup"]) {
+    const installed = path.join(os.homedir(), toolchain);
+    if (fs.existsSync(installed)) fs.symlinkSync(installed, path.join(w.home, toolchain));
+  }
+  const manifest = `[package]\nname = "app"\nversion = "0.1.0"\n[dependencies]\ngreet = ${dependency}\n`;
+  put(w.workspace("builder", "Cargo.toml"), manifest);
+  put(w.workspace("builder", "src/lib.rs"), "");
+}
+
 export default {
   async "npm installs in a pipeline, and its install script gets neither a secret nor another host"(w) {
     const local = w.keep(await serve((request, response) => (local.called = response.end())));
@@ -84,16 +97,26 @@ export default {
     await startInternet(w, { "crates.mirror.test": site, "dl.mirror.test": site });
     const settings =
       '[source.crates-io]\nreplace-with = "own"\n[source.own]\nregistry = "sparse+https://crates.mirror.test/"\n';
-    put(path.join(w.home, ".cargo/config.toml"), settings);
-    for (const toolchain of [".cargo/bin", ".rustup"]) {
-      const installed = path.join(os.homedir(), toolchain);
-      if (fs.existsSync(installed)) fs.symlinkSync(installed, path.join(w.home, toolchain));
-    }
-    const manifest = '[package]\nname = "app"\nversion = "0.1.0"\n[dependencies]\ngreet = "1"\n';
-    put(w.workspace("builder", "Cargo.toml"), manifest);
-    put(w.workspace("builder", "src/lib.rs"), "");
-    const [told] = await run(w, "cargo fetch 2>&1 | tail; cat $CARGO_HOME/registry/src/*/greet-1.0.0/src/lib.rs");
+    putCargoProject(w, settings, '"1"');
+    const [told] = await run(w, FETCH_CRATE);
     assert.match(told, /hello-from-cargo/);
+  },
+
+  async "cargo logs in with a secret that has its own name for the token"(w) {
+    const key = "planted-cargo-token";
+    const files = cargoFiles(w, "https://crates.mirror.test");
+    files["/config.json"]["auth-required"] = true;
+    const site = (request, response) =>
+      request.headers.authorization === key ? staticSite(files)(request, response) : response.writeHead(401).end();
+    await startInternet(w, { "crates.mirror.test": site });
+    putCargoProject(
+      w,
+      '[registries.own]\nindex = "sparse+https://crates.mirror.test/"\n',
+      '{ version = "1", registry = "own" }',
+    );
+    w.gateway.env.CARGO_REGISTRIES_OWN_TOKEN = key;
+    w.gateway.writeFile("crewd.json", { ladder: { secrets: { CARGO_REGISTRIES_OWN_TOKEN: ["crates.mirror.test"] } } });
+    assert.match((await run(w, FETCH_CRATE))[0], /hello-from-cargo/);
   },
 
   async "Go downloads from a mirror on the owner's own machine"(w) {
