@@ -77,6 +77,15 @@ workbench::Workbench& wire_commands(Core& core, permissions::Ladder& ladder) {
   return workbench;
 }
 
+undo::Undo& wire_undo(Core& core, permissions::Boundaries& boundaries, const workbench::Workbench& workbench) {
+  auto& undo = core.make<undo::Undo>(
+      undo::Undo::Needs{core.scope, core.clock, core.config, core.writer, core.outbox, core.timers, core.commands,
+                        boundaries, std::bind_front(&workbench::Workbench::runs_commands, &workbench)});
+  web::add_undo_route(core.routes, undo);
+  core.on_start.emplace_back([&undo] { undo.start(); });
+  return undo;
+}
+
 tools::Messaging& wire_messaging(Core& core, permissions::Ladder& ladder) {
   return core.make<tools::Messaging>(tools::Messaging::Needs{
       core.clock, core.config, core.writer, core.channels, core.history, core.inbox, core.outbox, core.tree,
@@ -225,6 +234,7 @@ void wire_features(Core& core) {
   auto& seen_files = wire_files(core, ladder);
   auto& workbench = wire_commands(core, ladder);
   seen_files.runs_commands = std::bind_front(&workbench::Workbench::runs_commands, &workbench);
+  auto& undo = wire_undo(core, ladder.boundaries(), workbench);
   auto& messaging = wire_messaging(core, ladder);
   auto& tasks = core.make<crew::Tasks>(core.inbox);
   auto& protocol = wire_protocol(core, ladder, messaging, tasks);
@@ -255,6 +265,7 @@ void wire_features(Core& core) {
       &oversight.self_updates(),
       &seen_files,
       &ladder.observer(),
+      &undo.observer(),
       // Takes the MEDIA: lines out of the reply before its forms are read.
       &messaging,
       &protocol.observer(),

@@ -63,15 +63,6 @@ Result<std::string> read_all(const Descriptor& file, const fs::path& path, std::
   return bytes;
 }
 
-bool write_all(const Descriptor& file, std::string_view content) {
-  while (!content.empty()) {
-    const auto count = ::write(file.get(), content.data(), content.size());
-    if (count < 0) return false;
-    content.remove_prefix(static_cast<std::size_t>(count));
-  }
-  return ::fsync(file.get()) == 0;
-}
-
 /// Writes beside the file and renames, so that a reader or a crash sees the old content or the new.
 Result<> replace_in(const Descriptor& folder, const fs::path& path, std::string_view content, mode_t mode) {
   if (!folder) return system_failure(path);
@@ -79,7 +70,7 @@ Result<> replace_in(const Descriptor& folder, const fs::path& path, std::string_
   const std::string temporary = ".crewd-" + random_id(8);
   const Descriptor file(::openat(folder.get(), temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | always, mode));
   if (!file) return system_failure(path);
-  if (!write_all(file, content) || ::renameat(folder.get(), temporary.c_str(), folder.get(), name.c_str()) != 0) {
+  if (!write_all(file, content) || ::fsync(file.get()) != 0 || ::renameat(folder.get(), temporary.c_str(), folder.get(), name.c_str()) != 0) {
     auto failure = system_failure(path);
     ::unlinkat(folder.get(), temporary.c_str(), 0);
     return failure;
@@ -149,6 +140,15 @@ Result<std::string> read_file(const fs::path& path, std::size_t limit) {
 Result<std::string> read_beneath(const fs::path& root, const fs::path& relative, std::size_t limit, Links links) {
   CREWD_TRY(const auto& file, open_beneath(root, relative, O_RDONLY, links));
   return read_all(file, root / relative, limit);
+}
+
+bool write_all(const Descriptor& file, std::string_view content) {
+  while (!content.empty()) {
+    const auto count = ::write(file.get(), content.data(), content.size());
+    if (count < 0) return false;
+    content.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
 }
 
 Result<> write_file(const fs::path& path, std::string_view content) {

@@ -184,6 +184,13 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> can
   return best != nullptr ? fmt::format(R"( Did you mean "{}"?)", *best) : "";
 }
 
+std::string fingerprint(std::string_view text) {
+  // FNV-1a, then one more round so that the last byte reaches the first digits.
+  std::uint64_t hash = 0xCBF29CE484222325U;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3U;
+  return fmt::format("{:016x}", (hash ^ (hash >> 32U)) * 0x9E3779B97F4A7C15U);
+}
+
 std::string random_id(std::size_t digits) {
   std::string id(digits, '0');
   if (getentropy(id.data(), id.size()) != 0) throw std::system_error(errno, std::generic_category(), "getentropy");

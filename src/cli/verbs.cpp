@@ -22,6 +22,7 @@ void add_gateway_verbs(Verbs& verbs);
 void add_heartbeat_verbs(Verbs& verbs);
 void add_knowledge_verbs(Verbs& verbs);
 void add_ladder_verbs(Verbs& verbs);
+void add_undo_verb(Verbs& verbs);
 void add_logs_verbs(Verbs& verbs);
 void add_models_verbs(Verbs& verbs);
 void add_pairing_verbs(Verbs& verbs);
@@ -60,6 +61,7 @@ Verbs all_verbs() {
   add_heartbeat_verbs(verbs);
   verbs.push_back(listing_verb(listings::usage()));
   add_ladder_verbs(verbs);
+  add_undo_verb(verbs);
   add_pairing_verbs(verbs);
   add_skills_verbs(verbs);
   add_config_verbs(verbs);

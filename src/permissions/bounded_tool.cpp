@@ -31,22 +31,37 @@ Result<fs::path> folder_to_grant(const Boundary& boundary, std::string_view writ
   return folder;
 }
 
+Task<agent::ToolResult> BoundedTool::run_watched(const agent::Call& call, const Boundary& boundary) {
+  ChangeWatcher* watcher = boundaries_.watcher;
+  if (!watcher || !changes_files()) co_return co_await run_within(call, boundary);
+  const Result<fs::path> only = boundary.locate(path_changed_by(call.arguments));
+  std::vector<fs::path> folders;
+  for (const Folder& folder : boundary.folders()) {
+    if (folder.access == Access::write && (!only || boundary.holder(*only) == &folder)) folders.push_back(folder.path);
+  }
+  co_await watcher->before_change(call.turn, boundary, std::move(folders));
+  agent::ToolResult result = co_await run_within(call, boundary);
+  watcher->after_change(call.turn);
+  co_return result;
+}
+
 Task<agent::ToolResult> BoundedTool::run(const agent::Call& call) {
   const Boundary boundary = boundaries_.of(call.turn);
   const std::string& wanted = text_at(call.arguments, "folder");
   const Result<fs::path> folder = wanted.empty() ? fs::path() : folder_to_grant(boundary, wanted);
   if (!folder) co_return agent::ToolResult::error(folder.error().message);
-  if (folder->empty()) co_return co_await run_within(call, boundary);
+  if (folder->empty()) co_return co_await run_watched(call, boundary);
 
   if (autonomy_of(call.turn).workspace_only) {
     co_return agent::ToolResult::error("No folder can be granted to you: tools.fs.workspaceOnly is set.");
   }
   const std::string remotes = join(remote_hosts(*folder), ", ");
+  const std::string caveat = boundaries_.watcher ? co_await boundaries_.watcher->caveat(boundary, *folder) : "";
   // Approval adds the grant, so the call that is then run finds the folder inside its boundary.
   Request request{.tool = spec_.name,
                   .summary = "read and write a folder for this task" +
                              (remotes.empty() ? "" : ", and reach its git remotes at " + remotes),
-                  .action = folder->string(),
+                  .action = folder->string() + (caveat.empty() ? "" : "\n# " + caveat),
                   .reason = text_at(call.arguments, "reason"),
                   .always = Allowance{folder_allowance, folder->string()}};
   std::optional<agent::ToolResult> held = co_await approvals_.clear(call, std::move(request));

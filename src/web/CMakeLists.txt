@@ -1,2 +1,2 @@
-crewd_module(web USES listings)
+crewd_module(web USES listings undo)
 include(${PROJECT_SOURCE_DIR}/cmake/Console.cmake)

@@ -238,6 +238,26 @@ Id payer_of(store::Database& db, Id id) {
                     {id});
 }
 
+std::string task_of(store::Database& db, Id id) {
+  Work top = find(db, id).value_or(Work{});
+  for (;;) {
+    if (auto parent = find(db, top.parent); parent && parent->id < top.id) {
+      top = std::move(*parent);
+      continue;
+    }
+    if (top.kind == Kind::job || top.kind == Kind::board_task) return top.key;
+    auto first = db.first<Work>("SELECT * FROM work WHERE session = ? ORDER BY id", {top.session});
+    const bool began_here = first && first->id < top.id && first->parent != 0 &&
+                            (first->owns_session || (!top.thread.thread.empty() && first->thread == top.thread));
+    if (!began_here) return task_at(top.thread, top.session);
+    top = std::move(*first);
+  }
+}
+
+std::string task_at(const chat::Address& thread, std::string_view session) {
+  return thread.conversation.empty() ? std::string(session) : fmt::format("{}/{}", thread.conversation, thread.thread);
+}
+
 std::string title_of(store::Database& db, Id id) {
   return db.text(CREWD_BEHIND "SELECT title FROM behind CROSS JOIN work USING (id) WHERE title != '' LIMIT 1", {id});
 }

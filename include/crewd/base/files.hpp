@@ -45,6 +45,9 @@ enum class Links { within_root, refused };
 [[nodiscard]] Result<std::string> read_beneath(const fs::path& root, const fs::path& relative, std::size_t limit,
                                                Links links = Links::within_root);
 
+/// False when not all of it could be written; errno says why.
+[[nodiscard]] bool write_all(const Descriptor& file, std::string_view content);
+
 /// Replaces the file in one step, synced, readable by the user alone. Creates its folder.
 Result<> write_file(const fs::path& path, std::string_view content);
 

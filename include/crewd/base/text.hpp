@@ -40,6 +40,9 @@ namespace crewd {
 /// ` Did you mean "builder"?` when a candidate is close to `word`, else empty.
 [[nodiscard]] std::string did_you_mean(std::string_view word, std::span<const std::string> candidates);
 
+/// Sixteen hex digits that stand for the text, the same in every run. Not for secrets.
+[[nodiscard]] std::string fingerprint(std::string_view text);
+
 /// Random lower-case hex digits, fit for secrets.
 [[nodiscard]] std::string random_id(std::size_t digits = 16);
 

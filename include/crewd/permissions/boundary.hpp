@@ -101,6 +101,16 @@ class Boundary {
 /// Stands in for the workspace as the place of attachments that are too private for it.
 [[nodiscard]] fs::path private_files_of(const agent::Turn& turn);
 
+/// Hears of each call that can change files.
+class ChangeWatcher {
+ public:
+  virtual ~ChangeWatcher() = default;
+  virtual Task<> before_change(const agent::Turn& turn, const Boundary& boundary, std::vector<fs::path> folders) = 0;
+  virtual void after_change(const agent::Turn& turn) = 0;
+  /// What an owner should know before a folder is made writable; empty for nothing.
+  virtual Task<std::string> caveat(const Boundary& boundary, fs::path folder) = 0;
+};
+
 /// Use from the event loop only.
 class Boundaries {
  public:
@@ -112,6 +122,8 @@ class Boundaries {
   void extend(Extension extension) { extensions_.push_back(std::move(extension)); }
   /// The workspace, the handbook, granted folders and the extensions'; our state and other workspaces are hidden.
   [[nodiscard]] Boundary of(const agent::Turn& turn) const;
+
+  ChangeWatcher* watcher = nullptr;
 
  private:
   store::Database& db_;

@@ -17,8 +17,12 @@ class BoundedTool : public agent::Tool {
  protected:
   [[nodiscard]] Approvals& approvals() const { return approvals_; }
   virtual Task<agent::ToolResult> run_within(const agent::Call& call, const Boundary& boundary) = 0;
+  /// The one path that a call can change, as the model wrote it; empty when that is not known.
+  [[nodiscard]] virtual std::string path_changed_by(const Json& /*arguments*/) const { return {}; }
 
  private:
+  Task<agent::ToolResult> run_watched(const agent::Call& call, const Boundary& boundary);
+
   model::ToolSpec spec_;
   const Boundaries& boundaries_;
   Approvals& approvals_;

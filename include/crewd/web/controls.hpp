@@ -7,6 +7,7 @@
 #include "crewd/permissions/ladder.hpp"
 #include "crewd/review/oversight.hpp"
 #include "crewd/schedules/scheduler.hpp"
+#include "crewd/undo/undo.hpp"
 #include "crewd/web/routes.hpp"
 #include "crewd/workbench/workbench.hpp"
 
@@ -18,6 +19,9 @@ namespace crewd::web {
 ///   GET  /sandbox                       {trouble}, which is empty when a sandbox can start
 void add_ladder_routes(Routes& routes, store::Writer& writer, const config::Live& config, permissions::Ladder& ladder,
                        workbench::Workbench& workbench);
+
+/// POST /api/crewd/undo {words}, with the words of `!undo`, answers {text}.
+void add_undo_route(Routes& routes, undo::Undo& undo);
 
 /// POST /api/crewd/pairing/approve {code} and /api/crewd/pairing/revoke {user}.
 void add_pairing_routes(Routes& routes, store::Writer& writer);

@@ -118,6 +118,11 @@ bool prune(store::Transaction& tx, Time before);
 /// The work whose limit on spending this counts against: the top of its tree. A job or a board task at the top has no
 /// end, so there it is the run or the duty.
 [[nodiscard]] Id payer_of(store::Database& db, Id id);
+/// Names the task of a whole tree, the same when it is reopened and in its later rounds: the thread in which it was
+/// asked for, or else its job or its board task. A thread that was started for other work belongs to that work's.
+[[nodiscard]] std::string task_of(store::Database& db, Id id);
+/// The name of a task that is asked for here.
+[[nodiscard]] std::string task_at(const chat::Address& thread, std::string_view session);
 /// Its own, or else the nearest above it.
 [[nodiscard]] std::string title_of(store::Database& db, Id id);
 

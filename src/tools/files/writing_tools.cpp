@@ -219,6 +219,10 @@ class WritingTool final : public permissions::BoundedTool {
   bool changes_files() const override { return true; }
 
  private:
+  std::string path_changed_by(const Json& arguments) const override {
+    return work_ == patch_files ? "" : text_at(arguments, "path");
+  }
+
   Task<agent::ToolResult> run_within(const agent::Call& call, const permissions::Boundary& boundary) override {
     // An agent's threads share its files, and two edits at once would lose one.
     static std::mutex one_at_a_time;
