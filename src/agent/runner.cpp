@@ -109,6 +109,7 @@ void Runner::dispatch() {
     std::string visitor = work::visitor_behind(services_.writer.db(), *config, wakes.front());
     Running& running = running_[key];
     running.turn = std::make_unique<Turn>(config, std::move(session), std::move(wakes), std::move(visitor));
+    running.turn->task = work::task_of(services_.writer.db(), running.turn->first().work);
     running.since = services_.clock.now();
     running.foreground = ready == &foreground_;
     running.resumptions = resumptions_;

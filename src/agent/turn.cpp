@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/intake/zones.hpp"
+#include "crewd/base/text.hpp"
 
 namespace crewd::agent {
 
@@ -18,6 +19,10 @@ bool Turn::attended() const {
 
 std::filesystem::path Turn::workspace() const {
   return visitor.empty() ? agent()->workspace : conversation_folder(config->paths, visitor) / "workspace";
+}
+
+std::filesystem::path task_folder(const config::Paths& paths, std::string_view task) {
+  return paths.state / "task-folders" / fingerprint(task).substr(0, 12);
 }
 
 std::filesystem::path conversation_folder(const config::Paths& paths, std::string conversation) {

@@ -1,7 +1,8 @@
 // Once a day, old decisions, finished queue rows and closed approvals are deleted, a small batch to a commit.
 // The audit trail is never pruned: it is the lasting record of what was done, and on whose authority.
 #include "crewd/intake/records.hpp"
-#include "crewd/permissions/approvals.hpp"
+#include "crewd/permissions/boundary.hpp"
+#include "crewd/permissions/grants.hpp"
 
 #include "gateway/core.hpp"
 
@@ -22,6 +23,11 @@ void prune_batch(Core& core, store::Transaction& tx) {
                     core.outbox.prune(tx, before) || permissions::prune_approvals(tx, before) ||
                     work::prune(tx, before);
   prune_after(core.timers, tx, more ? between_batches : between_prunes);
+  if (more) return;
+  permissions::prune_grants(tx);
+  tx.after_commit([&core] {
+    core.scope.spawn("pruning folders", offload([paths = core.config.get()->paths] { permissions::prune_task_folders(paths); }));
+  });
 }
 
 }  // namespace

@@ -10,12 +10,13 @@ namespace {
 Rows list_folder_grants(store::Database& db, const Arguments& /*given*/) {
   Listing listing{"No folder or host has been granted."};
   for (const permissions::Grant& grant : permissions::list_grants(db)) {
-    const bool is_folder = grant.kind == permissions::folder_allowance;
+    const bool is_folder = permissions::is_folder(grant.kind);
     listing.rows.push_back({{"id", "id", grant.id},
                             {"at", "granted", grant.at},
                             {"agent", "agent", grant.agent},
                             {"scope", "for", grant.session.empty() ? "always" : "task"},
                             {"folder", "folder", is_folder ? grant.subject : ""},
+                            {"access", "access", !is_folder ? "" : grant.kind == permissions::read_allowance ? "read" : "write"},
                             {"host", "host", is_folder ? "" : grant.subject},
                             {"grantedBy", "by", grant.granted_by},
                             {"session", grant.session}});

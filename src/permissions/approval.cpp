@@ -1,11 +1,12 @@
 #include "approval.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace crewd::permissions {
 
 BOOST_DESCRIBE_STRUCT(Allowance, (), (kind, subject))
-BOOST_DESCRIBE_STRUCT(Request, (), (tool, summary, action, reason))
+BOOST_DESCRIBE_STRUCT(Request, (), (tool, summary, action, reason, also, step))
 BOOST_DESCRIBE_STRUCT(Approval, (),
                       (id, key, asked_at, stage, agent, session, wake, request, arguments, thread, origin, decided_by,
                        result))
@@ -27,6 +28,17 @@ std::vector<Approval> select_approvals(store::Database& db, std::string_view cla
 }
 
 }  // namespace
+
+Request together(std::vector<Request> requests) {
+  Request all = std::move(requests.front());
+  for (Request& one : std::span(requests).subspan(1)) {
+    all.summary += ", and to " + one.summary;
+    all.action += "\n\n" + one.action;
+    all.step = std::move(one.step);
+    if (all.step.empty() && one.always) all.also.push_back(std::move(*one.always));
+  }
+  return all;
+}
 
 std::optional<Approval> find_approval(store::Database& db, std::int64_t id) {
   auto found = select_approvals(db, "WHERE id = ?", {id});

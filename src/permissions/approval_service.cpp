@@ -45,21 +45,22 @@ bool has_standing_rule(store::Database& db, const agent::Turn& turn, const std::
   });
 }
 
-void keep_allowance(store::Transaction& tx, const Approval& approval, bool always) {
-  const std::optional<Allowance>& allowance = approval.request.always;
+/// An empty `task` keeps it for good.
+void keep_allowance(store::Transaction& tx, const Approval& approval, const Allowance& allowance,
+                    const std::string& task) {
   const auto grant = [&](std::string_view subject) {
     add_grant(tx, {.agent = approval.agent,
-                   .session = always ? "" : approval.session,
-                   .kind = allowance->kind,
+                   .session = task,
+                   .kind = allowance.kind,
                    .subject = std::string(subject),
                    .granted_by = approval.decided_by});
   };
-  if (allowance && allowance->kind == folder_allowance) {
-    grant(allowance->subject);
-  } else if (allowance && allowance->kind == host_allowance) {
-    for (const std::string_view host : lines(allowance->subject)) grant(host);
-  } else if (allowance && always) {
-    add_rule(tx, approval.agent, *allowance, approval.decided_by);
+  if (is_folder(allowance.kind)) {
+    grant(allowance.subject);
+  } else if (allowance.kind == host_allowance) {
+    for (const std::string_view host : lines(allowance.subject)) grant(host);
+  } else if (task.empty()) {
+    add_rule(tx, approval.agent, allowance, approval.decided_by);
   }
 }
 
@@ -85,10 +86,13 @@ ApprovalService::ApprovalService(store::Writer& writer, queue::Inbox& inbox, con
 Task<std::optional<agent::ToolResult>> ApprovalService::clear(const agent::Call& call, Request request) {
   const agent::Turn& turn = call.turn;
   request.action = mask_secrets(std::move(request.action));
+  request.step = mask_secrets(std::move(request.step));
   request.reason = mask_secrets(std::move(request.reason));
   // What the call would do may have changed since the card was shown. It is then asked for anew.
-  if (const auto run = running_.find(call.key); run != running_.end() && run->second->is_for(request))
-    co_return std::nullopt;
+  if (const auto run = running_.find(call.key); run != running_.end()) {
+    if (run->second->is_for(request) || (!request.step.empty() && request.step == run->second->request.step))
+      co_return std::nullopt;
+  }
   if (has_standing_rule(writer_.db(), turn, request.always)) {
     const Action action{call.key, 2, request.tool, request.action, "rule: " + request.always->subject};
     co_await writer_.commit([&](store::Transaction& tx) { audit_.record(tx, turn, action); });
@@ -112,6 +116,11 @@ Task<std::optional<agent::ToolResult>> ApprovalService::clear(const agent::Call&
   co_return agent::ToolResult{.commit = [this, &turn, approval = std::move(approval)](store::Transaction& tx) {
     return ask(tx, turn, approval);
   }};
+}
+
+const Request* ApprovalService::approved(const agent::Call& call) const {
+  const auto run = running_.find(call.key);
+  return run == running_.end() ? nullptr : &run->second->request;
 }
 
 agent::ToolResult ApprovalService::ask(store::Transaction& tx, const agent::Turn& turn, Approval approval) {
@@ -143,7 +152,12 @@ Result<> ApprovalService::decide(store::Transaction& tx, std::int64_t id, Answer
   if (always && !approval->request.always) return fail("Request {} can only be approved once, or denied.", id);
   approval->stage = answer == Answer::deny ? Stage::denied : Stage::approved;
   approval->decided_by = owner;
-  if (answer != Answer::deny) keep_allowance(tx, *approval, always);
+  if (answer != Answer::deny && approval->request.always) {
+    std::string task = work::task_of(tx.db(), inbox_.find(approval->wake).value_or(queue::Item{}).work);
+    task = always ? "" : task.empty() ? approval->session : task;
+    keep_allowance(tx, *approval, *approval->request.always, task);
+    for (const Allowance& more : approval->request.also) keep_allowance(tx, *approval, more, task);
+  }
   close(tx, *approval, always);
   wake_agent(tx, *approval);
   return {};

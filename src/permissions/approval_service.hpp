@@ -17,6 +17,7 @@ class ApprovalService final : public Approvals, public agent::TurnObserver {
                   ApprovalCards& cards, const Audit& audit);
 
   Task<std::optional<agent::ToolResult>> clear(const agent::Call& call, Request request) override;
+  [[nodiscard]] const Request* approved(const agent::Call& call) const override;
   Result<> decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner);
   /// Closes a session's open requests, or only those of one piece of work, and wakes nobody.
   void withdraw(store::Transaction& tx, const std::string& session, std::optional<work::Id> only = {});

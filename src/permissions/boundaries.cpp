@@ -11,17 +11,10 @@ namespace crewd::permissions {
 namespace {
 
 /// These matter where a workspace is, or holds, the state folder or the home folder.
-constexpr std::array private_in_state{"crewd", "logs", "agents", "credentials", "identity", "state"};
+constexpr std::array private_in_state{"crewd", "logs", "agents", "credentials", "identity", "state", "task-folders"};
 constexpr std::array private_in_home{".ssh", ".gnupg", ".aws", ".kube", ".docker", ".config/gh", ".config/gcloud"};
 constexpr std::array private_files_in_home{".netrc", ".npmrc", ".pypirc", ".git-credentials",
                                            ".cargo/credentials.toml"};
-
-/// A folder was granted under its real name. If that now leads elsewhere, or into something hidden, the grant is void.
-void add_granted(Boundary& boundary, const std::string& folder) {
-  const Folder* around = boundary.holder(folder);
-  const bool hidden = around && around->access == Access::hidden;
-  if (!hidden && boundary.locate(folder).value_or("") == folder) boundary.add(folder, Access::write);
-}
 
 }  // namespace
 
@@ -62,7 +55,7 @@ Boundary Boundaries::of(const agent::Turn& turn) const {
   const AgentScratch scratch(turn);
   const config::WorkspaceAccess access = workspace_access(turn);
   const bool own_workspace = turn.agent() && turn.visitor.empty() && access != config::WorkspaceAccess::none;
-  Boundary boundary(own_workspace || !turn.visitor.empty() ? turn.workspace() : scratch.workspace(), paths.home);
+  Boundary boundary(own_workspace || !turn.visitor.empty() ? turn.workspace() : scratch.workspace(), paths.home, agent::task_folder(paths, turn.task));
   // An empty folder must not take the place of a workspace whose disk is not mounted.
   std::error_code absent;
   if (!own_workspace || turn.agent()->named_folder.empty() || fs::exists(turn.agent()->named_folder, absent)) {
@@ -71,6 +64,7 @@ Boundary Boundaries::of(const agent::Turn& turn) const {
 
   hide_what_is_private(boundary, *turn.config);
   boundary.add(boundary.workspace(), access == config::WorkspaceAccess::read_only ? Access::read : Access::write);
+  if (!turn.task.empty()) boundary.add(agent::task_folder(paths, turn.task), Access::write);
   const fs::path handbook = handbook_folder(paths);
   boundary.add(handbook, Access::read);
   boundary.alias(boundary.workspace() / "shared", handbook);
@@ -80,7 +74,8 @@ Boundary Boundaries::of(const agent::Turn& turn) const {
     boundary.add(files, Access::write);
   }
   if (!autonomy.workspace_only) {
-    for (const std::string& folder : granted(db_, turn, folder_allowance)) add_granted(boundary, folder);
+    for (const std::string& folder : granted(db_, turn, folder_allowance)) boundary.grant(folder, Access::write);
+    for (const std::string& folder : granted(db_, turn, read_allowance)) boundary.grant(folder, Access::read);
   }
   for (const Extension& extension : extensions_) extension(turn, boundary);
   if (autonomy.level == 0) boundary.make_read_only();

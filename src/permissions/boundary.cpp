@@ -1,6 +1,7 @@
 #include "crewd/permissions/boundary.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace crewd::permissions {
 namespace {
@@ -33,14 +34,28 @@ bool is_within(const fs::path& path, const fs::path& folder) {
   return inner.size() == outer.size() || outer.ends_with('/') || inner[outer.size()] == '/';
 }
 
+fs::path repository_of(const Boundary& boundary, fs::path located) {
+  std::error_code ignored;
+  for (; !is_too_much_to_grant(boundary, located) && located.has_relative_path(); located = located.parent_path()) {
+    if (fs::exists(located / ".git", ignored)) return located;
+  }
+  return {};
+}
+
+bool is_too_much_to_grant(const Boundary& boundary, const fs::path& located) {
+  constexpr std::array never_granted{"/proc", "/sys", "/dev", "/run", "/var/run"};
+  return is_within(real_path_of(boundary.home()), located) ||
+         std::ranges::any_of(never_granted, [&](const char* system) { return is_within(located, system); });
+}
+
 Result<std::string> Place::read(std::size_t limit) const { return read_beneath(root, relative, limit, Links::refused); }
 
 Result<> Place::write(std::string_view content) const { return write_beneath(root, relative, content, Links::refused); }
 
 Result<Descriptor> Place::open(int flags) const { return open_beneath(root, relative, flags, Links::refused); }
 
-Boundary::Boundary(const fs::path& workspace, fs::path home)
-    : workspace_(real_path_of(workspace)), home_(std::move(home)) {}
+Boundary::Boundary(const fs::path& workspace, fs::path home, const fs::path& task_folder)
+    : workspace_(real_path_of(workspace)), home_(std::move(home)), task_folder_(task_folder.empty() ? "" : real_path_of(task_folder)) {}
 
 void Boundary::set(Folder folder) {
   const auto place = std::ranges::lower_bound(folders_, folder.path, {}, &Folder::path);
@@ -63,12 +78,21 @@ void Boundary::add(const fs::path& folder, Access access) {
   if (!around || around->access < access) set({std::move(real), access});
 }
 
+void Boundary::grant(const fs::path& folder, Access access) {
+  const Folder* around = holder(folder);
+  const bool widens = !around || (around->access != Access::hidden && around->access < access);
+  if (widens && real_path_of(folder) == folder) set({.path = folder, .access = access, .is_granted = true});
+}
+
 void Boundary::hide(const fs::path& folder) { set({real_path_of(folder), Access::hidden}); }
 
 void Boundary::hide_file(const fs::path& file) { set({real_path_of(file), Access::hidden, true}); }
 
 void Boundary::make_read_only() {
-  for (Folder& folder : folders_) folder.access = std::min(folder.access, Access::read);
+  for (Folder& folder : folders_) {
+    folder.access = std::min(folder.access, Access::read);
+    folder.is_granted = false;
+  }
 }
 
 const Folder* Boundary::holder(const fs::path& located) const {
@@ -82,6 +106,9 @@ Result<fs::path> Boundary::locate(std::string_view path) const {
   if (path.size() > longest_path) return fail("The path is over {} bytes.", longest_path);
   const bool from_home = path == "~" || path.starts_with("~/");
   fs::path full = from_home ? fs::path(home_.string().append(path.substr(1))) : workspace_ / path;
+  for (const std::string_view name : {"$TASK_DIR", "${TASK_DIR}"}) {
+    if (is_within(path, name)) full = task_folder_.string().append(path.substr(name.size()));
+  }
   for (const Alias& alias : aliases_) {
     std::error_code ignored;
     const fs::path plain = full.lexically_normal();
@@ -96,13 +123,22 @@ Result<Place> Boundary::resolve(std::string_view path, Access needed) const {
   if (!located) return std::unexpected(located.error());
   const Folder* folder = holder(*located);
   if (!folder) {
-    return fail(
-        "{} is outside your folders. To ask an owner for its folder (for a repository, its top), repeat the call with "
-        "`folder` set to that path and a `reason`.",
-        located->string());
+    std::error_code ignored;
+    fs::path wanted = repository_of(*this, *located);
+    if (wanted.empty()) wanted = fs::is_directory(*located, ignored) ? *located : located->parent_path();
+    if (is_too_much_to_grant(*this, wanted)) {
+      return fail("{} is outside your folders, and {} is too much to ask for as a `folder`. Use $TASK_DIR.",
+                  located->string(), wanted.string());
+    }
+    return fail(R"({} is outside your folders. To ask an owner, repeat the call with `folder` set to "{}"{} and a `reason`.)",
+                located->string(), wanted.string(), needed == Access::read ? ", `readOnly: true` if you will change nothing there," : "");
   }
   if (folder->access == Access::hidden) {
     return fail("{} is private to the gateway, its user or another agent, and cannot be granted.", located->string());
+  }
+  if (folder->access < needed && folder->is_granted) {
+    return fail(R"({} is read-only for you. To ask an owner for more, repeat the call with `folder` set to "{}" and a `reason`.)",
+                located->string(), folder->path.string());
   }
   if (folder->access < needed) return fail("{} is read-only for you.", located->string());
   return Place{folder->path, located->lexically_relative(folder->path)};

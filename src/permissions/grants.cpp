@@ -1,7 +1,9 @@
 #include "crewd/permissions/grants.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/permissions/remotes.hpp"
@@ -13,6 +15,11 @@ BOOST_DESCRIBE_STRUCT(Grant, (), (id, agent, session, kind, subject, granted_by,
 BOOST_DESCRIBE_STRUCT(StandingRule, (), (agent, kind, subject, granted_by))
 
 namespace {
+
+/// A DM is one task for ever, so what is granted there "for this task" lapses instead.
+constexpr Duration threadless_grant_lasts = 24h;
+
+bool has_no_thread(std::string_view task) { return task.ends_with('/'); }
 
 struct RuleRow : StandingRule {
   bool revoked = false;
@@ -35,12 +42,27 @@ std::vector<std::string> granted(store::Database& db, const agent::Turn& turn, s
                         {turn.visitor.empty() ? "" : one.session, one.session, one.agent, kind});
     std::ranges::move(own, std::back_inserter(subjects));
   }
+  // A thread keeps its own task's grants while it answers another task.
+  std::set<std::string> tasks{turn.task};
+  if (turn.visitor.empty() && !turn.session.address.thread.empty())
+    tasks.insert(work::task_at(turn.session.address, turn.session.key));
+  for (const std::string& task : tasks) {
+    const Time since = has_no_thread(task) ? turn.first().added_at - threadless_grant_lasts : Time();
+    auto shared = db.texts("SELECT subject FROM grants WHERE session = ? AND session != '' AND kind = ? AND at >= ?",
+                           {task, kind, since});
+    std::ranges::move(shared, std::back_inserter(subjects));
+  }
   return subjects;
 }
 
 void add_grant(store::Transaction& tx, const Grant& grant) {
-  tx.insert("grants", grant, {{"at", tx.now()}}, "DO NOTHING");
+  tx.insert("grants", grant, {{"at", tx.now()}}, "DO UPDATE SET kind = excluded.kind, at = excluded.at, granted_by = excluded.granted_by");
   if (grant.kind != folder_allowance) return;
+  // A link may have been put in its way since it was asked for.
+  if (std::error_code error; fs::weakly_canonical(grant.subject, error) == grant.subject) {
+    fs::create_directories(grant.subject, error);
+    if (error) log::warn("{} was granted, but cannot be made: {}", grant.subject, error.message());
+  }
   for (const std::string& host : remote_hosts(grant.subject))
     add_grant(tx, {.agent = grant.agent,
                    .session = grant.session,
@@ -50,7 +72,14 @@ void add_grant(store::Transaction& tx, const Grant& grant) {
 }
 
 void end_task_grants(store::Transaction& tx, std::string_view session) {
-  if (!session.empty()) tx.run("DELETE FROM grants WHERE session = ?", {session});
+  if (session.empty()) return;
+  const work::Work latest = work::find(tx.db(), work::latest_in(tx.db(), session)).value_or(work::Work{});
+  const std::string task = work::task_at(latest.thread, session);
+  tx.run("DELETE FROM grants WHERE session IN (?, ?)", {session, has_no_thread(task) && latest.parent == 0 ? task : session});
+}
+
+void prune_grants(store::Transaction& tx) {
+  tx.run("DELETE FROM grants WHERE session LIKE '%/' AND at < ?", {tx.now() - threadless_grant_lasts});
 }
 
 std::vector<Grant> list_grants(store::Database& db) { return db.all<Grant>("SELECT * FROM grants ORDER BY id"); }

@@ -3,6 +3,7 @@
 #include "crewd/permissions/grants.hpp"
 
 #include "answers.hpp"
+#include "task_folders.hpp"
 
 namespace crewd::permissions {
 
@@ -16,6 +17,7 @@ struct Ladder::Parts : Needs {
 Ladder::Ladder(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   Parts& parts = *parts_;
   add_approval_commands(needs.commands, needs.config, needs.writer.db(), parts.approvals, parts.cards);
+  needs.commands.add(folder_command(needs.config));
   needs.runner.on_stop(
       [&parts](store::Transaction& tx, const std::string& session) { parts.approvals.withdraw(tx, session); });
   needs.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {

@@ -37,6 +37,10 @@ store::Schema ladder_schema() {
            R"(
     ALTER TABLE grants RENAME COLUMN folder TO subject;
     ALTER TABLE grants ADD COLUMN kind TEXT NOT NULL DEFAULT 'folder';
+  )",
+           R"(
+    ALTER TABLE approvals ADD COLUMN also TEXT NOT NULL DEFAULT '';
+    ALTER TABLE approvals ADD COLUMN step TEXT NOT NULL DEFAULT '';
   )"}};
 }
 

@@ -55,7 +55,7 @@ std::string card_body(const Approval& approval) {
 }
 
 std::string meaning_of_always(const Allowance& always) {
-  if (always.kind == folder_allowance) return "keeps this folder open after the task";
+  if (is_folder(always.kind)) return "keeps this folder open after the task";
   if (always.kind == host_allowance) return "keeps it allowed after the task";
   if (always.kind != command_allowance) return "covers every " + code_span(always.subject);
   return fmt::format("lets any command that starts with {} use the network", code_span(always.subject));
@@ -90,7 +90,7 @@ std::string open_card(const Approval& approval, const std::vector<std::string>& 
   for (const std::string& owner : owners) card += fmt::format("<@{}> ", owner);
   card += card_body(approval) + "An owner can reply `approve` or `deny` within 24 hours.";
   if (const auto& always = approval.request.always)
-    card += fmt::format(" `always allow` {}.", meaning_of_always(*always));
+    card += fmt::format(" `always allow` {}.", meaning_of_always(*always) + (approval.request.also.empty() ? "" : ", and the hosts too"));
   return card;
 }
 

@@ -17,7 +17,7 @@ constexpr Duration between_sweeps = 24h;
 constexpr const char* request_timer = "undo.request";
 constexpr Duration between_request_checks = 5s;
 
-std::string id_of(const agent::Turn& turn) { return fingerprint(turn.key() + iso_time(turn.first().added_at)).substr(0, 8); }
+std::string id_of(const agent::Turn& turn) { return fingerprint(turn.key()).substr(0, 8); }
 
 }  // namespace
 
@@ -30,7 +30,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
                         .agent = turn.session.agent,
                         .session = turn.session.key,
                         .thread = work::task_at(turn.reply_to(), turn.session.key),
-                        .task = work::task_of(writer.db(), turn.first().work),
+                        .task = turn.task,
                         .at = clock.now()};
     if (!std::exchange(sweeps, true))
       scope.spawn("planning a sweep", timers.ensure_within(sweep_timer, between_sweeps, between_sweeps));

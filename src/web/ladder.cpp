@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
+#include "crewd/permissions/bounded_tool.hpp"
 #include "crewd/permissions/grants.hpp"
 #include "crewd/web/controls.hpp"
 
@@ -14,6 +15,48 @@ Task<net::ServerResponse> sandbox_response(workbench::Workbench& workbench) {
 
 std::string_view decider_in(const Json& body) {
   return text_at(body, "from") == "console" ? "the console" : "the command line";
+}
+
+Result<std::string> agent_in(const config::Snapshot& config, const Json& body) {
+  const std::string id = lower(text_at(body, "agent"));
+  if (config.find_agent(id)) return id;
+  std::vector<std::string> ids;
+  for (const config::Agent& agent : config.agents) ids.push_back(agent.id);
+  return fail("There is no agent \"{}\".{}", id, did_you_mean(id, ids));
+}
+
+Result<> add_owners_grant(store::Transaction& tx, const config::Snapshot& config, const Json& body) {
+  const Result<std::string> agent = agent_in(config, body);
+  if (!agent) return std::unexpected(agent.error());
+  permissions::Grant grant{.agent = *agent, .granted_by = std::string(decider_in(body))};
+  if (const std::string& host = text_at(body, "host"); !host.empty()) {
+    const std::optional<std::string> entry = config::host_entry(host);
+    if (!entry || entry->contains('*')) return fail("{} is not one host, such as api.example.com or localhost:5432.", host);
+    grant.kind = permissions::host_allowance;
+    grant.subject = *entry;
+  } else {
+    if (config.autonomies->of(*agent).workspace_only) return fail("{} has tools.fs.workspaceOnly set.", *agent);
+    const bool read_only = flag_at(body, "readOnly");
+    permissions::Boundary boundary("/", config.paths.home);
+    permissions::hide_what_is_private(boundary, config);
+    const Result<fs::path> folder = permissions::folder_to_grant(
+        boundary, text_at(body, "folder"), read_only ? permissions::Access::read : permissions::Access::write);
+    if (!folder) return std::unexpected(folder.error());
+    grant.kind = read_only ? permissions::read_allowance : permissions::folder_allowance;
+    grant.subject = *folder;
+  }
+  permissions::add_grant(tx, grant);
+  return {};
+}
+
+Result<> add_owners_rule(store::Transaction& tx, const config::Snapshot& config, const Json& body) {
+  const Result<std::string> agent = agent_in(config, body);
+  if (!agent) return std::unexpected(agent.error());
+  const std::string rule(trim(text_at(body, "rule")));
+  if (!workbench::can_be_rule(rule))
+    return fail("\"{}\" would cover no command. A rule is one program's leading arguments, such as \"fly status\".", rule);
+  permissions::add_rule(tx, *agent, {permissions::command_allowance, rule}, decider_in(body));
+  return {};
 }
 
 }  // namespace
@@ -35,6 +78,8 @@ void add_ladder_routes(Routes& routes, store::Writer& writer, const config::Live
   post("approvals/deny", [&ladder](store::Transaction& tx, const Json& body) {
     return ladder.decide(tx, integer_at(body, "id"), permissions::Answer::deny, decider_in(body));
   });
+  post("grants/add", [&config](store::Transaction& tx, const Json& body) { return add_owners_grant(tx, *config.get(), body); });
+  post("rules/add", [&config](store::Transaction& tx, const Json& body) { return add_owners_rule(tx, *config.get(), body); });
   post("grants/revoke",
        [](store::Transaction& tx, const Json& body) { return permissions::revoke_grant(tx, integer_at(body, "id")); });
   post("rules/revoke", [&config](store::Transaction& tx, const Json& body) {

@@ -12,10 +12,11 @@ constexpr std::ptrdiff_t most_idle = 32;
 
 }  // namespace
 
-Task<Result<std::shared_ptr<Bench>>> Benches::of_session(const agent::Session& session, std::string view,
+Task<Result<std::shared_ptr<Bench>>> Benches::of_session(const agent::Turn& turn, std::string view,
                                                          Planner plan) {
+  const agent::Session& session = turn.session;
   const auto found = std::ranges::find_if(entries_, [&](const Entry& one) {
-    return one.session == session.key && !one.view.empty() && !one.bench->stopped();
+    return one.session == session.key && one.task == turn.task && !one.view.empty() && !one.bench->stopped();
   });
   bool ended_something = false;
   if (found != entries_.end()) {
@@ -24,7 +25,7 @@ Task<Result<std::shared_ptr<Bench>>> Benches::of_session(const agent::Session& s
     ended_something = found->bench->occupied();
     found->bench->stop("your folders changed");
   }
-  auto bench = co_await start({session.agent, session.key, std::move(view)}, plan);
+  auto bench = co_await start({.agent = session.agent, .session = session.key, .view = std::move(view), .task = turn.task}, plan);
   if (bench && ended_something)
     (*bench)->notes.emplace_back(
         "Your folders changed, so your workbench was started anew. Start again what was running in it.");

@@ -19,7 +19,7 @@ class Benches {
   Benches(Scope& scope, Clock& clock, Egress& egress) : scope_(scope), clock_(clock), egress_(egress) {}
 
   /// `view` stands for all that the plan fixes, such as the folders. A workbench that has another is replaced.
-  Task<Result<std::shared_ptr<Bench>>> of_session(const agent::Session& session, std::string view, Planner plan);
+  Task<Result<std::shared_ptr<Bench>>> of_session(const agent::Turn& turn, std::string view, Planner plan);
   /// Its command must stop it.
   Task<Result<std::shared_ptr<Bench>>> apart(const agent::Session& session, bool on_host, Planner plan);
 
@@ -37,6 +37,7 @@ class Benches {
     bool on_host = false;
     std::shared_ptr<Bench> bench;
     Duration used_at{};
+    std::string task;  ///< A heartbeat must not end the server that a DM in the same session has started.
   };
 
   Task<Result<std::shared_ptr<Bench>>> start(Entry entry, const Planner& plan);

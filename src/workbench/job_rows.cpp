@@ -14,6 +14,9 @@ store::Schema schema() {
       id TEXT PRIMARY KEY, agent TEXT NOT NULL, session TEXT NOT NULL, title TEXT NOT NULL, ending TEXT NOT NULL,
       account TEXT NOT NULL, conversation TEXT NOT NULL, thread TEXT NOT NULL,
       sender TEXT NOT NULL, hops INTEGER NOT NULL, work INTEGER NOT NULL, quiet INTEGER NOT NULL) WITHOUT ROWID;
+  )", R"(
+    CREATE TABLE checkouts(
+      repository TEXT PRIMARY KEY, task TEXT NOT NULL, session TEXT NOT NULL, at INTEGER NOT NULL) WITHOUT ROWID;
   )"}};
 }
 

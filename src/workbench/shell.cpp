@@ -171,7 +171,7 @@ Task<Result<std::shared_ptr<Bench>>> Shell::open_sandbox(const CommandScope& sco
     return Bench::Plan{std::move(launch), *port, network || !sandbox_can_remap};
   };
   auto bench = co_await (network ? benches_.apart(turn.session, false, plan)
-                                 : benches_.of_session(turn.session, view_of(*layout, scope.boundary), plan));
+                                 : benches_.of_session(turn, view_of(*layout, scope.boundary), plan));
   if (!bench) co_return fail("Your workbench could not start: {}", bench.error().message);
   environment.merge((*bench)->proxy_variables());
   co_return bench;
@@ -193,6 +193,7 @@ Task<Result<ReadyCommand>> Shell::prepare(const CommandScope& scope, const Shell
     for (const Secret& secret : access.secrets) environment.emplace(secret.name, secret.stand_in());
     (*bench)->proxy.renew(turn, scope.call.key, std::move(access));
   }
+  environment["TASK_DIR"] = scope.boundary.task_folder();
   environment.insert({{"TERM", "dumb"}, {"PAGER", "cat"}, {"GIT_EDITOR", "true"}, {"GIT_TERMINAL_PROMPT", "0"}});
   for (const Environment* more : {&granted, &command.variables}) {
     for (const auto& [name, value] : *more) environment[name] = value;

@@ -1,8 +1,15 @@
 #include "crewd/workbench/workbench.hpp"
 
+#include "checkouts.hpp"
+#include "rules.hpp"
 #include "tools.hpp"
 
 namespace crewd::workbench {
+
+bool can_be_rule(const std::string& text) {
+  const std::vector<config::CommandRule> rules{{text}};
+  return !text.contains('*') && !coverage_of(parse_command_line(text), rules).value_or(Coverage{}).rules.empty();
+}
 
 struct Workbench::Parts : Needs {
   void stop(store::Transaction& tx, const std::string& session) {
@@ -16,6 +23,7 @@ struct Workbench::Parts : Needs {
   Benches benches{scope, clock, egress};
   Shell shell{clock, native_sandbox(), benches, egress, worker};
   CommandJobs jobs{scope, clock, writer, inbox};
+  Checkouts checkouts{clock, writer, inbox, egress, shell};
 };
 
 Workbench::Workbench(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
@@ -23,6 +31,7 @@ Workbench::Workbench(const Needs& needs) : parts_(std::make_unique<Parts>(needs)
   needs.tools.add(
       make_exec_tool(needs.ladder, needs.writer.db(), {parts.egress, parts.benches, parts.shell, parts.jobs}));
   needs.tools.add(make_process_tool(needs.ladder.approvals(), parts.jobs));
+  needs.ladder.boundaries().guard = std::bind_front(&Checkouts::enter, &parts.checkouts);
   needs.runner.on_stop(std::bind_front(&Parts::stop, &parts));
   needs.tree.on_cancelled([&parts](store::Transaction& tx, const work::Work& cancelled, std::string_view /*why*/) {
     if (cancelled.owns_session || work::latest_in(tx.db(), cancelled.session) == cancelled.id)

@@ -21,6 +21,7 @@ struct Turn {
   std::vector<queue::Item> wakes;
   /// The DM of the visitor on whose behalf it runs (work::visitor_behind); usually empty.
   std::string visitor;
+  std::string task;  ///< As work::task_of() names it.
 
   /// Null when the agent has been removed from the config. The turn then only ends: no tool runs.
   [[nodiscard]] const config::Agent* agent() const { return config->find_agent(session.agent); }
@@ -34,6 +35,9 @@ struct Turn {
   /// Its agent's, or for a visitor, their conversation's own.
   [[nodiscard]] std::filesystem::path workspace() const;
 };
+
+/// $TASK_DIR, which a task's whole tree shares. It exists once one of them has been about to change a file.
+[[nodiscard]] std::filesystem::path task_folder(const config::Paths& paths, std::string_view task);
 
 /// For the files that only work in this conversation may reach.
 [[nodiscard]] std::filesystem::path conversation_folder(const config::Paths& paths, std::string conversation);

@@ -25,7 +25,13 @@ struct Request {
   std::string action;   ///< Exactly what will happen. Shown whole, as inert text.
   std::string reason;   ///< The agent's.
   std::optional<Allowance> always;
+  std::vector<Allowance> also;  ///< Further folders or hosts that come with `always`.
+  /// When set, an approval of any request with the same `step` covers this one, however its card was worded.
+  std::string step;
 };
+
+/// One card for all that a call needs. Grants come first, and at most one request is for anything else.
+[[nodiscard]] Request together(std::vector<Request> requests);
 
 class Approvals {
  public:
@@ -36,6 +42,8 @@ class Approvals {
   ///
   ///     if (auto held = co_await approvals.clear(call, request)) co_return std::move(*held);
   virtual Task<std::optional<agent::ToolResult>> clear(const agent::Call& call, Request request) = 0;
+  /// What an owner has approved, if that is why the call runs; else null.
+  [[nodiscard]] virtual const Request* approved(const agent::Call& call) const = 0;
 };
 
 /// A request that nobody has decided yet.

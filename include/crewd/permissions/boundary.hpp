@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "crewd/agent/turn.hpp"
+#include "crewd/agent/tool.hpp"
 #include "crewd/base/files.hpp"
 
 namespace crewd::permissions {
@@ -19,6 +19,7 @@ struct Folder {
   fs::path path;
   Access access = Access::hidden;
   bool is_file = false;
+  bool is_granted = false;  ///< So an owner may be asked for more.
 };
 
 /// A file inside a boundary. Its methods follow no link, so nothing can be swapped in after the check. They block,
@@ -51,11 +52,13 @@ class Boundary {
   };
 
   /// Starts with nothing in reach.
-  Boundary(const fs::path& workspace, fs::path home);
+  Boundary(const fs::path& workspace, fs::path home, const fs::path& task_folder = {});
 
   /// Opens a folder, even one inside a hidden folder. It never narrows access, and it ignores a path that leads
   /// through a writable folder, so that a link which the agent made cannot widen the boundary.
   void add(const fs::path& folder, Access access);
+  /// A folder was granted under its real name. If that now leads elsewhere, or into something hidden, it is void.
+  void grant(const fs::path& folder, Access access);
   /// Hides it wherever it is nested, whether or not it exists yet.
   void hide(const fs::path& folder);
   void hide_file(const fs::path& file);
@@ -66,7 +69,7 @@ class Boundary {
   /// Nothing stays writable.
   void make_read_only();
 
-  /// A path as a model wrote it (from the workspace, from `~`, or absolute) as a full path without links.
+  /// A path as a model wrote it (from the workspace, from `~` or `$TASK_DIR`, or absolute) as a full path without links.
   [[nodiscard]] Result<fs::path> locate(std::string_view path) const;
   /// The deepest folder that holds a located path; null when it is outside them all.
   [[nodiscard]] const Folder* holder(const fs::path& located) const;
@@ -75,6 +78,7 @@ class Boundary {
 
   [[nodiscard]] const fs::path& workspace() const { return workspace_; }
   [[nodiscard]] const fs::path& home() const { return home_; }
+  [[nodiscard]] const fs::path& task_folder() const { return task_folder_; }
   /// Each comes before those nested in it.
   [[nodiscard]] const std::vector<Folder>& folders() const { return folders_; }
   [[nodiscard]] const std::vector<Alias>& aliases() const { return aliases_; }
@@ -86,6 +90,7 @@ class Boundary {
 
   fs::path workspace_;
   fs::path home_;
+  fs::path task_folder_;
   std::vector<Folder> folders_;
   std::vector<Alias> aliases_;
   config::Environment variables_;
@@ -94,6 +99,11 @@ class Boundary {
 
 /// Whether `path` is `folder` or lies beneath it, by their names alone.
 [[nodiscard]] bool is_within(const fs::path& path, const fs::path& folder);
+
+/// The top of the git repository that holds a located path; empty for none. The home folder is never one.
+[[nodiscard]] fs::path repository_of(const Boundary& boundary, fs::path located);
+/// The home folder, what holds it, and the system's own.
+[[nodiscard]] bool is_too_much_to_grant(const Boundary& boundary, const fs::path& located);
 
 /// `<state>/shared`. Every agent can read it, also as `~/.openclaw/shared` and as `shared` in its workspace.
 [[nodiscard]] fs::path handbook_folder(const config::Paths& paths);
@@ -120,18 +130,23 @@ class Boundaries {
 
   /// How another module adds folders, such as a discussion's or a skill's. It runs for each call that needs a boundary.
   void extend(Extension extension) { extensions_.push_back(std::move(extension)); }
-  /// The workspace, the handbook, granted folders and the extensions'; our state and other workspaces are hidden.
+  /// The workspace, the task's folder, the handbook, granted folders and the extensions'; our state and other workspaces are hidden.
   [[nodiscard]] Boundary of(const agent::Turn& turn) const;
 
   ChangeWatcher* watcher = nullptr;
+  /// May refuse a call that is about to work at these located paths. The error is for the model.
+  std::function<Task<Result<>>(const agent::Call&, const Boundary&, std::vector<fs::path>)> guard;
 
  private:
   store::Database& db_;
   std::vector<Extension> extensions_;
 };
 
-/// Ends the grants that were made "for this task" in a session.
+/// A task has closed. Where it has no thread in which to be reopened, its grants end.
 void end_task_grants(store::Transaction& tx, std::string_view session);
+
+/// Removes those that have been empty for a day. It blocks.
+void prune_task_folders(const config::Paths& paths);
 
 /// The gateway's state, every workspace, and the user's credentials.
 void hide_what_is_private(Boundary& boundary, const config::Snapshot& config);

@@ -16,13 +16,17 @@ namespace crewd::permissions {
 /// The values of Allowance::kind. A folder or a host is granted by "Approve" too.
 inline constexpr const char* command_allowance = "command";
 inline constexpr const char* folder_allowance = "folder";
+inline constexpr const char* read_allowance = "read";  ///< A folder, read-only.
 inline constexpr const char* host_allowance = "host";
 inline constexpr const char* tool_allowance = "tool";
+
+[[nodiscard]] inline bool is_folder(std::string_view kind) { return kind == folder_allowance || kind == read_allowance; }
 
 struct Grant {
   std::int64_t id = 0;
   std::string agent;
-  std::string session;  ///< Empty when it holds always, rather than for one task.
+  /// Its task, as work::task_of() names it; the release stored the agent's session. Empty when it holds always.
+  std::string session;
   std::string kind = folder_allowance;
   std::string subject;  ///< A folder's real path, or a host.
   std::string granted_by;
@@ -50,10 +54,12 @@ Result<> revoke_rule(store::Transaction& tx, const config::Snapshot& config, std
   return turn.config->autonomies->of(turn.session.agent);
 }
 
-/// Those of the turn's own session, and of the sessions above it in the tree of work.
+/// All that any agent was granted for the turn's task, and what its agent and those above it hold always.
 [[nodiscard]] std::vector<std::string> granted(store::Database& db, const agent::Turn& turn, std::string_view kind);
-/// A folder brings the hosts of its git remotes.
+/// A folder to write in is made if it is missing, and brings the hosts of its git remotes.
 void add_grant(store::Transaction& tx, const Grant& grant);
+/// Deletes the grants that have lapsed.
+void prune_grants(store::Transaction& tx);
 void add_rule(store::Transaction& tx, std::string_view agent, const Allowance& allowance, std::string_view granted_by);
 
 [[nodiscard]] config::WorkspaceAccess workspace_access(const agent::Turn& turn);

@@ -15,6 +15,7 @@ namespace crewd::web {
 
 /// Under /api/crewd:
 ///   POST /approvals/approve {id, always}, /approvals/deny {id}
+///   POST /grants/add {agent, folder, readOnly} or {agent, host}, /rules/add {agent, rule}
 ///   POST /grants/revoke {id}, /rules/revoke {agent, rule}
 ///   GET  /sandbox                       {trouble}, which is empty when a sandbox can start
 void add_ladder_routes(Routes& routes, store::Writer& writer, const config::Live& config, permissions::Ladder& ladder,

@@ -12,6 +12,9 @@ namespace crewd::workbench {
 
 [[nodiscard]] store::Schema schema();
 
+/// Whether a standing rule with this text would cover anything.
+[[nodiscard]] bool can_be_rule(const std::string& text);
+
 class Workbench {
  public:
   struct Needs {

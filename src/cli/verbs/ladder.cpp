@@ -51,6 +51,19 @@ Task<Outcome> approve_action(const Call& call) {
 
 Task<Outcome> deny_action(const Call& call) { return change_ladder(call, "approvals/deny", numbered(call), "Denied."); }
 
+Task<Outcome> add_folder_grant(const Call& call) {
+  std::string folder = call.text("folder");
+  if (folder.empty() == call.text("--host").empty())
+    co_return exit_with(Exit::Code::usage, "Name either a folder or, with --host, a host.");
+  if (!folder.empty() && !folder.starts_with('~')) folder = fs::absolute(folder);
+  const Json body{{"agent", call.text("agent")}, {"folder", folder}, {"host", call.text("--host")}, {"readOnly", call.has("--read-only")}};
+  co_return co_await change_ladder(call, "grants/add", body, "Granted.");
+}
+
+Task<Outcome> add_standing_rule(const Call& call) {
+  return change_ladder(call, "rules/add", {{"agent", call.text("agent")}, {"rule", join(call.words("rule"), " ")}}, "Added.");
+}
+
 Task<Outcome> revoke_folder_grant(const Call& call) {
   return change_ladder(call, "grants/revoke", numbered(call), "Revoked.");
 }
@@ -76,12 +89,24 @@ void add_ladder_verbs(Verbs& verbs) {
                    approve_action});
   verbs.push_back({"approvals deny", "Refuse it", {id}, deny_action});
   add_listing(listing_verb(listings::grants()));
+  const Option agent{"agent", "The agent's id", Takes::text, true};
+  verbs.push_back({"grants add",
+                   "Give an agent a folder or a host for good",
+                   {agent,
+                    {"folder", "Made if it is missing", Takes::text},
+                    {"--read-only", "The folder may only be read"},
+                    {"--host", "A host, in place of a folder", Takes::text}},
+                   add_folder_grant});
   verbs.push_back({"grants revoke", "Take a folder or a host back", {id}, revoke_folder_grant});
   add_listing(listing_verb(listings::rules()));
+  verbs.push_back({"rules add",
+                   "Let an agent run a command with the whole network",
+                   {agent, {"rule", "The command's leading arguments", Takes::words, true}},
+                   add_standing_rule});
   verbs.push_back(
       {"rules revoke",
        "Take a standing rule from an agent",
-       {{"agent", "The agent's id", Takes::text, true}, {"rule", "The rule, as it is listed", Takes::words, true}},
+       {agent, {"rule", "The rule, as it is listed", Takes::words, true}},
        revoke_standing_rule});
   verbs.push_back(listing_verb(listings::audit()));
 }

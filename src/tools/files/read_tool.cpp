@@ -133,7 +133,8 @@ std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& bound
       "asks an "
       "owner for a folder outside yours.",
       R"({"type":"object","properties":{"path":{"type":"string"},"offset":{"type":"integer"},)"
-      R"("limit":{"type":"integer"},"folder":{"type":"string"},"reason":{"type":"string"}},"required":["path"]})"};
+      R"("limit":{"type":"integer"},"folder":{"type":"string"},"readOnly":{"type":"boolean"},)"
+      R"("reason":{"type":"string"}},"required":["path"]})"};
   return std::make_shared<ReadTool>(std::move(spec), boundaries, approvals, seen);
 }
 

@@ -43,11 +43,13 @@ TEST_CASE("a link that the agent made leads nowhere new") {
 
 TEST_CASE("only a project's folder can be asked for") {
   const test::NestedHome nested;
-  CHECK(folder_to_grant(nested.boundary, "out/").value() == nested.home / "workshop");
-  CHECK(folder_to_grant(nested.boundary, "deep").value().empty());
-  for (const char* refused : {"/", "~", "/proc/self", "deep/state", "~/missing", "~/workshop/b.txt"}) {
+  CHECK(folder_to_grant(nested.boundary, "out/", Access::write).value() == nested.home / "workshop");
+  CHECK(folder_to_grant(nested.boundary, "deep", Access::write).value().empty());
+  CHECK(folder_to_grant(nested.boundary, "~/new/app", Access::write).value() == nested.home / "new/app");
+  CHECK_FALSE(folder_to_grant(nested.boundary, "~/new/app", Access::read));
+  for (const char* refused : {"/", "~", "/proc/self", "deep/state", "~/.missing/autostart", "~/workshop/b.txt", "~/workshop/b.txt/c"}) {
     CAPTURE(refused);
-    CHECK_FALSE(folder_to_grant(nested.boundary, refused));
+    CHECK_FALSE(folder_to_grant(nested.boundary, refused, Access::write));
   }
 }
 
