@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "crewd/base/log.hpp"
+
 namespace crewd::workbench {
 namespace {
 
@@ -9,11 +11,13 @@ constexpr Duration empty_kept_for = 2min;
 /// After its last command, for what that left running.
 constexpr Duration occupied_kept_for = 30min;
 constexpr std::ptrdiff_t most_idle = 32;
+constexpr Duration between_disk_checks = 100ms;
 
 }  // namespace
 
 Task<Result<std::shared_ptr<Bench>>> Benches::of_session(const agent::Turn& turn, std::string view,
                                                          Planner plan) {
+  co_await reserve_.hold();
   const agent::Session& session = turn.session;
   const auto found = std::ranges::find_if(entries_, [&](const Entry& one) {
     return one.session == session.key && one.task == turn.task && !one.view.empty() && !one.bench->stopped();
@@ -33,6 +37,7 @@ Task<Result<std::shared_ptr<Bench>>> Benches::of_session(const agent::Turn& turn
 }
 
 Task<Result<std::shared_ptr<Bench>>> Benches::apart(const agent::Session& session, bool on_host, Planner plan) {
+  co_await reserve_.hold();
   co_return co_await start({session.agent, session.key, "", on_host}, plan);
 }
 
@@ -48,6 +53,7 @@ Task<Result<std::shared_ptr<Bench>>> Benches::start(Entry entry, const Planner& 
   const auto bench = entry.bench = std::make_shared<Bench>(scope_, clock_, egress_);
   entry.used_at = clock_.awake();
   scope_.spawn("workbench upkeep", keep(entries_.insert(entries_.end(), std::move(entry))));
+  if (!disk_watch_.running()) disk_watch_ = scope_.spawn("watching the disk", watch_disk());
   if (const Result<> started = co_await bench->start(std::move(*planned)); !started)
     co_return std::unexpected(started.error());
   co_return bench;
@@ -60,6 +66,21 @@ Task<> Benches::keep(std::list<Entry>::iterator entry) {
     if (bench->in_use()) entry->used_at = clock_.awake();
     if (clock_.awake() - entry->used_at >= (bench->occupied() ? occupied_kept_for : empty_kept_for))
       bench->stop("it was idle");
+  }
+}
+
+Task<> Benches::watch_disk() {
+  const Finally end([this] { reserve_.release(); });
+  while (!entries_.empty()) {
+    co_await clock_.sleep(between_disk_checks);
+    if (!reserve_.is_needed()) continue;
+    log::warn("The disk is full, so all commands are ended, and the room that was kept for the database is freed");
+    // They go first, or they would fill that too.
+    const std::vector all(entries_.begin(), entries_.end());
+    for (const Entry& entry : all)
+      entry.bench->stop("the disk is full. Delete what your commands wrote, in /tmp too, or tell an owner");
+    for (const Entry& entry : all) co_await entry.bench->until_gone();
+    reserve_.release();
   }
 }
 

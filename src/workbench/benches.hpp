@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "bench.hpp"
+#include "reserve.hpp"
 
 namespace crewd::workbench {
 
@@ -16,7 +17,7 @@ class Benches {
  public:
   using Planner = std::function<Result<Bench::Plan>()>;
 
-  Benches(Scope& scope, Clock& clock, Egress& egress) : scope_(scope), clock_(clock), egress_(egress) {}
+  Benches(Scope& scope, Clock& clock, Egress& egress, Reserve& reserve) : scope_(scope), clock_(clock), egress_(egress), reserve_(reserve) {}
 
   /// `view` stands for all that the plan fixes, such as the folders. A workbench that has another is replaced.
   Task<Result<std::shared_ptr<Bench>>> of_session(const agent::Turn& turn, std::string view, Planner plan);
@@ -42,10 +43,13 @@ class Benches {
 
   Task<Result<std::shared_ptr<Bench>>> start(Entry entry, const Planner& plan);
   Task<> keep(std::list<Entry>::iterator entry);
+  Task<> watch_disk();
 
   Scope& scope_;
   Clock& clock_;
   Egress& egress_;
+  Reserve& reserve_;
+  Job disk_watch_;
   std::list<Entry> entries_;
 };
 

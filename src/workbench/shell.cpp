@@ -12,6 +12,7 @@
 #include "crewd/workbench/sandbox_trial.hpp"
 #include "crewd/workbench/worker.hpp"
 
+#include "cgroup.hpp"
 #include "environment.hpp"
 
 namespace crewd::workbench {
@@ -168,6 +169,7 @@ Task<Result<std::shared_ptr<Bench>>> Shell::open_sandbox(const CommandScope& sco
     Launch launch = sandbox_->start_worker(worker(), *layout, {network, *port});
     if (const fs::path found = find_program(launch.command.front(), system_path(*turn.config)); !found.empty())
       launch.command.front() = found;
+    launch.command = within_cgroup(std::move(launch.command), turn.config->environment);
     return Bench::Plan{std::move(launch), *port, network || !sandbox_can_remap};
   };
   auto bench = co_await (network ? benches_.apart(turn.session, false, plan)
@@ -201,6 +203,9 @@ Task<Result<ReadyCommand>> Shell::prepare(const CommandScope& scope, const Shell
   const fs::path bash = find_program("bash", {});
   RunRequest request{.arguments = {bash.empty() ? "/bin/sh" : bash, "-c", command.text},
                      .directory = command.directory};
+  const config::Autonomy& autonomy = permissions::autonomy_of(turn);
+  request.memory_mb = autonomy.memory_mb != 0 ? autonomy.memory_mb : machine_memory_mb() / 2;
+  request.processes = autonomy.processes;
   for (const auto& [name, value] : environment) request.environment.push_back(name + "=" + value);
   co_return ReadyCommand{*bench, std::move(request)};
 }

@@ -20,7 +20,8 @@ struct Workbench::Parts : Needs {
   }
 
   Egress egress{config, clock, writer, ladder.audit()};
-  Benches benches{scope, clock, egress};
+  Reserve reserve{config.get()->paths.own()};
+  Benches benches{scope, clock, egress, reserve};
   Shell shell{clock, native_sandbox(), benches, egress, worker};
   CommandJobs jobs{scope, clock, writer, inbox};
   Checkouts checkouts{clock, writer, inbox, egress, shell};
@@ -42,6 +43,7 @@ Workbench::Workbench(const Needs& needs) : parts_(std::make_unique<Parts>(needs)
 Workbench::~Workbench() = default;
 
 void Workbench::start() {
+  parts_->reserve.release();
   if (auto rows = stored_jobs(parts_->writer.db()); !rows.empty())
     parts_->scope.spawn("lost commands", report_lost_jobs(parts_->writer, parts_->inbox, std::move(rows)));
 }

@@ -1,6 +1,7 @@
 // How much each agent may do unasked: tools.exec, tools.elevated, tools.fs and sandbox, and crewd.json's ladder.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -42,6 +43,9 @@ struct Autonomy {
   Duration timeout = 30min;
   Duration background_after = 10s;
   bool notify_on_exit = true;
+  /// For all that runs in one workbench. 0 MB is half of the machine's memory.
+  std::int64_t memory_mb = 0;
+  std::int64_t processes = 1024;
 
   /// Where its commands may go, as host_entry() gives them.
   std::vector<std::string> hosts;

@@ -164,6 +164,8 @@ void read_ladder_section(const Setting& section, Autonomy& autonomy) {
     level.restrict<int>(named, {{"l0", 0}, {"l1", 1}, {"l2", 2}, {"l3", 3}});
     autonomy.level = named.value;
   }
+  autonomy.memory_mb = section["memoryMb"].integer(16, 1 << 24).value_or(autonomy.memory_mb);
+  autonomy.processes = section["processes"].integer(8, 1 << 20).value_or(autonomy.processes);
   read_command_rules(section["rules"], autonomy.rules);
   read_confirm_list(section.guard("confirm"), autonomy.confirm);
   std::ranges::move(section.guard("mainBranches").texts(), std::back_inserter(autonomy.main_branches));

@@ -43,6 +43,8 @@ TimeoutStopSec=30
 WatchdogSec=120
 KillMode=mixed
 OOMPolicy=continue
+Delegate=memory pids
+Environment=CREWD_CGROUP_DELEGATED=1
 {hardening}
 [Install]
 WantedBy=default.target

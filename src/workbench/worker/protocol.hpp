@@ -31,8 +31,11 @@ struct RunRequest {
   bool terminal = false;  ///< It gets one of its own, which is its input too.
   /// Those on loopback that lead to the gateway from now on. The command does not start without the first.
   std::vector<std::uint16_t> ports;
+  /// From now on, for all that the worker runs. 0 is none.
+  std::int64_t memory_mb = 0;
+  std::int64_t processes = 0;
 };
-BOOST_DESCRIBE_STRUCT(RunRequest, (), (arguments, environment, directory, input, terminal, ports))
+BOOST_DESCRIBE_STRUCT(RunRequest, (), (arguments, environment, directory, input, terminal, ports, memory_mb, processes))
 
 struct RunOutcome {
   int code = 0;       ///< The exit code, or 128 plus the signal.

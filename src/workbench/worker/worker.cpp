@@ -18,12 +18,14 @@
 
 #include "children.hpp"
 #include "link.hpp"
+#include "usage.hpp"
 
 namespace crewd::workbench {
 namespace {
 
 /// No pipe holds more, so what comes after this much was written after the command's end.
 constexpr std::size_t last_output = std::size_t{1} << 20;
+constexpr Duration between_usage_checks = 200ms;
 
 Task<> feed_input(Channel& channel, std::optional<Port>& input, bool is_terminal) {
   if (!input) co_return;
@@ -52,6 +54,7 @@ class Worker {
   Task<> run() {
     scope_.spawn("reaper", children_.reap());
     scope_.spawn("status", report_status());
+    scope_.spawn("limits", enforce_limits());
     co_await link_->run([this](std::unique_ptr<Channel> channel, std::string_view header) {
       scope_.spawn("command", serve(std::move(channel), decode<RunRequest>(parse_json_or_null(header))));
     });
@@ -67,7 +70,17 @@ class Worker {
     }
   }
 
+  Task<> enforce_limits() {
+    for (;;) {
+      while (!children_.any()) co_await children_.changed.wait();
+      co_await system_clock().sleep(between_usage_checks);
+      if (std::string why = usage_.enforce(); !why.empty()) overruns_.push_back(std::move(why));
+    }
+  }
+
   Task<> serve(std::unique_ptr<Channel> channel, RunRequest request) {
+    usage_.set_limits(request);
+    const std::size_t overruns_before = overruns_.size();
     const Result<> listening = listen_on(request.ports);
     Result<Child> child = listening ? children_.start(request) : std::unexpected(listening.error());
     if (!child) co_return channel->close(to_text(encode(RunOutcome{126, child.error().message})));
@@ -82,7 +95,7 @@ class Worker {
     co_await channel->copy_from(output, last_output);
     // So that the gateway knows what is left running by the time it hears of the end.
     co_await yield();
-    channel->close(to_text(encode(RunOutcome{code.value()})));
+    channel->close(to_text(encode(RunOutcome{code.value(), overruns_.size() > overruns_before ? overruns_.back() : ""})));
     input.reset();
     if (!request.terminal) co_await discard_output(output);
   }
@@ -133,6 +146,8 @@ class Worker {
 
   Scope scope_;
   Children children_;
+  Usage usage_;
+  std::vector<std::string> overruns_;
   std::shared_ptr<Link> link_;
   std::unique_ptr<Channel> status_;
   std::map<std::uint16_t, Job> listeners_;
@@ -148,6 +163,7 @@ Task<> serve_gateway() {
 }  // namespace
 
 void run_worker() {
+  give_way();
 #ifdef __linux__
   // Commands run as the same user, and must not reach the worker's memory or its pipe.
   ::prctl(PR_SET_DUMPABLE, 0);
