@@ -26,12 +26,12 @@ constexpr std::size_t most_places = 16;
 
 /// $1 is the worktree, $2 its branch, $3 whether the other task is running, and the rest are the main branches. It
 /// prints "free", or "made" and the worktree's starting point.
-constexpr std::string_view make_worktree = R"(tree=$1 branch=$2 busy=$3; shift 3
+constexpr std::string_view make_worktree = R"sh(tree=$1 branch=$2 busy=$3; shift 3
 here=$(git symbolic-ref -q --short HEAD) base=
 for name; do git show-ref -q --verify "refs/heads/$name" && { [ -z "$base" ] || [ "$name" = "$here" ]; } && base=$name; done
 : "${base:=${here:-HEAD}}"
 if [ "$busy$here" = "$base" ] && [ -z "$(git --no-optional-locks status --porcelain | head -n 1)" ]; then echo free
-elif git branch "$branch" "$base" 2>/dev/null; git worktree add -qf "$tree" "$branch" >/dev/null 2>&1; then echo "made $base"; fi)";
+elif git branch "$branch" "$base" 2>/dev/null; git worktree add -qf "$tree" "$branch" >/dev/null 2>&1; then echo "made $base"; fi)sh";
 
 /// An agent's workspace is often a repository, and all its tasks must share that.
 fs::path project_at(const permissions::Boundary& boundary, const fs::path& place) {

@@ -55,7 +55,7 @@ Task<Outcome> add_folder_grant(const Call& call) {
   std::string folder = call.text("folder");
   if (folder.empty() == call.text("--host").empty())
     co_return exit_with(Exit::Code::usage, "Name either a folder or, with --host, a host.");
-  if (!folder.empty() && !folder.starts_with('~')) folder = fs::absolute(folder);
+  if (!folder.empty() && !folder.starts_with('~')) folder = std::filesystem::absolute(folder);
   const Json body{{"agent", call.text("agent")}, {"folder", folder}, {"host", call.text("--host")}, {"readOnly", call.has("--read-only")}};
   co_return co_await change_ladder(call, "grants/add", body, "Granted.");
 }

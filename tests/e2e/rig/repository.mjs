@@ -4,7 +4,7 @@ import path from "node:path";
 import { put } from "./calls.mjs";
 
 const ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
-const PERSON = ["-c", "user.name=Person", "-c", "user.email=person@example.com"];
+const PERSON = ["-c", "gc.auto=0", "-c", "user.name=Person", "-c", "user.email=person@example.com"];
 
 /** @type {(folder: string, ...words: string[]) => string} */
 export const git = (folder, ...words) =>
@@ -19,5 +19,5 @@ export function makeRepository(folder, files) {
   for (const [name, text] of Object.entries(files)) put(path.join(folder, name), text);
   git(folder, "init", "-b", "main");
   git(folder, "add", ".");
-  git(folder, "commit", "-m", "first");
+  git(folder, "commit", "-qm", "first");
 }
