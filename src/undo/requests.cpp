@@ -20,7 +20,7 @@ std::vector<Author> authors_for(const fs::path& home, const Request& request) {
   std::vector<Author> authors;
   for (const Store& store : Store::all_in(home))
     std::ranges::copy_if(store.authors(), std::back_inserter(authors), std::bind_front(concerns, request));
-  std::ranges::stable_sort(authors, std::greater(), &Author::at);
+  std::ranges::sort(authors, std::greater(), &Author::at);
   return authors;
 }
 
