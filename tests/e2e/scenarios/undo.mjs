@@ -16,11 +16,7 @@ const snapshots = (w) => path.join(w.gateway.stateDir, "crewd", "undo");
 const contents = (folder) =>
   execFileSync("sh", ["-c", "find . -printf '%p %y %m %l\\n' -type f -exec cksum {} + | sort"], { cwd: folder }).toString();
 
-async function undo(w, question, words = "", extra = {}) {
-  const before = w.slack.botReplies(question).length;
-  w.slack.say(BUILD, `!undo ${words}`, { thread_ts: question.ts, ...extra });
-  return visibleText(await until("the answer to !undo", () => w.slack.botReplies(question)[before], w.patience));
-}
+const undo = (w, question, words = "", extra = {}) => w.command(question, `!undo ${words}`, extra);
 
 export default {
   async "a workspace that was wiped comes back as it was, and the agent is told"(w) {
