@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/bounded_tool.hpp"
@@ -7,6 +9,7 @@
 #include "crewd/permissions/scratch.hpp"
 
 #include "arguments.hpp"
+#include "checkouts.hpp"
 #include "following.hpp"
 #include "host_requests.hpp"
 #include "scripts.hpp"
@@ -25,13 +28,15 @@ constexpr std::size_t most_repositories_described = 8;
 model::ToolSpec exec_spec() {
   return {"exec",
           "Run a bash command in your sandbox. Its commands share localhost, /tmp and background processes, and reach "
-          "package registries and your git remotes. `hosts` (others to reach), `folder` (a path to be granted), "
+          "package registries and your git remotes. Colleagues on this task share $TASK_DIR. `hosts` (others to reach), "
+          "`folder` (a path to be granted or created, perhaps `readOnly`), "
           "`network` (all of it, for what is not HTTP) and `elevated` (run on the host) ask an owner: give a `reason`. "
           "After yieldMs (10000) it goes on in the background.",
           R"({"type":"object","properties":{"command":{"type":"string"},"workdir":{"type":"string"},)"
           R"("background":{"type":"boolean"},"pty":{"type":"boolean"},"yieldMs":{"type":"integer"},)"
           R"("timeoutSeconds":{"type":"integer"},"hosts":{"type":"array","items":{"type":"string"}},)"
-          R"("network":{"type":"boolean"},"folder":{"type":"string"},"elevated":{"type":"boolean"},)"
+          R"("network":{"type":"boolean"},"folder":{"type":"string"},"readOnly":{"type":"boolean"},)"
+          R"("elevated":{"type":"boolean"},)"
           R"("reason":{"type":"string"}},"required":["command"]})"};
 }
 
@@ -46,13 +51,13 @@ Result<> may_ask_for_host(const agent::Turn& turn) {
   return fail("tools.elevated does not let this conversation run commands on the host.");
 }
 
-Result<fs::path> working_directory(const Boundary& boundary, const std::string& written, bool on_host) {
+Result<fs::path> working_directory(const Boundary& boundary, const std::string& written, bool on_host, bool must_exist) {
   const std::string path = written.empty() ? "." : written;
   if (const Result<permissions::Place> place = boundary.resolve(path, permissions::Access::read); !place && !on_host)
     return std::unexpected(place.error());
   Result<fs::path> directory = boundary.locate(path);
   std::error_code ignored;
-  if (directory && !fs::is_directory(*directory, ignored))
+  if (directory && must_exist && !fs::is_directory(*directory, ignored))
     return fail("`workdir` {} is not a folder.", directory->string());
   return directory;
 }
@@ -124,10 +129,29 @@ std::shared_ptr<CommandJob> new_job(const agent::Turn& turn, const ShellCommand&
   return job;
 }
 
+using Requests = std::vector<permissions::Request>;
+
+/// Scripts in a folder that has yet to be granted are shown by their digests alone.
+Task<permissions::Request> request_for_command(const CommandScope& scope, const CommandVerdict& verdict,
+                                               const ShellCommand& command, const CommandLine& line, bool shows_text) {
+  std::vector<Script> scripts;
+  co_await offload([&] { scripts = scripts_run_by(line, command.directory, scope.boundary); });
+  const std::string texts = describe_scripts(scripts);
+  for (Script& script : scripts) script.text.clear();
+  const std::string digests = describe_scripts(scripts);
+  permissions::Request request{.tool = "exec",
+                               .summary = verdict.why,
+                               .action = as_action(command) + (shows_text ? texts : digests),
+                               .reason = text_at(scope.call.arguments, "reason"),
+                               .step = verdict.why + as_action(command) + digests};
+  if (verdict.rule_offered) request.always = permissions::Allowance{permissions::command_allowance, *verdict.rule_offered};
+  co_return request;
+}
+
 class ExecTool final : public permissions::BoundedTool {
  public:
   ExecTool(permissions::Ladder& ladder, store::Database& db, const CommandMeans& means)
-      : BoundedTool(exec_spec(), ladder.boundaries(), ladder.approvals()), db_(db), means_(means) {}
+      : BoundedTool(exec_spec(), ladder.boundaries(), ladder.approvals()), boundaries_(ladder.boundaries()), db_(db), means_(means) {}
 
   bool offered(const agent::Turn& turn) const override { return autonomy_of(turn).exec != config::ExecMode::deny; }
   bool changes_files() const override { return true; }
@@ -135,6 +159,15 @@ class ExecTool final : public permissions::BoundedTool {
  private:
   Task<ToolResult> run_within(const agent::Call& call, const Boundary& boundary) override {
     if (is_held_step(call.arguments)) co_return co_await take_held_step(call, approvals(), means_.jobs);
+    co_return co_await run_or_ask(call, boundary, {});
+  }
+
+  Task<ToolResult> ask_for(const agent::Call& call, const Boundary& granted, permissions::Request folder) override {
+    return run_or_ask(call, granted, {std::move(folder)});
+  }
+
+  /// While a folder is `wanted`, nothing may run, not even to look at it.
+  Task<ToolResult> run_or_ask(const agent::Call& call, const Boundary& boundary, Requests wanted) {
     const agent::Turn& turn = call.turn;
     Result<ExecArguments> arguments = read_exec_arguments(call.arguments, autonomy_of(turn));
     if (!arguments) co_return ToolResult::error(arguments.error().message);
@@ -142,7 +175,7 @@ class ExecTool final : public permissions::BoundedTool {
     if (const Result<> may = may_ask_for_host(turn); !may && arguments->elevated && !always_on_host) {
       co_return ToolResult::error(may.error().message);
     }
-    const auto directory = working_directory(boundary, arguments->workdir, always_on_host || arguments->elevated);
+    const auto directory = working_directory(boundary, arguments->workdir, always_on_host || arguments->elevated, wanted.empty());
     if (!directory) co_return ToolResult::error(directory.error().message);
     // What was refused a few hosts needs those, and not the whole network.
     if (arguments->network && arguments->hosts.empty())
@@ -155,15 +188,22 @@ class ExecTool final : public permissions::BoundedTool {
                        .wants_host = arguments->elevated,
                        .sets_env = !arguments->variables.empty()};
     if (!always_on_host) {
-      const std::string trouble = co_await means_.shell.sandbox_trouble(scope);
+      const std::string trouble = co_await (wanted.empty() ? means_.shell.sandbox_trouble(scope) : means_.shell.sandbox_trouble(turn.config));
       facts.sandbox_works = trouble.empty();
       if (!trouble.empty() && !may_ask_for_host(turn))
         co_return ToolResult::error(trouble + " tools.elevated rules out the host.");
     }
-    if (facts.sandbox_works) facts.repositories = co_await describe_repositories(scope, *directory, facts.line);
+    // A command that was approved together with its folder is judged as it was on that card.
+    const permissions::Request* card = approvals().approved(call);
+    const bool unseen = !wanted.empty() || (card && !card->step.empty() && card->always && permissions::is_folder(card->always->kind));
+    if (facts.sandbox_works && !unseen) facts.repositories = co_await describe_repositories(scope, *directory, facts.line);
     const CommandVerdict verdict = judge_command(facts, autonomy_of(turn), command_rules(db_, turn, boundary));
     if (verdict.step == CommandVerdict::Step::refuse) co_return ToolResult::error(verdict.why);
-    co_return co_await carry_out(scope, *arguments, facts.line, verdict, *directory);
+    if (facts.sandbox_works && wanted.empty() && !(card && !card->step.empty())) {
+      const Result<> free = co_await boundaries_.guard(call, boundary, places_of(facts.line, *directory, boundary));
+      if (!free) co_return ToolResult::error(free.error().message);
+    }
+    co_return co_await carry_out(scope, *arguments, facts.line, verdict, *directory, std::move(wanted));
   }
 
   /// git runs confined like the command itself, because a repository's settings can make it run programs.
@@ -186,18 +226,26 @@ class ExecTool final : public permissions::BoundedTool {
   }
 
   Task<ToolResult> carry_out(const CommandScope& scope, const ExecArguments& arguments, const CommandLine& line,
-                             const CommandVerdict& verdict, const fs::path& directory) {
+                             const CommandVerdict& verdict, const fs::path& directory, Requests wanted) {
     const agent::Turn& turn = scope.call.turn;
     ShellCommand command{arguments.command, directory,       arguments.variables,
                          verdict.on_host,   verdict.network, verdict.secrets};
     const std::string text = directory.string() + "\n" + command.text;
     const NamedSkills skills = skills_named_in(text, scope.boundary);
+    const bool wants_folder = !wanted.empty();
     if (command.on_host) {
       add_host_secrets(command, scope.access, text, skills);
-    } else if (auto held = co_await clear_hosts(scope, approvals(), arguments.hosts, skills)) {
-      co_return std::move(*held);
+    } else if (auto hosts = request_for_hosts(scope, arguments.hosts, skills); !hosts) {
+      co_return ToolResult::error(hosts.error().message);
+    } else if (*hosts) {
+      wanted.push_back(std::move(**hosts));
     }
-    if (auto held = co_await authorise(scope, verdict, command, line, arguments.reason)) co_return std::move(*held);
+    if (!wanted.empty()) {
+      if (verdict.step == CommandVerdict::Step::ask)
+        wanted.push_back(co_await request_for_command(scope, verdict, command, line, !wants_folder));
+      co_return co_await ask_for_grants(scope.call, arguments, permissions::together(std::move(wanted)));
+    }
+    if (auto held = co_await authorise(scope, verdict, command, line)) co_return std::move(*held);
 
     for (const permissions::SkillVariables* skill : skills)
       command.variables.insert(skill->plain.begin(), skill->plain.end());
@@ -220,10 +268,18 @@ class ExecTool final : public permissions::BoundedTool {
                               arguments.background ? Duration::zero() : arguments.background_after);
   }
 
+  /// Approval adds the grants, so the call that is then run lacks none.
+  Task<ToolResult> ask_for_grants(const agent::Call& call, const ExecArguments& arguments, permissions::Request request) {
+    Json stored = call.arguments;
+    stored["network"] = arguments.network;
+    stored["hosts"] = arguments.hosts;
+    auto held = co_await approvals().clear({call.turn, stored, call.key}, std::move(request));
+    co_return held ? std::move(*held) : ToolResult::error("The grant has been revoked.");
+  }
+
   /// Empty when the command may run.
   Task<std::optional<ToolResult>> authorise(const CommandScope& scope, const CommandVerdict& verdict,
-                                            const ShellCommand& command, const CommandLine& line,
-                                            const std::string& reason) {
+                                            const ShellCommand& command, const CommandLine& line) {
     const agent::Call& call = scope.call;
     if (verdict.step == CommandVerdict::Step::record)
       co_await means_.egress.record(
@@ -231,12 +287,7 @@ class ExecTool final : public permissions::BoundedTool {
     if (verdict.step != CommandVerdict::Step::ask) co_return std::nullopt;
     // The second look at its scripts comes when nothing is left that could change them.
     for (const bool stops_others : {command.on_host, false}) {
-      permissions::Request request{
-          .tool = "exec", .summary = verdict.why, .action = as_action(command), .reason = reason};
-      co_await offload(
-          [&] { request.action += describe_scripts(scripts_run_by(line, command.directory, scope.boundary)); });
-      if (verdict.rule_offered)
-        request.always = permissions::Allowance{permissions::command_allowance, *verdict.rule_offered};
+      permissions::Request request = co_await request_for_command(scope, verdict, command, line, true);
       if (auto held = co_await approvals().clear(call, std::move(request)); held || !stops_others) co_return held;
       means_.jobs.expect_stop(call.turn.session.agent);
       co_await means_.benches.stop_agent(call.turn.session.agent);
@@ -244,6 +295,7 @@ class ExecTool final : public permissions::BoundedTool {
     std::unreachable();
   }
 
+  const permissions::Boundaries& boundaries_;
   store::Database& db_;
   CommandMeans means_;
 };

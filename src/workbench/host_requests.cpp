@@ -25,13 +25,13 @@ NamedSkills skills_named_in(std::string_view text, const permissions::Boundary& 
   return named;
 }
 
-Task<std::optional<agent::ToolResult>> clear_hosts(const CommandScope& scope, permissions::Approvals& approvals,
+Result<std::optional<permissions::Request>> request_for_hosts(const CommandScope& scope,
                                                    std::span<const std::string> hosts, const NamedSkills& skills) {
   std::set<std::string> wanted;
   for (const std::string& host : hosts) {
     const net::Destination to = destination_of_entry(host).value();
     if (scope.access.is_gateway(to))
-      co_return agent::ToolResult::error(host + " is the gateway's own port, which cannot be granted.");
+      return fail("{} is the gateway's own port, which cannot be granted.", host);
     const std::vector<const Secret*> bound = scope.access.secrets_for(to);
     const std::size_t before = wanted.size();
     for (const Secret& secret : scope.access.secrets) {
@@ -41,21 +41,16 @@ Task<std::optional<agent::ToolResult>> clear_hosts(const CommandScope& scope, pe
     const auto admission = scope.access.admit(to);
     if (wanted.size() == before && !(admission && admission->trusted_name)) wanted.insert(host);
   }
-  if (wanted.empty()) co_return std::nullopt;
+  if (wanted.empty()) return std::nullopt;
 
-  // Approval adds the grants, so the call that is then run lacks none.
   const std::string subject = join(std::vector(wanted.begin(), wanted.end()), "\n");
-  Json arguments = scope.call.arguments;
-  arguments.erase("network");
-  arguments["hosts"] = std::vector(hosts.begin(), hosts.end());
-  auto held = co_await approvals.clear(
-      {scope.call.turn, arguments, scope.call.key},
-      {.tool = "exec",
-       .summary = fmt::format("reach {} for this task", hosts.size() == 1 ? "a host" : "some hosts"),
-       .action = fmt::format("{}\n# first with: {}", subject, excerpt(text_at(arguments, "command"), 500)),
-       .reason = text_at(arguments, "reason"),
-       .always = permissions::Allowance{permissions::host_allowance, subject}});
-  co_return held ? std::move(*held) : agent::ToolResult::error("The grant has been revoked.");
+  const Json& arguments = scope.call.arguments;
+  return permissions::Request{
+      .tool = "exec",
+      .summary = fmt::format("reach {} for this task", hosts.size() == 1 ? "a host" : "some hosts"),
+      .action = fmt::format("{}\n# first with: {}", subject, excerpt(text_at(arguments, "command"), 500)),
+      .reason = text_at(arguments, "reason"),
+      .always = permissions::Allowance{permissions::host_allowance, subject}};
 }
 
 }  // namespace crewd::workbench

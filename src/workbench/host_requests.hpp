@@ -19,7 +19,6 @@ using NamedSkills = std::vector<const permissions::SkillVariables*>;
 [[nodiscard]] NamedSkills skills_named_in(std::string_view text, const permissions::Boundary& boundary);
 
 /// Empty when the hosts are admitted already, with the keys of `skills`.
-Task<std::optional<agent::ToolResult>> clear_hosts(const CommandScope& scope, permissions::Approvals& approvals,
-                                                   std::span<const std::string> hosts, const NamedSkills& skills);
+[[nodiscard]] Result<std::optional<permissions::Request>> request_for_hosts(const CommandScope& scope, std::span<const std::string> hosts, const NamedSkills& skills);
 
 }  // namespace crewd::workbench
