@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t most_bytes_in_all = std::uint64_t{5} << 30;
 constexpr std::uint64_t bytes_between_sweeps = std::uint64_t{256} << 20;
 /// A file's time lags the clock by a tick.
-constexpr Duration clock_slack = 20ms;
+constexpr Duration clock_tick = 20ms;
 
 Task<> stop_when_cancelled(std::atomic<bool>& stop) {
   const Finally end([&] { stop = true; });
@@ -28,7 +28,7 @@ Task<> run_stoppably(const Recorder::Work& work) {
 
 bool Writing::may_have_made(const Change& change) const {
   return has_run && std::ranges::none_of(pauses, [&](const auto& pause) {
-           return change.at > pause.first && change.at < pause.second - clock_slack;
+           return change.at > pause.first && change.at < pause.second - clock_tick;
          });
 }
 

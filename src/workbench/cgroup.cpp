@@ -32,7 +32,7 @@ fs::path set_up_cgroup() {
 std::int64_t machine_memory_mb() { return (std::int64_t{::sysconf(_SC_PHYS_PAGES)} * ::sysconf(_SC_PAGESIZE)) >> 20; }
 
 Result<fs::path> divide_cgroup(const fs::path& service) {
-  const fs::path commands = service / "commands";
+  fs::path commands = service / "commands";
   for (const fs::path& child : {service / "gateway", commands}) {
     if (const Result<> made = make_private_folder(child); !made) return std::unexpected(made.error());
   }
