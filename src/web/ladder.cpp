@@ -18,7 +18,7 @@ std::string_view decider_in(const Json& body) {
 }
 
 Result<std::string> agent_in(const config::Snapshot& config, const Json& body) {
-  const std::string id = lower(text_at(body, "agent"));
+  std::string id = lower(text_at(body, "agent"));
   if (config.find_agent(id)) return id;
   std::vector<std::string> ids;
   for (const config::Agent& agent : config.agents) ids.push_back(agent.id);
