@@ -12,9 +12,9 @@ namespace crewd::permissions {
 namespace {
 
 /// A new folder named with a dot could be one that the user's programs take settings from.
-Result<> may_create(const fs::path& folder) {
+Result<> may_create(const fs::path& folder, const fs::path& home) {
   std::error_code ignored;
-  if (std::ranges::any_of(folder, [](const fs::path& name) { return name.native().starts_with('.'); }))
+  if (std::ranges::any_of(is_within(folder, home) ? folder.lexically_relative(home) : folder, [](const fs::path& name) { return name.native().starts_with('.'); }))
     return fail("{} does not exist, and no folder with a dot before a name can be created.", folder.string());
   fs::path above = folder;
   while (!fs::exists(fs::symlink_status(above, ignored)) && above.has_relative_path()) above = above.parent_path();
@@ -48,7 +48,7 @@ Result<fs::path> folder_to_grant(const Boundary& boundary, std::string_view writ
   std::error_code ignored;
   if (fs::is_directory(*folder, ignored)) return folder;
   if (access == Access::read) return fail("{} is not a folder. Ask for one that exists.", folder->string());
-  if (const Result<> may = may_create(*folder); !may) return std::unexpected(may.error());
+  if (const Result<> may = may_create(*folder, boundary.locate("~").value_or("")); !may) return std::unexpected(may.error());
   return folder;
 }
 
