@@ -15,8 +15,8 @@ constexpr auto kept_for = 24h * 7;
 constexpr std::size_t most_records = 200;
 constexpr std::size_t most_pack_files = 200;
 constexpr std::size_t largest_listing = std::size_t{256} << 20;
-/// Tools make these again, whether or not a .gitignore says so.
-constexpr std::string_view always_ignored = "node_modules/\n.venv/\n__pycache__/\n";
+/// Tools make the first three again, and a message's files must go when it is deleted.
+constexpr std::string_view always_ignored = "node_modules/\n.venv/\n__pycache__/\n/attachments/\n";
 
 std::vector<fs::path> files_in(const fs::path& folder) {
   std::vector<fs::path> files;

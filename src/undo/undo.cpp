@@ -34,6 +34,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
                         .at = clock.now()};
     if (!std::exchange(sweeps, true))
       scope.spawn("planning a sweep", timers.ensure_within(sweep_timer, between_sweeps, between_sweeps));
+    std::erase(folders, boundary.locate((permissions::private_files_of(turn) / "attachments").native()).value_or(""));
     for (const fs::path& folder : folders) {
       const Result<> saved = co_await recorder.begin(author, watched_in(boundary, folder));
       if (saved) {

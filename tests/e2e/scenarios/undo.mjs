@@ -151,6 +151,7 @@ export default {
   async "a turn that only reads takes no snapshot, and private files are in none"(w) {
     w.agent("builder").workspace = w.home;
     put(`${w.home}/.ssh/id_test`, "made-up key");
+    put(`${w.home}/attachments/from-a-message`, "");
     await w.start();
     await plainRequest(w);
     await resultsOf(w, { name: "read", args: { path: "nothing" } });
@@ -158,6 +159,6 @@ export default {
     await resultsOf(w, exec("true"));
     const names = fs.readdirSync(snapshots(w)).map((store) => read(path.join(snapshots(w), store, "listing")));
     assert.match(names.join(), /\.ssh/);
-    assert.doesNotMatch(names.join(), /id_test|openclaw\.json/);
+    assert.doesNotMatch(names.join(), /id_test|from-a-message|openclaw\.json/);
   },
 };

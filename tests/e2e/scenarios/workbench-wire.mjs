@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { askToRun, exec, openCard, put, resultsOf } from "../rig/calls.mjs";
+import { askToRun, exec, hasButtons, openCard, put, resultsOf } from "../rig/calls.mjs";
 import { FORGE_TOKEN, makeForge } from "../rig/forge.mjs";
 import { startInternet } from "../rig/internet.mjs";
 import { visibleText } from "../rig/slack/basics.mjs";
@@ -61,7 +61,7 @@ export default {
 
   async "each step on the list is caught from a script or an alias, and a denial sends nothing"(w) {
     const { internet, run, script, refs } = await startWithForge(w);
-    await resultsOf(w, run(`git checkout -qb fix && ${commit("Fix")} && git push -q origin fix`));
+    const task = await resultsOf(w, run(`git checkout -qb fix && ${commit("Fix")} && git push -q origin fix`));
     const api = (how, route) => `curl -s -H "Authorization: token $GH_TOKEN" ${how} https://api.github.com/${route}`;
     const merge = `-d '{"query":"mutation($input: In!) { mergePullRequest(input: $input) { id } }"}'`;
     for (const [line, words] of [
@@ -73,18 +73,19 @@ export default {
       [api(`-d '{"tag_name":"v2"}'`, "repos/ada/app/releases"), /publish a release/],
       [api(`-X PATCH -d '{"private":false}'`, "repos/ada/app"), /change a repository/],
     ]) {
-      const question = askToRun(w, script(line));
+      const question = askToRun(w, script(line), task.question);
       const card = await openCard(w, question);
       assert.match(visibleText(card), words);
       click(w.slack, card, /^deny$/i);
       await w.answeredOnce(question);
+      await until("the card's end", () => !w.slack.botReplies(question).some(hasButtons), w.patience);
     }
     await until(
       "the commands' end",
       async () => !(await w.gateway.sql("SELECT id FROM background_commands")),
       w.patience,
     );
-    const [comment] = await resultsOf(w, run(api(`-d '{"body":"Done"}'`, "repos/ada/app/issues/4/comments")));
+    const [comment] = await resultsOf(w, run(api(`-d '{"body":"Done"}'`, "repos/ada/app/issues/4/comments")), task.question);
     assert.equal(comment, "api-done");
     assert.deepEqual(refs(), ["fix Fix", "main Start"]);
     assert.equal(internet.requests.filter(({ name }) => name === "api.github.com").length, 1);
