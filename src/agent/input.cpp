@@ -102,7 +102,7 @@ class InputWriter {
       co_await intake::learn_zone(services_.writer, channel_, latest.sender);
     }
     std::string text = "[" + time_in(zone_of(services_.writer.db(), turn_), services_.clock.now());
-    text += " | $TASK_DIR: " + task_folder(turn_.config->paths, turn_.task).string();
+    text += " | files for this work: " + task_folder(turn_.config->paths, turn_.task).string();
     const chat::Address& where = turn_.reply_to();
     if (!where.conversation.empty() && !turn_.session.is_subagent()) {
       const std::string& name = turn_.session.conversation_name;

@@ -22,7 +22,7 @@ std::filesystem::path Turn::workspace() const {
 }
 
 std::filesystem::path task_folder(const config::Paths& paths, std::string_view task) {
-  return paths.state / "task-folders" / fingerprint(task).substr(0, 12);
+  return paths.state / "work-folders" / fingerprint(task).substr(0, 12);
 }
 
 std::filesystem::path conversation_folder(const config::Paths& paths, std::string conversation) {

@@ -11,7 +11,7 @@ namespace crewd::permissions {
 namespace {
 
 /// These matter where a workspace is, or holds, the state folder or the home folder.
-constexpr std::array private_in_state{"crewd", "logs", "agents", "credentials", "identity", "state", "task-folders"};
+constexpr std::array private_in_state{"crewd", "logs", "agents", "credentials", "identity", "state", "work-folders"};
 constexpr std::array private_in_home{".ssh", ".gnupg", ".aws", ".kube", ".docker", ".config/gh", ".config/gcloud"};
 constexpr std::array private_files_in_home{".netrc", ".npmrc", ".pypirc", ".git-credentials",
                                            ".cargo/credentials.toml"};

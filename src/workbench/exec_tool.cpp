@@ -28,7 +28,7 @@ constexpr std::size_t most_repositories_described = 8;
 model::ToolSpec exec_spec() {
   return {"exec",
           "Run a bash command in your sandbox. Its commands share localhost, /tmp and background processes, and reach "
-          "package registries and your git remotes. Colleagues on this task share $TASK_DIR. `hosts` (others to reach), "
+          "package registries and your git remotes. $TASK_DIR holds the files for this work, which colleagues on it share. `hosts` (others to reach), "
           "`folder` (a path to be granted or created, perhaps `readOnly`), "
           "`network` (all of it, for what is not HTTP) and `elevated` (run on the host) ask an owner: give a `reason`. "
           "After yieldMs (10000) it goes on in the background.",

@@ -12,7 +12,7 @@ import { until } from "../rig/wait.mjs";
 import { addBoardTeam, PLANNING } from "../rig/work.mjs";
 
 const write = (file, extra) => ({ name: "write", args: { path: file, content: "written", ...extra } });
-const folderIn = (request) => [...request.all.matchAll(/\$TASK_DIR: ([^\s\]]+)/g)].at(-1)[1];
+const folderIn = (request) => [...request.all.matchAll(/files for this work: ([^\s\]]+)/g)].at(-1)[1];
 const cardsOf = (w) => w.gateway.json("approvals");
 
 /** Makes a call that needs a card, approves that, and gives the card's text and what the model was then told. */

@@ -85,7 +85,7 @@ export default {
       async () => !(await w.gateway.sql("SELECT id FROM background_commands")),
       w.patience,
     );
-    const [comment] = await resultsOf(w, run(api(`-d '{"body":"Done"}'`, "repos/ada/app/issues/4/comments")), task.question);
+    const [comment] = await resultsOf(w, exec(api(`-d '{"body":"Done"}'`, "repos/ada/app/issues/4/comments")));
     assert.equal(comment, "api-done");
     assert.deepEqual(refs(), ["fix Fix", "main Start"]);
     assert.equal(internet.requests.filter(({ name }) => name === "api.github.com").length, 1);
