@@ -45,7 +45,7 @@ std::string written(const Listing& listing) {
 }
 
 Listing read_listing(std::string_view text) {
-  constexpr std::size_t usual_entry = 80;
+  constexpr std::size_t usual_entry = 100;
   Listing listing(text.size() / usual_entry);
   while (!text.empty()) listing.insert(take_entry(text));
   return listing;

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "crewd/base/clock.hpp"
 #include "crewd/base/describe.hpp"
@@ -32,7 +33,7 @@ struct Entry {
 };
 
 /// By path from the folder.
-using Listing = std::unordered_map<std::string, Entry>;
+using Listing = boost::unordered_flat_map<std::string, Entry, std::hash<std::string>>;
 
 struct Change {
   std::string path;

@@ -42,7 +42,8 @@ Facts facts_of(const struct stat& status, Time now) {
   return {status.st_mode, static_cast<std::uint64_t>(status.st_size), stamp, touched, now - touched < tick};
 }
 
-/// Lists a folder, the shallowest entries first. A file that differs from `known` is listed as unsaved.
+/// Lists a folder, the shallowest entries first. A file that differs from `known` is listed as unsaved,
+/// and any other without its content.
 class Walk {
  public:
   Walk(const Store& store, const Watched& folder, const Listing& known, const std::atomic<bool>& stop)
@@ -77,10 +78,10 @@ class Walk {
   /// `rules` stands for the .gitignore files above. False when the folder must be left out.
   bool list(const std::string& path, std::uint64_t rules) {
     if (path.size() > longest_saved_path || found.size() >= most_entries) return false;
-    Result<Descriptor> opened = open_beneath(folder_.path, path, O_RDONLY | O_DIRECTORY, Links::refused);
-    const std::unique_ptr<DIR, int (*)(DIR*)> folder(opened ? ::fdopendir(opened->get()) : nullptr, ::closedir);
+    Descriptor opened = open_folder(path);
+    const std::unique_ptr<DIR, int (*)(DIR*)> folder(opened ? ::fdopendir(opened.get()) : nullptr, ::closedir);
     if (!folder) return false;
-    const int descriptor = opened->release();
+    const int descriptor = opened.release();
     const std::size_t first = found.size();
     const std::string prefix = path.empty() ? "" : path + "/";
     for (const dirent* item = nullptr; (errno = 0, item = ::readdir(folder.get()));) {
@@ -94,7 +95,10 @@ class Walk {
       }
       const Facts facts = facts_of(status, now_);
       if (name == ".gitignore") rules += facts.stamp;
-      add(std::string(prefix).append(name), facts, descriptor, item->d_name);
+      std::string full;
+      full.reserve(prefix.size() + name.size());
+      full.append(prefix).append(name);
+      add(std::move(full), facts, descriptor, item->d_name);
     }
     if (errno != 0) {
       found.resize(first);
@@ -104,6 +108,17 @@ class Walk {
       if (found[i].entry.kind == Kind::folder) waiting_.emplace_back(i, rules);
     }
     return true;
+  }
+
+  /// Folders of one parent come one after another.
+  Descriptor open_folder(const std::string& path) {
+    constexpr int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+    if (const std::string_view parent = parent_of(path); !parent_ || parent != parent_path_) {
+      parent_ = open_beneath(folder_.path, parent, flags, Links::refused).value_or(Descriptor());
+      parent_path_ = parent;
+    }
+    const std::string name = path.empty() ? "." : path.substr(path.rfind('/') + 1);
+    return Descriptor(::openat(parent_.get(), name.c_str(), flags | O_NOFOLLOW));
   }
 
   void add(std::string path, const Facts& facts, int folder, const char* name) {
@@ -116,7 +131,7 @@ class Walk {
       entry.kind = Kind::folder;
     } else if (S_ISREG(facts.mode)) {
       const bool same = known && known->kind == Kind::file && known->stamp == facts.stamp;
-      entry = same ? *known : Entry{Kind::unsaved_file, entry.mode, facts.size, facts.stamp};
+      entry = {same ? Kind::file : Kind::unsaved_file, entry.mode, facts.size, facts.stamp};
     } else if (S_ISLNK(facts.mode)) {
       std::array<char, 4096> target{};
       const auto size = ::readlinkat(folder, name, target.data(), target.size());
@@ -149,6 +164,8 @@ class Walk {
   const std::atomic<bool>& stop_;
   Time now_ = system_clock().now();
   std::deque<std::pair<std::size_t, std::uint64_t>> waiting_;
+  std::string parent_path_;
+  Descriptor parent_;
   std::optional<Git> ignores_;
 };
 
@@ -231,6 +248,7 @@ Result<Snapshot> take_snapshot(const Store& store, const Watched& folder, const 
   if (!added) return std::unexpected(added.error());
 
   const auto is_as_known = [](const Walk::Found& one) {
+    if (one.entry.kind == Kind::file && one.entry.content.empty()) return true;
     return one.known && one.known->same_as(one.entry) && one.known->stamp == one.entry.stamp;
   };
   if (!is_first && walk.found.size() == known.size() && std::ranges::all_of(walk.found, is_as_known))
@@ -239,6 +257,7 @@ Result<Snapshot> take_snapshot(const Store& store, const Watched& folder, const 
   Snapshot snapshot{.bytes_added = *added, .differs = true};
   for (Walk::Found& one : walk.found) {
     const Entry before = one.known ? *one.known : Entry{};
+    if (one.entry.kind == Kind::file && one.entry.content.empty()) one.entry = before;
     // A large file that now fits has not changed.
     const bool untouched = before.stamp == one.facts.stamp;
     if (!is_first && !untouched && !before.same_as(one.entry) && !is_beneath_unsaved(known, one.path))
