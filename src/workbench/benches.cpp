@@ -72,7 +72,7 @@ Task<> Benches::keep(std::list<Entry>::iterator entry) {
 Task<> Benches::watch_disk() {
   const Finally end([this] { reserve_.release(); });
   while (!entries_.empty()) {
-    co_await clock_.sleep(between_disk_checks);
+    co_await system_clock().sleep(between_disk_checks);
     if (!reserve_.is_needed()) continue;
     log::warn("The disk is full, so all commands are ended, and the room that was kept for the database is freed");
     // They go first, or they would fill that too.
