@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "crewd/intake/zones.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/intake/zones.hpp"
 
 namespace crewd::agent {
 

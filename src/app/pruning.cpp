@@ -26,7 +26,8 @@ void prune_batch(Core& core, store::Transaction& tx) {
   if (more) return;
   permissions::prune_grants(tx);
   tx.after_commit([&core] {
-    core.scope.spawn("pruning folders", offload([paths = core.config.get()->paths] { permissions::prune_task_folders(paths); }));
+    core.scope.spawn("pruning folders",
+                     offload([paths = core.config.get()->paths] { permissions::prune_task_folders(paths); }));
   });
 }
 

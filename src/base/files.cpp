@@ -70,7 +70,8 @@ Result<> replace_in(const Descriptor& folder, const fs::path& path, std::string_
   const std::string temporary = ".crewd-" + random_id(8);
   const Descriptor file(::openat(folder.get(), temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | always, mode));
   if (!file) return system_failure(path);
-  if (!write_all(file, content) || ::fsync(file.get()) != 0 || ::renameat(folder.get(), temporary.c_str(), folder.get(), name.c_str()) != 0) {
+  if (!write_all(file, content) || ::fsync(file.get()) != 0 ||
+      ::renameat(folder.get(), temporary.c_str(), folder.get(), name.c_str()) != 0) {
     auto failure = system_failure(path);
     ::unlinkat(folder.get(), temporary.c_str(), 0);
     return failure;

@@ -16,7 +16,10 @@ Rows list_folder_grants(store::Database& db, const Arguments& /*given*/) {
                             {"agent", "agent", grant.agent},
                             {"scope", "for", grant.session.empty() ? "always" : "task"},
                             {"folder", "folder", is_folder ? grant.subject : ""},
-                            {"access", "access", !is_folder ? "" : grant.kind == permissions::read_allowance ? "read" : "write"},
+                            {"access", "access",
+                             !is_folder                                  ? ""
+                             : grant.kind == permissions::read_allowance ? "read"
+                                                                         : "write"},
                             {"host", "host", is_folder ? "" : grant.subject},
                             {"grantedBy", "by", grant.granted_by},
                             {"session", grant.session}});

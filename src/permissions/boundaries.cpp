@@ -55,7 +55,8 @@ Boundary Boundaries::of(const agent::Turn& turn) const {
   const AgentScratch scratch(turn);
   const config::WorkspaceAccess access = workspace_access(turn);
   const bool own_workspace = turn.agent() && turn.visitor.empty() && access != config::WorkspaceAccess::none;
-  Boundary boundary(own_workspace || !turn.visitor.empty() ? turn.workspace() : scratch.workspace(), paths.home, agent::task_folder(paths, turn.task));
+  Boundary boundary(own_workspace || !turn.visitor.empty() ? turn.workspace() : scratch.workspace(), paths.home,
+                    agent::task_folder(paths, turn.task));
   // An empty folder must not take the place of a workspace whose disk is not mounted.
   std::error_code absent;
   if (!own_workspace || turn.agent()->named_folder.empty() || fs::exists(turn.agent()->named_folder, absent)) {

@@ -55,7 +55,9 @@ Result<> Place::write(std::string_view content) const { return write_beneath(roo
 Result<Descriptor> Place::open(int flags) const { return open_beneath(root, relative, flags, Links::refused); }
 
 Boundary::Boundary(const fs::path& workspace, fs::path home, const fs::path& task_folder)
-    : workspace_(real_path_of(workspace)), home_(std::move(home)), task_folder_(task_folder.empty() ? "" : real_path_of(task_folder)) {}
+    : workspace_(real_path_of(workspace)),
+      home_(std::move(home)),
+      task_folder_(task_folder.empty() ? "" : real_path_of(task_folder)) {}
 
 void Boundary::set(Folder folder) {
   const auto place = std::ranges::lower_bound(folders_, folder.path, {}, &Folder::path);
@@ -130,15 +132,18 @@ Result<Place> Boundary::resolve(std::string_view path, Access needed) const {
       return fail("{} is outside your folders, and {} is too much to ask for as a `folder`. Use $TASK_DIR.",
                   located->string(), wanted.string());
     }
-    return fail(R"({} is outside your folders. To ask an owner, repeat the call with `folder` set to "{}"{} and a `reason`.)",
-                located->string(), wanted.string(), needed == Access::read ? ", `readOnly: true` if you will change nothing there," : "");
+    return fail(
+        R"({} is outside your folders. To ask an owner, repeat the call with `folder` set to "{}"{} and a `reason`.)",
+        located->string(), wanted.string(),
+        needed == Access::read ? ", `readOnly: true` if you will change nothing there," : "");
   }
   if (folder->access == Access::hidden) {
     return fail("{} is private to the gateway, its user or another agent, and cannot be granted.", located->string());
   }
   if (folder->access < needed && folder->is_granted) {
-    return fail(R"({} is read-only for you. To ask an owner for more, repeat the call with `folder` set to "{}" and a `reason`.)",
-                located->string(), folder->path.string());
+    return fail(
+        R"({} is read-only for you. To ask an owner for more, repeat the call with `folder` set to "{}" and a `reason`.)",
+        located->string(), folder->path.string());
   }
   if (folder->access < needed) return fail("{} is read-only for you.", located->string());
   return Place{folder->path, located->lexically_relative(folder->path)};

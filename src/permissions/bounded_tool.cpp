@@ -14,11 +14,13 @@ namespace {
 /// A new folder named with a dot could be one that the user's programs take settings from.
 Result<> may_create(const fs::path& folder, const fs::path& home) {
   std::error_code ignored;
-  if (std::ranges::any_of(is_within(folder, home) ? folder.lexically_relative(home) : folder, [](const fs::path& name) { return name.native().starts_with('.'); }))
+  if (std::ranges::any_of(is_within(folder, home) ? folder.lexically_relative(home) : folder,
+                          [](const fs::path& name) { return name.native().starts_with('.'); }))
     return fail("{} does not exist, and no folder with a dot before a name can be created.", folder.string());
   fs::path above = folder;
   while (!fs::exists(fs::symlink_status(above, ignored)) && above.has_relative_path()) above = above.parent_path();
-  if (!fs::is_directory(above, ignored)) return fail("{} is not a folder. Ask for the one that holds it.", above.string());
+  if (!fs::is_directory(above, ignored))
+    return fail("{} is not a folder. Ask for the one that holds it.", above.string());
   if (::access(above.c_str(), W_OK) != 0) return fail("{} does not exist, and cannot be created.", folder.string());
   return {};
 }
@@ -28,10 +30,11 @@ Request folder_request(const fs::path& folder, Access access) {
     return {.summary = "read a folder for this task", .action = folder, .always = Allowance{read_allowance, folder}};
   std::error_code ignored;
   const std::string remotes = join(remote_hosts(folder), ", ");
-  return {.summary = fmt::format("{}read and write a folder for this task{}", fs::exists(folder, ignored) ? "" : "create, ",
-                                 remotes.empty() ? "" : ", and reach its git remotes at " + remotes),
-          .action = folder,
-          .always = Allowance{folder_allowance, folder}};
+  return {
+      .summary = fmt::format("{}read and write a folder for this task{}", fs::exists(folder, ignored) ? "" : "create, ",
+                             remotes.empty() ? "" : ", and reach its git remotes at " + remotes),
+      .action = folder,
+      .always = Allowance{folder_allowance, folder}};
 }
 
 }  // namespace
@@ -48,7 +51,8 @@ Result<fs::path> folder_to_grant(const Boundary& boundary, std::string_view writ
   std::error_code ignored;
   if (fs::is_directory(*folder, ignored)) return folder;
   if (access == Access::read) return fail("{} is not a folder. Ask for one that exists.", folder->string());
-  if (const Result<> may = may_create(*folder, boundary.locate("~").value_or("")); !may) return std::unexpected(may.error());
+  if (const Result<> may = may_create(*folder, boundary.locate("~").value_or("")); !may)
+    return std::unexpected(may.error());
   return folder;
 }
 

@@ -56,7 +56,8 @@ std::vector<std::string> granted(store::Database& db, const agent::Turn& turn, s
 }
 
 void add_grant(store::Transaction& tx, const Grant& grant) {
-  tx.insert("grants", grant, {{"at", tx.now()}}, "DO UPDATE SET kind = excluded.kind, at = excluded.at, granted_by = excluded.granted_by");
+  tx.insert("grants", grant, {{"at", tx.now()}},
+            "DO UPDATE SET kind = excluded.kind, at = excluded.at, granted_by = excluded.granted_by");
   if (grant.kind != folder_allowance) return;
   // A link may have been put in its way since it was asked for.
   if (std::error_code error; fs::weakly_canonical(grant.subject, error) == grant.subject) {
@@ -75,7 +76,8 @@ void end_task_grants(store::Transaction& tx, std::string_view session) {
   if (session.empty()) return;
   const work::Work latest = work::find(tx.db(), work::latest_in(tx.db(), session)).value_or(work::Work{});
   const std::string task = work::task_at(latest.thread, session);
-  tx.run("DELETE FROM grants WHERE session IN (?, ?)", {session, has_no_thread(task) && latest.parent == 0 ? task : session});
+  tx.run("DELETE FROM grants WHERE session IN (?, ?)",
+         {session, has_no_thread(task) && latest.parent == 0 ? task : session});
 }
 
 void prune_grants(store::Transaction& tx) {

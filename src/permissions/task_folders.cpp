@@ -25,7 +25,8 @@ intake::Command folder_command(const config::Live& config) {
 void prune_task_folders(const config::Paths& paths) {
   const auto before = fs::file_time_type::clock::now() - 24h;
   std::error_code error;
-  for (fs::directory_iterator one(agent::task_folder(paths, "").parent_path(), error), end; one != end; one.increment(error)) {
+  for (fs::directory_iterator one(agent::task_folder(paths, "").parent_path(), error), end; one != end;
+       one.increment(error)) {
     std::error_code in_use;
     if (one->is_directory(in_use) && one->last_write_time(in_use) < before) ::rmdir(one->path().c_str());
   }

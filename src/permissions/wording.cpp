@@ -90,7 +90,8 @@ std::string open_card(const Approval& approval, const std::vector<std::string>& 
   for (const std::string& owner : owners) card += fmt::format("<@{}> ", owner);
   card += card_body(approval) + "An owner can reply `approve` or `deny` within 24 hours.";
   if (const auto& always = approval.request.always)
-    card += fmt::format(" `always allow` {}.", meaning_of_always(*always) + (approval.request.also.empty() ? "" : ", and the hosts too"));
+    card += fmt::format(" `always allow` {}.",
+                        meaning_of_always(*always) + (approval.request.also.empty() ? "" : ", and the hosts too"));
   return card;
 }
 

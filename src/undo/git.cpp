@@ -39,9 +39,9 @@ Git::Git(const fs::path& repository, std::vector<std::string> arguments, const f
   for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
     ::setsockopt(socket_.get(), SOL_SOCKET, option, &longest_silence, sizeof longest_silence);
 
-  arguments.insert(arguments.begin(), {git, "-c", "core.compression=1", "-c", "fastimport.unpackLimit=0", "-c",
-                                       "core.bigFileThreshold=4m", "-c", "core.packedGitLimit=64m", "-c",
-                                       "core.packedGitWindowSize=16m"});
+  arguments.insert(arguments.begin(),
+                   {git, "-c", "core.compression=1", "-c", "fastimport.unpackLimit=0", "-c", "core.bigFileThreshold=4m",
+                    "-c", "core.packedGitLimit=64m", "-c", "core.packedGitWindowSize=16m"});
   Program program{.arguments = std::move(arguments),
                   .environment = {"GIT_DIR=" + repository.string(), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"},
                   .directory = work_tree.empty() ? repository : work_tree,

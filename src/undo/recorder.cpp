@@ -130,7 +130,8 @@ Task<> Recorder::close(Author author) {
     const auto own = find(author);
     if (own == writing_.end()) co_return;
     const Result<> settled = own->has_run ? co_await settle(store, own->folder) : Result<>();
-    if (!settled) log::warn("what {} changed in {} is not recorded: {}", author.agent, author.folder, settled.error().message);
+    if (!settled)
+      log::warn("what {} changed in {} is not recorded: {}", author.agent, author.folder, settled.error().message);
     writing_.erase(own);
     std::error_code ignored;
     fs::remove(note_of(author), ignored);

@@ -75,7 +75,8 @@ Task<Result<Answer>> undo_all(Recorder& recorder, const std::vector<Author>& par
       done = put_back(store, watched_in(boundary, part.folder), undo, request.force, stop);
     });
     if (!done && parts.size() == 1) co_return fail("Nothing was undone in {}: {}.", part.folder, done.error().message);
-    text += done ? *done : fmt::format("**Nothing was undone** in {}: {}.\n", some_of({part.folder}), done.error().message);
+    text +=
+        done ? *done : fmt::format("**Nothing was undone** in {}: {}.\n", some_of({part.folder}), done.error().message);
     text += "\n";
   }
   co_return Answer{fmt::format("Undid {}.\n{}To take this back: `{}undo {}`", title_of(first), text,
@@ -125,7 +126,8 @@ Task<Result<Answer>> answer(Recorder& recorder, Request request, std::shared_ptr
 
   for (const Author& busy : request.action == Request::Action::undo ? at_work : std::vector<Author>()) {
     if (std::ranges::count(parts, busy.folder, &Author::folder) > 0 || (request.id.empty() && concerns(request, busy)))
-      co_return fail("{} is still at work in {}. Wait for it, or `!stop` it first.", busy.agent, some_of({busy.folder}));
+      co_return fail("{} is still at work in {}. Wait for it, or `!stop` it first.", busy.agent,
+                     some_of({busy.folder}));
   }
   const char* where = request.thread.empty() ? "" : " in this thread";
   if (request.action == Request::Action::list ? authors.empty() : parts.empty()) {
@@ -135,7 +137,8 @@ Task<Result<Answer>> answer(Recorder& recorder, Request request, std::shared_ptr
   if (request.action == Request::Action::undo) co_return co_await undo_all(recorder, parts, request, *config, now);
   std::string text;
   co_await offload([&] {
-    text = request.action == Request::Action::list ? listed(recorder.home(), authors) : shown(recorder.home(), parts, id);
+    text =
+        request.action == Request::Action::list ? listed(recorder.home(), authors) : shown(recorder.home(), parts, id);
   });
   co_return Answer{std::string(trim(text))};
 }

@@ -45,7 +45,8 @@ class Restorer {
     // Last, since a folder may have been read-only.
     for (const Change& change : std::views::reverse(plan)) {
       if (change.before.kind != Kind::folder) continue;
-      if (const auto folder = open_folder(change.path)) ::fchmod(folder->get(), static_cast<mode_t>(change.before.mode));
+      if (const auto folder = open_folder(change.path))
+        ::fchmod(folder->get(), static_cast<mode_t>(change.before.mode));
     }
   }
 
@@ -105,7 +106,8 @@ class Restorer {
       std::error_code ignored;
       fs::remove_all(scratch, ignored);
     });
-    const std::map<std::string, const Entry*> sides{{"now", &entry}, {"after", &change.after}, {"before", &change.before}};
+    const std::map<std::string, const Entry*> sides{
+        {"now", &entry}, {"after", &change.after}, {"before", &change.before}};
     for (const auto& [name, side] : sides) {
       if (side->kind != Kind::file || side->size > largest_merged_file || !make_private_folder(scratch)) return {};
       if (!copy_blob(side->content, Descriptor(::creat((scratch / name).c_str(), 0600)))) return {};
@@ -181,7 +183,8 @@ class Restorer {
 
   Result<> make_draft(const Descriptor& folder, const std::string& name, const Entry& entry) {
     if (entry.kind == Kind::link)
-      return ::symlinkat(entry.content.c_str(), folder.get(), name.c_str()) == 0 ? Result<>() : system_failure("linking");
+      return ::symlinkat(entry.content.c_str(), folder.get(), name.c_str()) == 0 ? Result<>()
+                                                                                 : system_failure("linking");
     const Descriptor file(::openat(folder.get(), name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     if (!file) return system_failure("creating");
     ::fchmod(file.get(), static_cast<mode_t>(entry.mode));

@@ -40,7 +40,8 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
       if (saved) {
         warned.erase(folder);
       } else if (warned.insert(folder).second) {
-        co_await warn(turn, fmt::format("`!undo` cannot restore {} for now: {}.", some_of({folder}), saved.error().message));
+        co_await warn(turn,
+                      fmt::format("`!undo` cannot restore {} for now: {}.", some_of({folder}), saved.error().message));
       }
     }
   }
@@ -52,14 +53,18 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
   Task<std::string> caveat(const permissions::Boundary& boundary, fs::path folder) override {
     const Store store = Store::of(recorder.home(), folder);
     Result<std::vector<std::string>> paths;
-    co_await recorder.with_store(store, [&](const auto& /*stop*/) { paths = left_out_of(store, watched_in(boundary, folder)); });
+    co_await recorder.with_store(
+        store, [&](const auto& /*stop*/) { paths = left_out_of(store, watched_in(boundary, folder)); });
     if (!paths) co_return "!undo cannot restore it: " + paths.error().message;
-    co_return paths->empty() ? "" : "!undo cannot restore what is too large or ignored by git: " + replace_all(some_of(*paths), "`", "");
+    co_return paths->empty()
+        ? ""
+        : "!undo cannot restore what is too large or ignored by git: " + replace_all(some_of(*paths), "`", "");
   }
 
   Task<> prepare(const agent::Turn& turn, const queue::Item& /*wake*/, model::Entry& input) override {
     if (const auto news = undone.extract(turn.session.key))
-      input.text += fmt::format("\n[An owner has undone changes to files. Do not redo them unasked.\n{}]", news.mapped());
+      input.text +=
+          fmt::format("\n[An owner has undone changes to files. Do not redo them unasked.\n{}]", news.mapped());
     co_return;
   }
 

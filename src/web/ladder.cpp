@@ -31,7 +31,8 @@ Result<> add_owners_grant(store::Transaction& tx, const config::Snapshot& config
   permissions::Grant grant{.agent = *agent, .granted_by = std::string(decider_in(body))};
   if (const std::string& host = text_at(body, "host"); !host.empty()) {
     const std::optional<std::string> entry = config::host_entry(host);
-    if (!entry || entry->contains('*')) return fail("{} is not one host, such as api.example.com or localhost:5432.", host);
+    if (!entry || entry->contains('*'))
+      return fail("{} is not one host, such as api.example.com or localhost:5432.", host);
     grant.kind = permissions::host_allowance;
     grant.subject = *entry;
   } else {
@@ -54,7 +55,8 @@ Result<> add_owners_rule(store::Transaction& tx, const config::Snapshot& config,
   if (!agent) return std::unexpected(agent.error());
   const std::string rule(trim(text_at(body, "rule")));
   if (!workbench::can_be_rule(rule))
-    return fail("\"{}\" would cover no command. A rule is one program's leading arguments, such as \"fly status\".", rule);
+    return fail("\"{}\" would cover no command. A rule is one program's leading arguments, such as \"fly status\".",
+                rule);
   permissions::add_rule(tx, *agent, {permissions::command_allowance, rule}, decider_in(body));
   return {};
 }
@@ -78,8 +80,10 @@ void add_ladder_routes(Routes& routes, store::Writer& writer, const config::Live
   post("approvals/deny", [&ladder](store::Transaction& tx, const Json& body) {
     return ladder.decide(tx, integer_at(body, "id"), permissions::Answer::deny, decider_in(body));
   });
-  post("grants/add", [&config](store::Transaction& tx, const Json& body) { return add_owners_grant(tx, *config.get(), body); });
-  post("rules/add", [&config](store::Transaction& tx, const Json& body) { return add_owners_rule(tx, *config.get(), body); });
+  post("grants/add",
+       [&config](store::Transaction& tx, const Json& body) { return add_owners_grant(tx, *config.get(), body); });
+  post("rules/add",
+       [&config](store::Transaction& tx, const Json& body) { return add_owners_rule(tx, *config.get(), body); });
   post("grants/revoke",
        [](store::Transaction& tx, const Json& body) { return permissions::revoke_grant(tx, integer_at(body, "id")); });
   post("rules/revoke", [&config](store::Transaction& tx, const Json& body) {

@@ -15,8 +15,7 @@ constexpr Duration between_disk_checks = 100ms;
 
 }  // namespace
 
-Task<Result<std::shared_ptr<Bench>>> Benches::of_session(const agent::Turn& turn, std::string view,
-                                                         Planner plan) {
+Task<Result<std::shared_ptr<Bench>>> Benches::of_session(const agent::Turn& turn, std::string view, Planner plan) {
   co_await reserve_.hold();
   const agent::Session& session = turn.session;
   const auto found = std::ranges::find_if(entries_, [&](const Entry& one) {
@@ -29,7 +28,8 @@ Task<Result<std::shared_ptr<Bench>>> Benches::of_session(const agent::Turn& turn
     ended_something = found->bench->occupied();
     found->bench->stop("your folders changed");
   }
-  auto bench = co_await start({.agent = session.agent, .session = session.key, .view = std::move(view), .task = turn.task}, plan);
+  auto bench = co_await start(
+      {.agent = session.agent, .session = session.key, .view = std::move(view), .task = turn.task}, plan);
   if (bench && ended_something)
     (*bench)->notes.emplace_back(
         "Your folders changed, so your workbench was started anew. Start again what was running in it.");

@@ -17,7 +17,8 @@ class Benches {
  public:
   using Planner = std::function<Result<Bench::Plan>()>;
 
-  Benches(Scope& scope, Clock& clock, Egress& egress, Reserve& reserve) : scope_(scope), clock_(clock), egress_(egress), reserve_(reserve) {}
+  Benches(Scope& scope, Clock& clock, Egress& egress, Reserve& reserve)
+      : scope_(scope), clock_(clock), egress_(egress), reserve_(reserve) {}
 
   /// `view` stands for all that the plan fixes, such as the folders. A workbench that has another is replaced.
   Task<Result<std::shared_ptr<Bench>>> of_session(const agent::Turn& turn, std::string view, Planner plan);

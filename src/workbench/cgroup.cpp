@@ -23,7 +23,8 @@ fs::path set_up_cgroup() {
   }
   const Result<fs::path> commands =
       line.starts_with("0::/") ? divide_cgroup("/sys/fs/cgroup" + line.substr(3)) : fail("it is not version 2");
-  if (!commands) log::warn("Commands are limited by polling alone, since the cgroup cannot be used: {}", commands.error().message);
+  if (!commands)
+    log::warn("Commands are limited by polling alone, since the cgroup cannot be used: {}", commands.error().message);
   return commands.value_or("");
 }
 
@@ -44,7 +45,8 @@ Result<fs::path> divide_cgroup(const fs::path& service) {
   if (!set_control(commands / "memory.max", (machine_memory_mb() << 20) / 4 * 3))
     return system_failure(commands / "memory.max");
   // The service's own limit counts the gateway's threads too.
-  if (std::int64_t tasks = 0; std::ifstream(service / "pids.max") >> tasks) set_control(commands / "pids.max", tasks / 4 * 3);
+  if (std::int64_t tasks = 0; std::ifstream(service / "pids.max") >> tasks)
+    set_control(commands / "pids.max", tasks / 4 * 3);
   return commands;
 }
 

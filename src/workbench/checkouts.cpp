@@ -63,8 +63,7 @@ std::vector<fs::path> places_of(const CommandLine& line, fs::path directory, con
 
 Task<Result<>> Checkouts::enter(const agent::Call& call, const permissions::Boundary& boundary,
                                 std::vector<fs::path> places) {
-  if (permissions::autonomy_of(call.turn).exec == config::ExecMode::deny)
-    co_return Result<>();
+  if (permissions::autonomy_of(call.turn).exec == config::ExecMode::deny) co_return Result<>();
   std::set<fs::path> repositories;
   for (const fs::path& place : places) repositories.insert(project_at(boundary, place));
   repositories.erase(fs::path());
@@ -79,7 +78,9 @@ Task<Result<>> Checkouts::enter_repository(const agent::Call& call, const permis
   const agent::Turn& turn = call.turn;
   const Checkout ours{repository, turn.task, turn.session.key, clock_.now()};
   const auto holder_in = [&](store::Database& db) {
-    return db.first<Checkout>("SELECT * FROM checkouts WHERE repository = ? AND at > ?", {repository, ours.at - checkout_kept_for})
+    return db
+        .first<Checkout>("SELECT * FROM checkouts WHERE repository = ? AND at > ?",
+                         {repository, ours.at - checkout_kept_for})
         .value_or(Checkout{});
   };
   const Checkout holder = holder_in(writer_.db());
@@ -87,22 +88,26 @@ Task<Result<>> Checkouts::enter_repository(const agent::Call& call, const permis
     co_return Result<>();
 
   if (!holder.task.empty() && holder.task != ours.task) {
-    const fs::path tree = boundary.task_folder() / fmt::format("{}-{}", repository.filename().string(), fingerprint(ours.repository).substr(0, 4));
+    const fs::path tree = boundary.task_folder() / fmt::format("{}-{}", repository.filename().string(),
+                                                               fingerprint(ours.repository).substr(0, 4));
     std::error_code ignored;
     if (fs::exists(tree, ignored)) co_return Result<>();
     std::ignore = make_private_folder(boundary.task_folder());
     const std::string branch = "task-" + boundary.task_folder().filename().string();
-    std::string script = fmt::format("set -- {} {} '{}'", shell_quoted(tree.string()), branch, inbox_.has_open(holder.session) ? "busy " : "");
+    std::string script = fmt::format("set -- {} {} '{}'", shell_quoted(tree.string()), branch,
+                                     inbox_.has_open(holder.session) ? "busy " : "");
     for (const std::string& name : permissions::autonomy_of(turn).main_branches) script += " " + shell_quoted(name);
     // Git runs confined like any command, since a checkout runs the repository's hooks and filters.
     const CommandScope scope{call, boundary, co_await egress_.access_of(turn, boundary)};
-    const auto said = co_await shell_.capture(scope, {.text = fmt::format("{}\n{}", script, make_worktree),
-                                                      .directory = repository,
-                                                      .on_host = permissions::autonomy_of(turn).exec == config::ExecMode::full});
+    const auto said =
+        co_await shell_.capture(scope, {.text = fmt::format("{}\n{}", script, make_worktree),
+                                        .directory = repository,
+                                        .on_host = permissions::autonomy_of(turn).exec == config::ExecMode::full});
     if (said && said->starts_with("made ")) {
       co_return fail(
           "Not run: another task has unfinished work in {0}. You now have a git worktree of it at {1}, on the new "
-          "branch {2} from {3}. Work there. Only if your task is about that unfinished work, repeat this call as it is.",
+          "branch {2} from {3}. Work there. Only if your task is about that unfinished work, repeat this call as it "
+          "is.",
           repository.string(), tree.string(), branch, trim(said->substr(5)));
     }
   }

@@ -28,7 +28,8 @@ constexpr std::size_t most_repositories_described = 8;
 model::ToolSpec exec_spec() {
   return {"exec",
           "Run a bash command in your sandbox. Its commands share localhost, /tmp and background processes, and reach "
-          "package registries and your git remotes. $TASK_DIR holds the files for this work, which colleagues on it share. `hosts` (others to reach), "
+          "package registries and your git remotes. $TASK_DIR holds the files for this work, which colleagues on it "
+          "share. `hosts` (others to reach), "
           "`folder` (a path to be granted or created, perhaps `readOnly`), "
           "`network` (all of it, for what is not HTTP) and `elevated` (run on the host) ask an owner: give a `reason`. "
           "After yieldMs (10000) it goes on in the background.",
@@ -51,7 +52,8 @@ Result<> may_ask_for_host(const agent::Turn& turn) {
   return fail("tools.elevated does not let this conversation run commands on the host.");
 }
 
-Result<fs::path> working_directory(const Boundary& boundary, const std::string& written, bool on_host, bool must_exist) {
+Result<fs::path> working_directory(const Boundary& boundary, const std::string& written, bool on_host,
+                                   bool must_exist) {
   const std::string path = written.empty() ? "." : written;
   if (const Result<permissions::Place> place = boundary.resolve(path, permissions::Access::read); !place && !on_host)
     return std::unexpected(place.error());
@@ -144,14 +146,18 @@ Task<permissions::Request> request_for_command(const CommandScope& scope, const 
                                .action = as_action(command) + (shows_text ? texts : digests),
                                .reason = text_at(scope.call.arguments, "reason"),
                                .step = verdict.why + as_action(command) + digests};
-  if (verdict.rule_offered) request.always = permissions::Allowance{permissions::command_allowance, *verdict.rule_offered};
+  if (verdict.rule_offered)
+    request.always = permissions::Allowance{permissions::command_allowance, *verdict.rule_offered};
   co_return request;
 }
 
 class ExecTool final : public permissions::BoundedTool {
  public:
   ExecTool(permissions::Ladder& ladder, store::Database& db, const CommandMeans& means)
-      : BoundedTool(exec_spec(), ladder.boundaries(), ladder.approvals()), boundaries_(ladder.boundaries()), db_(db), means_(means) {}
+      : BoundedTool(exec_spec(), ladder.boundaries(), ladder.approvals()),
+        boundaries_(ladder.boundaries()),
+        db_(db),
+        means_(means) {}
 
   bool offered(const agent::Turn& turn) const override { return autonomy_of(turn).exec != config::ExecMode::deny; }
   bool changes_files() const override { return true; }
@@ -175,7 +181,8 @@ class ExecTool final : public permissions::BoundedTool {
     if (const Result<> may = may_ask_for_host(turn); !may && arguments->elevated && !always_on_host) {
       co_return ToolResult::error(may.error().message);
     }
-    const auto directory = working_directory(boundary, arguments->workdir, always_on_host || arguments->elevated, wanted.empty());
+    const auto directory =
+        working_directory(boundary, arguments->workdir, always_on_host || arguments->elevated, wanted.empty());
     if (!directory) co_return ToolResult::error(directory.error().message);
     // What was refused a few hosts needs those, and not the whole network.
     if (arguments->network && arguments->hosts.empty())
@@ -188,15 +195,18 @@ class ExecTool final : public permissions::BoundedTool {
                        .wants_host = arguments->elevated,
                        .sets_env = !arguments->variables.empty()};
     if (!always_on_host) {
-      const std::string trouble = co_await (wanted.empty() ? means_.shell.sandbox_trouble(scope) : means_.shell.sandbox_trouble(turn.config));
+      const std::string trouble =
+          co_await (wanted.empty() ? means_.shell.sandbox_trouble(scope) : means_.shell.sandbox_trouble(turn.config));
       facts.sandbox_works = trouble.empty();
       if (!trouble.empty() && !may_ask_for_host(turn))
         co_return ToolResult::error(trouble + " tools.elevated rules out the host.");
     }
     // A command that was approved together with its folder is judged as it was on that card.
     const permissions::Request* card = approvals().approved(call);
-    const bool unseen = !wanted.empty() || (card && !card->step.empty() && card->always && permissions::is_folder(card->always->kind));
-    if (facts.sandbox_works && !unseen) facts.repositories = co_await describe_repositories(scope, *directory, facts.line);
+    const bool unseen =
+        !wanted.empty() || (card && !card->step.empty() && card->always && permissions::is_folder(card->always->kind));
+    if (facts.sandbox_works && !unseen)
+      facts.repositories = co_await describe_repositories(scope, *directory, facts.line);
     const CommandVerdict verdict = judge_command(facts, autonomy_of(turn), command_rules(db_, turn, boundary));
     if (verdict.step == CommandVerdict::Step::refuse) co_return ToolResult::error(verdict.why);
     if (facts.sandbox_works && wanted.empty() && !(card && !card->step.empty())) {
@@ -269,7 +279,8 @@ class ExecTool final : public permissions::BoundedTool {
   }
 
   /// Approval adds the grants, so the call that is then run lacks none.
-  Task<ToolResult> ask_for_grants(const agent::Call& call, const ExecArguments& arguments, permissions::Request request) {
+  Task<ToolResult> ask_for_grants(const agent::Call& call, const ExecArguments& arguments,
+                                  permissions::Request request) {
     Json stored = call.arguments;
     stored["network"] = arguments.network;
     stored["hosts"] = arguments.hosts;

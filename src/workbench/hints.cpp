@@ -50,7 +50,8 @@ std::string lack_in(std::string_view last, const CommandEnding& ending) {
     return "The only way out is the proxy in HTTPS_PROXY, which this program did not use. If it cannot, repeat the "
            "call with `network: true` and a `reason`, to ask an owner.";
   if (!shows_any(last, signs_of_no_folder)) return {};
-  return "The sandbox holds only your folders. If this needs another, or to write in one that is read-only, repeat the call with `folder` and a `reason`; if "
+  return "The sandbox holds only your folders. If this needs another, or to write in one that is read-only, repeat the "
+         "call with `folder` and a `reason`; if "
          "it needs the host or the user's credentials, with `elevated: true`. Either asks an owner.";
 }
 

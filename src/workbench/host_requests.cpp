@@ -26,12 +26,12 @@ NamedSkills skills_named_in(std::string_view text, const permissions::Boundary& 
 }
 
 Result<std::optional<permissions::Request>> request_for_hosts(const CommandScope& scope,
-                                                   std::span<const std::string> hosts, const NamedSkills& skills) {
+                                                              std::span<const std::string> hosts,
+                                                              const NamedSkills& skills) {
   std::set<std::string> wanted;
   for (const std::string& host : hosts) {
     const net::Destination to = destination_of_entry(host).value();
-    if (scope.access.is_gateway(to))
-      return fail("{} is the gateway's own port, which cannot be granted.", host);
+    if (scope.access.is_gateway(to)) return fail("{} is the gateway's own port, which cannot be granted.", host);
     const std::vector<const Secret*> bound = scope.access.secrets_for(to);
     const std::size_t before = wanted.size();
     for (const Secret& secret : scope.access.secrets) {

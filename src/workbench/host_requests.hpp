@@ -19,6 +19,8 @@ using NamedSkills = std::vector<const permissions::SkillVariables*>;
 [[nodiscard]] NamedSkills skills_named_in(std::string_view text, const permissions::Boundary& boundary);
 
 /// Empty when the hosts are admitted already, with the keys of `skills`.
-[[nodiscard]] Result<std::optional<permissions::Request>> request_for_hosts(const CommandScope& scope, std::span<const std::string> hosts, const NamedSkills& skills);
+[[nodiscard]] Result<std::optional<permissions::Request>> request_for_hosts(const CommandScope& scope,
+                                                                            std::span<const std::string> hosts,
+                                                                            const NamedSkills& skills);
 
 }  // namespace crewd::workbench

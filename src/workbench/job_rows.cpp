@@ -9,12 +9,14 @@ namespace crewd::workbench {
 BOOST_DESCRIBE_STRUCT(JobRow, (), (id, agent, session, title, ending, reply_to, sender, hops, work, quiet))
 
 store::Schema schema() {
-  return {"workbench", {R"(
+  return {"workbench",
+          {R"(
     CREATE TABLE background_commands(
       id TEXT PRIMARY KEY, agent TEXT NOT NULL, session TEXT NOT NULL, title TEXT NOT NULL, ending TEXT NOT NULL,
       account TEXT NOT NULL, conversation TEXT NOT NULL, thread TEXT NOT NULL,
       sender TEXT NOT NULL, hops INTEGER NOT NULL, work INTEGER NOT NULL, quiet INTEGER NOT NULL) WITHOUT ROWID;
-  )", R"(
+  )",
+           R"(
     CREATE TABLE checkouts(
       repository TEXT PRIMARY KEY, task TEXT NOT NULL, session TEXT NOT NULL, at INTEGER NOT NULL) WITHOUT ROWID;
   )"}};

@@ -64,7 +64,9 @@ void propose_folder(const config::Snapshot& config, const std::vector<permission
   for (const permissions::Grant& given : grants) {
     if (given.agent == need.agent && given.session.empty() && permissions::is_within(*path, given.subject)) return;
   }
-  const fs::path folder = permissions::folder_to_grant(boundary, project_folder(*path, home).native(), permissions::Access::read).value_or("");
+  const fs::path folder =
+      permissions::folder_to_grant(boundary, project_folder(*path, home).native(), permissions::Access::read)
+          .value_or("");
   if (!folder.empty() && is_fit_to_propose(folder, home)) proposals[{need.agent, need.kind, folder}] += uses;
 }
 

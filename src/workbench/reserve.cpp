@@ -31,7 +31,8 @@ Task<> Reserve::hold() {
         const fs::space_info disk = fs::space(file_.parent_path(), unknown);
         if (unknown || disk.available <= 2 * least_free) return;
         const auto size = std::min({largest_reserve, disk.capacity / 4, disk.available - 2 * least_free});
-        made = allocate(Descriptor(::open(file_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)), static_cast<off_t>(size));
+        made =
+            allocate(Descriptor(::open(file_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)), static_cast<off_t>(size));
       },
       Lane::brief);
   if (!made) release();

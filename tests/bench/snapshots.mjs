@@ -24,7 +24,10 @@ try {
   await world.start();
   const bare = median(await series(TURNS, firstCommand));
   const app = world.workspace("builder", "app");
-  const files = Array.from({ length: FILES }, (_, i) => [`src/${i % 50}/${i % 2000}/${i}.txt`, `line ${i}\n`.repeat(50)]);
+  const files = Array.from({ length: FILES }, (_, i) => [
+    `src/${i % 50}/${i % 2000}/${i}.txt`,
+    `line ${i}\n`.repeat(50),
+  ]);
   makeRepository(app, Object.fromEntries(files));
   git(app, "gc");
   show((await firstCommand()) - bare, "for the first snapshot");

@@ -69,7 +69,8 @@ class Boundary {
   /// Nothing stays writable.
   void make_read_only();
 
-  /// A path as a model wrote it (from the workspace, from `~` or `$TASK_DIR`, or absolute) as a full path without links.
+  /// A path as a model wrote it (from the workspace, from `~` or `$TASK_DIR`, or absolute) as a full path without
+  /// links.
   [[nodiscard]] Result<fs::path> locate(std::string_view path) const;
   /// The deepest folder that holds a located path; null when it is outside them all.
   [[nodiscard]] const Folder* holder(const fs::path& located) const;
@@ -130,7 +131,8 @@ class Boundaries {
 
   /// How another module adds folders, such as a discussion's or a skill's. It runs for each call that needs a boundary.
   void extend(Extension extension) { extensions_.push_back(std::move(extension)); }
-  /// The workspace, the task's folder, the handbook, granted folders and the extensions'; our state and other workspaces are hidden.
+  /// The workspace, the task's folder, the handbook, granted folders and the extensions'; our state and other
+  /// workspaces are hidden.
   [[nodiscard]] Boundary of(const agent::Turn& turn) const;
 
   ChangeWatcher* watcher = nullptr;

@@ -20,7 +20,9 @@ inline constexpr const char* read_allowance = "read";  ///< A folder, read-only.
 inline constexpr const char* host_allowance = "host";
 inline constexpr const char* tool_allowance = "tool";
 
-[[nodiscard]] inline bool is_folder(std::string_view kind) { return kind == folder_allowance || kind == read_allowance; }
+[[nodiscard]] inline bool is_folder(std::string_view kind) {
+  return kind == folder_allowance || kind == read_allowance;
+}
 
 struct Grant {
   std::int64_t id = 0;

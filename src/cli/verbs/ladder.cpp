@@ -56,12 +56,16 @@ Task<Outcome> add_folder_grant(const Call& call) {
   if (folder.empty() == call.text("--host").empty())
     co_return exit_with(Exit::Code::usage, "Name either a folder or, with --host, a host.");
   if (!folder.empty() && !folder.starts_with('~')) folder = std::filesystem::absolute(folder);
-  const Json body{{"agent", call.text("agent")}, {"folder", folder}, {"host", call.text("--host")}, {"readOnly", call.has("--read-only")}};
+  const Json body{{"agent", call.text("agent")},
+                  {"folder", folder},
+                  {"host", call.text("--host")},
+                  {"readOnly", call.has("--read-only")}};
   co_return co_await change_ladder(call, "grants/add", body, "Granted.");
 }
 
 Task<Outcome> add_standing_rule(const Call& call) {
-  return change_ladder(call, "rules/add", {{"agent", call.text("agent")}, {"rule", join(call.words("rule"), " ")}}, "Added.");
+  return change_ladder(call, "rules/add", {{"agent", call.text("agent")}, {"rule", join(call.words("rule"), " ")}},
+                       "Added.");
 }
 
 Task<Outcome> revoke_folder_grant(const Call& call) {
@@ -103,11 +107,10 @@ void add_ladder_verbs(Verbs& verbs) {
                    "Let an agent run a command with the whole network",
                    {agent, {"rule", "The command's leading arguments", Takes::words, true}},
                    add_standing_rule});
-  verbs.push_back(
-      {"rules revoke",
-       "Take a standing rule from an agent",
-       {agent, {"rule", "The rule, as it is listed", Takes::words, true}},
-       revoke_standing_rule});
+  verbs.push_back({"rules revoke",
+                   "Take a standing rule from an agent",
+                   {agent, {"rule", "The rule, as it is listed", Takes::words, true}},
+                   revoke_standing_rule});
   verbs.push_back(listing_verb(listings::audit()));
 }
 

@@ -95,7 +95,8 @@ class Worker {
     co_await channel->copy_from(output, last_output);
     // So that the gateway knows what is left running by the time it hears of the end.
     co_await yield();
-    channel->close(to_text(encode(RunOutcome{code.value(), overruns_.size() > overruns_before ? overruns_.back() : ""})));
+    channel->close(
+        to_text(encode(RunOutcome{code.value(), overruns_.size() > overruns_before ? overruns_.back() : ""})));
     input.reset();
     if (!request.terminal) co_await discard_output(output);
   }

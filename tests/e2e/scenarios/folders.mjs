@@ -68,7 +68,9 @@ export default {
     const verdict = (result) => board({ action: "review", result, score: 3, comment: "Once more.", issues: "Short." });
     const [submit, quiet] = [board({ action: "submit", summary: "Made." }), { text: "NO_REPLY" }];
     const steps = {
-      planner: [board({ action: "plan", name: "Notes", sub_tasks: [{ name: "a", deliverable: "b", acceptance: "c" }] })],
+      planner: [
+        board({ action: "plan", name: "Notes", sub_tasks: [{ name: "a", deliverable: "b", acceptance: "c" }] }),
+      ],
       maker: [look, submit, quiet, look, submit],
       checker: [look, verdict("rejected"), quiet, look, verdict("approved")],
     };
@@ -101,7 +103,10 @@ export default {
     const app = path.join(w.home, "code/new/app");
     await w.start();
     const { card } = await approved(w, exec("touch made", { folder: app, workdir: app, hosts: ["files.test"] }));
-    assert.match(card, /create, read and write a folder.*, and to reach a host.*, and to [^]*files\.test[^]*touch made/);
+    assert.match(
+      card,
+      /create, read and write a folder.*, and to reach a host.*, and to [^]*files\.test[^]*touch made/,
+    );
     assert.ok(fs.existsSync(`${app}/made`));
     assert.equal((await w.gateway.json("grants")).length, 2);
     assert.match(await toldOf(w, exec("true", { folder: "~/.ssh" })), /no folder with a dot/);
@@ -110,7 +115,10 @@ export default {
   async "a card covers a script in a folder that it grants, without showing it"(w) {
     put(`${w.home}/code/run.sh`, "echo ran-$((1 + 1)) # private-remark");
     await w.start();
-    const { card, told } = await approved(w, exec("sh run.sh", { folder: "~/code", workdir: "~/code", elevated: true }));
+    const { card, told } = await approved(
+      w,
+      exec("sh run.sh", { folder: "~/code", workdir: "~/code", elevated: true }),
+    );
     assert.match(card, /run\.sh, SHA-256/);
     assert.doesNotMatch(card, /private-remark/);
     assert.match(told, /ran-2/);
@@ -139,7 +147,10 @@ export default {
     await w.gateway.cli("grants", "add", "builder", "--host", "files.test");
     await w.gateway.cli("rules", "add", "builder", "fly status");
     assert.match(await toldOf(w, exec("cat ~/notes/a.txt; touch ~/notes/b")), /granted-text[^]*Read-only/);
-    assert.deepEqual((await w.gateway.json("rules")).map(({ rule }) => rule), ["fly status"]);
+    assert.deepEqual(
+      (await w.gateway.json("rules")).map(({ rule }) => rule),
+      ["fly status"],
+    );
     for (const [words, error] of [
       [["grants", "add", "bulder", w.home], /Did you mean "builder"/],
       [["grants", "add", "builder", w.home], /too much/],

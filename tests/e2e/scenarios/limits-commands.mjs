@@ -8,7 +8,8 @@ const holdMegabytes = (count, then) => `perl -e 'vec($x, ${count} << 20, 8) = 1;
 
 /** Gives the gateway a mount namespace of its own, in which its state is on a disk of 48 MB. */
 function useSmallDisk(w) {
-  const mount = 'cp -a "$0" "$0.copy" && mount -t tmpfs -o size=48m,mode=700 tmpfs "$0" && cp -a "$0.copy/." "$0" && exec "$@"';
+  const mount =
+    'cp -a "$0" "$0.copy" && mount -t tmpfs -o size=48m,mode=700 tmpfs "$0" && cp -a "$0.copy/." "$0" && exec "$@"';
   const { kind, stateDir } = w.gateway;
   w.gateway.kind = { ...kind, launcher: ["unshare", "-Urm", "sh", "-c", mount, stateDir, ...(kind.launcher ?? [])] };
 }
@@ -27,7 +28,10 @@ const fillsTheDisk = (command, file) => async (w) => {
 
 export default {
   "a log that fills the disk silences nobody": fillsTheDisk("head -c 100M /dev/urandom > big.log", "big.log"),
-  "nor does a command that goes on filling it": fillsTheDisk("while :; do yes >> /tmp/big; done 2>/dev/null", "/tmp/big"),
+  "nor does a command that goes on filling it": fillsTheDisk(
+    "while :; do yes >> /tmp/big; done 2>/dev/null",
+    "/tmp/big",
+  ),
 
   async "a workbench over its memory is emptied, and forks are not counted twice"(w) {
     w.gateway.writeFile("crewd.json", { ladder: { memoryMb: 100 } });

@@ -14,7 +14,9 @@ const read = (file) => fs.readFileSync(file, "utf8");
 const snapshots = (w) => path.join(w.gateway.stateDir, "crewd", "undo");
 /** Every name, kind, mode, link and content beneath a folder. */
 const contents = (folder) =>
-  execFileSync("sh", ["-c", "find . -printf '%p %y %m %l\\n' -type f -exec cksum {} + | sort"], { cwd: folder }).toString();
+  execFileSync("sh", ["-c", "find . -printf '%p %y %m %l\\n' -type f -exec cksum {} + | sort"], {
+    cwd: folder,
+  }).toString();
 
 const undo = (w, question, words = "", extra = {}) => w.command(question, `!undo ${words}`, extra);
 

@@ -47,7 +47,8 @@ TEST_CASE("only a project's folder can be asked for") {
   CHECK(folder_to_grant(nested.boundary, "deep", Access::write).value().empty());
   CHECK(folder_to_grant(nested.boundary, "~/new/app", Access::write).value() == nested.home / "new/app");
   CHECK_FALSE(folder_to_grant(nested.boundary, "~/new/app", Access::read));
-  for (const char* refused : {"/", "~", "/proc/self", "deep/state", "~/.missing/autostart", "~/workshop/b.txt", "~/workshop/b.txt/c"}) {
+  for (const char* refused :
+       {"/", "~", "/proc/self", "deep/state", "~/.missing/autostart", "~/workshop/b.txt", "~/workshop/b.txt/c"}) {
     CAPTURE(refused);
     CHECK_FALSE(folder_to_grant(nested.boundary, refused, Access::write));
   }

@@ -1,11 +1,10 @@
 #include <fstream>
 #include <random>
 
-#include "undo/recorder.hpp"
-#include "undo/restore.hpp"
-
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
+#include "undo/recorder.hpp"
+#include "undo/restore.hpp"
 
 namespace crewd::undo {
 namespace {
