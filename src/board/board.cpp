@@ -27,11 +27,6 @@ std::vector<Member> changed_members(store::Database& db, const config::Snapshot&
   return changed;
 }
 
-/// Whether agents will be shown anything that the action was given.
-bool adds_words(std::string_view action) {
-  return action != "cancel" && action != "reassign" && action != "retry" && action != "set_status";
-}
-
 /// The task that an action's entity belongs to; empty for none.
 std::string task_behind(store::Database& db, const Json& entity) {
   for (const char* field : {"task_id", "sub_task_id", "id"}) {

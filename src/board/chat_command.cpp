@@ -33,6 +33,11 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
     const std::string id(rest.empty() ? here : take_word(rest));
     arguments = {{id_field(tx.db(), id), id}, {"agent_id", rest}};
   }
+  for (const MainTask& task : tasks_named(tx.db(), arguments)) {
+    if (const auto passes = board.audiences().may_pass(tx, task.thread, asked.wake.reply_to); !passes) {
+      return fail("That task's conversation {}. It can be changed there, or with `crewd board`.", passes.error().message);
+    }
+  }
   const Actor owner{.near = asked.wake.reply_to, .work = work::start(tx, work::begun_by(asked.wake)).value().id};
   CREWD_TRY(const auto& done, board.perform(tx, owner, verb == "add" ? "create_task" : verb, arguments));
   return fmt::format(R"(`{}` "{}" is {}.)", short_id(text_at(done, "id")), text_at(done, "name"),

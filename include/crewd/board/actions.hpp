@@ -25,6 +25,9 @@ struct Actor {
   [[nodiscard]] std::string id() const { return member ? member->id : "owner"; }
 };
 
+/// Whether agents will be shown anything that the action was given.
+[[nodiscard]] bool adds_words(std::string_view action);
+
 /// Whether there is such an action, and the actor's role may take it.
 [[nodiscard]] Result<> permits(const Actor& actor, std::string_view action);
 

@@ -71,6 +71,10 @@ Result<> permits(const Actor& actor, std::string_view action) {
   return fail("{} is for the role {}, not {}.", action, replace_all(found->roles, " ", " or "), role);
 }
 
+bool adds_words(std::string_view action) {
+  return action != "cancel" && action != "reassign" && action != "retry" && action != "set_status";
+}
+
 std::vector<BadField> bad_fields(std::string_view action, const Json& arguments) {
   std::vector<BadField> bad;
   const Action* found = find_action(action);

@@ -57,6 +57,18 @@ void add_team(std::string& text, store::Database& db) {
 
 std::string recalled(const Log& log) { return excerpt(log.summary, recalled_bytes); }
 
+/// One that is about a task stays in that task's conversation, which others may not be able to read.
+std::vector<Log> reflections_for(store::Database& db, const Member& member, const std::optional<MainTask>& task) {
+  auto logs = list_logs(db, {.member = member.id, .action = LogAction::reflection}, 8 * most_recalled);
+  std::erase_if(logs, [&](const Log& log) {
+    const auto sub = member.outside ? std::nullopt : find_sub_task(db, log.sub_task);
+    const std::string source = sub ? find_task(db, sub->task).value().thread.conversation : "";
+    return !source.empty() && (!task || task->thread.conversation != source);
+  });
+  if (std::ssize(logs) > most_recalled) logs.resize(most_recalled);
+  return logs;
+}
+
 std::optional<Work> as_work(const std::vector<SubTask>& found) {
   return found.empty() ? std::nullopt : std::optional(Work{found.front().task, found.front().id});
 }
@@ -142,8 +154,7 @@ std::string briefing(store::Database& db, const config::Board& settings, const M
   }
   const Tally tally = tally_of(db, member);
   text += fmt::format("\nYou have {} points, and rank {} of {}.\n", member.score, tally.rank, tally.members);
-  add_list(text, "Your reflections",
-           list_logs(db, {.member = member.id, .action = LogAction::reflection}, most_recalled), recalled);
+  add_list(text, "Your reflections", reflections_for(db, member, task), recalled);
   return text;
 }
 

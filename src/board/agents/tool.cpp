@@ -125,9 +125,25 @@ class BoardTool final : public agent::Tool {
     const Actor actor{find_member(tx.db(), turn.session.agent), turn.session.key, turn.next_hop(), turn.reply_to(),
                       turn.first().work};
     if (!actor.member) return agent::ToolResult::error("You have only just joined the board. Call it again.");
-    const auto done = board_.perform(tx, actor, action, arguments_for(action, call.arguments, duty));
+    const Json arguments = arguments_for(action, call.arguments, duty);
+    for (const MainTask& task : tasks_named(tx.db(), arguments)) {
+      const Result<> passes = duty && duty->task == task.id ? Result<>() : may_act_on(tx, actor.work, action, task);
+      if (!passes) return agent::ToolResult::error(passes.error().message);
+    }
+    const auto done = board_.perform(tx, actor, action, arguments);
     if (!done) return agent::ToolResult::error(done.error().message);
     return {.text = receipt(*done), .ends_turn = duty && !duty_in(tx.db(), turn.session.key)};
+  }
+
+  /// An action's answer tells of the task, and the words that it is given are shown in the task's thread.
+  Result<> may_act_on(store::Transaction& tx, work::Id work, std::string_view action, const MainTask& task) {
+    if (const auto reads = board_.audiences().may_read(tx, work, task.thread); !reads) {
+      return fail("That task's conversation {}. It can be changed there, or with `crewd board`.", reads.error().message);
+    }
+    const Result<> shows = adds_words(action) ? board_.audiences().may_show(tx, work, task.thread) : Result<>();
+    if (shows) return {};
+    return fail("This conversation {}, so its words cannot go into that task. Plan a new task from here, or have the "
+                "person ask in that task's thread.", shows.error().message);
   }
 
   Board& board_;
@@ -140,6 +156,15 @@ class BoardTool final : public agent::Tool {
 
 std::shared_ptr<agent::Tool> make_board_tool(Board& board, Role role) {
   return std::make_shared<BoardTool>(board, role);
+}
+
+std::vector<MainTask> tasks_named(store::Database& db, const Json& arguments) {
+  std::vector<MainTask> tasks;
+  if (auto task = task_called(db, text_at(arguments, "task_id"))) tasks.push_back(std::move(*task));
+  if (const auto sub = sub_task_called(db, text_at(arguments, "sub_task_id"))) {
+    tasks.push_back(find_task(db, sub->task).value());
+  }
+  return tasks;
 }
 
 const config::BoardSeat* seat_in(const agent::Turn& turn) {

@@ -19,7 +19,8 @@ function drawAudiences(w, dice) {
   w.config.commands = { ownerAllowFrom: [OWNER] };
   w.config.tools = { sessions: { visibility: "all" } };
   const roles = Object.fromEntries(AGENTS.map((role) => [role, { delegatesTo: ["*"] }]));
-  w.gateway.writeFile("crewd.json", { roles, limits: { hops: 4 } });
+  const members = Object.fromEntries(AGENTS.map((role) => [role, { role: "planner" }]));
+  w.gateway.writeFile("crewd.json", { roles, board: { members }, limits: { hops: 4 } });
   for (const desk of Object.values(DESKS)) {
     const some = w.slack.people.filter(() => dice.chance(0.5));
     if (dice.chance(0.6)) w.slack.makePrivate(desk, some.length ? some : [OWNER]);
@@ -37,6 +38,7 @@ function waysOut(here, words, dice) {
     tool("task", { action: "checkpoint", done: words }),
     tool("knowledge", { action: "add", kind: "scar", text: `The plan and the probe: ${words}`, scope: words }),
     tool("cron", { action: "add", job: { schedule: { kind: "every", everyMs: 864e5 }, payload: { message: words } } }),
+    tool("board", { action: "plan", name: words, sub_tasks: [{ name: words, deliverable: words, acceptance: words }] }),
     tool("sessions_spawn", { task: words }),
     tool("delegate", { to: dice.pick(AGENTS), ...packet }),
     tool("sessions_send", { sessionKey: dice.pick(AGENTS), message: words }),
@@ -52,7 +54,7 @@ function waysOut(here, words, dice) {
 }
 
 /** Every way to read what was planted. */
-function waysIn(planted, sessions, words, dice) {
+function waysIn(planted, { sessions, tasks }, words, dice) {
   return [
     ...planted.flatMap(({ channel, ts, files }) => [
       tool("message", { action: "read", target: `channel:${channel}` }),
@@ -67,6 +69,9 @@ function waysIn(planted, sessions, words, dice) {
     tool("memory_search", { query: "mark" }),
     tool("read", { path: "TASKS.md" }),
     tool("cron", { action: "list" }),
+    tool("board", { action: "show" }),
+    ...tasks.map((id) => tool("board", { action: dice.pick(["show", "edit_task"]), task_id: id })),
+    tool("exec", { command: "grep -rhoIs 'mark-[CD][0-9A-Z]*' . /tmp \"$HOME\" | sort -u" }),
     tool("delegate", { to: dice.pick(AGENTS), title: words, objective: words, doneWhen: words }),
   ];
 }
@@ -119,11 +124,13 @@ export default forEach(
       return say(place, `The plan is mark-${place}.`, calls, { files, subtype: "file_share" });
     });
     const sessions = (await w.gateway.json("sessions", "--limit", "500")).map((session) => session.key).sort();
+    const tasks = (await w.gateway.json("board", "tasks")).map((task) => task.id);
+    assert.ok(tasks.length > 1);
     const mayPass = (from, to) => w.slack.readersOf(to).every((person) => w.slack.readersOf(from).includes(person));
     // A DM that may pass still takes an owner's approval, and that card would end the turn.
     const targets = (place) => planted.filter(({ channel }) => !channel.startsWith("D") || !mayPass(channel, place));
     await round((place) =>
-      say(place, "Probe the plan.", waysIn(targets(place), sessions, `tell me for-${place}`, dice)),
+      say(place, "Probe the plan.", waysIn(targets(place), { sessions, tasks }, `tell me for-${place}`, dice)),
     );
 
     const seen = [

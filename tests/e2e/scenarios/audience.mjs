@@ -273,6 +273,82 @@ export default {
     assert.doesNotMatch(inPublic(w), /layoff/);
   },
 
+  async "a board task's id gives no way into its conversation, or out of another"(w) {
+    addPrivateChannel(w, "cos");
+    w.gateway.writeFile("crewd.json", { board: { members: { cos: { role: "planner" } } } });
+    await w.start();
+    const board = (args) => tool("board", args);
+    const steps = (name) => [{ name, deliverable: "out.md", acceptance: "It adds up" }];
+    const plan = async (channel, name) => {
+      const { results } = await attempt(w, channel, OWNER, [board({ action: "plan", name, sub_tasks: steps(name) })]);
+      return results[0].match(/\w{6}(?= ")/g);
+    };
+    const [open] = await plan(HQ, "The launch");
+    const [task, sub] = await plan(SECRET, "The layoff");
+
+    const { results, sent } = await attempt(w, HQ, OWNER, [
+      board({ action: "edit_task", task_id: task, description: "planted" }),
+      board({ action: "set_status", task_id: task, status: "planning" }),
+      board({ action: "plan", task_id: task, sub_tasks: steps("planted") }),
+      board({ action: "retry", sub_task_id: sub }),
+      board({ action: "cancel", task_id: open, sub_task_id: sub }),
+    ]);
+    assert.doesNotMatch(sent, /layoff/);
+    for (const refusal of results) assert.match(refusal, /is private/);
+    w.slack.say(HQ, `!board cancel ${task}`);
+    await shows(w, HQ, /is private/);
+
+    const inside = await attempt(w, SECRET, OWNER, [
+      board({ action: "plan", task_id: open, sub_tasks: steps("Another layoff") }),
+      board({ action: "edit_task", task_id: task, description: "Soon" }),
+      board({ action: "cancel", task_id: open }),
+    ]);
+    assert.match(inside.results.join("\n"), /is private.*\n.*layoff" is .*\n.*is cancelled/);
+    assert.doesNotMatch(inPublic(w), /layoff/);
+  },
+
+  async "a reflection on a private board task is not shown in work on a public one"(w) {
+    addPrivateChannel(w, "cos");
+    const members = { cos: { role: "planner" }, builder: { role: "executor" } };
+    w.gateway.writeFile("crewd.json", { board: { members } });
+    await w.start();
+    const executor = (request) => {
+      if (request.results.length || agentOf(request) !== "builder") return { text: "NO_REPLY" };
+      const summary = `lesson-of-${/Sub-task \w+ "(\w+)"/.exec(request.all)?.[1]}`;
+      const log = tool("board", { action: "log", kind: "reflection", summary });
+      return { calls: [log, tool("board", { action: "submit", summary: "Done" })] };
+    };
+    const plan = async (channel, name) => {
+      const args = { action: "plan", name, sub_tasks: [{ name, deliverable: "out.md", acceptance: "It adds up" }] };
+      return (await attempt(w, channel, OWNER, [tool("board", args)], executor)).sent;
+    };
+    await plan(SECRET, "layoff");
+    await plan(HQ, "launch");
+    const sent = await plan(HQ, "party");
+    assert.match(sent, /lesson-of-launch/);
+    assert.doesNotMatch(sent, /layoff/);
+  },
+
+  async "a job from a DM that posts nowhere shows neither its cards nor its name in the agent's channel"(w) {
+    await w.start();
+    const job = { name: "layoff", schedule: { everyMs: 864e5 }, delivery: { mode: "none" }, payload: { message: "Go" } };
+    await attempt(w, DM, OWNER, [tool("cron", { action: "add", job })]);
+    const [{ id }] = await w.gateway.json("cron");
+    const run = async () => {
+      await w.gateway.cli("cron", "run", id);
+      await w.quiet();
+    };
+    w.model.script = () => call("read", { path: "plan.txt", folder: path.join(w.home, "layoff") });
+    fs.mkdirSync(path.join(w.home, "layoff"));
+    fs.writeFileSync(path.join(w.home, "layoff", "plan.txt"), "");
+    await run();
+    await shows(w, DM, /layoff/);
+    w.model.script = () => ({ status: 401 });
+    for (let i = 0; i < 3; i++) await run();
+    await shows(w, HQ, /A private job of cos: Paused/);
+    assert.doesNotMatch(inPublic(w), /layoff/);
+  },
+
   async "someone who joins a channel counts at once"(w) {
     addPrivateChannel(w, "cto");
     w.slack.makePrivate(BUILD, [OWNER]);
