@@ -1,5 +1,7 @@
 #include "journal.hpp"
 
+#include <algorithm>
+
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
@@ -33,6 +35,13 @@ model::Entry result_entry(const model::ToolCall& call, const ToolResult& result)
           .media = result.media,
           .call_id = call.id,
           .is_error = result.is_error};
+}
+
+/// What follows the input of a turn that nobody has joined, or the summary that has taken the input's place.
+std::span<const model::Entry> steps_in(const Context& context) {
+  const auto recent = context.recent();
+  const auto input = std::ranges::find(recent.rbegin(), recent.rend(), model::Role::user, &model::Entry::role);
+  return input == recent.rend() ? context.entries() : std::span(input.base(), recent.end());
 }
 
 }  // namespace
@@ -77,6 +86,41 @@ Task<> Journal::take_new_messages() {
   const auto more = new_messages();
   turn_.wakes.insert(turn_.wakes.end(), more.begin(), more.end());
   if (!more.empty()) co_await add_input(more);
+}
+
+bool Journal::gives_way() const { return turn_.first().policy().join == queue::TurnPolicy::Join::gives_way; }
+
+bool Journal::is_in_the_way() const {
+  const auto is_persons = [](const queue::Item& item) {
+    return item.origin == queue::Origin::person && item.ending == Ending::open;
+  };
+  return gives_way() && std::ranges::any_of(services_.inbox.open(turn_.session.key, turn_.first().id), is_persons);
+}
+
+Task<> Journal::until_in_the_way() {
+  while (!is_in_the_way()) co_await services_.inbox.person_wrote.wait();
+}
+
+Task<> Journal::set_aside() {
+  const queue::Item& wake = turn_.first();
+  std::string text = wake.text;
+  // With no text, this takes a preview down.
+  queue::Outgoing blank = outcome_of(Ending::silent, "", false).reply;
+  blank.key += ":aside:" + random_id();
+  const store::Change requeue = [&](store::Transaction& tx) {
+    if (!blank.draft.empty()) services_.outbox.add(tx, blank);
+    services_.inbox.requeue(tx, wake, text);
+  };
+  // A run that has done nothing leaves no trace in the transcript.
+  if (!wake.taken && steps_ == wake.steps) {
+    co_await services_.writer.commit(requeue);
+    co_return;
+  }
+  text += fmt::format("\n\n[This run was set aside for a person's message, after the steps below. Go on from there, "
+                      "and repeat none of them.]\n{}", trim(as_prose(steps_in(context_))));
+  context_.append({.text = "[That run is set aside, and will go on in a turn of its own. Do not carry it on now.]"},
+                  services_.clock.now());
+  co_await commit(requeue);
 }
 
 void Journal::add_reply(model::Entry reply, const model::Usage& usage) {

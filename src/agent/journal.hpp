@@ -32,6 +32,14 @@ class Journal {
   /// Adds them to the turn and its context. No call may be open.
   Task<> take_new_messages();
 
+  /// Whether it is a turn that gives way to people.
+  [[nodiscard]] bool gives_way() const;
+  /// Whether it is, and a person's message waits behind it.
+  [[nodiscard]] bool is_in_the_way() const;
+  Task<> until_in_the_way();
+  /// Ends this attempt. The wake gets another turn after those that wait, and is told there what it has done.
+  Task<> set_aside();
+
   void add_call(ModelCall spent) { spent_.push_back(std::move(spent)); }
   void add_reply(model::Entry reply, const model::Usage& usage);
   /// Stores everything so far.

@@ -52,7 +52,9 @@ class LoopEngine final : public Engine {
         co_return co_await journal_.give_up(
             fmt::format("I stopped after {} steps without finishing. Reply to let me go on.", limit));
       }
-      auto reply = co_await caller_.next();
+      auto asked = co_await ask_unless_in_the_way();
+      if (!asked) co_return co_await journal_.set_aside();
+      auto& reply = *asked;
       if (!reply) co_return co_await journal_.give_up(reply.error());
       cut_if_overlong(reply->entry);
       if (const std::string excess = excess_in(reply->entry.calls); !excess.empty())
@@ -65,6 +67,17 @@ class LoopEngine final : public Engine {
   }
 
  private:
+  /// No call is open here, so the model's work so far is all that is lost by giving way.
+  Task<std::optional<Result<model::Reply, model::Fault>>> ask_unless_in_the_way() {
+    std::optional<Result<model::Reply, model::Fault>> reply;
+    if (!journal_.gives_way()) {
+      reply = co_await caller_.next();
+    } else if (!journal_.is_in_the_way()) {
+      co_await race(store_in(reply, caller_.next()), journal_.until_in_the_way());
+    }
+    co_return reply;
+  }
+
   void add_reply(model::Reply reply) {
     // The journal takes the usage for the context's size.
     reply.usage.input -= reply.discarded_tokens;

@@ -96,6 +96,7 @@ Result<bool> Inbox::add(store::Transaction& tx, Wake wake) {
              {"added_at", tx.now()},
              {"heard", history_.latest_sequence()}});
   if (added_) tx.after_commit([this, wake] { added_(wake); });
+  if (wake.origin == Origin::person) tx.after_commit([this] { person_wrote.notify(); });
   return true;
 }
 
@@ -161,6 +162,11 @@ void Inbox::progress(store::Transaction& tx, std::span<const Item> items, int st
   for (const Item& item : items) {
     tx.run("UPDATE inbox SET taken = 1, steps = ?, recoveries = 0 WHERE id = ?", {steps, item.id});
   }
+}
+
+void Inbox::requeue(store::Transaction& tx, const Item& item, std::string text) {
+  tx.run("UPDATE inbox SET id = (SELECT max(id) + 1 FROM inbox), taken = 0, recoveries = 0, text = ? WHERE key = ?",
+         {mask_secrets(std::move(text)), item.key});
 }
 
 void Inbox::set_recoveries(store::Transaction& tx, std::span<const Item> items, int recoveries) {

@@ -29,8 +29,8 @@ constexpr TurnPolicy turn_policies[] = {
     {WakeKind::review_revise,   "review.revise",   Join::messages, Post::reply,            History::session,      true},
     {WakeKind::knowledge,       "knowledge",       Join::nobody,   Post::reply,            History::session,      false},
     {WakeKind::board,           "board",           Join::messages, Post::reply,            History::unless_fresh, true},
-    {WakeKind::cron,            "cron",            Join::nobody,   Post::reply,            History::unless_fresh, true},
-    {WakeKind::heartbeat,       "heartbeat",       Join::nobody,   Post::unless_all_clear, History::unless_fresh, false},
+    {WakeKind::cron,            "cron",            Join::gives_way, Post::reply,            History::unless_fresh, true},
+    {WakeKind::heartbeat,       "heartbeat",       Join::gives_way, Post::unless_all_clear, History::unless_fresh, false},
     {WakeKind::http,            "http",            Join::nobody,   Post::reply,            History::unless_fresh, true},
 };
 // clang-format on

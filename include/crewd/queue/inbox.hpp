@@ -132,6 +132,8 @@ class Inbox {
 
   /// The turn has journalled a step.
   void progress(store::Transaction& tx, std::span<const Item> items, int steps);
+  /// Puts an open row behind all others, to begin a new turn with this text. Its count of steps is kept.
+  void requeue(store::Transaction& tx, const Item& item, std::string text);
   void set_recoveries(store::Transaction& tx, std::span<const Item> items, int recoveries);
   /// The turn must end this way, now or after a restart.
   void cut_short(store::Transaction& tx, std::span<const Item> items, Ending ending);
@@ -142,6 +144,8 @@ class Inbox {
 
   /// After each commit that finishes rows.
   Signal finished;
+  /// After each commit that adds a person's message.
+  Signal person_wrote;
 
  private:
   store::Database& db_;

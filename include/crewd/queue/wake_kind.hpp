@@ -29,7 +29,8 @@ enum class WakeKind {
 };
 
 struct TurnPolicy {
-  enum class Join { messages, nobody };
+  /// With `gives_way` nobody joins, and the turn is set aside for a person's message.
+  enum class Join { messages, nobody, gives_way };
   /// The reply is dropped for HEARTBEAT_OK with `unless_all_clear`, and for ANNOUNCE_SKIP with `unless_skipped`.
   enum class Post { reply, unless_all_clear, unless_skipped, nothing };
   /// With `unless_fresh`, whoever makes the wake may withhold the session's earlier turns, by Wake::fresh.

@@ -1,7 +1,8 @@
-// A person's message gets a turn of its own when the turn under way is a timer's.
+// A person's message gets a turn of its own, at once, when the turn under way is a timer's. That one goes on afterwards.
 import assert from "node:assert/strict";
-import { DM, echo, forEach, Gate, until, visibleText } from "../rig/index.mjs";
-import { replies, unknownCall } from "../rig/scripts.mjs";
+import fs from "node:fs";
+import { DM, echo, forEach, Gate, sleep, until, visibleText } from "../rig/index.mjs";
+import { replies } from "../rig/scripts.mjs";
 
 const CHORE = "Check the domains";
 
@@ -26,7 +27,7 @@ async function runJob(w) {
   await w.gateway.cli("cron", "run", (await w.gateway.json("cron", "list"))[0].id);
 }
 
-async function writesDuring(w, { start, mode = "steer" }) {
+async function writesDuring(w, { start, mode = "steer", steps = 0 }) {
   w.agent("cos").default = true;
   w.slackConfig.replyToMode = "off";
   w.config.messages = { queue: { mode } };
@@ -34,35 +35,92 @@ async function writesDuring(w, { start, mode = "steer" }) {
   const earlier = w.ask(DM);
   await w.answeredAnywhere(earlier);
 
-  const busy = new Gate();
+  // The timer's turn takes some steps, and then its model never answers.
   const began = new Gate();
-  w.model.script = async (request) => {
-    if (request.results.length) return { text: "All is well. HEARTBEAT_OK" };
-    if (!request.fresh.includes(CHORE)) return echo(request);
+  const resumed = [];
+  let stepsLeft = steps;
+  let hasHung = false;
+  w.model.script = (request) => {
+    if (question && request.fresh.includes(question.ask)) return echo(request);
+    if (hasHung) return resumed.push(request) && { text: "All is well. HEARTBEAT_OK" };
+    if (stepsLeft-- > 0) return { calls: [{ name: "exec", args: { command: "echo step >> steps; echo took-$((6*7))" } }] };
+    hasHung = true;
     began.open();
-    await busy.opened;
-    return { calls: [unknownCall()] };
+    return new Gate().opened;
   };
+  let question = null;
   await start(w);
   await began.opened;
-  const question = w.ask(DM);
-  await until("the message in the queue", async () => (await w.gateway.json("status")).inbox.count === 2);
-  busy.open();
+  question = w.ask(DM);
 
   const request = await w.modelSaw(question);
-  assert.deepEqual(request.results, [], "it joined the timer's turn");
+  assert.ok(!request.fresh.includes(CHORE), "it joined the timer's turn");
   assert.ok(request.raw.includes(earlier.ans), "it was answered without the DM's history");
+  assert.equal(request.raw.includes("Do not carry it on"), steps > 0);
   await w.answeredAnywhere(question);
+  const [{ id }] = await w.gateway.json("cron", "list");
+  const runs = async () => (await w.gateway.json("cron", "runs", id)).map((run) => run.status);
+  await until("the end of the run", async () => (await runs()).join() === "ok");
+  await w.quiet();
+  assert.equal(resumed.length, 1);
+  assert.ok(resumed[0].fresh.includes(CHORE));
+  assert.equal(resumed[0].fresh.includes("took-42"), steps > 0);
+  if (steps) assert.equal(fs.readFileSync(w.workspace("cos", "steps"), "utf8"), "step\n");
   const remarks = w.slack.botMessages(DM).filter((message) => visibleText(message).includes("All is well"));
   assert.equal(remarks.length, start === beat ? 0 : 1);
 }
 
-export default forEach(
-  {
-    "a heartbeat": { start: beat },
-    "a heartbeat, where messages interrupt": { start: beat, mode: "interrupt" },
-    "a job in its session": { start: runJob },
+export default {
+  ...forEach(
+    {
+      "a heartbeat": { start: beat },
+      "a heartbeat that has taken a step": { start: beat, steps: 1 },
+      "a heartbeat, where messages interrupt": { start: beat, mode: "interrupt" },
+      "a job in its session": { start: runJob },
+      "a job that has taken a step": { start: runJob, steps: 1 },
+    },
+    (timer) => `a DM is answered, with its history, when it arrives during ${timer}`,
+    writesDuring,
+  ),
+
+  async "a job that gives way leaves no preview behind"(w) {
+    w.agent("cos").default = true;
+    Object.assign(w.slackConfig, { streaming: "partial", replyToMode: "off" });
+    await w.start();
+    const shown = () => w.slack.botMessages(DM).map(visibleText).join("\n");
+    w.model.script = () => ({ text: Array(200).fill("half "), pause: () => (/half/.test(shown()) ? new Gate().opened : sleep(100)) });
+    await runJob(w);
+    await until("the preview", () => /half/.test(shown()));
+    const question = w.ask(DM);
+    w.model.script = (request) => (request.fresh.includes(question.ask) ? echo(request) : { text: "the whole" });
+    await until("the result", () => /the whole/.test(shown()));
+    await w.quiet();
+    assert.match(shown(), new RegExp(`${question.ans}.*\nthe whole$`));
+    assert.doesNotMatch(shown(), /half/);
   },
-  (timer) => `a DM is answered, with its history, when it arrives during ${timer}`,
-  writesDuring,
-);
+
+  async "a heartbeat's running command ends before it gives way, and the run outlives a restart"(w) {
+    w.agent("cos").default = true;
+    await w.start();
+    const exec = (command) => ({ name: "exec", args: { command } });
+    const file = (name) => w.workspace("cos", name);
+    const wait = "touch began; until [ -e go ]; do sleep 0.02; done; echo ended-$((6*7))";
+    w.model.script = () => ({ calls: [exec(wait), exec("touch second")] });
+    await beat(w);
+    await until("the command", () => fs.existsSync(file("began")));
+    w.model.script = () => new Gate().opened;
+    const question = w.ask(DM);
+    await until("the message in the queue", async () => (await w.gateway.json("status")).inbox.count === 2);
+    fs.writeFileSync(file("go"), "");
+    await w.modelSaw(question);
+
+    await w.stop("SIGKILL");
+    const from = w.model.requests.length;
+    w.model.script = (request) => (request.fresh.includes(question.ask) ? echo(request) : { text: "HEARTBEAT_OK" });
+    await w.start();
+    await w.answeredAnywhere(question);
+    await until("the rest of the run", () => w.model.requests.length === from + 2);
+    assert.match(w.model.requests.at(-1).fresh, /ended-42[^]*Not run/);
+    assert.ok(!fs.existsSync(file("second")));
+  },
+};
