@@ -1,8 +1,11 @@
 #include "git.hpp"
 
 #include <cerrno>
+#include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <thread>
 
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -15,6 +18,24 @@ namespace crewd::review {
 namespace {
 
 constexpr std::size_t most_git_output = std::size_t{64} << 20;
+/// The event loop waits too. Git takes a few milliseconds for a role file.
+constexpr std::chrono::seconds longest_git_run{2};
+
+/// Its wait status. It is killed when its time is up.
+Result<int> wait_for_git(pid_t pid) {
+  const auto deadline = std::chrono::steady_clock::now() + longest_git_run;
+  int status = 0;
+  while (std::chrono::steady_clock::now() < deadline) {
+    const pid_t ended = ::waitpid(pid, &status, WNOHANG);
+    if (ended == pid) return status;
+    if (ended < 0) return system_failure("git");
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  ::kill(-pid, SIGKILL);
+  while (::waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+  }
+  return fail("git did not finish within {} s", longest_git_run.count());
+}
 
 Result<std::string> run_git_in(const fs::path& folder, std::vector<std::string> command,
                                const std::vector<std::string>& texts) {
@@ -30,10 +51,7 @@ Result<std::string> run_git_in(const fs::path& folder, std::vector<std::string> 
                                    .directory = folder,
                                    .descriptors = {Program::no_stream, output.get(), Program::no_stream}});
   if (!pid) return fail("git did not start: {}", pid.error().message);
-  int status = 0;
-  while (::waitpid(*pid, &status, 0) < 0) {
-    if (errno != EINTR) return system_failure("git");
-  }
+  CREWD_TRY(const int status, wait_for_git(*pid));
   if (!WIFEXITED(status)) return fail("git was ended by signal {}", WTERMSIG(status));
   Result<std::string> text = read_file(printed, most_git_output);
   const int code = WEXITSTATUS(status);

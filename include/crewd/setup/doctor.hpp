@@ -34,6 +34,7 @@ Task<Findings> check_workspaces_live(const config::Snapshot& config);
 [[nodiscard]] Findings check_file_modes(const config::Paths& paths, std::vector<std::filesystem::path> files,
                                         bool repair);
 [[nodiscard]] Findings check_database(const config::Paths& paths, std::span<const store::Schema> schemas);
+Task<Findings> check_git(const config::Environment& environment);
 Task<Findings> check_sandbox(const config::Environment& environment);
 /// `status` is the running gateway's, or null.
 [[nodiscard]] Findings check_gateway(const Result<Json>& status);

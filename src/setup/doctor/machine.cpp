@@ -83,6 +83,15 @@ Findings check_database(const config::Paths& paths, std::span<const store::Schem
   }
 }
 
+Task<Findings> check_git(const config::Environment& environment) {
+  std::vector<std::string> command{"git", "--version"};
+  const Result<> ran = co_await command_success(std::move(command), environment);
+  if (ran) co_return Findings();
+  co_return Findings{{Finding::Level::warning,
+                      fmt::format("git does not run ({}), so changes to role files cannot be compared or merged.", ran.error().message),
+                      "Install git, on the PATH of the gateway."}};
+}
+
 Task<Findings> check_sandbox(const config::Environment& environment) {
   const Result<> ran = co_await run_trial(workbench::sandbox_trial(), environment);
   if (ran) co_return Findings();

@@ -154,5 +154,20 @@ export default {
     assert.match((await w.gateway.run(["changes", "revert", "1"])).stderr, /git is not installed/);
     assert.match((await w.gateway.json("changes"))[0].diff, /git is not installed/);
     assert.equal(content(w, "TOOLS.md"), "one\ntwo\nthree\n");
+    assert.match((await w.gateway.run(["doctor"])).all, /git does not run/);
+  },
+
+  async "a git that hangs is ended, and the gateway goes on"(w) {
+    put(w.workspace("builder", "TOOLS.md"), "one\n");
+    fs.writeFileSync(`${w.home}/git`, "#!/bin/sh\nexec /bin/sleep 600\n", { mode: 0o755 });
+    await w.start();
+    cast(w, { builder: [write("TOOLS.md", "one\ntwo\n"), "Done."] });
+    await posted(w, w.ask(BUILD), "Done.");
+    await w.quiet();
+    w.gateway.env.PATH = w.home;
+    await w.restart();
+    put(w.workspace("builder", "TOOLS.md"), "one\ntwo\nthree\n");
+    assert.match((await w.gateway.run(["changes", "revert", "1"])).stderr, /git did not finish/);
+    assert.equal(content(w, "TOOLS.md"), "one\ntwo\nthree\n");
   },
 };
