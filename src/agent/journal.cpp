@@ -116,8 +116,10 @@ Task<> Journal::set_aside() {
     co_await services_.writer.commit(requeue);
     co_return;
   }
-  text += fmt::format("\n\n[This run was set aside for a person's message, after the steps below. Go on from there, "
-                      "and repeat none of them.]\n{}", trim(as_prose(steps_in(context_))));
+  text += fmt::format(
+      "\n\n[This run was set aside for a person's message, after the steps below. Go on from there, "
+      "and repeat none of them.]\n{}",
+      trim(as_prose(steps_in(context_))));
   context_.append({.text = "[That run is set aside, and will go on in a turn of its own. Do not carry it on now.]"},
                   services_.clock.now());
   co_await commit(requeue);

@@ -40,8 +40,9 @@ Task<bool> ToolRunner::run_next(bool in_doubt) {
     result = ToolResult::error(
         "The outcome of this call is unknown: it was interrupted, by a restart or a new message, and may have run "
         "wholly, in part or not at all. It was not run again. Check its effects before you repeat it.");
-  } else if (!in_doubt && (journal_.is_in_the_way() ||
-             std::ranges::count(journal_.new_messages(), queue::Origin::person, &queue::Item::origin) > 0)) {
+  } else if (!in_doubt &&
+             (journal_.is_in_the_way() ||
+              std::ranges::count(journal_.new_messages(), queue::Origin::person, &queue::Item::origin) > 0)) {
     result = ToolResult::error("Not run, because a new message arrived first. Call it again if it is still wanted.");
   } else {
     result = co_await attempt(tool, wanted.name, call);

@@ -135,7 +135,7 @@ void wire_home_pages(Core& core, crew::Tasks& tasks) {
 
 schedules::Scheduler& wire_schedules(Core& core) {
   auto& scheduler = core.make<schedules::Scheduler>(core.clock, core.writer, core.config, core.inbox, core.outbox,
-                                                    core.timers, core.services.check_link);
+                                                    core.timers, core.services.check_link, &core.audiences);
   core.tools.add(schedules::make_cron_tool(scheduler, core.audiences));
   web::add_cron_routes(core.routes, core.writer, scheduler);
   follow_config(core, "heartbeats", [&scheduler] { return scheduler.follow_config(); });

@@ -35,7 +35,8 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
   }
   for (const MainTask& task : tasks_named(tx.db(), arguments)) {
     if (const auto passes = board.audiences().may_pass(tx, task.thread, asked.wake.reply_to); !passes) {
-      return fail("That task's conversation {}. It can be changed there, or with `crewd board`.", passes.error().message);
+      return fail("That task's conversation {}. It can be changed there, or with `crewd board`.",
+                  passes.error().message);
     }
   }
   const Actor owner{.near = asked.wake.reply_to, .work = work::start(tx, work::begun_by(asked.wake)).value().id};

@@ -36,22 +36,33 @@ std::optional<Lapse> lapse_of_place(store::Database& db, const config::Snapshot&
                            place.conversation)};
 }
 
-}  // namespace
-
-bool has_lost_its_owners(store::Database& db, const config::Snapshot& config, const CronJob& job) {
+/// Whether people asked for the job, and it holds of all their requests.
+bool all_who_asked(store::Database& db, const CronJob& job, const auto& holds) {
   const auto own = job.taken_over ? std::nullopt : find_work_of(db, job.id);
   if (!own) return false;
   const auto requests = work::requests_behind(db, own->id);
-  return !requests.empty() && std::ranges::all_of(requests, [&](const work::Work& request) {
+  return !requests.empty() && std::ranges::all_of(requests, holds);
+}
+
+}  // namespace
+
+bool has_lost_its_owners(store::Database& db, const config::Snapshot& config, const CronJob& job) {
+  return all_who_asked(db, job, [&](const work::Work& request) {
     return is_former_owner(account_at(db, config, request.thread), request.sender);
+  });
+}
+
+bool has_lost_its_admins(store::Transaction& tx, const config::Snapshot& config, work::Audiences& audiences,
+                         const CronJob& job) {
+  return all_who_asked(tx.db(), job, [&](const work::Work& request) {
+    const config::Account* account = account_at(tx.db(), config, request.thread);
+    return account != nullptr && account->owners.empty() && request.by_owner && audiences.is_from_no_admin(tx, request);
   });
 }
 
 std::optional<Lapse> lapse_of(store::Database& db, const config::Snapshot& config, const CronJob& job) {
   if (job.state != JobState::active || job.heartbeat) return std::nullopt;
-  auto lapse = has_lost_its_owners(db, config, job)
-                   ? Lapse{"whoever asked for it is no longer an owner. Check what it does and where it posts."}
-                   : lapse_of_place(db, config, job.to);
+  auto lapse = has_lost_its_owners(db, config, job) ? Lapse{no_longer_an_owner} : lapse_of_place(db, config, job.to);
   if (config.find_agent(job.agent) != nullptr) return lapse;
   return Lapse{fmt::format("`{}` is no longer in the config. Put the agent back.", job.agent), !lapse};
 }

@@ -6,6 +6,7 @@
 
 #include "crewd/config/snapshot.hpp"
 #include "crewd/schedules/jobs.hpp"
+#include "crewd/work/audience.hpp"
 
 namespace crewd::schedules {
 
@@ -20,5 +21,12 @@ struct Lapse {
 
 /// People asked for it in a chat, and none of them is an owner any longer.
 [[nodiscard]] bool has_lost_its_owners(store::Database& db, const config::Snapshot& config, const CronJob& job);
+
+/// The same where the config names no owners, so that they are the workspace's admins. It may ask the platform.
+[[nodiscard]] bool has_lost_its_admins(store::Transaction& tx, const config::Snapshot& config,
+                                       work::Audiences& audiences, const CronJob& job);
+
+inline constexpr const char* no_longer_an_owner =
+    "whoever asked for it is no longer an owner. Check what it does and where it posts.";
 
 }  // namespace crewd::schedules

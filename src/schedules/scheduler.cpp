@@ -136,7 +136,7 @@ std::optional<Time> next_heartbeat(store::Database& db, std::string_view agent) 
 }
 
 Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox,
-                     queue::Outbox& outbox, queue::Timers& timers, agent::LinkCheck links)
+                     queue::Outbox& outbox, queue::Timers& timers, agent::LinkCheck links, work::Audiences* audiences)
     : clock_(clock),
       writer_(writer),
       config_(config),
@@ -144,6 +144,7 @@ Scheduler::Scheduler(Clock& clock, store::Writer& writer, const config::Live& co
       outbox_(outbox),
       timers_(timers),
       links_(std::move(links)),
+      audiences_(audiences),
       started_at_(clock.now()) {
   timers.on(slot_timer, [this](store::Transaction& tx, const queue::Timer& timer) { fire(tx, timer); });
   outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) { settled(tx, row); });
@@ -222,7 +223,7 @@ Result<CronJob> Scheduler::update(store::Transaction& tx, const JobAuthor& autho
   if (job->message != before->message || job->name != before->name) work::share(tx, work_of(tx, *job), author.work);
   if (before->state != JobState::active && job->state == JobState::active) {
     // Whoever resumes a former owner's job answers for it from now on.
-    if (has_lost_its_owners(tx.db(), *config_.get(), *job)) {
+    if (has_lost_its_owners(tx.db(), *config_.get(), *job) || has_lost_admins(tx, *job)) {
       work::share(tx, work_of(tx, *job), author.work);
       job->taken_over = author.work == 0;
     }
@@ -357,6 +358,14 @@ void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const 
     return pause(tx, *job, turn.reply_to(),
                  fmt::format("Paused after {} failed runs: {}", job->refusals, outcome.text));
   }
+  // No refused post will show this of a job that keeps silent.
+  if (job->state == JobState::active && run->delivery == RunDelivery::silent && audiences_ != nullptr &&
+      audiences_->is_gone(tx, turn.reply_to())) {
+    return pause(tx, *job, std::nullopt,
+                 fmt::format("Paused, because its channel {} is archived, deleted or closed to the bot. Mend that, or "
+                             "give it another place.",
+                             turn.reply_to().conversation));
+  }
   write_job(tx, *job);
 }
 
@@ -364,17 +373,26 @@ void Scheduler::pause(store::Transaction& tx, CronJob& job, std::optional<chat::
   job.state = JobState::paused;
   job.note = fmt::format("{} Then run `crewd cron enable {}`.", why, job.id);
   plan(tx, job, tx.now());
-  const std::string text = fmt::format("{} of {}: {}", job.name, job.agent, job.note);
+  const auto notice = [&](std::string_view called) { return fmt::format("{} of {}: {}", called, job.agent, job.note); };
+  std::string text = notice(job.name);
   tx.after_commit([text] { log::warn("[cron] {}", text); });
   const auto config = config_.get();
   auto to = thread ? std::move(thread) : queue::owners_dm(tx.db(), *config);
-  if (to && to->conversation.empty()) to = agent::channel_of(*config, job.agent, {});
+  if (to && to->conversation.empty()) {
+    to = agent::channel_of(*config, job.agent, {});
+    if (to && audiences_ != nullptr && !audiences_->may_show(tx, work_of(tx, job), *to)) text = notice("A private job");
+  }
   if (to)
     outbox_.add(tx, {.key = "paused:" + random_id(), .to = *to, .text = text, .agent = job.agent, .notice = true});
 }
 
+bool Scheduler::has_lost_admins(store::Transaction& tx, const CronJob& job) {
+  return audiences_ != nullptr && has_lost_its_admins(tx, *config_.get(), *audiences_, job);
+}
+
 bool Scheduler::pause_if_lapsed(store::Transaction& tx, CronJob& job) {
-  const auto lapse = lapse_of(tx.db(), *config_.get(), job);
+  auto lapse = lapse_of(tx.db(), *config_.get(), job);
+  if (!lapse && has_lost_admins(tx, job)) lapse = Lapse{no_longer_an_owner};
   if (lapse) pause(tx, job, lapse->can_post ? std::optional(job.to) : std::nullopt, "Paused, because " + lapse->why);
   return lapse.has_value();
 }

@@ -50,7 +50,7 @@ Task<> Readers::refresh_roster() {
     refreshing_ = false;
     refreshed_.notify();
   });
-  Roster read{.whole = true};
+  Roster read{.whole = true, .read_at = api_.clock().now()};
   const auto take = [&](const Json& page) {
     for (const Json& user : array_at(page, "members")) {
       const std::string& id = text_at(user, "id");
@@ -101,6 +101,7 @@ Task<Result<chat::Audience, chat::Fault>> Readers::of(std::string conversation) 
   }
   co_await refresh_roster();
   chat::Audience audience{.workspace = api_.team()};
+  if (roster_.whole) audience.admins_listed_at = roster_.read_at;
   const auto just = [&](const std::string& person) {
     add(audience, person, Standing::member);
     return audience;
@@ -115,6 +116,7 @@ Task<Result<chat::Audience, chat::Fault>> Readers::of(std::string conversation) 
   const Json& channel = member(*info, "channel");
   if (flag_at(channel, "is_im")) co_return just(text_at(channel, "user"));
 
+  audience.archived = flag_at(channel, "is_archived");
   const bool is_shared = flag_at(channel, "is_ext_shared");
   audience.open = !flag_at(channel, "is_private", true) && !flag_at(channel, "is_mpim");
   if (audience.open) {

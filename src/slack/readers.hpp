@@ -32,6 +32,7 @@ class Readers {
     std::unordered_map<std::string, Standing> users;
     bool whole = false;
     bool has_guests = false;
+    Time read_at;
   };
 
   Task<> refresh_roster();

@@ -230,6 +230,17 @@ Result<> Audiences::may_post(store::Transaction& tx, Id work, const chat::Addres
   return {};
 }
 
+bool Audiences::is_gone(store::Transaction& tx, const chat::Address& place) {
+  if (is_nowhere(place) || is_local(place)) return false;
+  const auto& readers = answer_for(tx, place).audience;
+  return readers && (readers->archived || readers->unseen);
+}
+
+bool Audiences::is_from_no_admin(store::Transaction& tx, const Work& request) {
+  const auto& dm = answer_for(tx, {request.thread.account, request.sender, ""}).audience;
+  return dm && dm->admins_listed_at > request.started_at && !dm->admins.contains(request.sender);
+}
+
 chat::Address owners_only() { return {config::local_account, "OWNER", ""}; }
 
 namespace {

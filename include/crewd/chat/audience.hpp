@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <string>
+
+#include "crewd/base/clock.hpp"
 
 namespace crewd::chat {
 
@@ -13,10 +16,13 @@ struct Audience {
   bool open = false;     ///< Every member of the workspace can read it.
   bool partial = false;  ///< `members` names only some.
   bool unseen = false;   ///< It does not exist, or is hidden from the bot. It is then `partial` too.
+  bool archived = false;
   std::set<std::string> members;
   /// Those who can read only what they have been invited to: guests, and people of other workspaces.
   std::set<std::string> guests;
   std::set<std::string> admins;  ///< Those of `members` who run the workspace.
+  /// When the platform listed all of its admins. Without that, `admins` may lack some.
+  std::optional<Time> admins_listed_at;
 
   [[nodiscard]] bool names(const std::string& person) const {
     return members.contains(person) || guests.contains(person);

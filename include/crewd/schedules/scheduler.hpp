@@ -37,7 +37,7 @@ struct JobAuthor {
 class Scheduler final : public agent::TurnObserver {
  public:
   Scheduler(Clock& clock, store::Writer& writer, const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox,
-            queue::Timers& timers, agent::LinkCheck links = {});
+            queue::Timers& timers, agent::LinkCheck links = {}, work::Audiences* audiences = nullptr);
 
   /// Brings heartbeats in line with the config, pauses the jobs that have lost their agent, owner or channel, and plans
   /// anew what a fast clock has put off: at a start, after each reload, and when the clock is set back.
@@ -69,6 +69,7 @@ class Scheduler final : public agent::TurnObserver {
   void pause(store::Transaction& tx, CronJob& job, std::optional<chat::Address> thread, std::string_view why);
   /// False when the job can still run.
   bool pause_if_lapsed(store::Transaction& tx, CronJob& job);
+  [[nodiscard]] bool has_lost_admins(store::Transaction& tx, const CronJob& job);
   void settled(store::Transaction& tx, const queue::OutboxRow& post);
 
   Clock& clock_;
@@ -77,7 +78,8 @@ class Scheduler final : public agent::TurnObserver {
   queue::Inbox& inbox_;
   queue::Outbox& outbox_;
   queue::Timers& timers_;
-  agent::LinkCheck links_;  ///< For HEARTBEAT.md.
+  agent::LinkCheck links_;      ///< For HEARTBEAT.md.
+  work::Audiences* audiences_;  ///< Without them, the platform is not asked about admins and channels.
   Time started_at_;
 };
 

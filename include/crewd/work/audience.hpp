@@ -40,6 +40,11 @@ class Audiences {
   /// Whether those who asked for the work could write there themselves, or are owners.
   Result<> may_post(store::Transaction& tx, Id work, const chat::Address& to);
 
+  /// Whether the platform says that it is archived, deleted or hidden from the bot.
+  [[nodiscard]] bool is_gone(store::Transaction& tx, const chat::Address& place);
+  /// Whether the platform has said, since the request, that its sender is no admin.
+  [[nodiscard]] bool is_from_no_admin(store::Transaction& tx, const Work& request);
+
  private:
   using Check = std::function<Result<>(const chat::Address& from)>;
   using Key = std::pair<std::string, std::string>;  ///< An account and a conversation.

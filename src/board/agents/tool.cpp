@@ -138,12 +138,15 @@ class BoardTool final : public agent::Tool {
   /// An action's answer tells of the task, and the words that it is given are shown in the task's thread.
   Result<> may_act_on(store::Transaction& tx, work::Id work, std::string_view action, const MainTask& task) {
     if (const auto reads = board_.audiences().may_read(tx, work, task.thread); !reads) {
-      return fail("That task's conversation {}. It can be changed there, or with `crewd board`.", reads.error().message);
+      return fail("That task's conversation {}. It can be changed there, or with `crewd board`.",
+                  reads.error().message);
     }
     const Result<> shows = adds_words(action) ? board_.audiences().may_show(tx, work, task.thread) : Result<>();
     if (shows) return {};
-    return fail("This conversation {}, so its words cannot go into that task. Plan a new task from here, or have the "
-                "person ask in that task's thread.", shows.error().message);
+    return fail(
+        "This conversation {}, so its words cannot go into that task. Plan a new task from here, or have the "
+        "person ask in that task's thread.",
+        shows.error().message);
   }
 
   Board& board_;

@@ -88,7 +88,8 @@ Task<Findings> check_git(const config::Environment& environment) {
   const Result<> ran = co_await command_success(std::move(command), environment);
   if (ran) co_return Findings();
   co_return Findings{{Finding::Level::warning,
-                      fmt::format("git does not run ({}), so changes to role files cannot be compared or merged.", ran.error().message),
+                      fmt::format("git does not run ({}), so changes to role files cannot be compared or merged.",
+                                  ran.error().message),
                       "Install git, on the PATH of the gateway."}};
 }
 

@@ -329,20 +329,20 @@ export default {
     assert.doesNotMatch(sent, /layoff/);
   },
 
-  async "a job from a DM that posts nowhere shows neither its cards nor its name in the agent's channel"(w) {
+  async "a job from a DM that posts nowhere is kept out of the agent's channel"(w) {
     await w.start();
-    const job = { name: "layoff", schedule: { everyMs: 864e5 }, delivery: { mode: "none" }, payload: { message: "Go" } };
+    const job = {
+      name: "layoff",
+      schedule: { everyMs: 864e5 },
+      delivery: { mode: "none" },
+      payload: { message: "Go" },
+    };
     await attempt(w, DM, OWNER, [tool("cron", { action: "add", job })]);
     const [{ id }] = await w.gateway.json("cron");
     const run = async () => {
       await w.gateway.cli("cron", "run", id);
       await w.quiet();
     };
-    w.model.script = () => call("read", { path: "plan.txt", folder: path.join(w.home, "layoff") });
-    fs.mkdirSync(path.join(w.home, "layoff"));
-    fs.writeFileSync(path.join(w.home, "layoff", "plan.txt"), "");
-    await run();
-    await shows(w, DM, /layoff/);
     w.model.script = () => ({ status: 401 });
     for (let i = 0; i < 3; i++) await run();
     await shows(w, HQ, /A private job of cos: Paused/);

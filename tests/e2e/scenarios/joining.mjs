@@ -43,7 +43,8 @@ async function writesDuring(w, { start, mode = "steer", steps = 0 }) {
   w.model.script = (request) => {
     if (question && request.fresh.includes(question.ask)) return echo(request);
     if (hasHung) return resumed.push(request) && { text: "All is well. HEARTBEAT_OK" };
-    if (stepsLeft-- > 0) return { calls: [{ name: "exec", args: { command: "echo step >> steps; echo took-$((6*7))" } }] };
+    if (stepsLeft-- > 0)
+      return { calls: [{ name: "exec", args: { command: "echo step >> steps; echo took-$((6*7))" } }] };
     hasHung = true;
     began.open();
     return new Gate().opened;
@@ -88,7 +89,10 @@ export default {
     Object.assign(w.slackConfig, { streaming: "partial", replyToMode: "off" });
     await w.start();
     const shown = () => w.slack.botMessages(DM).map(visibleText).join("\n");
-    w.model.script = () => ({ text: Array(200).fill("half "), pause: () => (/half/.test(shown()) ? new Gate().opened : sleep(100)) });
+    w.model.script = () => ({
+      text: Array(200).fill("half "),
+      pause: () => (/half/.test(shown()) ? new Gate().opened : sleep(100)),
+    });
     await runJob(w);
     await until("the preview", () => /half/.test(shown()));
     const question = w.ask(DM);

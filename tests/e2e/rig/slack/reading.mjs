@@ -1,5 +1,5 @@
 // The Web API methods that only read. Each is (slack, app, args) => the answer's fields.
-import { fail, isDirect, ORGANISATION, OWNER, TEAM } from "./basics.mjs";
+import { fail, isDirect, ORGANISATION, TEAM } from "./basics.mjs";
 
 const truthy = (value) => [true, "true", "1", 1].includes(value);
 
@@ -31,7 +31,7 @@ function listed({ replies: threads }, { channel, metadata, ...message }, args) {
   return { ...message, ...summary, metadata: shown };
 }
 
-function describeChannel({ id, name, user, joined = true, isPrivate = false }) {
+function describeChannel({ id, name, user, joined = true, isPrivate = false, archived = false }) {
   if (isDirect(id)) return { id, is_im: true, user };
   return {
     id,
@@ -41,7 +41,7 @@ function describeChannel({ id, name, user, joined = true, isPrivate = false }) {
     is_mpim: false,
     is_private: isPrivate,
     is_member: joined,
-    is_archived: false,
+    is_archived: archived,
     topic: { value: "" },
     purpose: { value: "" },
   };
@@ -70,8 +70,8 @@ function describeUser(slack, id) {
     real_name: name,
     is_bot: id.startsWith("U0BOT"),
     is_restricted: slack.restricted.includes(id),
-    is_owner: id === OWNER,
-    is_admin: id === OWNER,
+    is_owner: id === slack.admins[0],
+    is_admin: slack.admins.includes(id),
     tz: slack.zones[id],
     profile: { display_name: name, real_name: name },
   };

@@ -10,6 +10,7 @@ export class Workspace {
   /** The workspace's people. Those who are `restricted` read only the channels that they have been `invited` to. */
   people = [OWNER, GUEST];
   restricted = [];
+  admins = [OWNER];
   /** Optional observer of every message a bot posts or edits. */
   onBotMessage;
   #lastMicros = 0;
