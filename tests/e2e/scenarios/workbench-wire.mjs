@@ -93,14 +93,14 @@ export default {
 
   async "a push that builds on commits the server already has is not a forced one"(w) {
     const { run, refs } = await startWithForge(w);
-    await resultsOf(w, [
+    const task = await resultsOf(w, [
       run(`git push -q origin main:refs/heads/one main:refs/heads/two`),
       run(`git checkout -qb fix && ${commit("First")} && ${commit("Fix")} && git push -q origin fix`),
       run("git push -q origin fix:one"),
       run(`${commit("More")} && git push -q origin fix:two`),
     ]);
     assert.deepEqual(refs(), ["fix Fix", "main Start", "one Fix", "two More"]);
-    const back = askToRun(w, run("git -c alias.up='push -f' up origin fix~2:one"));
+    const back = askToRun(w, run("git -c alias.up='push -f' up origin fix~2:one"), task.question);
     assert.match(visibleText(await openCard(w, back)), /force a push/);
   },
 
