@@ -193,7 +193,8 @@ class ExecTool final : public permissions::BoundedTool {
     CommandFacts facts{.line = parse_command_line(arguments->command),
                        .wants_network = arguments->network,
                        .wants_host = arguments->elevated,
-                       .sets_env = !arguments->variables.empty()};
+                       .sets_env = !arguments->variables.empty(),
+                       .names_hosts = !arguments->hosts.empty()};
     if (!always_on_host) {
       const std::string trouble =
           co_await (wanted.empty() ? means_.shell.sandbox_trouble(scope) : means_.shell.sandbox_trouble(turn.config));

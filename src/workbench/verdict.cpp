@@ -33,8 +33,8 @@ CommandVerdict judge_command(const CommandFacts& facts, const config::Autonomy& 
   verdict.network = verdict.on_host || facts.wants_network || coverage;
   if (verdict.network) verdict.secrets = coverage ? coverage->secrets : secrets_for_programs(facts.line, rules);
 
-  std::optional<Confirmation> confirmation =
-      confirmation_for(facts.line, facts.repositories, autonomy, !verdict.network && mode == ExecMode::sandbox);
+  const bool proxy_may_ask = !verdict.network && !facts.names_hosts && mode == ExecMode::sandbox;
+  std::optional<Confirmation> confirmation = confirmation_for(facts.line, facts.repositories, autonomy, proxy_may_ask);
   // If the line needs a card anyway, that one covers its pushes too.
   if (confirmation) confirmation = confirmation_for(facts.line, facts.repositories, autonomy);
   if (confirmation) verdict.effects = confirmation->effects;

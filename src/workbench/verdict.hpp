@@ -17,6 +17,7 @@ struct CommandFacts {
   bool wants_host = false;
   bool sets_env = false;
   bool sandbox_works = true;
+  bool names_hosts = false;  ///< They may take a card of their own.
 };
 
 struct CommandVerdict {

@@ -104,6 +104,16 @@ export default {
     assert.match(visibleText(await openCard(w, back)), /force a push/);
   },
 
+  async "one card admits a host and approves the same line's push to main"(w) {
+    const { run, refs } = await startWithForge(w);
+    const question = askToRun(w, run(`${commit("Ship")} && git push -q`, { hosts: ["files.test"] }));
+    const card = await openCard(w, question);
+    assert.match(visibleText(card), /reach a host.*main branch/);
+    click(w.slack, card, /^approve$/i);
+    await w.answered(question);
+    assert.deepEqual([refs(), await w.gateway.json("approvals")], [["main Ship"], []]);
+  },
+
   async "a rule that gives a script the network does not let it change a repository's settings"(w) {
     w.gateway.writeFile("crewd.json", { agents: { builder: { rules: [{ command: "sh step.sh" }] } } });
     const { internet, script } = await startWithForge(w);
