@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "crewd/agent/turn.hpp"
 #include "crewd/base/files.hpp"
 
 namespace crewd::app {
@@ -17,6 +18,11 @@ constexpr std::size_t piece_bytes = std::size_t{256} << 10;
 constexpr std::size_t piece_overlap = 8192;
 constexpr std::size_t most_files_in_folder = 20'000;
 constexpr std::uintmax_t largest_workspace_file = std::uintmax_t{4} << 20;
+
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::error_code absent;
+  return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
+}
 
 /// The regular files beneath a folder, the nearest first. Links and stores of packages or history are passed over,
 /// and so is `own`: closing a file there would release this process's locks on it.
@@ -89,12 +95,18 @@ Traces find_traces(const config::Snapshot& config, const Erasure& erasure, Remov
       if (search_file(root, folder / name, erasure, removal)) traces.ours.push_back(root / folder / name);
     }
   };
+  const auto search_outputs = [&](const fs::path& scratch) {
+    for (const fs::path& of_agent : entries_of(scratch)) search_ours(scratch, of_agent.filename() / "output");
+  };
   search_ours(config.paths.state, config.paths.log().parent_path().filename());
-  std::set<fs::path> workspaces;
-  for (const config::Agent& agent : config.agents) {
-    search_ours(config.paths.own() / "scratch", fs::path(agent.id) / "output");
-    workspaces.insert(agent.workspace);
+  std::set<fs::path> workspaces{agent::task_folder(config.paths, "").parent_path()};
+  for (const config::Agent& each : config.agents) workspaces.insert(each.workspace);
+  // A private conversation has a workspace of its own, and a visitor's has its own scratch folders too.
+  for (const fs::path& conversation : entries_of(agent::conversation_folder(config.paths, ""))) {
+    workspaces.insert(conversation / "workspace");
+    search_outputs(conversation / "scratch");
   }
+  search_outputs(config.paths.own() / "scratch");
   const std::set<std::string> attachments = attachment_folders(erasure);
   for (const fs::path& root : workspaces) {
     for (const fs::path& name : files_in(root, config.paths.own())) {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { askToRun, exec, hasButtons, openCard, put, resultsOf } from "../rig/calls.mjs";
-import { addFile, answerNewest, BUILD, CTO, forEach, GUEST, HQ, until } from "../rig/index.mjs";
+import { addFile, answerNewest, BUILD, CTO, DM, forEach, GUEST, HQ, until } from "../rig/index.mjs";
 import { call, cast, closeout } from "../rig/protocol.mjs";
 
 const CODE = "zebra4417quartz";
@@ -127,6 +127,15 @@ export default {
     await remove(w, secret);
     assert.deepEqual(holders(w, ...markers), []);
     assert.doesNotMatch((await nextRequest(w, root)).raw, /swordfish|tangerine|marlin|base64/);
+  },
+
+  async "a file that was sent in a private conversation goes with its message"(w) {
+    await w.start();
+    const secret = w.ask(DM, { subtype: "file_share", files: [addFile(w.slack, "keys.txt", "tangerine")] });
+    await w.answered(secret);
+    assert.ok(holders(w, "tangerine").some((file) => /conversations.*keys\.txt$/.test(file)));
+    await remove(w, secret);
+    assert.deepEqual(holders(w, "tangerine"), []);
   },
 
   ...forEach(
