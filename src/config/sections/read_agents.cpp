@@ -78,6 +78,18 @@ void read_folders(const Sources& sources, const Snapshot& snapshot, bool is_firs
                         .value_or(from_variable("OPENCLAW_AGENT_DIR", paths.state / "agents" / agent.id / "agent"));
 }
 
+/// A crew that has no rules has none to lose, so its workspaces in the state folder need not exist yet.
+void allow_new_workspaces(Snapshot& snapshot) {
+  const auto has_rules = [](const Agent& agent) {
+    std::error_code error;
+    return fs::exists(agent.workspace / "SOUL.md", error) || fs::exists(agent.workspace / "AGENTS.md", error);
+  };
+  if (std::ranges::any_of(snapshot.agents, has_rules)) return;
+  for (Agent& agent : snapshot.agents) {
+    if (agent.named_folder.parent_path() == snapshot.paths.state) agent.named_folder = snapshot.paths.state;
+  }
+}
+
 /// Returns the agent that is the only one, or is marked as the default; empty when there is none.
 std::string read_roster(const Sources& sources, Snapshot& snapshot) {
   std::string marked;
@@ -166,6 +178,7 @@ void read_agents(const Sources& sources, Snapshot& snapshot) {
     read_identity(agent_entry(sources, agent.id), shared, agent);
     read_folders(sources, snapshot, agent.id == first && !is_explicit, agent);
   }
+  allow_new_workspaces(snapshot);
 }
 
 }  // namespace crewd::config

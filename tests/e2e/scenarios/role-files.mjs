@@ -80,6 +80,18 @@ export default {
     assert.match((await resultsOf(w, [["write", { path: "a.txt", content: "x" }]]))[0], /Wrote 1 bytes/);
   },
 
+  async "a new crew answers before its workspaces exist, and says where the rules go"(w) {
+    for (const { id } of w.config.agents.list) fs.rmSync(w.workspace(id), { recursive: true });
+    w.agent("cos").workspace = "~/unmounted/cos";
+    await w.start();
+    await doctorSays(w, "warning", /`builder` has no rules yet/);
+    const question = w.ask(BUILD);
+    await w.answered(question);
+    assert.match(await w.notice(question), /no rules yet.*workspace-builder.*SOUL.md/);
+    assert.match((await resultsOf(w, [["write", { path: "a.txt", content: "x" }]]))[0], /Wrote 1 bytes/);
+    assert.match(await w.notice(w.ask(HQ)), /unmounted\/cos is missing/);
+  },
+
   async "a file that is cut to fit, and a MEMORY.md that cannot be read, are said once and do not stop the agent"(w) {
     put(w.workspace("builder", "AGENTS.md"), "x".repeat(20_500));
     put(w.workspace("builder", "MEMORY.md"), "\0");
