@@ -13,7 +13,6 @@ SECTIONS {
     *libcrewd_workbench.a:*(.text .text._ZN5crewd9workbench* .text._ZNK5crewd9workbench*)
     *libexpat.a:*(.text)
     *libminizip.a:*(.text)
-    *libz.a:*(.text)
     /* Every locale facet is linked, but nothing streams money or dates. */
     *libstdc++.a:*(.text._ZNK*money_get* .text._ZNK*money_put* .text._ZNK*time_get* .text._ZNK*num_get*)
     *libstdc++.a:cp-demangle.o(.text*)
@@ -30,7 +29,6 @@ SECTIONS {
     *libzstd.a:*(.rodata*)
     *libz.a:*(.rodata*)
     *libexpat.a:*(.rodata*)
-    *libz.a:*(.rodata*)
     /* What crewd_embed compiles in, and the names of types. */
     *_files.cpp.o(.rodata*)
     *(.rodata._ZTS*)

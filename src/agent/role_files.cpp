@@ -85,8 +85,9 @@ Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turn
   if (const Result<> present = check_workspace(agent); !present) return refusal(present.error());
   RoleFiles files;
   if (std::error_code error; !agent.named_folder.empty() && !fs::exists(agent.workspace, error)) {
-    files.warnings.push_back({"SOUL.md", fmt::format("`{}` has no rules yet: its workspace {} is new. Write them in SOUL.md there.",
-                                                     agent.id, agent.workspace.string())});
+    files.warnings.push_back(
+        {"SOUL.md", fmt::format("`{}` has no rules yet: its workspace {} is new. Write them in SOUL.md there.",
+                                agent.id, agent.workspace.string())});
   }
   RoleReader reader(agent, limits, check, files);
   for (const std::string name : rule_files) {

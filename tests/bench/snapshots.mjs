@@ -33,7 +33,10 @@ try {
   await world.start();
   const bare = median(await series(TURNS, () => firstCommand(CTO)));
   show((await firstCommand(BUILD)) - bare, "for the first snapshot");
-  show(median(await series(TURNS, () => firstCommand(BUILD))) - bare, "when nothing has changed; the target is under 150");
+  show(
+    median(await series(TURNS, () => firstCommand(BUILD))) - bare,
+    "when nothing has changed; the target is under 150",
+  );
 } finally {
   await world.destroy();
 }
