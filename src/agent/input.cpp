@@ -191,7 +191,9 @@ class InputWriter {
     const std::string who =
         co_await speaker(row.value_or(chat::HistoryRow{.sender = item.sender, .sender_name = item.sender_name}));
     const std::string late = item.backlog ? ", sent while you were offline" : "";
-    co_return fmt::format("{} [message id: {}{}]: {}", who, item.message, late, item.text);
+    // Role files speak of "the owner", so a model takes whoever writes for one.
+    const std::string standing = item.origin == queue::Origin::person && !item.from_owner ? ", not from an owner" : "";
+    co_return fmt::format("{} [message id: {}{}{}]: {}", who, item.message, standing, late, item.text);
   }
 
  private:

@@ -44,6 +44,13 @@ std::string why_it_ended(const Turn& turn, Ending ending) {
   }
 }
 
+std::string note_on_ending(const Turn& turn, Ending ending) {
+  if (turn.first().kind == queue::WakeKind::stop)
+    return "\n[A person cancelled the work that you had handed on. If you are asked to go on, hand it over anew.]";
+  return fmt::format("\n[That turn was {}. Do not take it up again unless you are asked to.]",
+                     ending == Ending::stopped ? "stopped by a person" : "ended at its time limit");
+}
+
 }  // namespace
 
 Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
@@ -77,8 +84,7 @@ Task<> end_turn(TurnServices& services, Turn& turn, Journal& journal, Ending end
   if (ending == Ending::stopped || ending == Ending::timed_out) {
     const bool known = turn.first().taken || turn.first().kind != queue::WakeKind::message;
     model::Entry input = known ? model::Entry{} : co_await compose_input(services, turn, turn.wakes);
-    input.text += fmt::format("\n[That turn was {}. Do not take it up again unless you are asked to.]",
-                              ending == Ending::stopped ? "stopped by a person" : "ended at its time limit");
+    input.text += note_on_ending(turn, ending);
     journal.context().append(std::move(input), services.clock.now());
   }
   co_await journal.finish_with_notice(ending, std::move(why));

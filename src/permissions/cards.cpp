@@ -96,7 +96,7 @@ void ApprovalCards::link_from_origin(store::Transaction& tx, const queue::Outbox
   if (!approval || approval->stage != Approval::Stage::pending || is_same_thread(approval->origin, card.to)) return;
   const auto channel = channels_.find(card.to.account);
   const std::string link = channel && !card.message.empty() ? channel->link(card.to, card.message) : "";
-  const std::string where = link.empty() ? "`crewd approvals` shows it" : fmt::format("[see the request]({})", link);
+  const std::string where = link.empty() ? "`crewd approvals` shows it" : fmt::format("[answer it there]({})", link);
   outbox_.add(tx, {.key = card.key + ":link",
                    .to = approval->origin,
                    .text = fmt::format("**{}** waits for an owner's approval to {} (request {}): {}.", approval->agent,

@@ -77,7 +77,8 @@ Hints hints_for(const ProxyNews& news, const CommandEnding& ending) {
     const std::string here = ending.apart      ? "With the whole network, localhost is the owner's machine. Your own "
                                                  "servers answer commands that have no `network`"
                              : ending.occupied ? "If your server is still starting, wait and try again"
-                                               : "Start your server first, with `background: true`";
+                                               : "Start your server first, with `background: true`. A "
+ "colleague's is in another sandbox, out of reach";
     hints.notes.push_back(fmt::format("Nothing answered at {}. {}.", server, here));
     if (!ending.apart)
       hints.notes.back() += fmt::format(" For a server of the owner's, {}.", how_to_ask({server}, ending.may_ask));

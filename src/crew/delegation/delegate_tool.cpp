@@ -62,8 +62,9 @@ Result<std::string> steer(Delegations& delegations, store::Transaction& tx, cons
 agent::StoreTool make_delegate_tool(Delegations& delegations) {
   model::ToolSpec spec{
       "delegate",
-      "Hand a task to a colleague, in a new thread: to, title, objective, doneWhen. It sees only what you give. Its "
-      "closeout, question or failure wakes you; never poll. Answer it with tid and message.",
+      "Hand a task to a colleague, in a new thread (here, if this chat is private): to, title, objective, doneWhen. "
+      "type Q only asks a question. It sees only what you give. Its closeout, question or failure wakes you; never "
+      "poll. Answer it with tid and message.",
       R"({"type":"object","properties":{"to":{"type":"string"},"title":{"type":"string"},"objective":{"type":"string"},)"
       R"("doneWhen":{"type":"string"},"context":{"type":"string"},"type":{"type":"string","enum":["Q","A","P","S"]},)"
       R"("deadlineMinutes":{"type":"integer"},"tid":{"type":"string"},"message":{"type":"string"},"cancel":{"type":"boolean"}}})"};

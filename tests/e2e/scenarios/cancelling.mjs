@@ -29,6 +29,18 @@ function startBoard(w) {
 const WAYS = { "!task cancel": "!task cancel", "!stop": "!stop" };
 
 export default {
+  async "an agent that is told to go on after a stop knows that its delegation is gone"(w) {
+    await w.start();
+    const resume = (request) => call("delegate", { tid: tidIn(request), message: "Go on." });
+    cast(w, { cto: [delegate("builder"), "Handed over.", resume, "Noted."], builder: [forever] });
+    const question = w.ask(CTO);
+    await posted(w, question, "Handed over.");
+    await w.command(question, "!stop");
+    w.followUp(question);
+    assert.match((await turnOf(w, "cto", 2)).fresh, /cancelled the work that you had handed on/);
+    assert.match((await turnOf(w, "cto", 3)).fresh, /is cancelled.*delegate a new task/);
+  },
+
   ...forEach(
     WAYS,
     (way) => `${way} at the top drops a report that is queued below`,

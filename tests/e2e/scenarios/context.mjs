@@ -32,6 +32,12 @@ function openDirectMessages(w, dmScope) {
 }
 
 export default {
+  async "a message says so when its sender is not an owner"(w) {
+    await w.start();
+    assert.match((await w.modelSaw(w.ask(CTO, { user: GUEST }))).fresh, /, not from an owner\]: ask-/);
+    assert.doesNotMatch((await w.modelSaw(w.ask(CTO))).fresh, /not from an owner/);
+  },
+
   async "the prompt holds the workspace files in order, SOUL.md first"(w) {
     for (const name of ["IDENTITY", "USER", "TOOLS", "MEMORY", "TASKS", "HEARTBEAT"]) {
       fs.writeFileSync(w.workspace("cto", `${name}.md`), `text-of-${name}`);
