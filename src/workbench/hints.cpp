@@ -78,7 +78,7 @@ Hints hints_for(const ProxyNews& news, const CommandEnding& ending) {
                                                  "servers answer commands that have no `network`"
                              : ending.occupied ? "If your server is still starting, wait and try again"
                                                : "Start your server first, with `background: true`. A "
- "colleague's is in another sandbox, out of reach";
+                                                 "colleague's is in another sandbox, out of reach";
     hints.notes.push_back(fmt::format("Nothing answered at {}. {}.", server, here));
     if (!ending.apart)
       hints.notes.back() += fmt::format(" For a server of the owner's, {}.", how_to_ask({server}, ending.may_ask));

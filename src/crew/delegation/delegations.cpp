@@ -161,7 +161,8 @@ Result<> Delegations::adopt(store::Transaction& tx, const agent::Turn& turn, con
 Result<> Delegations::follow_up(store::Transaction& tx, const agent::Turn& turn, TaskRecord task,
                                 const std::string& key, const std::string& text) {
   if (task.state == TaskState::cancelled) {
-    return fail("TID:{} is cancelled, and stays so. {} If you are asked to go on, delegate a new task.", task.tid, task.note);
+    return fail("TID:{} is cancelled, and stays so. {} If you are asked to go on, delegate a new task.", task.tid,
+                task.note);
   }
   if (task.session.empty())
     return fail("The thread of TID:{} has not been posted, so nothing can be added to it.", task.tid);

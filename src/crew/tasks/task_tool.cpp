@@ -129,7 +129,8 @@ agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator
       "task",
       "Record this thread's task; a plain question needs none. A=deliverable, P=project (needs card, checkpoint), "
       "S=system change (needs rollback). card: objective, doneWhen. checkpoint: progress, done, next, blocked. "
-      "closeout, required for A/P/S: title, done, decisions, pitfalls, signal (0-3, worth reusing). discuss: objective, "
+      "closeout, required for A/P/S: title, done, decisions, pitfalls, signal (0-3, worth reusing). discuss: "
+      "objective, "
       "doneWhen, message naming @colleagues. conclude a discussion: done, next. Posts itself.",
       R"({"type":"object","properties":{"action":{"type":"string","enum":["card","checkpoint","closeout","discuss","conclude"]},)"
       R"("type":{"type":"string","enum":["A","P","S"]},"title":{"type":"string"},"objective":{"type":"string"},)"
