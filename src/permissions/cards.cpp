@@ -45,6 +45,10 @@ void ApprovalCards::place(Approval& approval, const agent::Turn& turn) const {
   std::vector<chat::Address> threads{turn.reply_to()};
   for (const work::Work& above : work::above_session(db_, turn.session.key)) threads.push_back(above.thread);
   std::erase_if(threads, [](const chat::Address& one) { return one.conversation.empty(); });
+  // A job that posts nowhere may have been asked for in private.
+  for (const work::Work& request : work::requests_behind(db_, turn.first().work)) {
+    if (threads.empty() && !request.thread.conversation.empty()) threads.push_back(request.thread);
+  }
   approval.thread = threads.empty() ? agent::workplace_of(*turn.config, approval.agent, {}) : threads.front();
   approval.origin = threads.empty() ? approval.thread : threads.back();
 }

@@ -343,6 +343,11 @@ export default {
       await w.gateway.cli("cron", "run", id);
       await w.quiet();
     };
+    w.model.script = () => call("read", { path: "plan.txt", folder: path.join(w.home, "layoff") });
+    fs.mkdirSync(path.join(w.home, "layoff"));
+    fs.writeFileSync(path.join(w.home, "layoff", "plan.txt"), "");
+    await run();
+    await shows(w, DM, /layoff/);
     w.model.script = () => ({ status: 401 });
     for (let i = 0; i < 3; i++) await run();
     await shows(w, HQ, /A private job of cos: Paused/);
