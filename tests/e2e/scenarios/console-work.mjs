@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { follow, inConsole, press, say, shown } from "../rig/browser.mjs";
-import { BUILD, Gate, until } from "../rig/index.mjs";
+import { BUILD, KNOW, Gate, until } from "../rig/index.mjs";
 import { call, cast, checkpoint, closeout, posted } from "../rig/protocol.mjs";
 
 const onHost = (w, file) =>
@@ -108,6 +108,7 @@ export default {
       ],
     });
     await posted(w, w.ask(BUILD), "Move the data");
+    await posted(w, w.ask(KNOW), "Kept.");
     await inConsole(w, async (page) => {
       await follow(page, "Agents");
       await follow(page, "builder");
@@ -122,7 +123,6 @@ export default {
       await shown(page.getByRole("dialog"), "Cancelled");
       await press(page, "Close");
 
-      await say(page, "know", "Keep this lesson");
       await follow(page, "Knowledge");
       await page.getByRole("searchbox").fill("locking");
       await page.keyboard.press("Enter");
