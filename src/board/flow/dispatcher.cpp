@@ -28,6 +28,13 @@ bool has_outside(store::Database& db, Role role) {
   return std::ranges::any_of(leaderboard(db), [&](const Member& each) { return each.outside && each.serves_as(role); });
 }
 
+/// A board that has never had one may be waiting for an outside agent to register.
+bool has_lost_its_executors(store::Database& db) {
+  std::vector<Member> executors = leaderboard(db);
+  std::erase_if(executors, [](const Member& each) { return each.role != Role::executor || each.outside; });
+  return !executors.empty() && !has_outside(db, Role::executor);
+}
+
 /// Those submitted for which nobody has a duty.
 std::vector<SubTask> awaiting_review(store::Database& db) {
   return subs_where(db, "status = ? AND NOT with_person AND id NOT IN (SELECT sub FROM open_duties WHERE kind < ?)",
@@ -86,7 +93,15 @@ void Dispatcher::settle(store::Transaction& tx, std::string_view acting_session)
 
 void Dispatcher::wake_executors(store::Transaction& tx) {
   const auto config = config_.get();
-  for (const Member& executor : crew_members(tx.db(), *config, Role::executor)) {
+  const std::vector<Member> executors = crew_members(tx.db(), *config, Role::executor);
+  if (executors.empty() && has_lost_its_executors(tx.db())) {
+    for (SubTask& sub :
+         subs_where(tx.db(), "ready AND NOT (SELECT posting FROM board_tasks WHERE board_tasks.id = task)")) {
+      flow_.block(tx, sub, "The board has no executor; name one in crewd.json under board.members.").value();
+      flow_.call_person(tx, sub);
+    }
+  }
+  for (const Member& executor : executors) {
     while (has_room(tx.db(), executor, config->board->sub_tasks_per_agent)) {
       auto sub = next_to_start(tx.db(), executor.id);
       if (!sub) break;

@@ -4,6 +4,7 @@ import { askToRun, exec, openCard } from "../rig/calls.mjs";
 import { BUILD, click, CTO, forever, Gate, HQ, until, visibleText } from "../rig/index.mjs";
 import { call, cast, closeout, posted, requestsOf } from "../rig/protocol.mjs";
 import { letHoursPass } from "../rig/saved-state.mjs";
+import { addBoardTeam, playCrew, requestWork } from "../rig/work.mjs";
 
 const delegate = (to) => call("delegate", { to, title: "Ship it", objective: "Do it", doneWhen: "Done" });
 const gone = (id) => new RegExp(`${id}\\W* is no longer`);
@@ -26,6 +27,19 @@ function remove(w, id) {
 }
 
 export default {
+  async "a board whose last executor has gone calls a person at once"(w) {
+    addBoardTeam(w);
+    await w.start();
+    await w.stop();
+    remove(w, "maker");
+    w.gateway.writeFile("crewd.json", { board: { members: { planner: "planner", checker: "reviewer" } } });
+    await w.start();
+    w.model.script = playCrew();
+    requestWork(w, "board", 1);
+    const listed = async () => (await w.gateway.json("inbox")).some((item) => /no executor/.test(item.detail));
+    await until("the task in the inbox", listed, w.patience);
+  },
+
   async "a report for a renamed delegator is shown to the person, who can end its task"(w) {
     await w.start();
     const gate = new Gate();
