@@ -44,7 +44,14 @@ else()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     set(linker -fuse-ld=lld)
     add_link_options(${linker} "$<$<CONFIG:Release>:-Wl,--icf=safe;-Wl,--script=${CMAKE_CURRENT_LIST_DIR}/layout.ld>")
-    set(CREWD_LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/layout.ld)
+
+    # The functions that every start and turn runs go side by side. A name that has gone costs memory and nothing else.
+    set(hot ${CMAKE_CURRENT_LIST_DIR}/hot-functions.gz)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hot})
+    execute_process(COMMAND gzip -dc ${hot} OUTPUT_FILE ${PROJECT_BINARY_DIR}/hot-functions COMMAND_ERROR_IS_FATAL ANY)
+    add_link_options("$<$<CONFIG:Release>:-Wl,--symbol-ordering-file=${PROJECT_BINARY_DIR}/hot-functions>"
+                     "$<$<CONFIG:Release>:-Wl,--no-warn-symbol-ordering>")
+    set(CREWD_LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/layout.ld ${hot})
   endif()
 
   # It also reads all of our relocations. An older linker only warns that it cannot pack them, and an older loader

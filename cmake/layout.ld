@@ -10,7 +10,6 @@ SECTIONS {
     *libgumbo.a:*(.text)
     *libzstd.a:*(.text)
     *libz.a:*(.text)
-    *libcrewd_workbench.a:*(.text .text._ZN5crewd9workbench* .text._ZNK5crewd9workbench*)
     *libexpat.a:*(.text)
     *libminizip.a:*(.text)
     /* Every locale facet is linked, but nothing streams money or dates. */
