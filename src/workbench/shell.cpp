@@ -1,7 +1,5 @@
 #include "shell.hpp"
 
-#include <boost/asio/this_coro.hpp>
-
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/spawn.hpp"
@@ -12,6 +10,7 @@
 #include "crewd/workbench/sandbox_trial.hpp"
 #include "crewd/workbench/worker.hpp"
 
+#include "capture.hpp"
 #include "cgroup.hpp"
 #include "environment.hpp"
 
@@ -19,8 +18,6 @@ namespace crewd::workbench {
 namespace {
 
 constexpr Duration probe_again_after = 1min;
-constexpr Duration longest_capture = 20s;
-constexpr std::size_t largest_capture = std::size_t{8} << 20;
 
 /// The back end's program is found among the system's folders alone, where no agent can put one.
 Environment system_path(const config::Snapshot& config) {
@@ -46,33 +43,9 @@ Environment granted_variables(const CommandScope& scope, const ShellCommand& com
   return granted;
 }
 
-template <class Source>
-Task<Result<std::string>> read_to_end(Source& source) {
-  std::string output;
-  for (std::string more; !(more = co_await source.read()).empty();) {
-    output += more;
-    if (output.size() > largest_capture) co_return fail("it printed too much");
-  }
-  co_return output;
-}
-
-Task<Result<std::string>> output_of(Process& process) {
-  Result<std::string> output = co_await read_to_end(process);
-  if (output && co_await process.wait() > 1) co_return fail("{}", excerpt(*output, 300));
-  co_return output;
-}
-
 }  // namespace
 
 fs::path Shell::worker() const { return worker_.empty() ? running_program() : worker_; }
-
-Task<Result<std::string>> Shell::capture(Launch launch) {
-  launch.no_input = true;
-  const auto process = Process::start(co_await boost::asio::this_coro::executor, launch);
-  if (!process) co_return std::unexpected(process.error());
-  auto output = co_await within(clock_, longest_capture, output_of(**process));
-  co_return output ? std::move(*output) : fail("it did not end within {}", describe(longest_capture));
-}
 
 Task<Result<std::string>> Shell::capture(const CommandScope& scope, ShellCommand command) {
   const Result<ReadyCommand> ready = co_await prepare(scope, command);
@@ -90,7 +63,8 @@ Task<std::string> Shell::sandbox_trouble(std::shared_ptr<const config::Snapshot>
   Result<SandboxTrial> trial;
   co_await offload([&] { trial = sandbox_trial(config->paths.own() / "scratch"); });
   const Result<std::string> said =
-      trial ? co_await capture({.command = trial->command, .environment = system_path(*config), .directory = "/"})
+      trial ? co_await capture_on_host(
+                  clock_, {.command = trial->command, .environment = system_path(*config), .directory = "/"})
             : std::unexpected(trial.error());
   probed_at_ = clock_.awake();
   if (said && said->ends_with("ready\n")) co_return trouble_ = "";
@@ -117,11 +91,11 @@ Task<Result<>> Shell::prepare_scratch(const CommandScope& scope) {
     prepared_one_.notify();
   });
   if (!git_identity_) {
-    git_identity_ =
-        (co_await capture({.command = {"git", "config", "--includes", "--get-regexp", R"(^user\.(name|email)$)"},
-                           .environment = host_environment(config),
-                           .directory = "/"}))
-            .value_or("");
+    git_identity_ = (co_await capture_on_host(
+                         clock_, {.command = {"git", "config", "--includes", "--get-regexp", R"(^user\.(name|email)$)"},
+                                  .environment = host_environment(config),
+                                  .directory = "/"}))
+                        .value_or("");
   }
   const std::string added = config::variable(config.environment, "SSL_CERT_FILE") +
                             config::variable(config.environment, "NODE_EXTRA_CA_CERTS") +

@@ -55,7 +55,6 @@ class Shell {
   Task<Result<std::string>> capture(const CommandScope& scope, ShellCommand command);
 
  private:
-  Task<Result<std::string>> capture(Launch launch);
   Task<Result<>> prepare_scratch(const CommandScope& scope);
   Task<Result<std::shared_ptr<Bench>>> open_sandbox(const CommandScope& scope, bool network, Environment& environment);
   [[nodiscard]] fs::path worker() const;

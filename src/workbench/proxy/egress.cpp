@@ -6,6 +6,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/grants.hpp"
 
+#include "../capture.hpp"
+
 namespace crewd::workbench {
 namespace {
 
@@ -70,9 +72,33 @@ Task<NetworkAccess> Egress::access_of(const agent::Turn& turn, const permissions
   co_return access;
 }
 
-Task<std::vector<std::string>> Egress::download_hosts(std::set<std::string> reached) {
-  std::vector<std::string> hosts;
-  for (const auto& [url, mark] : std::vector(registries_.signposts)) {
+Task<Registries> Egress::with_defaults(Environment environment) {
+  while (asking_) co_await asked_.wait();
+  asking_ = true;
+  const Finally done([this] {
+    asking_ = false;
+    asked_.notify();
+  });
+  // Help is not folded, and no toolchain is downloaded.
+  environment.insert({{"COLUMNS", "400"}, {"RUSTUP_AUTO_INSTALL", "0"}, {"GOTOOLCHAIN", "local"}});
+  Registries all = registries_;
+  for (const Registries::Question& question : all.questions) {
+    std::string& answer = answers_[question.line];
+    if (answer.empty()) {
+      Launch launch{.command = {"/bin/sh", "-c", fmt::format("exec 2>/dev/null; {}; true", question.line)},
+                    .environment = environment,
+                    .directory = "/"};
+      answer = (co_await capture_on_host(clock_, std::move(launch))).value_or("");
+    }
+    add_answer(all, question, answer);
+  }
+  co_return all;
+}
+
+Task<std::vector<std::string>> Egress::further_hosts(Environment environment, std::set<std::string> reached) {
+  const Registries all = co_await with_defaults(std::move(environment));
+  std::vector<std::string> hosts = all.hosts;
+  for (const auto& [url, mark] : all.signposts) {
     if (!signposts_read_.contains(url) &&
         reached.contains(net::destination_of(url).value_or(net::Destination{}).name())) {
       std::string page;

@@ -27,8 +27,9 @@ class Egress {
   Task<NetworkAccess> access_of(const agent::Turn& turn, const permissions::Boundary& boundary);
   /// As of the last access_of().
   [[nodiscard]] const Registries& registries() const { return registries_; }
-  /// The hosts that mirrors keep their files on. Only a mirror among `reached` is asked, and only once.
-  Task<std::vector<std::string>> download_hosts(std::set<std::string> reached);
+  /// The tools' default registries, and the hosts that registries keep their files on. A tool is asked until it has
+  /// answered; a registry only if it is among `reached`, and only once.
+  Task<std::vector<std::string>> further_hosts(Environment environment, std::set<std::string> reached);
   /// Asks the server of a push, with the push's own login, which of its doubtful updates drop no commit.
   Task<std::vector<RefUpdate>> advancing(net::RelayedRequest push, net::Admission admission);
   Task<> record(const agent::Turn& turn, permissions::Action action);
@@ -39,6 +40,8 @@ class Egress {
   std::optional<std::uint16_t> gateway_port;
 
  private:
+  Task<Registries> with_defaults(Environment environment);
+
   Clock& clock_;
   store::Writer& writer_;
   const permissions::Audit& audit_;
@@ -48,6 +51,10 @@ class Egress {
   std::weak_ptr<const config::Snapshot> read_for_;
   Duration read_at_{};
   std::map<std::string, std::string> signposts_read_;
+  /// By the line that was asked.
+  std::map<std::string, std::string> answers_;
+  bool asking_ = false;
+  Signal asked_;
 };
 
 /// A grant's subject: "api.example.com", or "api.example.com with the key of the skill weather".

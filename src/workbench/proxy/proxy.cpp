@@ -4,6 +4,8 @@
 
 #include "crewd/permissions/grants.hpp"
 
+#include "../environment.hpp"
+
 namespace crewd::workbench {
 namespace {
 
@@ -43,10 +45,10 @@ Task<Result<net::Admission>> Proxy::admit(net::Destination to) {
   }
   std::optional<net::Admission> admission = terms->access.admit(to);
   const config::Autonomy& autonomy = permissions::autonomy_of(terms->turn);
-  if (!admission && autonomy.reaches_registries && autonomy.level >= 2)
-    admission =
-        NetworkAccess{.hosts = co_await egress_.download_hosts(reached_), .gateway_port = terms->access.gateway_port}
-            .admit(to);
+  if (!admission && autonomy.reaches_registries && autonomy.level >= 2) {
+    auto hosts = co_await egress_.further_hosts(host_environment(*terms->turn.config), reached_);
+    admission = NetworkAccess{.hosts = std::move(hosts), .gateway_port = terms->access.gateway_port}.admit(to);
+  }
   if (!admission) {
     note_once(news_.refused, name);
     co_return fail("{} is not among the hosts that this agent may reach.", name);

@@ -53,6 +53,36 @@ std::string without_login(std::string_view url) {
                                                     : std::string(url.substr(0, start + 3)).append(url.substr(at + 1));
 }
 
+/// Takes a list of URLs, and gives it back without their logins. A signpost lies at `page` beneath each.
+std::string add_urls(Registries& found, std::string_view urls, const char* page, const char* mark) {
+  std::vector<std::string> kept;
+  for (const std::string_view written : split(urls, ' ')) {
+    if (written.empty()) continue;
+    const std::string& url = kept.emplace_back(without_login(written));
+    const auto to = net::destination_of(url.substr(url.starts_with("sparse+") ? 7 : 0));
+    if (!to) continue;
+    found.hosts.push_back(to->name());
+    if (url != written) {
+      const std::string_view login = written.substr(written.find("://") + 3, written.size() - url.size() - 1);
+      // With no password, the name is itself a token.
+      if (login.contains(':')) found.users[to->name()] = net::url_decode(login.substr(0, login.find(':')));
+    }
+    if (page)
+      found.signposts.push_back(
+          {fmt::format("{}{}{}", url.substr(url.find("http")), url.ends_with('/') ? "" : "/", page), mark});
+  }
+  return join(kept, " ");
+}
+
+/// Debian has pip only inside a venv, unless it is installed apart.
+constexpr const char* ask_pip =
+    R"(venv_pip() { d=$(mktemp -d) && python3 -m venv "$d" && "$d/bin/pip" "$@"; rm -rf "$d"; }
+  { python3 -m pip download --help || uv pip install --help || venv_pip download --help; } |
+  grep -e 'Package Index (default' -e 'package index (by default')";
+/// No command of cargo's prints it.
+constexpr const char* ask_cargo =
+    R"sh(grep -aoE 'sparse\+https://[a-z0-9.-]+/' "$(rustup which cargo || command -v cargo)")sh";
+
 class RegistryReader {
  public:
   RegistryReader(const fs::path& home, const Environment& environment)
@@ -63,7 +93,7 @@ class RegistryReader {
     read_python();
     read_cargo();
     read_go();
-    add_hosts("https://rubygems.org https://index.rubygems.org");
+    ask({"gem sources"});
     return std::move(found_);
   }
 
@@ -73,26 +103,11 @@ class RegistryReader {
     return found == environment_.end() || found->second.empty() ? otherwise : found->second;
   }
 
-  /// Takes a list of URLs, and gives it back without their logins. A signpost lies at `page` beneath each.
   std::string add_hosts(std::string_view urls, const char* page = nullptr, const char* mark = "") {
-    std::vector<std::string> kept;
-    for (const std::string_view written : split(urls, ' ')) {
-      if (written.empty()) continue;
-      const std::string& url = kept.emplace_back(without_login(written));
-      const auto to = net::destination_of(url.substr(url.starts_with("sparse+") ? 7 : 0));
-      if (!to) continue;
-      found_.hosts.push_back(to->name());
-      if (url != written) {
-        const std::string_view login = written.substr(written.find("://") + 3, written.size() - url.size() - 1);
-        // With no password, the name is itself a token.
-        if (login.contains(':')) found_.users[to->name()] = net::url_decode(login.substr(0, login.find(':')));
-      }
-      if (page)
-        found_.signposts.push_back(
-            {fmt::format("{}{}{}", url.substr(url.find("http")), url.ends_with('/') ? "" : "/", page), mark});
-    }
-    return join(kept, " ");
+    return add_urls(found_, urls, page, mark);
   }
+
+  void ask(Registries::Question question) { found_.questions.push_back(std::move(question)); }
 
   void pass_on(const char* name, std::string value) {
     if (!value.empty()) found_.variables[name] = std::move(value);
@@ -106,7 +121,7 @@ class RegistryReader {
         read_settings({"/etc/npmrc", "/" / prefix / "etc/npmrc", variable("NPM_CONFIG_USERCONFIG", home_ / ".npmrc")});
     npm["registry"] = variable("npm_config_registry", variable("NPM_CONFIG_REGISTRY", npm["registry"]));
     if (npm.contains("cafile")) found_.authorities.push_back(npm["cafile"]);
-    if (npm["registry"].empty()) add_hosts("https://registry.npmjs.org https://registry.yarnpkg.com");
+    if (npm["registry"].empty()) ask({"npm config get registry --no-update-notifier"});
     for (const auto& [key, url] : npm) {
       if (!url.empty() && (key == "registry" || (key.starts_with('@') && key.ends_with(":registry"))))
         found_.npm_settings += fmt::format("{}={}\n", key, add_hosts(url, "npm/latest", "\"tarball\""));
@@ -127,7 +142,7 @@ class RegistryReader {
       return variable("PIP_" + upper(replace_all(key, "-", "_")), value);
     };
     const std::string index = add_hosts(setting("index-url"), "pip/", "href=");
-    if (index.empty()) add_hosts("https://pypi.org https://files.pythonhosted.org");
+    if (index.empty()) ask({ask_pip, "pip/", "href="});
     if (std::string file = setting("cert"); !file.empty()) found_.authorities.push_back(std::move(file));
     pass_on("PIP_INDEX_URL", index);
     pass_on("PIP_EXTRA_INDEX_URL", add_hosts(setting("extra-index-url"), "pip/", "href="));
@@ -143,7 +158,7 @@ class RegistryReader {
   void read_cargo() {
     const fs::path folder = variable("CARGO_HOME", home_ / ".cargo");
     const Settings cargo = read_settings({folder / "config.toml", folder / "config"});
-    if (!cargo.contains("source.crates-io.replace-with")) add_hosts("https://index.crates.io https://static.crates.io");
+    if (!cargo.contains("source.crates-io.replace-with")) ask({ask_cargo, "config.json", "\"dl\""});
     for (const auto& [key, value] : cargo) {
       // Without it, cargo takes no token from a variable for a registry that always wants one.
       if (key.starts_with("registries.")) pass_on("CARGO_REGISTRY_GLOBAL_CREDENTIAL_PROVIDERS", "cargo:token");
@@ -163,11 +178,14 @@ class RegistryReader {
     const std::string proxies =
         add_hosts(replace_all(replace_all(variable("GOPROXY", go["GOPROXY"]), ",", " "), "|", " "));
     pass_on("GOPROXY", replace_all(proxies, " ", ","));
-    if (proxies.empty()) add_hosts("https://proxy.golang.org");
+    if (proxies.empty()) ask({"go env GOPROXY"});
     // "name+key url"
-    const std::string checksums = variable("GOSUMDB", go["GOSUMDB"].empty() ? "sum.golang.org" : go["GOSUMDB"]);
-    if (checksums != "off")
+    const std::string checksums = variable("GOSUMDB", go["GOSUMDB"]);
+    if (checksums.empty()) {
+      ask({"go env GOSUMDB | sed 's|^|https://|'"});
+    } else if (checksums != "off") {
       add_hosts(checksums.contains(' ') ? checksums : "https://" + checksums.substr(0, checksums.find('+')));
+    }
   }
 
   const fs::path& home_;
@@ -180,6 +198,11 @@ class RegistryReader {
 
 Registries read_registries(const fs::path& home, const Environment& environment) {
   return RegistryReader(home, environment).read();
+}
+
+void add_answer(Registries& registries, const Registries::Question& question, std::string_view answer) {
+  for (auto at = answer.find("https://"); at != std::string_view::npos; at = answer.find("https://", at + 1))
+    add_urls(registries, answer.substr(at, answer.find_first_of(" \r\n,|)>", at) - at), question.page, question.mark);
 }
 
 std::string host_on_signpost(std::string_view page, std::string_view mark) {

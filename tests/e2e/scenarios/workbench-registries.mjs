@@ -92,6 +92,22 @@ export default {
     assert.doesNotMatch(seen, /planted/);
   },
 
+  async "with no mirror, each tool reaches its own default registry, and nothing else does"(w) {
+    const internet = await startInternet(w, { "unused.test": staticSite({}) });
+    putCargoProject(w, "", '"1"');
+    const results = await run(
+      w,
+      "npm view --fetch-retries 0 --no-update-notifier greet",
+      "python3 -m pip download --retries 0 greet",
+      "go mod download example.test/greet@v1.0.0",
+      "CARGO_NET_RETRY=0 cargo fetch",
+      "curl -s https://unused.test",
+    );
+    assert.match(results.pop(), /The proxy refused unused\.test/);
+    for (const told of results) assert.doesNotMatch(told, /The proxy refused/);
+    assert.equal(new Set(internet.tunnels).size, results.length);
+  },
+
   async "cargo fetches through a replaced source"(w) {
     const site = staticSite(cargoFiles(w, "https://dl.mirror.test"));
     await startInternet(w, { "crates.mirror.test": site, "dl.mirror.test": site });
