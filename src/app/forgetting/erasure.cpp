@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "crewd/base/text.hpp"
 #include "crewd/chat/history.hpp"
+
+#include "reach.hpp"
 
 namespace crewd::app {
 namespace {
@@ -18,9 +22,23 @@ std::string background_line(std::string_view sender, std::string_view text) {
   return fmt::format("<@{}>): {}\n", sender, replace_all(text, "\n", "\n> "));
 }
 
+/// How the `message` tool lists one.
+std::string listed(std::string_view id, std::string_view text) {
+  return fmt::format(R"("text":{},"ts":"{}")", to_text(Json(text)), id);
+}
+
 /// Where a labelled message ends when its text does not tell: it was edited, or its files follow it.
 std::size_t end_of_labelled(std::string_view text, std::size_t from, std::string_view label) {
-  if (label == edit_label) return std::min(text.find('\n', from), text.size());
+  if (label == edit_label) {
+    // Its further lines are quoted too, and name no speaker.
+    std::size_t end = std::min(text.find('\n', from), text.size());
+    while (text.substr(end).starts_with("\n> ")) {
+      const std::size_t next = std::min(text.find('\n', end + 1), text.size());
+      if (text.substr(end, next - end).contains("): ")) break;
+      end = next;
+    }
+    return end;
+  }
   const std::size_t next = text.find(wake_label, from);
   const std::size_t gap = next == std::string_view::npos ? next : text.rfind("\n\n", next);
   return std::min({gap < from ? next : gap, text.find("\n\nAGENT", from), text.size()});
@@ -74,6 +92,12 @@ store::Schema forgetting_schema() {
     CREATE TABLE forgetting (
       id INTEGER PRIMARY KEY AUTOINCREMENT, conversation TEXT NOT NULL, message TEXT NOT NULL, sender TEXT NOT NULL,
       sequence INTEGER NOT NULL, since INTEGER NOT NULL, texts TEXT NOT NULL);
+  )",
+                         R"(
+    CREATE TABLE former_texts (sequence INTEGER NOT NULL, text TEXT NOT NULL);
+    CREATE INDEX former_texts_by_message ON former_texts (sequence);
+    CREATE TRIGGER keep_former_text AFTER UPDATE OF edited_at ON messages WHEN old.text NOT IN (new.text, '')
+    BEGIN INSERT INTO former_texts VALUES (old.sequence, old.text); END;
   )"}};
 }
 
@@ -91,6 +115,7 @@ Erasure::Erasure(std::vector<Forgotten> all) : all_(std::move(all)) {
       quotations_.seek_quotations(without_mentions(text));
       words_.seek_words(without_mentions(text));
       background_[background_line(each.sender, text)] = background_line(each.sender, store::deleted_mark);
+      background_[listed(each.message, text)] = listed(each.message, store::deleted_mark);
     }
   }
   spared_up_to_ = first_sequence_ - earlier_messages_spared;
@@ -139,7 +164,7 @@ std::string Erasure::without_labelled(std::string text, std::string_view label) 
 
 std::string Erasure::operator()(std::string_view text) const {
   std::string kept = without_labelled(without_labelled(std::string(text), wake_label), edit_label);
-  if (kept.contains(">): ")) {
+  if (kept.contains(">): ") || kept.contains(R"("ts":")")) {
     for (const auto& [line, without] : background_) {
       if (kept.contains(line)) kept = replace_all(kept, line, without);
     }
@@ -168,8 +193,11 @@ std::vector<model::Entry> Erasure::entries(std::span<const model::Entry> given) 
 
 Task<std::vector<Erasure::Hits>> Erasure::search(store::Database& db) const {
   std::vector<Hits> found;
+  std::optional<Reach> reach;
+  co_await offload([&] { reach.emplace(db, all_, since_); });
   for (store::TextTable& table : store::TextTable::all(db)) {
-    const std::string_view only = rows_to_search(table.name());
+    const std::string_view recent = rows_to_search(table.name());
+    const std::string only = fmt::format("({}) AND {}", recent.empty() ? "1" : recent, reach->rows_of(table.name()));
     std::vector<store::TextTable::Hit> rows;
     for (store::TextTable::Page page{.next = 0}; page.next;) {
       co_await offload([&] { page = table.scan(db, std::cref(*this), only, since_, *page.next); });

@@ -50,12 +50,15 @@ Forgotten Forgetter::describe(const chat::HistoryRow& message) const {
   }
   forgotten.texts = db.texts(fmt::format("SELECT text FROM inbox WHERE {} UNION SELECT ?2", its_wakes),
                              {intake::wake_key(message.conversation, message.id, ""), message.text});
+  for (std::string& text : db.texts("SELECT text FROM former_texts WHERE sequence = ?", {message.sequence}))
+    forgotten.texts.push_back(std::move(text));
   std::erase(forgotten.texts, "");
   return forgotten;
 }
 
 void Forgetter::forget(store::Transaction& tx, const Forgotten& forgotten) {
   if (!forgotten.message.empty()) clear_wakes(tx, forgotten);
+  tx.run("DELETE FROM former_texts WHERE sequence = ?", {forgotten.sequence});
   tx.insert("forgetting", forgotten);
   tx.after_commit([this] { start(); });
 }

@@ -129,6 +129,56 @@ export default {
     assert.doesNotMatch((await nextRequest(w, root)).raw, /swordfish|tangerine|marlin|base64/);
   },
 
+  async "the same words in other people's work stay"(w) {
+    put(w.workspace("cto", "memory", "notes.md"), "The reports need python3.\n");
+    await w.start();
+    const asked = w.ask(BUILD, { before: "is python3 here?", user: GUEST });
+    await w.answered(asked);
+    const payload = { kind: "agentTurn", message: "Run python3 report.py" };
+    const job = { name: "nightly", schedule: { kind: "every", everyMs: 3_600_000 }, payload };
+    await resultsOf(w, [["cron", { action: "add", job }]], HQ);
+    const { question } = await resultsOf(w, [["memory_search", { query: "reports" }]], CTO);
+    await remove(w, asked);
+    assert.match(await w.gateway.sql("SELECT message FROM crew_jobs"), /python3/);
+    assert.match((await nextRequest(w, question)).all, /need python3/);
+    assert.match((await resultsOf(w, [["memory_search", { query: "reports" }]], CTO))[0], /need python3/);
+    assert.doesNotMatch((await nextRequest(w, asked)).all, /python3/);
+  },
+
+  async "nobody erases the audit trail of another thread by writing its words"(w) {
+    await w.start();
+    const guess = w.ask(BUILD, { before: "echo rotate the production signing keys", user: GUEST });
+    await w.answered(guess);
+    const question = askToRun(w, exec("echo rotate the production signing keys", { elevated: true, reason: "Why" }));
+    await openCard(w, question);
+    w.slack.say(BUILD, "approve", { thread_ts: question.ts });
+    await w.answered(question);
+    await remove(w, guess);
+    assert.match(await w.gateway.sql("SELECT * FROM audit"), /rotate the production signing keys/);
+  },
+
+  async "every version of a message that was edited twice goes"(w) {
+    const root = await w.warmUp();
+    const secret = w.followUp(root);
+    await w.answered(secret);
+    w.slack.reword(secret, `login:\n${CODE}`);
+    assert.ok((await nextRequest(w, root)).raw.includes(CODE));
+    w.slack.reword(secret, "oops");
+    await w.quiet();
+    await remove(w, secret);
+    assert.deepEqual(holders(w, CODE), []);
+  },
+
+  async "a short message goes from where a tool has read it, in another channel's work too"(w) {
+    const root = await w.warmUp();
+    const secret = w.slack.say(root.channel, "pin 4417", { thread_ts: root.ts });
+    await w.quiet();
+    const read = ["message", { action: "read", channelId: root.channel, threadId: root.ts }];
+    assert.match((await resultsOf(w, [read], HQ))[0], /pin 4417/);
+    await remove(w, secret);
+    assert.deepEqual(holders(w, "pin 4417"), []);
+  },
+
   async "a file that was sent in a private conversation goes with its message"(w) {
     await w.start();
     const secret = w.ask(DM, { subtype: "file_share", files: [addFile(w.slack, "keys.txt", "tangerine")] });
