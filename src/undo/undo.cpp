@@ -82,7 +82,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
     outbox.add(tx, {.key = std::move(key), .to = to, .text = std::move(text), .notice = true});
   }
 
-  Task<Result<std::string>> serve(Request request) {
+  Task<Result<std::string>> serve(Request request, std::string asked_in = {}) {
     // Two bare requests at once must undo two turns.
     while (serving) co_await served.wait();
     serving = true;
@@ -92,7 +92,11 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
     });
     const Result<Answer> answered = co_await answer(recorder, std::move(request), config.get(), clock.now());
     if (!answered) co_return std::unexpected(answered.error());
-    if (!answered->session.empty()) undone[answered->session] += answered->text + "\n";
+    if (answered->session.empty()) co_return answered->text;
+    // The agent of the person's thread may have delegated that turn, and believes that its work stands.
+    for (const std::string& session : std::set{answered->session, asked_in}) {
+      if (!session.empty()) undone[session] += answered->text + "\n";
+    }
     co_return answered->text;
   }
 
@@ -107,16 +111,16 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
                              .due = tx.now() + between_request_checks,
                              .data = to_text(encode(std::vector{to.account, to.conversation, to.thread}))};
     timers.set(tx, timer);
-    tx.after_commit([this, key = timer.key, to, request = *request] {
+    tx.after_commit([this, key = timer.key, to, request = *request, session = asked.wake.session] {
       under_way.insert(key);
-      scope.spawn("undo", serve_chat(key, to, request));
+      scope.spawn("undo", serve_chat(key, to, request, session));
     });
     return {};
   }
 
-  Task<> serve_chat(std::string key, chat::Address to, Request request) {
+  Task<> serve_chat(std::string key, chat::Address to, Request request, std::string session) {
     const Finally end([&] { under_way.erase(key); });
-    const Result<std::string> text = co_await serve(std::move(request));
+    const Result<std::string> text = co_await serve(std::move(request), std::move(session));
     co_await writer.commit([&](store::Transaction& tx) {
       timers.cancel(tx, request_timer, key);
       post(tx, key, to, text ? *text : text.error().message);
