@@ -6,6 +6,8 @@
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
 
+#include "crewd/base/async.hpp"
+
 namespace crewd::net {
 namespace {
 
@@ -17,9 +19,14 @@ std::array<unsigned char, SHA256_DIGEST_LENGTH> digest_of(std::string_view bytes
 
 }  // namespace
 
-std::string sha256(std::string_view bytes) { return fmt::format("{:02x}", fmt::join(digest_of(bytes), "")); }
+std::string sha256(std::string_view bytes) {
+  // A worker thread may outlive OpenSSL, which then cannot free what it keeps for that thread.
+  const Finally leave_nothing(OPENSSL_thread_stop);
+  return fmt::format("{:02x}", fmt::join(digest_of(bytes), ""));
+}
 
 std::string sha1(std::string_view bytes) {
+  const Finally leave_nothing(OPENSSL_thread_stop);
   std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
   SHA1(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
   return fmt::format("{:02x}", fmt::join(digest, ""));
