@@ -62,7 +62,8 @@ Result<> undo_change(store::Transaction& tx, const config::Paths& paths, RoleCha
   const FileContent restored = merged ? *merged : content_before(tx.db(), change);
   if (is_stand_in(restored)) return beyond_undoing(change);
   if (restored && restored->contains(store::deleted_mark) && !(current && current->contains(store::deleted_mark))) {
-    return fail("change {} cannot be undone: some of what {} held before it has been forgotten.", change.id, change.file);
+    return fail("change {} cannot be undone: some of what {} held before it has been forgotten.", change.id,
+                change.file);
   }
   auto note = merged ? "" : keep_copy(paths, change, current);
   if (!note) return std::unexpected(note.error());

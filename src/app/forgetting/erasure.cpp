@@ -88,12 +88,13 @@ std::string_view rows_to_search(std::string_view table) {
 }  // namespace
 
 store::Schema forgetting_schema() {
-  return {"forgetting", {R"(
+  return {"forgetting",
+          {R"(
     CREATE TABLE forgetting (
       id INTEGER PRIMARY KEY AUTOINCREMENT, conversation TEXT NOT NULL, message TEXT NOT NULL, sender TEXT NOT NULL,
       sequence INTEGER NOT NULL, since INTEGER NOT NULL, texts TEXT NOT NULL);
   )",
-                         R"(
+           R"(
     CREATE TABLE former_texts (sequence INTEGER NOT NULL, text TEXT NOT NULL);
     CREATE INDEX former_texts_by_message ON former_texts (sequence);
     CREATE TRIGGER keep_former_text AFTER UPDATE OF edited_at ON messages WHEN old.text NOT IN (new.text, '')

@@ -44,7 +44,8 @@ Reach::Reach(store::Database& db, std::span<const Forgotten> all, Time since) : 
     sequences.push_back(each.sequence);
   }
   if (everywhere_) return;
-  for (const char* table : {"begun", "apart"}) std::ignore = db.integer(fmt::format("DROP TABLE IF EXISTS temp.{}", table));
+  for (const char* table : {"begun", "apart"})
+    std::ignore = db.integer(fmt::format("DROP TABLE IF EXISTS temp.{}", table));
   std::ignore = db.integer(begun_there, {to_text(sequences)});
   std::ignore = db.integer(done_apart, {to_text(sequences), since, work::Kind::request, work::Kind::board_task});
 }
@@ -54,7 +55,8 @@ std::string Reach::rows_of(const std::string& table) const {
   // These mirror files, which stay as they are.
   if (table.starts_with("memory_") || table.starts_with("crew_lesson")) return "0";
   // Nobody may erase the record of what others did, or their orders, by guessing its words.
-  if (table == "audit" || table == "approvals" || table == "crew_changes") return "session IN (SELECT session FROM begun)";
+  if (table == "audit" || table == "approvals" || table == "crew_changes")
+    return "session IN (SELECT session FROM begun)";
   if (table == "crew_jobs") return "conversation IN (SELECT conversation FROM begun)";
 
   const auto has = [&](const char* column) {

@@ -4,7 +4,8 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { askToRun, exec, openCard, plainRequest, put, resultsOf } from "../rig/calls.mjs";
-import { BUILD } from "../rig/crew.mjs";
+import { BUILD, CTO } from "../rig/crew.mjs";
+import { call, cast, closeout, posted } from "../rig/protocol.mjs";
 import { git, makeRepository } from "../rig/repository.mjs";
 import { GUEST, visibleText } from "../rig/slack/basics.mjs";
 import { click } from "../rig/slack/interactions.mjs";
@@ -42,6 +43,23 @@ export default {
     assert.match(await undo(w, question), /Nothing to undo/);
     await w.answered(askToRun(w, exec("true"), question));
     assert.match(w.model.requests.at(-1).all, /An owner has undone changes/);
+  },
+
+  async "a delegator is told that its delegate's turn was undone"(w) {
+    await w.start();
+    cast(w, {
+      cto: [
+        call("delegate", { to: "builder", title: "Ship it", objective: "Do it", doneWhen: "Done" }),
+        "Sent.",
+        "Over.",
+      ],
+      builder: [call("write", { path: "made.txt", content: "made" }), closeout("Ship it")],
+    });
+    const question = w.ask(CTO);
+    await posted(w, question, "Over.");
+    assert.match(await undo(w, question), /Undid builder's turn/);
+    await w.answered(askToRun(w, exec("true"), question));
+    assert.match(w.model.requests.at(-1).all, /An owner has undone changes[^]*made\.txt/);
   },
 
   async "a granted repository gets its .git back, and its card says what cannot be saved"(w) {
