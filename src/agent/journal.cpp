@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
@@ -42,6 +44,18 @@ std::span<const model::Entry> steps_in(const Context& context) {
   const auto recent = context.recent();
   const auto input = std::ranges::find(recent.rbegin(), recent.rend(), model::Role::user, &model::Entry::role);
   return input == recent.rend() ? context.entries() : std::span(input.base(), recent.end());
+}
+
+/// The turn's reply, when this result of the first open call finishes the work.
+std::optional<std::string> parting_words(const Context& context, const model::ToolCall& call,
+                                         const ToolResult& result) {
+  if (result.finishes == Finishes::no || result.is_error || context.open_calls().size() > 1) return std::nullopt;
+  if (flag_at(parse_json_or_null(call.arguments), "more")) return std::nullopt;
+  const auto entries = context.entries();
+  const auto reply = std::ranges::find(entries.rbegin(), entries.rend(), model::Role::assistant, &model::Entry::role);
+  if (std::any_of(entries.rbegin(), reply, std::mem_fn(&model::Entry::is_error))) return std::nullopt;
+  if (result.finishes == Finishes::once_said && trim(reply->text).empty()) return std::nullopt;
+  return reply->text;
 }
 
 }  // namespace
@@ -184,8 +198,10 @@ Task<bool> Journal::save_result(const model::ToolCall& call, ToolResult result) 
     line.entry = result_entry(call, last);
     save_line(tx, turn_.session.id, line);
     tell_observers(tx, [&](TurnObserver& observer) { observer.after_tool(tx, turn_, call, line.entry); });
-    ended = last.ends_turn;
+    const auto words = parting_words(context_, call, last);
+    ended = last.ends_turn || words;
     if (!ended) return services_.inbox.progress(tx, turn_.wakes, steps_);
+    if (words) return conclude(tx, outcome_of(Ending::answered, *words, false));
 
     const auto skipped = ToolResult::error("Not run, because the turn ended at an earlier call.");
     std::int64_t position = line.position;

@@ -14,9 +14,14 @@ class StoreToolAdapter final : public Tool {
     return name == tool_.spec.name || (!name.empty() && name == tool_.second_name);
   }
   bool offered(const Turn& turn) const override { return !tool_.offered || tool_.offered(turn); }
+  bool on_demand(const Turn& turn) const override { return tool_.on_demand && tool_.on_demand(turn); }
   bool repeatable(const Json& /*arguments*/) const override { return true; }
   Task<ToolResult> run(const Call& call) override {
-    co_return ToolResult{.commit = [this, &call](auto& tx) { return ToolResult::of(tool_.act(tx, call)); }};
+    co_return ToolResult{.commit = [this, &call](auto& tx) {
+      Result<Step> step = tool_.act(tx, call);
+      return step ? ToolResult{.text = std::move(step->text), .finishes = step->finishes}
+                  : ToolResult::error(std::move(step.error().message));
+    }};
   }
 
  private:

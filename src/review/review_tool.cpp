@@ -11,7 +11,7 @@
 namespace crewd::review {
 namespace {
 
-Result<std::string> give_verdict(ReviewService& reviews, queue::Outbox& outbox, store::Transaction& tx,
+Result<agent::Step> give_verdict(ReviewService& reviews, queue::Outbox& outbox, store::Transaction& tx,
                                  const agent::Call& call) {
   auto review = review_in(tx.db(), call.turn.session.key);
   if (!review) return fail("This review has been decided already.");
@@ -31,7 +31,7 @@ Result<std::string> give_verdict(ReviewService& reviews, queue::Outbox& outbox, 
                     .session = call.turn.session.key,
                     .hands_over = false});
   }
-  return outcome + "\nIt is posted and the author is told. Answer NO_REPLY.";
+  return agent::Step(outcome + "\nIt is posted and the author is told.", agent::Finishes::yes);
 }
 
 }  // namespace

@@ -18,12 +18,22 @@ struct Call {
   std::string key;
 };
 
+/// Whether a step leaves the model nothing more to do. The turn then ends with no further model call, and the words
+/// beside the calls are its reply. That holds for a reply's last call, unless one of its calls has failed or this one
+/// has the argument `more`.
+enum class Finishes {
+  no,
+  once_said,  ///< If the model has written words beside its calls: whoever waits has been told nothing yet.
+  yes         ///< The step has posted its own result.
+};
+
 struct ToolResult {
   std::string text;  ///< Known secrets are masked before it is stored or sent.
   bool is_error = false;
   std::vector<model::Media> media;
   /// The turn ends here with no further model call, because it waits for something that will wake it.
   bool ends_turn = false;
+  Finishes finishes = Finishes::no;
   /// When set, it gives the real result, inside the transaction that journals it. An error undoes its writes.
   /// The Call is still alive then.
   std::function<ToolResult(store::Transaction&)> commit;
@@ -41,6 +51,8 @@ class Tool {
   /// Prompts know some tools by a second name.
   [[nodiscard]] virtual bool answers_to(std::string_view name) const { return name == spec().name; }
   [[nodiscard]] virtual bool offered(const Turn& /*turn*/) const { return true; }
+  /// Whether its schema is left out of requests, until the model looks for it with `tool_search`.
+  [[nodiscard]] virtual bool on_demand(const Turn& /*turn*/) const { return false; }
   /// Whether running it again after a crash is harmless. Otherwise the model is told that the outcome is unknown.
   [[nodiscard]] virtual bool repeatable(const Json& /*arguments*/) const { return false; }
   /// Whether the call waits for something, so that making it many times over is no sign of a loop.
@@ -53,12 +65,21 @@ class Tool {
 
 using Tools = std::vector<std::shared_ptr<Tool>>;
 
+/// What a StoreTool tells the model. Plain text converts to it.
+struct Step {
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Step(std::string told, Finishes ending = Finishes::no) : text(std::move(told)), finishes(ending) {}
+  std::string text;
+  Finishes finishes;
+};
+
 /// A tool that does all its work in the transaction that journals its result, and so is safe to repeat.
 struct StoreTool {
   model::ToolSpec spec;
   std::string_view second_name;
   std::function<bool(const Turn&)> offered;  ///< Unset for every turn.
-  std::function<Result<std::string>(store::Transaction&, const Call&)> act;
+  std::function<bool(const Turn&)> on_demand;
+  std::function<Result<Step>(store::Transaction&, const Call&)> act;
 };
 
 class Toolbox {

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int most_deadline_minutes = 60 * 24 * 90;
 
-Result<std::string> hand_over(Delegations& delegations, store::Transaction& tx, const agent::Call& call) {
+Result<agent::Step> hand_over(Delegations& delegations, store::Transaction& tx, const agent::Call& call) {
   CREWD_TRY(auto&& card, card_at(call.arguments));
   card.owner = text_at(call.arguments, "to");
   CREWD_TRY(delegations.permit(tx.db(), call.turn, card.owner));
@@ -32,13 +32,14 @@ Result<std::string> hand_over(Delegations& delegations, store::Transaction& tx, 
     packet.context = trim(packet.context + "\n" + prose_at(call.arguments, key));
   }
   CREWD_TRY(const auto& task, delegations.start(tx, call.turn, std::move(packet)));
-  return fmt::format(
-      "Queued for {} as TID:{}. You will be woken with the outcome, so end your turn when you have "
-      "nothing else to do.",
-      task.agent, task.tid);
+  return agent::Step(
+      fmt::format("Queued for {} as TID:{}. You will be woken with the outcome, so end your turn when you have "
+                  "nothing else to do.",
+                  task.agent, task.tid),
+      agent::Finishes::once_said);
 }
 
-Result<std::string> steer(Delegations& delegations, store::Transaction& tx, const agent::Call& call) {
+Result<agent::Step> steer(Delegations& delegations, store::Transaction& tx, const agent::Call& call) {
   const std::string tid(trim(replace_all(text_at(call.arguments, "tid"), "TID:", "")));
   const auto task = Delegations::handed_over(tx.db(), call.turn, {.tid = tid});
   if (!task) return fail("You have delegated no task with TID:{}.", tid);
@@ -54,7 +55,8 @@ Result<std::string> steer(Delegations& delegations, store::Transaction& tx, cons
                        passes ? task->note : fmt::format("Its thread {}.", passes.error().message));
   }
   CREWD_TRY(delegations.follow_up(tx, call.turn, *task, call.key, message));
-  return fmt::format("Queued for {}. You will be woken with the outcome.", task->agent);
+  return agent::Step(fmt::format("Queued for {}. You will be woken with the outcome.", task->agent),
+                     agent::Finishes::once_said);
 }
 
 }  // namespace
@@ -64,10 +66,10 @@ agent::StoreTool make_delegate_tool(Delegations& delegations) {
       "delegate",
       "Hand a task to a colleague, in a new thread (here, if this chat is private): to, title, objective, doneWhen. "
       "type Q only asks a question. It sees only what you give. Its closeout, question or failure wakes you; never "
-      "poll. Answer it with tid and message.",
+      "poll. Answer it with tid and message. Words beside this call are your reply and end your turn, unless more.",
       R"({"type":"object","properties":{"to":{"type":"string"},"title":{"type":"string"},"objective":{"type":"string"},)"
       R"("doneWhen":{"type":"string"},"context":{"type":"string"},"type":{"type":"string","enum":["Q","A","P","S"]},)"
-      R"("deadlineMinutes":{"type":"integer"},"tid":{"type":"string"},"message":{"type":"string"},"cancel":{"type":"boolean"}}})"};
+      R"("deadlineMinutes":{"type":"integer"},"tid":{"type":"string"},"message":{"type":"string"},"cancel":{"type":"boolean"},"more":{"type":"boolean"}}})"};
   return {
       .spec = std::move(spec),
       // An agent that may delegate to nobody still has it, so that trying earns the reason and not a missing tool.

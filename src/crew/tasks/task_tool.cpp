@@ -18,7 +18,7 @@ struct TaskActions {
   Moderator& moderator;
   queue::Outbox& outbox;
 
-  Result<std::string> act(store::Transaction& tx, const agent::Call& call) {
+  Result<agent::Step> act(store::Transaction& tx, const agent::Call& call) {
     CREWD_TRY(const auto& card, card_at(call.arguments));
     const std::string& action = text_at(call.arguments, "action");
     if (action == "card") return write_card(tx, call, card);
@@ -57,7 +57,7 @@ struct TaskActions {
     return "Stored and posted. " + standing_of(task);
   }
 
-  Result<std::string> write_closeout(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
+  Result<agent::Step> write_closeout(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
     CREWD_TRY(const auto& signal, figure_at(call.arguments, "signal", 0, 3));
     TaskRecord task = task_of(tx, call.turn);
     fill_in(task, card);
@@ -73,11 +73,15 @@ struct TaskActions {
     if (closeout.result.empty()) owed.emplace_back("done (what was done)");
     if (!closeout.signal) owed.emplace_back("signal (0-3)");
     if (!owed.empty()) return fail("This {} task cannot close without {}.", name(task.type), join(owed, " and "));
-    if (!steps.submit(tx, call.turn, task, closeout, call.key)) return "That closeout is already stored.";
-    return "Stored and posted; do not repeat it. " + standing_of(task);
+    if (!steps.submit(tx, call.turn, task, closeout, call.key)) {
+      return agent::Step("Not posted again: that closeout is already stored. Say in your reply what is new.");
+    }
+    if (thread_of(call.turn).conversation.empty())
+      return agent::Step("Stored. " + standing_of(task), agent::Finishes::once_said);
+    return agent::Step("Stored and posted; do not repeat it. " + standing_of(task), agent::Finishes::yes);
   }
 
-  Result<std::string> discuss(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
+  Result<agent::Step> discuss(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
     const std::string question = prose_at(call.arguments, "message");
     CREWD_TRY(const auto& rounds, figure_at(call.arguments, "rounds", 1, most_rounds));
     if (card.objective.empty() || card.done_when.empty() || !question.contains('@')) {
@@ -85,10 +89,10 @@ struct TaskActions {
           "A discussion needs an objective, doneWhen (one criterion a line) and a message that mentions a colleague.");
     }
     return say(tx, call, forms::write_spec(card, rounds.value_or(usual_rounds)) + "\n\n" + question,
-               "The discussion has begun. End your turn; the answer will wake you.");
+               "The discussion has begun. The answer will wake you.");
   }
 
-  Result<std::string> conclude_discussion(store::Transaction& tx, const agent::Call& call) {
+  Result<agent::Step> conclude_discussion(store::Transaction& tx, const agent::Call& call) {
     const auto discussion = moderator.going_on(call.turn.reply_to());
     if (!discussion) return fail("No discussion is going on in this thread.");
     const forms::Close close{.topic = discussion->topic,
@@ -100,7 +104,7 @@ struct TaskActions {
   }
 
   /// Posts a discussion's form, exactly as if the agent had written it.
-  Result<std::string> say(store::Transaction& tx, const agent::Call& call, std::string text, std::string told) {
+  Result<agent::Step> say(store::Transaction& tx, const agent::Call& call, std::string text, std::string told) {
     const agent::Turn& turn = call.turn;
     if (thread_of(turn).conversation.empty())
       return fail("A discussion needs a chat thread, and this session has none.");
@@ -118,7 +122,7 @@ struct TaskActions {
     const auto notice = moderator.hear(tx, turn, post, std::nullopt);
     outbox.add(tx, post);
     if (notice) outbox.add(tx, *notice);
-    return told;
+    return agent::Step(std::move(told), agent::Finishes::yes);
   }
 };
 
@@ -131,12 +135,13 @@ agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator
       "S=system change (needs rollback). card: objective, doneWhen. checkpoint: progress, done, next, blocked. "
       "closeout, required for A/P/S: title, done, decisions, pitfalls, signal (0-3, worth reusing). discuss: "
       "objective, "
-      "doneWhen, message naming @colleagues. conclude a discussion: done, next. Posts itself.",
+      "doneWhen, message naming @colleagues. conclude a discussion: done, next. The last three end your turn, unless "
+      "more.",
       R"({"type":"object","properties":{"action":{"type":"string","enum":["card","checkpoint","closeout","discuss","conclude"]},)"
       R"("type":{"type":"string","enum":["A","P","S"]},"title":{"type":"string"},"objective":{"type":"string"},)"
       R"("doneWhen":{"type":"string"},"rollback":{"type":"string"},"progress":{"type":"integer"},)"
       R"("done":{"type":"string"},"next":{"type":"string"},"blocked":{"type":"string"},"decisions":{"type":"string"},)"
-      R"("pitfalls":{"type":"string"},"signal":{"type":"integer"},"message":{"type":"string"}},"required":["action"]})"};
+      R"("pitfalls":{"type":"string"},"signal":{"type":"integer"},"message":{"type":"string"},"more":{"type":"boolean"}},"required":["action"]})"};
   return {.spec = std::move(spec),
           .offered = [](const agent::Turn& turn) { return !turn.session.is_subagent(); },
           .act = std::bind_front(&TaskActions::act, TaskActions{tasks, steps, moderator, outbox})};

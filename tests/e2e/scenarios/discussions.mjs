@@ -110,8 +110,7 @@ export default {
     cast(w, {
       cto: [
         call("write", { path, content: "file-marker" }),
-        call("task", begin),
-        "Asked.",
+        { text: "Asked.", ...call("task", begin) },
         call("task", { action: "conclude", done: "Use NATS" }),
       ],
       builder: [() => asked.opened.then(() => call("read", { path })), "NATS."],
