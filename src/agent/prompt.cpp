@@ -29,7 +29,8 @@ Task<> post_role_warnings(TurnServices& services, const Turn& turn, const RoleFi
   }
 }
 
-std::string system_prompt(const Turn& turn, const RoleFiles& files, std::span<TurnObserver* const> observers) {
+std::string system_prompt(const Turn& turn, const chat::Conversation& known, const RoleFiles& files,
+                          std::span<TurnObserver* const> observers) {
   const config::Agent& agent = *turn.agent();
   const Session& session = turn.session;
   std::string prompt = files.rules;
@@ -53,9 +54,10 @@ std::string system_prompt(const Turn& turn, const RoleFiles& files, std::span<Tu
   if (!prompt.ends_with("\n\n")) prompt += "\n\n";
   prompt += files.memory;
   const config::Account* account = turn.config->find_account(session.address.account);
-  if (account != nullptr && session.conversation_kind == chat::Kind::channel) {
-    const auto& own =
-        routing::rules_for(*account, {session.address.conversation, session.conversation_name}).system_prompt;
+  if (account != nullptr && (session.conversation_kind == chat::Kind::channel || !account->direct_rules.empty())) {
+    const chat::Conversation where{session.address.conversation, session.conversation_name, session.conversation_kind,
+                                   known.team, known.team_name};
+    const auto& own = routing::rules_for(*account, where).system_prompt;
     if (!own.empty()) prompt += fmt::format("## This channel\n{}\n", own);
   }
   return mask_secrets(std::move(prompt));

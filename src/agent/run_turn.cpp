@@ -4,6 +4,7 @@
 
 #include "crewd/agent/prompt.hpp"
 #include "crewd/config/messaging.hpp"
+#include "crewd/intake/records.hpp"
 
 #include "engine.hpp"
 #include "input.hpp"
@@ -70,7 +71,10 @@ Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
   context.load();
   Tools tools = co_await services.tools.for_turn(turn);
   if (speaks_only_by_tool(turn, tools)) journal.keep_reply_private();
-  const auto preamble = services.preambles.share({system_prompt(turn, *role, services.observers), specs_of(tools)});
+  const auto preamble = services.preambles.share(
+      {system_prompt(turn, intake::known_conversation(services.writer.db(), turn.session.address.conversation), *role,
+                     services.observers),
+       specs_of(tools)});
   const auto engine = make_loop_engine(services, turn, journal, std::move(*models), *preamble);
   if (turn.first().kind == queue::WakeKind::compact) co_return co_await engine->compact();
   ToolRunner runner(services.tools, turn, journal, std::move(tools));

@@ -15,6 +15,7 @@
 #include "crewd/model/facts.hpp"
 #include "crewd/permissions/approvals.hpp"
 #include "crewd/permissions/policy.hpp"
+#include "crewd/platform/state.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/queue/timers.hpp"
 #include "crewd/review/reviews.hpp"
@@ -63,6 +64,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(model::limits_schema());
     all.push_back(forgetting_schema());
     all.push_back(work::upgrade_schema());
+    all.push_back(platform::State::schema());
     return all;
   }();
   return schemas;

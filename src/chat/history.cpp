@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "crewd/base/secrets.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 
 namespace crewd::chat {
 
@@ -152,6 +154,15 @@ std::vector<Time> History::sent_since(const Message& message, Time since) const 
   return db_.all<Time>(R"(SELECT at FROM messages NOT INDEXED
                 WHERE sequence > ? AND at >= ? AND conversation = ? AND sender = ? AND ordinal < ? ORDER BY at)",
                        {latest_sequence() - 2000, since, message.conversation.id, message.sender.id, message.ordinal});
+}
+
+std::string History::title_of(const Address& thread) const {
+  constexpr std::size_t longest = 80;
+  if (thread.thread.empty()) return {};
+  const std::string root = find(thread.conversation, thread.thread).value_or(HistoryRow()).text;
+  const std::string words = replace_mentions(head(root, 4 * longest), [](std::string_view) { return ""; });
+  const std::string_view line = trim(words).substr(0, trim(words).find('\n'));
+  return line.empty() ? "…" : excerpt(replace_all(line, "**", ""), longest);
 }
 
 std::string History::starter(const Address& thread) const {

@@ -137,6 +137,20 @@ bool mentions(std::string_view text, std::string_view id) {
   return std::ranges::find(ids, id) != ids.end();
 }
 
+std::string replace_mentions(std::string_view text, const std::function<std::string(std::string_view id)>& written) {
+  if (!text.contains("<@")) return std::string(text);
+  const std::string prose = without_code(text);
+  std::string replaced;
+  std::size_t done = 0;
+  for (auto at = prose.find("<@"); at != std::string::npos; at = prose.find("<@", at + 2)) {
+    const auto mention = leading_mention(text.substr(at));
+    if (!mention) continue;
+    replaced.append(text.substr(done, at - done)).append(written(mention->id));
+    done = at + mention->length;
+  }
+  return replaced.append(text.substr(done));
+}
+
 std::string_view after_mentions(std::string_view text) {
   text = trim(text);
   while (const auto mention = leading_mention(text)) {

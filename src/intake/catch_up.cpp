@@ -126,10 +126,17 @@ Task<> CatchUp::scan(std::string account) {
 
 Task<bool> CatchUp::read_recent(chat::Channel& channel, const std::string& account, Gaps::Gap gap,
                                 std::vector<Reading>& older) {
-  const auto conversations = co_await channel.conversations();
+  const config::Capabilities& can = config::platform_of(account).can;
+  if (!can.history) co_return true;
+  auto conversations = co_await channel.conversations();
   if (!conversations) {
     log::warn("[{}] cannot list channels to catch up on: {}", account, conversations.error().message);
     co_return conversations.error().kind == chat::Fault::Kind::permanent;
+  }
+  for (chat::Conversation& direct :
+       can.lists_direct ? std::vector<chat::Conversation>() : direct_conversations(writer_.db(), account)) {
+    if (std::ranges::count(*conversations, direct.id, &chat::Conversation::id) == 0)
+      conversations->push_back(std::move(direct));
   }
   bool whole = true;
   auto threads = history_.recent_threads(account);

@@ -37,6 +37,13 @@ std::optional<Invocation> Commands::parse(const chat::Message& message) const {
   return std::nullopt;
 }
 
+std::vector<chat::MenuItem> Commands::menu() const {
+  std::vector<chat::MenuItem> items;
+  items.reserve(commands_.size());
+  for (const auto& [name, command] : commands_) items.push_back({name, command.usage, command.summary});
+  return items;
+}
+
 std::string Commands::run(store::Transaction& tx, const Invocation& invocation) const {
   return commands_.at(invocation.name).run(tx, invocation);
 }

@@ -52,7 +52,10 @@ store::Schema schema() {
   )",
            "CREATE TABLE zones (person TEXT PRIMARY KEY, zone TEXT NOT NULL) WITHOUT ROWID;",
            "UPDATE held SET message = json_set(message, '$.ordinal', CAST(replace(id, '.', '') AS INTEGER));",
-           "ALTER TABLE listeners ADD older_from INTEGER"}};
+           "ALTER TABLE listeners ADD older_from INTEGER", R"(
+    ALTER TABLE conversations ADD team TEXT NOT NULL DEFAULT '';
+    ALTER TABLE conversations ADD team_name TEXT NOT NULL DEFAULT '';
+  )"}};
 }
 
 bool Recorded::woke() const {
@@ -125,10 +128,18 @@ std::vector<chat::Conversation> known_conversations(store::Database& db) {
   return db.all<chat::Conversation>("SELECT * FROM conversations ORDER BY name = '', name LIMIT 1000");
 }
 
+std::vector<chat::Conversation> direct_conversations(store::Database& db, std::string_view account) {
+  return db.all<chat::Conversation>(R"(SELECT * FROM conversations WHERE kind = ? AND id IN
+                                         (SELECT conversation FROM decisions WHERE account = ?))",
+                                    {chat::Kind::direct, account});
+}
+
 void remember_conversation(store::Transaction& tx, const chat::Conversation& conversation) {
-  tx.run(R"(INSERT INTO conversations VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET name = ?2, kind = ?3
-            WHERE kind != ?3 OR ?2 NOT IN ('', name))",
-         {conversation.id, conversation.name, conversation.kind});
+  tx.run(R"(INSERT INTO conversations VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT DO UPDATE SET name = ?2, kind = ?3, team = iif(?4 = '', team, ?4),
+                                      team_name = iif(?5 = '', team_name, ?5)
+            WHERE kind != ?3 OR ?2 NOT IN ('', name) OR ?4 NOT IN ('', team) OR ?5 NOT IN ('', team_name))",
+         {conversation.id, conversation.name, conversation.kind, conversation.team, conversation.team_name});
 }
 
 std::vector<routing::Bot> known_bots(store::Database& db) {

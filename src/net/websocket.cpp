@@ -50,8 +50,10 @@ class BeastWebSocket final : public WebSocket, public std::enable_shared_from_th
   }
 
   Task<Outcome<std::string>> read() override { return read_message(shared_from_this()); }
-  Task<Outcome<>> write(std::string text) override { return write_message(shared_from_this(), std::move(text)); }
-  Task<> close() override { return close_politely(shared_from_this()); }
+  Task<Outcome<>> write(std::string bytes, Payload payload) override {
+    return write_message(shared_from_this(), std::move(bytes), payload);
+  }
+  Task<> close(int code) override { return close_politely(shared_from_this(), code); }
   [[nodiscard]] Time last_heard() const override { return socket_.next_layer().heard(); }
 
  private:
@@ -90,7 +92,7 @@ class BeastWebSocket final : public WebSocket, public std::enable_shared_from_th
     co_return std::string(static_cast<const char*>(buffer.data().data()), buffer.size());
   }
 
-  Task<Outcome<>> write_message(KeepAlive /*unused*/, std::string text) {
+  Task<Outcome<>> write_message(KeepAlive /*unused*/, std::string bytes, Payload payload) {
     Call call(*this);
     const auto place = writers_.emplace(writers_.end());
     const Finally leave([&] {
@@ -101,19 +103,20 @@ class BeastWebSocket final : public WebSocket, public std::enable_shared_from_th
 
     if (stream().closed()) co_return failure(stream().closed());
     ErrorCode error;
-    co_await socket_.async_write(boost::asio::const_buffer(text.data(), text.size()), error_into(error));
+    socket_.binary(payload == Payload::binary);
+    co_await socket_.async_write(boost::asio::const_buffer(bytes.data(), bytes.size()), error_into(error));
     co_await throw_if_cancelled();
     if (error) co_return failure(error, true);
     call.succeed();
     co_return Outcome<>();
   }
 
-  Task<> close_politely(KeepAlive /*unused*/) {
+  Task<> close_politely(KeepAlive /*unused*/, int code) {
     if (std::exchange(closing_, true) || stream().closed()) co_return;
     const Call call(*this);
     stream().limit({.until = awake_after(closing_limit)});
     ErrorCode ignored;
-    co_await socket_.async_close(websocket::close_code::normal, error_into(ignored));
+    co_await socket_.async_close(websocket::close_reason(static_cast<std::uint16_t>(code)), error_into(ignored));
     co_await throw_if_cancelled();
   }
 
@@ -136,6 +139,7 @@ class BeastWebSocket final : public WebSocket, public std::enable_shared_from_th
                       ? fault(Failure::interrupted, host_, "the WebSocket was closed")
                       : broken(host_, stream().closed() ? stream().closed() : error);
     result.error().sent = sent;
+    result.error().close_code = socket_.reason().code;
     return result;
   }
 

@@ -80,8 +80,13 @@ bool may_be_listed_by_name(const config::Account& account, const chat::Conversat
 template <class Test>
 bool channel_rules_pass(const config::Snapshot& config, const std::string& account_id,
                         const chat::Conversation& conversation, const Test& test) {
-  if (account_id.empty() || conversation.kind == chat::Kind::direct) return true;
+  if (account_id.empty()) return true;
   const auto passes = [&](const config::Account& account) {
+    if (conversation.kind == chat::Kind::direct) {
+      const auto* entry =
+          account.direct_rules.empty() ? nullptr : account.entry_for({.id = conversation.id, .is_direct = true});
+      return entry == nullptr || test(*entry);
+    }
     const auto entry_passes = [&](const auto& entry) { return test(entry.second); };
     return test(routing::rules_for(account, conversation)) &&
            (!may_be_listed_by_name(account, conversation) ||
@@ -120,7 +125,9 @@ bool request_allows(store::Database& db, const work::Work& request, const agent:
     return rules_allow(scope.always, tool) && allows_sender(scope);
   };
   chat::Conversation where{request.thread.conversation, request.conversation_name, request.conversation_kind};
-  if (where.name.empty() && where.kind == chat::Kind::channel) where = intake::known_conversation(db, where.id);
+  const bool has_teams = config::platform_of(request.thread.account).layout.lists_teams;
+  if ((where.name.empty() || has_teams) && where.kind == chat::Kind::channel)
+    where = intake::known_conversation(db, where.id);
   return agent_allows(request.agent) && agent_allows(turn.session.agent) &&
          channel_limits_pass(*turn.config, request.thread.account, where, channel_allows);
 }

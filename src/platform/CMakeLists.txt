@@ -1,1 +1,2 @@
 crewd_module(platform USES chat config net terminal)
+crewd_link(platform cmark-gfm-core-extensions.h cmark-gfm-extensions cmark-gfm)

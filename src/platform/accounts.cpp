@@ -260,10 +260,17 @@ Task<Result<std::string>> install_account(const Draft& draft, std::string id, St
                  trim(report));
 }
 
-std::unique_ptr<net::Client> client_for_checks(const config::Snapshot& config) {
-  log::set_level(log::Level::off);
+std::unique_ptr<net::Client> client_through(const std::string& proxy, config::Environment environment) {
+  if (!proxy.empty()) {
+    for (const char* name : {"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"}) environment[name] = proxy;
+  }
   return net::make_client(
-      [environment = config.environment](const std::string& name) { return config::variable(environment, name); });
+      [environment = std::move(environment)](const std::string& name) { return config::variable(environment, name); });
+}
+
+std::unique_ptr<net::Client> client_for_checks(const config::Snapshot& config, const config::Credentials& credentials) {
+  log::set_level(log::Level::off);
+  return client_through(credentials.proxy, config.environment);
 }
 
 }  // namespace crewd::platform

@@ -1,6 +1,7 @@
 #include "crewd/platform/connections.hpp"
 
 #include "crewd/base/log.hpp"
+#include "crewd/platform/accounts.hpp"
 
 namespace crewd::platform {
 
@@ -16,10 +17,21 @@ void Connections::stop_outdated(const config::Snapshot& snapshot) {
   });
 }
 
+net::Client& Connections::client_for(const std::string& proxy) {
+  if (proxy.empty()) return services_.http;
+  auto& client = clients_by_proxy_[proxy];
+  if (!client) client = client_through(proxy, services_.config.get()->environment);
+  return *client;
+}
+
 void Connections::run(const config::Account& account) {
   Running& running = running_[account.id];
   if (running.connection) return running.connection->reconfigure();
-  running = {account.credentials, adapter_of(account.platform).connect(services_, account)};
+  const Services& all = services_;
+  const Services own{all.scope,  all.clock,    client_for(account.credentials.proxy),
+                     all.config, all.channels, all.listener,
+                     all.writer, all.history};
+  running = {account.credentials, adapter_of(account.platform).connect(own, account)};
   services_.channels.all[account.id] = running.connection;
   running.connection->start();
 }
@@ -45,6 +57,7 @@ void Connections::apply() {
 
 void Connections::reconnect() {
   services_.http.drop_idle();
+  for (const auto& [proxy, client] : clients_by_proxy_) client->drop_idle();
   for (const auto& [id, running] : running_) running.connection->reconnect();
 }
 

@@ -14,6 +14,13 @@ constexpr int lanes_per_account = 32;
 /// How long one message is tried, in awake time, before it is parked.
 constexpr Duration patience = 72h;
 
+/// Empty for a post that answers no message there, or one from long ago.
+std::string message_answered(store::Database& db, const OutboxRow& row) {
+  return db.text(R"(SELECT json_extract(details, '$.message') FROM inbox
+                    WHERE id > (SELECT max(id) - 1000 FROM inbox) AND reply = ? AND conversation = ? ORDER BY id DESC)",
+                 {row.key, row.to.conversation});
+}
+
 }  // namespace
 
 chat::Persona persona_of(const config::Agent& agent, const chat::History& history, const chat::Address& thread) {
@@ -151,6 +158,13 @@ Task<Result<chat::Post>> OutboxSender::post_for(const OutboxRow& row, std::size_
                   .since = row.draft_since.value_or(row.added_at)};
   if (const auto* agent = config->find_agent(row.agent)) post.persona = persona_of(*agent, history_, row.to);
   if (part + 1 == row.parts.size()) post.buttons = row.buttons;
+  const config::Account* account = config->find_account(row.to.account);
+  if (account != nullptr && account->platform->can.quotes) {
+    post.thread_title = history_.title_of(row.to);
+    if (account->quotes == config::ReplyTo::all || (account->quotes == config::ReplyTo::first && part == 0)) {
+      post.quotes = message_answered(writer_.db(), row);
+    }
+  }
   if (part > 0) co_return post;
 
   post.draft = outbox_.stamp(row.draft);
@@ -159,7 +173,6 @@ Task<Result<chat::Post>> OutboxSender::post_for(const OutboxRow& row, std::size_
     post.replaced_key = outbox_.stamp(earlier->key);
   }
   if (!row.file.empty()) {
-    const config::Account* account = config->find_account(row.to.account);
     const std::size_t limit = account != nullptr ? account->max_file_bytes : 0;
     CREWD_CO_TRY(auto&& content, co_await offload([&] { return read_beneath(row.file_root, row.file, limit); }));
     post.file_name = row.file.filename();

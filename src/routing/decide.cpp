@@ -97,6 +97,11 @@ std::vector<std::string> addressees(const config::Snapshot& config, const chat::
       if (bot.user_id == user && config.find_account(bot.account) != nullptr) accounts.push_back(bot.account);
     }
   }
+  const auto quoted = std::ranges::find(bots, message.replies_to, &Bot::user_id);
+  if (accounts.empty() && !message.replies_to.empty() && quoted != bots.end() && !message.sender.is_bot()) {
+    const config::Account* account = config.find_account(quoted->account);
+    if (account != nullptr && account->reply_to_bot.value) accounts.push_back(account->id);
+  }
   if (!any_patterns(config) || sent_by(message, bots) != nullptr) return accounts;
   // A pattern silences the others only for an account that lists this channel: any other may not be a member.
   for (const config::Account& account : config.accounts) {

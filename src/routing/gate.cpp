@@ -49,11 +49,8 @@ bool may_speak(const config::Account& account, const chat::Message& message) {
 }  // namespace
 
 const config::ChannelRules* own_entry(const config::Account& account, const chat::Conversation& conversation) {
-  if (const auto by_id = account.channels_by_id.find(conversation.id); by_id != account.channels_by_id.end()) {
-    return &by_id->second;
-  }
-  const auto by_name = account.channels_by_name.find(conversation.name);
-  return by_name == account.channels_by_name.end() ? nullptr : &by_name->second;
+  return account.entry_for({conversation.id, conversation.name, conversation.team, conversation.team_name,
+                            conversation.kind == chat::Kind::direct});
 }
 
 const config::ChannelRules& rules_for(const config::Account& account, const chat::Conversation& conversation) {
@@ -63,6 +60,7 @@ const config::ChannelRules& rules_for(const config::Account& account, const chat
 
 bool includes(const config::People& people, const chat::Sender& sender) {
   return config::has_id(people.ids, "*") || config::has_id(people.ids, sender.id) ||
+         std::ranges::find_first_of(sender.roles, people.ids) != sender.roles.end() ||
          (sender.is_bot() && config::has_id(people.ids, sender.bot_id)) ||
          (!sender.is_bot() && !sender.name.empty() && contains_ignoring_case(people.names, sender.name));
 }
@@ -81,6 +79,8 @@ bool may_be_context(const config::Account& account, const chat::Message& message
 std::optional<Decision> refuse_conversation(const config::Account& account, const chat::Conversation& conversation) {
   if (conversation.kind == chat::Kind::channel) return refuse_channel(account, conversation);
   if (conversation.kind == chat::Kind::direct) {
+    const config::ChannelRules* entry = account.direct_rules.empty() ? nullptr : own_entry(account, conversation);
+    if (entry != nullptr && !entry->enabled.value) return Decision{Reason::dm_disabled, entry->enabled.source};
     if (account.dm_policy.value != config::DmPolicy::disabled) return std::nullopt;
     return Decision{Reason::dm_disabled, account.dm_policy.source};
   }

@@ -4,14 +4,14 @@
 #include <memory>
 #include <string>
 
+#include "crewd/platform/poster.hpp"
+
 #include "api.hpp"
-#include "poster.hpp"
 
 namespace crewd::slack {
 
-/// Sends nothing for a turn that ends within a second.
-[[nodiscard]] std::unique_ptr<chat::Activity> begin_activity(Scope& scope, std::shared_ptr<Api> api,
-                                                             std::shared_ptr<Poster> poster, chat::Work work);
+/// The thread's status, and the account's typingReaction.
+[[nodiscard]] std::unique_ptr<platform::WorkSign> work_sign(std::shared_ptr<Api> api, chat::Work work);
 
 /// Adds a reaction and leaves it there.
 Task<> react(std::shared_ptr<Api> api, std::string channel, std::string ts, std::string emoji);

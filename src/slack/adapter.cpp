@@ -9,6 +9,7 @@
 
 #include "bot.hpp"
 #include "references.hpp"
+#include "setup/manifest.hpp"
 #include "setup/probe.hpp"
 #include "setup/setup.hpp"
 #include "tokens.hpp"
@@ -65,6 +66,7 @@ class SlackAdapter final : public platform::Adapter {
                  .example_user = "U0123456789",
                  .example_message = "1712345678.000100",
                  .tokens = both_tokens,
+                 .can = {.personas = true, .reads_back = true, .lists_direct = true},
                  .without_effect = keys_without_effect,
                  .not_acted_on = keys_not_acted_on}) {}
 
@@ -107,9 +109,7 @@ class SlackAdapter final : public platform::Adapter {
 
   [[nodiscard]] std::shared_ptr<platform::Connection> connect(const platform::Services& services,
                                                               const config::Account& account) const override {
-    return std::make_shared<Bot>(services.scope,
-                                 std::make_shared<Api>(services.clock, services.http, services.config, account),
-                                 services.channels, services.listener);
+    return std::make_shared<Bot>(services, account);
   }
 
   [[nodiscard]] std::unique_ptr<platform::Probe> probe(net::Client& http,
@@ -124,12 +124,19 @@ class SlackAdapter final : public platform::Adapter {
 
   [[nodiscard]] terminal::Verbs verbs() const override { return manifest_verbs(); }
   [[nodiscard]] std::string_view config_example() const override { return commented_config; }
-  [[nodiscard]] std::vector<Option> guide_options() const override { return slack::guide_options(); }
-  [[nodiscard]] bool wants_guide(const terminal::Call& call) const override { return slack::wants_guide(call); }
 
-  Task<terminal::Outcome> guide(const terminal::Call& call, config::Draft draft,
-                                std::function<Task<terminal::Outcome>()> run_here) const override {
-    return slack::guide(call, std::move(draft), std::move(run_here));
+  [[nodiscard]] Result<std::string> instructions(std::string_view bot_name) const override {
+    CREWD_TRY(const auto& app, manifest(std::string(bot_name)));
+    return fmt::format("Create the Slack app with this link, or press Enter to leave Slack for later:\n\n{}",
+                       app.create_link);
+  }
+
+  [[nodiscard]] Json section(std::span<const platform::ChannelFacts> channels,
+                             const std::string& owner) const override {
+    Json slack{{"replyToMode", "all"}, {"groupPolicy", "allowlist"}};
+    if (!owner.empty()) slack["allowFrom"] = Json::array({owner});
+    for (const platform::ChannelFacts& channel : channels) slack["channels"][channel.id]["requireMention"] = false;
+    return slack;
   }
 };
 

@@ -9,10 +9,7 @@ namespace {
 
 constexpr Duration call_idle_limit = 10s;
 constexpr Duration call_limit = 30s;
-constexpr int max_throttled_attempts = 5;
 constexpr int max_pages = 2000;
-
-bool can_wait(Pace pace) { return pace == Pace::patient || pace == Pace::background; }
 
 /// Slack counts posts by channel, and other calls by method alone.
 std::string limit_of(const std::string& method, const net::Fields& fields) {
@@ -20,10 +17,12 @@ std::string limit_of(const std::string& method, const net::Fields& fields) {
   return method == "chat.postMessage" && channel != fields.end() ? method + " " + channel->second : method;
 }
 
-/// A longer Retry-After goes back to the caller, who has other things to do meanwhile.
-Duration longest_block(Pace pace) { return can_wait(pace) ? Duration(5min) : Duration(1s); }
-
 }  // namespace
+
+platform::Rate rate_of(std::string_view method) {
+  if (method == "reactions.remove" || method == "users.conversations" || method == "conversations.list") return {20};
+  return {method == "users.info" || method == "chat.postMessage" ? 100 : 50};
+}
 
 Api::Api(Clock& clock, net::Client& http, const config::Live& config, const config::Account& account)
     : clock_(clock),
@@ -31,6 +30,7 @@ Api::Api(Clock& clock, net::Client& http, const config::Live& config, const conf
       config_(config),
       account_(account.id),
       credentials_(account.credentials),
+      pacer_(clock),
       scopes_(account.id) {}
 
 std::shared_ptr<const config::Account> Api::settings() const {
@@ -40,32 +40,8 @@ std::shared_ptr<const config::Account> Api::settings() const {
 }
 
 Task<Answer> Api::call(std::string method, net::Fields fields, Pace pace) {
-  const std::string limit = limit_of(method, fields);
-  for (int attempt = 1;; ++attempt) {
-    CREWD_CO_TRY(co_await wait_turn(method, limit, pace));
-    Answer answer = co_await send(method, fields);
-    if (answer || !answer.error().fault.retry_after) co_return answer;
-    pacer_.block(limit, clock_.awake() + *answer.error().fault.retry_after);
-    if (!can_wait(pace) || attempt == max_throttled_attempts) co_return answer;
-  }
-}
-
-Task<Result<void, Failure>> Api::wait_turn(const std::string& method, const std::string& limit, Pace pace) {
-  const bool is_dropped = pace == Pace::optional && pacer_.blocked_for(limit, clock_.awake()) > 0ms;
-  const auto delay = is_dropped ? std::nullopt : pacer_.book(method, pace, clock_.awake());
-  if (!delay) {
-    co_return std::unexpected(Failure{.fault = {.message = method + ": left out to spare the rate limit"},
-                                      .code = std::string(dropped_call)});
-  }
-  if (*delay > 0ms) co_await clock_.sleep(*delay);
-  for (Duration blocked; (blocked = pacer_.blocked_for(limit, clock_.awake())) > 0ms;) {
-    if (blocked > longest_block(pace)) {
-      co_return std::unexpected(Failure{
-          .fault = {.message = method + ": rate limited by Slack", .retry_after = blocked}, .code = "ratelimited"});
-    }
-    co_await clock_.sleep(blocked);
-  }
-  co_return Result<void, Failure>{};
+  platform::Limit limit{method, rate_of(method), limit_of(method, fields)};
+  co_return co_await pacer_.call(std::move(limit), pace, [&] { return send(method, fields); });
 }
 
 Task<Answer> Api::send(const std::string& method, const net::Fields& fields) {

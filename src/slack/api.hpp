@@ -11,18 +11,18 @@
 #include "crewd/base/json.hpp"
 #include "crewd/config/snapshot.hpp"
 #include "crewd/net/url.hpp"
+#include "crewd/platform/pacer.hpp"
 
 #include "failure.hpp"
-#include "pacer.hpp"
 #include "scopes.hpp"
 #include "tokens.hpp"
 
 namespace crewd::slack {
 
-using Answer = Result<Json, Failure>;
+using platform::dropped_call;
+using platform::Pace;
 
-/// The Failure::code of an optional call that was never sent.
-inline constexpr std::string_view dropped_call = "dropped";
+[[nodiscard]] platform::Rate rate_of(std::string_view method);
 
 class Api {
  public:
@@ -58,7 +58,6 @@ class Api {
   [[nodiscard]] net::Client& http() const { return http_; }
 
  private:
-  Task<Result<void, Failure>> wait_turn(const std::string& method, const std::string& limit, Pace pace);
   Task<Answer> send(const std::string& method, const net::Fields& fields);
 
   Clock& clock_;
@@ -66,7 +65,7 @@ class Api {
   const config::Live& config_;
   std::string account_;
   config::Credentials credentials_;
-  Pacer pacer_;
+  platform::Pacer pacer_;
   Scopes scopes_;
   chat::Identity identity_;
   std::string team_;

@@ -6,8 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
-
-#include "mrkdwn.hpp"
+#include "crewd/platform/markdown.hpp"
 
 namespace crewd::slack {
 namespace {
@@ -27,11 +26,11 @@ std::string words_of_all(const std::vector<Json>& nodes, std::string_view separa
 }
 
 std::string link_token(const std::string& url, const std::string& label) {
-  return url.empty() ? label : fmt::format("<{}|{}>", escape(url), label);
+  return url.empty() ? label : fmt::format("<{}|{}>", platform::escape_markup(url), label);
 }
 
 std::string words_of_table(const Json& table) {
-  std::string text = escape(text_at(table, "caption"));
+  std::string text = platform::escape_markup(text_at(table, "caption"));
   for (const Json& row : array_at(table, "rows")) {
     std::string line = "|";
     for (const Json& cell : row) line += fmt::format(" {} |", words_of(cell));
@@ -47,7 +46,7 @@ std::string words_of_members(const Json& node) {
       "elements", "child_blocks",    "tasks",    "rows", "items", "block",       "element", "accessory", "actions"};
   std::string words;
   for (const char* name : members) {
-    add_words(words, escape(text_at(node, name)));
+    add_words(words, platform::escape_markup(text_at(node, name)));
     add_words(words, words_of(member(node, name)));
     add_words(words, words_of_all(array_at(node, name), "\n"));
   }
@@ -62,23 +61,25 @@ std::string words_of(const Json& node) {
   const std::vector<Json>& elements = array_at(node, "elements");
 
   if (type == "mrkdwn" || type == "markdown") return text;
-  if (type == "text" && flag_at(member(node, "style"), "code")) return fmt::format("`{}`", escape(text));
+  if (type == "text" && flag_at(member(node, "style"), "code"))
+    return fmt::format("`{}`", platform::escape_markup(text));
   if (type == "link" || type == "button" || (type.ends_with("_mention") && node.contains("url"))) {
-    return link_token(text_at(node, "url"), escape(text) + words_of(member(node, "text")));
+    return link_token(text_at(node, "url"), platform::escape_markup(text) + words_of(member(node, "text")));
   }
   if (type == "user") return fmt::format("<@{}>", text_at(node, "user_id"));
   if (type == "channel") return fmt::format("<#{}>", text_at(node, "channel_id"));
   if (type == "usergroup") return fmt::format("<!subteam^{}>", text_at(node, "usergroup_id"));
   if (type == "broadcast") return fmt::format("<!{}>", text_at(node, "range"));
   if (type == "emoji") return fmt::format(":{}:", text_at(node, "name"));
-  if (type == "image") return escape(text_at(node, "alt_text"));
-  if (type == "date") return escape(text_at(node, "fallback"));
+  if (type == "image") return platform::escape_markup(text_at(node, "alt_text"));
+  if (type == "date") return platform::escape_markup(text_at(node, "fallback"));
   if (type == "table" || type == "data_table") return words_of_table(node);
   if (type == "context" || type == "actions") return words_of_all(elements, " ");
   if (type == "rich_text_section") return words_of_all(elements, "");
   if (type == "rich_text_list") return "- " + words_of_all(elements, "\n- ");
   if (type == "rich_text_quote") return "&gt; " + replace_all(words_of_all(elements, ""), "\n", "\n&gt; ");
-  if (type == "rich_text_preformatted") return fmt::format("{0}\n{1}\n{0}", code_fence, words_of_all(elements, ""));
+  if (type == "rich_text_preformatted")
+    return fmt::format("{0}\n{1}\n{0}", platform::code_fence, words_of_all(elements, ""));
   return words_of_members(node);
 }
 

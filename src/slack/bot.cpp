@@ -5,24 +5,22 @@
 #include "crewd/base/text.hpp"
 
 #include "activity.hpp"
-#include "compose.hpp"
 #include "files.hpp"
 #include "home.hpp"
 #include "timestamp.hpp"
 
 namespace crewd::slack {
 
-Bot::Bot(Scope& scope, std::shared_ptr<Api> api, const chat::Channels& ours, chat::Listener& listener)
-    : scope_(scope),
-      api_(std::move(api)),
-      directory_(std::make_shared<Directory>(scope, api_, ours)),
-      poster_(std::make_shared<Poster>(api_)),
-      socket_(std::make_shared<SocketMode>(scope, api_, directory_, ours, listener)),
+Bot::Bot(const platform::Services& services, const config::Account& account)
+    : scope_(services.scope),
+      api_(std::make_shared<Api>(services.clock, services.http, services.config, account)),
+      directory_(std::make_shared<Directory>(scope_, api_, services.channels)),
+      messenger_(std::make_shared<Messenger>(api_)),
+      poster_(std::make_shared<platform::Poster>(services, account, messenger_)),
+      socket_(std::make_shared<SocketMode>(services, api_, directory_)),
       history_(*api_, *directory_) {}
 
-std::vector<std::string> Bot::split(std::string_view markdown) const {
-  return message_parts(markdown, api_->settings()->chunk_limit);
-}
+std::vector<std::string> Bot::split(std::string_view markdown) const { return messenger_->split(markdown); }
 
 std::string Bot::link(const chat::Address& where, const std::string& message) const {
   const std::string url =
@@ -34,9 +32,7 @@ Task<Result<chat::Posted, chat::Fault>> Bot::deliver(chat::Post post) { return p
 
 std::optional<std::int64_t> Bot::ordinal_of(std::string_view message) const { return slack::ordinal_of(message); }
 
-std::unique_ptr<chat::Activity> Bot::begin(chat::Work work) {
-  return begin_activity(scope_, api_, poster_, std::move(work));
-}
+std::unique_ptr<chat::Activity> Bot::begin(chat::Work work) { return poster_->begin(std::move(work)); }
 
 void Bot::acknowledge(const chat::Address& where, const std::string& message, const std::string& emoji) {
   scope_.spawn("slack reaction", react(api_, where.conversation, message, emoji));

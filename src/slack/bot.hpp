@@ -8,7 +8,7 @@
 #include "api.hpp"
 #include "directory.hpp"
 #include "history.hpp"
-#include "poster.hpp"
+#include "messenger.hpp"
 #include "socket_mode.hpp"
 
 namespace crewd::slack {
@@ -16,7 +16,7 @@ namespace crewd::slack {
 /// Its parts are shared with their background jobs, which may outlive it.
 class Bot final : public platform::Connection {
  public:
-  Bot(Scope& scope, std::shared_ptr<Api> api, const chat::Channels& ours, chat::Listener& listener);
+  Bot(const platform::Services& services, const config::Account& account);
 
   void start() override { socket_->start(); }
   void reconfigure() override { directory_->resolve_channels(); }
@@ -46,7 +46,8 @@ class Bot final : public platform::Connection {
   Scope& scope_;
   std::shared_ptr<Api> api_;
   std::shared_ptr<Directory> directory_;
-  std::shared_ptr<Poster> poster_;
+  std::shared_ptr<Messenger> messenger_;
+  std::shared_ptr<platform::Poster> poster_;
   std::shared_ptr<SocketMode> socket_;
   History history_;
 };

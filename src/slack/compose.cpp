@@ -5,9 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
+#include "crewd/platform/emoji.hpp"
+#include "crewd/platform/markdown.hpp"
+#include "crewd/platform/poster.hpp"
 
-#include "emoji.hpp"
-#include "markdown.hpp"
 #include "metadata.hpp"
 #include "mrkdwn.hpp"
 
@@ -18,14 +19,6 @@ constexpr std::size_t max_text_bytes = 4000;
 constexpr std::size_t max_section_bytes = 3000;
 constexpr std::size_t max_label_bytes = 75;
 constexpr std::size_t max_username_bytes = 80;
-constexpr std::size_t max_prefix_name_bytes = 45;
-constexpr std::size_t prefix_room = max_prefix_name_bytes + std::string_view("[] ").size();
-
-std::string name_in_prefix(std::string_view name) {
-  name = head(name, max_prefix_name_bytes);
-  while (escape(name).size() > max_prefix_name_bytes) name = head(name, name.size() - 1);
-  return escape(name);
-}
 
 Json button_element(const chat::Button& button, std::size_t index) {
   Json element;
@@ -43,7 +36,7 @@ Json button_element(const chat::Button& button, std::size_t index) {
 
 Json card_blocks(std::string_view text, const std::vector<chat::Button>& buttons) {
   Json blocks = Json::array();
-  for (std::string& part : split_mrkdwn(text, max_section_bytes)) {
+  for (std::string& part : platform::split_text(text, {max_section_bytes})) {
     Json section;
     section["type"] = "section";
     section["text"]["type"] = "mrkdwn";
@@ -62,15 +55,13 @@ Json card_blocks(std::string_view text, const std::vector<chat::Button>& buttons
 }
 
 std::vector<std::string> message_parts(std::string_view markdown, std::size_t chunk_limit) {
-  return split_mrkdwn(to_mrkdwn(markdown), std::clamp(chunk_limit, prefix_room, max_text_bytes) - prefix_room);
+  const std::size_t limit = std::clamp(chunk_limit, platform::name_room, max_text_bytes) - platform::name_room;
+  return platform::split_text(to_mrkdwn(markdown), {limit});
 }
 
 std::string signed_text(const chat::Post& post, bool as_persona) {
   // A stored post is not trusted to have come from message_parts().
-  std::string text = replace_all(post.text, "<!", "&lt;!");
-  if (as_persona || !post.persona.must_show || post.persona.name.empty()) return text;
-  const bool needs_own_line = text.starts_with(code_fence) || text.starts_with('>');
-  return fmt::format("[{}]{}{}", name_in_prefix(post.persona.name), needs_own_line ? '\n' : ' ', text);
+  return replace_all(as_persona ? post.text : platform::with_name(post, platform::escape_markup), "<!", "&lt;!");
 }
 
 net::Fields content_fields(const chat::Post& post, bool as_persona) {
@@ -84,7 +75,7 @@ net::Fields persona_fields(const chat::Persona& persona) {
   net::Fields fields{{"username", std::string(head(persona.name, max_username_bytes))}};
   if (persona.avatar_url.starts_with("https://") || persona.avatar_url.starts_with("http://")) {
     fields.emplace_back("icon_url", persona.avatar_url);
-  } else if (const std::string name = shortcode(persona.emoji); !name.empty()) {
+  } else if (const std::string name = platform::shortcode(persona.emoji); !name.empty()) {
     fields.emplace_back("icon_emoji", fmt::format(":{}:", name));
   }
   return fields;

@@ -41,7 +41,7 @@ std::set<std::string> configured_channels(const config::Account& account) {
 void log_channels(const config::Account& account, const std::vector<chat::Conversation>& memberships) {
   std::set<std::string> wanted = configured_channels(account);
   std::vector<std::string> resolved;
-  for (const auto& [id, name, kind] : memberships) {
+  for (const auto& [id, name, kind, team, team_name] : memberships) {
     if (wanted.erase(id) + wanted.erase("#" + name) > 0) resolved.push_back(fmt::format("{} (#{})", id, name));
   }
   log::info("[slack] [{}] channels resolved: {}", account.id, resolved.empty() ? "none" : join(resolved, ", "));
@@ -64,8 +64,8 @@ Directory::Directory(Scope& scope, std::shared_ptr<Api> api, const chat::Channel
 /// The first field is the id. The call is a job of its own, so that its answer is kept even when those who asked have
 /// stopped waiting.
 template <class T>
-Task<Result<T, Failure>> Directory::look_up(Cache<T>& cache, std::string method, net::Fields fields, Reader<T> read,
-                                            Duration limit) {
+Task<Result<T, Failure>> Directory::look_up(platform::Cache<T>& cache, std::string method, net::Fields fields,
+                                            Reader<T> read, Duration limit) {
   std::string id = fields.front().second;
   if (cache.claim(id)) {
     scope_.spawn("slack look-up", fetch(shared_from_this(), &cache, std::move(method), std::move(fields), read));
@@ -74,8 +74,8 @@ Task<Result<T, Failure>> Directory::look_up(Cache<T>& cache, std::string method,
 }
 
 template <class T>
-Task<> Directory::fetch(std::shared_ptr<Directory> self, Cache<T>* cache, std::string method, net::Fields fields,
-                        Reader<T> read) {
+Task<> Directory::fetch(std::shared_ptr<Directory> self, platform::Cache<T>* cache, std::string method,
+                        net::Fields fields, Reader<T> read) {
   const Answer answer = co_await self->api_->call(std::move(method), fields);
   cache->settle(fields.front().second, answer ? Result<T, Failure>(read(*answer)) : std::unexpected(answer.error()));
 }

@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "crewd/platform/cache.hpp"
+
 #include "api.hpp"
-#include "cache.hpp"
 #include "events.hpp"
 #include "readers.hpp"
 
@@ -39,11 +40,11 @@ class Directory : public std::enable_shared_from_this<Directory> {
   using Reader = T (*)(const Json& answer);
 
   template <class T>
-  Task<Result<T, Failure>> look_up(Cache<T>& cache, std::string method, net::Fields fields, Reader<T> read,
+  Task<Result<T, Failure>> look_up(platform::Cache<T>& cache, std::string method, net::Fields fields, Reader<T> read,
                                    Duration limit);
   template <class T>
-  static Task<> fetch(std::shared_ptr<Directory> self, Cache<T>* cache, std::string method, net::Fields fields,
-                      Reader<T> read);
+  static Task<> fetch(std::shared_ptr<Directory> self, platform::Cache<T>* cache, std::string method,
+                      net::Fields fields, Reader<T> read);
   static Task<> report_channels(std::shared_ptr<Directory> self);
 
   /// In a shared channel, another workspace's usernames and admins count for nothing here.
@@ -57,10 +58,10 @@ class Directory : public std::enable_shared_from_this<Directory> {
   std::shared_ptr<Api> api_;
   const chat::Channels& ours_;
   Readers readers_{*api_};
-  Cache<chat::Conversation> conversations_;
-  Cache<chat::Kind> kinds_;  ///< As events have told them, for the events that do not.
-  Cache<User> users_;
-  Cache<std::vector<std::string>> groups_;
+  platform::Cache<chat::Conversation> conversations_;
+  platform::Cache<chat::Kind> kinds_;  ///< As events have told them, for the events that do not.
+  platform::Cache<User> users_;
+  platform::Cache<std::vector<std::string>> groups_;
   std::optional<std::set<std::string>> reported_;  ///< The configured channels at the last resolve_channels().
 };
 

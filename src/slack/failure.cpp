@@ -62,9 +62,7 @@ Duration retry_after_of(const net::Headers& headers) {
 }  // namespace
 
 Failure classify(std::string_view method, const net::Fault& fault) {
-  FaultKind kind = fault.sent ? when_ambiguous(method) : FaultKind::transient;
-  if (fault.kind == net::Failure::invalid) kind = FaultKind::account;
-  return {.fault = {.kind = kind, .message = fmt::format("{}: {}", method, fault.message)}};
+  return platform::failure_of(method, fault, when_ambiguous(method) == FaultKind::uncertain);
 }
 
 Failure classify(std::string_view method, const net::Response& response, const Json& body) {

@@ -1,26 +1,16 @@
 // What each way that a Web API call can fail means for its caller.
 #pragma once
 
-#include <string>
 #include <string_view>
 
-#include "crewd/base/json.hpp"
-#include "crewd/chat/channel.hpp"
-#include "crewd/net/http.hpp"
+#include "crewd/platform/failure.hpp"
 
 namespace crewd::slack {
 
-using FaultKind = chat::Fault::Kind;
-
-struct Failure {
-  chat::Fault fault;
-  std::string code;  ///< Slack's `error`; empty when it gave none.
-  [[nodiscard]] bool permanent() const { return fault.kind == FaultKind::permanent; }
-};
-
-[[nodiscard]] inline std::unexpected<chat::Fault> fault_of(const Failure& failure) {
-  return std::unexpected(failure.fault);
-}
+using platform::Answer;
+using platform::Failure;
+using platform::fault_of;
+using platform::FaultKind;
 
 /// Only a call that makes a new message is ever `uncertain`: the others can simply be repeated.
 [[nodiscard]] Failure classify(std::string_view method, const net::Fault& fault);

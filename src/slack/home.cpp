@@ -6,7 +6,7 @@
 #include "crewd/base/text.hpp"
 
 #include "compose.hpp"
-#include "markdown.hpp"
+#include "mrkdwn.hpp"
 
 namespace crewd::slack {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/platform/markdown.hpp"
 
 namespace crewd::slack {
 namespace {
@@ -54,10 +55,36 @@ std::string read_token(std::string_view token) {
   return target.contains(':') ? read_link(target, label) : fmt::format("<{}>", token);
 }
 
+std::string write_link(std::string_view url, std::string_view label) {
+  const std::string target = platform::escape_markup(replace_all(replace_all(url, "|", "%7C"), " ", "%20"));
+  if (label.empty() || label == url) return fmt::format("<{}>", target);
+  return fmt::format("<{}|{}>", target, platform::escape_markup(label));
+}
+
+std::string write_mention(std::string_view target) {
+  const bool is_id = target.size() > 2 &&
+                     target.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 1) == std::string_view::npos;
+  return is_id ? fmt::format("<{}>", target) : "";
+}
+
+std::string write_code(std::string_view /*language*/, std::string_view escaped) {
+  return fmt::format("{0}\n{1}\n{0}", platform::code_fence, escaped);
+}
+
 }  // namespace
 
-std::string escape(std::string_view text) {
-  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+std::string to_mrkdwn(std::string_view markdown) {
+  static const platform::Dialect mrkdwn{.bold = {"*", "*"},
+                                        .italic = {"_", "_"},
+                                        .struck = {"~", "~"},
+                                        .code = {"`", "`"},
+                                        .quoted_line = "> ",
+                                        .marks_are_text = true,
+                                        .own_scheme = "slack://",
+                                        .code_block = write_code,
+                                        .link = write_link,
+                                        .mention = write_mention};
+  return platform::render_markdown(markdown, mrkdwn);
 }
 
 PlainText read_mrkdwn(std::string_view mrkdwn) {

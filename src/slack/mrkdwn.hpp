@@ -8,10 +8,9 @@
 
 namespace crewd::slack {
 
-/// A line of its own that opens or closes a code block.
-inline constexpr std::string_view code_fence = "```";
-
-[[nodiscard]] std::string escape(std::string_view text);
+/// Markdown as Slack shows it. Every "<" in the result opens a link or a mention of one user or channel, so it cannot
+/// ping a crowd. Three backticks occur only as a line of their own, and in pairs.
+[[nodiscard]] std::string to_mrkdwn(std::string_view markdown);
 
 struct PlainText {
   std::string markdown;
@@ -21,9 +20,5 @@ struct PlainText {
 
 /// Links become Markdown and escapes are undone. Mentions of users and channels stay as `<@ID>` and `<#ID|name>`.
 [[nodiscard]] PlainText read_mrkdwn(std::string_view mrkdwn);
-
-/// Cuts to_mrkdwn()'s output into parts of at most `limit` bytes (32 if that is more), in linear time: between
-/// paragraphs if it can, else lines, else words, else characters. A code block is closed and reopened at a cut.
-[[nodiscard]] std::vector<std::string> split_mrkdwn(std::string_view mrkdwn, std::size_t limit);
 
 }  // namespace crewd::slack

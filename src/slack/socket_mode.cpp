@@ -20,12 +20,6 @@ constexpr int max_unanswered = 256;
 /// Well below Slack's ten for an app.
 constexpr int max_open_sockets = 4;
 
-Duration retry_delay(int earlier_failures, bool needs_repair) {
-  return needs_repair ? backoff(earlier_failures, 15s, 5min) : backoff(earlier_failures, 500ms, 15s);
-}
-
-bool needs_repair(const Failure& failure) { return failure.permanent() || failure.fault.kind == FaultKind::account; }
-
 std::string acknowledgement(const std::string& envelope_id) {
   Json json;
   json["envelope_id"] = envelope_id;
@@ -48,26 +42,29 @@ Task<Result<>> tell(chat::Listener& listener, ParsedMessage parsed) {
 
 }  // namespace
 
-SocketMode::SocketMode(Scope& scope, std::shared_ptr<Api> api, std::shared_ptr<Directory> directory,
-                       const chat::Channels& ours, chat::Listener& listener)
-    : scope_(scope), api_(std::move(api)), directory_(std::move(directory)), ours_(ours), listener_(listener) {}
+SocketMode::SocketMode(const platform::Services& services, std::shared_ptr<Api> api,
+                       std::shared_ptr<Directory> directory)
+    : scope_(services.scope),
+      api_(std::move(api)),
+      directory_(std::move(directory)),
+      ours_(services.channels),
+      listener_(services.listener),
+      reconnector_(services, api_->account()) {}
 
 void SocketMode::start() {
-  log::info("[slack] [{}] starting provider", api_->account());
   identifying_ = scope_.spawn("slack identity", identify(shared_from_this()));
-  connecting_ = scope_.spawn("slack connection", keep_connected(shared_from_this()));
+  reconnector_.start([self = shared_from_this()] { return self->serve(); });
 }
 
 void SocketMode::reconnect() {
-  hurry_ = true;
+  reconnector_.hurry();
   drop_all();
 }
 
 void SocketMode::stop() {
-  stopped_ = true;
-  if (connecting_) connecting_->cancel();
   if (identifying_) identifying_->cancel();
   drop_all();
+  reconnector_.stop();
 }
 
 Task<> SocketMode::closed() {
@@ -75,14 +72,12 @@ Task<> SocketMode::closed() {
 }
 
 chat::Status SocketMode::status() const {
-  using State = chat::Status::State;
-  Time alive_at = alive_at_;
+  chat::Status status = reconnector_.status();
   for (const auto& link : links_) {
-    if (link->greeted) alive_at = std::max(alive_at, link->socket->last_heard());
+    if (link->greeted) status.alive_at = std::max(status.alive_at, link->socket->last_heard());
   }
-  if (!api_->refusal().empty()) return {State::failed, api_->refusal(), alive_at};
-  if (listening()) return {State::connected, "", alive_at};
-  return {last_error_.needs_repair ? State::failed : State::connecting, last_error_.why, alive_at};
+  if (!api_->refusal().empty()) return {chat::Status::State::failed, api_->refusal(), status.alive_at};
+  return status;
 }
 
 bool SocketMode::listening() const {
@@ -96,43 +91,27 @@ Task<bool> SocketMode::until(std::function<bool()> condition, Duration limit) {
   co_return condition();
 }
 
-/// The same trouble is logged once, however long it lasts.
-void SocketMode::note(ConnectError error) {
-  if (error.why != last_error_.why) log::warn("[slack] [{}] {}; will keep trying", api_->account(), error.why);
-  last_error_ = std::move(error);
-}
-
 Task<> SocketMode::identify(Self self) {
   for (int failures = 0;; ++failures) {
     const auto identified = co_await self->api_->identify();
     if (identified) break;
-    const Failure& failure = identified.error();
-    self->note({failure.fault.message, needs_repair(failure)});
-    co_await self->api_->clock().sleep(
-        failure.fault.retry_after.value_or(retry_delay(failures, needs_repair(failure))));
+    const auto error = ConnectError::from(identified.error());
+    self->reconnector_.note(error);
+    co_await self->api_->clock().sleep(platform::Reconnector::pause_after(error, failures));
   }
   self->changed_.notify();
   self->directory_->resolve_channels();
 }
 
-Task<> SocketMode::keep_connected(Self self) {
-  co_await self->listener_.starting(self->api_->account());
-  for (int failures = 0; !self->stopped_;) {
-    self->hurry_ = false;
-    auto error = co_await self->serve();
-    // Without the identity a socket would only take events that it cannot hand over.
-    while (!co_await self->api_->identified(1h)) continue;
-    if (!error) {
-      failures = 0;
-      continue;
-    }
-    const Duration delay = retry_delay(failures++, error->needs_repair);
-    self->note(std::move(*error));
-    co_await self->until([&] { return self->hurry_; }, delay);
-  }
+Task<std::optional<SocketMode::ConnectError>> SocketMode::serve() {
+  auto error = co_await serve_socket();
+  // Without the identity a socket would only take events that it cannot hand over.
+  while (!co_await api_->identified(1h)) continue;
+  if (error) error->still_up = listening();
+  co_return error;
 }
 
-Task<std::optional<SocketMode::ConnectError>> SocketMode::serve() {
+Task<std::optional<SocketMode::ConnectError>> SocketMode::serve_socket() {
   while (open_sockets_ >= max_open_sockets) co_await changed_.wait();
   auto opened = co_await open();
   if (!opened) co_return std::move(opened.error());
@@ -158,7 +137,7 @@ Task<Result<std::shared_ptr<SocketMode::Link>, SocketMode::ConnectError>> Socket
   const int expected_connections = open_sockets_ + 1;
   // Pacing this call is what slows a peer down that greets every socket and then drops it.
   const Answer ticket = co_await api_->call("apps.connections.open", {}, Pace::patient);
-  if (!ticket) co_return std::unexpected(ConnectError{ticket.error().fault.message, needs_repair(ticket.error())});
+  if (!ticket) co_return std::unexpected(ConnectError::from(ticket.error()));
   auto socket = co_await api_->http().connect(text_at(*ticket, "url"), silence_limit);
   if (!socket) co_return std::unexpected(ConnectError{"cannot open the socket: " + socket.error().message});
 
@@ -166,7 +145,7 @@ Task<Result<std::shared_ptr<SocketMode::Link>, SocketMode::ConnectError>> Socket
   links_.push_back(link);
   ++open_sockets_;
   scope_.spawn("slack socket", read(shared_from_this(), link));
-  if (stopped_) drop(link);
+  if (reconnector_.is_stopped()) drop(link);
   co_return link;
 }
 
@@ -183,7 +162,7 @@ Task<> SocketMode::read(Self self, std::shared_ptr<Link> link) {
       if (text.error().kind == net::Failure::timed_out) api.http().drop_idle();
       break;
     }
-    if (!self->stopped_) co_await self->handle(link, read_frame(*text, api.clock().now()));
+    if (!self->reconnector_.is_stopped()) co_await self->handle(link, read_frame(*text, api.clock().now()));
     while (link->unanswered >= max_unanswered) co_await self->changed_.wait();
   }
 }
@@ -198,7 +177,7 @@ Task<> SocketMode::handle(const std::shared_ptr<Link>& link, Frame frame) {
     changed_.notify();
   } else if (const auto* dropped = std::get_if<EventsDropped>(&frame.content)) {
     log::warn("[slack] [{}] Slack dropped events (app_rate_limited); reading them from history", api_->account());
-    report_gap(dropped->since);
+    reconnector_.missed(dropped->since);
   } else if (std::holds_alternative<TokensRevoked>(frame.content) && !identifying_->running()) {
     identifying_ = scope_.spawn("slack identity", identify(shared_from_this()));
   } else if (const auto* opened = std::get_if<HomeOpened>(&frame.content)) {
@@ -212,12 +191,12 @@ Task<> SocketMode::handle(const std::shared_ptr<Link>& link, Frame frame) {
     auto message = co_await directory_->complete(std::move(*parsed));
     if (!message) {
       log::warn("[slack] [{}] a message has to wait: {}", api_->account(), message.error().message);
-      co_return report_gap(sent_at);
+      co_return reconnector_.missed(sent_at);
     }
     told.message = std::move(*message);
     ready = std::move(told);
   }
-  if (frame.envelope_id.empty() || stopped_) co_return;
+  if (frame.envelope_id.empty() || reconnector_.is_stopped()) co_return;
   ++link->unanswered;
   scope_.spawn("slack event", answer(shared_from_this(), link, std::move(frame.envelope_id), std::move(ready)));
 }
@@ -240,9 +219,7 @@ Task<> SocketMode::answer(Self self, std::shared_ptr<Link> link, std::string env
 
 void SocketMode::greet(const std::shared_ptr<Link>& link, const Hello& hello) {
   if (link->greeted || link->dropped) return;
-  const bool was_listening = listening();
   link->greeted = true;
-  last_error_ = {};
   changed_.notify();
   for (const auto& older : links_) {
     if (older != link) scope_.spawn("slack socket refresh", retire(shared_from_this(), older));
@@ -253,17 +230,8 @@ void SocketMode::greet(const std::shared_ptr<Link>& link, const Hello& hello) {
         "token, it takes a share of the messages: stop it, or give it its own app",
         api_->account(), hello.connections);
   }
-  if (was_listening) return;
-  log::info("[slack] [{}] socket mode connected", api_->account());
-  // People may have come or gone unheard.
-  if (ours_.audiences_changed) ours_.audiences_changed();
-  listener_.connected(api_->account());
-}
-
-void SocketMode::report_gap(Time since) {
-  if (!listening()) return;
-  listener_.disconnected(api_->account(), since);
-  listener_.connected(api_->account());
+  if (!reconnector_.is_up()) log::info("[slack] [{}] socket mode connected", api_->account());
+  reconnector_.up();
 }
 
 Task<> SocketMode::retire(Self self, std::shared_ptr<Link> link) {
@@ -277,8 +245,8 @@ void SocketMode::drop(const std::shared_ptr<Link>& link) {
   scope_.spawn("slack socket close", close(shared_from_this(), link));
   changed_.notify();
   if (!link->greeted) return;
-  alive_at_ = std::max(alive_at_, link->socket->last_heard());
-  if (!listening()) listener_.disconnected(api_->account(), alive_at_);
+  reconnector_.heard(link->socket->last_heard());
+  if (!listening()) reconnector_.down();
 }
 
 void SocketMode::drop_all() {

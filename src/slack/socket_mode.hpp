@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "crewd/platform/reconnector.hpp"
+
 #include "api.hpp"
 #include "directory.hpp"
 #include "events.hpp"
@@ -15,8 +17,7 @@ namespace crewd::slack {
 
 class SocketMode : public std::enable_shared_from_this<SocketMode> {
  public:
-  SocketMode(Scope& scope, std::shared_ptr<Api> api, std::shared_ptr<Directory> directory, const chat::Channels& ours,
-             chat::Listener& listener);
+  SocketMode(const platform::Services& services, std::shared_ptr<Api> api, std::shared_ptr<Directory> directory);
 
   void start();
   /// Gives up every socket and connects again at once.
@@ -36,13 +37,9 @@ class SocketMode : public std::enable_shared_from_this<SocketMode> {
     bool dropped = false;
     int unanswered = 0;  ///< Envelopes that wait for their commit.
   };
-  struct ConnectError {
-    std::string why;
-    bool needs_repair = false;  ///< Trying again will not help until somebody acts.
-  };
+  using ConnectError = platform::ConnectError;
   using Self = std::shared_ptr<SocketMode>;
 
-  static Task<> keep_connected(Self self);
   static Task<> identify(Self self);
   static Task<> read(Self self, std::shared_ptr<Link> link);
   static Task<> answer(Self self, std::shared_ptr<Link> link, std::string envelope_id,
@@ -52,13 +49,12 @@ class SocketMode : public std::enable_shared_from_this<SocketMode> {
 
   /// Opens a socket and returns when another is needed: with nothing if this one served well.
   Task<std::optional<ConnectError>> serve();
+  Task<std::optional<ConnectError>> serve_socket();
   Task<Result<std::shared_ptr<Link>, ConnectError>> open();
   Task<> handle(const std::shared_ptr<Link>& link, Frame frame);
   void greet(const std::shared_ptr<Link>& link, const Hello& hello);
   void drop(const std::shared_ptr<Link>& link);
   void drop_all();
-  void report_gap(Time since);
-  void note(ConnectError error);
   [[nodiscard]] bool listening() const;
   /// Waits until the condition holds, and says whether it did within the limit.
   Task<bool> until(std::function<bool()> condition, Duration limit);
@@ -68,14 +64,10 @@ class SocketMode : public std::enable_shared_from_this<SocketMode> {
   std::shared_ptr<Directory> directory_;
   const chat::Channels& ours_;
   chat::Listener& listener_;
-  std::optional<Job> connecting_;
+  platform::Reconnector reconnector_;
   std::optional<Job> identifying_;
   std::vector<std::shared_ptr<Link>> links_;  ///< Those not yet dropped.
   int open_sockets_ = 0;                      ///< Those still closing included.
-  ConnectError last_error_;
-  Time alive_at_;
-  bool hurry_ = false;
-  bool stopped_ = false;
   Signal changed_;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/platform/markdown.hpp"
 
 #include "fuzz.hpp"
 #include "slack/mrkdwn.hpp"
@@ -35,7 +36,7 @@ void try_events(std::string_view input) {
 
   const slack::PlainText words = slack::read_mrkdwn(input);
   for (const std::string& user : words.users) expect(input.contains("<@" + user), "only a token mentions");
-  const slack::PlainText typed = slack::read_mrkdwn(slack::escape(input));
+  const slack::PlainText typed = slack::read_mrkdwn(platform::escape_markup(input));
   expect(typed.markdown == input && typed.users.empty() && typed.groups.empty(), "escaped text stays text");
 }
 

@@ -1,5 +1,5 @@
 // An agent's reply, converted for Slack and cut into messages.
-#include "slack/markdown.hpp"
+#include "crewd/platform/markdown.hpp"
 
 #include "crewd/base/text.hpp"
 
@@ -18,7 +18,7 @@ void check_postable(std::string_view mrkdwn) {
   expect(is_utf8(mrkdwn), "no character is cut");
   expect(!mrkdwn.contains("<!"), "no crowd is pinged");
   std::size_t fences = 0;
-  for (const std::string_view line : split(mrkdwn, '\n')) fences += line == slack::code_fence ? 1 : 0;
+  for (const std::string_view line : split(mrkdwn, '\n')) fences += line == platform::code_fence ? 1 : 0;
   expect(fences % 2 == 0, "every code block is closed");
 }
 
@@ -27,11 +27,11 @@ void try_markdown(std::string_view markdown) {
   const std::string mrkdwn = slack::to_mrkdwn(markdown);
   check_postable(mrkdwn);
   for (const std::string_view line : split(mrkdwn, '\n')) {
-    expect(line == slack::code_fence || !line.contains(slack::code_fence), "a fence is a line of its own");
+    expect(line == platform::code_fence || !line.contains(platform::code_fence), "a fence is a line of its own");
   }
   for (const std::size_t limit : {32, 101}) {
     std::string rejoined;
-    for (const std::string& part : slack::split_mrkdwn(mrkdwn, limit)) {
+    for (const std::string& part : platform::split_text(mrkdwn, {limit})) {
       expect(part.size() <= limit && !trim(part).empty(), "a part fits and is not blank");
       check_postable(part);
       rejoined += part;

@@ -16,7 +16,8 @@ namespace crewd::agent {
 Task<> post_role_warnings(TurnServices& services, const Turn& turn, const RoleFiles& files);
 
 /// The workspace files, SOUL.md first; then what observers add; then MEMORY.md and the channel's own prompt.
-[[nodiscard]] std::string system_prompt(const Turn& turn, const RoleFiles& files,
+/// `known` is what is on record of the session's conversation.
+[[nodiscard]] std::string system_prompt(const Turn& turn, const chat::Conversation& known, const RoleFiles& files,
                                         std::span<TurnObserver* const> observers);
 
 }  // namespace crewd::agent

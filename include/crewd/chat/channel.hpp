@@ -160,6 +160,13 @@ class Listener {
   virtual Task<Result<>> pressed(Message message) = 0;
 };
 
+/// A chat command, for a platform's own menu of them.
+struct MenuItem {
+  std::string name;  ///< Without its slash.
+  std::string usage;
+  std::string summary;
+};
+
 /// The running accounts, by id.
 class Channels {
  public:
@@ -174,6 +181,7 @@ class Channels {
   std::function<void(const std::string& account, const std::string& user)> home_opened;
   /// Someone has joined or left something. May be unset.
   std::function<void()> audiences_changed;
+  std::function<std::vector<MenuItem>()> menu = [] { return std::vector<MenuItem>(); };
 };
 
 }  // namespace crewd::chat

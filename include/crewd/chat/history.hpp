@@ -77,6 +77,8 @@ class History {
   [[nodiscard]] int agent_turns(const Message& message, int limit) const;
   /// When its sender wrote earlier messages in its conversation, since then. Oldest first.
   [[nodiscard]] std::vector<Time> sent_since(const Message& message, Time since) const;
+  /// A line from its root, to name it by. Empty for the top level.
+  [[nodiscard]] std::string title_of(const Address& thread) const;
   /// The first person to speak in the thread; empty when none has.
   [[nodiscard]] std::string starter(const Address& thread) const;
   /// The id of the latest message from a person in the thread; empty when there is none.

@@ -20,6 +20,8 @@ void json_fields(Message& message, const auto& field) {
   field("conversation", message.conversation.id);
   field("conversationName", message.conversation.name);
   field("kind", message.conversation.kind);
+  field("conversationTeam", message.conversation.team);
+  field("conversationTeamName", message.conversation.team_name);
   field("team", message.team);
   field("id", message.id);
   field("ordinal", message.ordinal);
@@ -29,6 +31,8 @@ void json_fields(Message& message, const auto& field) {
   field("sender", message.sender.id);
   field("botId", message.sender.bot_id);
   field("senderName", message.sender.name);
+  field("roles", message.sender.roles);
+  field("repliesTo", message.replies_to);
   field("text", message.text);
   field("mentions", message.mentions);
   field("files", message.files);

@@ -2,6 +2,7 @@
 // and calls nobody. Pure functions.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,10 @@ namespace crewd::chat {
 /// The ids that the text mentions, each once, in order.
 [[nodiscard]] std::vector<std::string> mentions_in(std::string_view text);
 [[nodiscard]] bool mentions(std::string_view text, std::string_view id);
+
+/// The text with whatever `written` makes of each id in place of its mention.
+[[nodiscard]] std::string replace_mentions(std::string_view text,
+                                           const std::function<std::string(std::string_view id)>& written);
 
 /// The text without the mentions that it starts with.
 [[nodiscard]] std::string_view after_mentions(std::string_view text);

@@ -28,13 +28,17 @@ struct Conversation {
   std::string id;
   std::string name;  ///< In lower case, without "#"; empty when unknown.
   Kind kind = Kind::channel;
+  /// The server that it is part of, where the config has rules for each, and that server's name in lower case.
+  std::string team;
+  std::string team_name;
 };
-BOOST_DESCRIBE_STRUCT(Conversation, (), (id, name, kind))
+BOOST_DESCRIBE_STRUCT(Conversation, (), (id, name, kind, team, team_name))
 
 struct Sender {
   std::string id;      ///< The user's id; a bot's own id where it has no user.
   std::string bot_id;  ///< Empty for a person.
   std::string name;    ///< Empty when unknown.
+  std::vector<std::string> roles;
   [[nodiscard]] bool is_bot() const { return !bot_id.empty(); }
 };
 
@@ -65,6 +69,7 @@ struct Message {
   std::string text;
   /// The user ids it mentions, with a group's members of ours in place of the group.
   std::vector<std::string> mentions;
+  std::string replies_to;  ///< The sender of the message that it quotes.
   std::vector<File> files;
   /// A crewd posted it, this one or another. `key` is its Post::key where the platform reports it.
   bool from_gateway = false;
@@ -106,6 +111,8 @@ struct Post {
   std::string text;
   Persona persona;
   std::vector<Button> buttons;
+  std::string quotes;        ///< The id of a message to show it as a reply to.
+  std::string thread_title;  ///< For `to.thread`, on a platform where a thread has to be opened.
   /// When not empty, `file_content` is uploaded under this name, with `text` as its comment.
   std::string file_name;
   std::string file_content;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -56,11 +57,20 @@ struct ChannelRules {
   Rule<AllowBots> allow_bots;
   Rule<People> users;
   Rule<bool> ignore_other_mentions;
-  ReplyTo reply_to = ReplyTo::off;
+  ReplyTo reply_to = ReplyTo::off;  ///< Unless it is off, a message at the top level is answered in a thread.
+  bool session_per_thread = true;
+  bool session_per_sender = false;
+  Rule<std::string> agent;  ///< Answers here without a binding.
   BotLoopProtection bot_loop;
   std::string system_prompt;
   std::shared_ptr<const ToolScope> tools;          ///< Null when the channel takes none away.
   std::optional<std::vector<std::string>> skills;  ///< Unset allows all.
+};
+
+/// What holds for the conversations inside a server or a group that have no entry by id.
+struct InnerRules {
+  SharedMap<ChannelRules> by_name;
+  ChannelRules others;
 };
 
 /// By Token::key.
@@ -70,6 +80,7 @@ using Tokens = std::map<std::string, std::string, std::less<>>;
 struct Credentials {
   Tokens tokens;        ///< Those that could be read.
   std::string api_url;  ///< Ends in a slash.
+  std::string proxy;    ///< A URL; empty for the environment's.
 
   [[nodiscard]] std::string token(const Token& kind) const {
     const auto found = tokens.find(kind.key);
@@ -80,6 +91,15 @@ struct Credentials {
 
 /// The terminal's and the console's account. No other account can have this id.
 inline constexpr const char* local_account = "@local";
+
+/// A conversation, as far as its rules depend on it. All but the id may be unknown.
+struct ConversationNames {
+  std::string_view id;
+  std::string_view name;
+  std::string_view team;
+  std::string_view team_name;
+  bool is_direct = false;
+};
 
 struct Account {
   std::string id;
@@ -95,6 +115,10 @@ struct Account {
   bool has_wildcard = false;
   /// For a channel with no entry: "*" when there is one, else the account's own values.
   ChannelRules other_channels;
+  /// By the id or the name of a server or a parent, or "*".
+  SharedMap<InnerRules> inside;
+  /// For DMs: by the person, who is the DM's id or its parent, or "*".
+  SharedMap<ChannelRules> direct_rules;
 
   Rule<bool> reply_to_bot{true};          ///< implicitMentions.replyToBot
   Rule<bool> thread_participation{true};  ///< implicitMentions.threadParticipation
@@ -129,6 +153,15 @@ struct Account {
   std::string response_prefix;
   bool unfurl_links = false;
   bool unfurl_media = false;
+  ReplyTo quotes = ReplyTo::off;  ///< Which parts of an answer quote the question.
+  std::any own;                   ///< What only its platform reads.
+
+  /// Its own entry, or that of its server or parent. Null when only the map's "*" or the account's values are left.
+  [[nodiscard]] const ChannelRules* entry_for(const ConversationNames& conversation) const;
+  [[nodiscard]] const ChannelRules& rules_for(const ConversationNames& conversation) const {
+    const ChannelRules* entry = entry_for(conversation);
+    return entry != nullptr ? *entry : other_channels;
+  }
 };
 
 }  // namespace crewd::config

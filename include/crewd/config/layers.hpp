@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "crewd/config/platform.hpp"
 #include "crewd/config/setting.hpp"
@@ -22,5 +24,18 @@ struct Layers {
   [[nodiscard]] std::array<Setting, 3> with_defaults() const { return {file["channels"]["defaults"], root, own}; }
   [[nodiscard]] bool match_names() const { return (*this)["dangerouslyAllowNameMatching"].flag().value_or(false); }
 };
+
+/// Stands in a list for an entry that could not be resolved. Nobody has this id.
+inline constexpr const char* nobody = "?";
+
+/// Entries for other platforms, such as `telegram:42`, are skipped where `shared_with_other_platforms`.
+struct PeopleOptions {
+  bool match_names = false;
+  bool shared_with_other_platforms = false;
+};
+
+/// Reads a list that restricts access. One that is misspelt or unreadable admits nobody.
+[[nodiscard]] Rule<People> read_people(const Platform& platform, const Setting& list, PeopleOptions options = {});
+[[nodiscard]] std::vector<std::string> read_channel_ids(const Platform& platform, const Setting& list);
 
 }  // namespace crewd::config

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/base/clock.hpp"
 #include "crewd/base/json.hpp"
 #include "crewd/base/result.hpp"
 #include "crewd/config/paths.hpp"
@@ -17,15 +18,43 @@
 namespace crewd::config {
 
 struct Account;
+struct ChannelRules;
 struct Layers;
+class Setting;
 
 /// A secret that an account needs.
 struct Token {
   std::string_view key;       ///< In the account's section.
   std::string_view flag;      ///< On the command line.
-  std::string_view variable;  ///< Stands in for the default account's key.
-  std::string_view prefix;    ///< What every such token starts with.
+  std::string_view variable;  ///< Stands in for the default account's key. May be empty.
+  std::string_view prefix;    ///< What every such token starts with. May be empty.
   bool exclusive = false;     ///< A second account with the same one would take messages from the first.
+  std::string_view file_key;  ///< Names a file that holds it, and goes before `key`. May be empty.
+  std::string_view question;  ///< What `crewd init` calls it, such as "Bot token".
+};
+
+struct Capabilities {
+  bool history = true;  ///< What was said while nobody listened can be read afterwards.
+  bool threads = true;
+  bool edits = true;
+  bool buttons = true;
+  bool personas = false;        ///< Each post can have its own name and icon.
+  bool quotes = false;          ///< replyToMode quotes the message that is answered, and autoThread opens threads.
+  bool reads_back = false;      ///< A post or a preview can be found again by its key.
+  Duration idempotent_for{};    ///< Within this time, a second send with the same key posts nothing.
+  bool lists_direct = false;    ///< Its list of a bot's conversations has the DMs.
+  Duration keeps_events_for{};  ///< Without history, how long a message waits for a bot that is away.
+};
+
+/// Where an account's section has the rules for its conversations.
+struct Layout {
+  std::string_view map = "channels";
+  /// The map in each of its entries, if any: a group's topics, or a server's channels.
+  std::string_view inner;
+  /// The entries of `map` are servers and no conversations. One that has an inner map admits only what that lists.
+  bool lists_teams = false;
+  std::string_view senders = "users";  ///< An entry's list of those who may speak.
+  std::string_view direct;             ///< The map of rules for people's DMs, if any.
 };
 
 /// The keys of one section, separated by spaces; "*" is all of them. In `section`, "*" stands for a key that the user
@@ -54,6 +83,7 @@ struct SessionPlace {
   std::string conversation;
   std::string thread;
   bool is_group = false;
+  std::string sender;  ///< Where each person has a session of their own.
 };
 
 struct PlatformFacts {
@@ -69,6 +99,8 @@ struct PlatformFacts {
   std::string_view example_user;
   std::string_view example_message;
   std::span<const Token> tokens;
+  Capabilities can;
+  Layout layout;
   /// OpenClaw's settings for it that are passed over in silence, and those that are with a warning.
   std::span<const Vocabulary> without_effect;
   std::span<const Vocabulary> not_acted_on;
@@ -81,6 +113,12 @@ class Platform : public PlatformFacts {
   Platform(const Platform&) = delete;
   Platform& operator=(const Platform&) = delete;
 
+  // An account is read in this order.
+  virtual void set_defaults(Account& /*account*/) const {}
+  /// What every entry of the map starts from. The account's policies and lists have been read.
+  virtual void read_usual_rules(const Layers& /*layers*/, Account& /*account*/, ChannelRules& /*rules*/) const {}
+  /// This platform's own keys in an entry of the map or of an inner one.
+  virtual void read_entry(const Layers& /*layers*/, const Setting& /*entry*/, ChannelRules& /*rules*/) const {}
   /// Reads the settings that are this platform's alone, after those that all share. An error leaves it unusable.
   virtual Result<> read_account(const Layers& layers, const Environment& environment, Account& account) const = 0;
 
@@ -90,6 +128,13 @@ class Platform : public PlatformFacts {
   [[nodiscard]] virtual std::string id(std::string_view written) const;
   /// Without `id_prefix`.
   [[nodiscard]] std::string_view bare(std::string_view id) const;
+
+  /// The conversation whose rules and binding this one inherits, as a topic does its group's. Usually empty.
+  [[nodiscard]] virtual std::string parent_of(std::string_view /*conversation*/) const { return {}; }
+  /// How channel() is asked about an entry of an inner map, from the keys of both entries.
+  [[nodiscard]] virtual std::string inner_key(std::string_view /*outer*/, std::string_view key) const {
+    return std::string(key);
+  }
 
   [[nodiscard]] virtual Reference channel(std::string_view written) const = 0;
   [[nodiscard]] virtual Reference user(std::string_view written) const = 0;

@@ -62,6 +62,7 @@ struct Binding {
   PeerKind peer_kind = PeerKind::any;
   std::string peer;  ///< An id, or "*"; empty when the binding names none.
   std::string team;
+  std::vector<std::string> roles;  ///< The sender needs one of them.
   std::optional<DmScope> dm_scope;
   Source source;
 };

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/chat/channel.hpp"
 #include "crewd/queue/inbox.hpp"
 
 namespace crewd::intake {
@@ -43,6 +44,7 @@ class Commands {
   /// Empty for ordinary text, which includes a slash or a bang before an unknown word.
   [[nodiscard]] std::optional<Invocation> parse(const chat::Message& message) const;
   std::string run(store::Transaction& tx, const Invocation& invocation) const;
+  [[nodiscard]] std::vector<chat::MenuItem> menu() const;
 
  private:
   [[nodiscard]] std::optional<Invocation> parse_text(std::string_view text) const;

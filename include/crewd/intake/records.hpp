@@ -59,6 +59,8 @@ bool prune_decisions(store::Transaction& tx, Time before);
 [[nodiscard]] chat::Conversation known_conversation(store::Database& db, std::string_view id);
 /// By name; a thousand at most.
 [[nodiscard]] std::vector<chat::Conversation> known_conversations(store::Database& db);
+/// The DMs in which the account has heard something that is still on record.
+[[nodiscard]] std::vector<chat::Conversation> direct_conversations(store::Database& db, std::string_view account);
 void remember_conversation(store::Transaction& tx, const chat::Conversation& conversation);
 
 /// Our bots, as of each account's last connection.

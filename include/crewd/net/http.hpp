@@ -37,6 +37,7 @@ struct Fault {
   Failure kind = Failure::interrupted;
   std::string message;  ///< Names the host, never the path or query.
   bool sent = false;    ///< The server may have acted on the request.
+  int close_code = 0;   ///< With which the peer closed a WebSocket.
 };
 
 struct Request {
@@ -64,14 +65,16 @@ using BodySink = std::function<bool(const Response& head, std::string_view bytes
 
 class WebSocket {
  public:
+  enum class Payload { text, binary };
+
   virtual ~WebSocket() = default;
   /// The next message. One read at a time; pings are answered only while one is pending.
   /// Fails as `timed_out` when the peer has sent nothing, pongs included, for the socket's silence limit.
   virtual Task<Result<std::string, Fault>> read() = 0;
   /// Any number may be pending; they go out in order.
-  virtual Task<Result<void, Fault>> write(std::string text) = 0;
+  virtual Task<Result<void, Fault>> write(std::string bytes, Payload payload = Payload::text) = 0;
   /// Takes a second at most, and ends a pending read.
-  virtual Task<> close() = 0;
+  virtual Task<> close(int code = 1000) = 0;
   /// When the peer last sent anything.
   [[nodiscard]] virtual Time last_heard() const = 0;
 };

@@ -40,8 +40,12 @@ using StatusSource = std::function<Task<Result<Json>>()>;
 /// the files are put back. Without `status`, or a running gateway, nothing is waited for. Returns what was done.
 Task<Result<std::string>> install_account(const config::Draft& draft, std::string id, StatusSource status);
 
+/// With an empty `proxy`, the environment's is used.
+[[nodiscard]] std::unique_ptr<net::Client> client_through(const std::string& proxy, config::Environment environment);
+
 /// A client with the proxy and certificates that the gateway would use. It also turns the log off, since these verbs
 /// say in their own words what they find.
-[[nodiscard]] std::unique_ptr<net::Client> client_for_checks(const config::Snapshot& config);
+[[nodiscard]] std::unique_ptr<net::Client> client_for_checks(const config::Snapshot& config,
+                                                             const config::Credentials& credentials = {});
 
 }  // namespace crewd::platform

@@ -9,6 +9,7 @@
 
 #include "crewd/base/async.hpp"
 #include "crewd/chat/channel.hpp"
+#include "crewd/chat/history.hpp"
 #include "crewd/config/draft.hpp"
 #include "crewd/config/snapshot.hpp"
 #include "crewd/net/http.hpp"
@@ -25,6 +26,8 @@ struct Services {
   const config::Live& config;
   chat::Channels& channels;
   chat::Listener& listener;
+  store::Writer& writer;
+  const chat::History& history;
 };
 
 /// One running account. It connects, fails and retries on its own.
@@ -51,6 +54,7 @@ struct ChannelFacts {
   std::string name;
   bool is_member = false;
   bool is_archived = false;
+  std::string team;  ///< Its server, where the config lists channels under theirs.
 };
 
 /// Questions about an account's tokens. Nothing is posted or listened to, so a running gateway loses no message.
@@ -59,8 +63,18 @@ class Probe {
   virtual ~Probe() = default;
   /// Fails unless every token works, and may do what answering needs.
   virtual Task<Result<BotFacts>> verify() = 0;
+  /// One token, where it can be tried without those that come after it.
+  virtual Task<Result<>> check(const config::Token& /*token*/) { co_return Result<>(); }
   /// From an id or a name.
   virtual Task<Result<ChannelFacts>> channel(std::string written) = 0;
+
+  // Only `crewd init` calls these two, which change things.
+  /// Does whatever part of the set-up the API allows, and returns what the person should know or still do.
+  virtual Task<Result<std::vector<std::string>>> prepare() { co_return std::vector<std::string>(); }
+  /// Makes an agent's channel or topic. `within` is the server or group that the person named, and may be empty.
+  virtual Task<Result<ChannelFacts>> make_channel(std::string /*name*/, std::string /*within*/) {
+    co_return fail("it has to be made by hand");
+  }
 };
 
 class Adapter : public config::Platform {
@@ -76,17 +90,16 @@ class Adapter : public config::Platform {
                                            net::Client& http) const = 0;
 
   /// Those under `crewd <name>`.
-  [[nodiscard]] virtual terminal::Verbs verbs() const = 0;
+  [[nodiscard]] virtual terminal::Verbs verbs() const { return {}; }
   /// A comment for a new config, that shows how to add the platform by hand.
-  [[nodiscard]] virtual std::string_view config_example() const = 0;
+  [[nodiscard]] virtual std::string_view config_example() const { return {}; }
 
-  // Its part of `crewd init`, which on a terminal asks for whatever no flag gives.
-  [[nodiscard]] virtual std::vector<Option> guide_options() const = 0;
-  [[nodiscard]] virtual bool wants_guide(const terminal::Call& call) const = 0;
-  /// Changes no config that has the platform already, and writes nothing before the last answer. `run_here` runs the
-  /// gateway, if the person then wants that.
-  virtual Task<terminal::Outcome> guide(const terminal::Call& call, config::Draft draft,
-                                        std::function<Task<terminal::Outcome>()> run_here) const = 0;
+  // Its part in `crewd init`.
+  /// What a person does by hand to get the tokens, for a bot of this name.
+  [[nodiscard]] virtual Result<std::string> instructions(std::string_view bot_name) const = 0;
+  /// The section, without tokens, that has these channels answered with no mention and each task in a thread. Ids have
+  /// their prefix, and `owner` may be empty.
+  [[nodiscard]] virtual Json section(std::span<const ChannelFacts> channels, const std::string& owner) const = 0;
 };
 
 /// For one of config::platforms().

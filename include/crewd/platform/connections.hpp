@@ -28,8 +28,11 @@ class Connections {
 
   void stop_outdated(const config::Snapshot& snapshot);
   void run(const config::Account& account);
+  [[nodiscard]] net::Client& client_for(const std::string& proxy);
 
   Services services_;
+  /// Kept for good, since a stopped account's jobs may still use theirs.
+  std::map<std::string, std::unique_ptr<net::Client>> clients_by_proxy_;
   std::map<std::string, Running> running_;
   std::map<std::string, std::string> unusable_;  ///< The reason last logged for each account.
   bool listening_ = true;

@@ -11,6 +11,7 @@ Core::Core(const boost::asio::any_io_executor& executor, std::shared_ptr<const c
       Pipeline(executor, system_clock(), std::move(snapshot), std::move(database), models),
       local(std::make_shared<chat::LocalChannel>(config::local_account, clock, history)) {
   channels.all.emplace(config::local_account, local);
+  channels.menu = [this] { return commands.menu(); };
 }
 
 Core::~Core() { unmake_all(); }

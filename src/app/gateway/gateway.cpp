@@ -61,7 +61,8 @@ class Gateway {
         condition_{.since = core_.clock.now(),
                    .listens_to_accounts = is_full(),
                    .config_trouble = terminal::config_errors(call.paths, startup.loaded)},
-        accounts_({core_.scope, core_.clock, *core_.http, core_.config, core_.channels, core_.intake}),
+        accounts_({core_.scope, core_.clock, *core_.http, core_.config, core_.channels, core_.intake, core_.writer,
+                   core_.history}),
         reloader_(core_.clock, call, core_.config, condition_.config_trouble) {
     web::add_status_routes(core_.routes, {condition_, core_.config, core_.channels, core_.writer, core_.runner,
                                           core_.intake, core_.damage});

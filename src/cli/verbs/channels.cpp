@@ -9,16 +9,16 @@
 namespace crewd::cli {
 namespace {
 
-Task<Result<platform::BotFacts>> probe_tokens(net::Client& http, const config::Account& account) {
+Task<Result<platform::BotFacts>> probe_tokens(const config::Snapshot& config, const config::Account& account) {
   if (!account.unusable.empty()) co_return fail("{}", account.unusable);
-  co_return co_await platform::adapter_of(account.platform).probe(http, account.credentials)->verify();
+  const auto http = platform::client_for_checks(config, account.credentials);
+  co_return co_await platform::adapter_of(account.platform).probe(*http, account.credentials)->verify();
 }
 
 Task<Outcome> show_channels_status(const Call& call) {
   const auto config = read_config(call);
   if (!config) co_return std::unexpected(config.error());
   CREWD_CO_TRY(const auto& status, co_await gather_status(call));
-  const auto http = platform::client_for_checks(**config);
   const bool probes = call.has("--probe");
   Listing listing{
       fmt::format("There is no {} account. `crewd init` on a terminal sets one up.", config::any_platform())};
@@ -29,7 +29,7 @@ Task<Outcome> show_channels_status(const Call& call) {
     Row row{{"id", "account", account->id}, {"state", "state", text_at(shown, "state")}};
     std::string note = text_at(shown, "cause");
     if (probes) {
-      const auto bot = co_await probe_tokens(*http, *account);
+      const auto bot = co_await probe_tokens(**config, *account);
       row.insert(row.end(), {{"works", "works", bot.has_value()},
                              {"botUserId", "bot", bot ? bot->user_id : ""},
                              {"workspace", "workspace", bot ? bot->workspace : ""}});
@@ -63,7 +63,7 @@ Task<Outcome> resolve_channel_names(const Call& call) {
   if (!call.has("names")) co_return exit_with(Exit::Code::usage, "name a channel, in quotes: '#hq'.");
   CREWD_CO_TRY(const auto& config, read_config(call));
   CREWD_CO_TRY(const auto& account, account_to_ask(call, *config));
-  const auto http = platform::client_for_checks(*config);
+  const auto http = platform::client_for_checks(*config, account->credentials);
   const auto probe = platform::adapter_of(account->platform).probe(*http, account->credentials);
   Listing listing;
   bool all_found = true;

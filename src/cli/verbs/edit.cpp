@@ -2,6 +2,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/snapshot.hpp"
 #include "crewd/platform/accounts.hpp"
+#include "crewd/platform/guide.hpp"
 #include "crewd/setup/common.hpp"
 
 #include "../daemon.hpp"
@@ -32,11 +33,9 @@ Outcome unset_setting(const Call& call) {
 
 /// Every platform's, each flag once.
 std::vector<Option> with_token_options(std::vector<Option> options) {
-  for (const config::Platform* platform : config::platforms()) {
-    for (const config::Token& token : platform->tokens) {
-      if (std::ranges::count(options, token.flag, &Option::name) > 0) continue;
-      options.push_back({std::string(token.flag), fmt::format("{}..., or '${{VARIABLE}}'", token.prefix), Takes::text});
-    }
+  for (Option& option : platform::token_options()) {
+    option.help += ", or '${VARIABLE}'";
+    options.push_back(std::move(option));
   }
   return options;
 }

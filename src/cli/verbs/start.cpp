@@ -2,12 +2,13 @@
 #include "crewd/base/text.hpp"
 #include "crewd/board/prompts.hpp"
 #include "crewd/config/vendors.hpp"
-#include "crewd/platform/adapter.hpp"
+#include "crewd/platform/guide.hpp"
 #include "crewd/setup/common.hpp"
 #include "crewd/setup/starter.hpp"
 
 #include "../chat/chat.hpp"
 #include "../console_link.hpp"
+#include "../platforms.hpp"
 #include "../state.hpp"
 
 namespace crewd::cli {
@@ -45,16 +46,16 @@ Outcome prepare_board(const Call& call) {
 }
 
 Task<Outcome> initialise(const Call& call) {
+  CREWD_CO_TRY(const auto& chosen, chosen_platform(call));
   const bool is_new = !terminal::has_config(call.paths);
   Outcome done;
   if (is_new) done = co_await create_crew(call);
   if (done && call.has("--board")) done = prepare_board(call);
   if (!done) co_return done;
-  for (const config::Platform* each : config::platforms()) {
-    const platform::Adapter& adapter = platform::adapter_of(each);
-    if (!adapter.wants_guide(call)) continue;
+  if (platform::wants_guide(call)) {
     CREWD_CO_TRY(auto&& draft, setup::open_draft(call));
-    co_return co_await adapter.guide(call, std::move(draft), [&] { return app::run_gateway(call, {}); });
+    co_return co_await platform::guide(platform::adapter_of(chosen), call, std::move(draft),
+                                       [&] { return app::run_gateway(call, {}); });
   }
   if (is_new) {
     print(fmt::format("`crewd chat` talks to the crew now, and `crewd init` on a terminal brings it to {}.\n",
@@ -88,10 +89,8 @@ void add_start_verbs(Verbs& verbs) {
   verbs.push_back({.name = "start",
                    .summary = "Run the gateway; the first time, create a crew and open the chat",
                    .run = start_crew});
-  std::vector<Option> options;
-  for (const config::Platform* each : config::platforms()) {
-    std::ranges::move(platform::adapter_of(each).guide_options(), std::back_inserter(options));
-  }
+  std::vector<Option> options = platform::guide_options();
+  options.insert(options.begin(), platform_option());
   options.push_back({"--board", "Add a team for the task board, and its prompts"});
   verbs.push_back({.name = "init",
                    .summary = "Create a starter crew, and on a terminal bring it to " + config::any_platform(),

@@ -25,7 +25,7 @@ void read_history(const Layers& layers, Account& account) {
       read_history_limit(layers["historyLimit"].otherwise(layers.file["messages"]["groupChat"]["historyLimit"]));
   account.thread_history = read_history_limit(thread["initialHistoryLimit"]).value_or(account.thread_history);
   if (limit == 0) account.thread_history = 0;
-  account.channel_history = limit.value_or(whole_channel == true ? usual_channel_history : 0);
+  account.channel_history = limit.value_or(whole_channel == true ? usual_channel_history : account.channel_history);
   account.dm_history = read_history_limit(layers["dmHistoryLimit"]).value_or(0);
   thread["inheritParent"].read(account.inherit_parent);
 }
@@ -53,9 +53,13 @@ void read_reactions(const Layers& layers, Account& account) {
 void read_manners(const Layers& layers, Account& account) {
   read_history(layers, account);
   read_reactions(layers, account);
-  const ReplyTo usual = read_reply_to(layers["replyToMode"]).value_or(ReplyTo::off);
-  account.reply_to_direct = read_reply_to(layers["replyToModeByChatType"]["direct"]).value_or(usual);
-  account.reply_to_group = read_reply_to(layers["replyToModeByChatType"]["group"]).value_or(usual);
+  if (layers.platform.can.quotes) {
+    account.quotes = read_reply_to(layers["replyToMode"]).value_or(account.quotes);
+  } else {
+    const ReplyTo usual = read_reply_to(layers["replyToMode"]).value_or(ReplyTo::off);
+    account.reply_to_direct = read_reply_to(layers["replyToModeByChatType"]["direct"]).value_or(usual);
+    account.reply_to_group = read_reply_to(layers["replyToModeByChatType"]["group"]).value_or(usual);
+  }
   for (const Setting& layer : {layers.root, layers.own}) {
     layer["streaming"]["mode"].read<bool>(account.stream_partial,
                                           {{"off", false}, {"partial", true}, {"block", false}, {"progress", false}});

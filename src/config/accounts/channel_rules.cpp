@@ -10,6 +10,16 @@
 namespace crewd::config {
 namespace {
 
+void read_senders(const Layers& layers, const Setting& entry, Rule<People>& senders) {
+  if (const Setting users = entry.guard(layers.platform.layout.senders)) {
+    senders = read_people(layers.platform, users, {.match_names = layers.match_names()});
+  }
+  if (!layers.platform.layout.lists_teams) return;
+  const Rule<People> roles = read_people(layers.platform, entry.guard("roles"));
+  if (senders.value.empty()) senders.source = roles.source;
+  senders.value.ids.insert(senders.value.ids.end(), roles.value.ids.begin(), roles.value.ids.end());
+}
+
 ChannelRules read_channel_entry(const Layers& layers, const Setting& entry, ChannelRules rules) {
   rules.enabled = read_enabled(entry, rules.enabled);
   // The old spelling has been renamed by now, so this finds only typos of it.
@@ -17,22 +27,23 @@ ChannelRules read_channel_entry(const Layers& layers, const Setting& entry, Chan
   if (rules.enabled.source.line == 0) rules.enabled.source = entry.source();
   read_common_rules(entry, rules);
   entry.guard("ignoreOtherMentions").restrict(rules.ignore_other_mentions, true);
-  if (const Setting users = entry.guard("users")) {
-    rules.users = read_people(layers.platform, users, {.match_names = layers.match_names()});
-  }
-  if (const Setting misplaced = entry["allowFrom"]; misplaced && rules.users.value.empty()) {
+  read_senders(layers, entry, rules.users);
+  if (const Setting misplaced = entry["allowFrom"];
+      misplaced && layers.platform.layout.senders != "allowFrom" && rules.users.value.empty()) {
     misplaced.warn("is called \"users\" in a channel. Until it is renamed nobody is answered there.");
     rules.users = {{.ids = {nobody}}, misplaced.source()};
   }
-  rules.reply_to = read_reply_to(entry["replyToMode"]).value_or(rules.reply_to);
+  rules.reply_to = read_threading(layers.platform, entry).value_or(rules.reply_to);
   entry["systemPrompt"].read(rules.system_prompt);
   rules.tools = read_channel_tools(entry, rules.tools);
   if (const Setting skills = entry.guard("skills")) rules.skills = read_allowed(skills);
+  layers.platform.read_entry(layers, entry, rules);
   return rules;
 }
 
 /// Empty, after a warning, when the key names no channel.
-Reference read_channel_key(const Platform& platform, const Setting& entry, const Environment& environment) {
+Reference read_channel_key(const Platform& platform, const Setting& entry, const Environment& environment,
+                           std::string_view outer = {}) {
   std::size_t room_for_name = 1024;
   const Expansion key = expand(entry.key(), environment, room_for_name);
   if (!key.unset.empty()) {
@@ -40,7 +51,7 @@ Reference read_channel_key(const Platform& platform, const Setting& entry, const
   } else if (is_placeholder(key.text) || trim(key.text).empty()) {
     entry.warn("is still a placeholder. Put the channel's id in its place.");
   } else {
-    return platform.channel(key.text);
+    return platform.channel(outer.empty() ? key.text : platform.inner_key(outer, key.text));
   }
   return {};
 }
@@ -61,7 +72,84 @@ void add_channel(SharedMap<ChannelRules>& map, const std::string& key, const Set
   map[key] = std::move(rules);
 }
 
+/// An entry of an inner map may name the agent that answers there.
+ChannelRules read_inner_entry(const Layers& layers, const Setting& entry, const ChannelRules& outer) {
+  ChannelRules rules = read_channel_entry(layers, entry, outer);
+  if (layers.platform.layout.lists_teams) return rules;
+  if (const auto agent = entry["agentId"].text()) rules.agent = {lower(trim(*agent)), entry["agentId"].source()};
+  return rules;
+}
+
+/// A server's channels, or a group's topics. Those with an id join the account's others.
+void read_inner_map(const Layers& layers, const Setting& outer, const Reference& known_as, const ChannelRules& rules,
+                    const Environment& environment, ChannelMap& channels) {
+  const Layout& layout = layers.platform.layout;
+  if (layout.inner.empty()) return;
+  const Setting map = outer.guard(layout.inner);
+  if (!map && !layout.lists_teams) return;
+  InnerRules inner{.others = map["*"] ? read_inner_entry(layers, map["*"], rules) : rules};
+  const ChannelRules listed = inner.others;
+  if (map.doubtful() || (layout.lists_teams && !map["*"] && !map.members().empty())) {
+    inner.others.enabled = {false, map.source()};
+  }
+  const std::string outer_key(known_as.id.empty() ? known_as.name : layers.platform.bare(known_as.id));
+  for (const Setting& entry : map.members()) {
+    if (entry.key() == "*" || entry.node().is_comment()) continue;
+    const Reference channel = read_channel_key(layers.platform, entry, environment, outer_key);
+    outer.charge_copy();
+    ChannelRules own = read_inner_entry(layers, entry, listed);
+    if (map.doubtful() || !rules.enabled.value) own.enabled = map.doubtful() ? inner.others.enabled : rules.enabled;
+    if (channel.id.empty() && channel.name.empty() && is_stricter(own, listed))
+      inner.others.enabled = {false, entry.source()};
+    add_channel(inner.by_name, channel.name, entry, own);
+    add_channel(channels.by_id, channel.id, entry, std::move(own));
+  }
+  for (const std::string& key : {known_as.id, known_as.name}) {
+    if (!key.empty()) channels.inside[key] = inner;
+  }
+}
+
 }  // namespace
+
+std::optional<ReplyTo> read_threading(const Platform& platform, const Setting& section) {
+  if (!platform.can.quotes) return read_reply_to(section["replyToMode"]);
+  const std::optional<bool> opens = section["autoThread"].flag();
+  return opens ? std::optional(*opens && platform.can.threads ? ReplyTo::all : ReplyTo::off) : std::nullopt;
+}
+
+SharedMap<ChannelRules> read_direct_map(const Layers& layers) {
+  SharedMap<ChannelRules> rules;
+  if (layers.platform.layout.direct.empty()) return rules;
+  const Setting map = layers.guard(layers.platform.layout.direct);
+  const ChannelRules usual = map["*"] ? rules["*"] = read_channel_entry(layers, map["*"], {}) : ChannelRules();
+  for (const Setting& entry : map.members()) {
+    if (entry.key() == "*" || entry.node().is_comment()) continue;
+    const std::string person = layers.platform.user(entry.key()).id;
+    if (person.empty()) entry.warn("is not a user id, so it matches nobody.");
+    add_channel(rules, person, entry, read_channel_entry(layers, entry, usual));
+  }
+  return rules;
+}
+
+const ChannelRules* Account::entry_for(const ConversationNames& conversation) const {
+  const auto in = [](const auto& map, std::initializer_list<std::string_view> keys) -> decltype(&map.begin()->second) {
+    for (const std::string_view key : keys) {
+      if (const auto found = map.find(key); found != map.end()) return &found->second;
+    }
+    return nullptr;
+  };
+  const std::string parent = platform != nullptr ? platform->parent_of(conversation.id) : "";
+  if (conversation.is_direct && !direct_rules.empty()) return in(direct_rules, {conversation.id, parent, "*"});
+  if (const ChannelRules* listed = in(channels_by_id, {conversation.id})) return listed;
+  if (const ChannelRules* named = in(channels_by_name, {conversation.name})) return named;
+  const InnerRules* outer = in(inside, {parent, conversation.team, conversation.team_name});
+  if (outer == nullptr && channels_by_id.contains(parent)) return in(channels_by_id, {parent});
+  if (outer == nullptr && !inside.empty() && (!parent.empty() || platform->layout.lists_teams))
+    outer = in(inside, {"*"});
+  if (outer == nullptr || conversation.is_direct) return nullptr;
+  const ChannelRules* named = in(outer->by_name, {conversation.name});
+  return named != nullptr ? named : &outer->others;
+}
 
 Rule<bool> read_enabled(const Setting& section, Rule<bool> inherited) {
   section.guard("enabled").restrict(inherited, false);
@@ -102,6 +190,7 @@ ChannelMap read_channel_map(const Layers& layers, const Setting& map, const Chan
   ChannelMap channels{.has_wildcard = static_cast<bool>(wildcard),
                       .others = wildcard ? read_channel_entry(layers, wildcard, base) : base};
   const ChannelRules listed = channels.others;
+  if (wildcard) read_inner_map(layers, wildcard, {.name = "*"}, listed, environment, channels);
   for (const Setting& entry : map.members()) {
     if (entry.key() == "*" || entry.node().is_comment()) continue;
     const Reference channel = read_channel_key(layers.platform, entry, environment);
@@ -112,6 +201,8 @@ ChannelMap read_channel_map(const Layers& layers, const Setting& map, const Chan
     if (channel.id.empty() && channel.name.empty() && is_stricter(rules, listed)) {
       channels.others.enabled = {false, entry.source()};
     }
+    read_inner_map(layers, entry, channel, rules, environment, channels);
+    if (layers.platform.layout.lists_teams) continue;
     add_channel(channels.by_name, channel.name, entry, rules);
     add_channel(channels.by_id, channel.id, entry, std::move(rules));
   }

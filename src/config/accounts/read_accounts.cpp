@@ -24,6 +24,7 @@ class AccountReader {
   Account read(const std::string& id, const Setting& own) {
     const Layers layers{platform_, sources_.openclaw, root_, own};
     Account account{.id = id, .platform = &platform_};
+    platform_.set_defaults(account);
     read_access(layers, account);
     read_manners(layers, account);
     read_channels(layers, account);
@@ -35,7 +36,8 @@ class AccountReader {
 
   [[nodiscard]] bool root_has_tokens() const {
     return std::ranges::all_of(platform_.tokens, [&](const Token& kind) {
-      return root_[kind.key] || !variable(environment_, kind.variable).empty();
+      return root_[kind.key] || (!kind.file_key.empty() && root_[kind.file_key]) ||
+             !variable(environment_, kind.variable).empty();
     });
   }
 
@@ -46,17 +48,25 @@ class AccountReader {
     read_bot_loop(layers.file["channels"]["defaults"]["botLoopProtection"], base.bot_loop);
     read_common_rules(layers.root, base);
     read_common_rules(layers.own, base);
-    const ReplyTo usual = read_reply_to(layers["replyToMode"]).value_or(ReplyTo::off);
-    base.reply_to = read_reply_to(layers["replyToModeByChatType"]["channel"]).value_or(usual);
+    base.reply_to =
+        read_threading(platform_, layers.own).value_or(read_threading(platform_, root_).value_or(ReplyTo::off));
+    if (!platform_.can.quotes) {
+      base.reply_to = read_reply_to(layers["replyToModeByChatType"]["channel"]).value_or(base.reply_to);
+    }
+    platform_.read_usual_rules(layers, account, base);
 
-    const Setting map = layers.guard("channels");
-    const std::string key = fmt::format("{} {} {} {} {} {}", map.source().path, base.require_mention.source.path,
-                                        base.allow_bots.source.path, layers["botLoopProtection"].source().path,
-                                        std::to_underlying(base.reply_to), layers.match_names());
+    const Setting map = layers.guard(platform_.layout.map);
+    const std::string key =
+        fmt::format("{} {} {} {} {} {} {} {} {} {} {}", map.source().path, base.require_mention.source.path,
+                    base.require_mention.value, base.allow_bots.source.path, layers["botLoopProtection"].source().path,
+                    std::to_underlying(base.reply_to), layers.match_names(), base.users.source.path,
+                    join(base.users.value.ids, ","), base.session_per_thread, base.session_per_sender);
     if (!maps_.contains(key)) maps_[key] = read_channel_map(layers, map, base, environment_);
     const ChannelMap& channels = maps_.at(key);
     account.channels_by_id = channels.by_id;
     account.channels_by_name = channels.by_name;
+    account.inside = channels.inside;
+    account.direct_rules = read_direct_map(layers);
     account.has_wildcard = channels.has_wildcard;
     account.other_channels = channels.others;
   }
@@ -66,7 +76,8 @@ class AccountReader {
     if (const Rule<bool> own = read_enabled(layers.own); enabled.value) enabled = own;
     account.turned_off = !enabled.value;
     // Looked up first, so that they count as read even when an earlier fault ends this.
-    for (const Token& kind : platform_.tokens) layers[kind.key];
+    for (const Token& kind : platform_.tokens) std::ignore = token_file(kind, layers);
+    layers["proxy"].read(account.credentials.proxy);
     Result<> outcome = platform_.read_account(layers, environment_, account);
     if (account.turned_off) return fail("{} turns it off.", describe(enabled.source));
     if (!outcome) return outcome;
@@ -79,18 +90,30 @@ class AccountReader {
     return outcome;
   }
 
+  /// Absent where the account has the token itself, and only the root names a file.
+  [[nodiscard]] static std::optional<Setting> token_file(const Token& kind, const Layers& layers) {
+    const Setting own = layers.own[kind.key];
+    layers[kind.key];
+    if (kind.file_key.empty()) return std::nullopt;
+    const Setting file = own ? layers.own[kind.file_key] : layers[kind.file_key];
+    return file ? std::optional(file) : std::nullopt;
+  }
+
   Result<std::string> read_token(const Token& kind, const Layers& layers, bool is_default) {
+    if (const auto file = token_file(kind, layers)) return sources_.secrets.read_file(*file);
     const Setting setting = layers[kind.key];
     if (!setting) {
       std::string token = is_default ? variable(environment_, kind.variable) : "";
       if (!token.empty() && !is_placeholder(token)) return token;
       return layers.own.otherwise(root_).refuse(
-          fmt::format("has no {}. Set it to the app's {} token{}.", kind.key, kind.prefix,
-                      is_default ? fmt::format(", or set {}", kind.variable) : ""));
+          fmt::format("has no {}. Set it to the app's {}{}.", kind.key,
+                      kind.prefix.empty() ? "own" : fmt::format("{} token", kind.prefix),
+                      is_default && !kind.variable.empty() ? fmt::format(", or set {}", kind.variable) : ""));
     }
     Result<std::string> token = sources_.secrets.read(setting);
     for (const Token& other : platform_.tokens) {
-      if (!token || other.key == kind.key || !token->starts_with(other.prefix)) continue;
+      if (!token || other.key == kind.key || other.prefix.empty() || !token->starts_with(other.prefix)) continue;
+      if (kind.prefix.empty()) return setting.refuse(fmt::format("holds the {}.", other.key));
       return setting.refuse(
           fmt::format("holds the {}. It needs the token that starts with {}.", other.key, kind.prefix));
     }
@@ -185,6 +208,20 @@ void read_accounts_on(const Platform& platform, const Sources& sources, Snapshot
   snapshot.default_accounts[&platform] = read_default_account(platform, root["defaultAccount"], snapshot);
 }
 
+/// An entry that names its agent is a binding like any other, and goes first.
+void bind_entries(const Account& account, Snapshot& snapshot) {
+  for (const auto& [id, rules] : account.channels_by_id) {
+    if (rules.agent.value.empty()) continue;
+    snapshot.bindings.insert(snapshot.bindings.begin(),
+                             {.agent = snapshot.find_agent(rules.agent.value) != nullptr ? rules.agent.value : "",
+                              .platform = account.platform,
+                              .account = account.id,
+                              .peer_kind = PeerKind::channel,
+                              .peer = id,
+                              .source = rules.agent.source});
+  }
+}
+
 }  // namespace
 
 void read_accounts(const Sources& sources, Snapshot& snapshot) {
@@ -192,6 +229,7 @@ void read_accounts(const Sources& sources, Snapshot& snapshot) {
     read_accounts_on(*platform, sources, snapshot);
     if (snapshot.default_account.empty()) snapshot.default_account = snapshot.default_account_on(*platform);
   }
+  for (const Account& account : snapshot.accounts) bind_entries(account, snapshot);
 }
 
 }  // namespace crewd::config

@@ -1,6 +1,7 @@
 // bindings. One whose conditions cannot be read is dropped, since it would otherwise match more than was meant. One
 // whose agent cannot run is kept with no agent, so that its messages are refused and do not reach another.
 #include "crewd/base/text.hpp"
+#include "crewd/config/layers.hpp"
 
 #include "../sections.hpp"
 
@@ -36,16 +37,22 @@ bool read_peer(const Setting& peer, Binding& binding) {
   return !binding.peer.empty();
 }
 
-bool read_match(const Setting& match, Binding& binding) {
+bool read_match(const Setting& entry, Binding& binding) {
+  const Setting match = entry["match"];
   std::string platform;
   bool usable = read_condition(match["channel"], platform);
-  usable &= read_condition(match.guard("accountId"), binding.account);
+  usable &= read_condition(match.guard("accountId").otherwise(entry["accountId"]), binding.account);
   usable &= read_condition(match.guard("teamId"), binding.team);
   binding.platform = find_platform(platform);
   usable &= read_peer(match.guard("peer"), binding);
-  // OpenClaw's conditions for servers and their roles, which no message meets.
-  usable &= !match["guildId"];
-  usable &= !match["roles"];
+  if (binding.platform != nullptr && binding.platform->layout.lists_teams) {
+    usable &= read_condition(match.guard("guildId"), binding.team);
+    binding.roles = read_people(*binding.platform, match.guard("roles")).value.ids;
+  } else {
+    // Conditions that no message meets on a platform without servers.
+    usable &= !match["guildId"];
+    usable &= !match["roles"];
+  }
   if (!usable || binding.platform == nullptr || !match.fully_read()) return false;
   if (binding.account != "*") binding.account = binding.platform->account_id(binding.account);
   if (!binding.team.empty()) binding.team = binding.platform->id(binding.team);
@@ -79,7 +86,7 @@ void read_bindings(const Sources& sources, Snapshot& snapshot) {
     if (!entry["match"]["channel"]) {
       entry.warn(fmt::format(R"(needs match.channel, such as "{}"; it is not used.)", platforms().front()->name));
     }
-    if (read_match(entry["match"], binding)) snapshot.bindings.push_back(std::move(binding));
+    if (read_match(entry, binding)) snapshot.bindings.push_back(std::move(binding));
   }
 }
 

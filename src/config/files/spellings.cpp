@@ -57,6 +57,10 @@ struct Renaming {
 };
 
 constexpr std::string_view account_scopes = "channels.<platform> channels.<platform>.accounts.*";
+constexpr std::string_view entry_scopes =
+    "channels.<platform>.channels.* channels.<platform>.accounts.*.channels.* "
+    "channels.<platform>.groups.* channels.<platform>.accounts.*.groups.* "
+    "channels.<platform>.guilds.*.channels.* channels.<platform>.accounts.*.guilds.*.channels.*";
 constexpr std::string_view agent_scopes = "agents.defaults agents.entries.*";
 
 constexpr auto renamings = std::to_array<Renaming>({
@@ -78,7 +82,7 @@ constexpr auto renamings = std::to_array<Renaming>({
     {"session", "resetByType.dm", "resetByType.direct"},
     {"session", "maintenance.pruneDays", "maintenance.pruneAfter"},
     {"session", "threadBindings.ttlHours", "threadBindings.idleHours"},
-    {"channels.<platform>.channels.* channels.<platform>.accounts.*.channels.*", "allow", "enabled"},
+    {entry_scopes, "allow", "enabled"},
     {account_scopes, "dm.policy", "dmPolicy"},
     {account_scopes, "dm.allowFrom", "allowFrom"},
     {account_scopes, "dm.replyToMode", "replyToModeByChatType.direct"},

@@ -107,6 +107,17 @@ Result<std::string> SecretRefs::from_variable(const std::string& name) const {
   return value;
 }
 
+Result<std::string> SecretRefs::read_file(const Setting& path) {
+  CREWD_TRY(const auto& written, path.filled_in());
+  const Inputs::Content bytes = inputs_.side_file(resolve_path(written, paths_.home, paths_.config.parent_path()));
+  if (bytes && !*bytes) return path.refuse("names a file that does not exist.");
+  const Result<std::string> text = bytes ? as_text(**bytes) : std::unexpected(bytes.error());
+  if (!text) return path.refuse("cannot be read: " + text.error().message);
+  if (trim(*text).empty()) return path.refuse("names an empty file. Put the token in it.");
+  remember_secret(trim(*text));
+  return std::string(trim(*text));
+}
+
 Result<std::string> SecretRefs::from_file(const Setting& provider, const std::string& pointer) {
   const bool whole = provider["mode"].choice<bool>({{"json", false}, {"singlevalue", true}}).value_or(false);
   const std::optional<std::string> written = provider["path"].text();

@@ -21,6 +21,8 @@ class SecretRefs {
 
   /// A failure is also warned about. Every value is passed to remember_secret().
   Result<std::string> read(const Setting& credential);
+  /// The same for a setting that names a file with nothing else in it.
+  Result<std::string> read_file(const Setting& path);
   /// The value behind a reference. Each is fetched once for a load.
   Result<std::string> resolve(const Json& reference);
 

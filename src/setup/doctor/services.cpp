@@ -1,6 +1,7 @@
 // What the chat platforms and the model providers say.
 #include <set>
 
+#include "crewd/platform/accounts.hpp"
 #include "crewd/platform/adapter.hpp"
 #include "crewd/setup/doctor.hpp"
 
@@ -55,7 +56,9 @@ Task<Findings> check_accounts(const config::Snapshot& config, const config::Plat
   Findings findings;
   for (const config::Account& account : config.accounts) {
     if (account.platform != &platform) continue;
-    std::ranges::move(co_await platform::adapter_of(&platform).examine(config, account, http),
+    const auto own =
+        account.credentials.proxy.empty() ? nullptr : platform::client_for_checks(config, account.credentials);
+    std::ranges::move(co_await platform::adapter_of(&platform).examine(config, account, own ? *own : http),
                       std::back_inserter(findings));
   }
   if (config.default_account.empty()) {

@@ -28,7 +28,8 @@ std::optional<Finding> peer_never_heard(const config::Account& account, const Bi
     return listed->second.enabled.value ? std::nullopt
                                         : std::optional(shut(listed->second.enabled.source, "its channel"));
   }
-  const bool may_be_admitted = binding.peer == "*" || account.has_wildcard || !account.channels_by_name.empty() ||
+  const bool may_be_admitted = binding.peer == "*" || account.has_wildcard || !account.inside.empty() ||
+                               account.entry_for({binding.peer}) != nullptr || !account.channels_by_name.empty() ||
                                account.group_policy.value == config::GroupPolicy::open;
   if (may_be_admitted) return std::nullopt;
   return Finding{.message = fmt::format("the account \"{}\" does not list the channel {}", account.id, binding.peer),

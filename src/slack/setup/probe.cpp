@@ -53,6 +53,15 @@ Task<Result<>> Probe::app() {
   co_return Result<>();
 }
 
+Task<Result<>> Probe::check(const config::Token& token) {
+  if (token.key == app_token.key) co_return co_await app();
+  CREWD_CO_TRY(const auto& facts, co_await bot());
+  for (const MissingScope& missing : facts.missing_scopes) {
+    if (missing.required) co_return fail("the app lacks the scope {}. Add it, and reinstall the app", missing.scope);
+  }
+  co_return Result<>();
+}
+
 Task<Result<platform::BotFacts>> Probe::verify() {
   const auto facts = co_await bot();
   if (!facts) co_return fail("the bot token does not work: {}", facts.error().message);

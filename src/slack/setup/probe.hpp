@@ -27,6 +27,7 @@ class Probe final : public platform::Probe {
   /// Whether the app token is given an address for Socket Mode.
   Task<Result<>> app();
   Task<Result<platform::BotFacts>> verify() override;
+  Task<Result<>> check(const config::Token& token) override;
   /// From an id, `#name` or `name`. Names are listed once for each Probe; a private channel is found only if the bot
   /// is in it.
   Task<Result<ChannelFacts>> channel(std::string written) override;

@@ -18,7 +18,7 @@ Result<Json> composed_prompt(std::shared_ptr<const config::Snapshot> config,
       .session = {.agent = id, .address = desk, .conversation_name = agent->desk, .at_home = true},
       .wakes = {{queue::Wake{.agent = id, .reply_to = desk, .origin = queue::Origin::person, .from_owner = true}}}};
   CREWD_TRY(const auto& files, agent::role_files_for(turn, check_link));
-  const std::string prompt = agent::system_prompt(turn, files, observers);
+  const std::string prompt = agent::system_prompt(turn, {}, files, observers);
   return Json{{"text", prompt}, {"bytes", prompt.size()}};
 }
 

@@ -1,5 +1,5 @@
+#include "slack/api.hpp"
 #include "slack/failure.hpp"
-#include "slack/pacer.hpp"
 #include "support/catch.hpp"
 #include "workspace.hpp"
 
@@ -71,9 +71,10 @@ TEST_CASE("a refusal names what Slack refused") {
 TEST_CASE("a patient caller waits once a minute's calls of the method's tier are spent") {
   const auto [method, allowed] = GENERATE(
       table<std::string, int>({{"conversations.list", 20}, {"conversations.history", 50}, {"users.info", 100}}));
-  Pacer pacer;
+  test::Loop loop;
+  platform::Pacer pacer(loop);
   int calls = 0;
-  while (pacer.book(method, Pace::patient, {}) == 0ms) ++calls;
+  while (pacer.book({method, rate_of(method)}, Pace::patient) == 0ms) ++calls;
   CHECK(calls == allowed);
 }
 

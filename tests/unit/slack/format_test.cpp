@@ -1,10 +1,10 @@
 #include <random>
 
 #include "crewd/base/text.hpp"
+#include "crewd/platform/emoji.hpp"
+#include "crewd/platform/markdown.hpp"
 
 #include "slack/compose.hpp"
-#include "slack/emoji.hpp"
-#include "slack/markdown.hpp"
 #include "slack/mrkdwn.hpp"
 #include "support/catch.hpp"
 
@@ -107,7 +107,7 @@ TEST_CASE("a long text is cut at the best boundary") {
       {"not inside a link", a + "<https://x.test|y>", {a, "<https://x.test|y>"}},
   }));
   CAPTURE(row.name);
-  CHECK(split_mrkdwn(row.mrkdwn, 32) == row.parts);
+  CHECK(platform::split_text(row.mrkdwn, {32}) == row.parts);
 }
 
 TEST_CASE("any text splits into parts that fit, stand alone, lose nothing and ping nobody") {
@@ -153,7 +153,7 @@ TEST_CASE("any text splits into parts that fit, stand alone, lose nothing and pi
     CAPTURE(markdown, limit);
     const std::string mrkdwn = to_mrkdwn(markdown);
     std::string rejoined;
-    for (const std::string& part : split_mrkdwn(mrkdwn, limit)) {
+    for (const std::string& part : platform::split_text(mrkdwn, {limit})) {
       CAPTURE(part);
       REQUIRE(part.size() <= limit);
       REQUIRE(is_utf8(part));
@@ -174,9 +174,9 @@ TEST_CASE("a part still fits with the longest name before it") {
 }
 
 TEST_CASE("an emoji gets its name") {
-  CHECK(shortcode(":eyes:") == "eyes");
-  CHECK(shortcode("🛠️") == "hammer_and_wrench");
-  CHECK(shortcode("🪐").empty());
+  CHECK(platform::shortcode(":eyes:") == "eyes");
+  CHECK(platform::shortcode("🛠️") == "hammer_and_wrench");
+  CHECK(platform::shortcode("🪐").empty());
 }
 
 }  // namespace crewd::slack

@@ -64,11 +64,11 @@ class Socket final : public net::WebSocket {
     frames_.pop_front();
     co_return frame;
   }
-  Task<Result<void, net::Fault>> write(std::string text) override {
+  Task<Result<void, net::Fault>> write(std::string text, Payload /*payload*/) override {
     if (open) acknowledged.push_back(text_at(parse_json_or_null(text), "envelope_id"));
     co_return Result<void, net::Fault>{};
   }
-  Task<> close() override { co_return sever(); }
+  Task<> close(int /*code*/) override { co_return sever(); }
   [[nodiscard]] Time last_heard() const override { return heard_; }
 
   bool open = true;
@@ -240,7 +240,10 @@ struct Workspace {
       .credentials = {{{"botToken", "xoxb-test"}, {"appToken", "xapp-test"}}, "https://slack.test/api/"}};
   config::Live config{nullptr};
   chat::Channels channels;
-  platform::Connections accounts{{loop.scope(), loop, slack, config, channels, ears}};
+  std::unique_ptr<store::Database> db = store::Database::open(":memory:", std::array{chat::History::schema()}).value();
+  store::Writer writer{*db, loop};
+  chat::History history{*db};
+  platform::Connections accounts{{loop.scope(), loop, slack, config, channels, ears, writer, history}};
 };
 
 using Texts = std::vector<std::string>;

@@ -4,7 +4,7 @@
 
 #include "crewd/base/text.hpp"
 
-namespace crewd::slack {
+namespace crewd::platform {
 namespace {
 
 /// A wider cell sticks out, instead of padding every other row to its width.
@@ -44,4 +44,4 @@ std::string lay_out(const Table& table) {
   return join(rows, "\n");
 }
 
-}  // namespace crewd::slack
+}  // namespace crewd::platform

@@ -6,10 +6,9 @@
 #include <fmt/format.h>
 
 #include "crewd/base/text.hpp"
+#include "crewd/chat/mentions.hpp"
 
-#include "mrkdwn.hpp"
-
-namespace crewd::slack {
+namespace crewd::platform {
 namespace {
 
 // Control bytes, which Markdown takes for letters. They are dropped from the input.
@@ -23,35 +22,10 @@ constexpr std::size_t max_reference_digits = 8;
 
 bool is_web_url(std::string_view text) { return text.starts_with("https://") || text.starts_with("http://"); }
 
-bool is_linkable(std::string_view url) {
-  const std::string start = lower(url.substr(0, 8));
-  return is_web_url(start) || start.starts_with("mailto:") || start.starts_with("tel:") || start == "slack://";
-}
-
-bool is_mention(std::string_view target) {
-  return target.size() > 2 && (target.front() == '@' || target.front() == '#') &&
-         target.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 1) == std::string_view::npos;
-}
-
-std::string link_mrkdwn(std::string_view url, std::string_view label) {
-  const std::string target = escape(replace_all(replace_all(url, "|", "%7C"), " ", "%20"));
-  if (label.empty() || label == url) return fmt::format("<{}>", target);
-  return fmt::format("<{}|{}>", target, escape(replace_all(label, "\n", " ")));
-}
-
 /// The `<...>` that `text` starts with, if it has one on this line.
 std::string_view bracketed(std::string_view text) {
   const auto end = text.substr(0, max_token).find_first_of("<>`\n", 1);
   return end != std::string_view::npos && text[end] == '>' ? text.substr(0, end + 1) : std::string_view{};
-}
-
-/// What Slack should get for a `<...>`; empty when it is neither a mention nor a link.
-std::string token_mrkdwn(std::string_view token) {
-  const std::string_view inner = token.substr(1, token.size() - 2);
-  const std::string_view target = inner.substr(0, inner.find('|'));
-  if (is_mention(target)) return fmt::format("<{}>", target);
-  if (!is_linkable(target) || target.contains(' ')) return {};
-  return link_mrkdwn(target, inner.substr(std::min(target.size() + 1, inner.size())));
 }
 
 /// The URL that `text` starts with, less the punctuation that may belong to the sentence or to Markdown.
@@ -123,6 +97,20 @@ std::string Placeholders::add(Token token) {
   return fmt::format("{}{}{}", placeholder_start, tokens_.size() - 1, placeholder_end);
 }
 
+bool Placeholders::is_linkable(std::string_view url) const {
+  const std::string start = lower(url.substr(0, 16));
+  return is_web_url(start) || start.starts_with("mailto:") || start.starts_with("tel:") ||
+         (!dialect_.own_scheme.empty() && start.starts_with(dialect_.own_scheme));
+}
+
+std::string Placeholders::live_form(std::string_view token) const {
+  const std::string_view inner = token.substr(1, token.size() - 2);
+  const std::string_view target = inner.substr(0, inner.find('|'));
+  if (target.starts_with('@') || target.starts_with('#')) return dialect_.mention(target);
+  if (!is_linkable(target) || target.contains(' ')) return {};
+  return dialect_.link(target, inner.substr(std::min(target.size() + 1, inner.size())));
+}
+
 std::string Placeholders::hide(std::string_view markdown) {
   std::string clean = replace_all(replace_all(markdown, "\r\n", "\n"), "\r", "\n");
   std::erase_if(clean, [](char c) { return c >= '\0' && c <= pipe_in_code; });
@@ -134,12 +122,12 @@ std::string Placeholders::hide(std::string_view markdown) {
       // A link's destination may hold no placeholder, and needs none.
       taken = rest.substr(0, rest.find_first_of(" \n)"));
       hidden += taken;
-    } else if (std::string mrkdwn = token.empty() ? "" : token_mrkdwn(token); !mrkdwn.empty()) {
+    } else if (std::string live = token.empty() ? "" : live_form(token); !live.empty()) {
       taken = token;
-      hidden += add({std::string(taken), std::move(mrkdwn)});
+      hidden += add({std::string(taken), std::move(live)});
     } else if (is_web_url(rest)) {
       taken = bare_url(rest);
-      hidden += add({std::string(taken), escape(taken)});
+      hidden += add({std::string(taken), escape_markup(taken)});
     } else if (rest.starts_with('*') || rest.starts_with("~~")) {
       taken = rest.substr(0, rest.find_first_not_of(rest.front()));
       add_marks(hidden, taken, rest.substr(taken.size()));
@@ -160,15 +148,15 @@ std::string Placeholders::link(std::string_view url, std::string_view label) {
   std::string source = words.empty() ? target : words;
   if (!bare && !target.empty()) source += fmt::format(" ({})", target);
 
-  std::string mrkdwn = link_mrkdwn(target, words);
-  if (!is_linkable(target) || target.contains('\n') || mrkdwn.size() > max_token) mrkdwn = escape(source);
-  return add({std::move(source), std::move(mrkdwn)});
+  std::string live = dialect_.link(target, replace_all(words, "\n", " "));
+  if (!is_linkable(target) || target.contains('\n') || live.size() > max_token) live = escape_markup(source);
+  return add({std::move(source), std::move(live)});
 }
 
 std::string Placeholders::reveal(std::string_view text, Form form) const {
   std::string shown;
   const auto add_text = [&](std::string_view plain) {
-    shown += form == Form::source ? std::string(plain) : escape(plain);
+    shown += form == Form::source ? std::string(plain) : escape_markup(plain);
   };
   for (auto start = text.find(placeholder_start); start != std::string_view::npos;
        start = text.find(placeholder_start)) {
@@ -176,8 +164,9 @@ std::string Placeholders::reveal(std::string_view text, Form form) const {
     const Token& token =
         tokens_.at(static_cast<std::size_t>(to_integer(text.substr(start + 1, end - start - 1)).value()));
     add_text(text.substr(0, start));
-    if (form == Form::mrkdwn || (form == Form::table && token.mrkdwn.starts_with("<@"))) {
-      shown += token.mrkdwn;
+    if (form == Form::live ||
+        (form == Form::table && dialect_.marks_are_text && !chat::mentions_in(token.live).empty())) {
+      shown += token.live;
     } else {
       add_text(token.source);
     }
@@ -189,4 +178,4 @@ std::string Placeholders::reveal(std::string_view text, Form form) const {
   return shown;
 }
 
-}  // namespace crewd::slack
+}  // namespace crewd::platform

@@ -2,20 +2,35 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_map>
 
 #include "crewd/base/async.hpp"
+#include "crewd/platform/failure.hpp"
 
-#include "failure.hpp"
-
-namespace crewd::slack {
+namespace crewd::platform {
 
 template <class T>
 class Cache {
  public:
   explicit Cache(Clock& clock) : clock_(clock) {}
+
+  /// What is held, or else what `look_up` finds.
+  Task<Result<T, Failure>> get(std::string id, std::function<Task<Result<T, Failure>>()> look_up) {
+    if (claim(id)) {
+      Result<T, Failure> found = std::unexpected(Failure{.fault = {.message = "gave up describing " + id}});
+      const Finally settled([&] { settle(id, std::move(found)); });
+      found = co_await look_up();
+    }
+    co_return co_await wait(std::move(id), longest_look_up);
+  }
+
+  /// The next to ask has it looked up again.
+  void expire(const std::string& id) {
+    if (const auto found = entries_.find(id); found != entries_.end()) found->second.fresh_until = {};
+  }
 
   /// True when the caller is to look `id` up and settle() it: nobody else is doing so, and no fresh result is held.
   [[nodiscard]] bool claim(const std::string& id) {
@@ -47,7 +62,7 @@ class Cache {
     const Duration deadline = clock_.awake() + limit;
     while (!result_for(id)) {
       if (clock_.awake() >= deadline) {
-        co_return std::unexpected(Failure{.fault = {.message = "Slack was slow to describe " + id}});
+        co_return std::unexpected(Failure{.fault = {.message = "the platform was slow to describe " + id}});
       }
       co_await settled_.wait_for(clock_, deadline - clock_.awake());
     }
@@ -56,6 +71,7 @@ class Cache {
 
  private:
   static constexpr std::size_t capacity = 5000;
+  static constexpr Duration longest_look_up = 30s;
   static constexpr Duration value_life = 15min;
   static constexpr Duration refusal_life = 1min;
   static constexpr Duration outage_life = 2s;
@@ -83,4 +99,4 @@ class Cache {
   Signal settled_;
 };
 
-}  // namespace crewd::slack
+}  // namespace crewd::platform

@@ -1,11 +1,11 @@
-#include "emoji.hpp"
+#include "crewd/platform/emoji.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "crewd/base/text.hpp"
 
-namespace crewd::slack {
+namespace crewd::platform {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> emoji_names[] = {{"👀", "eyes"},
@@ -114,4 +114,13 @@ std::string shortcode(std::string_view emoji) {
   return {};
 }
 
-}  // namespace crewd::slack
+std::string emoji_character(std::string_view emoji) {
+  const std::string wanted = shortcode(emoji);
+  if (!trim(emoji).contains(wanted) || wanted.empty()) return std::string(trim(emoji));
+  for (const auto& [character, name] : emoji_names) {
+    if (name == wanted) return std::string(character);
+  }
+  return {};
+}
+
+}  // namespace crewd::platform

@@ -6,7 +6,7 @@
 
 #include "crewd/base/text.hpp"
 
-namespace crewd::slack {
+namespace crewd::platform {
 namespace {
 
 constexpr std::size_t max_nesting_columns = 80;
@@ -96,4 +96,4 @@ bool parses_quickly(std::string_view markdown) {
   return deepest <= max_nesting_columns && steps <= max_parser_steps;
 }
 
-}  // namespace crewd::slack
+}  // namespace crewd::platform

@@ -1,11 +1,11 @@
-// Slack has no tables, so they are laid out for a code block.
+// Tables, laid out for a code block.
 #pragma once
 
 #include <cstddef>
 #include <string>
 #include <vector>
 
-namespace crewd::slack {
+namespace crewd::platform {
 
 struct Cell {
   std::string text;
@@ -17,4 +17,4 @@ using Table = std::vector<std::vector<Cell>>;
 /// One line for each row, and a rule under the first.
 [[nodiscard]] std::string lay_out(const Table& table);
 
-}  // namespace crewd::slack
+}  // namespace crewd::platform
