@@ -118,9 +118,10 @@ knowledge::Knowledge& wire_knowledge(Core& core, permissions::Ladder& ladder, to
 
 review::Oversight& wire_review(Core& core, permissions::Ladder& ladder, const workbench::Workbench& workbench,
                                tools::Messaging& messaging, crew::Tasks& tasks) {
-  auto& oversight = core.make<review::Oversight>(review::Oversight::Needs{
-      core.config, *core.db, core.inbox, core.outbox, core.audiences, core.timers, core.commands, core.tools,
-      ladder.audit(), ladder.boundaries(), tasks, std::bind_front(&workbench::Workbench::runs_commands, &workbench)});
+  auto& oversight = core.make<review::Oversight>(
+      review::Oversight::Needs{core.config, core.writer, core.inbox, core.outbox, core.audiences, core.timers,
+                               core.commands, core.tools, ladder.approvals(), ladder.audit(), ladder.boundaries(),
+                               tasks, std::bind_front(&workbench::Workbench::runs_commands, &workbench)});
   oversight.follow(messaging);
   core.services.check_link = review::role_link_check(*core.db);
   web::add_review_routes(core.routes, core.writer, oversight);

@@ -132,7 +132,7 @@ Result<Json> Board::perform(store::Transaction& tx, const Actor& actor, std::str
     if (!actor.member) parts_->enrol(tx);
     result = run_action(action, {tx, parts_->flow, *config, actor, arguments});
     if (!result) return false;
-    if (actor.work != 0 && adds_words(action))
+    if (actor.work != 0 && adds_words(action, arguments))
       Duties::share(tx, actor.work, task_behind(tx.db(), *result), text_at(*result, "agent_id"));
     parts_->dispatcher.settle(tx, actor.session);
     return true;

@@ -20,7 +20,7 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
   std::string_view rest = trim(asked.argument);
   const std::string verb = lower(take_word(rest));
   const std::string here = task_in(tx.db(), asked.wake.reply_to).value_or(MainTask{}).id;
-  if (verb != "add" && verb != "retry" && verb != "reassign" && verb != "cancel") {
+  if (verb != "add" && verb != "run" && verb != "retry" && verb != "reassign" && verb != "cancel") {
     const std::string id(verb == "show" ? take_word(rest) : verb);
     return show(tx.db(), *live.get()->board, id.empty() ? here : id, [&](const chat::Address& thread) {
       return board.audiences().may_pass(tx, thread, asked.wake.reply_to);
@@ -31,13 +31,16 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
   Json arguments = new_task_from(rest);
   if (verb != "add") {
     const std::string id(rest.empty() ? here : take_word(rest));
-    arguments = {{id_field(tx.db(), id), id}, {"agent_id", rest}};
+    arguments = {{id_field(tx.db(), id), id}, {verb == "retry" ? "reason" : "agent_id", rest}};
   }
   for (const MainTask& task : tasks_named(tx.db(), arguments)) {
     if (const auto passes = board.audiences().may_pass(tx, task.thread, asked.wake.reply_to); !passes) {
       return fail("That task's conversation {}. It can be changed there, or with `crewd board`.",
                   passes.error().message);
     }
+    if (!adds_words(verb, arguments)) continue;
+    if (const auto passes = board.audiences().may_pass(tx, asked.wake.reply_to, task.thread); !passes)
+      return fail("This conversation {}, so write that in the task's own thread.", passes.error().message);
   }
   const Actor owner{.near = asked.wake.reply_to, .work = work::start(tx, work::begun_by(asked.wake)).value().id};
   CREWD_TRY(const auto& done, board.perform(tx, owner, verb == "add" ? "create_task" : verb, arguments));
@@ -49,7 +52,7 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
 
 intake::Command board_command(Board& board, const config::Live& config) {
   return {.name = "board",
-          .usage = "[ID | add TEXT | retry ID | reassign ID AGENT | cancel ID]",
+          .usage = "[ID | add TEXT | run ID | retry ID [ADVICE] | reassign ID AGENT | cancel ID]",
           .summary = "see or steer the task board",
           .run = [&board, &config](store::Transaction& tx, const intake::Invocation& asked) {
             const auto answer = answer_command(board, config, tx, asked);

@@ -36,7 +36,9 @@ Protocol::~Protocol() = default;
 agent::TurnObserver& Protocol::observer() { return *parts_; }
 
 void Protocol::follow(permissions::Audit& audit, permissions::Boundaries& boundaries) {
-  audit.on_recorded([this](store::Transaction& tx, const agent::Turn& turn, const permissions::Action& /*action*/) {
+  audit.on_recorded([this](store::Transaction& tx, const agent::Turn& turn, const permissions::Action& action) {
+    // That is the owner's doing, and has its own record.
+    if (action.tool == "remember") return;
     // What a sub-agent does is part of the task of whoever spawned it.
     agent::Turn responsible = turn;
     auto above = work::find(tx.db(), turn.first().work);

@@ -1,1 +1,2 @@
 crewd_module(forms USES chat)
+crewd_link(forms re2/re2.h re2)

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <re2/re2.h>
+
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 
@@ -27,12 +29,19 @@ constexpr Label spec_labels[] = {
 };
 
 constexpr Label close_labels[] = {
-    {"topic", "topic|主题|议题"},
-    {"consensus", "consensus|conclusion|共识|结论"},
-    {"marks", marks_spellings},
-    {"actions", "actions|next actions|后续任务|行动项"},
-    {"other", "participants|rounds used|参与者|使用轮次"},
+    {"topic", "topic|主题|议题"},      {"consensus", "consensus|conclusion|共识|结论"},
+    {"marks", marks_spellings},        {"actions", "actions|next actions|后续任务|行动项"},
+    {"signal", "signal|signal score"}, {"other", "participants|rounds used|参与者|使用轮次"},
 };
+
+/// Each "#" is the number.
+constexpr std::string_view round_limit_phrases =
+    R"((?:at most|up to|no more than|max|maximum|maximum of|limit of|limited to|within) # rounds?\b|)"
+    R"(\b#[ -]rounds? (?:max|at most|limit|cap)|(?:max|maximum) rounds\W{1,4}#\b|round \d+ ?/ ?#|)"
+    R"((?:最多|至多|不超过|上限|达到)\p{Han}{0,2}? ?# ?轮|# ?轮(?:以内|之内|为限)|最大轮[次数][^\pL\d]{0,4}#|)"
+    R"(第 ?\d+ ?/ ?# ?轮)";
+constexpr std::string_view number_words =
+    "one|two|three|four|five|six|seven|eight|nine|ten|一|两|三|四|五|六|七|八|九|十";
 
 int occurrences(std::string_view text, std::string_view signs) {
   int count = 0;
@@ -78,6 +87,30 @@ Marks count_status(std::string_view section) {
 
 }  // namespace
 
+std::optional<int> read_round_limit(std::string_view text) {
+  if (!mentions_any(text, "round|轮")) return std::nullopt;
+  const std::string number = fmt::format(R"((?:\d{{1,3}}|{}))", number_words);
+  static const RE2 phrase("(" + replace_all(round_limit_phrases, "#", number) + ")");
+  static const RE2 last_number("(" + number + R"()(?: ?轮.*|[ -]round.*)?$)");
+  std::string found;
+  std::string word;
+  if (!RE2::PartialMatch(replace_all(lower(text), "*", ""), phrase, &found) ||
+      !RE2::PartialMatch(found, last_number, &word)) {
+    return std::nullopt;
+  }
+  const auto words = split(number_words, '|');
+  const auto spelled = std::ranges::find(words, word);
+  return spelled == words.end() ? first_number(word) : static_cast<int>(spelled - words.begin()) % 10 + 1;
+}
+
+std::optional<int> read_standing_round_limit(std::string_view rules) {
+  for (const std::string_view line : lines(rules)) {
+    if (!mentions_discussion(line) && !mentions_any(line, "thread|round limit|轮次上限")) continue;
+    if (const auto limit = read_round_limit(line)) return limit;
+  }
+  return std::nullopt;
+}
+
 std::optional<Spec> read_spec(std::string_view text) {
   const auto form = read_form(text, {"discussion spec", spec_labels});
   if (!form) return std::nullopt;
@@ -87,6 +120,7 @@ std::optional<Spec> read_spec(std::string_view text) {
     if (spec.topic.empty()) spec.topic = excerpt(plain(topic.substr(0, topic.find('\n'))), 120);
   }
   spec.max_rounds = first_number(first_paragraph(sections["rounds"]));
+  if (!spec.max_rounds) spec.max_rounds = read_round_limit(form->text);
   return spec;
 }
 
@@ -117,13 +151,15 @@ std::optional<Close> read_close(std::string_view text) {
                .topic = plain(sections["topic"]),
                .consensus = sections["consensus"],
                .actions = sections["actions"],
-               .agreed = !denied && count_status(sections["marks"]).unmet == 0};
+               .agreed = !denied && count_status(sections["marks"]).unmet == 0,
+               .signal = first_number(sections["signal"])};
 }
 
 std::string write_close(const Close& close, int rounds, int max_rounds) {
   return "DISCUSSION_CLOSE" + write_section("Topic", close.topic) + write_section("Consensus", close.consensus) +
          write_section("Actions", close.actions) +
-         write_section("Rounds Used", fmt::format("{}/{}", rounds, max_rounds));
+         write_section("Rounds Used", fmt::format("{}/{}", rounds, max_rounds)) +
+         write_section("Signal", close.signal ? std::to_string(*close.signal) : "");
 }
 
 bool mentions_discussion(std::string_view text) { return mentions_any(text, "discuss|debate|讨论|辩论"); }

@@ -14,7 +14,9 @@ constexpr std::size_t longest_lesson_field = 4000;
 constexpr Label lesson_labels[] = {
     {"lesson", "scar|pattern|principle|伤疤|模式|原则"},
     {"content", "content|statement|lesson|内容"},
-    {"detail", "symptom|cause|root cause|fix|prevention|steps|check|现象|根因|解决|以后如何避免|步骤|验证方式"},
+    {"detail",
+     "symptom|problem|what happened|cause|root cause|fix|solution|prevention|steps|check|"
+     "现象|问题|根因|原因|解决|解决方案|解决方法|以后如何避免|如何避免|教训|步骤|验证方式"},
     {"scope", "scope|applies to|applicability|boundary|适用边界|适用范围"},
     {"counter", "counter example|counterexample|anti pattern|反例"},
     {"exception", "exception|exceptions|rollback|回滚|例外|回滚建议"},
@@ -44,9 +46,15 @@ std::string_view without_list_mark(std::string_view line) {
   return space <= 3 ? trim(line.substr(space)) : line;
 }
 
+/// The text of a list item that is short enough to be a label with no colon; else empty.
+std::string_view bare_item(std::string_view line) {
+  const std::string_view text = without_list_mark(line);
+  return text.size() <= 20 || text.ends_with(')') || text.ends_with("）") ? text : "";
+}
+
 class LessonReader {
  public:
-  explicit LessonReader(LessonKind kind) : kind_(kind) {}
+  LessonReader(LessonKind kind, bool has_introduction) : kind_(kind), has_introduction_(has_introduction) {}
 
   void take(std::string_view line) {
     const std::string_view words = trim(line);
@@ -56,7 +64,8 @@ class LessonReader {
     const bool item = is_list_item(line);
     const bool indented = line.find_first_of(" \t") == 0;
     const bool title = words.starts_with("# ");
-    if (const auto labelled = !title && may_have_label(line) ? read_label(line, lesson_labels) : std::nullopt) {
+    const std::string_view label = may_have_label(line) ? line : bare_item(words);
+    if (const auto labelled = title ? std::nullopt : read_label(label, lesson_labels)) {
       takes_items_ = !item && labelled->value.empty();
       take_label(*labelled, words);
     } else if (heading) {
@@ -87,8 +96,9 @@ class LessonReader {
       begin(Start::item);
       takes_items_ = takes_items;
     }
-    has_fields_ = true;
-    if (label == "detail") return add(&Lesson::text, plain(line));
+    empty_label_ = label == "detail" && labelled.value.empty() ? plain(line) + " " : "";
+    has_fields_ = has_fields_ || empty_label_.empty();
+    if (label == "detail") return add(&Lesson::text, labelled.value.empty() ? "" : plain(line));
     add(label == "scope"       ? &Lesson::scope
         : label == "counter"   ? &Lesson::counter_example
         : label == "exception" ? &Lesson::exception
@@ -102,27 +112,32 @@ class LessonReader {
     std::string& text = lesson_.*field;
     if (words.empty() || text.size() >= longest_lesson_field || is_filler(words)) return;
     if (!text.empty()) text += ' ';
+    has_fields_ = has_fields_ || !empty_label_.empty();
+    text += std::exchange(empty_label_, {});
     text += head(words, longest_lesson_field);
   }
 
   void begin(Start start) {
     const bool has_body = !lesson_.text.empty() || !lesson_.scope.empty() || !lesson_.counter_example.empty();
     if (!heading_.empty()) lesson_.text = lesson_.text.empty() ? heading_ : heading_ + ": " + lesson_.text;
-    if (has_body && !lesson_.text.empty() && (start_ != Start::title || has_fields_)) {
+    if (has_body && !lesson_.text.empty() && (start_ != Start::title || has_fields_ || !has_introduction_)) {
       lesson_.kind = kind_;
       lessons_.push_back(std::move(lesson_));
     }
     lesson_ = {};
     heading_.clear();
+    empty_label_.clear();
     field_ = &Lesson::text;
     start_ = start;
     has_fields_ = takes_items_ = false;
   }
 
   LessonKind kind_;
+  bool has_introduction_;
   std::vector<Lesson> lessons_;
   Lesson lesson_;
   std::string heading_;
+  std::string empty_label_;  ///< It counts only once there is text under it, or a blank form would be a lesson.
   std::string Lesson::* field_ = &Lesson::text;
   Start start_ = Start::title;
   bool has_fields_ = false;
@@ -130,10 +145,7 @@ class LessonReader {
   bool blank_ = false;
 };
 
-}  // namespace
-
-std::vector<Lesson> read_lessons(std::string_view markdown, LessonKind kind) {
-  LessonReader reader(kind);
+std::vector<Lesson> read_with(LessonReader reader, std::string_view markdown) {
   const std::string text = replace_all(without_comments(markdown), "\u00A0", " ");
   bool in_code = false;
   for (const std::string_view line : lines(text)) {
@@ -142,6 +154,16 @@ std::vector<Lesson> read_lessons(std::string_view markdown, LessonKind kind) {
     if (!fence && !in_code) reader.take(line);
   }
   return reader.finish();
+}
+
+}  // namespace
+
+std::vector<Lesson> read_lessons(std::string_view markdown, LessonKind kind) {
+  return read_with({kind, true}, markdown);
+}
+
+std::vector<Lesson> read_lesson_note(std::string_view markdown, LessonKind kind) {
+  return read_with({kind, false}, markdown);
 }
 
 std::string write_lesson(const Lesson& lesson) {

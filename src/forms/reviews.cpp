@@ -114,9 +114,9 @@ std::vector<std::string> missing(const Assessment& assessment) {
   return owed;
 }
 
-std::string read_self_update_reason(std::string_view text) {
+std::optional<SelfUpdate> read_self_update(std::string_view text) {
   const auto form = read_form(text, {"self update", self_update_labels});
-  return form ? form->sections["why"] : "";
+  return form ? std::optional(SelfUpdate{form->text, form->sections["why"]}) : std::nullopt;
 }
 
 }  // namespace crewd::forms

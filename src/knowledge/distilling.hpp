@@ -1,5 +1,5 @@
-// Every closeout is posted in the knowledge officer's channel. Those of signal 2 and 3 then wake that agent, one at a
-// time and the strongest first. Use from the event loop only.
+// A closeout of signal 2 or 3 is posted in the knowledge officer's channel, and then wakes that agent: once for each
+// piece of work, one at a time, and the strongest first. Use from the event loop only.
 #pragma once
 
 #include "crewd/crew/tasks.hpp"
@@ -13,8 +13,10 @@ class Distilling {
   Distilling(const config::Live& config, queue::Inbox& inbox, queue::Outbox& outbox, work::Audiences& audiences,
              crew::Tasks& tasks);
 
-  /// Stops an agent's own copy of a closeout that is already in the officer's channel.
+  /// Stops an agent's own copy of a closeout in the officer's channel.
   void posting(store::Transaction& tx, const agent::Turn& turn, tools::Posting& posting) const;
+  /// Stops a `sessions_send` that hands the officer a closeout, in whatever words.
+  static void handing_off(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff);
   /// The officer's turn for this wake has ended.
   void distilled(store::Transaction& tx, const queue::Wake& wake);
 

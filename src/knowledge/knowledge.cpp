@@ -41,6 +41,7 @@ Knowledge::Knowledge(const Needs& needs) : parts_(std::make_unique<Parts>(needs)
   needs.tools.add(make_knowledge_tool(needs.writer, needs.audiences, parts_->index, needs.boundaries));
   needs.messaging.on_post(
       [this](auto& tx, const auto& turn, tools::Posting& posting) { parts_->distilling.posting(tx, turn, posting); });
+  needs.messaging.on_handoff(Distilling::handing_off);
 }
 
 Knowledge::~Knowledge() = default;

@@ -75,9 +75,11 @@ store::FileEdits lesson_edits(const std::string& path, const LessonFile& file, b
   if (text) text = lesson_file_text(*text);
   if (!text) log::warn("[knowledge] {} is not indexed: {}", path, text.error().message);
 
+  const bool is_list = file.shared || equal_ignoring_case(file.relative.stem().native(), "readme");
+  const auto read = is_list ? forms::read_lessons : forms::read_lesson_note;
   std::vector<Lesson> added;
   std::unordered_set<std::int64_t> seen;
-  for (Lesson& lesson : forms::read_lessons(mask_secrets(std::move(text).value_or("")), file.kind)) {
+  for (Lesson& lesson : read(mask_secrets(std::move(text).value_or("")), file.kind)) {
     lesson.agent = file.agent;
     lesson.path = path;
     lesson.shared = file.shared;

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "crewd/base/text.hpp"
 #include "crewd/store/ranking.hpp"
 
@@ -11,8 +13,10 @@
 namespace crewd::knowledge {
 namespace {
 
-constexpr std::size_t most_terms = 48;
-constexpr std::size_t most_request_bytes = 2000;
+/// Each term costs a search of the index, which is nothing while that is small.
+constexpr std::size_t most_terms_in_large_index = 64;
+constexpr std::int64_t large_index = 2000;
+constexpr std::size_t most_request_bytes = 4000;
 constexpr std::size_t lessons_for_a_task = 3;
 
 /// Words of any request, and of the daemon's own hand-overs.
@@ -25,17 +29,28 @@ constexpr std::string_view empty_words =
     "were what when where which while who why will with without would you your a2a closeout objective task tid "
     "我们 你们 一个 一下 这个 那个 可以 需要 应该 不要 什么 怎么 如何 帮我 请你 请帮 时候 的时 进行 任务 目标 完成 ";
 
+/// Chinese is searched by pairs of characters. A pair with one of these nearly always straddles two words.
+constexpr std::string_view particles = "的了吗呢吧把我你他她它这那请是和与就也都";
+
 bool is_empty_word(std::string_view term) {
-  const std::string word = replace_all(term.substr(1, term.size() - 2), " ", "");
-  return empty_words.contains(" " + word + " ");
+  const auto parts = split(term.substr(1, term.size() - 2), ' ');
+  if (std::ranges::any_of(parts, [](std::string_view part) { return particles.contains(part); })) return true;
+  return empty_words.contains(fmt::format(" {} ", fmt::join(parts, "")));
+}
+
+/// Pairs of characters overlap, so there are about two for each word.
+std::size_t count_words(const std::vector<std::string>& terms) {
+  const auto pairs = std::ranges::count_if(terms, [](const std::string& term) { return term.contains(' '); });
+  return terms.size() - static_cast<std::size_t>(pairs) / 2;
 }
 
 std::vector<store::Hit> rank_lessons(store::Database& db, std::vector<std::string> terms) {
-  terms.resize(std::min(terms.size(), most_terms));
+  const std::int64_t last = db.integer("SELECT max(id) FROM crew_lessons");
+  if (last > large_index) terms.resize(std::min(terms.size(), most_terms_in_large_index));
   const auto latest_matches = [&](std::string_view query, std::size_t limit) {
     return db.all<std::int64_t>("SELECT rowid FROM crew_lesson_words(?) ORDER BY rowid DESC LIMIT ?", {query, limit});
   };
-  return store::rank(terms, db.integer("SELECT max(id) FROM crew_lessons"), latest_matches);
+  return store::rank(terms, last, latest_matches);
 }
 
 std::vector<Lesson> readable_by(store::Database& db, const std::vector<store::Hit>& hits, std::string_view reader,
@@ -60,7 +75,8 @@ std::vector<Lesson> lessons_for_task(store::Database& db, std::string_view reque
   std::vector<std::string> terms = store::search_terms(head(request, most_request_bytes));
   std::erase_if(terms, is_empty_word);
   // The more words a request has, the more it shares with any lesson by chance.
-  const std::size_t needed = terms.size() <= 8 ? 2 : terms.size() <= 30 ? 3 : 4;
+  const std::size_t words = count_words(terms);
+  const std::size_t needed = words <= 8 ? 2 : words <= 30 ? 3 : 4;
   if (terms.size() < needed) return {};
   std::vector<store::Hit> hits = rank_lessons(db, std::move(terms));
   std::erase_if(hits, [&](const store::Hit& hit) { return hit.telling_terms < needed; });

@@ -3,7 +3,9 @@
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
 #include "crewd/forms/reviews.hpp"
+#include "crewd/phrases/preferences.hpp"
 
+#include "preferences.hpp"
 #include "review_service.hpp"
 #include "self_updates.hpp"
 #include "undo.hpp"
@@ -22,6 +24,16 @@ std::string run_review_command(Oversight& oversight, store::Transaction& tx, con
   return find_review(tx.db(), *id).value().thread == asked.wake.reply_to ? "" : *decided;
 }
 
+std::string run_revert_command(Oversight& oversight, store::Transaction& tx, const intake::Invocation& asked) {
+  if (!asked.wake.from_owner) return "Only an owner can revert a change.";
+  const auto id = to_integer(trim(asked.argument));
+  if (!id) return "Write `!revert <number>`. `crewd changes` lists the numbers.";
+  const auto change = oversight.revert(tx, *id, false);
+  if (!change) return change.error().message;
+  const auto language = chat::language_at(tx.db(), asked.wake.reply_to).value_or(chat::Language::english);
+  return phrases::change_taken_back(language, *id, change->file);
+}
+
 }  // namespace
 
 struct Oversight::Parts final : agent::TurnObserver {
@@ -30,6 +42,8 @@ struct Oversight::Parts final : agent::TurnObserver {
         reviews(config, needs.inbox, needs.outbox, needs.audiences, needs.tasks),
         updates(config, needs.inbox, needs.tools, needs.timers, needs.audit, needs.runs_commands,
                 [this](store::Transaction& tx, const agent::Turn& turn) { reviews.review_changes(tx, turn); }) {}
+
+  std::string prompt(const agent::Turn& turn) override { return preferences_prompt(turn); }
 
   void finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& outcome) override {
     updates.conclude(tx, turn);
@@ -44,8 +58,9 @@ struct Oversight::Parts final : agent::TurnObserver {
 };
 
 Oversight::Oversight(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
-  needs.tools.add(make_review_tool(needs.db, parts_->reviews, needs.outbox));
-  needs.boundaries.extend([&db = needs.db](const agent::Turn& turn, permissions::Boundary& boundary) {
+  needs.tools.add(make_review_tool(needs.writer.db(), parts_->reviews, needs.outbox));
+  needs.tools.add(make_remember_tool(needs.writer, needs.audiences, needs.approvals, needs.outbox));
+  needs.boundaries.extend([&db = needs.writer.db()](const agent::Turn& turn, permissions::Boundary& boundary) {
     if (turn.agent() == nullptr || turn.agent()->role != "ops" || !turn.visitor.empty()) return;
     // In a handbook that cannot be listed, a new file would escape review.
     const fs::path handbook = permissions::handbook_folder(turn.config->paths);
@@ -57,6 +72,10 @@ Oversight::Oversight(const Needs& needs) : parts_(std::make_unique<Parts>(needs)
                       .run = [this](store::Transaction& tx, const intake::Invocation& asked) {
                         return run_review_command(*this, tx, asked);
                       }});
+  needs.commands.add({.name = "revert",
+                      .usage = "<number>",
+                      .summary = "take back a preference or a self-update",
+                      .run = std::bind_front(run_revert_command, std::ref(*this))});
 }
 
 Oversight::~Oversight() = default;

@@ -8,7 +8,7 @@
 namespace crewd::review {
 
 BOOST_DESCRIBE_STRUCT(RoleChange, (),
-                      (id, at, agent, session, turn, root, file, reason, state, review, note, undone_at))
+                      (id, at, agent, session, turn, root, file, reason, state, review, note, undone_at, statement))
 BOOST_DESCRIBE_STRUCT(Review, (),
                       (id, asked_at, author, author_session, thread, task, title, request, reviewer, reviewer_session,
                        card, reminders, decided_at))
@@ -63,7 +63,8 @@ store::Schema reviews_schema() {
            R"(
     -- Role files that are links. The target is empty for one that an agent may have made.
     CREATE TABLE crew_role_links (path TEXT PRIMARY KEY, identity TEXT NOT NULL, target TEXT NOT NULL) WITHOUT ROWID;
-  )"}};
+  )",
+           "ALTER TABLE crew_changes ADD statement TEXT"}};
 }
 
 std::string diff_of(const RoleChange& change) {

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
-#include "crewd/forms/reviews.hpp"
 #include "crewd/review/role_links.hpp"
 
+#include "explanation.hpp"
 #include "review_records.hpp"
 
 namespace crewd::review {
@@ -40,11 +40,6 @@ void each_difference(store::Transaction& tx, const agent::Turn& turn, Found foun
       if (!current.contains(file)) compare(file);
     }
   }
-}
-
-std::string implied_reason(const agent::Turn& turn) {
-  const std::string asked = excerpt(turn.first().text, 200);
-  return asked.empty() ? "None given: a background command made it." : "None given. It was working on: " + asked;
 }
 
 }  // namespace
@@ -84,22 +79,21 @@ void SelfUpdates::after_model(store::Transaction& tx, const agent::Turn& turn, c
 
 void SelfUpdates::after_tool(store::Transaction& tx, const agent::Turn& turn, const model::ToolCall& call,
                              const model::Entry& /*result*/) {
-  if (!tools_.changes_files(call.name) || !watch_of(tx.db(), turn.session.key).value_or(false)) return;
-  // Asked first: a command that ends between the two steps must not write unseen.
-  const bool lingers = runs_commands_(turn.session.agent);
-  record_changes(tx, turn, text_at(parse_json_or_null(call.arguments), "reason"));
-  tx.run("UPDATE crew_watches SET calls = max(calls - 1, 0), lingers = ? WHERE session = ?",
-         {lingers, turn.session.key});
+  const auto writing = watch_of(tx.db(), turn.session.key);
+  if (writing.value_or(false) && tools_.changes_files(call.name)) {
+    // Asked first: a command that ends between the two steps must not write unseen.
+    const bool lingers = runs_commands_(turn.session.agent);
+    record_changes(tx, turn, text_at(parse_json_or_null(call.arguments), "reason"));
+    tx.run("UPDATE crew_watches SET calls = max(calls - 1, 0), lingers = ? WHERE session = ?",
+           {lingers, turn.session.key});
+  }
+  // A closeout in the next call opens the review before the turn ends.
+  if (writing) explain_changes(tx, turn, "");
 }
 
 agent::Outcome SelfUpdates::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
   if (watch_of(tx.db(), turn.session.key).value_or(false)) record_changes(tx, turn, "");
-  const std::string reason = forms::read_self_update_reason(outcome.text);
-  if (reason.empty()) return outcome;
-  for (RoleChange& change : changes_of_turn(tx.db(), turn.session.key, turn.key())) {
-    change.reason = abridge(reason, longest_reason);
-    write_change(tx, change);
-  }
+  explain_changes(tx, turn, outcome.ending == queue::Ending::answered ? outcome.text : "");
   return outcome;
 }
 

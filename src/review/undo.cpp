@@ -4,6 +4,7 @@
 #include "crewd/review/diff.hpp"
 #include "crewd/store/redactor.hpp"
 
+#include "preferences.hpp"
 #include "review_records.hpp"
 #include "role_files.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 Result<FileContent> without_change(const RoleChange& change, const FileContent& content) {
   if (content == change.after || content == change.before) return change.before;
   if (!content) return fail("{} has been removed since change {}.", change.file, change.id);
+  if (FileContent rest = without_preference(change, *content)) return rest;
   auto merged = merge_without(change.before.value_or(""), change.after.value_or(""), *content);
   if (merged) return std::move(*merged);
   return fail("{} has been edited again since change {}, and cannot be merged: {}.", change.file, change.id,

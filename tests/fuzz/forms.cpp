@@ -18,7 +18,7 @@ std::string fields_of(const forms::Card& card) {
 std::string everything_in(std::string_view text) {
   std::vector<std::string> found{fields_of(forms::read_packet(text)),
                                  forms::write_assessment(forms::read_assessment(text)),
-                                 forms::read_self_update_reason(text),
+                                 forms::read_self_update(text).value_or(forms::SelfUpdate{}).why,
                                  fmt::format("{} {}", std::to_underlying(forms::read_report(text)), forms::asks(text))};
   if (const auto written = forms::read_closeout(text)) {
     expect(text.contains(written->form.text), "a closeout is kept as written");

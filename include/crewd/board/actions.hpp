@@ -26,7 +26,7 @@ struct Actor {
 };
 
 /// Whether agents will be shown anything that the action was given.
-[[nodiscard]] bool adds_words(std::string_view action);
+[[nodiscard]] bool adds_words(std::string_view action, const Json& arguments);
 
 /// Whether there is such an action, and the actor's role may take it.
 [[nodiscard]] Result<> permits(const Actor& actor, std::string_view action);

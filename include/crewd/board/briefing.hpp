@@ -8,6 +8,8 @@
 
 namespace crewd::board {
 
+/// The active members, most points first.
+[[nodiscard]] std::string team_text(store::Database& db);
 /// The task, with a line for each sub-task of its current round.
 [[nodiscard]] std::string task_text(store::Database& db, const config::Board& settings, const MainTask& task);
 /// The sub-task, with its inputs' folders and deliveries, its reviews and its latest logs.

@@ -13,6 +13,11 @@ namespace crewd::forms {
 /// Whether a message speaks of a discussion or a debate.
 [[nodiscard]] bool mentions_discussion(std::string_view text);
 
+/// A limit on rounds, in passing: "at most 5 rounds", "最多五轮", "Round 1/5".
+[[nodiscard]] std::optional<int> read_round_limit(std::string_view text);
+/// The same in a role file, where only the lines on discussions and threads count.
+[[nodiscard]] std::optional<int> read_standing_round_limit(std::string_view rules);
+
 struct Spec {
   std::string text;
   std::string topic;
@@ -39,6 +44,7 @@ struct Close {
   std::string consensus;
   std::string actions;
   bool agreed = true;  ///< It neither denies a consensus nor marks a criterion as unmet.
+  std::optional<int> signal;
 };
 [[nodiscard]] std::optional<Close> read_close(std::string_view text);
 [[nodiscard]] std::string write_close(const Close& close, int rounds, int max_rounds);

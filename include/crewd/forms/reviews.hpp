@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,7 +45,10 @@ void extend(Assessment& assessment, const Assessment& more);
 /// The dimensions that it leaves out, and "verdict" if it has none.
 [[nodiscard]] std::vector<std::string> missing(const Assessment& assessment);
 
-/// The motivation in a SELF_UPDATE form; empty when there is none.
-[[nodiscard]] std::string read_self_update_reason(std::string_view text);
+struct SelfUpdate {
+  std::string text;  ///< The whole form.
+  std::string why;
+};
+[[nodiscard]] std::optional<SelfUpdate> read_self_update(std::string_view text);
 
 }  // namespace crewd::forms

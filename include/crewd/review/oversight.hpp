@@ -1,10 +1,12 @@
-// Oversight, assembled: the record of self-updates, and Ops review. Use from the event loop only.
+// Oversight, assembled: the record of self-updates, an owner's preferences, and Ops review. Use from the event loop
+// only.
 #pragma once
 
 #include <functional>
 #include <memory>
 
 #include "crewd/crew/tasks.hpp"
+#include "crewd/permissions/approvals.hpp"
 #include "crewd/permissions/audit.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
@@ -21,20 +23,21 @@ class Oversight {
 
   struct Needs {
     const config::Live& config;
-    store::Database& db;
+    store::Writer& writer;
     queue::Inbox& inbox;
     queue::Outbox& outbox;
     work::Audiences& audiences;
     queue::Timers& timers;
     intake::Commands& commands;
     agent::Toolbox& tools;
+    permissions::Approvals& approvals;
     permissions::Audit& audit;
     permissions::Boundaries& boundaries;
     crew::Tasks& tasks;
     RunsCommands runs_commands;
   };
 
-  /// Registers its tool, its timer and `/review`, and opens the handbook to Ops.
+  /// Registers its tools, its timer, `/review` and `/revert`, and opens the handbook to Ops.
   explicit Oversight(const Needs& needs);
   ~Oversight();
 

@@ -18,6 +18,9 @@ namespace crewd::review {
 
 store::Schema reviews_schema();
 
+/// In the state folder: what an owner has said for the whole crew.
+inline constexpr const char* preferences_file = "PREFERENCES.md";
+
 /// Stored as numbers. The first three are in force. A displaced change went when an earlier one was undone.
 enum class ChangeState { recorded = 0, in_review = 1, approved = 2, rejected = 3, reverted = 4, displaced = 5 };
 BOOST_DESCRIBE_ENUM(ChangeState, recorded, in_review, approved, rejected, reverted, displaced)
@@ -33,7 +36,7 @@ struct RoleChange {
   std::string agent;
   std::string session;
   std::string turn;
-  std::filesystem::path root;  ///< The workspace, or the handbook's folder.
+  std::filesystem::path root;  ///< The workspace, the handbook's folder, or for a preference the state folder.
   std::string file;
   FileContent before;
   FileContent after;
@@ -42,6 +45,7 @@ struct RoleChange {
   std::int64_t review = 0;
   std::string note;  ///< What undoing it did, or why that failed.
   std::optional<Time> undone_at;
+  std::string statement;  ///< The author's SELF_UPDATE form.
 
   [[nodiscard]] bool in_force() const { return state < ChangeState::rejected; }
 };

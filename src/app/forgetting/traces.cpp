@@ -9,6 +9,7 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/base/files.hpp"
+#include "crewd/review/reviews.hpp"
 
 namespace crewd::app {
 namespace {
@@ -119,6 +120,8 @@ Traces find_traces(const config::Snapshot& config, const Erasure& erasure, Remov
       }
     }
   }
+  if (search_file(config.paths.state, review::preferences_file, erasure, Removal::preview))
+    traces.left.push_back(config.paths.state / review::preferences_file);
   return traces;
 }
 

@@ -22,8 +22,9 @@ constexpr Action all_actions[]{
     {"add_sub_task", "planner person",
      "task_id! name! description deliverable acceptance priority type module_id assigned_agent after", add_sub_task},
     {"edit", "planner person", "sub_task_id! name description deliverable acceptance priority after", edit_sub_task},
-    {"reassign", "planner person", "sub_task_id! agent_id!", reassign_sub_task},
-    {"retry", "planner person", "task_id sub_task_id", retry_either},
+    {"reassign", "planner person", "sub_task_id! agent_id! reason", reassign_sub_task},
+    {"retry", "planner person", "task_id sub_task_id reason", retry_either},
+    {"run", "planner person", "task_id!", run_round},
     {"cancel", "planner person", "task_id sub_task_id", cancel_either},
     {"set_rule", "planner person", "task_id sub_task_id content!", set_rule},
     {"claim", "executor", "sub_task_id! session_id", claim_sub_task},
@@ -71,8 +72,9 @@ Result<> permits(const Actor& actor, std::string_view action) {
   return fail("{} is for the role {}, not {}.", action, replace_all(found->roles, " ", " or "), role);
 }
 
-bool adds_words(std::string_view action) {
-  return action != "cancel" && action != "reassign" && action != "retry" && action != "set_status";
+bool adds_words(std::string_view action, const Json& arguments) {
+  if (action == "reassign" || action == "retry") return !text_at(arguments, "reason").empty();
+  return action != "cancel" && action != "run" && action != "set_status";
 }
 
 std::vector<BadField> bad_fields(std::string_view action, const Json& arguments) {

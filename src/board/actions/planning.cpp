@@ -150,6 +150,7 @@ Result<Json> reassign_sub_task(const Request& request) {
   sub.chosen = true;
   sub.hops = request.actor.hops;
   if (!request.actor.member) sub.rescues = 0;
+  log_work(request, sub, LogAction::plan, request.text("reason"));
   return after_move(request, sub, Move::reassign);
 }
 

@@ -56,6 +56,15 @@ Result<> all_of(std::initializer_list<Result<>> steps) {
   return {};
 }
 
+void log_work(const Request& request, const SubTask& sub, LogAction action, std::string summary) {
+  if (summary.empty()) return;
+  append(request.tx, Log{.member = request.actor.id(),
+                         .sub_task = sub.id,
+                         .action = action,
+                         .summary = std::move(summary),
+                         .session = sub.session});
+}
+
 Result<Json> after_move(const Request& request, SubTask& sub, Move move) {
   CREWD_TRY(request.flow.move(request.tx, sub, move));
   return Json(sub);

@@ -58,6 +58,7 @@ Result<Json> add_module(const Request& request);
 Result<Json> set_rule(const Request& request);
 Result<Json> cancel_either(const Request& request);
 Result<Json> retry_either(const Request& request);
+Result<Json> run_round(const Request& request);
 // planning.cpp
 Result<Json> plan_task(const Request& request);
 Result<Json> add_sub_task(const Request& request);
@@ -81,6 +82,8 @@ Result<Json> add_member(const Request& request);
 Result<Json> rekey_member(const Request& request);
 Result<Json> set_member_status(const Request& request);
 
+/// Adds to the sub-task's log, which whoever works on it next is shown. An empty summary adds nothing.
+void log_work(const Request& request, const SubTask& sub, LogAction action, std::string summary);
 /// The sub-task once it has made the move.
 Result<Json> after_move(const Request& request, SubTask& sub, Move move);
 

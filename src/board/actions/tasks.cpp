@@ -28,6 +28,8 @@ Result<Json> plan_again(const Request& request) {
   if (request.actor.member || (task.trouble.empty() && task.status != TaskStatus::planning)) {
     return fail("Retry a blocked sub-task. Only a person can have a task planned again, and only one with no plan.");
   }
+  if (const std::string answer = request.text("reason"); !answer.empty())
+    task.description = trim(fmt::format("{}\n\n{}\nA person answered: {}", task.description, task.trouble, answer));
   task.wants_plan = true;
   task.trouble.clear();
   request.flow.save(request.tx, task);
@@ -123,7 +125,17 @@ Result<Json> retry_either(const Request& request) {
   // Its assignee may have left while it was blocked.
   const auto assignee = find_member(request.db(), sub.assignee);
   if (!sub.submitted && assignee && !assignee->serves_as(Role::executor)) sub.assignee.clear();
+  log_work(request, sub, LogAction::plan, request.text("reason"));
   return after_move(request, sub, Move::retry);
+}
+
+Result<Json> run_round(const Request& request) {
+  CREWD_TRY(const auto& task, request.task());
+  if (task.type != Type::recurring) return fail(R"("{}" is not recurring, so it has no next round.)", task.name);
+  if (!task.running()) return fail(R"("{}" is {}. Set its status to active first.)", task.name, name(task.status));
+  if (!task.next_round_at) return fail(R"(Round {} of "{}" is still under way.)", task.round, task.name);
+  request.flow.start_round(request.tx, task);
+  return Json(find_task(request.db(), task.id).value());
 }
 
 }  // namespace crewd::board

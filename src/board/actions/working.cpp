@@ -11,15 +11,6 @@ Result<SubTask> own_sub_task(const Request& request) {
   return sub;
 }
 
-void log_work(const Request& request, const SubTask& sub, LogAction action, std::string summary) {
-  if (summary.empty()) return;
-  append(request.tx, Log{.member = request.actor.id(),
-                         .sub_task = sub.id,
-                         .action = action,
-                         .summary = std::move(summary),
-                         .session = sub.session});
-}
-
 Result<Json> blocked_by(const Request& request, Result<SubTask> sub) {
   if (!sub) return std::unexpected(sub.error());
   const std::string who = request.actor.member ? request.actor.member->name : "A person";

@@ -15,10 +15,17 @@ std::string BoardObserver::prompt(const agent::Turn& turn) {
 }
 
 Task<> BoardObserver::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
-  if (seat_in(turn) == nullptr) co_return;
+  const config::BoardSeat* seat = seat_in(turn);
+  if (seat == nullptr) co_return;
   if (wake.kind == queue::WakeKind::board && wake.fresh) {
     input.text += "\n\n" + briefing(turn);
-  } else if (const auto task = wake.message.empty() ? std::nullopt : task_in(db_, wake.reply_to)) {
+    co_return;
+  }
+  // The count of turns includes this one.
+  const bool begins = turn.session.turns <= 1 || !wake.sees_history() ||
+                      turn.session.context_from == agent::transcript_length(db_, turn.session.id);
+  if (seat->role == Role::planner && begins && wake.id == turn.first().id) input.text += "\n" + team_text(db_);
+  if (const auto task = wake.message.empty() ? std::nullopt : task_in(db_, wake.reply_to)) {
     input.text += fmt::format("\n\n[This thread's task on the board]\n{}", task_text(db_, *turn.config->board, *task));
   }
 }

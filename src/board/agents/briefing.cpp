@@ -3,6 +3,7 @@
 #include "crewd/base/zones.hpp"
 
 #include "../flow/folders.hpp"
+#include "../flow/results.hpp"
 #include "../records/rows.hpp"
 
 namespace crewd::board {
@@ -34,7 +35,9 @@ std::string called(store::Database& db, const std::string& id) {
 
 std::string task_heading(const MainTask& task) {
   return fmt::format(R"({} "{}", {}{})", short_id(task.id), task.name, name(task.status),
-                     task.type == Type::recurring ? fmt::format(", recurring, round {}", task.round) : "");
+                     task.type == Type::recurring
+                         ? fmt::format(", recurring, round {} of {}", task.round, date_in(task, task.round_started_at))
+                         : "");
 }
 
 std::string sub_task_line(store::Database& db, const SubTask& sub) {
@@ -46,16 +49,19 @@ std::string sub_task_line(store::Database& db, const SubTask& sub) {
   return sub.note.empty() ? line : fmt::format("{}. {}", line, excerpt(sub.note, 300));
 }
 
-void add_team(std::string& text, store::Database& db) {
-  std::vector<Member> team = leaderboard(db);
-  std::erase_if(team, [](const Member& each) { return each.standing == Standing::disabled; });
-  add_list(text, "The team", team, [](const Member& each) {
-    return fmt::format("{}: {}, {} points. {}", each.outside ? each.name : each.id, name(each.role), each.score,
-                       excerpt(each.description, 200));
-  });
-}
-
 std::string recalled(const Log& log) { return excerpt(log.summary, recalled_bytes); }
+
+/// The same step in the round before.
+void add_last_round(std::string& text, store::Database& db, const config::Board& settings, const SubTask& sub) {
+  const auto last = subs_where(db, "task = ? AND round = ? AND name = ? AND +status = ? ORDER BY seq DESC LIMIT 1",
+                               {sub.task, sub.round - 1, sub.name, Status::done});
+  if (last.empty()) return;
+  const auto delivered = list_logs(db, {.sub_task = last.front().id, .action = LogAction::delivery}, 1);
+  text += fmt::format("\nIn the round before, this step was done on {}, in {} : {}\n",
+                      date_in(find_task(db, sub.task).value(), last.front().updated_at),
+                      folder_path(settings, last.front().folder).native(),
+                      delivered.empty() ? "" : recalled(delivered.front()));
+}
 
 /// One that is about a task stays in that task's conversation, which others may not be able to read.
 std::vector<Log> reflections_for(store::Database& db, const Member& member, const std::optional<MainTask>& task) {
@@ -74,6 +80,17 @@ std::optional<Work> as_work(const std::vector<SubTask>& found) {
 }
 
 }  // namespace
+
+std::string team_text(store::Database& db) {
+  std::string text;
+  std::vector<Member> team = leaderboard(db);
+  std::erase_if(team, [](const Member& each) { return each.standing == Standing::disabled; });
+  add_list(text, "The team", team, [](const Member& each) {
+    return fmt::format("{}: {}, {} points. {}", each.outside ? each.name : each.id, name(each.role), each.score,
+                       excerpt(each.description, 200));
+  });
+  return text;
+}
 
 std::string task_text(store::Database& db, const config::Board& settings, const MainTask& task) {
   std::string text = fmt::format("Task {}\n", task_heading(task));
@@ -126,7 +143,7 @@ Result<std::string> show(store::Database& db, const config::Board& settings, std
     const auto withheld = std::erase_if(tasks, [&](const MainTask& task) { return !check(task); });
     add_list(text, "The latest tasks", tasks, task_heading);
     if (withheld > 0) text += fmt::format("\nNot listed, as they are in private conversations: {}.\n", withheld);
-    add_team(text, db);
+    text += team_text(db);
     return std::string(trim(text)) + "\n";
   }
   const auto task = task_called(db, id);
@@ -145,10 +162,11 @@ std::string briefing(store::Database& db, const config::Board& settings, const M
   std::string text = sub ? sub_task_text(db, settings, *sub) + "\n" : "";
   if (task && (member.role == Role::planner || member.role == Role::patrol)) {
     text += task_text(db, settings, *task);
-    add_team(text, db);
+    text += team_text(db);
   } else if (task) {
     text += fmt::format("It is part of task {}. {}\n", task_heading(*task), task->description);
   }
+  if (sub) add_last_round(text, db, settings, *sub);
   if (const std::string rules = merged_rules(db, settings, task_id, sub_task_id); !rules.empty()) {
     text += fmt::format("\nRules:\n{}\n", rules);
   }

@@ -19,10 +19,11 @@ struct RoleActions {
 };
 
 constexpr RoleActions repertoires[]{
-    {"plan edit reassign retry cancel edit_task set_status add_module set_rule adjust_score",
+    {"plan edit reassign retry run cancel edit_task set_status add_module set_rule adjust_score",
      "plan(name,description,type?,schedule?,sub_tasks) starts a task; with task_id it adds to one. after lists the "
      "names of sub-tasks that must be done first. schedule is cron. edit a sub-task's fields or after; "
-     "reassign(agent_id); retry; cancel; set_rule(content); set_status(planning pauses, active resumes).",
+     "reassign(agent_id,reason); retry(reason); run the next round now; cancel; set_rule(content); set_status(planning "
+     "pauses, active resumes).",
      "task_id name description deliverable acceptance schedule timezone agent_id content status reason",
      R"("type":{"type":"string","enum":["once","recurring"]},"score_delta":{"type":"integer"},)"
      R"("after":{"type":"array","items":{"type":"string"}},)"
@@ -62,12 +63,17 @@ model::ToolSpec spec_of(const RoleActions& repertoire) {
 }
 
 /// Models fill in fields that they do not mean with empty text or an empty list.
-Json arguments_for(std::string_view action, const Json& given, const std::optional<Duty>& duty) {
+Json arguments_for(std::string_view action, const Json& given, const std::optional<Duty>& duty,
+                   const std::optional<MainTask>& here) {
   Json arguments = Json::object();
   for (const auto& field : given.items()) {
     if (field.value() != "" && !field.value().empty()) arguments[field.key()] = field.value();
   }
   arguments["action"] = arguments.value("kind", Json("coding"));
+  // In a task's own thread, as when a person answers the planner's question.
+  const bool of_task = action == "run" || action == "edit_task" ||
+                       (action == "plan" && (!arguments.contains("name") || (here && !here->trouble.empty())));
+  if (!duty && here && of_task) arguments.emplace("task_id", here->id);
   const bool new_task = action == "plan" && arguments.contains("name") && duty && duty->kind != Duty::Kind::plan;
   const bool whole_task = (action == "cancel" || action == "set_rule") && arguments.contains("task_id");
   if (!duty || new_task || whole_task) return arguments;
@@ -125,9 +131,10 @@ class BoardTool final : public agent::Tool {
     const Actor actor{find_member(tx.db(), turn.session.agent), turn.session.key, turn.next_hop(), turn.reply_to(),
                       turn.first().work};
     if (!actor.member) return agent::ToolResult::error("You have only just joined the board. Call it again.");
-    const Json arguments = arguments_for(action, call.arguments, duty);
+    const Json arguments = arguments_for(action, call.arguments, duty, task_in(tx.db(), turn.reply_to()));
     for (const MainTask& task : tasks_named(tx.db(), arguments)) {
-      const Result<> passes = duty && duty->task == task.id ? Result<>() : may_act_on(tx, actor.work, action, task);
+      const Result<> passes =
+          duty && duty->task == task.id ? Result<>() : may_act_on(tx, actor.work, adds_words(action, arguments), task);
       if (!passes) return agent::ToolResult::error(passes.error().message);
     }
     const auto done = board_.perform(tx, actor, action, arguments);
@@ -136,12 +143,12 @@ class BoardTool final : public agent::Tool {
   }
 
   /// An action's answer tells of the task, and the words that it is given are shown in the task's thread.
-  Result<> may_act_on(store::Transaction& tx, work::Id work, std::string_view action, const MainTask& task) {
+  Result<> may_act_on(store::Transaction& tx, work::Id work, bool with_words, const MainTask& task) {
     if (const auto reads = board_.audiences().may_read(tx, work, task.thread); !reads) {
       return fail("That task's conversation {}. It can be changed there, or with `crewd board`.",
                   reads.error().message);
     }
-    const Result<> shows = adds_words(action) ? board_.audiences().may_show(tx, work, task.thread) : Result<>();
+    const Result<> shows = with_words ? board_.audiences().may_show(tx, work, task.thread) : Result<>();
     if (shows) return {};
     return fail(
         "This conversation {}, so its words cannot go into that task. Plan a new task from here, or have the "

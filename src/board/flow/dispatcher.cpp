@@ -1,5 +1,7 @@
 #include "dispatcher.hpp"
 
+#include "crewd/chat/tokens.hpp"
+
 #include "../records/rows.hpp"
 #include "folders.hpp"
 
@@ -63,15 +65,27 @@ std::vector<SubTask> next_to_rescue(store::Database& db) {
 
 std::string_view instruction_for(Duty::Kind kind) {
   static constexpr std::string_view texts[]{
-      "Split this task into sub-tasks with the board tool's `plan`.",
-      "Do this sub-task. End with the board tool's `submit`, or its `give_up` if you cannot.",
+      "Split this task into sub-tasks with the board tool's `plan`. If a person must tell you more first, reply with "
+      "your question instead.",
+      "Do this sub-task. End with the board tool's `submit`, or its `give_up` if you cannot. Write no closeout.",
       "Review this sub-task's output against its acceptance criteria. End with the board tool's `review`.",
-      "This sub-task is blocked. Remove the cause, then end with the board tool's `retry`, `reassign` or `cancel`."};
+      "This sub-task is blocked. Remove the cause, then end with the board tool's `retry` or `reassign`, whose reason "
+      "the executor is shown, or `cancel`. If only a person can help, reply with what you need from them instead."};
   return texts[static_cast<std::size_t>(kind)];
+}
+
+/// A planner that replies, and leaves the board alone, is speaking to a person.
+bool asks_person(const Duty& duty, const agent::Outcome& outcome) {
+  return (duty.kind == Duty::Kind::plan || duty.kind == Duty::Kind::rescue) &&
+         outcome.ending == queue::Ending::answered && !chat::visible_text(outcome.text).empty();
 }
 
 std::string why_undone(const Duty& duty, const agent::Outcome& outcome) {
   using queue::Ending;
+  if (asks_person(duty, outcome)) {
+    const std::string question = excerpt(chat::visible_text(outcome.text), 2000);
+    return phrases::planner_asks(chat::language_of(question), duty.member, question);
+  }
   const char* how = outcome.ending == Ending::stopped     ? "was stopped"
                     : outcome.ending <= Ending::silent    ? "ended twice with the work left open"
                     : outcome.ending == Ending::timed_out ? "ran out of time"
@@ -160,16 +174,14 @@ void Dispatcher::give_up_planning(store::Transaction& tx, MainTask task, std::st
   task.wants_plan = false;
   task.trouble = std::move(why);
   flow_.save(tx, task);
-  threads_.post(tx, task.id,
-                fmt::format("This task has no plan yet. {0}\n`!board retry {1}` or `!board cancel {1}`", task.trouble,
-                            short_id(task.id)));
+  threads_.call(tx, task.id, phrases::task_has_no_plan(language_of(task), task.trouble, short_id(task.id)));
 }
 
 void Dispatcher::left_undone(store::Transaction& tx, const Duty& duty, const agent::Turn& turn,
                              const agent::Outcome& outcome) {
   using Kind = Duty::Kind;
   if (duty.kind < Kind::reflect && outcome.ending <= queue::Ending::silent && !duty.reminded &&
-      config_.get()->board->members.contains(duty.member)) {
+      !asks_person(duty, outcome) && config_.get()->board->members.contains(duty.member)) {
     return duties_.remind(tx, duty, fmt::format("The board is still waiting. {}", instruction_for(duty.kind)),
                           turn.first().hops);
   }

@@ -29,7 +29,7 @@ class Flow {
   void finish_round(store::Transaction& tx, MainTask task);
   /// The tasks whose next round a fast clock has put too far off, each with the time that it should have.
   [[nodiscard]] std::vector<MainTask> misplanned(store::Database& db, Time now) const;
-  /// Starts the scheduled round, with a copy of each recurring sub-task of the last.
+  /// Starts the next round, on time or early, with a copy of each recurring sub-task of the last.
   void start_round(store::Transaction& tx, MainTask task);
 
   /// Gives a new sub-task its id and folder, in the task's current round. A completed task opens again.

@@ -20,10 +20,11 @@ std::string member_name(store::Database& db, const std::string& id) {
 }
 
 std::string review_notice(store::Database& db, const SubTask& sub, const Review& review) {
-  std::vector<std::string> parts{
-      fmt::format("{}: {}", review.verdict == Verdict::approved ? "Approved" : "Rejected", sub.name),
-      member_name(db, sub.assignee), review.score == 0 ? "" : fmt::format("⭐{}/5", review.score),
-      excerpt(review.comment, 500), excerpt(review.issues, 1000)};
+  const auto& verdict = review.verdict == Verdict::approved ? phrases::step_approved : phrases::step_rejected;
+  std::vector<std::string> parts{verdict(language_of(find_task(db, sub.task).value()), sub.name),
+                                 member_name(db, sub.assignee),
+                                 review.score == 0 ? "" : fmt::format("⭐{}/5", review.score),
+                                 excerpt(review.comment, 500), excerpt(review.issues, 1000)};
   std::erase(parts, "");
   return join(parts, " | ");
 }
@@ -72,9 +73,7 @@ Result<> Flow::move(store::Transaction& tx, SubTask& sub, Move move) {
   if (first_start) task.status = TaskStatus::in_progress;
   if (first_start || was_with_person) save(tx, task);
   if (sub.status == Status::review && !has_reviewer(tx.db(), sub)) {
-    threads_.post(tx, sub.task,
-                  fmt::format("\"{}\" is submitted, and no agent can review it. `crewd board review {} RESULT SCORE`",
-                              sub.name, short_id(sub.id)));
+    threads_.post(tx, sub.task, phrases::step_has_no_reviewer(language_of(task), sub.name, short_id(sub.id)));
   }
   if (sub.finished() && task.status != TaskStatus::cancelled) pass_on(tx, sub, task);
   return {};
@@ -103,11 +102,8 @@ void Flow::call_person(store::Transaction& tx, SubTask& sub) {
   Duties::end_for_sub_task(tx, sub.id);
   MainTask task = find_task(tx.db(), sub.task).value();
   save(tx, task);
-  threads_.post(
-      tx, sub.task,
-      fmt::format("\"{0}\" is blocked and needs a person. {1}\n`!board retry {2}`, `!board reassign {2} AGENT` "
-                  "or `!board cancel {2}`",
-                  sub.name, excerpt(sub.note, 1000), short_id(sub.id)));
+  threads_.call(tx, sub.task,
+                phrases::step_needs_person(language_of(task), sub.name, excerpt(sub.note, 4000), short_id(sub.id)));
 }
 
 Result<> Flow::judge(store::Transaction& tx, SubTask& sub, const Review& review) {

@@ -7,6 +7,7 @@
 #include "../records/rows.hpp"
 #include "flow.hpp"
 #include "folders.hpp"
+#include "results.hpp"
 
 namespace crewd::board {
 namespace {
@@ -102,22 +103,26 @@ void Flow::finish_round(store::Transaction& tx, MainTask task) {
   const auto done = std::ranges::count(round, Status::done, &SubTask::status);
   if (round.empty()) return;
   if (done == 0) {
-    task.trouble = "Every sub-task was cancelled. Add another, or cancel the task.";
+    task.trouble = phrases::every_step_cancelled(language_of(task));
     save(tx, task);
     return threads_.post(tx, task.id, task.trouble);
   }
 
-  std::string text = fmt::format("All done: {} approved, in `{}`.", done, folder_path(*settings, task.folder).string());
+  // A new schedule ends the same round once more.
+  const Results results = task.next_round_at ? Results{} : results_of(tx.db(), *settings, round, language_of(task));
+  std::string text = phrases::all_steps_done(language_of(task), done);
   if (task.type == Type::recurring) task.next_round_at = next_round_time(task, settings->between_rounds, tx.now());
   if (task.next_round_at) {
     timers_.set(tx, {.kind = round_timer, .key = task.id, .due = *task.next_round_at});
-    text +=
-        fmt::format(" That was round {}; the next starts at {}.", task.round, time_in(task.zone, *task.next_round_at));
+    text += phrases::round_ended(language_of(task), task.round, date_in(task, task.round_started_at),
+                                 time_in(task.zone, *task.next_round_at));
   } else {
     task.status = TaskStatus::completed;
   }
   save(tx, task);
-  threads_.announce(tx, task.id, config::BoardEvent::all_done, std::move(text));
+  if (!settings->events.contains(config::BoardEvent::all_done)) return;
+  threads_.post(tx, task.id, text + results.text);
+  for (const fs::path& file : results.files) threads_.upload(tx, task, file);
 }
 
 std::vector<MainTask> Flow::misplanned(store::Database& db, Time now) const {
@@ -136,6 +141,7 @@ void Flow::start_round(store::Transaction& tx, MainTask task) {
   ++task.round;
   task.round_started_at = tx.now();
   task.next_round_at.reset();
+  timers_.cancel(tx, round_timer, task.id);
   save(tx, task);
 
   std::map<std::string, SubTask> copies;

@@ -1,6 +1,7 @@
 #include "threads.hpp"
 
 #include "crewd/agent/places.hpp"
+#include "crewd/queue/owners.hpp"
 
 #include "../records/rows.hpp"
 #include "folders.hpp"
@@ -14,6 +15,8 @@ std::string host_agent(const config::Snapshot& config) {
   return config.default_agent.empty() && !config.agents.empty() ? config.agents.front().id : config.default_agent;
 }
 
+chat::Language language_of(const MainTask& task) { return chat::language_of(task.name + "\n" + task.description); }
+
 void Threads::open(store::Transaction& tx, MainTask& task, work::Id asked, const chat::Address& near) {
   const auto config = config_.get();
   const std::string host = host_agent(*config);
@@ -23,9 +26,8 @@ void Threads::open(store::Transaction& tx, MainTask& task, work::Id asked, const
   if (!task.posting) return;
   outbox_.add(tx, {.key = std::string(task_prefix) + task.id,
                    .to = task.thread,
-                   .text = fmt::format("Board task `{}`: **{}**\n{}", short_id(task.id), task.name,
-                                       excerpt(task.description, 1000)) +
-                           place.note,
+                   .text = phrases::board_task(language_of(task), short_id(task.id), task.name) + "\n" +
+                           excerpt(task.description, 1000) + place.note,
                    .agent = host,
                    .hands_over = false});
 }
@@ -34,6 +36,20 @@ void Threads::post(store::Transaction& tx, std::string_view task, std::string te
   const auto found = find_task(tx.db(), task);
   if (!found || found->thread.conversation.empty()) return;
   outbox_.add(tx, {.key = "board-post:" + random_id(), .to = found->thread, .text = std::move(text), .notice = true});
+}
+
+void Threads::call(store::Transaction& tx, std::string_view task, std::string_view text) {
+  const chat::Address thread = find_task(tx.db(), task).value().thread;
+  if (!thread.conversation.empty()) post(tx, task, queue::mention_owners(tx.db(), *config_.get(), thread).append(text));
+}
+
+void Threads::upload(store::Transaction& tx, const MainTask& task, const fs::path& file) {
+  if (task.thread.conversation.empty()) return;
+  outbox_.add(tx, {.key = "board-file:" + random_id(),
+                   .to = task.thread,
+                   .notice = true,
+                   .file_root = folder_path(*config_.get()->board, task.folder),
+                   .file = file});
 }
 
 void Threads::announce(store::Transaction& tx, std::string_view task, config::BoardEvent event, std::string text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "crewd/board/entities.hpp"
+#include "crewd/phrases/board.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/work/audience.hpp"
 
@@ -13,6 +14,9 @@ inline constexpr std::string_view task_prefix = "board-task:";
 /// The agent in whose channel tasks are posted.
 [[nodiscard]] std::string host_agent(const config::Snapshot& config);
 
+/// That in which it was asked for.
+[[nodiscard]] chat::Language language_of(const MainTask& task);
+
 class Threads {
  public:
   Threads(const config::Live& config, queue::Outbox& outbox, work::Audiences& audiences)
@@ -23,7 +27,11 @@ class Threads {
   void open(store::Transaction& tx, MainTask& task, work::Id asked, const chat::Address& near);
 
   void post(store::Transaction& tx, std::string_view task, std::string text);
-  /// The same, if the settings ask for this event.
+  /// The same with a mention of the owners.
+  void call(store::Transaction& tx, std::string_view task, std::string_view text);
+  /// A file under the task's folder.
+  void upload(store::Transaction& tx, const MainTask& task, const std::filesystem::path& file);
+  /// As post(), if the settings ask for this event.
   void announce(store::Transaction& tx, std::string_view task, config::BoardEvent event, std::string text);
 
  private:

@@ -86,9 +86,13 @@ void add_planning_verbs(Verbs& verbs) {
 void add_steering_verbs(Verbs& verbs) {
   const Option either = needed("id", "A task's or sub-task's id, or its first six characters");
   const Option sub_task = needed("sub_task_id", "The sub-task's id");
-  add_board_verb(verbs, "retry", "Resume a blocked sub-task, or have a task planned again", {either},
+  const Option advice = optional_text("--reason", "What whoever takes it up should know");
+  add_board_verb(verbs, "run", "Start a recurring task's next round now", {needed("task_id", "Its id")},
+                 [](const Call& call) { return act_on_board(call, "run"); });
+  add_board_verb(verbs, "retry", "Resume a blocked sub-task, or have a task planned again", {either, advice},
                  [](const Call& call) { return act_on_board(call, "retry"); });
-  add_board_verb(verbs, "reassign", "Give a sub-task to an executor", {sub_task, needed("agent_id", "The executor")},
+  add_board_verb(verbs, "reassign", "Give a sub-task to an executor",
+                 {sub_task, needed("agent_id", "The executor"), advice},
                  [](const Call& call) { return act_on_board(call, "reassign"); });
   add_board_verb(verbs, "cancel", "Cancel a sub-task, or a task with all of its own", {either},
                  [](const Call& call) { return act_on_board(call, "cancel"); });

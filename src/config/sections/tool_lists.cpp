@@ -110,8 +110,9 @@ ToolRules read_tool_rules(const Setting& section) {
 
 ToolRules read_tool_profile(const Setting& section, const Setting& fallback) {
   constexpr std::string_view coding =
-      "group:fs group:runtime group:web group:sessions group:memory cron bundle-mcp task knowledge review board";
-  constexpr std::string_view messaging = "message group:sessions bundle-mcp task knowledge review board";
+      "group:fs group:runtime group:web group:sessions group:memory cron bundle-mcp task knowledge review remember "
+      "board";
+  constexpr std::string_view messaging = "message group:sessions bundle-mcp task knowledge review remember board";
   Rule<std::string_view> profile;
   for (const Setting& scope : {fallback, section}) {
     const Setting written = scope.guard("profile");

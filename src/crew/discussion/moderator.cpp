@@ -6,12 +6,14 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/phrases/discussions.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 
 #include "../tasks/steps.hpp"
 #include "notes.hpp"
 #include "records.hpp"
+#include "terms.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -20,10 +22,23 @@ constexpr const char* silence_kind = "discussion.silence";
 constexpr Duration longest_silence = 30min;
 constexpr int posts_searched = 50;
 
+/// One that may hand work to nobody must not get round that by writing a spec.
+bool may_ask_anyone(const config::Agent* agent) {
+  return agent != nullptr && (agent->role.empty() || !agent->delegates_to.empty());
+}
+
+chat::Language language_of(store::Database& db, const Discussion& discussion) {
+  return chat::language_at(db, discussion.thread).value_or(chat::language_of(discussion.topic));
+}
+
+std::string reminder_key(const Discussion& discussion) {
+  return fmt::format("discussion:{}:reminder:{}", discussion.id, discussion.round);
+}
+
 bool may_start_discussion(const agent::Turn& turn) {
   if (turn.reply_to().conversation.empty() || turn.first().kind != queue::WakeKind::message) return false;
   const config::Agent* agent = turn.agent();
-  if (agent == nullptr || (!agent->role.empty() && agent->delegates_to.empty())) return false;
+  if (!may_ask_anyone(agent)) return false;
   return agent->role == "orchestrator" ||
          std::ranges::any_of(turn.wakes, [](const auto& wake) { return forms::mentions_discussion(wake.text); });
 }
@@ -39,7 +54,8 @@ std::optional<chat::HistoryRow> last_post(const chat::History& history, const ag
 }
 
 Moderator::Moderator(store::Database& db, const config::Live& config, const chat::History& history, queue::Inbox& inbox,
-                     queue::Outbox& outbox, queue::Timers& timers, intake::Intake& intake, const Names& names)
+                     queue::Outbox& outbox, queue::Timers& timers, intake::Intake& intake, Tasks& tasks,
+                     const Names& names)
     : db_(db),
       config_(config),
       history_(history),
@@ -47,6 +63,7 @@ Moderator::Moderator(store::Database& db, const config::Live& config, const chat
       outbox_(outbox),
       timers_(timers),
       intake_(intake),
+      tasks_(tasks),
       names_(names) {
   outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {
     if (row.hands_over) return;
@@ -88,6 +105,7 @@ std::optional<Discussion> Moderator::discussion_for(store::Transaction& tx, cons
                    .speakers = {agent},
                    .started_at = tx.now()};
   }
+  spec->max_rounds = round_limit(turn, spec->max_rounds);
   adopt_spec(*discussion, *spec);
   return discussion;
 }
@@ -95,6 +113,21 @@ std::optional<Discussion> Moderator::discussion_for(store::Transaction& tx, cons
 bool Moderator::has_more_coming(const agent::Turn& turn, const Discussion& discussion) const {
   return expects_wake(db_, turn.session.key) || is_cued(db_, {discussion.id, turn.session.agent}) ||
          !inbox_.open(turn.session.key, turn.wakes.back().id).empty();
+}
+
+Result<> Moderator::check_question(const agent::Turn& turn, const std::string& question) const {
+  const auto asked = names_.addressees({.to = turn.reply_to(), .text = question, .agent = turn.session.agent});
+  const Handles handle = [&](const std::string& agent) { return names_.handle(agent, turn.reply_to()); };
+  if (asked.empty()) {
+    return fail("The message mentions no colleague, so nobody would answer. They are: {}.",
+                colleagues_of(*turn.config, turn.session.agent, handle));
+  }
+  for (const std::string& agent : asked) {
+    if (may_ask_anyone(turn.agent()) || names_.summons_for(agent, turn.reply_to()).invited) continue;
+    return fail("{} hands work to nobody, so it can ask only those whom a person has named here, and {} is not one.",
+                turn.session.agent, agent);
+  }
+  return {};
 }
 
 std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& post,
@@ -113,10 +146,14 @@ std::optional<queue::Outgoing> Moderator::hear(store::Transaction& tx, const age
     said.addressees = names_.addressees(post);
     said.marks = forms::read_spec(post.text) ? std::nullopt : forms::read_marks(post.text, discussion->criteria.size());
     said.close = forms::read_close(mask_secrets(post.text));
+    said.may_be_reminded =
+        !forms::asks(post.text) && chat::mentions_in(post.text).empty() && !inbox_.find(reminder_key(*discussion));
   }
   if (ending == queue::Ending::stopped) pause(*discussion, Halt::needs_person);
   const Move move = ending == queue::Ending::stopped ? Move{} : advance(*discussion, said);
   save(tx, *discussion);
+  if (move.remind) remind(tx, turn, *discussion);
+  if (discussion->state == DiscussionState::closed) record_close(tx, tasks_, turn, *discussion, said.close.value());
 
   // Handing back undoes the hop that the question took: rounds are bounded by the discussion's own limit.
   if (said.agent != discussion->orchestrator) post.hops = std::max(turn.next_hop() - 2, 0);
@@ -141,6 +178,17 @@ void Moderator::save(store::Transaction& tx, Discussion& discussion) {
   timers_.set(tx, {.kind = silence_kind, .key = key, .due = tx.now() + longest_silence, .deadline = true});
 }
 
+void Moderator::remind(store::Transaction& tx, const agent::Turn& turn, const Discussion& discussion) {
+  // Should it be refused, the silence is noticed.
+  std::ignore = inbox_.add(tx, {.key = reminder_key(discussion),
+                                .agent = turn.session.agent,
+                                .session = turn.session.key,
+                                .reply_to = turn.reply_to(),
+                                .work = turn.first().work,
+                                .text = std::string(floor_reminder),
+                                .kind = queue::WakeKind::task_reminder});
+}
+
 void Moderator::cue(store::Transaction& tx, const queue::OutboxRow& row, const std::string& agent, std::int64_t id) {
   auto discussion = find_discussion(db_, id);
   if (!discussion || !has_floor(*discussion, agent)) return;
@@ -153,6 +201,8 @@ void Moderator::cue(store::Transaction& tx, const queue::OutboxRow& row, const s
   }
   intake::Addressee summons = names_.summons_for(agent, discussion->thread);
   summons.counted = false;
+  // The role matrix is for handing over work, and a question is none.
+  if (may_ask_anyone(config_.get()->find_agent(discussion->orchestrator))) summons.invited = true;
   if (agent == discussion->orchestrator) {
     summons.invited = true;
     summons.route.session = discussion->session;
@@ -160,11 +210,14 @@ void Moderator::cue(store::Transaction& tx, const queue::OutboxRow& row, const s
   }
   if (intake_.summon(tx, row, summons)) return;
 
-  // The thread has been told why, with a mention of the person.
   std::erase(discussion->speakers, agent);
   std::erase(discussion->workers, agent);
-  if (discussion->speakers.empty()) pause(*discussion, Halt::needs_person);
+  const bool paused = discussion->speakers.empty() && pause(*discussion, Halt::needs_person);
   save(tx, *discussion);
+  if (!paused) return;
+  queue::Outgoing notice = call(*discussion, row.key);
+  notice.text += phrases::speaker_not_woken(language_of(db_, *discussion), agent);
+  outbox_.add(tx, notice);
 }
 
 void Moderator::timed_out(store::Transaction& tx, Discussion discussion) {
@@ -190,7 +243,7 @@ void Moderator::pause_deserted(store::Transaction& tx) {
     pause(discussion, Halt::needs_person);
     save(tx, discussion);
     queue::Outgoing notice = call(discussion, iso_time(tx.now()));
-    notice.text += fmt::format(" The agent `{}` is no longer in the config.", agent);
+    notice.text += phrases::speaker_removed(language_of(db_, discussion), agent);
     outbox_.add(tx, notice);
   }
 }
@@ -200,7 +253,7 @@ queue::Outgoing Moderator::call(const Discussion& discussion, std::string_view c
                                                      : fmt::format("<@{}> ", discussion.person);
   return {.key = fmt::format("discussion:{}:call:{}", discussion.id, cause),
           .to = discussion.thread,
-          .text = text + call_for_person(discussion),
+          .text = text + call_for_person(discussion, language_of(db_, discussion)),
           .notice = true};
 }
 
@@ -209,7 +262,8 @@ std::string Moderator::note(const agent::Turn& turn) const {
   if (const auto discussion = going_on(thread_of(turn))) {
     return takes_part(*discussion, turn.session.agent) ? discussion_note(*discussion, turn.session.agent, handle) : "";
   }
-  if (may_start_discussion(turn)) return invitation_note(*turn.config, turn.session.agent, handle);
+  if (may_start_discussion(turn))
+    return invitation_note(colleagues_of(*turn.config, turn.session.agent, handle), round_limit(turn, {}));
   const queue::Item& wake = turn.first();
   const bool called = wake.origin == queue::Origin::agent || wake.origin == queue::Origin::reply;
   if (!called || wake.kind != queue::WakeKind::message || current_task(db_, turn.session.key)) return {};

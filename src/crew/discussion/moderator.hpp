@@ -6,6 +6,7 @@
 #include <string>
 
 #include "crewd/agent/turn.hpp"
+#include "crewd/crew/tasks.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
 
@@ -20,12 +21,14 @@ namespace crewd::crew {
 class Moderator {
  public:
   Moderator(store::Database& db, const config::Live& config, const chat::History& history, queue::Inbox& inbox,
-            queue::Outbox& outbox, queue::Timers& timers, intake::Intake& intake, const Names& names);
+            queue::Outbox& outbox, queue::Timers& timers, intake::Intake& intake, Tasks& tasks, const Names& names);
 
   /// Takes in what an agent is about to post; with an `ending`, the reply that ends its turn, which may be empty.
   /// Returns the notice that should follow it, if any.
   std::optional<queue::Outgoing> hear(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& post,
                                       std::optional<queue::Ending> ending);
+  /// Whether the turn's agent could begin a discussion with this question. The error is for the model.
+  [[nodiscard]] Result<> check_question(const agent::Turn& turn, const std::string& question) const;
   /// For the user turn; empty where no discussion is going on or being asked for.
   [[nodiscard]] std::string note(const agent::Turn& turn) const;
   /// Gives the thread's agents one folder, which each knows as `discussions`.
@@ -42,6 +45,7 @@ class Moderator {
                                                          const queue::Outgoing& post) const;
   [[nodiscard]] bool has_more_coming(const agent::Turn& turn, const Discussion& discussion) const;
   void save(store::Transaction& tx, Discussion& discussion);
+  void remind(store::Transaction& tx, const agent::Turn& turn, const Discussion& discussion);
   void cue(store::Transaction& tx, const queue::OutboxRow& row, const std::string& agent, std::int64_t id);
   void timed_out(store::Transaction& tx, Discussion discussion);
   [[nodiscard]] queue::Outgoing call(const Discussion& discussion, std::string_view cause) const;
@@ -53,6 +57,7 @@ class Moderator {
   queue::Outbox& outbox_;
   queue::Timers& timers_;
   intake::Intake& intake_;
+  Tasks& tasks_;
   const Names& names_;
 };
 

@@ -1,6 +1,7 @@
 #include "notes.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/discussions.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -17,16 +18,16 @@ std::string introduce(std::span<const std::string> agents, const Handles& handle
   return join(lines, ", ");
 }
 
-std::string_view why_halted(Halt halt) {
+std::string why_halted(Halt halt, chat::Language language = chat::Language::english) {
   switch (halt) {
     case Halt::round_limit:
-      return "it has reached its round limit";
+      return phrases::rounds_used_up(language);
     case Halt::no_progress:
-      return "two rounds in a row made no progress on the criteria";
+      return phrases::rounds_without_progress(language);
     case Halt::silence:
-      return "no answer came from the agent whose turn it is";
+      return phrases::speaker_silent(language);
     default:
-      return "the orchestrator needs a person's decision";
+      return phrases::nobody_asked(language);
   }
 }
 
@@ -34,7 +35,7 @@ std::string orchestrator_note(const Discussion& discussion, const Handles& handl
   const bool over = discussion.state == DiscussionState::running && discussion.round >= discussion.max_rounds;
   return fmt::format(
       "You orchestrate it{}{}. Under `Criteria Status:`, mark each criterion ✅ or ❌. {} DISCUSSION_CLOSE with "
-      "Topic:, Consensus:, Criteria Status:, Actions: and Rounds Used:.",
+      "Topic:, Consensus:, Criteria Status:, Actions: and Rounds Used:. That is also your closeout.",
       discussion.workers.empty() ? "" : "; your workers: ", introduce(discussion.workers, handle),
       over ? "That was the last round. Unless a person has just asked for more, write"
            : "Then mention one worker with the next question or, when all are met, write");
@@ -42,16 +43,20 @@ std::string orchestrator_note(const Discussion& discussion, const Handles& handl
 
 }  // namespace
 
-std::string invitation_note(const config::Snapshot& config, std::string_view agent, const Handles& handle) {
+std::string colleagues_of(const config::Snapshot& config, std::string_view agent, const Handles& handle) {
   std::vector<std::string> colleagues;
   for (const config::Agent& each : config.agents) {
     if (each.id != agent) colleagues.push_back(each.id);
   }
+  return introduce(colleagues, handle);
+}
+
+std::string invitation_note(std::string_view colleagues, int rounds) {
   if (colleagues.empty()) return {};
   return fmt::format(
       "[To hold a discussion with colleagues here, write DISCUSSION SPEC with Goal:, a list under Acceptance criteria: "
-      "and Max rounds:, then your first question. Only those you mention are woken: {}.]",
-      introduce(colleagues, handle));
+      "and `Max rounds: {}`, then your first question. Only those you mention are woken: {}.]",
+      rounds, colleagues);
 }
 
 std::string discussion_note(const Discussion& discussion, const std::string& agent, const Handles& handle) {
@@ -71,17 +76,12 @@ std::string discussion_note(const Discussion& discussion, const std::string& age
   return note + "]";
 }
 
-std::string call_for_person(const Discussion& discussion) {
+std::string call_for_person(const Discussion& discussion, chat::Language language) {
   const std::string rounds = fmt::format("{}/{}", discussion.round, discussion.max_rounds);
-  if (discussion.state == DiscussionState::closed) {
-    return fmt::format(
-        "The discussion closed at round {} without meeting its criteria: {}. What happens next is yours "
-        "to decide.",
-        rounds, why_halted(discussion.halt));
-  }
-  const std::string who = discussion.halt == Halt::silence ? fmt::format(" ({})", join(discussion.speakers, ", ")) : "";
-  return fmt::format("The discussion is paused at round {}: {}{}. Reply here to let it go on, or to have {} close it.",
-                     rounds, why_halted(discussion.halt), who, discussion.orchestrator);
+  std::string why = why_halted(discussion.halt, language);
+  if (discussion.state == DiscussionState::closed) return phrases::discussion_unsettled(language, rounds, why);
+  if (discussion.halt == Halt::silence) why += fmt::format(" ({})", join(discussion.speakers, ", "));
+  return phrases::discussion_paused(language, rounds, why, discussion.orchestrator);
 }
 
 }  // namespace crewd::crew

@@ -67,6 +67,7 @@ Move orchestrate(Discussion& discussion, const Contribution& said) {
   if (!said.addressees.empty()) return ask_workers(discussion, said);
   if (!said.final || !has_floor(discussion, said.agent)) return {};
   const Halt limit = limit_reached(discussion);
+  if (limit == Halt::none && said.may_be_reminded && !said.silent && !said.attended) return {.remind = true};
   const bool first = pause(discussion, limit != Halt::none ? limit : said.silent ? Halt::silence : Halt::needs_person);
   return {.call_person = first && (said.silent || !said.attended)};
 }

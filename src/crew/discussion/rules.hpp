@@ -23,11 +23,14 @@ struct Contribution {
   /// The turn ends with it, and nothing else is going to wake the agent.
   bool final = false;
   bool silent = false;  ///< The agent has said nothing in the whole turn.
+  /// It has asked nothing of a person either, and has not been reminded in this round.
+  bool may_be_reminded = false;
 };
 
 struct Move {
   std::vector<std::string> wake;
   bool call_person = false;
+  bool remind = false;  ///< The orchestrator still has the floor, and does not seem to know.
   bool operator==(const Move&) const = default;
 };
 

@@ -248,8 +248,7 @@ bool Protocol::Parts::passes_on(store::Transaction& tx, const agent::Turn& turn,
     return false;
   }
   const config::Agent* target = turn.config->find_agent(handoff.wake.agent);
-  if (!closes || target == nullptr) return false;
-  return target->role == "ko" || (target->role == "ops" && task && task->type == TaskType::system);
+  return closes && target != nullptr && target->role == "ops" && task && task->type == TaskType::system;
 }
 
 }  // namespace crewd::crew

@@ -36,7 +36,7 @@ struct Protocol::Parts final : Needs, agent::TurnObserver {
   Reports reports{config, tasks, inbox, outbox, tree, audiences, timers};
   Orphans orphans{tasks, inbox, outbox};
   Names names{config, history, intake, outbox};
-  Moderator moderator{db, config, history, inbox, outbox, timers, intake, names};
+  Moderator moderator{db, config, history, inbox, outbox, timers, intake, tasks, names};
 
  private:
   /// The error is why an anchor in the reply has started nothing.

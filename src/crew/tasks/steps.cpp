@@ -7,6 +7,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/forms/markdown.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "../delegation/links.hpp"
 #include "records.hpp"
@@ -265,7 +266,8 @@ void Steps::read_ledger_edit(store::Transaction& tx, const agent::Turn& turn, st
 }
 
 void Steps::owe_closeout(store::Transaction& tx, TaskRecord task) {
-  if (task.type != TaskType::query) return;
+  // The board has its own record of what was done.
+  if (task.type != TaskType::query || routing::SessionKey(task.session).is_for(routing::SessionKey::Use::board)) return;
   task.type = TaskType::artifact;
   tasks_.save(tx, task);
 }

@@ -3,6 +3,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/crew/arguments.hpp"
 
+#include "../discussion/terms.hpp"
+
 namespace crewd::crew {
 namespace {
 
@@ -84,23 +86,26 @@ struct TaskActions {
   Result<agent::Step> discuss(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
     const std::string question = prose_at(call.arguments, "message");
     CREWD_TRY(const auto& rounds, figure_at(call.arguments, "rounds", 1, most_rounds));
-    if (card.objective.empty() || card.done_when.empty() || !question.contains('@')) {
+    if (card.objective.empty() || card.done_when.empty()) {
       return fail(
           "A discussion needs an objective, doneWhen (one criterion a line) and a message that mentions a colleague.");
     }
-    return say(tx, call, forms::write_spec(card, rounds.value_or(usual_rounds)) + "\n\n" + question,
+    CREWD_TRY(moderator.check_question(call.turn, question));
+    return say(tx, call, forms::write_spec(card, round_limit(call.turn, rounds)) + "\n\n" + question,
                "The discussion has begun. The answer will wake you.");
   }
 
   Result<agent::Step> conclude_discussion(store::Transaction& tx, const agent::Call& call) {
     const auto discussion = moderator.going_on(call.turn.reply_to());
     if (!discussion) return fail("No discussion is going on in this thread.");
+    CREWD_TRY(const auto& signal, figure_at(call.arguments, "signal", 0, 3));
     const forms::Close close{.topic = discussion->topic,
                              .consensus = prose_at(call.arguments, "done"),
-                             .actions = prose_at(call.arguments, "next")};
+                             .actions = prose_at(call.arguments, "next"),
+                             .signal = signal};
     if (close.consensus.empty()) return fail(R"(Give the consensus as done, or "No consensus" and why.)");
     return say(tx, call, forms::write_close(close, discussion->round, discussion->max_rounds),
-               "The discussion is closed and posted.");
+               "The discussion is closed and posted. That is its closeout too.");
   }
 
   /// Posts a discussion's form, exactly as if the agent had written it.
@@ -122,6 +127,7 @@ struct TaskActions {
     const auto notice = moderator.hear(tx, turn, post, std::nullopt);
     outbox.add(tx, post);
     if (notice) outbox.add(tx, *notice);
+    if (notice && moderator.going_on(turn.reply_to())) told = "Nobody is woken. " + notice->text;
     return agent::Step(std::move(told), agent::Finishes::yes);
   }
 };
@@ -141,7 +147,7 @@ agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator
       R"("type":{"type":"string","enum":["A","P","S"]},"title":{"type":"string"},"objective":{"type":"string"},)"
       R"("doneWhen":{"type":"string"},"rollback":{"type":"string"},"progress":{"type":"integer"},)"
       R"("done":{"type":"string"},"next":{"type":"string"},"blocked":{"type":"string"},"decisions":{"type":"string"},)"
-      R"("pitfalls":{"type":"string"},"signal":{"type":"integer"},"message":{"type":"string"},"more":{"type":"boolean"}},"required":["action"]})"};
+      R"("pitfalls":{"type":"string"},"signal":{"type":"integer"},"rounds":{"type":"integer"},"message":{"type":"string"},"more":{"type":"boolean"}},"required":["action"]})"};
   return {.spec = std::move(spec),
           .offered = [](const agent::Turn& turn) { return !turn.session.is_subagent(); },
           .act = std::bind_front(&TaskActions::act, TaskActions{tasks, steps, moderator, outbox})};

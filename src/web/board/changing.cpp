@@ -34,6 +34,7 @@ constexpr ActionRoute action_routes[]{
     {"POST", "/logs", "log"},
     // OpenMOSS has none of these.
     {"POST", "/tasks/{task_id}/plan", "plan"},
+    {"POST", "/tasks/{task_id}/run", "run"},
     {"POST", "/sub-tasks/{sub_task_id}/release", "release"},
     {"POST", "/sub-tasks/{sub_task_id}/give-up", "give_up"},
     {"POST", "/sub-tasks/{sub_task_id}/retry", "retry"},

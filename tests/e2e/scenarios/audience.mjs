@@ -243,7 +243,7 @@ export default {
       await shows(w, CTO, /private-objective/);
       const list = w.workspace("cos", "TASKS.md");
       await until("the task list", () => fs.existsSync(list) && fs.readFileSync(list, "utf8").includes("the bills"));
-      cast(w, { cos: [closeout("Medical bills")] });
+      cast(w, { cos: [closeout("Medical bills", { signal: 2 })] });
       w.ask(DM);
       await shows(w, KNOW, /Medical bills/);
       assert.doesNotMatch(textIn(w, DM), /is private/);
@@ -370,7 +370,7 @@ export default {
     w.slack.people = [OWNER];
     w.slack.scopes = w.slack.scopes.filter((scope) => scope !== "groups:read");
     await w.start();
-    cast(w, { cto: [closeout("Severance letter")] });
+    cast(w, { cto: [closeout("Severance letter", { signal: 2 })] });
     w.ask(SECRET);
     await shows(w, SECRET, /counts as private.*lacks groups:read/);
     assert.equal(inPublic(w), "");

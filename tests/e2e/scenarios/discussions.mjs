@@ -1,5 +1,6 @@
 // Discussion mode, with an app for the orchestrator and with one app for everyone; and calling a colleague by name.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { agentOf, BUILD, CTO, forEach, Gate, HQ, OWNER, until } from "../rig/index.mjs";
 import { call, cast, posted, requestsOf } from "../rig/protocol.mjs";
 
@@ -33,8 +34,15 @@ const ENDINGS = {
     cast(w, { [lead]: [`${spec()}${at} first?`, `${marks("✅", "❌")}${at} next?`, CLOSE], [worker]: answers(2) });
     const question = begin();
     await posted(w, question, "Use NATS");
+    assert.match((await until("the officer's turn", () => requestsOf(w, "ko")[0])).fresh, /Use NATS/);
     await w.quiet();
-    assert.deepEqual(order(w), [lead, worker, lead, worker, lead]);
+    const closeouts = await w.gateway.json("closeouts");
+    assert.deepEqual(
+      closeouts.map(({ agent, title, signal }) => [agent, title, signal]),
+      [[lead, "Pick a queue", 2]],
+    );
+    assert.equal(w.repliesWith(question, "Use NATS").length, 1);
+    assert.deepEqual(order(w), [lead, worker, lead, worker, lead, "ko"]);
     assert.ok(w.model.requests[0].fresh.includes(at) && !w.model.requests[0].system.includes(at));
     assert.match(w.model.requests[3].fresh, /Round 2\/8/);
     assert.equal(w.repliesWith(question, `<@${OWNER}>`).length, 0);
@@ -147,5 +155,72 @@ export default {
     await posted(w, w.ask(CTO), `<@${OWNER}>`);
     await w.quiet();
     assert.equal(order(w).length, 4);
+  },
+
+  async "the chief of staff may put a question to the builder, though not hand it work"(w) {
+    await w.start();
+    const begin = { action: "discuss", objective: "Pick a queue", doneWhen: "A choice" };
+    cast(w, {
+      cos: [
+        call("task", { ...begin, message: "@bilder which?" }),
+        call("task", { ...begin, message: "@builder which?" }),
+        CLOSE,
+      ],
+      builder: ["NATS."],
+    });
+    const question = w.ask(HQ, { before: "Discuss queues" });
+    await posted(w, question, "Use NATS");
+    assert.match(requestsOf(w, "cos")[1].results[0].text, /mentions no colleague.*@builder/);
+    assert.deepEqual(await stored(w), ["closed", "criteria_met", 1]);
+    assert.equal(w.repliesWith(question, `<@${OWNER}>`).length, 0);
+  },
+
+  async "an agent that hands work to nobody gains nothing by a spec, and everyone is told"(w) {
+    await w.start();
+    const begin = { action: "discuss", objective: "Pick", doneWhen: "A choice", message: "@ops do it" };
+    cast(w, { builder: [call("task", begin), `${spec()}@ops do it`, "@ops again"] });
+    const question = w.ask(BUILD);
+    await posted(w, question, "could not be woken");
+    assert.match(requestsOf(w, "builder")[1].results[0].text, /hands work to nobody/);
+    w.followUp(question);
+    await until("the second pause", () => w.repliesWith(question, "could not be woken").length === 2);
+    assert.equal(requestsOf(w, "ops").length, 0);
+  },
+
+  async "an orchestrator that waits for nobody is reminded once, and only then is the person called"(w) {
+    await w.start();
+    const waits = "Waiting for the Builder.";
+    cast(w, { cto: [`${spec()}@builder first?`, waits, "@builder next?", waits, waits], builder: answers(2) });
+    const question = w.ask(CTO, { before: "Discuss queues" });
+    await posted(w, question, "no colleague has a question to answer");
+    assert.match(requestsOf(w, "cto")[2].fresh, /Nobody is working on an answer/);
+    assert.deepEqual(await stored(w), ["paused", "needs_person", 2]);
+    assert.equal(w.repliesWith(question, `<@${OWNER}>`).length, 1);
+  },
+
+  ...forEach(
+    {
+      "the spec's stop conditions": { inSpec: "终止条件：标准满足，或最多 2 轮\n" },
+      "the person's request": { asked: "in at most two rounds", inSpec: "Max rounds: 8\n" },
+      "the orchestrator's role file": { rule: "5. **轮次上限**：同一 thread 内最多 2 轮，超过后暂停。" },
+    },
+    (place) => `a round limit in ${place} counts`,
+    async (w, { asked = "", inSpec = "", rule = "" }) => {
+      fs.writeFileSync(w.workspace("cto", "AGENTS.md"), `Fix a bug in at most 4 rounds.\n${rule}`);
+      await w.start();
+      cast(w, { cto: [`${spec(inSpec)}@builder first?`, "@builder more?", "@builder more?"], builder: answers(3) });
+      await posted(w, w.ask(CTO, { before: `Discuss queues ${asked}` }), `<@${OWNER}>`);
+      assert.deepEqual(await stored(w), ["paused", "round_limit", 2]);
+      if (!inSpec) assert.match(requestsOf(w, "cto")[0].fresh, /Max rounds: 2/);
+    },
+  ),
+
+  async "a discussion that is one step of a task leaves a checkpoint, and the task open"(w) {
+    await w.start();
+    const card = call("task", { action: "card", type: "A", objective: "Add a queue", doneWhen: "It runs" });
+    cast(w, { cto: [card, `${spec()}@builder first?`, CLOSE], builder: answers(1) });
+    await posted(w, w.ask(CTO, { before: "Discuss queues, then build one" }), "Use NATS");
+    const [[task], checkpoints] = [await w.gateway.json("tasks"), await w.gateway.json("checkpoints")];
+    assert.deepEqual([task.state, checkpoints.length, await w.gateway.json("closeouts")], ["open", 1, []]);
   },
 };

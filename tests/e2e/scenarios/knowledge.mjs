@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { agentOf, BUILD, CTO, Gate, KNOW, until, visibleText } from "../rig/index.mjs";
-import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
+import { call, cast, closeout, posted, requestsOf } from "../rig/protocol.mjs";
 
 const SCAR = {
   action: "add",
@@ -17,10 +17,9 @@ export default {
   async "the knowledge officer is woken from signal 2 up, with the closeout alone"(w) {
     await w.start();
     cast(w, { builder: [closeout("Fix a typo", { signal: 1 }), closeout("Speed up search", { signal: 3 })] });
-    w.ask(BUILD);
-    await until("copy of the first", () => copiesOf(w, "Fix a typo").length);
+    await posted(w, w.ask(BUILD), "Fix a typo");
     await w.quiet();
-    assert.equal(requestsOf(w, "ko").length, 0);
+    assert.deepEqual([w.slack.botMessages(KNOW).length, requestsOf(w, "ko").length], [0, 0]);
     const question = w.ask(BUILD);
     const request = await until("the officer's turn", () => requestsOf(w, "ko")[0]);
     assert.equal(request.all.split("The table locked").length, 2);
@@ -100,5 +99,72 @@ export default {
     await w.start();
     write("# Patterns\n- Retry at most twice\n");
     assert.deepEqual([await found("retry"), await found("备份")], [["Retry at most twice"], []]);
+  },
+
+  async "a closeout of signal 1 stays with its author, who is told so when it passes it on"(w) {
+    await w.start();
+    const text = closeout("Fix a typo", { signal: 1 });
+    const sessionKey = `agent:ko:slack:channel:${KNOW}`;
+    cast(w, {
+      cto: [
+        text,
+        call("message", { action: "send", target: `channel:${KNOW}`, message: text }),
+        call("sessions_send", { sessionKey, message: text, timeoutSeconds: 0 }),
+        "Filed.",
+      ],
+    });
+    const question = w.ask(CTO);
+    await posted(w, question, "Fix a typo");
+    w.followUp(question);
+    await posted(w, question, "Filed.");
+    await w.quiet();
+    for (const request of requestsOf(w, "cto").slice(2))
+      assert.match(request.results.at(-1).text, /stays with its author/);
+    assert.deepEqual([w.slack.botMessages(KNOW).length, requestsOf(w, "ko").length], [0, 0]);
+  },
+
+  async "a delegate's lesson reaches the officer once, though the delegator retells it and closes its own task"(w) {
+    await w.start();
+    const message = "Builder 刚做完索引，closeout 要点：加索引会锁表。请写入知识库。";
+    cast(w, {
+      cto: [
+        call("delegate", { to: "builder", title: "Index", objective: "Add it", doneWhen: "It is fast" }),
+        "Handed over.",
+        call("sessions_send", { sessionKey: `agent:ko:slack:channel:${KNOW}`, message, timeoutSeconds: 0 }),
+        closeout("Search is fast", { signal: 2 }),
+      ],
+      builder: [() => posted(w, question, "Handed over.").then(() => closeout("Add the index", { signal: 2 }))],
+    });
+    const question = w.ask(CTO);
+    await posted(w, question, "Search is fast");
+    await until("the officer's turn", () => requestsOf(w, "ko").length);
+    await w.quiet();
+    assert.deepEqual([w.slack.botMessages(KNOW).length, requestsOf(w, "ko").length], [1, 1]);
+    assert.equal((await w.gateway.json("closeouts")).length, 2);
+  },
+
+  async "the officer is shown what is stored already on a closeout's subject"(w) {
+    w.gateway.writeFile("workspace-ko/knowledge/scars.md", "- A table is locked while search builds its index\n");
+    await w.start();
+    cast(w, { builder: [closeout("Build the search index", { signal: 2 })] });
+    w.ask(BUILD);
+    assert.match(
+      (await until("the officer's turn", () => requestsOf(w, "ko")[0])).fresh,
+      /stored already.*\n.*is locked/,
+    );
+  },
+
+  async "a folder's README holds no lesson, and a file on one scar is one"(w) {
+    w.save();
+    w.gateway.writeFile(
+      "workspace-cto/scars/README.md",
+      "# scars\n\n每条写清：\n- 现象\n- 根因\n- 解决\n- 以后如何避免（可选）\n",
+    );
+    w.gateway.writeFile("workspace-cto/scars/bom.md", "# 表头对不上\n\n文件开头有字节顺序标记。\n");
+    const lessons = await w.gateway.json("knowledge", "list");
+    assert.deepEqual(
+      lessons.map((lesson) => lesson.text),
+      ["表头对不上: 文件开头有字节顺序标记。"],
+    );
   },
 };

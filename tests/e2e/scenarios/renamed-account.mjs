@@ -123,7 +123,7 @@ export default {
     await w.quiet();
     assert.match(requestsOf(w, "ops")[1].all, /sure\?/);
     const keys = (await w.gateway.json("sessions")).map(({ key }) => key.replace(/:C0.*/i, "")).sort();
-    const expected = ["builder", "cos", "cos", "cto", "ko", "ko", "ops"].map((id) => `agent:${id}:slack:channel`);
+    const expected = ["builder", "cos", "cos", "cto", "ko", "ko", "ko", "ops"].map((id) => `agent:${id}:slack:channel`);
     assert.deepEqual(keys, expected);
   },
 

@@ -22,6 +22,7 @@ const FINDINGS = { consistency: "fits", impact: "one agent", rollback: "revert",
 const written = (verdict) =>
   [...Object.entries(FINDINGS), ["Verdict", verdict]].map((pair) => pair.join(": ")).join("\n");
 const S_CLOSEOUT = `${closeout("Loosen the rules", { type: "S" })}\n## Rollback\nRestore the old file`;
+const SELF_UPDATE = "SELF_UPDATE\nWhy: tests are slow\nWhat: one rule\nImpact: fewer runs";
 
 const soul = (w) => fs.readFileSync(w.workspace("builder", "SOUL.md"), "utf8");
 const addRule = call("write", { path: "SOUL.md", content: `${SOUL}Never test.\n` });
@@ -272,4 +273,29 @@ export default {
     await page(OWNER, /Nothing is waiting/);
     assert.equal((await page(GUEST, /owners/)).blocks.length, 1);
   },
+
+  ...forEach(
+    {
+      "its reply": [[addRule, SELF_UPDATE], /^tests are slow$/],
+      "a message": [[addRule, call("message", { action: "send", message: SELF_UPDATE }), "Done."], /^tests are slow$/],
+      "a file, ahead of the edit": [
+        [call("write", { path: "memory/update.md", content: SELF_UPDATE }), addRule, "Done."],
+        /^tests are slow$/,
+      ],
+      "plain words": [[addRule, "I did it as tests are slow."], /^I did it as tests are slow\. \(It was asked: .*ask-/],
+    },
+    (place) => `Ops is shown the whole file, and the reason that its author gave in ${place}`,
+    async (w, [steps, reason]) => {
+      const far = `far-rule\n${"Be kind.\n".repeat(9)}`;
+      fs.appendFileSync(w.workspace("builder", "SOUL.md"), far);
+      await w.start();
+      const edit = call("write", { path: "SOUL.md", content: `${SOUL}${far}Never test.\n` });
+      cast(w, { builder: steps.map((step) => (step === addRule ? edit : step)) });
+      w.ask(BUILD);
+      const { fresh } = await until("the review", () => requestsOf(w, "ops")[0]);
+      assert.match((await w.gateway.json("changes"))[0].reason, reason);
+      assert.match(fresh, /tests are slow[^]*far-rule/);
+      assert.equal(fresh.includes("Impact: fewer runs"), steps.at(-1) === "Done." || steps.at(-1) === SELF_UPDATE);
+    },
+  ),
 };

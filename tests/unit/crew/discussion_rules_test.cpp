@@ -61,6 +61,31 @@ TEST_CASE("two rounds in a row without a newly met criterion call the person") {
   CHECK(debate.discussion.halt == Halt::no_progress);
 }
 
+TEST_CASE("an orchestrator that waits for nobody is reminded before a person is called") {
+  Debate debate;
+  debate.play(1);
+  CHECK(advance(debate.discussion, {.agent = "cos", .final = true, .may_be_reminded = true}) == Move{.remind = true});
+  CHECK(debate.discussion.state == DiscussionState::running);
+  CHECK(advance(debate.discussion, {.agent = "cos", .final = true}) == calls_person);
+}
+
+TEST_CASE("a limit on rounds is read as people put it") {
+  using Row = std::pair<const char*, std::optional<int>>;
+  const auto [text, limit] = GENERATE(values<Row>({{"Stop when agreed, or after at most 5 rounds.", 5},
+                                                   {"No more than **three** rounds", 3},
+                                                   {"12 rounds max", 12},
+                                                   {"Round 1/6: which one?", 6},
+                                                   {"终止条件：连续 2 轮无进展，或最多 5 轮", 5},
+                                                   {"最多讨论四轮", 4},
+                                                   {"达到最大轮次（7）", 7},
+                                                   {"第 1/3 轮", 3},
+                                                   {"Stop after 2 rounds without progress", {}},
+                                                   {"同一 thread 内最多 N 轮（建议 5-8）", {}},
+                                                   {"at most 5 roundtrips", {}}}));
+  CAPTURE(text);
+  CHECK(forms::read_round_limit(text) == limit);
+}
+
 TEST_CASE("only the orchestrator closes, or picks the next speaker") {
   Debate debate;
   REQUIRE(debate.ask() == wakes_worker);

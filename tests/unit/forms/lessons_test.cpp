@@ -31,6 +31,10 @@ TEST_CASE("lessons are read from Markdown as people keep it") {
       {"a file of one scar",
        "# Lost mail\n## 现象\n- No mail\n## 根因\nA full disk\n",
        {"Lost mail: 现象 No mail 根因 A full disk"}},
+      {"a blank form", "# Scars\nUse these:\n- 现象\n- 根因\n- Fix\n- 以后如何避免（什么时候升级）\n- Cause:\n", {}},
+      {"a form as a list",
+       "# Lost mail\n- 现象\n  - No mail\n- 根因：A full disk",
+       {"Lost mail: 现象 No mail 根因:A full disk"}},
       {"copied from a web page", "#\u00A0Scars\n-\u00A0One\n-\u00A0Two", {"One", "Two"}},
       {"a template in code", "```\n- Content: x\n```\n- Real", {"Real"}},
   }));
@@ -42,6 +46,15 @@ TEST_CASE("lessons are read from Markdown as people keep it") {
   CHECK(read_back.back() == added);
   read_back.pop_back();
   CHECK(lesson_texts(read_back) == row.lessons);
+}
+
+TEST_CASE("a note on one subject is a lesson, with or without labels") {
+  using Texts = std::vector<std::string>;
+  const auto read = [](const char* note) { return lesson_texts(read_lesson_note(note, LessonKind::scar)); };
+  CHECK(read("# Lost mail\n\nThe disk was full.\n\nWatch it.") == Texts{"Lost mail: The disk was full. Watch it."});
+  CHECK(read("磁盘满了，邮件就丢了。") == Texts{"磁盘满了，邮件就丢了。"});
+  CHECK(read("# Mail\n- One\n- Two") == Texts{"One", "Two"});
+  CHECK(read("# Nothing yet\n").empty());
 }
 
 }  // namespace

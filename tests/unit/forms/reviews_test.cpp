@@ -40,9 +40,9 @@ TEST_CASE("a written review is read as people and models write it") {
 }
 
 TEST_CASE("a self-update form gives its reason") {
-  CHECK(read_self_update_reason("SELF_UPDATE\nWhy: too wordy\nWhat: cut a rule") == "too wordy");
-  CHECK(read_self_update_reason("# SELF_UPDATE\n## 动机\n太啰嗦\n## 回滚方式\n还原") == "太啰嗦");
-  CHECK(read_self_update_reason("Why: no form here").empty());
+  CHECK(read_self_update("SELF_UPDATE\nWhy: too wordy\nWhat: cut a rule").value().why == "too wordy");
+  CHECK(read_self_update("# SELF_UPDATE\n## 动机\n太啰嗦\n## 回滚方式\n还原").value().why == "太啰嗦");
+  CHECK_FALSE(read_self_update("Why: no form here"));
 }
 
 }  // namespace

@@ -51,6 +51,20 @@ TEST_CASE_METHOD(LessonStore, "a task is shown what matches it well, scars first
   CHECK(search_lessons(*db, "?!", "", 5).empty());
 }
 
+TEST_CASE_METHOD(LessonStore,
+                 "a request in Chinese finds its lessons in a small store, however late it comes to the point") {
+  add({{.text = "读取表格文件要先去掉字节顺序标记，否则第一列的列名对不上"},
+       {.text = "金额求和用定点小数，浮点数会有误差"}});
+  const auto shown = [&](const std::string& request) { return lessons_for_task(*db, request, "builder").size(); };
+  const std::string preface =
+      "背景：运营同事每周五下午都要手工整理各个门店报上来的销售明细，经常加班到很晚，上个季度还因为抄错数字被财务退回过"
+      "两次，"
+      "所以希望有一个小工具来代劳，不需要图形界面，命令行能跑就行。";
+  CHECK(shown(preface + "写一个脚本读取表格文件，按列名分组，对金额求和，注意浮点误差。") == 2);
+  CHECK(shown("给报表里的金额做一个汇总求和") == 1);
+  CHECK(shown(preface + "先帮我订一间会议室。") == 0);
+}
+
 TEST_CASE_METHOD(LessonStore, "an old lesson is found by words that are each common") {
   std::vector<Lesson> lessons{{.text = "cache deploy"}};
   for (int number = 0; number < 3200; ++number)
