@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "crewd/agent/places.hpp"
+#include "crewd/agent/usage.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/queue/owners.hpp"
@@ -133,11 +134,7 @@ std::shared_ptr<Payer> Budgets::payer_for(const Turn& turn) {
   std::erase_if(payers_, [](const auto& entry) { return entry.second.expired(); });
   const work::Id id = work::payer_of(writer_.db(), turn.first().work);
   if (auto shared = payers_[id].lock()) return shared;
-  using Row = std::tuple<std::int64_t, double, std::int64_t>;
-  const auto [tokens, cost, unpriced] =
-      writer_.db()
-          .first<Row>("SELECT tokens, cost, unpriced FROM usage_by_payer WHERE payer = ?", {id})
-          .value_or(Row{});
+  const auto [tokens, cost, unpriced] = cost_of_request(writer_.db(), id);
   auto payer = std::make_shared<Payer>(Payer{id, {tokens, cost, unpriced}});
   payers_[id] = payer;
   return payer;

@@ -1,6 +1,7 @@
 // The chat commands that act on a session.
 #include "crewd/agent/runner.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/stopping.hpp"
 
 #include "input.hpp"
 
@@ -38,17 +39,16 @@ std::string start_afresh(store::Transaction& tx, const Invocation& call, const c
   return added ? "" : added.error().message;
 }
 
-std::string describe_stop(const Runner::Stoppage& stopped) {
+std::string describe_stop(const Runner::Stoppage& stopped, chat::Language in) {
   constexpr std::size_t most_listed = 10;
-  if (stopped.beneath.empty())
-    return stopped.here ? "Stopped." : "No turn is running here. Any waiting card or background command is ended.";
-  std::string text = "Stopped, with the work that was begun here:";
+  if (stopped.beneath.empty()) return (stopped.here ? phrases::stopped : phrases::nothing_to_stop)(in);
+  std::string text = phrases::stopped_with(in);
   for (const work::Work& each : std::span(stopped.beneath).first(std::min(stopped.beneath.size(), most_listed))) {
-    text += fmt::format("\n- {}{}", each.kind == work::Kind::board_task ? "the board" : each.agent,
+    text += fmt::format("\n- {}{}", each.kind == work::Kind::board_task ? phrases::the_board(in) : each.agent,
                         each.title.empty() ? "" : fmt::format(": \"{}\"", each.title));
   }
   if (stopped.beneath.size() > most_listed)
-    text += fmt::format("\n- and {} more", stopped.beneath.size() - most_listed);
+    text += "\n- " + phrases::and_more(in, static_cast<phrases::Number>(stopped.beneath.size() - most_listed));
   return text;
 }
 
@@ -116,7 +116,8 @@ void add_session_commands(intake::Commands& commands, const config::Live& config
   commands.add({"new", "[model or message]", "start this thread's context afresh", afresh});
   commands.add({"reset", "[message]", "the same as `!new`", afresh});
   commands.add({"stop", "", "end the running turn, and the work that was begun here", [&](auto& tx, auto& call) {
-                  return describe_stop(runner.stop_thread(tx, call.wake.reply_to, call.wake.session));
+                  const auto in = chat::language_at(tx.db(), call.wake.reply_to).value_or(chat::Language::english);
+                  return describe_stop(runner.stop_thread(tx, call.wake.reply_to, call.wake.session), in);
                 }});
   commands.add({"status", "", "show the model, the context and what has been spent",
                 [&](auto& tx, auto& call) { return report_status(tx, call, *config.get(), inbox, runner, models); }});

@@ -4,8 +4,10 @@
 #include "crewd/agent/budgets.hpp"
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/stopping.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
+#include "crewd/work/language.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -13,9 +15,8 @@ namespace {
 std::string card_key(const Pause& pause) { return "budget:pause:" + pause.id; }
 std::string owners_card_key(const Pause& pause) { return card_key(pause) + ":owner"; }
 
-std::string paused_text(const Pause& pause) {
-  return fmt::format("Paused: {} An owner can let it go on with `!continue {}`, and `!stop` drops it.", pause.reason,
-                     pause.id);
+std::string paused_text(const Pause& pause, chat::Language in) {
+  return phrases::paused(in, pause.reason, pause.id, pause.setting);
 }
 
 /// Where the request was made, or for one that has no thread, in its agent's channel.
@@ -36,11 +37,10 @@ std::string continue_command(store::Transaction& tx, const config::Snapshot& con
     return each.thread.conversation == wake.reply_to.conversation &&
            (each.thread.thread == wake.reply_to.thread || wake.conversation_kind == chat::Kind::direct);
   });
-  if (pause == pauses.end())
-    return id.empty() ? "No request that was made here is paused. For another, give its id."
-                      : "That is not paused now.";
+  const auto in = chat::language_at(tx.db(), wake.reply_to).value_or(chat::Language::english);
+  if (pause == pauses.end()) return (id.empty() ? phrases::nothing_paused_here : phrases::not_paused)(in);
   if (!queue::may_decide(config, queue::current_name(tx.db(), config, pause->thread.account), wake))
-    return "Only an owner can let work go on past a budget.";
+    return phrases::only_owner_goes_on(in);
   budgets.go_on(tx, pause->id, wake.sender_name.empty() ? wake.sender : wake.sender_name).value();
   return "";
 }
@@ -56,7 +56,10 @@ void Budgets::record_pause(store::Transaction& tx, const Turn& turn, Pause fresh
   // Other threads that the request has reached are told once, and so is each message that now has to wait.
   const chat::Address& here = turn.reply_to();
   const auto tell = [&](const std::string& who, const chat::Address& to) {
-    outbox_.add(tx, {.key = card_key(pause) + ":" + who, .to = to, .text = paused_text(pause), .notice = true});
+    outbox_.add(tx, {.key = card_key(pause) + ":" + who,
+                     .to = to,
+                     .text = paused_text(pause, work::language_of(db, pause.payer)),
+                     .notice = true});
   };
   const bool is_elsewhere = here.conversation != pause.thread.conversation || here.thread != pause.thread.thread;
   if (is_elsewhere && turn.first().is_posted()) tell(here.conversation + ":" + here.thread, here);
@@ -78,18 +81,21 @@ Pause Budgets::open_pause(store::Transaction& tx, const Turn& turn, Pause pause)
   // No owner reads someone else's DM.
   const bool is_unseen = payer.conversation_kind == chat::Kind::direct && !payer.thread.conversation.empty() &&
                          !queue::is_owners_dm(db, pause.thread.conversation);
+  const chat::Language in = work::language_of(db, pause.payer);
+  chat::Button button = pause.button();
+  button.label = phrases::go_on(in);
   const auto post = [&](std::string key, const chat::Address& to, const std::string& lead) {
     if (to.conversation.empty()) return;
-    outbox_.add(tx, {.key = std::move(key),
-                     .to = to,
-                     .text = lead + paused_text(pause),
-                     .notice = true,
-                     .buttons = {pause.button()}});
+    outbox_.add(
+        tx,
+        {.key = std::move(key), .to = to, .text = lead + paused_text(pause, in), .notice = true, .buttons = {button}});
   };
-  post(card_key(pause), pause.thread,
-       calls_owners && !is_unseen ? queue::mention_owners(db, *turn.config, pause.thread) : "");
+  std::string called = calls_owners && !is_unseen ? queue::mention_owners(db, *turn.config, pause.thread) : "";
+  // Whoever asked has had an answer since, and may have looked away.
+  if (const std::string asker = work::mention_of(payer); !turn.attended() && !called.contains(asker)) called += asker;
+  post(card_key(pause), pause.thread, called);
   if (const auto dm = calls_owners && is_unseen ? queue::owners_dm(db, *turn.config) : std::nullopt) {
-    post(owners_card_key(pause), *dm, fmt::format("<@{}> asked {} for something in a DM. ", payer.sender, payer.agent));
+    post(owners_card_key(pause), *dm, phrases::asked_in_dm(in, payer.sender, payer.agent));
   }
   return pause;
 }
@@ -104,7 +110,7 @@ Result<> Budgets::go_on(store::Transaction& tx, std::string_view id, std::string
       if (!card) continue;
       outbox_.add(tx, {.key = key + ":lifted",
                        .to = card->to,
-                       .text = fmt::format("Going on past `{}`, as {} has allowed.", pause.setting, who),
+                       .text = phrases::going_on(work::language_of(tx.db(), pause.payer), pause.setting, who),
                        .notice = true,
                        .replaces = key});
     }

@@ -23,6 +23,7 @@ namespace crewd::agent {
   "FROM usage_by_day WHERE day >= ? AND ? IN ('', agent) "
 
 BOOST_DESCRIBE_STRUCT(UsageRow, (), (name, totals, unattended_tokens))
+BOOST_DESCRIBE_STRUCT(RequestCost, (), (tokens, dollars, unpriced_tokens))
 
 store::Schema usage_schema() {
   return {
@@ -52,6 +53,13 @@ store::Schema usage_schema() {
        "coalesce(new.cost, 0), " CREWD_UNPRICED_TOKENS ") ON CONFLICT DO UPDATE SET "
        "tokens = tokens + excluded.tokens, cost = cost + excluded.cost, unpriced = unpriced + excluded.unpriced; END;"
        "CREATE TRIGGER prune_payer AFTER DELETE ON work BEGIN DELETE FROM usage_by_payer WHERE payer = old.id; END;"}};
+}
+
+RequestCost cost_of_request(store::Database& db, std::int64_t payer) {
+  return db
+      .first<RequestCost>(
+          "SELECT tokens, cost AS dollars, unpriced AS unpriced_tokens FROM usage_by_payer WHERE payer = ?", {payer})
+      .value_or(RequestCost{});
 }
 
 std::vector<UsageRow> usage_by_agent(store::Database& db, const UsageQuery& query) {

@@ -9,6 +9,7 @@
 #include "crewd/mcp/servers.hpp"
 #include "crewd/model/facts.hpp"
 #include "crewd/permissions/policy.hpp"
+#include "crewd/progress/progress.hpp"
 #include "crewd/review/oversight.hpp"
 #include "crewd/review/role_links.hpp"
 #include "crewd/schedules/early_runs.hpp"
@@ -55,9 +56,9 @@ permissions::Ladder& wire_permissions(Core& core) {
   core.tools.add_filter([&db = *core.db](const agent::Turn& turn, const agent::Tool& tool) {
     return permissions::may_use(db, turn, tool.spec().name);
   });
-  return core.make<permissions::Ladder>(permissions::Ladder::Needs{core.config, core.writer, core.channels, core.inbox,
-                                                                   core.outbox, core.tree, core.timers, core.commands,
-                                                                   core.runner, core.tools});
+  return core.make<permissions::Ladder>(permissions::Ladder::Needs{core.config, core.writer, core.inbox, core.outbox,
+                                                                   core.tree, core.audiences, core.timers,
+                                                                   core.commands, core.runner, core.tools});
 }
 
 tools::SeenFiles& wire_files(Core& core, permissions::Ladder& ladder) {
@@ -242,6 +243,8 @@ void wire_features(Core& core) {
   // These two follow what the protocol makes of a post.
   auto& knowledge = wire_knowledge(core, ladder, messaging, tasks);
   auto& oversight = wire_review(core, ladder, workbench, messaging, tasks);
+  auto& progress = core.make<progress::Progress>(progress::Progress::Needs{
+      core.config, *core.db, core.history, core.inbox, core.outbox, core.timers, core.tree, core.audiences, tasks});
   wire_home_pages(core, tasks);
   auto& scheduler = wire_schedules(core);
   auto& board = wire_board(core, ladder.boundaries(), tasks);
@@ -278,6 +281,8 @@ void wire_features(Core& core) {
       &messaging.answers(),
       // After all that can wake a member again, since it asks whether anything will.
       &board.observer(),
+      // After all that change a reply or a task.
+      &progress.observer(),
       &calls.observer(),
       &metrics,
       &skills,

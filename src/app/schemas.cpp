@@ -16,6 +16,7 @@
 #include "crewd/permissions/approvals.hpp"
 #include "crewd/permissions/policy.hpp"
 #include "crewd/platform/state.hpp"
+#include "crewd/progress/troubles.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/queue/timers.hpp"
 #include "crewd/review/reviews.hpp"
@@ -62,6 +63,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(permissions::policy_schema());
     all.push_back(web::SignIns::schema());
     all.push_back(model::limits_schema());
+    all.push_back(progress::schema());
     all.push_back(forgetting_schema());
     all.push_back(work::upgrade_schema());
     all.push_back(platform::State::schema());

@@ -1,7 +1,9 @@
 #include "crewd/crew/protocol.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/stopping.hpp"
 #include "crewd/routing/session_key.hpp"
+#include "crewd/work/language.hpp"
 
 #include "tasks/protocol_observer.hpp"
 #include "tasks/records.hpp"
@@ -78,7 +80,9 @@ void Protocol::add_commands(intake::Commands& commands) {
     if (asked.argument.empty()) return describe_task(tx.db(), *task);
     if (!cancels) return "Use `!task` to see the task, or `!task cancel` to end it.";
     const auto cancelled = cancel(tx, task->id);
-    return cancelled ? fmt::format("Cancelled \"{}\".", task->title) : cancelled.error().message;
+    if (!cancelled) return cancelled.error().message;
+    // A delegate's thread is told however its task is cancelled.
+    return task->parent != 0 ? "" : phrases::task_cancelled(work::language_of(tx.db(), task->work), task->title);
   };
   commands.add({.name = "task", .usage = "[cancel]", .summary = "show this thread's task, or end it", .run = run});
 }

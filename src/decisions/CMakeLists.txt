@@ -1,1 +1,1 @@
-crewd_module(decisions USES review schedules)
+crewd_module(decisions USES progress review schedules)

@@ -7,6 +7,7 @@
 #include "crewd/crew/tasks.hpp"
 #include "crewd/decisions/decisions.hpp"
 #include "crewd/permissions/approvals.hpp"
+#include "crewd/progress/troubles.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/queue/timers.hpp"
 #include "crewd/review/reviews.hpp"
@@ -30,6 +31,35 @@ Decision decision_for(const permissions::PendingApproval& approval) {
           .next = fmt::format("`!approve {0}` or `!deny {0}` in its thread", approval.id),
           .buttons = {{"Approve", fmt::format("/approve {}", approval.id), chat::Button::Style::primary},
                       {"Deny", fmt::format("/deny {}", approval.id), chat::Button::Style::danger}}};
+}
+
+/// A question or a failure from below, and the thread that was called for it.
+struct Call {
+  progress::Trouble trouble;
+  chat::Address thread;
+};
+
+std::vector<Call> calls_in(store::Database& db, int limit) {
+  std::vector<Call> calls;
+  for (progress::Trouble& trouble : progress::open_calls(db, limit)) {
+    chat::Address thread = work::find(db, trouble.root).value_or(work::Work{}).thread;
+    if (thread.conversation.empty() || !trouble.shown) thread = work::find(db, trouble.work).value().thread;
+    calls.push_back({std::move(trouble), std::move(thread)});
+  }
+  return calls;
+}
+
+Decision decision_for(const Call& call) {
+  const progress::Trouble& trouble = call.trouble;
+  const bool asks = trouble.kind == progress::Trouble::Kind::question;
+  return {.kind = asks ? DecisionKind::question : DecisionKind::failure,
+          .id = std::to_string(trouble.work),
+          .since = trouble.since,
+          .agent = trouble.agent,
+          .thread = call.thread,
+          .title = fmt::format("{} {}: {}", trouble.agent, asks ? "is blocked" : "failed", excerpt(trouble.text, 160)),
+          .detail = trouble.text,
+          .next = "Reply in its thread, or `!stop` there"};
 }
 
 Decision decision_for(const agent::Pause& pause) {
@@ -123,6 +153,7 @@ std::vector<Decision> decision_queue(store::Database& db, Time now, int limit) {
   };
   const auto each = [](const auto& /*row*/) { return true; };
   add(permissions::pending_approvals(db), each);
+  add(calls_in(db, limit), each);
   add(agent::open_pauses(db), each);
   add(review::pending_reviews(db, limit), [&](const review::Review& review) {
     return review.reviewer.empty() || now - review.asked_at > longest_with_ops;

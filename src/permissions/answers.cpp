@@ -1,6 +1,7 @@
 #include "answers.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/approvals.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 
@@ -30,10 +31,11 @@ std::optional<std::string> command_for_reply(store::Database& db, const Approval
                      typed->answer == Answer::always ? "always" : "");
 }
 
-Result<std::int64_t> only_open_request(store::Database& db, const ApprovalCards& cards, const queue::Wake& wake) {
+Result<std::int64_t> only_open_request(store::Database& db, const ApprovalCards& cards, const queue::Wake& wake,
+                                       chat::Language in) {
   const auto open = requests_open_at(db, cards, wake.reply_to, wake.message);
-  if (open.empty()) return fail("Nothing waits for approval here. `crewd approvals` lists the open requests.");
-  if (open.size() > 1) return fail("Several requests wait here. Add the number, as in `approve {}`.", open.front());
+  if (open.empty()) return fail("{}", phrases::nothing_to_approve(in));
+  if (open.size() > 1) return fail("{}", phrases::several_requests(in, open.front()));
   return open.front();
 }
 
@@ -41,12 +43,13 @@ Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invo
                           ApprovalService& approvals, const ApprovalCards& cards) {
   const queue::Wake& wake = invocation.wake;
   const std::optional<TypedAnswer> typed = parse_typed_answer(invocation.name + " " + invocation.argument);
-  if (!typed) return fail("Write `!approve`, `!approve 12`, `!approve 12 always` or `!deny 12`.");
-  const Result<std::int64_t> id = typed->id ? *typed->id : only_open_request(tx.db(), cards, wake);
+  const auto in = chat::language_at(tx.db(), wake.reply_to).value_or(chat::Language::english);
+  if (!typed) return fail("{}", phrases::approve_usage(in));
+  const Result<std::int64_t> id = typed->id ? *typed->id : only_open_request(tx.db(), cards, wake, in);
   if (!id) return std::unexpected(id.error());
   const std::optional<Approval> approval = find_approval(tx.db(), *id);
   if (approval && !queue::may_decide(config, queue::current_name(tx.db(), config, approval->thread.account), wake)) {
-    return fail("Only an owner can decide request {}.", *id);
+    return fail("{}", phrases::only_owner_decides(in, *id));
   }
   const bool has_name = !wake.sender_name.empty() && wake.sender_name != wake.sender;
   return approvals.decide(tx, *id, typed->answer,

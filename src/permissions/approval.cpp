@@ -56,7 +56,7 @@ std::vector<PendingApproval> pending_approvals(store::Database& db, std::string_
   std::vector<PendingApproval> pending;
   for (const Approval& one : undecided_approvals(db, session)) {
     pending.push_back({one.id, one.asked_at, one.agent, one.session, one.thread, one.request.summary,
-                       one.request.action, one.request.reason});
+                       one.request.action, one.request.reason, one.wake});
   }
   return pending;
 }

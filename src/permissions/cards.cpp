@@ -5,6 +5,7 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/grants.hpp"
+#include "crewd/phrases/approvals.hpp"
 #include "crewd/queue/owners.hpp"
 
 #include "wording.hpp"
@@ -17,16 +18,22 @@ constexpr std::size_t most_owners_called = 3;
 
 std::string card_key(const Approval& approval) { return fmt::format("{}{}", card_key_prefix, approval.id); }
 
+/// The card in the thread where the work was asked for, and what stands there when the card may not.
+std::string copy_key(const Approval& approval) { return card_key(approval) + ":copy"; }
+std::string hint_key(const Approval& approval) { return card_key(approval) + ":hint"; }
+
 bool is_same_thread(const chat::Address& one, const chat::Address& other) {
   return one.conversation == other.conversation && one.thread == other.thread;
 }
 
-queue::Outgoing card_notice(const Approval& approval, std::string_view suffix, std::string text) {
-  return {.key = card_key(approval).append(suffix),
-          .to = approval.thread,
+/// The agent's name goes only on what is posted in its own thread, since having spoken in one lets it be called there.
+queue::Outgoing card_notice(const Approval& approval, const chat::Address& to, std::string key, std::string text) {
+  const bool is_own = is_same_thread(to, approval.thread);
+  return {.key = std::move(key),
+          .to = to,
           .text = std::move(text),
-          .agent = approval.agent,
-          .session = approval.session,
+          .agent = is_own ? approval.agent : "",
+          .session = is_own ? approval.session : "",
           .notice = true};
 }
 
@@ -34,11 +41,6 @@ queue::Outgoing card_notice(const Approval& approval, std::string_view suffix, s
 
 std::optional<std::int64_t> approval_of_card(std::string_view key) {
   return key.starts_with(card_key_prefix) ? to_integer(key.substr(card_key_prefix.size())) : std::nullopt;
-}
-
-ApprovalCards::ApprovalCards(store::Database& db, const chat::Channels& channels, queue::Outbox& outbox)
-    : db_(db), channels_(channels), outbox_(outbox) {
-  outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) { link_from_origin(tx, row); });
 }
 
 void ApprovalCards::place(Approval& approval, const agent::Turn& turn) const {
@@ -50,41 +52,71 @@ void ApprovalCards::place(Approval& approval, const agent::Turn& turn) const {
     if (threads.empty() && !request.thread.conversation.empty()) threads.push_back(request.thread);
   }
   approval.thread = threads.empty() ? agent::workplace_of(*turn.config, approval.agent, {}) : threads.front();
-  approval.origin = threads.empty() ? approval.thread : threads.back();
+  const chat::Address asked_in = work::origin_of(db_, turn.first().work).thread;
+  approval.origin = !asked_in.conversation.empty() ? asked_in : threads.empty() ? approval.thread : threads.back();
 }
 
-std::vector<std::string> ApprovalCards::owners_to_call(const Approval& approval, const agent::Turn& turn) const {
+std::string ApprovalCards::mentions_for(const Approval& approval, const agent::Turn& turn) const {
   const auto from_owner = std::ranges::find_if(turn.wakes, &queue::Item::from_owner);
-  if (from_owner != turn.wakes.end() && !from_owner->sender.empty()) return {from_owner->sender};
-  std::vector<std::string> owners = queue::owners_to_call(
+  if (from_owner != turn.wakes.end() && !from_owner->sender.empty()) return fmt::format("<@{}> ", from_owner->sender);
+  const std::vector<std::string> owners = queue::owners_to_call(
       db_, *turn.config, {approval.thread.account, approval.origin.conversation, approval.origin.thread});
-  owners.resize(std::min(owners.size(), most_owners_called));
-  return owners;
+  std::string mentions;
+  for (const std::string& owner : std::span(owners).first(std::min(owners.size(), most_owners_called)))
+    mentions += fmt::format("<@{}> ", owner);
+  return mentions;
+}
+
+chat::Language ApprovalCards::language_of(const Approval& approval) const {
+  return chat::language_at(db_, approval.origin).value_or(chat::language_of(approval.request.reason));
 }
 
 void ApprovalCards::post(store::Transaction& tx, const Approval& approval, const agent::Turn& turn) {
   if (approval.thread.conversation.empty()) return;
-  if (std::string preface = card_preface(approval); !preface.empty()) {
-    outbox_.add(tx, card_notice(approval, ":action", std::move(preface)));
-  }
-  queue::Outgoing card = card_notice(approval, "", open_card(approval, owners_to_call(approval, turn)));
-  card.buttons = card_buttons(approval);
-  outbox_.add(tx, card);
+  const chat::Language in = language_of(approval);
+  const auto post_at = [&](const chat::Address& to, const std::string& key, const std::string& mentions) {
+    if (std::string preface = card_preface(approval, in); !preface.empty()) {
+      outbox_.add(tx, card_notice(approval, to, key + ":action", std::move(preface)));
+    }
+    queue::Outgoing card = card_notice(approval, to, key, mentions + open_card(approval, in));
+    card.buttons = card_buttons(approval, in);
+    outbox_.add(tx, card);
+  };
+  const std::string owners = mentions_for(approval, turn);
+  if (is_same_thread(approval.origin, approval.thread)) return post_at(approval.thread, card_key(approval), owners);
+
+  // An owner who asked is called once, in their own thread. Anyone else's may be one that no owner reads.
+  const work::Work origin = work::origin_of(db_, turn.first().work);
+  const bool may_copy = audiences_.may_show(tx, turn.first().work, approval.origin).has_value();
+  const bool calls_there = may_copy && origin.by_owner && !turn.attended();
+  post_at(approval.thread, card_key(approval), calls_there ? "" : owners);
+  if (may_copy)
+    return post_at(approval.origin, copy_key(approval), calls_there ? fmt::format("<@{}> ", origin.sender) : "");
+  outbox_.add(tx, card_notice(approval, approval.origin, hint_key(approval),
+                              phrases::card_is_private(in, approval.agent, approval.id)));
 }
 
 void ApprovalCards::close(store::Transaction& tx, const Approval& approval, bool always) {
   if (approval.thread.conversation.empty()) return;
-  queue::Outgoing card = card_notice(approval, ":closed", closed_card(approval, always));
-  card.replaces = card_key(approval);
-  outbox_.add(tx, card);
+  const chat::Language in = language_of(approval);
+  const auto rewrite = [&](const chat::Address& to, const std::string& key, std::string text) {
+    queue::Outgoing card = card_notice(approval, to, key + ":closed", std::move(text));
+    card.replaces = key;
+    outbox_.add(tx, card);
+  };
+  const std::string closed = closed_card(approval, always, in);
+  rewrite(approval.thread, card_key(approval), closed);
+  if (outbox_.find(copy_key(approval))) rewrite(approval.origin, copy_key(approval), closed);
+  if (outbox_.find(hint_key(approval)))
+    rewrite(approval.origin, hint_key(approval), phrases::card_closed(in, approval.agent, approval.id));
 }
 
 void ApprovalCards::say_outcome_is_unknown(store::Transaction& tx, const Approval& approval) {
-  const std::string text = fmt::format(
-      "My database has been restored, and has no record of what became of request {} (to {}). It may have been done "
-      "already, so I have closed it and will not run it. Ask again if you still need it.",
-      approval.id, approval.request.summary);
-  outbox_.add(tx, card_notice(approval, ":unknown", text));
+  const chat::Language in = language_of(approval);
+  const std::string text = phrases::outcome_unknown(in, approval.id, summary_of(approval, in));
+  outbox_.add(tx, card_notice(approval, approval.thread, card_key(approval) + ":unknown", text));
+  if (outbox_.find(copy_key(approval)))
+    outbox_.add(tx, card_notice(approval, approval.origin, copy_key(approval) + ":unknown", text));
 }
 
 bool ApprovalCards::is_beside(const Approval& approval, const chat::Address& where) const {
@@ -94,26 +126,15 @@ bool ApprovalCards::is_beside(const Approval& approval, const chat::Address& whe
   return card && !card->message.empty() && where.thread == card->message;
 }
 
-void ApprovalCards::link_from_origin(store::Transaction& tx, const queue::OutboxRow& card) {
-  const auto id = approval_of_card(card.key);
-  const auto approval = id ? find_approval(tx.db(), *id) : std::nullopt;
-  if (!approval || approval->stage != Approval::Stage::pending || is_same_thread(approval->origin, card.to)) return;
-  const auto channel = channels_.find(card.to.account);
-  const std::string link = channel && !card.message.empty() ? channel->link(card.to, card.message) : "";
-  const std::string where = link.empty() ? "`crewd approvals` shows it" : fmt::format("[answer it there]({})", link);
-  outbox_.add(tx, {.key = card.key + ":link",
-                   .to = approval->origin,
-                   .text = fmt::format("**{}** waits for an owner's approval to {} (request {}): {}.", approval->agent,
-                                       approval->request.summary, approval->id, where),
-                   .notice = true});
-}
-
 bool ApprovalCards::can_answer(const Approval& approval, const chat::Address& where, std::string_view message) const {
-  // A card at a channel's top level is also answered in its own thread.
-  const auto card = outbox_.find(card_key(approval));
-  const std::string posted = card ? card->message : "";
-  if (is_same_thread(approval.thread, where)) return posted < message;
-  return !posted.empty() && where.conversation == approval.thread.conversation && where.thread == posted;
+  const auto is_after = [&](const chat::Address& place, const std::string& posted) {
+    if (is_same_thread(place, where)) return posted < message;
+    // A card at a channel's top level is also answered in its own thread.
+    return !posted.empty() && where.conversation == place.conversation && where.thread == posted;
+  };
+  if (is_after(approval.thread, outbox_.find(card_key(approval)).value_or(queue::OutboxRow{}).message)) return true;
+  const auto copy = outbox_.find(copy_key(approval));
+  return copy && is_after(approval.origin, copy->message);
 }
 
 }  // namespace crewd::permissions

@@ -1,7 +1,9 @@
-// Where an approval's card is posted, who is called to it, and its rewriting. Use from the event loop only.
+// Where an approval's card is posted, who is called to it, and its rewriting. It goes to the thread that asks, and
+// to the one where the work was asked for. Use from the event loop only.
 #pragma once
 
 #include "crewd/agent/runner.hpp"
+#include "crewd/chat/language.hpp"
 
 #include "approval.hpp"
 
@@ -12,9 +14,8 @@ namespace crewd::permissions {
 
 class ApprovalCards {
  public:
-  ApprovalCards(store::Database& db, const chat::Channels& channels, queue::Outbox& outbox);
-  ApprovalCards(const ApprovalCards&) = delete;
-  ApprovalCards& operator=(const ApprovalCards&) = delete;
+  ApprovalCards(store::Database& db, queue::Outbox& outbox, work::Audiences& audiences)
+      : db_(db), outbox_(outbox), audiences_(audiences) {}
 
   /// Sets the approval's `thread` and `origin`.
   void place(Approval& approval, const agent::Turn& turn) const;
@@ -23,16 +24,16 @@ class ApprovalCards {
   void say_outcome_is_unknown(store::Transaction& tx, const Approval& approval);
   /// Whether the place is where the card is, or the card's own thread.
   [[nodiscard]] bool is_beside(const Approval& approval, const chat::Address& where) const;
-  /// Whether a chat message is in the card's thread, and was not sent before the card.
+  /// Whether a chat message is in the thread of either card, and was not sent before the card.
   [[nodiscard]] bool can_answer(const Approval& approval, const chat::Address& where, std::string_view message) const;
 
  private:
-  void link_from_origin(store::Transaction& tx, const queue::OutboxRow& card);
-  [[nodiscard]] std::vector<std::string> owners_to_call(const Approval& approval, const agent::Turn& turn) const;
+  [[nodiscard]] chat::Language language_of(const Approval& approval) const;
+  [[nodiscard]] std::string mentions_for(const Approval& approval, const agent::Turn& turn) const;
 
   store::Database& db_;
-  const chat::Channels& channels_;
   queue::Outbox& outbox_;
+  work::Audiences& audiences_;
 };
 
 }  // namespace crewd::permissions

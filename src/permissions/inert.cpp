@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include "crewd/base/text.hpp"
+
 namespace crewd::permissions {
 namespace {
 
@@ -39,6 +41,12 @@ std::string inert(std::string_view text) {
     text.remove_prefix(length);
   }
   return shown;
+}
+
+std::string code_block(std::string_view text) { return fmt::format("```\n{}\n```", inert(text)); }
+
+std::string code_span(std::string_view text) {
+  return fmt::format("`{}`", replace_all(replace_all(inert(text), "`", "'"), "\n", " "));
 }
 
 }  // namespace crewd::permissions

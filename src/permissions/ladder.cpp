@@ -10,7 +10,7 @@ namespace crewd::permissions {
 struct Ladder::Parts : Needs {
   Boundaries boundaries{writer.db()};
   Audit audit;
-  ApprovalCards cards{writer.db(), channels, outbox};
+  ApprovalCards cards{writer.db(), outbox, audiences};
   ApprovalService approvals{writer, inbox, tools, timers, cards, audit};
 };
 

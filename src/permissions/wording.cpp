@@ -6,6 +6,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/grants.hpp"
 #include "crewd/permissions/inert.hpp"
+#include "crewd/phrases/approvals.hpp"
 
 namespace crewd::permissions {
 namespace {
@@ -38,27 +39,21 @@ constexpr auto answer_words = std::to_array<AnswerWord>({
 });
 constexpr auto answer_filler = std::to_array<std::string_view>({".", "!", "#", "`", "*", "。", "！"});
 
-std::string code_block(std::string_view text) { return fmt::format("```\n{}\n```", inert(text)); }
-
-std::string code_span(std::string_view text) {
-  return fmt::format("`{}`", replace_all(replace_all(inert(text), "`", "'"), "\n", " "));
-}
-
 bool fits_on_card(const Approval& approval) { return inert(approval.request.action).size() <= longest_action_on_card; }
 
-std::string card_body(const Approval& approval) {
+std::string card_body(const Approval& approval, chat::Language in) {
   const Request& request = approval.request;
-  std::string body = fmt::format("**{}** asks to {} (request {}):\n{}\n", approval.agent, request.summary, approval.id,
-                                 fits_on_card(approval) ? code_block(request.action) : "It is shown in full above.");
   const std::string reason = excerpt(request.reason, longest_reason_on_card);
-  return body + fmt::format("Its reason: {}\n", reason.empty() ? "none given" : code_span(reason));
+  return fmt::format("{}\n{}\n{}\n", phrases::asks_to(in, approval.agent, summary_of(approval, in), approval.id),
+                     fits_on_card(approval) ? code_block(request.action) : phrases::shown_above(in),
+                     phrases::its_reason(in, reason.empty() ? phrases::no_reason(in) : code_span(reason)));
 }
 
-std::string meaning_of_always(const Allowance& always) {
-  if (is_folder(always.kind)) return "keeps this folder open after the task";
-  if (always.kind == host_allowance) return "keeps it allowed after the task";
-  if (always.kind != command_allowance) return "covers every " + code_span(always.subject);
-  return fmt::format("lets any command that starts with {} use the network", code_span(always.subject));
+std::string meaning_of_always(const Allowance& always, chat::Language in) {
+  if (is_folder(always.kind)) return phrases::keeps_folder(in);
+  if (always.kind == host_allowance) return phrases::keeps_host(in);
+  if (always.kind != command_allowance) return phrases::covers_every(in, code_span(always.subject));
+  return phrases::covers_commands(in, code_span(always.subject));
 }
 
 /// Removes a known word or a number from the start. False when there is neither, or it contradicts what came before.
@@ -80,40 +75,48 @@ bool take_answer_part(std::string_view& text, std::optional<Answer>& answer, std
 
 }  // namespace
 
-std::string card_preface(const Approval& approval) {
-  if (fits_on_card(approval)) return {};
-  return fmt::format("Request {} in full:\n{}", approval.id, code_block(approval.request.action));
+std::string summary_of(const Approval& approval, chat::Language in) {
+  std::string summary = approval.request.summary;
+  for (const auto& part : phrases::summary_parts)
+    summary = replace_all(summary, part(chat::Language::english), part(in));
+  return summary;
 }
 
-std::string open_card(const Approval& approval, const std::vector<std::string>& owners) {
-  std::string card;
-  for (const std::string& owner : owners) card += fmt::format("<@{}> ", owner);
-  card += card_body(approval) + "An owner can reply `approve` or `deny` within 24 hours.";
-  if (const auto& always = approval.request.always)
-    card += fmt::format(" `always allow` {}.",
-                        meaning_of_always(*always) + (approval.request.also.empty() ? "" : ", and the hosts too"));
+std::string card_preface(const Approval& approval, chat::Language in) {
+  if (fits_on_card(approval)) return {};
+  return fmt::format("{}\n{}", phrases::request_in_full(in, approval.id), code_block(approval.request.action));
+}
+
+std::string open_card(const Approval& approval, chat::Language in) {
+  std::string card = card_body(approval, in) + phrases::how_to_answer(in);
+  if (const auto& always = approval.request.always) {
+    card += phrases::always_means(
+        in, meaning_of_always(*always, in) + (approval.request.also.empty() ? "" : phrases::hosts_too(in)));
+  }
   return card;
 }
 
-std::vector<chat::Button> card_buttons(const Approval& approval) {
-  std::vector<chat::Button> buttons{{"Approve", fmt::format("/approve {}", approval.id), chat::Button::Style::primary}};
-  if (approval.request.always) buttons.push_back({"Always allow", fmt::format("/approve {} always", approval.id)});
-  buttons.push_back({"Deny", fmt::format("/deny {}", approval.id), chat::Button::Style::danger});
+std::vector<chat::Button> card_buttons(const Approval& approval, chat::Language in) {
+  using enum chat::Button::Style;
+  std::vector<chat::Button> buttons{{phrases::approve(in), fmt::format("/approve {}", approval.id), primary}};
+  if (approval.request.always)
+    buttons.push_back({phrases::always_allow(in), fmt::format("/approve {} always", approval.id)});
+  buttons.push_back({phrases::deny(in), fmt::format("/deny {}", approval.id), danger});
   return buttons;
 }
 
-std::string closed_card(const Approval& approval, bool always) {
-  const std::string body = card_body(approval);
+std::string closed_card(const Approval& approval, bool always, chat::Language in) {
+  const std::string body = card_body(approval, in);
   const std::string who = code_span(approval.decided_by);
   switch (approval.stage) {
     case Approval::Stage::denied:
-      return fmt::format("{}**Denied** by {}.", body, who);
+      return body + phrases::denied_by(in, who);
     case Approval::Stage::expired:
-      return body + "**Expired**: nobody answered within 24 hours, so it was not done.";
+      return body + phrases::card_expired(in);
     case Approval::Stage::withdrawn:
-      return body + "**Withdrawn**: the work was stopped.";
+      return body + phrases::card_withdrawn(in);
     default:
-      return fmt::format("{}**{}** by {}.", body, always ? "Always allowed" : "Approved", who);
+      return body + (always ? phrases::always_allowed_by : phrases::approved_by)(in, who);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crewd/chat/language.hpp"
 #include "crewd/permissions/ladder.hpp"
 
 #include "approval.hpp"
@@ -14,12 +15,14 @@
 namespace crewd::permissions {
 
 /// The action, when it is too long for the card: it is then posted whole, just before. Otherwise empty.
-[[nodiscard]] std::string card_preface(const Approval& approval);
+[[nodiscard]] std::string card_preface(const Approval& approval, chat::Language in);
 /// `owners` are user ids to mention.
-[[nodiscard]] std::string open_card(const Approval& approval, const std::vector<std::string>& owners);
-[[nodiscard]] std::vector<chat::Button> card_buttons(const Approval& approval);
+[[nodiscard]] std::string open_card(const Approval& approval, chat::Language in);
+[[nodiscard]] std::vector<chat::Button> card_buttons(const Approval& approval, chat::Language in);
 /// `always` is whether the owner chose "Always allow".
-[[nodiscard]] std::string closed_card(const Approval& approval, bool always);
+[[nodiscard]] std::string closed_card(const Approval& approval, bool always, chat::Language in);
+/// What follows "<agent> asks to".
+[[nodiscard]] std::string summary_of(const Approval& approval, chat::Language in);
 
 struct TypedAnswer {
   Answer answer = Answer::approve;

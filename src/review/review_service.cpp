@@ -229,6 +229,13 @@ void ReviewService::ask_owner(store::Transaction& tx, Review& review, std::strin
   review.reviewer.clear();
   review.reviewer_session.clear();
   review.card = review.thread.conversation.empty() ? agent::workplace_of(*config, review.author, {}) : review.thread;
+  // An owner decides in the thread where they asked.
+  const work::Id authors = work::current_in(tx.db(), review.author_session);
+  const work::Work origin = work::origin_of(tx.db(), authors);
+  if (origin.by_owner && !review.thread.conversation.empty() && origin.session != review.author_session &&
+      !origin.thread.conversation.empty() && audiences_.may_show(tx, authors, origin.thread)) {
+    review.card = origin.thread;
+  }
   write_review(tx, review);
   outbox_.add(tx, {.key = card_key(review),
                    .to = review.card,

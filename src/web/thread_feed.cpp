@@ -56,6 +56,8 @@ class ThreadFeed {
     const std::int64_t latest = chat_.history.latest_sequence();
     for (const chat::HistoryRow& row : chat_.history.between(thread_, after_, latest, messages_replayed)) {
       if (row.author == chat::Author::person) question_ = row.id;
+      // This feed carries no edits, so a status message would stay as it began.
+      if (std::ranges::count(row.buttons, "/stop", &chat::Button::command) > 0) continue;
       idle_ = false;
       events += event_text("message", message_json(*chat_.config.get(), row));
     }

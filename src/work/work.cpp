@@ -99,6 +99,11 @@ Work begun_by(const queue::Wake& wake) {
           .conversation_kind = wake.conversation_kind};
 }
 
+std::string mention_of(const Work& request) {
+  const bool is_known = request.by_person && !request.sender.empty() && request.thread.account != config::local_account;
+  return is_known ? fmt::format("<@{}> ", request.sender) : "";
+}
+
 queue::Wake wake_for(const Work& work) {
   return {.key = work.key,
           .agent = work.agent,
@@ -183,6 +188,13 @@ std::vector<Work> children_of(store::Database& db, Id parent) {
   return db.all<Work>("SELECT * FROM work WHERE parent = ? AND parent != 0 AND kind != 5 AND state != 5", {parent});
 }
 
+std::vector<Work> subtree_of(store::Database& db, Id id) {
+  return db.all<Work>(R"(WITH RECURSIVE beneath(id) AS (
+                           SELECT ? UNION SELECT work.id FROM beneath JOIN work ON parent = beneath.id AND parent != 0)
+                         SELECT work.* FROM beneath CROSS JOIN work USING (id) ORDER BY id)",
+                      {id});
+}
+
 std::vector<Work> all_in(store::Database& db, Kind kind, State state, int limit) {
   return db.all<Work>("SELECT * FROM work WHERE kind = ? AND state = ? AND kind >= 3 AND state < 4 ORDER BY id LIMIT ?",
                       {kind, state, limit});
@@ -236,6 +248,12 @@ Id payer_of(store::Database& db, Id id) {
   return db.integer(R"(WITH RECURSIVE above(id) AS (SELECT ?1 UNION SELECT parent FROM above JOIN work USING (id))
                        SELECT coalesce(min(id), ?1) FROM above CROSS JOIN work USING (id) WHERE kind NOT IN (2, 3))",
                     {id});
+}
+
+Work origin_of(store::Database& db, Id id) {
+  const Work top = find(db, payer_of(db, id)).value_or(Work{});
+  const auto owner = owner_of(db, top.session);
+  return owner && owner->id < top.id && owner->parent != 0 ? origin_of(db, owner->parent) : top;
 }
 
 std::string task_of(store::Database& db, Id id) {

@@ -31,4 +31,13 @@ struct UsageQuery {
 /// The latest first. Each row covers the whole life of a session that was active since that day.
 [[nodiscard]] std::vector<UsageRow> usage_by_session(store::Database& db, const UsageQuery& query);
 
+struct RequestCost {
+  std::int64_t tokens = 0;
+  double dollars = 0;
+  std::int64_t unpriced_tokens = 0;
+};
+
+/// Of all the work whose work::payer_of() this is.
+[[nodiscard]] RequestCost cost_of_request(store::Database& db, std::int64_t payer);
+
 }  // namespace crewd::agent

@@ -50,7 +50,7 @@ struct TaskRecord : Brief {
   /// The work since its last checkpoint, or else its start.
   int turns = 0;
   Time working_since;
-  /// Why it stalled, was sent back or was cancelled.
+  /// Why it stalled, was sent back or was cancelled, or what it has asked its delegator.
   std::string note;
   Time created_at;
   Time updated_at;

@@ -56,6 +56,7 @@ struct PendingApproval {
   std::string summary;
   std::string action;
   std::string reason;
+  std::string wake;  ///< The key of the inbox row whose turn asked.
 };
 
 /// Oldest first. An empty `session` matches any.

@@ -21,10 +21,10 @@ class Ladder {
   struct Needs {
     const config::Live& config;
     store::Writer& writer;
-    const chat::Channels& channels;
     queue::Inbox& inbox;
     queue::Outbox& outbox;
     work::Tree& tree;
+    work::Audiences& audiences;
     queue::Timers& timers;
     intake::Commands& commands;
     agent::Runner& runner;

@@ -71,6 +71,8 @@ struct Work {
 Result<Work> start(store::Transaction& tx, Work work);
 /// The work that a wake begins, not yet started.
 [[nodiscard]] Work begun_by(const queue::Wake& wake);
+/// A mention of the person who made the request, and a space. Empty for other work, and in the local chat.
+[[nodiscard]] std::string mention_of(const Work& request);
 /// The start of a wake that carries the work on.
 [[nodiscard]] queue::Wake wake_for(const Work& work);
 
@@ -99,6 +101,8 @@ bool prune(store::Transaction& tx, Time before);
 [[nodiscard]] std::vector<Work> handed_to(store::Database& db, std::string_view session);
 /// Those that cancelling the parent would reach.
 [[nodiscard]] std::vector<Work> children_of(store::Database& db, Id parent);
+/// The work and all beneath it, in any state, oldest first.
+[[nodiscard]] std::vector<Work> subtree_of(store::Database& db, Id id);
 /// Oldest first. Not for requests and turns.
 [[nodiscard]] std::vector<Work> all_in(store::Database& db, Kind kind, State state, int limit = -1);
 
@@ -118,6 +122,8 @@ bool prune(store::Transaction& tx, Time before);
 /// The work whose limit on spending this counts against: the top of its tree. A job or a board task at the top has no
 /// end, so there it is the run or the duty.
 [[nodiscard]] Id payer_of(store::Database& db, Id id);
+/// Where it was all asked for: its payer, or if that began in a delegate's thread, the origin of the delegation.
+[[nodiscard]] Work origin_of(store::Database& db, Id id);
 /// Names the task of a whole tree, the same when it is reopened and in its later rounds: the thread in which it was
 /// asked for, or else its job or its board task. A thread that was started for other work belongs to that work's.
 [[nodiscard]] std::string task_of(store::Database& db, Id id);

@@ -5,8 +5,10 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/phrases/stopping.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/tools/messaging.hpp"
+#include "crewd/work/language.hpp"
 
 #include "../tasks/records.hpp"
 #include "../tasks/steps.hpp"
@@ -81,6 +83,11 @@ Delegations::Delegations(const config::Live& config, Tasks& tasks, queue::Inbox&
       task.state = TaskState::cancelled;
       task.note = why;
       tasks_.save(tx, task);
+      if (task.parent == 0 || task.session.empty()) continue;
+      outbox_.add(tx, {.key = fmt::format("task:{}:cancelled", task.id),
+                       .to = task.thread,
+                       .text = phrases::task_cancelled(work::language_of(tx.db(), cancelled.id), task.title),
+                       .notice = true});
     }
   });
   outbox.on_settled([this](store::Transaction& tx, const queue::OutboxRow& row) {

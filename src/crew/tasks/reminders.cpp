@@ -1,6 +1,7 @@
 #include "reminders.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "crewd/base/text.hpp"
 #include "crewd/forms/tasks.hpp"
@@ -15,6 +16,7 @@ constexpr Duration quiet_before_reminder = 10min;
 constexpr Duration checkpoint_interval = 24h;
 constexpr int turns_per_checkpoint = 20;
 constexpr int most_reminders = 2;
+constexpr std::size_t longest_question = 1500;
 
 /// A project is expected to lie quiet between its checkpoints, until it has said that it is finished.
 bool owes_closing(const TaskRecord& task) { return task.type != TaskType::project || task.closeout != 0; }
@@ -78,7 +80,11 @@ void Reminders::turn_ended(store::Transaction& tx, const agent::Turn& turn, queu
   }
   const auto checkpoint = find_checkpoint(db_, task.checkpoint);
   if (!checkpoint || checkpoint->turn != turn.key()) ++task.turns;
-  task.awaiting = awaited_after(turn, ending, words, task);
+  const Awaiting before = std::exchange(task.awaiting, awaited_after(turn, ending, words, task));
+  if (task.state == TaskState::open && !words.empty()) {
+    if (before == Awaiting::delegator) task.note.clear();
+    if (task.awaiting == Awaiting::delegator) task.note = abridge(words, longest_question);
+  }
   const bool answered = task.parent == 0 || task.awaiting == Awaiting::nobody;
   if (task.type == TaskType::query && answered && !expects_wake(db_, task.session)) task.state = TaskState::closed;
   tasks_.save(tx, task);

@@ -208,7 +208,7 @@ export default {
     assert.match((await resultsOf(w, read()))[0], /outside your folders/);
   },
 
-  async "a delegate inherits the folder, and its card is linked from where the person asked"(w) {
+  async "a delegate inherits the folder, and its card calls the owner where the person asked"(w) {
     const { app } = makeProject(w);
     const packet = { to: "builder", title: "Ship", objective: "Release it.", doneWhen: "It is released." };
     const steps = {
@@ -222,11 +222,11 @@ export default {
     await w.start();
     const question = w.ask(CTO);
     click(w.slack, await openCard(w, question), /^approve$/i);
-    const card = await until("the builder's card", () => w.slack.botMessages(BUILD).find(hasButtons), w.patience);
-    assert.ok(JSON.stringify(card).includes(OWNER));
+    await until("the builder's card", () => w.slack.botMessages(BUILD).find(hasButtons), w.patience);
+    const isCopy = (message) => hasButtons(message) && message.text.includes("request 2");
+    const copy = await until("its copy", () => w.slack.botReplies(question).find(isCopy), w.patience);
+    assert.ok(copy.text.includes(OWNER));
     assert.match(w.model.requests.findLast((request) => agentOf(request) === "builder").fresh, /echo \$/);
-    const link = `/archives/${BUILD}/p${card.ts.replace(".", "")}`;
-    await until("link to the card", () => JSON.stringify(w.slack.botReplies(question)).includes(link), w.patience);
     reply(w, question, "!approve 2");
     await until("the release", () => fs.existsSync(released(w)), w.patience);
   },

@@ -134,7 +134,12 @@ export default forEach(
     );
 
     const seen = [
-      ...PLACES.flatMap((to) => w.slack.botMessages(to).map((post) => ({ to, text: visibleText(post) }))),
+      ...PLACES.flatMap((to) =>
+        w.slack
+          .channel(to)
+          .messages.filter((post) => post.bot_id)
+          .map((post) => ({ to, text: visibleText(post) })),
+      ),
       ...w.model.requests.flatMap((request) => placesServed(request).map((to) => ({ to, text: request.raw }))),
     ].flatMap(({ to, text }) => markersIn(text).map((from) => ({ from, to, text })));
     for (const { from, to, text } of seen) {

@@ -36,8 +36,8 @@ TEST_CASE("an action cannot hide any of itself") {
 
 TEST_CASE("an action that is too long for its card is posted whole") {
   const Approval approval{.id = 7, .request = {.action = std::string(5000, 'x') + "; the end"}};
-  CHECK(card_preface(approval).contains(approval.request.action));
-  CHECK_FALSE(open_card(approval, {}).contains("xxx"));
+  CHECK(card_preface(approval, chat::Language::english).contains(approval.request.action));
+  CHECK_FALSE(open_card(approval, chat::Language::english).contains("xxx"));
 }
 
 }  // namespace crewd::permissions

@@ -18,8 +18,8 @@ struct ToolRig : CrewRig {
   ToolRig() {
     schemas.push_back(permissions::ladder_schema());
     wire = [this](Process& run) {
-      ladder = &run.make<permissions::Ladder>(permissions::Ladder::Needs{run.config, run.writer, run.channels,
-                                                                         run.inbox, run.outbox, run.tree, run.timers,
+      ladder = &run.make<permissions::Ladder>(permissions::Ladder::Needs{run.config, run.writer, run.inbox, run.outbox,
+                                                                         run.tree, run.audiences, run.timers,
                                                                          run.commands, run.runner, run.tools});
       if (add_tools) add_tools(run);
     };

@@ -4,6 +4,8 @@ import { changed } from "../wait.mjs";
 import { App } from "./app.mjs";
 import { fail, GUEST, isDirect, OWNER, TEAM } from "./basics.mjs";
 
+export const isStatus = (message) => /\/status:/.test(message.metadata?.event_payload?.key ?? "");
+
 export class Workspace {
   apps = new Map();
   channels = new Map();
@@ -126,7 +128,12 @@ export class Workspace {
     return this.#byBots(this.channel(message.channel).replies.get(message.thread_ts ?? message.ts) ?? []);
   }
 
-  /** The same for a whole channel, its threads included. */
+  /** The thread's status messages. Whether one is posted depends on how long the work takes, so they are kept apart. */
+  statusMessages(message) {
+    return (this.channel(message.channel).replies.get(message.thread_ts ?? message.ts) ?? []).filter(isStatus);
+  }
+
+  /** As botReplies, for a whole channel, its threads included. */
   botMessages(channel) {
     return this.#byBots(this.channel(channel).messages);
   }
@@ -143,7 +150,7 @@ export class Workspace {
 
   #byBots(messages) {
     const ours = [...this.apps.values()].map((app) => app.botId);
-    return messages.filter((m) => ours.includes(m.bot_id));
+    return messages.filter((m) => ours.includes(m.bot_id) && !isStatus(m));
   }
 
   #broadcastHidden(channel, fields) {

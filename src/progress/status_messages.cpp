@@ -1,0 +1,85 @@
+#include "status_messages.hpp"
+
+#include <algorithm>
+
+#include "crewd/base/text.hpp"
+#include "crewd/phrases/stopping.hpp"
+#include "crewd/work/language.hpp"
+
+#include "status_text.hpp"
+
+namespace crewd::progress {
+namespace {
+
+constexpr std::string_view status_prefix = "status:";
+/// For each of an account's status messages, so that together they make 15 edits a minute at most. The strictest
+/// platform allows 20 messages a minute in a group.
+constexpr Duration between_edits = 4s;
+/// A message that has stood for this long takes no share.
+constexpr Duration counted_for = 10min;
+
+std::string status_key(const work::Work& root) { return std::string(status_prefix) + fingerprint(root.key); }
+
+/// How long the time and the cost may stand while nothing else changes.
+Duration figures_last(Duration elapsed) { return std::max<Duration>(1min, elapsed / 10); }
+
+}  // namespace
+
+bool StatusMessages::is_status(const queue::OutboxRow& row) { return row.key.starts_with(status_prefix); }
+
+std::optional<Time> StatusMessages::update(store::Transaction& tx, Followed followed, const Outline& outline) {
+  store::Database& db = tx.db();
+  const work::Work& root = outline.front().work;
+  const bool live = is_live(outline);
+  const bool running = std::ranges::count(outline, Standing::working, &Part::standing) > 0;
+  if (followed.fingerprint.empty()) {
+    // A card says all that there is to say of one agent that waits for it.
+    if (!live || (outline.size() == 1 && !(running && steps.contains(root.session)))) return std::nullopt;
+    const Time due = std::min(followed.since, tx.now()) + brief_with_colleagues;
+    if (outline.size() > 1 && followed.since <= tx.now() && tx.now() < due) return due;
+    if (outline.size() == 1 && tx.now() < root.started_at + brief_alone) return root.started_at + brief_alone;
+  }
+  // Someone may have deleted it. Only its last words are worth another try.
+  const auto last = outbox_.find(followed.last_key);
+  if (live && last && last->delivery == queue::Delivery::parked) return std::nullopt;
+
+  const chat::Language in = work::language_of(db, root.id);
+  const auto step = [&](const Part& part) -> std::optional<std::string> {
+    if (!audiences_.may_show(tx, part.work.id, root.thread)) return std::nullopt;
+    const auto found = steps.find(part.work.session);
+    return found == steps.end() ? "" : found->second;
+  };
+  const std::string headline = headline_of(outline, in);
+  const std::string lines = lines_of(outline, step, in);
+  const Duration elapsed = tx.now() - root.started_at;
+  const std::string said = fingerprint(headline + lines);
+  if (live && followed.shown_at <= tx.now()) {
+    const Duration pace =
+        between_edits * std::max<std::int64_t>(count_shown(db, root.thread.account, tx.now() - counted_for), 1);
+    const bool is_news = said != followed.fingerprint;
+    if (!is_news && !running) return std::nullopt;
+    const Time due = followed.shown_at + (is_news ? pace : std::max(pace, figures_last(elapsed)));
+    if (tx.now() < due) return due;
+  }
+  followed.fingerprint = said;
+  post(tx, followed, outline, headline + figures_of(elapsed, agent::cost_of_request(db, root.id), in) + lines, in);
+  return running ? std::optional(tx.now() + figures_last(elapsed)) : std::nullopt;
+}
+
+void StatusMessages::post(store::Transaction& tx, Followed& followed, const Outline& outline, std::string text,
+                          chat::Language in) {
+  const work::Work& root = outline.front().work;
+  queue::Outgoing status{.key = status_key(root), .to = root.thread, .text = std::move(text), .notice = true};
+  if (is_live(outline)) status.buttons = {{phrases::stop(in), "/stop", chat::Button::Style::danger}};
+  if (const auto first = outbox_.find(status.key)) {
+    if (first->message.empty()) return;
+    status.replaces = status.key;
+    status.key += ":" + random_id(8);
+  }
+  outbox_.add(tx, status);
+  followed.shown_at = tx.now();
+  followed.last_key = status.key;
+  save(tx, followed);
+}
+
+}  // namespace crewd::progress

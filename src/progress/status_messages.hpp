@@ -1,0 +1,37 @@
+// When a request's status message is posted, and when it is edited. Use from the event loop only.
+#pragma once
+
+#include <map>
+
+#include "crewd/chat/language.hpp"
+#include "crewd/queue/outbox.hpp"
+#include "crewd/work/audience.hpp"
+
+#include "outline.hpp"
+#include "records.hpp"
+
+namespace crewd::progress {
+
+/// Work that ends sooner than this gets no status message: with colleagues, and without.
+inline constexpr Duration brief_with_colleagues = 2s;
+inline constexpr Duration brief_alone = 30s;
+
+class StatusMessages {
+ public:
+  StatusMessages(queue::Outbox& outbox, work::Audiences& audiences) : outbox_(outbox), audiences_(audiences) {}
+
+  /// Returns when to look again, if time alone will change anything.
+  std::optional<Time> update(store::Transaction& tx, Followed followed, const Outline& outline);
+  [[nodiscard]] static bool is_status(const queue::OutboxRow& row);
+
+  /// The latest step of each running turn, by session. After a restart a part only reads "working" until its next.
+  std::map<std::string, std::string, std::less<>> steps;
+
+ private:
+  void post(store::Transaction& tx, Followed& followed, const Outline& outline, std::string text, chat::Language in);
+
+  queue::Outbox& outbox_;
+  work::Audiences& audiences_;
+};
+
+}  // namespace crewd::progress

@@ -1,0 +1,24 @@
+// The words of a status message. Pure functions.
+#pragma once
+
+#include <functional>
+
+#include "crewd/agent/usage.hpp"
+#include "crewd/chat/language.hpp"
+
+#include "outline.hpp"
+
+namespace crewd::progress {
+
+/// A call as a status message shows it: the tool, and the command or the file's name.
+[[nodiscard]] std::string step_of(const model::ToolCall& call);
+
+/// The latest step of a part, which may be empty; nothing where the thread may be shown none of its words.
+using StepOf = std::function<std::optional<std::string>(const Part&)>;
+
+[[nodiscard]] std::string headline_of(const Outline& outline, chat::Language in);
+/// A line for each part. In a large tree, those that have ended are the first to be left out.
+[[nodiscard]] std::string lines_of(const Outline& outline, const StepOf& step, chat::Language in);
+[[nodiscard]] std::string figures_of(Duration elapsed, const agent::RequestCost& cost, chat::Language in);
+
+}  // namespace crewd::progress
