@@ -11,6 +11,11 @@ using model::Role;
 
 constexpr std::int64_t not_stored = -1;
 constexpr std::size_t shortest_cut = 1000;
+// Tool output is old once it is neither from the last few replies nor within the latest bytes.
+constexpr int replies_kept_whole = 4;
+constexpr std::size_t bytes_kept_whole = 32'000;
+constexpr std::size_t trimmed_bytes = 1000;
+constexpr std::size_t least_worth_trimming = 64'000;
 /// The entries that most turns add.
 constexpr std::size_t usual_growth = 16;
 
@@ -159,6 +164,26 @@ void Context::cut(std::size_t index, std::size_t bytes) {
   line.shown_bytes = bytes;
   entries_[index].text = cut_text(line.entry.text, bytes);
   session_.context_tokens = 0;
+}
+
+void Context::trim_old_results() {
+  std::vector<std::size_t> old;
+  std::size_t newer_bytes = 0;
+  std::size_t saving = 0;
+  int replies = 0;
+  for (std::size_t index = entries_.size(); index-- > 0;) {
+    const model::Entry& entry = entries_[index];
+    if (entry.role == Role::assistant) ++replies;
+    if (entry.role != Role::tool || positions_[index] == not_stored) continue;
+    newer_bytes += entry.text.size();
+    if (replies < replies_kept_whole || newer_bytes <= bytes_kept_whole || entry.text.size() < 2 * trimmed_bytes)
+      continue;
+    old.push_back(index);
+    saving += entry.text.size() - trimmed_bytes;
+  }
+  if (saving < least_worth_trimming) return;
+  for (const std::size_t index : old) cut(index, trimmed_bytes);
+  drop_replay();
 }
 
 bool Context::shorten() {

@@ -43,6 +43,9 @@ class Context {
   /// The summary takes the place of the first `count` of recent(), which must end before a message or a reply.
   void summarise(std::size_t count, std::string summary);
 
+  /// Shortens old tool output, once there is enough of it. All at once, because each change costs the cache.
+  void trim_old_results();
+
   // Repairs. Each returns false when it has nothing to change.
   bool drop_replay();
   bool drop_media();

@@ -102,7 +102,9 @@ class InputWriter {
       co_await intake::learn_zone(services_.writer, channel_, latest.sender);
     }
     std::string text = "[" + time_in(zone_of(services_.writer.db(), turn_), services_.clock.now());
-    text += " | files for this work: " + task_folder(turn_.config->paths, turn_.task).string();
+    // The board's briefing names a folder of its own.
+    if (!routing::SessionKey(turn_.session.key).is_for(routing::SessionKey::Use::board))
+      text += " | files for this work: " + task_folder(turn_.config->paths, turn_.task).string();
     const chat::Address& where = turn_.reply_to();
     if (!where.conversation.empty() && !turn_.session.is_subagent()) {
       const std::string& name = turn_.session.conversation_name;

@@ -113,6 +113,7 @@ Task<Result<bool, model::Fault>> ModelCaller::make_room(int pressure) {
 }
 
 Task<Result<model::Reply, model::Fault>> ModelCaller::next() {
+  context_.trim_old_results();
   if (turn_.config->turns.compaction.enabled && is_nearly_full()) {
     // If this fails the request may fit all the same.
     if (const auto done = co_await make_room(0); !done) log::warn("{}: {}", turn_.session.key, done.error().message);

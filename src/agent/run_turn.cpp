@@ -8,19 +8,13 @@
 
 #include "engine.hpp"
 #include "input.hpp"
+#include "kits.hpp"
 #include "model_caller.hpp"
 
 namespace crewd::agent {
 namespace {
 
 using queue::Ending;
-
-std::vector<model::ToolSpec> specs_of(const Tools& tools) {
-  std::vector<model::ToolSpec> specs;
-  specs.reserve(tools.size());
-  for (const auto& tool : tools) specs.push_back(tool->spec());
-  return specs;
-}
 
 /// An agent without the `message` tool could never be heard, so its replies are posted whatever the setting.
 bool speaks_only_by_tool(const Turn& turn, const Tools& tools) {
@@ -74,7 +68,7 @@ Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
   const auto preamble = services.preambles.share(
       {system_prompt(turn, intake::known_conversation(services.writer.db(), turn.session.address.conversation), *role,
                      services.observers),
-       specs_of(tools)});
+       specs_for(services.writer.db(), turn, tools)});
   const auto engine = make_loop_engine(services, turn, journal, std::move(*models), *preamble);
   if (turn.first().kind == queue::WakeKind::compact) co_return co_await engine->compact();
   ToolRunner runner(services.tools, turn, journal, std::move(tools));

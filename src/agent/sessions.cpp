@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "crewd/work/work.hpp"
+
 namespace crewd::agent {
 
 BOOST_DESCRIBE_STRUCT(Session, (),
@@ -60,6 +62,11 @@ std::vector<Session> list_sessions(store::Database& db, std::string_view agent, 
                        {agent, limit, offset});
   while (auto session = next_session(rows)) sessions.push_back(std::move(*session));
   return sessions;
+}
+
+std::string title_of(store::Database& db, const Session& session) {
+  const auto first = routing::SessionKey(session.key).thread().empty() ? std::nullopt : work::first_in(db, session.key);
+  return work::title_of(db, first ? first->id : work::latest_in(db, session.key));
 }
 
 std::int64_t count_sessions(store::Database& db) { return db.integer("SELECT count(*) FROM sessions"); }

@@ -7,6 +7,8 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 
+#include "kits.hpp"
+
 namespace crewd::agent {
 
 ToolRunner::ToolRunner(const Toolbox& toolbox, const Turn& turn, Journal& journal, Tools offered)
@@ -28,7 +30,7 @@ Task<bool> ToolRunner::run_open_calls() {
 
 Task<bool> ToolRunner::run_next(bool in_doubt) {
   const Context& context = journal_.context();
-  const model::ToolCall wanted = context.open_calls().front();
+  const model::ToolCall wanted = unwrapped(context.open_calls().front());
   const auto found = std::ranges::find_if(tools_, [&](const auto& tool) { return tool->answers_to(wanted.name); });
   Tool* tool = found == tools_.end() ? nullptr : found->get();
   const Json arguments = trim(wanted.arguments).empty() ? Json::object() : parse_json_or_null(wanted.arguments);
@@ -56,11 +58,13 @@ Task<bool> ToolRunner::run_next(bool in_doubt) {
 }
 
 Task<ToolResult> ToolRunner::attempt(Tool* tool, const std::string& name, const Call& call) {
+  if (name == search_tool) co_return search_tools(tools_, call.arguments);
   if (tool == nullptr) {
     std::vector<std::string> names;
     for (const auto& known : tools_) names.push_back(known->spec().name);
     co_return ToolResult::error(fmt::format(R"(You have no tool "{}".{} Your tools: {}.)", excerpt(name, 64),
-                                            did_you_mean(name, names), names.empty() ? "none" : join(names, ", ")));
+                                            did_you_mean(name, names),
+                                            names.empty() ? "none" : excerpt(join(names, ", "), 1000)));
   }
   if (!call.arguments.is_object()) {
     co_return ToolResult::error("The arguments are not a valid JSON object. Its schema: " + tool->spec().parameters);

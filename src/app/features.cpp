@@ -93,6 +93,16 @@ tools::Messaging& wire_messaging(Core& core, permissions::Ladder& ladder) {
       core.audiences, core.runner, core.tools, ladder.boundaries(), ladder.approvals()});
 }
 
+std::vector<crew::Waiting> waiting_for_people(store::Database& db, Time now) {
+  constexpr int most_of_a_kind = 100;
+  std::vector<crew::Waiting> waiting;
+  for (const decisions::Decision& one : decisions::decision_queue(db, now, most_of_a_kind)) {
+    const bool is_card = one.kind == decisions::DecisionKind::approval;
+    waiting.push_back({is_card ? one.title + ": " + one.detail : one.title, one.thread, one.since});
+  }
+  return waiting;
+}
+
 crew::Protocol& wire_protocol(Core& core, permissions::Ladder& ladder, tools::Messaging& messaging,
                               crew::Tasks& tasks) {
   auto& protocol = core.make<crew::Protocol>(
@@ -100,6 +110,7 @@ crew::Protocol& wire_protocol(Core& core, permissions::Ladder& ladder, tools::Me
                             core.tree, core.audiences, core.timers, core.intake, core.runner, core.tools, tasks});
   protocol.follow(ladder.audit(), ladder.boundaries());
   protocol.follow(messaging);
+  protocol.follow(waiting_for_people);
   protocol.add_commands(core.commands);
   web::add_task_routes(core.routes, core.writer, protocol);
   core.on_start.emplace_back([&protocol] { protocol.start(); });
@@ -138,7 +149,7 @@ void wire_home_pages(Core& core, crew::Tasks& tasks) {
 schedules::Scheduler& wire_schedules(Core& core) {
   auto& scheduler = core.make<schedules::Scheduler>(core.clock, core.writer, core.config, core.inbox, core.outbox,
                                                     core.timers, core.services.check_link, &core.audiences);
-  core.tools.add(schedules::make_cron_tool(scheduler, core.audiences));
+  core.tools.add(schedules::make_cron_tool(*core.db, scheduler, core.audiences));
   web::add_cron_routes(core.routes, core.writer, scheduler);
   follow_config(core, "heartbeats", [&scheduler] { return scheduler.follow_config(); });
   core.timers.on_set_back([&core, &scheduler] { core.scope.spawn("planning jobs", scheduler.follow_config()); });

@@ -26,7 +26,7 @@ std::string describe_task(store::Database& db, const TaskRecord& task) {
 }  // namespace
 
 Protocol::Protocol(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
-  needs.tools.add(make_task_tool(needs.tasks, parts_->steps, parts_->moderator, needs.outbox));
+  needs.tools.add(make_task_tool(needs.tasks, parts_->steps, parts_->moderator, needs.outbox, parts_->overview));
   needs.tools.add(make_delegate_tool(parts_->delegations));
   needs.tasks.on_saved([this](store::Transaction& tx, const TaskRecord& task) {
     if (task.type != TaskType::query) tx.after_commit([this, agent = task.agent] { parts_->lists.refresh(agent); });
@@ -64,6 +64,8 @@ void Protocol::follow(tools::Messaging& messaging) {
   messaging.on_handoff(std::bind_front(&Parts::handing_off, parts_.get()));
   messaging.on_answer([this](auto& /*tx*/, const auto& turn, auto& answer) { parts_->answering(turn, answer); });
 }
+
+void Protocol::follow(WaitingSource waiting) { parts_->overview.waiting = std::move(waiting); }
 
 void Protocol::add_commands(intake::Commands& commands) {
   const auto run = [this](store::Transaction& tx, const intake::Invocation& asked) -> std::string {

@@ -63,6 +63,13 @@ std::optional<Card> read_card(std::string_view text) {
   return card;
 }
 
+std::string write_card(const Card& card) {
+  return fmt::format("TASK CARD {} | {} | TID:{}", name(card.type.value_or(TaskType::artifact)), card.title, card.tid) +
+         write_section("Objective", card.objective) + write_section("Done when", card.done_when) +
+         write_section("Risks", card.risks) + write_section("Next action", card.next_action) +
+         write_section("Rollback", card.rollback);
+}
+
 Card read_packet(std::string_view text) { return card_from(read_sections(text, card_labels)); }
 
 std::vector<Card> read_ledger(std::string_view text) {

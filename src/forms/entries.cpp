@@ -35,6 +35,8 @@ constexpr Label checkpoint_labels[] = {
     {"doing", "in progress|doing|where we are|进行中|当前进度"},
     {"blocked", "blocked|blockers|阻塞项|阻塞"},
     {"next", "what's next|next|next action|next actions|next steps|未完成|下一步"},
+    {"decisions", "key decisions|decisions|关键决策"},
+    {"pitfalls", "pitfalls|踩坑"},
     {"other", "owner|checkpoint|trigger|触发原因|sub tasks|子任务|key context|上下文快照|负责人"},
 };
 
@@ -142,6 +144,8 @@ std::optional<Written<Checkpoint>> read_checkpoint(std::string_view text) {
   checkpoint.in_progress = sections["doing"];
   checkpoint.blocked = sections["blocked"];
   checkpoint.next_actions = sections["next"];
+  checkpoint.decisions = sections["decisions"];
+  checkpoint.pitfalls = sections["pitfalls"];
   return Written{std::move(checkpoint), std::move(form->rest)};
 }
 
@@ -156,6 +160,7 @@ std::string write_form(const Checkpoint& checkpoint) {
   const std::string progress = checkpoint.progress ? fmt::format(" | Progress: {}%", *checkpoint.progress) : "";
   return write_header("CHECKPOINT", checkpoint) + progress + write_section("Completed", checkpoint.completed) +
          write_section("In progress", checkpoint.in_progress) + write_section("Blocked", checkpoint.blocked) +
+         write_section("Key decisions", checkpoint.decisions) + write_section("Pitfalls", checkpoint.pitfalls) +
          write_section("Next actions", checkpoint.next_actions);
 }
 

@@ -87,7 +87,7 @@ queue::Wake distilling_wake(store::Database& db, const config::Snapshot& config,
   wake.data = std::to_string(closeout.id);
   wake.text = fmt::format(
       "{} closed a task with signal {}. Store what others can reuse with `knowledge`: two entries at most, or none. "
-      "It writes the files for you. Then say in a line what you kept.\n\n{}",
+      "It writes the files for you. Beside those calls, say in a line what you keep: that ends your turn.\n\n{}",
       closeout.agent, closeout.signal.value_or(0), closeout.text);
   if (auto known = lessons_for_task(db, closeout.text, officer); !known.empty())
     wake.text += "\n\nThese are stored already, so do not store them again:\n" + lessons_text(std::move(known));

@@ -79,7 +79,11 @@ class KnowledgeTool final : public agent::Tool {
   Task<agent::ToolResult> run(const agent::Call& call) override {
     const std::string action = lower(text_at(call.arguments, "action"));
     if (action == "search") co_return agent::ToolResult::of(co_await search(call));
-    if (action == "add" || action == "store") co_return agent::ToolResult::of(co_await add(call));
+    if (action == "add" || action == "store") {
+      auto added = agent::ToolResult::of(co_await add(call));
+      if (call.turn.first().kind == queue::WakeKind::knowledge) added.finishes = agent::Finishes::once_said;
+      co_return added;
+    }
     co_return agent::ToolResult::error("action is search or add.");
   }
 

@@ -1,6 +1,8 @@
 
 #include "crewd/mcp/servers.hpp"
 
+#include <algorithm>
+
 #include "crewd/base/log.hpp"
 #include "crewd/permissions/grants.hpp"
 
@@ -14,6 +16,10 @@ class Servers::ServerTool final : public agent::Tool {
       : servers_(servers), prefix_(std::move(prefix)), spec_(std::move(spec)) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override { return spec_; }
+  [[nodiscard]] bool on_demand(const agent::Turn& /*turn*/) const override {
+    const auto entry = servers_.entries_.find(prefix_);
+    return entry != servers_.entries_.end() && entry->second.on_demand;
+  }
   Task<agent::ToolResult> run(const agent::Call& call) override { return servers_.call(call, prefix_, spec_.name); }
 
  private:
@@ -56,12 +62,29 @@ Task<agent::Tools> Servers::tools() {
   for (auto& [prefix, entry] : entries_) {
     if (std::exchange(entry.listing, entry.server->listing()) != entry.server->listing()) {
       entry.tools.clear();
-      for (const RemoteTool& tool : entry.server->tools())
+      entry.bytes = 0;
+      for (const RemoteTool& tool : entry.server->tools()) {
         entry.tools.push_back(std::make_shared<ServerTool>(*this, prefix, tool.spec));
+        entry.bytes += tool.spec.name.size() + tool.spec.description.size() + tool.spec.parameters.size();
+      }
     }
     all.insert(all.end(), entry.tools.begin(), entry.tools.end());
   }
+  choose_on_demand();
   co_return all;
+}
+
+void Servers::choose_on_demand() {
+  constexpr std::size_t most_bytes_in_requests = 16'000;
+  std::vector<Entry*> smallest_first;
+  for (auto& [prefix, entry] : entries_) smallest_first.push_back(&entry);
+  std::ranges::sort(smallest_first, {},
+                    [](const Entry* entry) { return std::tie(entry->bytes, entry->server->settings().name); });
+  std::size_t bytes = 0;
+  for (Entry* entry : smallest_first) {
+    bytes += entry->bytes;
+    entry->on_demand = bytes > most_bytes_in_requests;
+  }
 }
 
 Task<agent::ToolResult> Servers::call(const agent::Call& call, std::string prefix, std::string tool) {

@@ -20,16 +20,24 @@ bool may_schedule(const agent::Turn& turn) {
          std::ranges::all_of(turn.wakes, [](const queue::Item& wake) { return wake.from_owner || is_job(wake); });
 }
 
-template <class T>
-Result<std::string> as_json_text(const Result<T>& result) {
-  if (!result) return std::unexpected(result.error());
-  return to_text(write_json(*result));
+/// A report on an owner's request is shown the tool too, though it cannot use it: without it, the session's requests
+/// would start differently, and miss the cache.
+bool is_shown_cron(store::Database& db, const agent::Turn& turn) {
+  if (may_schedule(turn)) return true;
+  const auto own = turn.attended() ? std::nullopt : work::find(db, turn.first().work);
+  return own && own->kind == work::Kind::request && own->by_owner && own->session == turn.session.key;
 }
 
 template <class T>
-std::string as_json_lines(const std::vector<T>& rows, std::string_view otherwise) {
+Result<std::string> as_json_text(const Result<T>& result, const JobAuthor& reader) {
+  if (!result) return std::unexpected(result.error());
+  return to_text(write_json(*result, &reader));
+}
+
+template <class T>
+std::string as_json_lines(const std::vector<T>& rows, const JobAuthor& reader, std::string_view otherwise) {
   std::string text;
-  for (const T& row : rows) text += to_text(write_json(row)) + "\n";
+  for (const T& row : rows) text += to_text(write_json(row, &reader)) + "\n";
   return text.empty() ? std::string(otherwise) : text;
 }
 
@@ -58,43 +66,44 @@ struct CronActions {
   std::string list(store::Transaction& tx, const JobAuthor& reader) {
     auto jobs = list_jobs(tx.db(), reader.agent);
     const auto withheld = std::erase_if(jobs, [&](const CronJob& job) { return !may_see(tx, reader, job); });
-    if (withheld == 0) return as_json_lines(jobs, "No jobs.");
-    return as_json_lines(jobs, "") + fmt::format("{} in private conversations are left out.", withheld);
+    if (withheld == 0) return as_json_lines(jobs, reader, "No jobs.");
+    return as_json_lines(jobs, reader, "") + fmt::format("{} in private conversations are left out.", withheld);
   }
 
   Result<std::string> act(store::Transaction& tx, const agent::Call& call) {
     const agent::Turn& turn = call.turn;
     const Json& arguments = call.arguments;
-    // Someone else may have joined the turn since the tool was offered.
-    if (!may_schedule(turn)) return fail("Only an owner can have jobs scheduled.");
+    if (!may_schedule(turn))
+      return fail(
+          "Only an owner can have jobs scheduled, in a turn that answers their own message. Ask them to confirm it.");
     const JobAuthor author{turn.session.agent, turn.session.key, turn.reply_to(), turn.first().work,
                            agent::zone_of(tx.db(), turn)};
     const std::string action = lower(text_at(arguments, "action"));
     const std::string& id = text_at(arguments, text_at(arguments, "jobId").empty() ? "id" : "jobId");
     if (action == "list" || action == "status") return list(tx, author);
-    if (action == "add") return as_json_text(scheduler.add(tx, author, job_argument(arguments)));
+    if (action == "add") return as_json_text(scheduler.add(tx, author, job_argument(arguments)), author);
     if (const auto job = job_for(tx.db(), author, id)) {
       if (const auto passes = may_see(tx, author, *job); !passes) {
         return fail("That job's conversation {}. Say so: it can be managed there, or with `crewd cron`.",
                     passes.error().message);
       }
     }
-    if (action == "update") return as_json_text(scheduler.update(tx, author, id, job_argument(arguments)));
-    if (action == "run") return as_json_text(scheduler.run_now(tx, author, id, turn.next_hop()));
+    if (action == "update") return as_json_text(scheduler.update(tx, author, id, job_argument(arguments)), author);
+    if (action == "run") return as_json_text(scheduler.run_now(tx, author, id, turn.next_hop()), author);
     if (action == "remove") {
       const auto removed = scheduler.remove(tx, author, id);
-      return removed ? fmt::format("Removed \"{}\".", removed->name) : as_json_text(removed);
+      return removed ? fmt::format("Removed \"{}\".", removed->name) : as_json_text(removed, author);
     }
     if (action != "get" && action != "runs") return fail("action is add, update, remove, list, run or runs.");
     const auto job = job_for(tx.db(), author, id);
-    if (!job || action == "get") return as_json_text(job);
-    return as_json_lines(list_runs(tx.db(), job->id, runs_shown), "It has not run yet.");
+    if (!job || action == "get") return as_json_text(job, author);
+    return as_json_lines(list_runs(tx.db(), job->id, runs_shown), author, "It has not run yet.");
   }
 };
 
 }  // namespace
 
-agent::StoreTool make_cron_tool(Scheduler& scheduler, work::Audiences& audiences) {
+agent::StoreTool make_cron_tool(store::Database& db, Scheduler& scheduler, work::Audiences& audiences) {
   model::ToolSpec spec{
       "cron",
       "Wake yourself later. job: {name, schedule: {kind:at, at: ISO time} | {kind:every, everyMs} | "
@@ -104,7 +113,7 @@ agent::StoreTool make_cron_tool(Scheduler& scheduler, work::Audiences& audiences
       R"("job":{"type":"object","additionalProperties":true},"jobId":{"type":"string"}},"required":["action"]})"};
   return {.spec = std::move(spec),
           .second_name = "automations",
-          .offered = may_schedule,
+          .offered = std::bind_front(is_shown_cron, std::ref(db)),
           .act = std::bind_front(&CronActions::act, CronActions{scheduler, audiences})};
 }
 

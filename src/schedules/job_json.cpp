@@ -5,6 +5,7 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/base/zones.hpp"
 #include "crewd/config/schedules.hpp"
 #include "crewd/routing/session_key.hpp"
 #include "crewd/schedules/destination.hpp"
@@ -136,6 +137,10 @@ Result<> read_job_timing(CronJob& job, const Json& written, const JobAuthor& aut
   return rescheduled || enabling ? check(job.schedule, now) : Result<>();
 }
 
+std::string time_for(const JobAuthor* reader, Time time) {
+  return reader != nullptr ? time_in(reader->zone, time) : iso_time(time);
+}
+
 }  // namespace
 
 Result<CronJob> read_job(CronJob job, const Json& written, const JobAuthor& author, const config::Snapshot& config,
@@ -163,20 +168,22 @@ Result<CronJob> read_job(CronJob job, const Json& written, const JobAuthor& auth
   return job;
 }
 
-Json write_json(const CronJob& job) {
+Json write_json(const CronJob& job, const JobAuthor* reader) {
+  const bool once = job.schedule.kind == Schedule::Kind::at;
   Json json{{"id", job.id},
             {"name", job.name},
-            {"schedule", schedule_text(job.schedule)},
+            {"schedule", once ? "at " + time_for(reader, job.schedule.at) : schedule_text(job.schedule)},
             {"state", name(job.state)},
             {"message", excerpt(job.message, 300)}};
   if (!job.heartbeat) json["postsTo"] = job.to.conversation.empty() ? "nowhere" : job.to.conversation;
   if (job.next_at) json["nextRun"] = iso_time(*job.next_at);
+  if (job.next_at && reader != nullptr) json["localTime"] = time_for(reader, *job.next_at);
   if (!job.note.empty()) json["note"] = job.note;
   return json;
 }
 
-Json write_json(const JobRun& run) {
-  Json json{{"slot", iso_time(run.slot)}, {"status", name(run.status)}, {"delivery", name(run.delivery)}};
+Json write_json(const JobRun& run, const JobAuthor* reader) {
+  Json json{{"slot", time_for(reader, run.slot)}, {"status", name(run.status)}, {"delivery", name(run.delivery)}};
   if (!run.note.empty()) json["note"] = run.note;
   if (!run.delivery_error.empty()) json["deliveryError"] = run.delivery_error;
   return json;

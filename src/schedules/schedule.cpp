@@ -67,7 +67,7 @@ Result<> check(const Schedule& schedule, Time now) {
   CREWD_TRY(check_parts(schedule));
   if (next_occurrence(schedule, now)) return {};
   if (schedule.kind == Schedule::Kind::cron) return fail(R"("{}" names a day that never comes.)", schedule.expression);
-  return fail("{} has passed: it is now {}.", iso_time(schedule.at), iso_time(now));
+  return fail("{} has passed: it is now {}.", time_in(schedule.zone, schedule.at), time_in(schedule.zone, now));
 }
 
 std::optional<Time> next_occurrence(const Schedule& schedule, Time after) {

@@ -75,4 +75,18 @@ std::vector<std::string> search_terms(std::string_view text) {
   return terms;
 }
 
+std::vector<std::string> search_words(std::string_view text) {
+  std::vector<std::string> words = search_terms(text);
+  for (std::string& word : words) {
+    std::erase_if(word, [](char letter) { return letter == '"' || letter == ' '; });
+    constexpr std::size_t shortest_stem = 4;
+    for (const std::string_view ending : {"ing", "ed", "es", "s"}) {
+      if (!word.ends_with(ending) || word.size() < shortest_stem + ending.size()) continue;
+      word.resize(word.size() - ending.size());
+      break;
+    }
+  }
+  return words;
+}
+
 }  // namespace crewd::store

@@ -160,6 +160,10 @@ std::optional<Work> find_named(store::Database& db, std::string_view key) {
   return db.first<Work>("SELECT * FROM work WHERE key = ? AND kind IN (2, 3) ORDER BY id DESC", {key});
 }
 
+std::optional<Work> first_in(store::Database& db, std::string_view session) {
+  return find(db, db.integer("SELECT min(id) FROM work WHERE session = ?", {session}));
+}
+
 Id latest_in(store::Database& db, std::string_view session) {
   return db.integer("SELECT max(id) FROM work WHERE session = ?", {session});
 }

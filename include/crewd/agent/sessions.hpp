@@ -55,6 +55,8 @@ struct Session {
 /// Latest first. An empty `agent` matches any.
 [[nodiscard]] std::vector<Session> list_sessions(store::Database& db, std::string_view agent, int limit,
                                                  int offset = 0);
+/// What a thread's session was begun for, or what any other last worked on. It may be empty.
+[[nodiscard]] std::string title_of(store::Database& db, const Session& session);
 [[nodiscard]] std::int64_t count_sessions(store::Database& db);
 /// Writes everything but `model`, and returns the session's id.
 std::int64_t save_session(store::Transaction& tx, const Session& session);

@@ -14,8 +14,17 @@
 
 namespace crewd::crew {
 
+/// Something that waits for a person.
+struct Waiting {
+  std::string what;
+  chat::Address thread;
+  Time since;
+};
+
 class Protocol {
  public:
+  using WaitingSource = std::function<std::vector<Waiting>(store::Database&, Time now)>;
+
   struct Needs {
     Scope& scope;
     Clock& clock;
@@ -41,6 +50,8 @@ class Protocol {
   void follow(permissions::Audit& audit, permissions::Boundaries& boundaries);
   /// Forms count when they are sent with `message` and `sessions_send` too. Make Messaging before the Protocol.
   void follow(tools::Messaging& messaging);
+  /// For `task list`.
+  void follow(WaitingSource waiting);
   /// `/task`.
   void add_commands(intake::Commands& commands);
   /// Brings each TASKS.md up to date.

@@ -59,6 +59,8 @@ struct Checkpoint : Entry {
   std::string in_progress;
   std::string blocked;
   std::string next_actions;
+  std::string decisions;
+  std::string pitfalls;
 };
 
 [[nodiscard]] std::optional<TaskType> read_type(std::string_view text);
@@ -84,6 +86,7 @@ struct Card : Brief {
 };
 
 [[nodiscard]] std::optional<Card> read_card(std::string_view text);
+[[nodiscard]] std::string write_card(const Card& card);
 /// The card's fields in text with no header, such as a delegation's packet.
 [[nodiscard]] Card read_packet(std::string_view text);
 /// The unfinished rows of the tables in a TASKS.md, or in a piece of one.

@@ -39,8 +39,12 @@ class Servers {
     std::shared_ptr<Server> server;
     int listing = 0;  ///< Which of the server's lists `tools` was made from.
     agent::Tools tools;
+    std::size_t bytes = 0;  ///< Of their schemas.
+    bool on_demand = false;
   };
 
+  /// The small catalogs go in every request, as far as they fit.
+  void choose_on_demand();
   Task<agent::ToolResult> call(const agent::Call& call, std::string prefix, std::string tool);
 
   Needs needs_;

@@ -84,10 +84,11 @@ class Scheduler final : public agent::TurnObserver {
 };
 
 /// In brief, as the answer to a change.
-[[nodiscard]] Json write_json(const CronJob& job);
-[[nodiscard]] Json write_json(const JobRun& run);
+/// Times are in the reader's zone, or with no reader in UTC. `nextRun` is for programs, and always in UTC.
+[[nodiscard]] Json write_json(const CronJob& job, const JobAuthor* reader = nullptr);
+[[nodiscard]] Json write_json(const JobRun& run, const JobAuthor* reader = nullptr);
 
 /// The `cron` tool.
-[[nodiscard]] agent::StoreTool make_cron_tool(Scheduler& scheduler, work::Audiences& audiences);
+[[nodiscard]] agent::StoreTool make_cron_tool(store::Database& db, Scheduler& scheduler, work::Audiences& audiences);
 
 }  // namespace crewd::schedules

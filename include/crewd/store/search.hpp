@@ -16,4 +16,8 @@ namespace crewd::store {
 /// acts as an operator.
 [[nodiscard]] std::vector<std::string> search_terms(std::string_view text);
 
+/// The same terms as they stand in lower-case text, for a search with no index. English endings are cut, so that
+/// "migrations" finds "migration".
+[[nodiscard]] std::vector<std::string> search_words(std::string_view text);
+
 }  // namespace crewd::store

@@ -22,6 +22,8 @@ struct Posting {
   std::string same_as;
   /// The same where the row is not known: the agent is told that the message is already there.
   bool said_already = false;
+  /// Asked once it has been posted, for anything in it that has had no effect. The agent is told that.
+  std::function<std::string(const queue::OutboxRow&)> warning;
   /// Set it, having written nothing, to refuse the call.
   std::string refusal;
 };

@@ -89,6 +89,8 @@ bool prune(store::Transaction& tx, Time before);
 [[nodiscard]] std::optional<Work> find(store::Database& db, Id id);
 /// A job or a board task.
 [[nodiscard]] std::optional<Work> find_named(store::Database& db, std::string_view key);
+/// The work that began the session.
+[[nodiscard]] std::optional<Work> first_in(store::Database& db, std::string_view session);
 /// The latest work that was begun in the session; 0 for none.
 [[nodiscard]] Id latest_in(store::Database& db, std::string_view session);
 /// The work that the gateway carries on when it wakes the session by itself: the latest that is not cancelled, if any.

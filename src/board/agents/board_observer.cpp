@@ -3,11 +3,25 @@
 #include "crewd/board/briefing.hpp"
 #include "crewd/board/prompts.hpp"
 #include "crewd/board/records.hpp"
+#include "crewd/tools/small_files.hpp"
 
 #include "../flow/folders.hpp"
 #include "tool.hpp"
 
 namespace crewd::board {
+namespace {
+
+/// The sub-task's own folder, and its inputs'.
+std::vector<fs::path> folders_to_read(store::Database& db, const agent::Turn& turn) {
+  const auto duty = duty_in(db, turn.session.key);
+  const auto sub = duty ? find_sub_task(db, duty->sub_task) : std::nullopt;
+  if (!sub) return {};
+  std::vector<fs::path> folders{folder_path(*turn.config->board, sub->folder)};
+  for (const SubTask& input : inputs_of(db, sub->id)) folders.push_back(folder_path(*turn.config->board, input.folder));
+  return folders;
+}
+
+}  // namespace
 
 std::string BoardObserver::prompt(const agent::Turn& turn) {
   const config::BoardSeat* seat = seat_in(turn);
@@ -19,6 +33,7 @@ Task<> BoardObserver::prepare(const agent::Turn& turn, const queue::Item& wake, 
   if (seat == nullptr) co_return;
   if (wake.kind == queue::WakeKind::board && wake.fresh) {
     input.text += "\n\n" + briefing(turn);
+    input.text += co_await tools::small_files(db_, turn, folders_to_read(db_, turn));
     co_return;
   }
   // The count of turns includes this one.

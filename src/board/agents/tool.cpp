@@ -23,7 +23,7 @@ constexpr RoleActions repertoires[]{
      "plan(name,description,type?,schedule?,sub_tasks) starts a task; with task_id it adds to one. after lists the "
      "names of sub-tasks that must be done first. schedule is cron. edit a sub-task's fields or after; "
      "reassign(agent_id,reason); retry(reason); run the next round now; cancel; set_rule(content); set_status(planning "
-     "pauses, active resumes).",
+     "pauses, active resumes). Words beside plan are your reply.",
      "task_id name description deliverable acceptance schedule timezone agent_id content status reason",
      R"("type":{"type":"string","enum":["once","recurring"]},"score_delta":{"type":"integer"},)"
      R"("after":{"type":"array","items":{"type":"string"}},)"
@@ -139,7 +139,9 @@ class BoardTool final : public agent::Tool {
     }
     const auto done = board_.perform(tx, actor, action, arguments);
     if (!done) return agent::ToolResult::error(done.error().message);
-    return {.text = receipt(*done), .ends_turn = duty && !duty_in(tx.db(), turn.session.key)};
+    return {.text = receipt(*done),
+            .ends_turn = duty && !duty_in(tx.db(), turn.session.key),
+            .finishes = action == "plan" && !duty ? agent::Finishes::once_said : agent::Finishes::no};
   }
 
   /// An action's answer tells of the task, and the words that it is given are shown in the task's thread.

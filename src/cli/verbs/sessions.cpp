@@ -20,6 +20,7 @@ Outcome show_sessions(const Call& call) {
                                                    {"turns", "turns", session.turns},
                                                    {"contextTokens", "context", session.context_tokens},
                                                    {"key", "session", session.key},
+                                                   {"title", "title", agent::title_of(*db, session)},
                                                    {"createdAt", session.created_at},
                                                    {"model", session.model}},
                                                   session.address));

@@ -33,9 +33,7 @@ Result<agent::Step> hand_over(Delegations& delegations, store::Transaction& tx, 
   }
   CREWD_TRY(const auto& task, delegations.start(tx, call.turn, std::move(packet)));
   return agent::Step(
-      fmt::format("Queued for {} as TID:{}. You will be woken with the outcome, so end your turn when you have "
-                  "nothing else to do.",
-                  task.agent, task.tid),
+      fmt::format("Queued for {} as TID:{}. The outcome will wake you, so do not wait for it.", task.agent, task.tid),
       agent::Finishes::once_said);
 }
 
@@ -64,9 +62,9 @@ Result<agent::Step> steer(Delegations& delegations, store::Transaction& tx, cons
 agent::StoreTool make_delegate_tool(Delegations& delegations) {
   model::ToolSpec spec{
       "delegate",
-      "Hand a task to a colleague, in a new thread (here, if this chat is private): to, title, objective, doneWhen. "
-      "type Q only asks a question. It sees only what you give. Its closeout, question or failure wakes you; never "
-      "poll. Answer it with tid and message. Words beside this call are your reply and end your turn, unless more.",
+      "Hand a task to a colleague: to, title, objective, doneWhen; type Q only asks. This posts the anchor and starts "
+      "them. They see only what you give, and $TASK_DIR. Their closeout, question or failure wakes you; answer with "
+      "tid and message. Words beside this call are your reply, and end your turn unless more.",
       R"({"type":"object","properties":{"to":{"type":"string"},"title":{"type":"string"},"objective":{"type":"string"},)"
       R"("doneWhen":{"type":"string"},"context":{"type":"string"},"type":{"type":"string","enum":["Q","A","P","S"]},)"
       R"("deadlineMinutes":{"type":"integer"},"tid":{"type":"string"},"message":{"type":"string"},"cancel":{"type":"boolean"},"more":{"type":"boolean"}}})"};
@@ -74,6 +72,7 @@ agent::StoreTool make_delegate_tool(Delegations& delegations) {
       .spec = std::move(spec),
       // An agent that may delegate to nobody still has it, so that trying earns the reason and not a missing tool.
       .offered = [](const agent::Turn& turn) { return !turn.session.is_subagent() && turn.config->agents.size() > 1; },
+      .on_demand = [&delegations](const agent::Turn& turn) { return !delegations.has_anyone_to_ask(turn); },
       .act =
           [&delegations](store::Transaction& tx, const agent::Call& call) {
             const bool is_new = text_at(call.arguments, "tid").empty() || !text_at(call.arguments, "objective").empty();

@@ -110,6 +110,13 @@ Result<const config::Agent*> Delegations::permit(store::Database& db, const agen
   return agent;
 }
 
+bool Delegations::has_anyone_to_ask(const agent::Turn& turn) const {
+  const std::string& own = turn.session.agent;
+  return std::ranges::any_of(turn.config->agents, [&](const config::Agent& other) {
+    return other.id != own && inbox_.admits({.agent = other.id, .origin = queue::Origin::agent, .sender = own});
+  });
+}
+
 std::optional<TaskRecord> Delegations::handed_over(store::Database& db, const agent::Turn& turn,
                                                    const forms::Card& card) {
   for (TaskRecord& task : tasks_with_tid(db, card.tid)) {

@@ -42,6 +42,8 @@ class Delegations {
   Result<> may_read(store::Transaction& tx, const agent::Turn& turn, const TaskRecord& task) const;
   /// Ends a delegated task, and all the work beneath it.
   void cancel(store::Transaction& tx, const TaskRecord& task, std::string_view why);
+  /// Whether the role matrix lets the agent hand work to anyone at all.
+  [[nodiscard]] bool has_anyone_to_ask(const agent::Turn& turn) const;
 
  private:
   Result<TaskRecord> link(store::Transaction& tx, const agent::Turn& turn, TaskRecord task, const Packet& packet);

@@ -33,10 +33,9 @@ struct Stored<Checkpoint> {
   static constexpr int kind = 1;
   static constexpr auto figure = &Checkpoint::progress;
   static constexpr std::pair<const char*, std::string Checkpoint::*> sections[] = {
-      {"completed", &Checkpoint::completed},
-      {"doing", &Checkpoint::in_progress},
-      {"blocked", &Checkpoint::blocked},
-      {"next", &Checkpoint::next_actions}};
+      {"completed", &Checkpoint::completed}, {"doing", &Checkpoint::in_progress},
+      {"blocked", &Checkpoint::blocked},     {"next", &Checkpoint::next_actions},
+      {"decisions", &Checkpoint::decisions}, {"pitfalls", &Checkpoint::pitfalls}};
 };
 
 struct EntryRow : Entry {

@@ -11,6 +11,7 @@
 #include "crewd/forms/discussions.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/permissions/policy.hpp"
+#include "crewd/tools/small_files.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -57,6 +58,11 @@ Task<> Protocol::Parts::prepare(const agent::Turn& turn, const queue::Item& wake
   const auto task = current_task(db, turn.session.key);
   for (const std::string& note : {task ? task_note(*task, clock.now()) : "", moderator.note(turn)}) {
     if (!note.empty()) input.text += "\n\n" + note;
+  }
+  const bool is_handed_work = task && task->parent != 0 && turn.session.id == 0;
+  if (is_handed_work || wake.kind == queue::WakeKind::task_report || wake.kind == queue::WakeKind::answer) {
+    input.text += co_await tools::small_files(db, turn, {agent::task_folder(turn.config->paths, turn.task)},
+                                              turn.session.updated_at);
   }
 }
 
@@ -206,7 +212,23 @@ void Protocol::Parts::posting(store::Transaction& tx, const agent::Turn& turn, t
       link && (same_place(post.to, turn.reply_to()) || same_place(post.to, link->thread))) {
     Reports::hold(tx, std::move(*link), post.text);
   }
-  if (const auto notice = moderator.hear(tx, turn, post, std::nullopt)) outbox.add(tx, *notice);
+  const auto notice = moderator.hear(tx, turn, post, std::nullopt);
+  if (notice) outbox.add(tx, *notice);
+  posting.warning = [this, said = told + " " + (notice ? notice->text : "")](const queue::OutboxRow& row) {
+    return std::string(trim(said + refused_calls(row)));
+  };
+}
+
+std::string Protocol::Parts::refused_calls(const queue::OutboxRow& post) const {
+  if (!post.hands_over || forms::read_closeout(post.text) || forms::read_checkpoint(post.text)) return {};
+  std::string text;
+  for (const std::string& agent : names.addressees(post)) {
+    if (inbox.find(intake::wake_key(post.to.conversation, post.message, agent))) continue;
+    const auto admitted =
+        inbox.admits({.agent = agent, .origin = queue::Origin::agent, .sender = post.agent, .hops = post.hops});
+    if (!admitted) text += fmt::format(" {} was not woken: {}", agent, admitted.error().message);
+  }
+  return text;
 }
 
 void Protocol::Parts::handing_off(store::Transaction& tx, const agent::Turn& turn, tools::Handoff& handoff) {

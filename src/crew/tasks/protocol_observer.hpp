@@ -8,6 +8,7 @@
 #include "../delegation/reports.hpp"
 #include "../discussion/moderator.hpp"
 #include "orphans.hpp"
+#include "overview.hpp"
 #include "reminders.hpp"
 #include "steps.hpp"
 #include "task_lists.hpp"
@@ -34,11 +35,14 @@ struct Protocol::Parts final : Needs, agent::TurnObserver {
   TaskLists lists{scope, clock, writer, config, runner, audiences};
   Delegations delegations{config, tasks, inbox, outbox, tree, audiences};
   Reports reports{config, tasks, inbox, outbox, tree, audiences, timers};
+  Overview overview{audiences};
   Orphans orphans{tasks, inbox, outbox};
   Names names{config, history, intake, outbox};
   Moderator moderator{db, config, history, inbox, outbox, timers, intake, tasks, names};
 
  private:
+  /// Whom the post has called on in vain, and why.
+  [[nodiscard]] std::string refused_calls(const queue::OutboxRow& post) const;
   /// The error is why an anchor in the reply has started nothing.
   Result<> delegate_in_writing(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply);
   /// Stores the forms in a `sessions_send`. True when its target hears of them without it.

@@ -41,7 +41,8 @@ bool says_the_same(const Closeout& left, const Closeout& right) {
 bool says_the_same(const Checkpoint& left, const Checkpoint& right) {
   return left.title == right.title && left.progress == right.progress &&
          same_section(left.completed, right.completed) && same_section(left.in_progress, right.in_progress) &&
-         same_section(left.blocked, right.blocked);
+         same_section(left.blocked, right.blocked) && left.decisions == right.decisions &&
+         left.pitfalls == right.pitfalls;
 }
 
 std::optional<Closeout> last_entry(store::Database& db, const TaskRecord& task, const Closeout& /*like*/) {
@@ -230,20 +231,24 @@ bool Steps::submit(store::Transaction& tx, const agent::Turn& turn, TaskRecord& 
   entry.text = forms::write_form(entry);
   entry.turn = turn.key();
   entry.posted_to = thread_of(turn);
-  if (!entry.posted_to.conversation.empty()) {
-    outbox_.add(tx, {.key = key,
-                     .to = entry.posted_to,
-                     .text = entry.text,
-                     .agent = task.agent,
-                     .session = task.session,
-                     .hands_over = false});
-  }
+  post(tx, turn, task, entry.text, key);
   tasks_.record(tx, task, std::move(entry));
   return true;
 }
 
 template bool Steps::submit(store::Transaction&, const agent::Turn&, TaskRecord&, Closeout, const std::string&);
 template bool Steps::submit(store::Transaction&, const agent::Turn&, TaskRecord&, Checkpoint, const std::string&);
+
+void Steps::post(store::Transaction& tx, const agent::Turn& turn, const TaskRecord& task, std::string text,
+                 std::string key) {
+  if (thread_of(turn).conversation.empty()) return;
+  outbox_.add(tx, {.key = std::move(key),
+                   .to = thread_of(turn),
+                   .text = std::move(text),
+                   .agent = task.agent,
+                   .session = task.session,
+                   .hands_over = false});
+}
 
 void Steps::read_ledger_edit(store::Transaction& tx, const agent::Turn& turn, std::string_view written) {
   TaskRecord task = task_of(tx, turn);

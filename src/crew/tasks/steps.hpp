@@ -34,6 +34,8 @@ class Steps {
   /// Stores an entry given to a tool, and posts it. False when it is a repeat.
   template <class T>
   bool submit(store::Transaction& tx, const agent::Turn& turn, TaskRecord& task, T entry, const std::string& key);
+  /// Posts a form in the turn's thread, if it has one.
+  void post(store::Transaction& tx, const agent::Turn& turn, const TaskRecord& task, std::string text, std::string key);
   /// A row that the agent has just written into its TASKS.md is its task's card.
   void read_ledger_edit(store::Transaction& tx, const agent::Turn& turn, std::string_view written);
   /// The turn has done something that needs a closeout.

@@ -14,24 +14,43 @@ std::string standing_of(const TaskRecord& task) {
                      owed.empty() ? "" : fmt::format(" To close, it needs {}.", owed));
 }
 
+std::string receipt(const agent::Turn& turn, const TaskRecord& task) {
+  return (thread_of(turn).conversation.empty() ? "Stored; there is no thread to post it in. " : "Stored and posted. ") +
+         standing_of(task);
+}
+
+/// Text that the action has no place for is refused, so that nothing is lost in silence.
+Result<> refuse_unused(const Json& arguments, std::string_view action, std::initializer_list<std::string_view> unused,
+                       std::string_view remedy) {
+  for (const std::string_view key : unused) {
+    if (!prose_at(arguments, key).empty()) return fail("Nothing was stored: a {} has no {}. {}", action, key, remedy);
+  }
+  return {};
+}
+
 struct TaskActions {
   Tasks& tasks;
   Steps& steps;
   Moderator& moderator;
   queue::Outbox& outbox;
+  const Overview& overview;
 
   Result<agent::Step> act(store::Transaction& tx, const agent::Call& call) {
     CREWD_TRY(const auto& card, card_at(call.arguments));
     const std::string& action = text_at(call.arguments, "action");
+    if (action == "list") return overview.list(tx, call.turn);
+    if (action == "search") return overview.search(tx, call.turn, text_at(call.arguments, "query"));
     if (action == "card") return write_card(tx, call, card);
     if (action == "checkpoint") return write_checkpoint(tx, call, card);
     if (action == "closeout") return write_closeout(tx, call, card);
     if (action == "discuss") return discuss(tx, call, card);
     if (action == "conclude") return conclude_discussion(tx, call);
-    return fail("action must be card, checkpoint, closeout, discuss or conclude.");
+    return fail("action must be list, search, card, checkpoint, closeout, discuss or conclude.");
   }
 
   Result<std::string> write_card(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
+    CREWD_TRY(refuse_unused(call.arguments, "card", {"done", "blocked", "decisions", "pitfalls"},
+                            "Put that in a checkpoint."));
     TaskRecord task = task_of(tx, call.turn);
     const bool completes_closeout = task.closeout != 0 && card.objective.empty();
     fill_in(task, card);
@@ -39,7 +58,8 @@ struct TaskActions {
       return fail("A task card needs an objective and doneWhen, something that can be checked.");
     }
     tasks.save(tx, task);
-    return standing_of(task);
+    steps.post(tx, call.turn, task, forms::write_card({task, task.type, task.title, task.tid, task.agent}), call.key);
+    return receipt(call.turn, task);
   }
 
   Result<std::string> write_checkpoint(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
@@ -49,17 +69,21 @@ struct TaskActions {
                                        prose_at(call.arguments, "done"),
                                        prose_at(call.arguments, "doing"),
                                        prose_at(call.arguments, "blocked"),
-                                       card.next_action};
+                                       card.next_action,
+                                       prose_at(call.arguments, "decisions"),
+                                       prose_at(call.arguments, "pitfalls")};
     if (checkpoint.completed.empty() && checkpoint.next_actions.empty() && checkpoint.blocked.empty()) {
       return fail("A checkpoint needs at least one of done, next and blocked.");
     }
     TaskRecord task = task_of(tx, call.turn);
     fill_in(task, card);
     if (!steps.submit(tx, call.turn, task, checkpoint, call.key)) return "That checkpoint is already stored.";
-    return "Stored and posted. " + standing_of(task);
+    return receipt(call.turn, task);
   }
 
   Result<agent::Step> write_closeout(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
+    CREWD_TRY(
+        refuse_unused(call.arguments, "closeout", {"blocked"}, "Put what is left in next, or write a checkpoint."));
     CREWD_TRY(const auto& signal, figure_at(call.arguments, "signal", 0, 3));
     TaskRecord task = task_of(tx, call.turn);
     fill_in(task, card);
@@ -78,9 +102,8 @@ struct TaskActions {
     if (!steps.submit(tx, call.turn, task, closeout, call.key)) {
       return agent::Step("Not posted again: that closeout is already stored. Say in your reply what is new.");
     }
-    if (thread_of(call.turn).conversation.empty())
-      return agent::Step("Stored. " + standing_of(task), agent::Finishes::once_said);
-    return agent::Step("Stored and posted; do not repeat it. " + standing_of(task), agent::Finishes::yes);
+    const bool posted = !thread_of(call.turn).conversation.empty();
+    return agent::Step(receipt(call.turn, task), posted ? agent::Finishes::yes : agent::Finishes::once_said);
   }
 
   Result<agent::Step> discuss(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
@@ -134,23 +157,24 @@ struct TaskActions {
 
 }  // namespace
 
-agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator, queue::Outbox& outbox) {
+agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator, queue::Outbox& outbox,
+                                const Overview& overview) {
   model::ToolSpec spec{
       "task",
-      "Record this thread's task; a plain question needs none. A=deliverable, P=project (needs card, checkpoint), "
-      "S=system change (needs rollback). card: objective, doneWhen. checkpoint: progress, done, next, blocked. "
-      "closeout, required for A/P/S: title, done, decisions, pitfalls, signal (0-3, worth reusing). discuss: "
-      "objective, "
-      "doneWhen, message naming @colleagues. conclude a discussion: done, next. The last three end your turn, unless "
-      "more.",
-      R"({"type":"object","properties":{"action":{"type":"string","enum":["card","checkpoint","closeout","discuss","conclude"]},)"
-      R"("type":{"type":"string","enum":["A","P","S"]},"title":{"type":"string"},"objective":{"type":"string"},)"
+      "list the crew's work and what waits for a person, or search it (query). Or record and post this thread's task; "
+      "a plain question needs none. A=deliverable, P=project (needs card, checkpoint), S=system change (needs "
+      "rollback). card: objective, doneWhen. checkpoint: progress, done, next, blocked. closeout, required for A/P/S, "
+      "reaches your delegator and the knowledge officer: title, done, decisions, pitfalls, signal (0-3, worth "
+      "reusing). discuss: objective, doneWhen, message naming @colleagues. conclude it: done, next. These last three "
+      "end your turn unless more; words beside them are your reply.",
+      R"({"type":"object","properties":{"action":{"type":"string","enum":["list","search","card","checkpoint","closeout","discuss","conclude"]},)"
+      R"("query":{"type":"string"},"type":{"type":"string","enum":["A","P","S"]},"title":{"type":"string"},"objective":{"type":"string"},)"
       R"("doneWhen":{"type":"string"},"rollback":{"type":"string"},"progress":{"type":"integer"},)"
       R"("done":{"type":"string"},"next":{"type":"string"},"blocked":{"type":"string"},"decisions":{"type":"string"},)"
       R"("pitfalls":{"type":"string"},"signal":{"type":"integer"},"rounds":{"type":"integer"},"message":{"type":"string"},"more":{"type":"boolean"}},"required":["action"]})"};
   return {.spec = std::move(spec),
           .offered = [](const agent::Turn& turn) { return !turn.session.is_subagent(); },
-          .act = std::bind_front(&TaskActions::act, TaskActions{tasks, steps, moderator, outbox})};
+          .act = std::bind_front(&TaskActions::act, TaskActions{tasks, steps, moderator, outbox, overview})};
 }
 
 }  // namespace crewd::crew

@@ -4,10 +4,12 @@
 #include "crewd/agent/tool.hpp"
 
 #include "../discussion/moderator.hpp"
+#include "overview.hpp"
 #include "steps.hpp"
 
 namespace crewd::crew {
 
-[[nodiscard]] agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator, queue::Outbox& outbox);
+[[nodiscard]] agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator, queue::Outbox& outbox,
+                                              const Overview& overview);
 
 }  // namespace crewd::crew

@@ -153,18 +153,18 @@ Task<ToolResult> MessageTool::send(const agent::Call& call, const Target& target
   if (auto held = co_await clear(call, target, "send", std::move(detail))) co_return std::move(*held);
 
   Result<std::vector<std::string>> keys;
+  Posting posting;
   co_await writer_.commit([&](store::Transaction& tx) {
-    keys = queue_post(tx, call.turn, post_by(call, target.address, parcel.text), files);
+    posting = {.outgoing = post_by(call, target.address, parcel.text)};
+    keys = queue_post(tx, call.turn, posting, files);
   });
   if (!keys) co_return ToolResult::error(keys.error().message);
   if (keys->empty()) co_return ToolResult{.text = R"({"ok":true,"status":"already posted"})"};
-  co_return co_await report(std::move(*keys), "sent");
+  co_return co_await report(std::move(*keys), "sent", std::move(posting.warning));
 }
 
 Result<std::vector<std::string>> MessageTool::queue_post(store::Transaction& tx, const agent::Turn& turn,
-                                                         queue::Outgoing post,
-                                                         std::span<const permissions::Place> files) {
-  Posting posting{.outgoing = std::move(post)};
+                                                         Posting& posting, std::span<const permissions::Place> files) {
   const queue::Outgoing& outgoing = posting.outgoing;
   std::vector<std::string> keys;
   if (!outgoing.text.empty()) {
@@ -185,7 +185,8 @@ Result<std::vector<std::string>> MessageTool::queue_post(store::Transaction& tx,
   return keys;
 }
 
-Task<ToolResult> MessageTool::report(std::vector<std::string> keys, const char* done) {
+Task<ToolResult> MessageTool::report(std::vector<std::string> keys, const char* done,
+                                     decltype(Posting::warning) warning) {
   const Duration deadline = clock_.awake() + delivery_wait;
   Json result{{"ok", true}, {"status", done}};
   for (const std::string& key : keys) {
@@ -200,6 +201,8 @@ Task<ToolResult> MessageTool::report(std::vector<std::string> keys, const char* 
       result.update({{"ok", false}, {"status", key == keys.front() ? "failed" : "partly sent"}, {"error", row->error}});
       co_return ToolResult::error(to_text(result));
     }
+    if (std::string text = warning && key == keys.front() ? warning(*row) : ""; !text.empty())
+      result["warning"] = std::move(text);
     result["channel"] = row->to.conversation;
     if (!row->message.empty() && !result.contains("messageId")) result["messageId"] = row->message;
     if (!row->to.thread.empty()) result["threadId"] = row->to.thread;

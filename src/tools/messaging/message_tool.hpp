@@ -48,11 +48,11 @@ class MessageTool final : public agent::Tool {
   Task<std::optional<agent::ToolResult>> clear(const agent::Call& call, const Target& target, std::string_view kind,
                                                std::string detail);
   /// Returns the keys of the rows that carry it.
-  Result<std::vector<std::string>> queue_post(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing post,
+  Result<std::vector<std::string>> queue_post(store::Transaction& tx, const agent::Turn& turn, Posting& posting,
                                               std::span<const permissions::Place> files);
   Reply replace(const agent::Call& call, const Target& target, std::string text);
   /// Waits a while for the rows, and says what became of them.
-  Reply report(std::vector<std::string> keys, const char* done);
+  Reply report(std::vector<std::string> keys, const char* done, decltype(Posting::warning) warning = {});
   Task<Result<std::vector<chat::Message>>> fetch(const agent::Turn& turn, const Target& target, int limit);
 
   Clock& clock_;

@@ -40,9 +40,14 @@ bool leads_out_of_sandbox(const agent::Turn& turn, const NamedSession& target) {
          turn.config->autonomies->of(target.agent).main_keeps_workspace && routing::SessionKey(target.text).is_main();
 }
 
-std::string answer_text(std::string_view session, std::string_view status, std::string_view text) {
-  return fmt::format("[Inter-session answer from {}: {}. Your reply does not go back to it; NO_REPLY is fine.]\n{}",
-                     session, status, abridge(text, longest_returned_answer));
+/// `asker` is the work that gets the answer.
+std::string answer_text(store::Database& db, work::Id asker, std::string_view session, std::string_view status,
+                        std::string_view text) {
+  const char* advice = work::is_for_person(db, asker)
+                           ? "A person is waiting: go on with their request, or give the result"
+                           : "If nothing needs saying, answer NO_REPLY";
+  return fmt::format("[Inter-session answer from {}: {}. Your reply does not go back to it. {}.]\n{}", session, status,
+                     advice, abridge(text, longest_returned_answer));
 }
 
 }  // namespace
@@ -199,7 +204,7 @@ Result<std::string> Handoffs::deliver(store::Transaction& tx, const agent::Turn&
     wake.work = started.id;
   }
   if (handoff.wakes_target) {
-    wake.text = answers ? answer_text(turn.session.key, "answered", wake.text)
+    wake.text = answers ? answer_text(db_, wake.work, turn.session.key, "answered", wake.text)
                         : fmt::format("[Inter-session message from {}. Your reply reaches it by itself.]\n{}",
                                       turn.session.key, wake.text);
     CREWD_TRY(inbox_.add(tx, wake));
@@ -228,12 +233,13 @@ agent::Outcome Handoffs::review(store::Transaction& tx, const agent::Turn& turn,
       answer.text = fmt::format("The answer stays in its own conversation, which {}. Say so.", passes.error().message);
     }
     const int round = static_cast<int>(integer_at(parse_json_or_null(message.data), "round"));
-    tree_.report(tx, message,
-                 {.key = "answer:" + message.key,
-                  .hops = turn.next_hop(),
-                  .text = answer_text(turn.session.key, failed ? "failed" : "answered", answer.text),
-                  .kind = queue::WakeKind::answer,
-                  .data = exchange_data(turn.session.key, round)});
+    tree_.report(
+        tx, message,
+        {.key = "answer:" + message.key,
+         .hops = turn.next_hop(),
+         .text = answer_text(db_, message.parent, turn.session.key, failed ? "failed" : "answered", answer.text),
+         .kind = queue::WakeKind::answer,
+         .data = exchange_data(turn.session.key, round)});
   }
   return outcome;
 }

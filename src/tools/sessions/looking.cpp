@@ -108,15 +108,19 @@ Result<Json> list_visible(store::Transaction& tx, const Sources& sources, const 
   Json listed = Json::array();
   visit_sessions(tx.db(), lower(first_text(arguments, {"agentId"})), [&](const agent::Session& session) {
     if (std::ssize(listed) == limit || (minutes > 0 && tx.now() - session.updated_at > minutes * 1min)) return false;
-    if (!(session.key.contains(search) || session.conversation_name.contains(search)) ||
-        !(kinds.empty() || contains_ignoring_case(kinds, session_kind(session))) ||
+    if (!(kinds.empty() || contains_ignoring_case(kinds, session_kind(session))) ||
         !may_look_into(tx.db(), call.turn, session)) {
       return true;
     }
     const bool passes = may_hear(tx, sources.audiences, call.turn, session).has_value();
+    // A title that is withheld is not searched either.
+    const std::string title = passes ? agent::title_of(tx.db(), session) : "";
+    if (!session.key.contains(search) && !session.conversation_name.contains(search) && !lower(title).contains(search))
+      return true;
     withheld += passes ? 0 : 1;
     if (!passes || offset-- > 0) return true;
     Json row{{"key", session.key}, {"kind", session_kind(session)}, {"updatedAt", iso_time(session.updated_at)}};
+    if (!title.empty()) row["title"] = title;
     if (!session.conversation_name.empty()) row["channel"] = session.conversation_name;
     if (sources.inbox.has_open(session.key)) row["busy"] = true;
     if (messages > 0) row["messages"] = latest_entries(tx.db(), session, messages, 0, false);

@@ -1,6 +1,6 @@
 // The limits on what an MCP server may send, and on how long it may take.
 import assert from "node:assert/strict";
-import { plainRequest } from "../rig/calls.mjs";
+import { plainRequest, toldOf } from "../rig/calls.mjs";
 import { around, check, MB, startRoomy, text, times } from "../rig/cases.mjs";
 import { sendJson, serve } from "../rig/http.mjs";
 import { forever, until } from "../rig/index.mjs";
@@ -38,12 +38,15 @@ async function withServers(w, servers, play) {
   }
 }
 
+/** A small catalog is described in the request. A large one is named there, or counted. */
+function toolsOf({ tools: names, raw }, server) {
+  const [, named, counted] = new RegExp(` ${server}__(?:\\{(.*?)\\}|\\* \\((\\d+)\\))`).exec(raw) ?? [];
+  return named?.split(",").length ?? Number(counted ?? names.filter((name) => name.startsWith(`${server}__`)).length);
+}
+
 /** Waits until a turn is offered this many tools of each server, and returns its request. */
 function offered(w, counts) {
-  const hasAll = ({ tools: names }) =>
-    Object.entries(counts).every(
-      ([server, count]) => names.filter((name) => name.startsWith(`${server}__`)).length === count,
-    );
+  const hasAll = (request) => Object.entries(counts).every(([server, count]) => toolsOf(request, server) === count);
   return until("the servers' tools", () => plainRequest(w).then((request) => hasAll(request) && request), w.patience);
 }
 
@@ -77,8 +80,9 @@ export default {
     };
     const list = [sized("full", 100_000), sized("over", 100_001), sized("far", MB)];
     return withServers(w, { s: { "tools/list": () => ({ tools: list }) } }, async () => {
-      const { body } = await offered(w, { s: 1 });
-      assert.ok(body.tools.find((one) => one.function.name === "s__full").function.description.length < 4100);
+      await offered(w, { s: 1 });
+      const [description, schema] = (await toldOf(w, ["tool_search", { query: "s__full" }])).split("\n{");
+      assert.ok(description.length < 4100 && schema.length >= 100_000);
       await w.gateway.logged(/s__over is left out: its schema is over 100000 bytes/);
     });
   },
