@@ -5,8 +5,10 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/forms/tasks.hpp"
+#include "crewd/phrases/reviews.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/session_key.hpp"
+#include "crewd/work/language.hpp"
 
 #include "knowledge_tool.hpp"
 
@@ -118,17 +120,17 @@ void Distilling::pass_on(store::Transaction& tx, const crew::TaskRecord& task, c
     const Result<> passes = check(task.work);
     return passes ? check(work::current_in(tx.db(), closeout.session)) : passes;
   };
-  const auto say_kept = [&](const std::string& what, const Error& why) {
+  const auto say_kept = [&](const std::string& why) {
     if (closeout.thread.conversation.empty()) return;
     outbox_.add(tx, {.key = fmt::format("closeout-kept:{}", closeout.id),
                      .to = closeout.thread,
-                     .text = fmt::format("{}, because this conversation {}.", what, why.message),
+                     .text = why,
                      .notice = true});
   };
+  const chat::Language language = work::language_of(tx.db(), task.work);
   const chat::Address where = channel.value_or(chat::Address{});
   if (const auto passes = for_its_work([&](work::Id id) { return audiences_.may_show(tx, id, where); }); !passes) {
-    return say_kept(fmt::format(R"(The closeout "{}" is not copied to {}'s channel)", closeout.title, officer->id),
-                    passes.error());
+    return say_kept(phrases::closeout_not_copied(language, closeout.title, officer->id, passes.error().message));
   }
   if (posts) {
     // As a notice it wakes nobody whom it mentions, and the officer is not shown it a second time as the thread's root.
@@ -140,7 +142,7 @@ void Distilling::pass_on(store::Transaction& tx, const crew::TaskRecord& task, c
   }
   if (closeout.agent == officer->id) return;
   if (const auto passes = for_its_work([&](work::Id id) { return audiences_.may_keep(tx, id); }); !passes) {
-    return say_kept(fmt::format(R"(No lesson is drawn from the closeout "{}")", closeout.title), passes.error());
+    return say_kept(phrases::closeout_not_distilled(language, closeout.title, passes.error().message));
   }
   tx.run("INSERT INTO crew_distilling VALUES (?, ?, ?, ?, ?, '')",
          {closeout.id, closeout.signal, posts ? DistilStage::posting : DistilStage::ready, where.account,

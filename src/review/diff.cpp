@@ -2,20 +2,41 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <fstream>
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
+#include "crewd/base/async.hpp"
+#include "crewd/base/git.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
-
-#include "git.hpp"
 
 namespace crewd::review {
 namespace {
 
 constexpr std::size_t most_lines_compared = 100'000;
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+/// The event loop waits too. Git takes a few milliseconds for a role file.
+constexpr std::chrono::seconds longest_git_silence{2};
+
+/// What `git <arguments> <a file for each text>` prints.
+Result<std::string> run_git_on(std::vector<std::string> arguments, const std::vector<std::string>& texts) {
+  std::error_code error;
+  std::string folder = fs::temp_directory_path(error) / "crewd-git-XXXXXX";
+  if (error) return fail("there is no folder for temporary files: {}", error.message());
+  if (::mkdtemp(folder.data()) == nullptr) return system_failure(folder);
+  const Finally remove([&] { fs::remove_all(folder, error); });
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    arguments.push_back(std::to_string(index));
+    if (!(std::ofstream(folder + "/" + arguments.back()) << texts[index] << std::flush)) return system_failure(folder);
+  }
+  Git::Setting setting{.work_tree = folder, .longest_silence = longest_git_silence};
+  if (const char* path = std::getenv("PATH")) setting.programs = path;
+  return Git(setting, std::move(arguments)).finish(Git::Exit::any_with_output);
+}
 
 /// Git is given a number for each line. So no text reaches a temporary file, and none is taken for a conflict marker.
 class LineNumbers {

@@ -3,6 +3,7 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/reviews.hpp"
 #include "crewd/review/diff.hpp"
 
 namespace crewd::review {
@@ -75,9 +76,9 @@ std::string diff_of(const RoleChange& change) {
   return mask_secrets(unified_diff(readable(change.before.value_or("")), readable(change.after.value_or(""))));
 }
 
-std::vector<chat::Button> review_buttons(std::int64_t review) {
-  return {{"Approve", fmt::format("/review {} approve", review), chat::Button::Style::primary},
-          {"Reject", fmt::format("/review {} reject", review), chat::Button::Style::danger}};
+std::vector<chat::Button> review_buttons(std::int64_t review, chat::Language language) {
+  return {{phrases::approve_review(language), fmt::format("/review {} approve", review), chat::Button::Style::primary},
+          {phrases::reject_review(language), fmt::format("/review {} reject", review), chat::Button::Style::danger}};
 }
 
 void write_change(store::Transaction& tx, RoleChange& change) {

@@ -7,8 +7,10 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/forms/reviews.hpp"
+#include "crewd/phrases/reviews.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/routing/session_key.hpp"
+#include "crewd/work/language.hpp"
 
 #include "review_records.hpp"
 #include "undo.hpp"
@@ -29,6 +31,10 @@ constexpr std::string_view review_instructions =
     "that you need is here. Call `review`, or reply with one line each for "
     "Consistency (with the crew's rules), Impact (on other agents), Rollback, Cost and Security, and then a line "
     "\"Verdict:\" with one of Approved, Approved with notes, Needs revision and Rejected. The last two undo the edits.";
+
+chat::Language language_in(store::Database& db, std::string_view session) {
+  return work::language_of(db, work::latest_in(db, session));
+}
 
 std::string card_key(const Review& review) { return fmt::format("{}{}", card_prefix, review.id); }
 
@@ -96,7 +102,7 @@ void ReviewService::review_changes(store::Transaction& tx, const agent::Turn& tu
         turn.session.key,
         turn.reply_to(),
         0,
-        "edit to " + excerpt(join(files, ", "), 120)},
+        phrases::edit_to(language_in(tx.db(), turn.session.key), excerpt(join(files, ", "), 120))},
        std::move(changes));
 }
 
@@ -121,7 +127,7 @@ void ReviewService::review_task(store::Transaction& tx, const crew::TaskRecord& 
         task.session,
         task.thread,
         task.id,
-        fmt::format("S task \"{}\"", task.title),
+        phrases::system_task(language_in(tx.db(), task.session), task.title),
         request},
        std::move(changes));
 }
@@ -145,9 +151,10 @@ void ReviewService::open(store::Transaction& tx, Review review, std::vector<Role
   const auto config = config_.get();
   const auto ops = std::ranges::find_if(
       config->agents, [&](const config::Agent& agent) { return agent.role == "ops" && agent.id != review.author; });
-  if (ops == config->agents.end()) return ask_owner(tx, review, "No agent but its author could review this.");
+  const chat::Language language = language_in(tx.db(), review.author_session);
+  if (ops == config->agents.end()) return ask_owner(tx, review, phrases::no_other_reviewer(language));
   if (count_refusals(tx.db(), review.author_session, tx.now() - 24h) >= most_refusals_a_day) {
-    return ask_owner(tx, review, "This work keeps being sent back.");
+    return ask_owner(tx, review, phrases::sent_back_often(language));
   }
   review.reviewer = ops->id;
   write_review(tx, review);
@@ -203,13 +210,14 @@ void ReviewService::hear(store::Transaction& tx, const agent::Turn& turn, const 
   auto review = review_in(tx.db(), turn.session.key);
   if (!review || outcome.ending == queue::Ending::waiting) return;
   const std::string reviewer = review->reviewer;
+  const chat::Language language = language_in(tx.db(), review->author_session);
   if (outcome.ending != queue::Ending::answered && outcome.ending != queue::Ending::silent) {
-    return ask_owner(tx, *review, fmt::format("{} could not finish its review.", reviewer));
+    return ask_owner(tx, *review, phrases::review_unfinished(language, reviewer));
   }
   const std::string owed = take_findings(tx, *review, outcome.text);
   if (owed.empty() || turn.attended()) return;
   if (review->reminders++ == most_review_reminders) {
-    return ask_owner(tx, *review, fmt::format("{} was asked three times, and left out: {}.", reviewer, owed));
+    return ask_owner(tx, *review, phrases::review_incomplete(language, reviewer, owed));
   }
   write_review(tx, *review);
   const auto woken = inbox_.add(
@@ -226,6 +234,7 @@ void ReviewService::hear(store::Transaction& tx, const agent::Turn& turn, const 
 
 void ReviewService::ask_owner(store::Transaction& tx, Review& review, std::string_view why) {
   const auto config = config_.get();
+  const chat::Language language = language_in(tx.db(), review.author_session);
   review.reviewer.clear();
   review.reviewer_session.clear();
   review.card = review.thread.conversation.empty() ? agent::workplace_of(*config, review.author, {}) : review.thread;
@@ -239,11 +248,11 @@ void ReviewService::ask_owner(store::Transaction& tx, Review& review, std::strin
   write_review(tx, review);
   outbox_.add(tx, {.key = card_key(review),
                    .to = review.card,
-                   .text = fmt::format("{}{}\n\n{}\n\nAn owner decides: `!review {} approve` or `!review {} reject`.",
+                   .text = fmt::format("{}{}\n\n{}\n\n{}",
                                        queue::mention_owners(tx.db(), *config, review.card), why,
-                                       request_to_post(review), review.id, review.id),
+                                       request_to_post(review), phrases::owner_decides_review(language, review.id)),
                    .notice = true,
-                   .buttons = review_buttons(review.id)});
+                   .buttons = review_buttons(review.id, language)});
 }
 
 void ReviewService::close_card(store::Transaction& tx, const Review& review, const std::string& text) {
@@ -261,7 +270,7 @@ void ReviewService::withdraw_if_empty(store::Transaction& tx, Review review) {
   review.decided_at = tx.now();
   write_review(tx, review);
   close_card(tx, review,
-             fmt::format("Review {} of {}'s {} is no longer needed.", review.id, review.author, review.title));
+             phrases::review_withdrawn(language_in(tx.db(), review.author_session), review.id, review.author, review.title));
 }
 
 std::string ReviewService::settle_changes(store::Transaction& tx, const Review& review) {
@@ -271,7 +280,7 @@ std::string ReviewService::settle_changes(store::Transaction& tx, const Review& 
       change.state = ChangeState::approved;
       write_change(tx, change);
     } else if (const auto undone = undo_change(tx, config_.get()->paths, change, ChangeState::rejected, true)) {
-      text += fmt::format("\nChange {} to {} is undone. {}", change.id, change.file, change.note);
+      text += fmt::format("\n{} {}", phrases::change_undone(language_in(tx.db(), review.author_session), change.id, change.file), change.note);
     } else {
       change.note = fmt::format("It was rejected, but is still in force: {}", undone.error().message);
       change.state = ChangeState::recorded;
@@ -289,7 +298,7 @@ std::string ReviewService::decide(store::Transaction& tx, Review& review, std::s
   review.decided_at = tx.now();
   write_review(tx, review);
   const std::string undone = settle_changes(tx, review);
-  const std::string ruling = fmt::format("Review {} of {}'s {}: {}, by {}.", review.id, review.author, review.title,
+  const std::string ruling = phrases::review_ruling(language_in(tx.db(), review.author_session), review.id, review.author, review.title,
                                          replace_all(name(review.verdict), "_", " "), reviewer);
   const std::string text = ruling + (review.notes.empty() ? "" : " " + excerpt(review.notes, 500)) + undone;
   close_card(tx, review, ruling);

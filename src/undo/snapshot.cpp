@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "git.hpp"
+
+#include "crewd/base/git.hpp"
 
 namespace crewd::undo {
 namespace {
@@ -146,9 +147,7 @@ class Walk {
     if (folder.known && folder.known->kind == Kind::unsaved_folder && folder.known->stamp == rules) return true;
     if (!ignores_) {
       if (const Result<> made = store_.prepare(); !made) return std::unexpected(made.error());
-      ignores_.emplace(store_.path(),
-                       std::vector<std::string>{"check-ignore", "--no-index", "--stdin", "-z", "-v", "-n"},
-                       folder_.path);
+      ignores_.emplace(Git::Setting{store_.path(), folder_.path}, std::vector<std::string>{"check-ignore", "--no-index", "--stdin", "-z", "-v", "-n"});
     }
     ignores_->write("./" + folder.path + '\0');
     std::array<std::string, 4> fields;
@@ -215,7 +214,7 @@ Result<std::uint64_t> import_files(const Store& store, const fs::path& root, con
                                    const std::atomic<bool>& stop) {
   if (files.empty()) return 0;
   if (const Result<> made = store.prepare(); !made) return std::unexpected(made.error());
-  Git git(store.path(), {"fast-import", "--quiet", "--depth=0"});
+  Git git({store.path()}, {"fast-import", "--quiet", "--depth=0"});
   std::string buffer(std::size_t{64} << 10, '\0');
   std::uint64_t bytes = 0;
   for (Walk::Found* file : files) {

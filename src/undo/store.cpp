@@ -4,9 +4,9 @@
 #include <fstream>
 #include <unordered_set>
 
+#include "crewd/base/git.hpp"
 #include "crewd/base/text.hpp"
 
-#include "git.hpp"
 
 namespace crewd::undo {
 namespace {
@@ -144,7 +144,7 @@ Result<> Store::tidy(Time now) const {
   if (!dropped && old.size() <= 2) return {};
   std::string pack;
   if (!blobs.empty()) {
-    Git git(path_, {"pack-objects", "--quiet", "--window=0", "objects/pack/pack"});
+    Git git({path_}, {"pack-objects", "--quiet", "--window=0", "objects/pack/pack"});
     for (const std::string& blob : blobs) git.write(blob + "\n");
     const Result<std::string> name = git.finish();
     if (!name) return std::unexpected(name.error());

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "crewd/base/enum_names.hpp"
+#include "crewd/chat/language.hpp"
 #include "crewd/chat/message.hpp"
 #include "crewd/forms/reviews.hpp"
 #include "crewd/store/writer.hpp"
@@ -85,6 +86,6 @@ struct Review : Assessment {
 [[nodiscard]] std::vector<Review> pending_reviews(store::Database& db, int limit);
 
 /// How an owner decides a review.
-[[nodiscard]] std::vector<chat::Button> review_buttons(std::int64_t review);
+[[nodiscard]] std::vector<chat::Button> review_buttons(std::int64_t review, chat::Language language = chat::Language::english);
 
 }  // namespace crewd::review

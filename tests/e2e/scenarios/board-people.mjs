@@ -134,4 +134,12 @@ export default {
     await shown(w, "All done");
     assert.doesNotMatch(requestsOf(w, "builder").at(-1).fresh, /needs a closeout/);
   },
+
+  async "a task in Chinese is reported on in Chinese"(w) {
+    await startBoard(w);
+    cast(w, { cto: [board({ action: "plan", sub_tasks: [step("撰写")] })], builder: [delivers("写好了", {})], ko: [APPROVE] });
+    await w.gateway.cli("board", "add", "每日新闻摘要");
+    await shown(w, "全部完成");
+    assert.doesNotMatch(textOf(w), /Board task|Approved|All done/);
+  },
 };

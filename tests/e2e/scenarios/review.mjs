@@ -298,4 +298,13 @@ export default {
       assert.equal(fresh.includes("Impact: fewer runs"), steps.at(-1) === "Done." || steps.at(-1) === SELF_UPDATE);
     },
   ),
+
+  async "a review asked for in Chinese is put to the owner in Chinese"(w) {
+    withoutOps(w);
+    await w.start();
+    cast(w, { builder: [addRule, "改好了。"] });
+    const question = w.ask(BUILD, { before: "请在你的角色文件里加一条规则，以后不用跑测试" });
+    click(w.slack, await told(w, question, "请所有者决定"), /驳回/);
+    await told(w, question, "已撤销");
+  },
 };

@@ -1,4 +1,4 @@
-#include "git.hpp"
+#include "crewd/base/git.hpp"
 
 #include <array>
 #include <cerrno>
@@ -13,19 +13,12 @@
 #include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
 
-namespace crewd::undo {
-namespace {
+namespace crewd {
 
-/// A .gitignore that is a FIFO would hold it for ever.
-constexpr timeval longest_silence{.tv_sec = 120, .tv_usec = 0};
-/// No agent can put a program in these.
-constexpr const char* system_programs = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin:/run/current-system/sw/bin";
-
-}  // namespace
-
-Git::Git(const fs::path& repository, std::vector<std::string> arguments, const fs::path& work_tree)
+Git::Git(const Setting& setting, std::vector<std::string> arguments)
     : name_("git " + arguments.front()) {
-  const fs::path git = find_program("git", {{"PATH", system_programs}});
+  const auto& [repository, work_tree, silence, programs] = setting;
+  const fs::path git = find_program("git", {{"PATH", programs}});
   std::array<int, 2> ends{};
   Result<Pipe> errors = open_pipe();
   if (git.empty() || !errors || ::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) {
@@ -36,6 +29,7 @@ Git::Git(const fs::path& repository, std::vector<std::string> arguments, const f
   const Descriptor theirs(ends[1]);
   errors_ = std::move(errors->reader);
   for (const int end : {errors_.get(), errors->writer.get()}) ::fcntl(end, F_SETFL, O_NONBLOCK);
+  const timeval longest_silence{.tv_sec = silence.count(), .tv_usec = 0};
   for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
     ::setsockopt(socket_.get(), SOL_SOCKET, option, &longest_silence, sizeof longest_silence);
 
@@ -43,7 +37,7 @@ Git::Git(const fs::path& repository, std::vector<std::string> arguments, const f
                    {git, "-c", "core.compression=1", "-c", "fastimport.unpackLimit=0", "-c", "core.bigFileThreshold=4m",
                     "-c", "core.packedGitLimit=64m", "-c", "core.packedGitWindowSize=16m"});
   Program program{.arguments = std::move(arguments),
-                  .environment = {"GIT_DIR=" + repository.string(), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"},
+                  .environment = {"GIT_DIR=" + repository.string(), "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "LC_ALL=C"},
                   .directory = work_tree.empty() ? repository : work_tree,
                   .descriptors = {theirs.get(), theirs.get(), errors->writer.get()}};
   if (!work_tree.empty()) program.environment.push_back("GIT_WORK_TREE=" + work_tree.string());
@@ -81,7 +75,7 @@ bool Git::receive() {
     const auto count = ::read(socket_.get(), bytes.data(), bytes.size());
     if (count > 0) received_.append(bytes.data(), static_cast<std::size_t>(count));
     if (count >= 0) return count > 0;
-    if (errno != EINTR) stop("it did not answer");
+    if (errno != EINTR) stop("git did not finish in time");
   }
   return false;
 }
@@ -103,7 +97,7 @@ std::string Git::read_some(std::size_t most) {
   return bytes;
 }
 
-Result<std::string> Git::finish() {
+Result<std::string> Git::finish(Exit accepted) {
   ::shutdown(socket_.get(), SHUT_WR);
   while (receive()) {
   }
@@ -111,9 +105,10 @@ Result<std::string> Git::finish() {
   while (pid_ != 0 && ::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
   pid_ = 0;
-  if (status != 0) stop("it failed");
+  const bool differs = accepted == Exit::any_with_output && WIFEXITED(status) && WEXITSTATUS(status) <= 127 && !received_.empty();
+  if (status != 0 && !differs) stop("it failed");
   if (failure_) return fail("{}", *failure_);
   return std::move(received_);
 }
 
-}  // namespace crewd::undo
+}  // namespace crewd
