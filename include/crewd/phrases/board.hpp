@@ -22,6 +22,7 @@ inline constexpr Phrase<Text, Text> task_has_no_plan{
 inline constexpr Phrase<Text, Text> planner_asks{"{} asks: {}", "{} 问：{}"};
 inline constexpr Phrase<> every_step_cancelled{"Every sub-task was cancelled. Add another, or cancel the task.",
                                                "所有子任务都已取消。请再添加一个，或取消这个任务。"};
+inline constexpr Phrase<Text> board_result{"The result of **{}**:", "**{}** 的结果："};
 inline constexpr Phrase<Number> all_steps_done{"All done: {} approved.", "全部完成：{} 项通过。"};
 inline constexpr Phrase<Number, Text, Text> round_ended{
     " That was round {}, of {}. The next starts at {}, or with `!board run`.",

@@ -120,9 +120,7 @@ void Flow::finish_round(store::Transaction& tx, MainTask task) {
     task.status = TaskStatus::completed;
   }
   save(tx, task);
-  if (!settings->events.contains(config::BoardEvent::all_done)) return;
-  threads_.post(tx, task.id, text + results.text);
-  for (const fs::path& file : results.files) threads_.upload(tx, task, file);
+  if (settings->events.contains(config::BoardEvent::all_done)) threads_.deliver(tx, task, text, results);
 }
 
 std::vector<MainTask> Flow::misplanned(store::Database& db, Time now) const {

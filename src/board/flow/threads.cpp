@@ -2,8 +2,10 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/queue/owners.hpp"
+#include "crewd/tools/results.hpp"
 
 #include "../records/rows.hpp"
+#include "duties.hpp"
 #include "folders.hpp"
 
 namespace crewd::board {
@@ -43,13 +45,23 @@ void Threads::call(store::Transaction& tx, std::string_view task, std::string_vi
   if (!thread.conversation.empty()) post(tx, task, queue::mention_owners(tx.db(), *config_.get(), thread).append(text));
 }
 
-void Threads::upload(store::Transaction& tx, const MainTask& task, const fs::path& file) {
+void Threads::deliver(store::Transaction& tx, const MainTask& task, std::string_view headline, const Results& results) {
+  const auto send = [&](const chat::Address& to, std::string text) {
+    const queue::Outgoing post{.key = "board-post:" + random_id(), .to = to, .text = std::move(text), .notice = true};
+    outbox_.add(tx, post);
+    for (const fs::path& file : results.files)
+      outbox_.add(tx, tools::result_upload(post, folder_path(*config_.get()->board, task.folder), file));
+  };
   if (task.thread.conversation.empty()) return;
-  outbox_.add(tx, {.key = "board-file:" + random_id(),
-                   .to = task.thread,
-                   .notice = true,
-                   .file_root = folder_path(*config_.get()->board, task.folder),
-                   .file = file});
+  send(task.thread, std::string(headline) + results.text);
+  if (task.round > 1 || results.text.empty()) return;
+
+  const auto requests = work::requests_behind(tx.db(), work::find_named(tx.db(), std::string(work_prefix) + task.id).value().id);
+  const auto first = std::ranges::min_element(requests, {}, &work::Work::id);
+  if (first == requests.end() || !first->by_person || first->thread.conversation.empty()) return;
+  const bool is_there = first->thread.conversation == task.thread.conversation && first->thread.thread == task.thread.thread;
+  if (is_there || !audiences_.may_pass(tx, task.thread, first->thread)) return;
+  send(first->thread, work::mention_of(*first) + phrases::board_result(language_of(task), task.name) + results.text);
 }
 
 void Threads::announce(store::Transaction& tx, std::string_view task, config::BoardEvent event, std::string text) {

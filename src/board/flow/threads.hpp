@@ -6,6 +6,8 @@
 #include "crewd/queue/outbox.hpp"
 #include "crewd/work/audience.hpp"
 
+#include "results.hpp"
+
 namespace crewd::board {
 
 /// Before a task's id, it makes the outbox key of its thread's root.
@@ -29,8 +31,8 @@ class Threads {
   void post(store::Transaction& tx, std::string_view task, std::string text);
   /// The same with a mention of the owners.
   void call(store::Transaction& tx, std::string_view task, std::string_view text);
-  /// A file under the task's folder.
-  void upload(store::Transaction& tx, const MainTask& task, const std::filesystem::path& file);
+  /// The end of a round. The first round's results also go to the thread in which a person asked for the task.
+  void deliver(store::Transaction& tx, const MainTask& task, std::string_view headline, const Results& results);
   /// As post(), if the settings ask for this event.
   void announce(store::Transaction& tx, std::string_view task, config::BoardEvent event, std::string text);
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { CTO, OWNER, until, visibleText } from "../rig/index.mjs";
-import { call, cast, requestsOf } from "../rig/protocol.mjs";
+import { call, cast, posted, requestsOf } from "../rig/protocol.mjs";
 
 const board = (args) => call("board", args);
 const step = (name, more) => ({ name, deliverable: "out.md", acceptance: "It has sources.", ...more });
@@ -41,13 +41,16 @@ export default {
       builder: [...round(1), ...round(2)],
       ko: Array(4).fill(APPROVE),
     });
-    w.ask(CTO);
-    const first = await shown(w, "digest-1");
+    const question = w.ask(CTO);
+    const first = await shown(w, "All done");
+    assert.match(visibleText(first), /digest-1/);
+    await posted(w, question, "digest-1");
     assert.match(requestsOf(w, "cto")[0].all, /builder: executor, 0 points\. writer/);
     assert.match(visibleText(first), /round 1, of \w{3} \d{4}-\d\d-\d\d/);
 
     w.slack.say(CTO, "!board run", { thread_ts: first.thread_ts });
     await shown(w, "digest-2");
+    assert.equal(w.repliesWith(question, "digest-2").length, 0);
     const { all } = requestsOf(w, "builder").at(-1);
     assert.match(all, /round 2 of \w{3} \d{4}-\d\d-\d\d/);
     assert.match(all, /In the round before.*Issue 1 is in/);
@@ -66,14 +69,14 @@ export default {
       builder: [delivers("Drawn.", { "sales.csv": "a,b\n", "soul.md": link })],
       ko: [APPROVE],
     });
-    w.ask(CTO);
+    const question = w.ask(CTO);
     const done = await shown(w, "All done");
     const uploads = () => w.slack.botMessages(CTO).filter((message) => message.files);
-    await until("the upload", () => uploads().length);
+    await until("the upload", () => uploads().length === 2);
     await w.quiet();
     assert.deepEqual(
-      uploads().map((each) => [each.thread_ts, each.files[0].name]),
-      [[done.thread_ts, "sales.csv"]],
+      uploads().map((each) => [each.thread_ts, each.files[0].name]).sort(),
+      [question.ts, done.thread_ts].map((thread) => [thread, "sales.csv"]),
     );
     assert.doesNotMatch(textOf(w), /soul-of-cto/);
   },
