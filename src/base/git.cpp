@@ -15,8 +15,7 @@
 
 namespace crewd {
 
-Git::Git(const Setting& setting, std::vector<std::string> arguments)
-    : name_("git " + arguments.front()) {
+Git::Git(const Setting& setting, std::vector<std::string> arguments) : name_("git " + arguments.front()) {
   const auto& [repository, work_tree, silence, programs] = setting;
   const fs::path git = find_program("git", {{"PATH", programs}});
   std::array<int, 2> ends{};
@@ -36,10 +35,11 @@ Git::Git(const Setting& setting, std::vector<std::string> arguments)
   arguments.insert(arguments.begin(),
                    {git, "-c", "core.compression=1", "-c", "fastimport.unpackLimit=0", "-c", "core.bigFileThreshold=4m",
                     "-c", "core.packedGitLimit=64m", "-c", "core.packedGitWindowSize=16m"});
-  Program program{.arguments = std::move(arguments),
-                  .environment = {"GIT_DIR=" + repository.string(), "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "LC_ALL=C"},
-                  .directory = work_tree.empty() ? repository : work_tree,
-                  .descriptors = {theirs.get(), theirs.get(), errors->writer.get()}};
+  Program program{
+      .arguments = std::move(arguments),
+      .environment = {"GIT_DIR=" + repository.string(), "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "LC_ALL=C"},
+      .directory = work_tree.empty() ? repository : work_tree,
+      .descriptors = {theirs.get(), theirs.get(), errors->writer.get()}};
   if (!work_tree.empty()) program.environment.push_back("GIT_WORK_TREE=" + work_tree.string());
   const Result<pid_t> pid = spawn(std::move(program));
   if (!pid) failure_ = fmt::format("{}: {}", name_, pid.error().message);
@@ -105,7 +105,8 @@ Result<std::string> Git::finish(Exit accepted) {
   while (pid_ != 0 && ::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
   pid_ = 0;
-  const bool differs = accepted == Exit::any_with_output && WIFEXITED(status) && WEXITSTATUS(status) <= 127 && !received_.empty();
+  const bool differs =
+      accepted == Exit::any_with_output && WIFEXITED(status) && WEXITSTATUS(status) <= 127 && !received_.empty();
   if (status != 0 && !differs) stop("it failed");
   if (failure_) return fail("{}", *failure_);
   return std::move(received_);

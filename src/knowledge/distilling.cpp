@@ -122,10 +122,8 @@ void Distilling::pass_on(store::Transaction& tx, const crew::TaskRecord& task, c
   };
   const auto say_kept = [&](const std::string& why) {
     if (closeout.thread.conversation.empty()) return;
-    outbox_.add(tx, {.key = fmt::format("closeout-kept:{}", closeout.id),
-                     .to = closeout.thread,
-                     .text = why,
-                     .notice = true});
+    outbox_.add(
+        tx, {.key = fmt::format("closeout-kept:{}", closeout.id), .to = closeout.thread, .text = why, .notice = true});
   };
   const chat::Language language = work::language_of(tx.db(), task.work);
   const chat::Address where = channel.value_or(chat::Address{});

@@ -30,7 +30,7 @@ constexpr std::string_view empty_words =
     "我们 你们 一个 一下 这个 那个 可以 需要 应该 不要 什么 怎么 如何 帮我 请你 请帮 时候 的时 进行 任务 目标 完成 ";
 
 /// Chinese is searched by pairs of characters. A pair with one of these nearly always straddles two words.
-constexpr std::string_view particles = "的了吗呢吧把我你他她它这那请是和与就也都";
+constexpr std::string_view particles = "的了吗呢吧把我你他她它这那是也都";
 
 bool is_empty_word(std::string_view term) {
   const auto parts = split(term.substr(1, term.size() - 2), ' ');

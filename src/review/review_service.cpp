@@ -248,8 +248,7 @@ void ReviewService::ask_owner(store::Transaction& tx, Review& review, std::strin
   write_review(tx, review);
   outbox_.add(tx, {.key = card_key(review),
                    .to = review.card,
-                   .text = fmt::format("{}{}\n\n{}\n\n{}",
-                                       queue::mention_owners(tx.db(), *config, review.card), why,
+                   .text = fmt::format("{}{}\n\n{}\n\n{}", queue::mention_owners(tx.db(), *config, review.card), why,
                                        request_to_post(review), phrases::owner_decides_review(language, review.id)),
                    .notice = true,
                    .buttons = review_buttons(review.id, language)});
@@ -269,8 +268,9 @@ void ReviewService::withdraw_if_empty(store::Transaction& tx, Review review) {
   review.verdict = Verdict::withdrawn;
   review.decided_at = tx.now();
   write_review(tx, review);
-  close_card(tx, review,
-             phrases::review_withdrawn(language_in(tx.db(), review.author_session), review.id, review.author, review.title));
+  close_card(
+      tx, review,
+      phrases::review_withdrawn(language_in(tx.db(), review.author_session), review.id, review.author, review.title));
 }
 
 std::string ReviewService::settle_changes(store::Transaction& tx, const Review& review) {
@@ -280,7 +280,9 @@ std::string ReviewService::settle_changes(store::Transaction& tx, const Review& 
       change.state = ChangeState::approved;
       write_change(tx, change);
     } else if (const auto undone = undo_change(tx, config_.get()->paths, change, ChangeState::rejected, true)) {
-      text += fmt::format("\n{} {}", phrases::change_undone(language_in(tx.db(), review.author_session), change.id, change.file), change.note);
+      text += fmt::format("\n{} {}",
+                          phrases::change_undone(language_in(tx.db(), review.author_session), change.id, change.file),
+                          change.note);
     } else {
       change.note = fmt::format("It was rejected, but is still in force: {}", undone.error().message);
       change.state = ChangeState::recorded;
@@ -298,8 +300,9 @@ std::string ReviewService::decide(store::Transaction& tx, Review& review, std::s
   review.decided_at = tx.now();
   write_review(tx, review);
   const std::string undone = settle_changes(tx, review);
-  const std::string ruling = phrases::review_ruling(language_in(tx.db(), review.author_session), review.id, review.author, review.title,
-                                         replace_all(name(review.verdict), "_", " "), reviewer);
+  const std::string ruling =
+      phrases::review_ruling(language_in(tx.db(), review.author_session), review.id, review.author, review.title,
+                             replace_all(name(review.verdict), "_", " "), reviewer);
   const std::string text = ruling + (review.notes.empty() ? "" : " " + excerpt(review.notes, 500)) + undone;
   close_card(tx, review, ruling);
   tell_author(tx, review, forms::write_assessment(review) + undone);

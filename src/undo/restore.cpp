@@ -7,10 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "crewd/base/git.hpp"
 #include "crewd/base/async.hpp"
+#include "crewd/base/git.hpp"
 #include "crewd/base/text.hpp"
-
 
 namespace crewd::undo {
 namespace {
@@ -112,7 +111,8 @@ class Restorer {
       if (side->kind != Kind::file || side->size > largest_merged_file || !make_private_folder(scratch)) return {};
       if (!copy_blob(side->content, Descriptor(::creat((scratch / name).c_str(), 0600)))) return {};
     }
-    if (!Git({store_.path()}, {"merge-file", "-q", "merging/now", "merging/after", "merging/before"}).finish()) return {};
+    if (!Git({store_.path()}, {"merge-file", "-q", "merging/now", "merging/after", "merging/before"}).finish())
+      return {};
     const auto blob = Git({store_.path()}, {"hash-object", "-w", "--no-filters", "merging/now"}).finish();
     if (!blob) return {};
     entry.content = trim(*blob);
@@ -121,7 +121,8 @@ class Restorer {
   }
 
   Result<> copy_blob(const std::string& blob, const Descriptor& to) {
-    if (!blobs_) blobs_.emplace(Git::Setting{store_.path()}, std::vector<std::string>{"cat-file", "--batch=%(objectsize)"});
+    if (!blobs_)
+      blobs_.emplace(Git::Setting{store_.path()}, std::vector<std::string>{"cat-file", "--batch=%(objectsize)"});
     blobs_->write(blob + "\n");
     const std::optional<std::int64_t> size = to_integer(blobs_->read_until('\n'));
     if (!size && !blobs_->failed()) return fail("its saved content is missing");

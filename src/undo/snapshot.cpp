@@ -10,7 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-
 #include "crewd/base/git.hpp"
 
 namespace crewd::undo {
@@ -147,7 +146,8 @@ class Walk {
     if (folder.known && folder.known->kind == Kind::unsaved_folder && folder.known->stamp == rules) return true;
     if (!ignores_) {
       if (const Result<> made = store_.prepare(); !made) return std::unexpected(made.error());
-      ignores_.emplace(Git::Setting{store_.path(), folder_.path}, std::vector<std::string>{"check-ignore", "--no-index", "--stdin", "-z", "-v", "-n"});
+      ignores_.emplace(Git::Setting{store_.path(), folder_.path},
+                       std::vector<std::string>{"check-ignore", "--no-index", "--stdin", "-z", "-v", "-n"});
     }
     ignores_->write("./" + folder.path + '\0');
     std::array<std::string, 4> fields;

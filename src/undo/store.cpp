@@ -7,7 +7,6 @@
 #include "crewd/base/git.hpp"
 #include "crewd/base/text.hpp"
 
-
 namespace crewd::undo {
 namespace {
 

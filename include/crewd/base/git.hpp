@@ -1,5 +1,5 @@
-// Git, run on a repository of our own or on none. It reads no config but ours, so no hook or filter of a folder's ever runs.
-// Every call blocks.
+// Git, run on a repository of our own or on none. It reads no config but ours, so no hook or filter of a folder's ever
+// runs. Every call blocks.
 #pragma once
 
 #include <chrono>
@@ -38,7 +38,7 @@ class Git {
   std::string read_until(char end);
   /// At least one byte, unless it has failed.
   std::string read_some(std::size_t most);
-  /// Closes its input, and returns the rest of its output. 
+  /// Closes its input, and returns the rest of its output.
   Result<std::string> finish(Exit accepted = Exit::zero);
   [[nodiscard]] bool failed() const { return failure_.has_value(); }
 

@@ -9,14 +9,14 @@ inline constexpr Phrase<> approve_review{"Approve", "批准"};
 inline constexpr Phrase<> reject_review{"Reject", "驳回"};
 inline constexpr Phrase<Text> edit_to{"edit to {}", "对 {} 的修改"};
 inline constexpr Phrase<Text> system_task{"S task \"{}\"", "S 类任务“{}”"};
-inline constexpr Phrase<> no_other_reviewer{"No agent but its author could review this.", "除作者外，没有 Agent 能审查它。"};
+inline constexpr Phrase<> no_other_reviewer{"No agent but its author could review this.",
+                                            "除作者外，没有 Agent 能审查它。"};
 inline constexpr Phrase<> sent_back_often{"This work keeps being sent back.", "这项工作一再被退回。"};
 inline constexpr Phrase<Text> review_unfinished{"{} could not finish its review.", "{} 未能完成审查。"};
 inline constexpr Phrase<Text, Text> review_incomplete{"{} was asked three times, and left out: {}.",
                                                       "已问过 {} 三次，仍缺少：{}。"};
-inline constexpr Phrase<Number> owner_decides_review{
-    "An owner decides: `!review {0} approve` or `!review {0} reject`.",
-    "请所有者决定：`!review {0} approve` 或 `!review {0} reject`。"};
+inline constexpr Phrase<Number> owner_decides_review{"An owner decides: `!review {0} approve` or `!review {0} reject`.",
+                                                     "请所有者决定：`!review {0} approve` 或 `!review {0} reject`。"};
 inline constexpr Phrase<Number, Text, Text> review_withdrawn{"Review {} of {}'s {} is no longer needed.",
                                                              "审查 {}（{}：{}）已不再需要。"};
 inline constexpr Phrase<Number, Text, Text, Text, Text> review_ruling{"Review {0} of {1}'s {2}: {3}, by {4}.",

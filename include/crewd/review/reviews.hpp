@@ -86,6 +86,7 @@ struct Review : Assessment {
 [[nodiscard]] std::vector<Review> pending_reviews(store::Database& db, int limit);
 
 /// How an owner decides a review.
-[[nodiscard]] std::vector<chat::Button> review_buttons(std::int64_t review, chat::Language language = chat::Language::english);
+[[nodiscard]] std::vector<chat::Button> review_buttons(std::int64_t review,
+                                                       chat::Language language = chat::Language::english);
 
 }  // namespace crewd::review

@@ -56,10 +56,12 @@ void Threads::deliver(store::Transaction& tx, const MainTask& task, std::string_
   send(task.thread, std::string(headline) + results.text);
   if (task.round > 1 || results.text.empty()) return;
 
-  const auto requests = work::requests_behind(tx.db(), work::find_named(tx.db(), std::string(work_prefix) + task.id).value().id);
+  const auto requests =
+      work::requests_behind(tx.db(), work::find_named(tx.db(), std::string(work_prefix) + task.id).value().id);
   const auto first = std::ranges::min_element(requests, {}, &work::Work::id);
   if (first == requests.end() || !first->by_person || first->thread.conversation.empty()) return;
-  const bool is_there = first->thread.conversation == task.thread.conversation && first->thread.thread == task.thread.thread;
+  const bool is_there =
+      first->thread.conversation == task.thread.conversation && first->thread.thread == task.thread.thread;
   if (is_there || !audiences_.may_pass(tx, task.thread, first->thread)) return;
   send(first->thread, work::mention_of(*first) + phrases::board_result(language_of(task), task.name) + results.text);
 }

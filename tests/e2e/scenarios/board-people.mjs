@@ -75,7 +75,9 @@ export default {
     await until("the upload", () => uploads().length === 2);
     await w.quiet();
     assert.deepEqual(
-      uploads().map((each) => [each.thread_ts, each.files[0].name]).sort(),
+      uploads()
+        .map((each) => [each.thread_ts, each.files[0].name])
+        .sort(),
       [question.ts, done.thread_ts].map((thread) => [thread, "sales.csv"]),
     );
     assert.doesNotMatch(textOf(w), /soul-of-cto/);
@@ -140,7 +142,11 @@ export default {
 
   async "a task in Chinese is reported on in Chinese"(w) {
     await startBoard(w);
-    cast(w, { cto: [board({ action: "plan", sub_tasks: [step("撰写")] })], builder: [delivers("写好了", {})], ko: [APPROVE] });
+    cast(w, {
+      cto: [board({ action: "plan", sub_tasks: [step("撰写")] })],
+      builder: [delivers("写好了", {})],
+      ko: [APPROVE],
+    });
     await w.gateway.cli("board", "add", "每日新闻摘要");
     await shown(w, "全部完成");
     assert.doesNotMatch(textOf(w), /Board task|Approved|All done/);
