@@ -136,7 +136,7 @@ export default {
     cast(w, { cto: ["@builder 先说说", stuck, stuck], builder: ["一", "二", "三"] });
     const spec = "DISCUSSION SPEC\n目标：选队列\n验收标准：\n1. 数据\n2. 选择\n最大轮次：5\n\n";
     const called = await posted(w, w.ask(CTO, { before: spec }), `<@${OWNER}>`);
-    assert.match(visibleText(called), /round 2\/5: two rounds in a row made no progress/);
+    assert.match(visibleText(called), /第 2\/5 轮暂停：连续两轮在验收标准上没有进展/);
   },
 
   async "a chain stops four delegations deep"(w) {

@@ -27,6 +27,7 @@ export default {
       Array(3).fill("PREFERENCES.md"),
     );
 
+    assert.match(await w.gateway.cli("forget", "--text", "adding a dependency"), /PREFERENCES\.md/);
     await w.command(question, "!revert 1", { user: GUEST });
     assert.match(fs.readFileSync(fileOf(w), "utf8"), /pnpm/);
     await w.command(question, "!revert 1");
