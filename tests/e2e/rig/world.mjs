@@ -13,6 +13,8 @@ const IDLE_LOOKS = 3;
 
 export class World extends Stage {
   #asked = 0;
+  /** The platforms that chat.mjs has added. */
+  venues = [];
   /** Raised by a scenario that gives the gateway seconds of work, which a sanitizer and a busy machine multiply. */
   workload = 1;
 
@@ -169,15 +171,16 @@ export class World extends Stage {
 
   /** Waits until the gateway has acknowledged all that it was sent. */
   acknowledged() {
-    return until("acknowledgement", () => ![...this.slack.apps.values()].some((app) => app.awaitsAck), this.patience);
+    const isTaken = () => ![...this.slack.apps.values()].some((app) => app.awaitsAck) && this.venues.every(({ settled }) => settled);
+    return until("acknowledgement", isTaken, this.patience);
   }
 
   /**
-   * The same, and then until the gateway is idle and has called neither Slack nor the model for a while. Use it before
+   * The same, and then until the gateway is idle and has called neither a platform nor the model for a while. Use it before
    * checking that something did not happen. For something that must happen, use `until`.
    */
   async quiet() {
-    const count = () => this.slack.calls.length + this.model.requests.length;
+    const count = () => [this.slack, ...this.venues].reduce((sum, { calls }) => sum + calls.length, this.model.requests.length);
     await this.acknowledged();
     for (let seen = -1, rounds = 0; seen !== count() && rounds < MOST_CALM_SPELLS; rounds++) {
       seen = count();

@@ -1,0 +1,139 @@
+// What holds on every platform, and across two: the crew's work.
+import assert from "node:assert/strict";
+import { exec } from "../rig/calls.mjs";
+import { Chat, onEachPlatform, PLATFORMS } from "../rig/chat.mjs";
+import { agentOf, forEach, Gate, until } from "../rig/index.mjs";
+import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
+
+const delegate = call("delegate", { to: "builder", title: "Add the index", objective: "the-objective", doneWhen: "Done" });
+const onHost = { calls: [exec("echo ran-$((6*7))", { elevated: true, reason: "It needs the host" })] };
+const saysResult = (request) => `result: ${/ran-42/.test(request.results.at(-1)?.text ?? request.fresh)}`;
+const marks = (second) => `Criteria Status:\n1. ✅\n2. ${second}\n\n`;
+const SPEC = "DISCUSSION SPEC\nGoal: Pick a queue\nAcceptance criteria:\n1. Figures\n2. A choice\n\n";
+const CLOSE = `DISCUSSION_CLOSE\nTopic: Queues\nConsensus: Use NATS\n${marks("✅")}Actions: cto sets it up`;
+
+/** The person asks on another platform, and the builder works in Slack. Both are theirs alone. */
+async function acrossPlatforms(w, name, { isLinked = true } = {}) {
+  const people = ({ owner, guest }) => [owner, guest];
+  const slack = await Chat.open(w, "slack", { agents: ["builder"], people: ({ owner }) => [owner] });
+  const chat = await Chat.open(w, name, { agents: ["cto"], people });
+  // Slack names the owner, and the link makes them one on the other platform.
+  delete chat.section.allowFrom;
+  if (isLinked) w.config.session = { identityLinks: { ada: [`slack:${slack.venue.owner}`, `${name}:${chat.venue.owner}`] } };
+  await chat.start();
+  return { slack, chat };
+}
+const elsewhere = Object.fromEntries(PLATFORMS.filter((name) => name !== "slack").map((name) => [name, name]));
+
+export default {
+  ...onEachPlatform({
+    async "a delegation gets a thread of its own, and the asker a status message and the result"(w, chat) {
+      await chat.start();
+      const built = new Gate();
+      cast(w, {
+        cto: [delegate, "Handed over.", "Checked, thanks."],
+        builder: [() => built.opened.then(() => closeout("Add the index")), "Still here."],
+      });
+      const question = chat.ask(chat.desks.cto);
+      const anchor = await chat.posted(chat.desks.builder, "A2A cto→builder");
+      const status = await chat.posted(question, /Working[^]*Add the index/);
+      built.open();
+      await chat.posted(anchor, "The table locked");
+      await chat.posted(question, "Checked, thanks.");
+      assert.equal((await chat.posted(question, /Done[^]*Add the index/)).id, status.id);
+      chat.ask(anchor);
+      await chat.posted(anchor, "Still here.");
+      assert.ok(requestsOf(w, "builder")[1].all.includes("The table locked"));
+    },
+
+    async "two bots hear each other, and their discussion runs to its close"(w, chat) {
+      const lead = chat.addOrchestrator();
+      await chat.start();
+      const at = (request) => /<@[^>]+>/.exec(request.fresh.slice(request.fresh.search(/\bcto\b[^\n]{0,20}<@/)))[0];
+      let worker;
+      cast(w, {
+        orchestrator: [(request) => `${SPEC}${(worker = at(request))} first?`, () => `${marks("❌")}${worker} next?`, CLOSE],
+        cto: ["answer-1.", "answer-2."],
+      });
+      const question = chat.ask(chat.desks.cto, { before: `${lead.mention} discuss queues` });
+      assert.equal((await chat.posted(question, "Use NATS")).bot, lead);
+      await w.quiet();
+      assert.deepEqual(w.model.requests.map(agentOf), ["orchestrator", "cto", "orchestrator", "cto", "orchestrator"]);
+      assert.equal((await chat.posted(question, "answer-1.")).bot, chat.venue.bots[0]);
+      assert.equal((await chat.posted(question, "first?")).text.includes(chat.venue.bots[0].mention), true);
+      assert.equal((await w.gateway.json("discussions"))[0].reason, "criteria_met");
+    },
+
+    async "only an owner decides a card, by its button or by typing"(w, chat) {
+      await chat.start();
+      const ways = [
+        (question, card, user) => chat.venue.press(card, "Approve", user),
+        (question, card, user) => chat.say(question, "approve", { user }),
+      ];
+      for (const approve of ways) {
+        cast(w, { builder: [onHost, saysResult] });
+        const question = chat.ask(chat.desks.builder);
+        const card = await chat.card(question);
+        approve(question, card, chat.venue.guest);
+        await w.quiet();
+        assert.deepEqual(chat.posts(question, "result:"), []);
+        approve(question, card, chat.venue.owner);
+        await chat.posted(question, "result: true");
+        await until("closed card", () => chat.posts(question).every(({ buttons }) => !buttons.includes("Approve")));
+      }
+    },
+
+    async "what is asked in private is worked on in private"(w, chat) {
+      const room = chat.admit(chat.venue.addRoom("private", [chat.venue.owner]), "cto");
+      await chat.start();
+      cast(w, { cto: [delegate, "Handed over.", "Checked, thanks."], builder: [closeout("Add the index")] });
+      await chat.posted(chat.ask(room), "Checked, thanks.");
+      await chat.posted(room, "The table locked");
+      for (const desk of Object.values(chat.desks)) assert.deepEqual(chat.posts(desk), []);
+    },
+
+    async "a board task is planned, done and reviewed in threads"(w, chat) {
+      w.gateway.writeFile("crewd.json", { board: { members: { cto: "planner", builder: "executor", ko: "reviewer" } } });
+      const step = { name: "Collect", deliverable: "A list", acceptance: "It has sources.", assignee: "builder" };
+      cast(w, {
+        cto: [call("board", { action: "plan", subTasks: [step] })],
+        builder: [call("board", { action: "submit", summary: "the-summary" })],
+        ko: [call("board", { action: "review", result: "approved", score: 5, comment: "Good" })],
+      });
+      await chat.start();
+      await w.gateway.cli("board", "add", "News");
+      const isDone = async () => /done|completed/.test(JSON.stringify(await w.gateway.json("board", "list")));
+      await until("the review", () => requestsOf(w, "ko").length);
+      await until("the end of the task", isDone);
+      await chat.posted(chat.desks.builder, "Collect");
+    },
+  }),
+
+  ...forEach(
+    elsewhere,
+    (name) => `asked on ${name}, the work is done in Slack, and decided and reported where it was asked`,
+    async (w, name) => {
+      const { slack, chat } = await acrossPlatforms(w, name);
+      cast(w, {
+        cto: [delegate, "Handed over.", "Checked, thanks."],
+        builder: [onHost, (request) => closeout(saysResult(request))],
+      });
+      const question = chat.ask(chat.desks.cto);
+      const anchor = await slack.posted(slack.desks.builder, "the-objective");
+      chat.venue.press(await chat.card(question), "Approve");
+      await slack.posted(anchor, "result: true");
+      await chat.posted(question, "Checked, thanks.");
+    },
+  ),
+
+  ...forEach(
+    elsewhere,
+    (name) => `with no link between the people, what is asked on ${name} stays there`,
+    async (w, name) => {
+      const { slack, chat } = await acrossPlatforms(w, name, { isLinked: false });
+      cast(w, { cto: [delegate, "Handed over.", "Checked, thanks."], builder: [closeout("Add the index")] });
+      await chat.posted(chat.ask(chat.desks.cto), "Checked, thanks.");
+      assert.deepEqual(slack.posts(slack.desks.builder), []);
+    },
+  ),
+};
