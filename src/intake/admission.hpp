@@ -33,6 +33,8 @@ class Admission {
 
   /// Finds out what the decision needs from the platform.
   Task<Arrival> identify(chat::Message message) const;
+  /// Tells an owner that the account has been away, since then, for longer than its platform keeps messages.
+  void say_messages_expired(store::Transaction& tx, const std::string& account, Time since);
   /// A message is decided once. Later copies count only for what has been edited.
   void admit(store::Transaction& tx, const Arrival& arrival);
   /// Gives an edited message its new text in History and in a wake that is still waiting. False when a later edit or

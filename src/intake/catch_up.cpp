@@ -127,7 +127,12 @@ Task<> CatchUp::scan(std::string account) {
 Task<bool> CatchUp::read_recent(chat::Channel& channel, const std::string& account, Gaps::Gap gap,
                                 std::vector<Reading>& older) {
   const config::Capabilities& can = config::platform_of(account).can;
-  if (!can.history) co_return true;
+  if (!can.history) {
+    if (can.keeps_events_for > 0ms && clock_.now() - gap.from > can.keeps_events_for) {
+      co_await writer_.commit([&](store::Transaction& tx) { admission_.say_messages_expired(tx, account, gap.from); });
+    }
+    co_return true;
+  }
   auto conversations = co_await channel.conversations();
   if (!conversations) {
     log::warn("[{}] cannot list channels to catch up on: {}", account, conversations.error().message);

@@ -1,5 +1,8 @@
 // The refusals that people are told about. The rest are only on record, for `crewd why`.
+#include "crewd/base/log.hpp"
 #include "crewd/intake/pairing.hpp"
+#include "crewd/phrases/posting.hpp"
+#include "crewd/queue/owners.hpp"
 
 #include "admission.hpp"
 
@@ -64,6 +67,19 @@ void Admission::explain_refusal(store::Transaction& tx, const Case& at_hand) {
     default:
       break;
   }
+}
+
+void Admission::say_messages_expired(store::Transaction& tx, const std::string& account, Time since) {
+  const config::Platform& platform = config::platform_of(account);
+  const std::int64_t hours = platform.can.keeps_events_for / 1h;
+  log::warn("[{}] away for over {} hours, so {} may have dropped messages", account, hours, platform.title);
+  const auto owners = queue::owners_to_call(db_, *config_.get(), {account});
+  if (owners.empty()) return;
+  const chat::Address to{account, owners.front(), ""};
+  outbox_.add(tx, {.key = fmt::format("expired:{}:{}", account, since.time_since_epoch().count()),
+                   .to = to,
+                   .text = phrases::away_too_long(chat::language_at(db_, to).value_or(chat::Language::english), platform.title, hours),
+                   .notice = true});
 }
 
 }  // namespace crewd::intake

@@ -1,11 +1,18 @@
 #include "crewd/queue/owners.hpp"
 
+#include <algorithm>
+
 #include "crewd/queue/renames.hpp"
 
 namespace crewd::queue {
 namespace {
 
 constexpr int wakes_searched_for_owner = 5000;
+
+bool is_same_person(const config::Snapshot& config, const std::string& one, const std::string& other) {
+  const auto& links = config.sessions.identity_links;
+  return one == other || (links.contains(one) && links.contains(other) && links.at(one) == links.at(other));
+}
 
 }  // namespace
 
@@ -43,7 +50,9 @@ bool may_decide(const config::Snapshot& config, std::string_view card_account, c
   const config::Account* ours = config.find_account(card_account);
   const config::Account* theirs = config.find_account(heard_on);
   if (!ours || ours->id == config::local_account) return message.from_owner;
-  if (!ours->owners.empty()) return config::has_id(ours->owners, message.sender);
+  if (!ours->owners.empty()) {
+    return std::ranges::any_of(ours->owners, [&](const auto& owner) { return is_same_person(config, owner, message.sender); });
+  }
   return message.from_owner && theirs && theirs->owners.empty();
 }
 

@@ -25,6 +25,24 @@ std::unexpected<Error> unknown(const chat::Fault& fault) {
   return fail("counts as private, since it is not known who can read what ({})", fault.message);
 }
 
+/// Someone whom session.identityLinks lists is the same person under each of their ids.
+std::string person_of(const config::Snapshot& config, const std::string& id) {
+  const auto link = config.sessions.identity_links.find(id);
+  return link == config.sessions.identity_links.end() ? id : "linked " + link->second;
+}
+
+chat::Audience with_people_linked(const config::Snapshot& config, chat::Audience audience) {
+  for (std::set<std::string>* ids : {&audience.members, &audience.guests}) {
+    for (const std::string& id : std::exchange(*ids, {})) ids->insert(person_of(config, id));
+  }
+  return audience;
+}
+
+bool includes_everyone(const config::Snapshot& config, const chat::Audience& source, const chat::Audience& readers) {
+  if (source.workspace == readers.workspace || config.sessions.identity_links.empty()) return source.includes(readers);
+  return with_people_linked(config, source).includes(with_people_linked(config, readers));
+}
+
 }  // namespace
 
 Audiences::Audiences(Scope& scope, Clock& clock, const config::Live& config, chat::Channels& channels,
@@ -100,12 +118,13 @@ Result<> Audiences::may_pass(store::Transaction& tx, const chat::Address& from, 
   }
   const auto& source = answer_for(tx, from).audience;
   if (!source) return unknown(source.error());
-  if (!readers) return source->open ? Result<>() : unknown(readers.error());
-  if (readers->unseen && source->open) return {};
+  const bool is_open_there = source->open && &config::platform_of(from.account) == &config::platform_of(to.account);
+  if (!readers) return is_open_there ? Result<>() : unknown(readers.error());
+  if (readers->unseen && is_open_there) return {};
   // An owner has another id in another workspace.
   const bool between_owners = source->workspace != readers->workspace && has_only_owners(to, *readers) &&
                               (source->open || has_only_owners(from, *source));
-  return between_owners || source->includes(*readers) ? Result<>() : fail("is private");
+  return between_owners || includes_everyone(*config_.get(), *source, *readers) ? Result<>() : fail("is private");
 }
 
 bool Audiences::is_crews_own(const chat::Address& thread) const {
@@ -148,11 +167,11 @@ std::vector<chat::Address> Audiences::crew_channels(store::Database& db) const {
       if (rules.enabled.value) account_by_channel.emplace(id, account.id);
     }
     if (account.group_policy.value != config::GroupPolicy::open && !account.has_wildcard &&
-        account.channels_by_name.empty()) {
+        account.channels_by_name.empty() && account.inside.empty()) {
       continue;
     }
     for (const chat::Conversation& known : known_(db)) {
-      if (known.kind == chat::Kind::channel) account_by_channel.emplace(known.id, account.id);
+      if (known.kind == chat::Kind::channel && &config::platform_of(known.id) == account.platform) account_by_channel.emplace(known.id, account.id);
     }
   }
   std::vector<chat::Address> channels;
@@ -225,7 +244,9 @@ Result<> Audiences::may_post(store::Transaction& tx, Id work, const chat::Addres
     if (request.by_owner || is_nowhere(request.thread) || may_pass(tx, to, request.thread)) continue;
     const auto& there = answer_for(tx, to).audience;
     if (!there) return unknown(there.error());
-    if (!there->open && !there->names(request.sender)) return fail("is private");
+    const auto config = config_.get();
+    const bool is_open_to_them = there->open && &config::platform_of(request.thread.account) == &config::platform_of(to.account);
+    if (!is_open_to_them && !with_people_linked(*config, *there).names(person_of(*config, request.sender))) return fail("is private");
   }
   return {};
 }

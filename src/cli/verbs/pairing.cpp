@@ -2,6 +2,8 @@
 #include "crewd/intake/pairing.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/setup/common.hpp"
+#include "crewd/terminal/prompt.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
@@ -41,11 +43,31 @@ Task<Result<Json, Exit>> change_pairing(const Call& call, std::string action, st
   co_return co_await change_state(call, "pairing/" + action, body);
 }
 
+Outcome offer_ownership(const Call& call, const std::string& account_id, const std::string& user) {
+  CREWD_TRY(const auto& config, read_config(call));
+  const config::Account* account = config->find_account(account_id);
+  if (account == nullptr || (!account->owners.empty() && !call.has("--owner"))) return {};
+  if (!account->owners.empty()) {
+    return fail("the account has an owner already. To add one, list them all in commands.ownerAllowFrom.");
+  }
+  const std::string entry = fmt::format("{}:{}", account->platform->name, account->platform->bare(user));
+  const char* question = "No owner is set. An owner gives commands and approves actions. Make them the owner? [y/N] ";
+  if (!call.has("--owner") && !(terminal::is_interactive() && lower(terminal::ask_user(question).value_or("")).starts_with('y'))) {
+    print(fmt::format("No owner is set. To make them one, add \"{}\" to commands.ownerAllowFrom.\n", entry));
+    return {};
+  }
+  CREWD_TRY(auto&& draft, setup::open_draft(call));
+  CREWD_TRY(draft.prepend({"commands", "ownerAllowFrom"}, entry));
+  CREWD_TRY(setup::finish_draft(call, draft));
+  print(fmt::format("{} is now the owner.\n", user));
+  return {};
+}
+
 Task<Outcome> approve_request(const Call& call) {
   CREWD_CO_TRY(const auto& approved, co_await change_pairing(call, "approve", "code"));
   print(fmt::format("{} can now send direct messages to account {}.\n", text_at(approved, "user"),
                     text_at(approved, "account")));
-  co_return Outcome();
+  co_return offer_ownership(call, text_at(approved, "account"), text_at(approved, "user"));
 }
 
 Task<Outcome> revoke_approval(const Call& call) {
@@ -64,7 +86,7 @@ void add_pairing_verbs(Verbs& verbs) {
                    .run = list_pairings});
   verbs.push_back({.name = "pairing approve",
                    .summary = "Let the person who was given this code send direct messages",
-                   .options = {{"code", "The code, optionally after " + platform_names(), Takes::words, true}},
+                   .options = {{"code", "The code, optionally after " + platform_names(), Takes::words, true}, {"--owner", "Where no owner is set, make them the owner without asking"}},
                    .run = approve_request});
   verbs.push_back({.name = "pairing revoke",
                    .summary = "Take an approval back",

@@ -1,5 +1,7 @@
 #include "id_lists.hpp"
 
+#include <algorithm>
+
 #include "crewd/base/text.hpp"
 
 namespace crewd::config {
@@ -9,7 +11,9 @@ bool is_for_other_platform(const Platform& platform, const Setting& item) {
   const std::string text = lower(item.node().text);
   if (item.is(Node::Kind::number)) return platform.user(text).id.empty();
   const std::string label = text.substr(0, text.find(':'));
-  return label != text && label != platform.name && label != "user" && label != "team";
+  const bool is_ours = !platform.user(item.node().text).id.empty();
+  if (label != text && label != "user") return label != platform.name && label != "team" && (!is_ours || find_platform(label) != nullptr);
+  return !is_ours && std::ranges::any_of(platforms(), [&](const Platform* other) { return !other->user(item.node().text).id.empty(); });
 }
 
 void add_person(const Platform& platform, const Setting& item, bool match_names, People& people) {
@@ -68,6 +72,20 @@ std::vector<std::string> ids_meant(std::string_view written) {
     if (label.empty() || label == platform->name) ids.push_back(platform->id(id));
   }
   return ids;
+}
+
+void add_linked_ids(const Setting& file, const Platform& platform, std::span<const std::string> people, std::vector<std::string>& ids) {
+  for (const Setting& person : file["session"]["identityLinks"].members()) {
+    std::vector<std::string> theirs;
+    for (const std::string& written : person.texts()) {
+      const Platform* named = written.contains(':') ? find_platform(trim(split(written, ':').front())) : nullptr;
+      if (named != nullptr) theirs.push_back(ids_meant(written).front());
+    }
+    if (std::ranges::find_first_of(theirs, people) == theirs.end()) continue;
+    for (std::string& id : theirs) {
+      if (&platform_of(id) == &platform && !has_id(ids, id)) ids.push_back(std::move(id));
+    }
+  }
 }
 
 }  // namespace crewd::config

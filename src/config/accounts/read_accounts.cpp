@@ -7,6 +7,7 @@
 #include "../sections.hpp"
 #include "account_settings.hpp"
 #include "channel_rules.hpp"
+#include "id_lists.hpp"
 
 namespace crewd::config {
 namespace {
@@ -222,6 +223,19 @@ void bind_entries(const Account& account, Snapshot& snapshot) {
   }
 }
 
+/// An account that names no owner has those of other platforms, under their ids on its own.
+void share_owners(const Sources& sources, Snapshot& snapshot) {
+  std::map<const Platform*, std::vector<std::string>> linked;
+  for (const Account& account : snapshot.accounts) {
+    for (const Platform* other : platforms()) {
+      if (other != account.platform) add_linked_ids(sources.openclaw, *other, account.owners, linked[other]);
+    }
+  }
+  for (Account& account : snapshot.accounts) {
+    if (account.owners.empty()) account.owners = linked[account.platform];
+  }
+}
+
 }  // namespace
 
 void read_accounts(const Sources& sources, Snapshot& snapshot) {
@@ -230,6 +244,7 @@ void read_accounts(const Sources& sources, Snapshot& snapshot) {
     if (snapshot.default_account.empty()) snapshot.default_account = snapshot.default_account_on(*platform);
   }
   for (const Account& account : snapshot.accounts) bind_entries(account, snapshot);
+  share_owners(sources, snapshot);
 }
 
 }  // namespace crewd::config

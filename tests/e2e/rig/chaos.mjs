@@ -1,8 +1,7 @@
 // Traffic, kills, socket resets, failing calls and reloads, all together. The seed fixes the sequence of traffic,
 // kills, resets and reloads; which calls fail also depends on the order in which the gateway makes them.
-import { DESKS } from "./crew.mjs";
+import { Chat } from "./chat.mjs";
 import { echo } from "./model/server.mjs";
-import { visibleText } from "./slack/basics.mjs";
 import { sleep } from "./wait.mjs";
 
 /** Shares of all messages. */
@@ -17,6 +16,12 @@ const SLACK_FAULTS = [
   { share: 0.02, fault: { status: 503 } },
   { share: 0.005, fault: { retryAfter: 1 } },
 ];
+const VENUE_FAULTS = [
+  { share: 0.04, fault: "lost", only: "send" },
+  { share: 0.02, fault: "error" },
+  { share: 0.005, fault: "throttle" },
+];
+const REPEAT_MARK = /may be a repeat/;
 export const MODEL_FAULTS = [
   { status: 500 },
   { status: 529 },
@@ -42,13 +47,18 @@ export function seeded(seed) {
 export function injectSlackFaults(w, dice, counts) {
   w.slack.fault = ({ method }) => {
     const hit = SLACK_FAULTS.find(({ share, only = method }) => only === method && dice.chance(share));
-    if (hit) counts.slackFaults += 1;
+    if (hit) counts.chatFaults += 1;
     return hit?.fault;
   };
 }
 
-function injectFaults(w, dice, counts) {
-  injectSlackFaults(w, dice, counts);
+function injectFaults({ w, venue }, dice, counts) {
+  venue.fault = (kind) => {
+    const hit = VENUE_FAULTS.find(({ share, only = kind }) => only === kind && dice.chance(share));
+    if (hit) counts.chatFaults += 1;
+    return hit?.fault;
+  };
+  if (venue.name === "slack") injectSlackFaults(w, dice, counts);
   // The model fails once at most for a message, so that giving up with a notice is never the right outcome.
   const failedFor = new Set();
   w.model.script = (request) => {
@@ -62,9 +72,9 @@ function injectFaults(w, dice, counts) {
 }
 
 /** Half of the replies go to the latest threads, where turns are running, and half to any. */
-function speak(w, dice, roots) {
-  if (roots.length && dice.chance(REPLIES)) return w.followUp(dice.pick(dice.chance(0.5) ? roots.slice(-5) : roots));
-  roots.push(w.ask(dice.pick(Object.values(DESKS))));
+function speak(chat, dice, roots) {
+  if (roots.length && dice.chance(REPLIES)) return chat.ask(dice.pick(dice.chance(0.5) ? roots.slice(-5) : roots));
+  roots.push(chat.ask(dice.pick(Object.values(chat.desks))));
   return roots.at(-1);
 }
 
@@ -81,10 +91,11 @@ function planKills(dice, messages, kills) {
   return new Set(Array.from({ length: kills }, (_, n) => edge(n) + dice.below(edge(n + 1) - edge(n))));
 }
 
-async function storm(w, { messages, kills, seed, rate }, counts) {
+async function storm(chat, { messages, kills, seed, rate }, counts) {
+  const { w } = chat;
   const dice = seeded(seed);
   const [questions, roots, killAfter] = [[], [], planKills(dice, messages, kills)];
-  const say = () => questions.push(speak(w, dice, roots));
+  const say = () => questions.push(speak(chat, dice, roots));
   for (let sent = 0; sent < messages; sent++) {
     if (killAfter.has(sent)) {
       // Half of these messages are in flight at the kill, and half are sent while nobody listens.
@@ -97,7 +108,7 @@ async function storm(w, { messages, kills, seed, rate }, counts) {
       counts.kills += 1;
     } else say();
     if (dice.chance(RESETS)) {
-      w.main.reset();
+      chat.venue.drop();
       counts.resets += 1;
     }
     if (dice.chance(RELOADS)) {
@@ -109,24 +120,30 @@ async function storm(w, { messages, kills, seed, rate }, counts) {
   return questions;
 }
 
-function judge(w, questions) {
-  const posts = Object.values(DESKS).flatMap((channel) => w.slack.botMessages(channel));
+/** Where a platform cannot send exactly once, one more copy is allowed, if it is marked. */
+function judge(chat, questions) {
+  const posts = Object.values(chat.desks).flatMap((room) => chat.posts(room));
   const answers = new Map(questions.map(({ ans }) => [ans, []]));
-  for (const post of posts) for (const ans of visibleText(post).match(/ans-\d+/g) ?? []) answers.get(ans)?.push(post);
+  for (const post of posts) for (const ans of post.text.match(/ans-\d+/g) ?? []) answers.get(ans)?.push(post);
   const those = (test) =>
-    questions.filter((question) => test(answers.get(question.ans), question)).map(({ ask, ts }) => `${ask} (${ts})`);
+    questions
+      .filter((question) => test(answers.get(question.ans), question))
+      .map((question) => `${question.ask} ${chat.venue.link(question)}`);
+  const isRepeated = (found) => !chat.venue.can.exactlyOnce && found.length === 2 && REPEAT_MARK.test(found[1].text);
   return {
     lost: those((found) => found.length === 0),
-    answeredTwice: those((found) => found.length > 1),
-    misplaced: those((found, question) => found.some((post) => post.thread_ts !== (question.thread_ts ?? question.ts))),
-    notices: posts.map(visibleText).filter((text) => !/ans-\d/.test(text)),
+    answeredTwice: those((found) => found.length > 1 && !isRepeated(found)),
+    misplaced: those((found, question) => found.some((post) => post.thread !== (question.thread ?? question.id))),
+    markedRepeats: those(isRepeated),
+    notices: posts.map(({ text }) => text).filter((text) => !/ans-\d/.test(text)),
   };
 }
 
-async function drain(w, questions) {
+async function drain(chat, questions) {
+  const { w } = chat;
   let [owed, progressAt] = [Infinity, 0];
   while (owed > 0 && w.gateway.running) {
-    const stillOwed = judge(w, questions).lost.length;
+    const stillOwed = judge(chat, questions).lost.length;
     if (stillOwed < owed) [owed, progressAt] = [stillOwed, performance.now()];
     if (performance.now() - progressAt > GIVE_UP_MS) break;
     await sleep(250);
@@ -137,13 +154,15 @@ async function drain(w, questions) {
 
 /** `rate` is in messages a second. Returns counts of what was done, and lists of the messages that went wrong. */
 export async function runChaos(w, options) {
-  const counts = { messages: options.messages, kills: 0, resets: 0, reloads: 0, slackFaults: 0, modelFaults: 0 };
-  await w.warmUp();
+  const counts = { messages: options.messages, kills: 0, resets: 0, reloads: 0, chatFaults: 0, modelFaults: 0 };
+  const chat = await Chat.open(w, options.platform ?? "slack");
+  await chat.start();
+  await chat.answeredOnce(chat.ask(chat.desks.cto));
   w.model.keepRequests = false;
-  injectFaults(w, seeded(~options.seed), counts);
-  const questions = await storm(w, options, counts);
-  w.slack.fault = undefined;
+  injectFaults(chat, seeded(~options.seed), counts);
+  const questions = await storm(chat, options, counts);
+  w.slack.fault = chat.venue.fault = undefined;
   w.model.script = echo;
-  await drain(w, questions);
-  return { counts, ...judge(w, questions) };
+  await drain(chat, questions);
+  return { counts, ...judge(chat, questions) };
 }

@@ -126,7 +126,7 @@ async function settle(w, requests) {
  * ended, and the commands that were run.
  */
 export async function runCrewChaos(w, options) {
-  const counts = { kills: 0, edits: 0, slackFaults: 0, modelFaults: 0 };
+  const counts = { kills: 0, edits: 0, chatFaults: 0, modelFaults: 0 };
   const [requests, dice] = [[], seeded(~options.seed)];
   const slowCrew = (request) => sleep(dice.below(150)).then(() => playCrew()(request));
   addBoardTeam(w);
