@@ -11,10 +11,10 @@ namespace crewd::permissions {
 namespace {
 
 std::vector<std::int64_t> requests_open_at(store::Database& db, const ApprovalCards& cards, const chat::Address& where,
-                                           std::string_view message) {
+                                           std::int64_t ordinal) {
   std::vector<std::int64_t> ids;
   for (const Approval& approval : undecided_approvals(db)) {
-    if (cards.can_answer(approval, where, message)) ids.push_back(approval.id);
+    if (cards.can_answer(approval, where, ordinal)) ids.push_back(approval.id);
   }
   return ids;
 }
@@ -24,7 +24,7 @@ std::optional<std::string> command_for_reply(store::Database& db, const Approval
                                              const chat::Message& message, std::string_view text) {
   const std::optional<TypedAnswer> typed = parse_typed_answer(text);
   if (!typed) return std::nullopt;
-  const auto open = requests_open_at(db, cards, {message.account, message.conversation.id, message.thread}, message.id);
+  const auto open = requests_open_at(db, cards, {message.account, message.conversation.id, message.thread}, message.ordinal);
   if (open.empty()) return std::nullopt;
   const std::optional<std::int64_t> id = typed->id || open.size() > 1 ? typed->id : open.front();
   return fmt::format("/{} {} {}", typed->answer == Answer::deny ? "deny" : "approve", id ? std::to_string(*id) : "",
@@ -33,7 +33,9 @@ std::optional<std::string> command_for_reply(store::Database& db, const Approval
 
 Result<std::int64_t> only_open_request(store::Database& db, const ApprovalCards& cards, const queue::Wake& wake,
                                        chat::Language in) {
-  const auto open = requests_open_at(db, cards, wake.reply_to, wake.message);
+  // The platform's own kind of command is no message, and has no place among them.
+  const auto said = chat::History(db).find(wake.reply_to.conversation, wake.message);
+  const auto open = requests_open_at(db, cards, wake.reply_to, said ? said->ordinal : INT64_MAX);
   if (open.empty()) return fail("{}", phrases::nothing_to_approve(in));
   if (open.size() > 1) return fail("{}", phrases::several_requests(in, open.front()));
   return open.front();

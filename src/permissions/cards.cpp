@@ -126,9 +126,11 @@ bool ApprovalCards::is_beside(const Approval& approval, const chat::Address& whe
   return card && !card->message.empty() && where.thread == card->message;
 }
 
-bool ApprovalCards::can_answer(const Approval& approval, const chat::Address& where, std::string_view message) const {
+bool ApprovalCards::can_answer(const Approval& approval, const chat::Address& where, std::int64_t ordinal) const {
   const auto is_after = [&](const chat::Address& place, const std::string& posted) {
-    if (is_same_thread(place, where)) return posted < message;
+    if (is_same_thread(place, where)) {
+      return chat::History(db_).find(place.conversation, posted).value_or(chat::HistoryRow()).ordinal <= ordinal;
+    }
     // A card at a channel's top level is also answered in its own thread.
     return !posted.empty() && where.conversation == place.conversation && where.thread == posted;
   };

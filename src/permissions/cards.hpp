@@ -25,7 +25,7 @@ class ApprovalCards {
   /// Whether the place is where the card is, or the card's own thread.
   [[nodiscard]] bool is_beside(const Approval& approval, const chat::Address& where) const;
   /// Whether a chat message is in the thread of either card, and was not sent before the card.
-  [[nodiscard]] bool can_answer(const Approval& approval, const chat::Address& where, std::string_view message) const;
+  [[nodiscard]] bool can_answer(const Approval& approval, const chat::Address& where, std::int64_t ordinal) const;
 
  private:
   [[nodiscard]] chat::Language language_of(const Approval& approval) const;
