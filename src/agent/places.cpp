@@ -92,7 +92,8 @@ chat::Address workplace_of(const config::Snapshot& config, std::string_view agen
   if (auto channel = channel_of(config, agent, near)) return *channel;
   // Its channel may be on another platform, but what is asked in the local chat stays there.
   for (const config::Platform* platform : config::platforms()) {
-    if (auto channel = near.account == config::local_account ? std::nullopt : channel_on(config, agent, platform)) return *channel;
+    if (auto channel = near.account == config::local_account ? std::nullopt : channel_on(config, agent, platform))
+      return *channel;
   }
   if (is_listed_channel(config, near)) return seat_of(config, agent, {near.account, near.conversation, ""});
   return channel_of(config, agent, {.account = config::local_account}).value_or(chat::Address{});

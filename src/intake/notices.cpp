@@ -78,7 +78,8 @@ void Admission::say_messages_expired(store::Transaction& tx, const std::string& 
   const chat::Address to{account, owners.front(), ""};
   outbox_.add(tx, {.key = fmt::format("expired:{}:{}", account, since.time_since_epoch().count()),
                    .to = to,
-                   .text = phrases::away_too_long(chat::language_at(db_, to).value_or(chat::Language::english), platform.title, hours),
+                   .text = phrases::away_too_long(chat::language_at(db_, to).value_or(chat::Language::english),
+                                                  platform.title, hours),
                    .notice = true});
 }
 

@@ -24,7 +24,8 @@ std::optional<std::string> command_for_reply(store::Database& db, const Approval
                                              const chat::Message& message, std::string_view text) {
   const std::optional<TypedAnswer> typed = parse_typed_answer(text);
   if (!typed) return std::nullopt;
-  const auto open = requests_open_at(db, cards, {message.account, message.conversation.id, message.thread}, message.ordinal);
+  const auto open =
+      requests_open_at(db, cards, {message.account, message.conversation.id, message.thread}, message.ordinal);
   if (open.empty()) return std::nullopt;
   const std::optional<std::int64_t> id = typed->id || open.size() > 1 ? typed->id : open.front();
   return fmt::format("/{} {} {}", typed->answer == Answer::deny ? "deny" : "approve", id ? std::to_string(*id) : "",

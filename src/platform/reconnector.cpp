@@ -8,9 +8,9 @@
 namespace crewd::platform {
 namespace {
 
-/// A connection that lasts less is no proof that all is well. After some of them in a row, they count as failures.
+/// A connection that lasts less is no proof that all is well. After many of them in a row, they count as failures.
 constexpr Duration steady_time = 1s;
-constexpr int most_brief_connections = 10;
+constexpr int most_brief_connections = 60;
 
 Task<std::optional<ConnectError>> contained(const Reconnector::Serve& serve) {
   try {

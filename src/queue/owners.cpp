@@ -51,7 +51,8 @@ bool may_decide(const config::Snapshot& config, std::string_view card_account, c
   const config::Account* theirs = config.find_account(heard_on);
   if (!ours || ours->id == config::local_account) return message.from_owner;
   if (!ours->owners.empty()) {
-    return std::ranges::any_of(ours->owners, [&](const auto& owner) { return is_same_person(config, owner, message.sender); });
+    return std::ranges::any_of(ours->owners,
+                               [&](const auto& owner) { return is_same_person(config, owner, message.sender); });
   }
   return message.from_owner && theirs && theirs->owners.empty();
 }

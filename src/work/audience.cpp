@@ -171,7 +171,8 @@ std::vector<chat::Address> Audiences::crew_channels(store::Database& db) const {
       continue;
     }
     for (const chat::Conversation& known : known_(db)) {
-      if (known.kind == chat::Kind::channel && &config::platform_of(known.id) == account.platform) account_by_channel.emplace(known.id, account.id);
+      if (known.kind == chat::Kind::channel && &config::platform_of(known.id) == account.platform)
+        account_by_channel.emplace(known.id, account.id);
     }
   }
   std::vector<chat::Address> channels;
@@ -245,8 +246,10 @@ Result<> Audiences::may_post(store::Transaction& tx, Id work, const chat::Addres
     const auto& there = answer_for(tx, to).audience;
     if (!there) return unknown(there.error());
     const auto config = config_.get();
-    const bool is_open_to_them = there->open && &config::platform_of(request.thread.account) == &config::platform_of(to.account);
-    if (!is_open_to_them && !with_people_linked(*config, *there).names(person_of(*config, request.sender))) return fail("is private");
+    const bool is_open_to_them =
+        there->open && &config::platform_of(request.thread.account) == &config::platform_of(to.account);
+    if (!is_open_to_them && !with_people_linked(*config, *there).names(person_of(*config, request.sender)))
+      return fail("is private");
   }
   return {};
 }

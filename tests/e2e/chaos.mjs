@@ -7,7 +7,8 @@ import { PLATFORMS } from "./rig/chat.mjs";
 import { native } from "./rig/gateway.mjs";
 import { World } from "./rig/world.mjs";
 
-const USAGE = "usage: chaos.mjs --crewd BINARY [--platform NAME] [--messages N] [--kills N] [--seed N] [--rate PER_SECOND] [--verbose]";
+const USAGE =
+  "usage: chaos.mjs --crewd BINARY [--platform NAME] [--messages N] [--kills N] [--seed N] [--rate PER_SECOND] [--verbose]";
 const SHOWN = 10;
 
 const text = (fallback) => ({ type: "string", default: fallback });
@@ -24,7 +25,13 @@ const { crewd, platform, verbose, ...numbers } = parseArgs({
 }).values;
 const options = Object.fromEntries(Object.entries(numbers).map(([name, value]) => [name, Number(value)]));
 const areCounts = Object.values(options).every((n) => Number.isInteger(n) && n >= 0);
-if (!fs.existsSync(crewd) || !PLATFORMS.includes(platform) || !areCounts || !options.rate || options.kills > options.messages) {
+if (
+  !fs.existsSync(crewd) ||
+  !PLATFORMS.includes(platform) ||
+  !areCounts ||
+  !options.rate ||
+  options.kills > options.messages
+) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -46,7 +53,9 @@ try {
     }
     console.log(world.gateway.output.slice(-20_000));
   }
-  console.log(`${wrong.lost.length} lost, ${wrong.answeredTwice.length} answered twice, ${markedRepeats.length} marked repeats`);
+  console.log(
+    `${wrong.lost.length} lost, ${wrong.answeredTwice.length} answered twice, ${markedRepeats.length} marked repeats`,
+  );
   process.exitCode = Object.values(problems).some((list) => list.length) ? 1 : 0;
 } finally {
   await world.destroy();

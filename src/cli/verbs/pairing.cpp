@@ -52,7 +52,8 @@ Outcome offer_ownership(const Call& call, const std::string& account_id, const s
   }
   const std::string entry = fmt::format("{}:{}", account->platform->name, account->platform->bare(user));
   const char* question = "No owner is set. An owner gives commands and approves actions. Make them the owner? [y/N] ";
-  if (!call.has("--owner") && !(terminal::is_interactive() && lower(terminal::ask_user(question).value_or("")).starts_with('y'))) {
+  if (!call.has("--owner") &&
+      !(terminal::is_interactive() && lower(terminal::ask_user(question).value_or("")).starts_with('y'))) {
     print(fmt::format("No owner is set. To make them one, add \"{}\" to commands.ownerAllowFrom.\n", entry));
     return {};
   }
@@ -86,7 +87,8 @@ void add_pairing_verbs(Verbs& verbs) {
                    .run = list_pairings});
   verbs.push_back({.name = "pairing approve",
                    .summary = "Let the person who was given this code send direct messages",
-                   .options = {{"code", "The code, optionally after " + platform_names(), Takes::words, true}, {"--owner", "Where no owner is set, make them the owner without asking"}},
+                   .options = {{"code", "The code, optionally after " + platform_names(), Takes::words, true},
+                               {"--owner", "Where no owner is set, make them the owner without asking"}},
                    .run = approve_request});
   verbs.push_back({.name = "pairing revoke",
                    .summary = "Take an approval back",

@@ -63,13 +63,14 @@ void read_direct_access(const Layers& layers, Account& account) {
 std::vector<std::string> read_owners(const Layers& layers, const Account& account) {
   const Setting named = layers.file.guard_section("commands").guard("ownerAllowFrom");
   People everywhere = read_people(layers.platform, named, {.shared_with_other_platforms = true}).value;
-  for (const Platform* other : named && layers.file["session"]["identityLinks"] ? platforms() : std::span<const Platform* const>()) {
+  for (const Platform* other :
+       named&& layers.file["session"]["identityLinks"] ? platforms() : std::span<const Platform* const>()) {
     if (other == &layers.platform) continue;
     const People there = read_people(*other, named, {.shared_with_other_platforms = true}).value;
     add_linked_ids(layers.file, layers.platform, there.ids, everywhere.ids);
   }
-  for (People people :
-       {read_people(layers.platform, layers.guard("execApprovals").guard("approvers")).value, everywhere, account.allow_from.value}) {
+  for (People people : {read_people(layers.platform, layers.guard("execApprovals").guard("approvers")).value,
+                        everywhere, account.allow_from.value}) {
     std::erase(people.ids, "*");
     if (!people.empty()) return people.ids.empty() ? std::vector<std::string>{nobody} : people.ids;
   }

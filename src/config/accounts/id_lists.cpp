@@ -12,8 +12,10 @@ bool is_for_other_platform(const Platform& platform, const Setting& item) {
   if (item.is(Node::Kind::number)) return platform.user(text).id.empty();
   const std::string label = text.substr(0, text.find(':'));
   const bool is_ours = !platform.user(item.node().text).id.empty();
-  if (label != text && label != "user") return label != platform.name && label != "team" && (!is_ours || find_platform(label) != nullptr);
-  return !is_ours && std::ranges::any_of(platforms(), [&](const Platform* other) { return !other->user(item.node().text).id.empty(); });
+  if (label != text && label != "user")
+    return label != platform.name && label != "team" && (!is_ours || find_platform(label) != nullptr);
+  return !is_ours && std::ranges::any_of(
+                         platforms(), [&](const Platform* other) { return !other->user(item.node().text).id.empty(); });
 }
 
 void add_person(const Platform& platform, const Setting& item, bool match_names, People& people) {
@@ -74,7 +76,8 @@ std::vector<std::string> ids_meant(std::string_view written) {
   return ids;
 }
 
-void add_linked_ids(const Setting& file, const Platform& platform, std::span<const std::string> people, std::vector<std::string>& ids) {
+void add_linked_ids(const Setting& file, const Platform& platform, std::span<const std::string> people,
+                    std::vector<std::string>& ids) {
   for (const Setting& person : file["session"]["identityLinks"].members()) {
     std::vector<std::string> theirs;
     for (const std::string& written : person.texts()) {

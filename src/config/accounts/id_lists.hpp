@@ -12,6 +12,7 @@ namespace crewd::config {
 [[nodiscard]] std::vector<std::string> ids_meant(std::string_view written);
 /// Adds the ids on this platform that session.identityLinks gives to any of `people`. Only ids that name their platform
 /// count there, since the result grants rights.
-void add_linked_ids(const Setting& file, const Platform& platform, std::span<const std::string> people, std::vector<std::string>& ids);
+void add_linked_ids(const Setting& file, const Platform& platform, std::span<const std::string> people,
+                    std::vector<std::string>& ids);
 
 }  // namespace crewd::config

@@ -76,7 +76,9 @@ export class Chat {
   }
 
   say(where, text, extra = {}) {
-    return where.room ? this.venue.say(where.room, text, { thread: where, ...extra }) : this.venue.say(where, text, extra);
+    return where.room
+      ? this.venue.say(where.room, text, { thread: where, ...extra })
+      : this.venue.say(where, text, extra);
   }
 
   /** Our bots' posts with that text: in a room, or in the thread of a message. */
@@ -116,6 +118,9 @@ export class Chat {
 export const onEachPlatform = (scenarios, platforms = PLATFORMS) =>
   Object.fromEntries(
     platforms.flatMap((name) =>
-      Object.entries(scenarios).map(([title, play]) => [`${title} (${name})`, async (w) => play(w, await Chat.open(w, name))]),
+      Object.entries(scenarios).map(([title, play]) => [
+        `${title} (${name})`,
+        async (w) => play(w, await Chat.open(w, name)),
+      ]),
     ),
   );

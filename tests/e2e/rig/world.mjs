@@ -171,7 +171,8 @@ export class World extends Stage {
 
   /** Waits until the gateway has acknowledged all that it was sent. */
   acknowledged() {
-    const isTaken = () => ![...this.slack.apps.values()].some((app) => app.awaitsAck) && this.venues.every(({ settled }) => settled);
+    const isTaken = () =>
+      ![...this.slack.apps.values()].some((app) => app.awaitsAck) && this.venues.every(({ settled }) => settled);
     return until("acknowledgement", isTaken, this.patience);
   }
 
@@ -180,7 +181,8 @@ export class World extends Stage {
    * checking that something did not happen. For something that must happen, use `until`.
    */
   async quiet() {
-    const count = () => [this.slack, ...this.venues].reduce((sum, { calls }) => sum + calls.length, this.model.requests.length);
+    const count = () =>
+      [this.slack, ...this.venues].reduce((sum, { calls }) => sum + calls.length, this.model.requests.length);
     await this.acknowledged();
     for (let seen = -1, rounds = 0; seen !== count() && rounds < MOST_CALM_SPELLS; rounds++) {
       seen = count();

@@ -5,9 +5,14 @@ import { Chat, onEachPlatform, PLATFORMS } from "../rig/chat.mjs";
 import { agentOf, forEach, Gate, until } from "../rig/index.mjs";
 import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
 
-const delegate = call("delegate", { to: "builder", title: "Add the index", objective: "the-objective", doneWhen: "Done" });
+const delegate = call("delegate", {
+  to: "builder",
+  title: "Add the index",
+  objective: "the-objective",
+  doneWhen: "Done",
+});
 const onHost = { calls: [exec("echo ran-$((6*7))", { elevated: true, reason: "It needs the host" })] };
-const saysResult = (request) => `result: ${/ran-42/.test(request.results.at(-1)?.text ?? request.fresh)}`;
+const saysResult = (request) => `result: ${/ran-42/.test(request.all)}`;
 const marks = (second) => `Criteria Status:\n1. ✅\n2. ${second}\n\n`;
 const SPEC = "DISCUSSION SPEC\nGoal: Pick a queue\nAcceptance criteria:\n1. Figures\n2. A choice\n\n";
 const CLOSE = `DISCUSSION_CLOSE\nTopic: Queues\nConsensus: Use NATS\n${marks("✅")}Actions: cto sets it up`;
@@ -19,7 +24,8 @@ async function acrossPlatforms(w, name, { isLinked = true } = {}) {
   const chat = await Chat.open(w, name, { agents: ["cto"], people });
   // Slack names the owner, and the link makes them one on the other platform.
   delete chat.section.allowFrom;
-  if (isLinked) w.config.session = { identityLinks: { ada: [`slack:${slack.venue.owner}`, `${name}:${chat.venue.owner}`] } };
+  if (isLinked)
+    w.config.session = { identityLinks: { ada: [`slack:${slack.venue.owner}`, `${name}:${chat.venue.owner}`] } };
   await chat.start();
   return { slack, chat };
 }
@@ -52,13 +58,20 @@ export default {
       const at = (request) => /<@[^>]+>/.exec(request.fresh.slice(request.fresh.search(/\bcto\b[^\n]{0,20}<@/)))[0];
       let worker;
       cast(w, {
-        orchestrator: [(request) => `${SPEC}${(worker = at(request))} first?`, () => `${marks("❌")}${worker} next?`, CLOSE],
+        orchestrator: [
+          (request) => `${SPEC}${(worker = at(request))} first?`,
+          () => `${marks("❌")}${worker} next?`,
+          CLOSE,
+        ],
         cto: ["answer-1.", "answer-2."],
       });
       const question = chat.ask(chat.desks.cto, { before: `${lead.mention} discuss queues` });
       assert.equal((await chat.posted(question, "Use NATS")).bot, lead);
       await w.quiet();
-      assert.deepEqual(w.model.requests.map(agentOf), ["orchestrator", "cto", "orchestrator", "cto", "orchestrator"]);
+      assert.deepEqual(
+        w.model.requests.map(agentOf).filter((agent) => agent !== "ko"),
+        ["orchestrator", "cto", "orchestrator", "cto", "orchestrator"],
+      );
       assert.equal((await chat.posted(question, "answer-1.")).bot, chat.venue.bots[0]);
       assert.equal((await chat.posted(question, "first?")).text.includes(chat.venue.bots[0].mention), true);
       assert.equal((await w.gateway.json("discussions"))[0].reason, "criteria_met");
@@ -93,19 +106,22 @@ export default {
     },
 
     async "a board task is planned, done and reviewed in threads"(w, chat) {
-      w.gateway.writeFile("crewd.json", { board: { members: { cto: "planner", builder: "executor", ko: "reviewer" } } });
-      const step = { name: "Collect", deliverable: "A list", acceptance: "It has sources.", assignee: "builder" };
+      w.gateway.writeFile("crewd.json", {
+        board: { members: { cto: "planner", builder: "executor", ko: "reviewer" } },
+      });
+      const step = { name: "Collect", deliverable: "A list", acceptance: "It has sources.", assigned_agent: "builder" };
       cast(w, {
-        cto: [call("board", { action: "plan", subTasks: [step] })],
+        cto: [call("board", { action: "plan", name: "News", sub_tasks: [step] })],
         builder: [call("board", { action: "submit", summary: "the-summary" })],
         ko: [call("board", { action: "review", result: "approved", score: 5, comment: "Good" })],
       });
       await chat.start();
-      await w.gateway.cli("board", "add", "News");
-      const isDone = async () => /done|completed/.test(JSON.stringify(await w.gateway.json("board", "list")));
+      chat.ask(chat.desks.cto);
+      const isDone = async () => /done|completed/.test(JSON.stringify(await w.gateway.json("board")));
       await until("the review", () => requestsOf(w, "ko").length);
       await until("the end of the task", isDone);
       await chat.posted(chat.desks.builder, "Collect");
+      await chat.posted(chat.desks.cto, "News");
     },
   }),
 

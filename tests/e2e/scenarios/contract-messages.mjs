@@ -11,11 +11,6 @@ const faultOnce = (kind, fault) => {
   let done = false;
   return (called) => (called === kind && !done ? ((done = true), fault) : undefined);
 };
-const filesUnder = (folder) =>
-  fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const file = path.join(folder, entry.name);
-    return entry.isDirectory() ? filesUnder(file) : entry.isFile() ? [file] : [];
-  });
 
 export default onEachPlatform({
   async "each room's agent answers in a thread, and each thread is a session"(w, chat) {
@@ -28,7 +23,8 @@ export default onEachPlatform({
     const [{ all }] = w.requestsFor(next);
     assert.ok(all.includes(first.ans) && !all.includes(second.ask));
     const why = await w.gateway.cli("why", chat.venue.link(first));
-    for (const part of [/cto/, /bindings\[1\]/, /delivered/i, new RegExp(`agent:cto:${chat.name}:`)]) assert.match(why, part);
+    for (const part of [/cto/, /bindings\[1\]/, /delivered/i, new RegExp(`agent:cto:${chat.name}:`)])
+      assert.match(why, part);
   },
 
   async "the gate keeps out unlisted rooms and unmentioned talk, says why, and follows a reload"(w, chat) {
@@ -72,7 +68,9 @@ export default onEachPlatform({
     const mark = w.gateway.mark();
     assert.match(await w.gateway.cli("pairing", "approve", code, "--owner"), /is now the owner/);
     await w.gateway.logged(/reload/i, mark);
-    assert.deepEqual(JSON.parse(fs.readFileSync(w.gateway.configPath)).commands.ownerAllowFrom, [`${chat.name}:${guest}`]);
+    assert.deepEqual(JSON.parse(fs.readFileSync(w.gateway.configPath)).commands.ownerAllowFrom, [
+      `${chat.name}:${guest}`,
+    ]);
     const question = chat.ask(room, { user: guest });
     await chat.answeredOnce(question);
     assert.doesNotMatch(w.requestsFor(question)[0].system, /visitor/);
@@ -149,7 +147,9 @@ export default onEachPlatform({
     fs.writeFileSync(w.workspace("cto", "报告.txt"), "the-findings");
     w.model.script = (request) => ({ text: `${echo(request).text}\nMEDIA: 报告.txt` });
     await chat.start();
-    const question = chat.ask(chat.desks.cto, { files: [{ name: "notes.txt", type: "text/plain", content: "in-the-file" }] });
+    const question = chat.ask(chat.desks.cto, {
+      files: [{ name: "notes.txt", type: "text/plain", content: "in-the-file" }],
+    });
     const file = await until("upload", () => chat.posts(question).flatMap(({ files }) => files)[0]);
     assert.deepEqual([file.name, String(file.content)], ["报告.txt", "the-findings"]);
     assert.ok(w.requestsFor(question)[0].all.includes("in-the-file"));
@@ -166,7 +166,10 @@ export default onEachPlatform({
     if (chat.venue.can.deletions) chat.venue.remove(secret);
     else await w.gateway.cli("forget", chat.venue.link(secret), "--yes");
     await w.quiet();
-    await until("the end of forgetting", async () => (await w.gateway.sql("SELECT count(*) FROM forgetting")) === "0\n");
+    await until(
+      "the end of forgetting",
+      async () => (await w.gateway.sql("SELECT count(*) FROM forgetting")) === "0\n",
+    );
     const next = chat.ask(root);
     await chat.posted(root, next.ans);
     const { all } = w.model.requests.at(-1);
@@ -187,9 +190,10 @@ export default onEachPlatform({
     const calls = chat.venue.calls.length;
     await sleep(2_000);
     assert.equal(chat.venue.calls.length, calls);
-    const stored = ["logs", "crewd"].flatMap((name) => filesUnder(path.join(w.gateway.stateDir, name)));
-    for (const text of [...printed, w.gateway.output, ...stored.map((file) => fs.readFileSync(file))])
-      for (const secret of chat.venue.bots[0].secrets) assert.ok(!text.includes(secret));
+    const database = await w.gateway.sql(".dump");
+    const log = fs.readFileSync(path.join(w.gateway.stateDir, "logs/gateway.log"), "utf8");
+    for (const text of [...printed, w.gateway.output, log, database, ...w.model.requests.map(({ raw }) => raw)])
+      for (const secret of chat.venue.bots[0].secrets) assert.ok(!text.includes(secret), text.slice(0, 200));
   },
 
   async "OpenClaw's transcripts, pairings and jobs are imported"(w, chat) {

@@ -21,8 +21,12 @@ std::string as_html(std::string_view markdown) {
       .struck = {"<s>", "</s>"},
       .code = {"<code>", "</code>"},
       .quote = {"<q>", "</q>"},
-      .code_block = [](std::string_view language, std::string_view code) { return fmt::format("<pre l={}>{}</pre>", language, code); },
-      .link = [](std::string_view url, std::string_view label) { return fmt::format("<a h={}>{}</a>", escape_markup(url), escape_markup(label)); },
+      .code_block = [](std::string_view language,
+                       std::string_view code) { return fmt::format("<pre l={}>{}</pre>", language, code); },
+      .link =
+          [](std::string_view url, std::string_view label) {
+            return fmt::format("<a h={}>{}</a>", escape_markup(url), escape_markup(label));
+          },
       .mention = [](std::string_view target) { return target == "@t:1" ? "@ada" : ""; }};
   return render_markdown(markdown, html);
 }
@@ -70,7 +74,21 @@ TEST_CASE("a cut keeps to the limit in its unit, and to the lines") {
 }
 
 TEST_CASE("however tagged text is cut, each part is balanced and no word is lost") {
-  const Parts pieces{"**", "*", "`", "```\n", "\n", "\n\n", "> ", " ", "z", "zzzzzzzzzzzzzzzzzzzz", "&", "<", "😀", "[z z z](https://e.test/a b)", "[z z](https://e.test)"};
+  const Parts pieces{"**",
+                     "*",
+                     "`",
+                     "```\n",
+                     "\n",
+                     "\n\n",
+                     "> ",
+                     " ",
+                     "z",
+                     "zzzzzzzzzzzzzzzzzzzz",
+                     "&",
+                     "<",
+                     "😀",
+                     "[z z z](https://e.test/a b)",
+                     "[z z](https://e.test)"};
   std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a failure must repeat.
   for (int round = 0; round < 500; ++round) {
     std::string markdown;
@@ -93,7 +111,8 @@ TEST_CASE("however tagged text is cut, each part is balanced and no word is lost
 }
 
 TEST_CASE("mentions are replaced outside code") {
-  CHECK(chat::replace_mentions("<@t:1|Ada>, `<@t:2>`", [](std::string_view id) { return upper(id); }) == "T:1, `<@t:2>`");
+  CHECK(chat::replace_mentions("<@t:1|Ada>, `<@t:2>`", [](std::string_view id) { return upper(id); }) ==
+        "T:1, `<@t:2>`");
 }
 
 }  // namespace
