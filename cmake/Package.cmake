@@ -25,7 +25,7 @@ get_property(compiled_in GLOBAL PROPERTY CREWD_ARCHIVES)
 # Debian's notice for each Boost package is 2 MB, and lists the authors of all of Boost.
 install(FILES cmake/boost-licence.txt DESTINATION ${notices} RENAME boost)
 list(FILTER compiled_in EXCLUDE REGEX "/libboost_[^/]*$")
-foreach(header CLI/CLI.hpp fmt/format.h nlohmann/json.hpp spdlog/spdlog.h)
+foreach(header CLI/CLI.hpp fmt/format.h nlohmann/json.hpp protozero/version.hpp spdlog/spdlog.h)
   find_file(CREWD_${header}_FILE ${header})
   list(APPEND compiled_in ${CREWD_${header}_FILE})
 endforeach()

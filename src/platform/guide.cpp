@@ -233,16 +233,16 @@ Result<std::shared_ptr<const config::Snapshot>> with_account(const Adapter& plat
   return checked.snapshot;
 }
 
-/// A section that only says where the platform's server is, or how to reach it, has not been set up.
+}  // namespace
+
 bool is_set_up(const Adapter& platform, const config::Draft& draft) {
   const Json section = draft.written({"channels", std::string(platform.name)});
-  return !section.is_null() &&
-         (!section.is_object() || section.empty() || std::ranges::any_of(section, [](const Json& value) {
-           return !value.is_string() || !value.get_ref<const std::string&>().contains("://");
-         }));
+  if (!section.is_object() || section.empty()) return !section.is_null();
+  for (const auto& [key, value] : section.items()) {
+    if (key != "domain" && !text_at(section, key).contains("://")) return true;
+  }
+  return false;
 }
-
-}  // namespace
 
 std::vector<Option> token_options() {
   std::vector<Option> options;

@@ -76,7 +76,7 @@ Route route(const config::Snapshot& config, const config::Account& account, cons
        account.platform->layout.lists_teams && !message.thread.empty() ? account.platform->id(message.thread) : "",
        message.sender.roles});
   const bool threaded = reply_mode(account, conversation) != config::ReplyTo::off;
-  const std::string& thread = direct && message.opens_thread ? message.id : message.thread;
+  const std::string& thread = message.opens_thread ? message.id : message.thread;
 
   Route found{.agent = binding != nullptr ? binding->agent : config.default_agent,
               .reply_to = {account.id, conversation.id, threaded ? message.root() : thread},

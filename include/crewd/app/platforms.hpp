@@ -1,10 +1,11 @@
 // The one list of chat platforms.
 #pragma once
 
+#include "crewd/feishu/adapter.hpp"
 #include "crewd/slack/adapter.hpp"
 
 namespace crewd::app {
 
-inline void register_platforms() { config::register_platforms({&slack::adapter()}); }
+inline void register_platforms() { config::register_platforms({&slack::adapter(), &feishu::adapter()}); }
 
 }  // namespace crewd::app

@@ -12,6 +12,8 @@ namespace crewd::platform {
 [[nodiscard]] std::vector<Option> token_options();
 [[nodiscard]] std::vector<Option> guide_options();
 [[nodiscard]] bool wants_guide(const terminal::Call& call);
+/// A section that only says where the platform's server is, or how to reach it, has not been set up.
+[[nodiscard]] bool is_set_up(const Adapter& platform, const config::Draft& draft);
 /// Changes no config that has the platform already, and writes nothing before the last answer. `run_here` runs the
 /// gateway, if the person then wants that.
 Task<terminal::Outcome> guide(const Adapter& platform, const terminal::Call& call, config::Draft draft,

@@ -9,13 +9,20 @@
 namespace crewd::config {
 namespace {
 
+void read_group_policy(const Setting& setting, Rule<GroupPolicy>& policy) {
+  if (setting.is(Node::Kind::string) && !setting.doubtful() && setting.node().text == "allowall") {
+    policy = {GroupPolicy::open, setting.source()};
+    return;
+  }
+  setting.restrict<GroupPolicy>(
+      policy,
+      {{"disabled", GroupPolicy::disabled}, {"allowlist", GroupPolicy::allowlist}, {"open", GroupPolicy::open}});
+}
+
 void read_group_access(const Layers& layers, Account& account) {
   Rule<bool> from_anyone{true};
   for (const Setting& layer : layers.with_defaults()) {
-    layer.guard("groupPolicy")
-        .restrict<GroupPolicy>(
-            account.group_policy,
-            {{"disabled", GroupPolicy::disabled}, {"allowlist", GroupPolicy::allowlist}, {"open", GroupPolicy::open}});
+    read_group_policy(layer.guard("groupPolicy"), account.group_policy);
     layer.guard("contextVisibility")
         .restrict<bool>(from_anyone, {{"allowlist", false}, {"allowlist_quote", false}, {"all", true}});
     const Setting implicit = layer.guard("implicitMentions");

@@ -1,0 +1,5 @@
+crewd_module(feishu USES platform)
+crewd_link(feishu openssl/evp.h crypto)
+crewd_link(feishu zlib.h z)
+find_path(CREWD_protozero_INCLUDE protozero/pbf_reader.hpp REQUIRED)
+target_include_directories(crewd_feishu SYSTEM PRIVATE ${CREWD_protozero_INCLUDE})
