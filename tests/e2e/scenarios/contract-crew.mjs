@@ -117,7 +117,7 @@ export default {
       });
       await chat.start();
       chat.ask(chat.desks.cto);
-      const isDone = async () => /done|completed/.test(JSON.stringify(await w.gateway.json("board")));
+      const isDone = async () => /done|completed/.test(JSON.stringify(await w.gateway.json("board", "tasks")));
       await until("the review", () => requestsOf(w, "ko").length);
       await until("the end of the task", isDone);
       await chat.posted(chat.desks.builder, "Collect");
