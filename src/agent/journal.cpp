@@ -47,14 +47,14 @@ std::span<const model::Entry> steps_in(const Context& context) {
 }
 
 /// The turn's reply, when this result of the first open call finishes the work.
-std::optional<std::string> parting_words(const Context& context, const model::ToolCall& call,
-                                         const ToolResult& result) {
+std::optional<std::string> parting_words(const Context& context, const model::ToolCall& call, const ToolResult& result,
+                                         bool words_unseen) {
   if (result.finishes == Finishes::no || result.is_error || context.open_calls().size() > 1) return std::nullopt;
   if (flag_at(parse_json_or_null(call.arguments), "more")) return std::nullopt;
   const auto entries = context.entries();
   const auto reply = std::ranges::find(entries.rbegin(), entries.rend(), model::Role::assistant, &model::Entry::role);
   if (std::any_of(entries.rbegin(), reply, std::mem_fn(&model::Entry::is_error))) return std::nullopt;
-  if (result.finishes == Finishes::once_said && trim(reply->text).empty()) return std::nullopt;
+  if (result.finishes == Finishes::once_said && (words_unseen || trim(reply->text).empty())) return std::nullopt;
   return reply->text;
 }
 
@@ -198,7 +198,7 @@ Task<bool> Journal::save_result(const model::ToolCall& call, ToolResult result) 
     line.entry = result_entry(call, last);
     save_line(tx, turn_.session.id, line);
     tell_observers(tx, [&](TurnObserver& observer) { observer.after_tool(tx, turn_, call, line.entry); });
-    const auto words = parting_words(context_, call, last);
+    const auto words = parting_words(context_, call, last, reply_is_private_);
     ended = last.ends_turn || words;
     if (!ended) return services_.inbox.progress(tx, turn_.wakes, steps_);
     if (words) return conclude(tx, outcome_of(Ending::answered, *words, false));

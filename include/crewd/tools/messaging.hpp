@@ -44,7 +44,7 @@ struct Handoff {
 /// The end of a turn that a Handoff began, on its way back to the sender.
 struct HandoffAnswer {
   std::string sender_session;
-  std::string text;  ///< Without silence tokens, and never empty: silence wakes nobody.
+  std::string text;  ///< Without silence tokens. If it is left empty, nobody is woken.
 };
 
 class Messaging final : public agent::TurnObserver {

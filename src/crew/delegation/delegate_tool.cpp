@@ -62,9 +62,9 @@ Result<agent::Step> steer(Delegations& delegations, store::Transaction& tx, cons
 agent::StoreTool make_delegate_tool(Delegations& delegations) {
   model::ToolSpec spec{
       "delegate",
-      "Hand a task to a colleague: to, title, objective, doneWhen; type Q only asks. This posts the anchor and starts "
-      "them. They see only what you give, and $TASK_DIR. Their closeout, question or failure wakes you; answer with "
-      "tid and message. Words beside this call are your reply, and end your turn unless more.",
+      "Give a colleague a task (Q: a question): to, title, objective, doneWhen. They see only that and $TASK_DIR. The "
+      "outcome wakes you; answer with tid, message. Words beside the call are your reply and end your turn, unless "
+      "more.",
       R"({"type":"object","properties":{"to":{"type":"string"},"title":{"type":"string"},"objective":{"type":"string"},)"
       R"("doneWhen":{"type":"string"},"context":{"type":"string"},"type":{"type":"string","enum":["Q","A","P","S"]},)"
       R"("deadlineMinutes":{"type":"integer"},"tid":{"type":"string"},"message":{"type":"string"},"cancel":{"type":"boolean"},"more":{"type":"boolean"}}})"};

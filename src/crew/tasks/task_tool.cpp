@@ -102,8 +102,11 @@ struct TaskActions {
     if (!steps.submit(tx, call.turn, task, closeout, call.key)) {
       return agent::Step("Not posted again: that closeout is already stored. Say in your reply what is new.");
     }
-    const bool posted = !thread_of(call.turn).conversation.empty();
-    return agent::Step(receipt(call.turn, task), posted ? agent::Finishes::yes : agent::Finishes::once_said);
+    // A caller over HTTP and a discussion wait for the reply itself.
+    const bool says_it_all = !thread_of(call.turn).conversation.empty() &&
+                             call.turn.first().kind != queue::WakeKind::http &&
+                             !moderator.going_on(call.turn.reply_to());
+    return agent::Step(receipt(call.turn, task), says_it_all ? agent::Finishes::yes : agent::Finishes::once_said);
   }
 
   Result<agent::Step> discuss(store::Transaction& tx, const agent::Call& call, const forms::Card& card) {
@@ -161,12 +164,11 @@ agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator
                                 const Overview& overview) {
   model::ToolSpec spec{
       "task",
-      "list the crew's work and what waits for a person, or search it (query). Or record and post this thread's task; "
-      "a plain question needs none. A=deliverable, P=project (needs card, checkpoint), S=system change (needs "
-      "rollback). card: objective, doneWhen. checkpoint: progress, done, next, blocked. closeout, required for A/P/S, "
-      "reaches your delegator and the knowledge officer: title, done, decisions, pitfalls, signal (0-3, worth "
-      "reusing). discuss: objective, doneWhen, message naming @colleagues. conclude it: done, next. These last three "
-      "end your turn unless more; words beside them are your reply.",
+      "list or search (query) the crew's work and waiting cards. Or post this thread's task; a question needs none. "
+      "A=deliverable, P=project, S=system change. card: objective, doneWhen. checkpoint: progress, done, next, "
+      "blocked. closeout (A/P/S owe one; it is passed on): done, pitfalls, signal (0-3, worth reusing). discuss: "
+      "objective, doneWhen, message naming @colleagues. conclude: done, next. The last three end your turn, unless "
+      "more.",
       R"({"type":"object","properties":{"action":{"type":"string","enum":["list","search","card","checkpoint","closeout","discuss","conclude"]},)"
       R"("query":{"type":"string"},"type":{"type":"string","enum":["A","P","S"]},"title":{"type":"string"},"objective":{"type":"string"},)"
       R"("doneWhen":{"type":"string"},"rollback":{"type":"string"},"progress":{"type":"integer"},)"

@@ -222,13 +222,15 @@ agent::Outcome Handoffs::review(store::Transaction& tx, const agent::Turn& turn,
   const bool failed = outcome.ending != Ending::answered && outcome.ending != Ending::silent;
   const std::string text = failed ? fmt::format("Its turn ended as {}. {}", name(outcome.ending), outcome.text)
                                   : chat::visible_text(outcome.text);
-  const bool is_silent = text.empty() || chat::steers_with(outcome.text, "REPLY_SKIP");
+  // With no words at all, a step has ended the turn, and a listener may add what that step said.
+  const bool is_silent = (text.empty() && !outcome.text.empty()) || chat::steers_with(outcome.text, "REPLY_SKIP");
   for (const work::Work& message : messages) {
     work::set_state(tx, message.id, work::State::done);
     if (is_silent) continue;
     HandoffAnswer answer{.sender_session = work::find(db_, message.parent).value().session, .text = text};
-    outcome.answered_sessions.push_back(answer.sender_session);
     for (const auto& listener : answer_listeners_) listener(tx, turn, answer);
+    if (trim(answer.text).empty()) continue;
+    outcome.answered_sessions.push_back(answer.sender_session);
     if (const auto passes = audiences_.may_read(tx, message.parent, turn.first().work); !passes) {
       answer.text = fmt::format("The answer stays in its own conversation, which {}. Say so.", passes.error().message);
     }

@@ -220,6 +220,49 @@ export default {
     assert.doesNotMatch(fresh, /NO_REPLY/);
   },
 
+  async "a closeout that ends a turn is the answer to the sessions_send that began it"(w) {
+    await w.start();
+    const sessionKey = `agent:builder:slack:channel:${BUILD}`;
+    cast(w, {
+      cto: [call("sessions_send", { sessionKey, message: "Add it" }), "Asked."],
+      builder: [call("task", CLOSE)],
+    });
+    w.ask(CTO);
+    await until("the answer", () => requestsOf(w, "cto").some((one) => one.fresh.includes("Added the index")));
+    assert.equal(requestsOf(w, "builder").length, 1);
+  },
+
+  async "words that nobody sees do not end a turn"(w) {
+    w.config.messages = { groupChat: { visibleReplies: "message_tool" } };
+    await w.start();
+    cast(w, {
+      cto: [saying("Unseen.", call("delegate", PACKET)), call("message", { action: "send", message: "Seen." })],
+    });
+    await posted(w, w.ask(CTO), "Seen.");
+  },
+
+  async "a board briefing has its small inputs, and only the tools of its duty"(w) {
+    w.gateway.writeFile("crewd.json", { board: { members: { cto: "planner", builder: "executor", ko: "reviewer" } } });
+    await w.start();
+    const step = (name, after) => ({ name, after, deliverable: "out.md", acceptance: "It is there" });
+    const plan = { action: "plan", name: "News", sub_tasks: [step("Collect"), step("Write", ["Collect"])] };
+    const deliver = ({ all }) => ({
+      calls: [
+        { name: "write", args: { path: `${/Folder: (.+)/.exec(all)[1]}/out.md`, content: "input-marker" } },
+        { name: "board", args: { action: "submit", summary: "Done" } },
+      ],
+    });
+    const approve = call("board", { action: "review", result: "approved", score: 4 });
+    cast(w, { cto: [saying("Planned.", call("board", plan))], builder: [deliver, deliver], ko: [approve, approve] });
+    w.ask(CTO);
+    await until("the second review", () => requestsOf(w, "ko")[1]);
+    await w.quiet();
+    assert.equal(w.model.requests.length, 5);
+    assert.match(requestsOf(w, "ko")[0].fresh, /input-marker/);
+    assert.match(requestsOf(w, "builder")[1].fresh, /Collect_\w+\/out\.md>\ninput-marker/);
+    assert.deepEqual(requestsOf(w, "ko")[0].tools, ["read", "exec", "board", "web_fetch", "tool_search", "tool_call"]);
+  },
+
   async "cron answers in the person's time zone"(w) {
     w.config.agents.defaults.userTimezone = "Asia/Kolkata";
     await w.start();
