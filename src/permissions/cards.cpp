@@ -1,11 +1,13 @@
 #include "cards.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/grants.hpp"
 #include "crewd/phrases/approvals.hpp"
+#include "crewd/queue/cards.hpp"
 #include "crewd/queue/owners.hpp"
 
 #include "wording.hpp"
@@ -40,7 +42,8 @@ queue::Outgoing card_notice(const Approval& approval, const chat::Address& to, s
 }  // namespace
 
 std::optional<std::int64_t> approval_of_card(std::string_view key) {
-  return key.starts_with(card_key_prefix) ? to_integer(key.substr(card_key_prefix.size())) : std::nullopt;
+  if (!key.starts_with(card_key_prefix)) return std::nullopt;
+  return to_integer(split(key.substr(card_key_prefix.size()), ':').front());
 }
 
 void ApprovalCards::place(Approval& approval, const agent::Turn& turn) const {
@@ -127,16 +130,10 @@ bool ApprovalCards::is_beside(const Approval& approval, const chat::Address& whe
 }
 
 bool ApprovalCards::can_answer(const Approval& approval, const chat::Address& where, std::int64_t ordinal) const {
-  const auto is_after = [&](const chat::Address& place, const std::string& posted) {
-    if (is_same_thread(place, where)) {
-      return chat::History(db_).find(place.conversation, posted).value_or(chat::HistoryRow()).ordinal <= ordinal;
-    }
-    // A card at a channel's top level is also answered in its own thread.
-    return !posted.empty() && where.conversation == place.conversation && where.thread == posted;
-  };
-  if (is_after(approval.thread, outbox_.find(card_key(approval)).value_or(queue::OutboxRow{}).message)) return true;
-  const auto copy = outbox_.find(copy_key(approval));
-  return copy && is_after(approval.origin, copy->message);
+  return std::ranges::any_of(std::array{card_key(approval), copy_key(approval)}, [&](const std::string& key) {
+    const auto card = outbox_.find(key);
+    return card && queue::answers_card(db_, *card, where, ordinal);
+  });
 }
 
 }  // namespace crewd::permissions

@@ -9,7 +9,7 @@
 
 namespace crewd::permissions {
 
-/// The approval whose card has this outbox key; empty for any other key.
+/// The approval that a post with this outbox key is about; empty for any other key.
 [[nodiscard]] std::optional<std::int64_t> approval_of_card(std::string_view key);
 
 class ApprovalCards {

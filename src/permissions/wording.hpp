@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "crewd/chat/language.hpp"
-#include "crewd/permissions/ladder.hpp"
+#include "crewd/permissions/typed_answers.hpp"
 
 #include "approval.hpp"
 
@@ -16,21 +16,11 @@ namespace crewd::permissions {
 
 /// The action, when it is too long for the card: it is then posted whole, just before. Otherwise empty.
 [[nodiscard]] std::string card_preface(const Approval& approval, chat::Language in);
-/// `owners` are user ids to mention.
 [[nodiscard]] std::string open_card(const Approval& approval, chat::Language in);
 [[nodiscard]] std::vector<chat::Button> card_buttons(const Approval& approval, chat::Language in);
 /// `always` is whether the owner chose "Always allow".
 [[nodiscard]] std::string closed_card(const Approval& approval, bool always, chat::Language in);
 /// What follows "<agent> asks to".
 [[nodiscard]] std::string summary_of(const Approval& approval, chat::Language in);
-
-struct TypedAnswer {
-  Answer answer = Answer::approve;
-  std::optional<std::int64_t> id;
-  bool operator==(const TypedAnswer&) const = default;
-};
-
-/// "approve", "deny 12", "approve 12 always", "批准" and the like, and nothing more: a sentence is no answer.
-[[nodiscard]] std::optional<TypedAnswer> parse_typed_answer(std::string_view text);
 
 }  // namespace crewd::permissions

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/platform.hpp"
 
 #include "calls.hpp"
 #include "results.hpp"
@@ -23,7 +24,9 @@ bool has_failed(Ending ending) {
   return ending == Ending::failed || ending == Ending::timed_out || ending == Ending::gave_up;
 }
 
-bool has_status(const work::Work& root) { return root.by_person && !root.quiet && !root.thread.conversation.empty(); }
+bool has_status(const work::Work& root) {
+  return root.by_person && !root.quiet && !root.thread.conversation.empty() && config::platform_of(root.thread.account).can.edits;
+}
 
 }  // namespace
 

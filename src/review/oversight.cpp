@@ -8,6 +8,7 @@
 #include "preferences.hpp"
 #include "review_service.hpp"
 #include "self_updates.hpp"
+#include "typed_verdicts.hpp"
 #include "undo.hpp"
 
 namespace crewd::review {
@@ -21,7 +22,8 @@ std::string run_review_command(Oversight& oversight, store::Transaction& tx, con
   if (!id) return "Write `!review <number> approve`, `revise` or `reject`, and any notes after it.";
   const auto decided = oversight.decide(tx, *id, verdict, rest, fmt::format("owner {}", asked.wake.sender));
   if (!decided) return decided.error().message;
-  return find_review(tx.db(), *id).value().thread == asked.wake.reply_to ? "" : *decided;
+  const Review review = find_review(tx.db(), *id).value();
+  return review.thread == asked.wake.reply_to || review.card == asked.wake.reply_to ? "" : *decided;
 }
 
 std::string run_revert_command(Oversight& oversight, store::Transaction& tx, const intake::Invocation& asked) {
@@ -72,6 +74,7 @@ Oversight::Oversight(const Needs& needs) : parts_(std::make_unique<Parts>(needs)
                       .run = [this](store::Transaction& tx, const intake::Invocation& asked) {
                         return run_review_command(*this, tx, asked);
                       }});
+  needs.commands.add(typed_verdicts(needs.writer.db(), needs.outbox));
   needs.commands.add({.name = "revert",
                       .usage = "<number>",
                       .summary = "take back a preference or a self-update",

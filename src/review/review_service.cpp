@@ -15,10 +15,11 @@
 #include "review_records.hpp"
 #include "undo.hpp"
 
+#include "typed_verdicts.hpp"
+
 namespace crewd::review {
 namespace {
 
-constexpr std::string_view card_prefix = "review-card:";
 constexpr std::string_view request_prefix = "review-request:";
 constexpr int most_review_reminders = 2;
 /// Past this, the author and Ops are going round in circles.

@@ -103,6 +103,34 @@ export default {
     },
   ),
 
+  async "a delegate's self-update is reviewed in the owner's thread, with a bare word"(w) {
+    w.config.agents.list = w.config.agents.list.filter(({ id }) => id !== "ops");
+    w.config.bindings = w.config.bindings.filter(({ agentId }) => agentId !== "ops");
+    await w.start();
+    const addRule = call("write", { path: "AGENTS.md", content: "Never push on Fridays." });
+    cast(w, { cto: [delegate("builder"), "Handed over."], builder: [addRule, "Noted."] });
+    const question = w.ask(CTO);
+    const card = await openCard(w, question);
+    w.slack.say(CTO, "approve", { thread_ts: question.ts });
+    await until("the card's closing", () => !hasButtons(w.slack.message(card)));
+    assert.match(visibleText(w.slack.message(card)), /approved/);
+    assert.equal(requestsOf(w, "cto").length, 2);
+  },
+
+  async "a wide tree stays one message, and a status that someone deletes is not posted again"(w) {
+    await w.start();
+    const calls = Array.from({ length: 30 }, (_, n) => delegate("builder", `${"长".repeat(50)} \`<@${GUEST}> ${n}`).calls[0]);
+    cast(w, { cto: [{ calls }, "Handed over."], builder: Array(30).fill(forever) });
+    const question = w.ask(CTO);
+    const shown = await status(w, question, /and 23 more/);
+    assert.ok(visibleText(shown).length < 2000);
+    w.slack.remove(shown);
+    await w.command(question, "!stop");
+    await w.quiet();
+    assert.deepEqual(w.slack.statusMessages(question), []);
+    assert.equal(await inbox(w), "");
+  },
+
   async "in a Chinese thread the card and the status are Chinese"(w) {
     await w.start();
     cast(w, { cto: [delegate("builder"), "已转交。", "好了。"], builder: [onHost, closeout("Add the index")] });
