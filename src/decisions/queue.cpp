@@ -163,7 +163,7 @@ std::vector<Decision> decision_queue(store::Database& db, Time now, int limit) {
   add(schedules::list_jobs(db, ""),
       [](const schedules::CronJob& job) { return job.state == schedules::JobState::paused; });
   add(queue::Outbox(db).parked(limit),
-      [&](const queue::OutboxRow& post) { return now - post.settled_at.value_or(now) < undelivered_shown_for; });
+      [&](const queue::OutboxRow& post) { return !progress::is_status(post) && now - post.settled_at.value_or(now) < undelivered_shown_for; });
   add(queue::Timers::failing(db, limit), each);
   std::ranges::sort(all, {}, [](const Decision& one) { return std::tie(one.kind, one.since, one.id); });
   return all;

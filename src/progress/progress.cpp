@@ -111,7 +111,7 @@ struct Progress::Parts final : Needs, agent::TurnObserver {
   }
 
   void posted(store::Transaction& tx, const queue::OutboxRow& row) {
-    if (StatusMessages::is_status(row)) return;
+    if (is_status(row)) return;
     for (const work::Id root : followed_at(db, row.to)) {
       if (!row.file.empty() && row.delivery == queue::Delivery::delivered) drop_files(tx, root);
       look_within(tx, root, after_ending);

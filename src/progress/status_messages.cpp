@@ -25,7 +25,7 @@ Duration figures_last(Duration elapsed) { return std::max<Duration>(1min, elapse
 
 }  // namespace
 
-bool StatusMessages::is_status(const queue::OutboxRow& row) { return row.key.starts_with(status_prefix); }
+bool is_status(const queue::Outgoing& post) { return post.key.starts_with(status_prefix); }
 
 std::optional<Time> StatusMessages::update(store::Transaction& tx, Followed followed, const Outline& outline) {
   store::Database& db = tx.db();

@@ -22,7 +22,6 @@ class StatusMessages {
 
   /// Returns when to look again, if time alone will change anything.
   std::optional<Time> update(store::Transaction& tx, Followed followed, const Outline& outline);
-  [[nodiscard]] static bool is_status(const queue::OutboxRow& row);
 
   /// The latest step of each running turn, by session. After a restart a part only reads "working" until its next.
   std::map<std::string, std::string, std::less<>> steps;

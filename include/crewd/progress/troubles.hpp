@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "crewd/queue/outbox.hpp"
 #include "crewd/work/work.hpp"
 
 namespace crewd::progress {
@@ -31,5 +32,8 @@ struct Trouble {
 
 /// The questions and failures that a person has been called for, and that nobody is at work on. The oldest first.
 [[nodiscard]] std::vector<Trouble> open_calls(store::Database& db, int limit);
+
+/// Whether a post is a status message, or an edit of one. Nothing is lost when it cannot be delivered.
+[[nodiscard]] bool is_status(const queue::Outgoing& post);
 
 }  // namespace crewd::progress

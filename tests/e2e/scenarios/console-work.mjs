@@ -2,13 +2,26 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { follow, inConsole, press, say, shown } from "../rig/browser.mjs";
-import { BUILD, KNOW, Gate, until } from "../rig/index.mjs";
+import { BUILD, forever, KNOW, Gate, until } from "../rig/index.mjs";
 import { call, cast, checkpoint, closeout, posted } from "../rig/protocol.mjs";
 
 const onHost = (w, file) =>
   call("exec", { command: `touch ${w.workspace("builder", file)}`, elevated: true, reason: "to ship it" });
 
 export default {
+  async "delegated work shows its status in the thread, and is stopped there"(w) {
+    await w.start();
+    const handOver = call("delegate", { to: "builder", title: "Add the index", objective: "Do it", doneWhen: "Done" });
+    cast(w, { cto: [handOver, "Handed over."], builder: [call("read", { path: "SOUL.md" }), forever] });
+    await inConsole(w, async (page) => {
+      await say(page, "cto", "Speed it up");
+      await shown(page.getByRole("log"), "waits for builder");
+      await page.screenshot({ path: "/tmp/story-shot.png" });
+      await press(page.locator(".request"), "Stop");
+      await shown(page.getByRole("log"), "cto: stopped");
+    });
+  },
+
   async "an approval is answered on its card in the chat, or in the decision queue"(w) {
     await w.start();
     cast(w, {

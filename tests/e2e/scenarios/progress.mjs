@@ -119,11 +119,12 @@ export default {
 
   async "a wide tree stays one message, and a status that someone deletes is not posted again"(w) {
     await w.start();
-    const calls = Array.from({ length: 30 }, (_, n) => delegate("builder", `${"长".repeat(50)} \`<@${GUEST}> ${n}`).calls[0]);
+    const calls = Array.from({ length: 30 }, (_, n) => delegate("builder", `${n} \`<@${GUEST}> ${"长".repeat(40)}`).calls[0]);
     cast(w, { cto: [{ calls }, "Handed over."], builder: Array(30).fill(forever) });
     const question = w.ask(CTO);
     const shown = await status(w, question, /and 23 more/);
     assert.ok(visibleText(shown).length < 2000);
+    assert.doesNotMatch(shown.text, /<@/);
     w.slack.remove(shown);
     await w.command(question, "!stop");
     await w.quiet();
