@@ -119,14 +119,18 @@ void Reports::mirror(store::Transaction& tx, const TaskRecord& task, const Check
   const auto link = task.parent != 0 ? find_link(tx.db(), task.id) : std::nullopt;
   if (!link || link->thread.conversation.empty() || same_place(link->thread, checkpoint.posted_to)) return;
   const Result<> passes = audiences_.may_read(tx, work::find(tx.db(), task.work).value().parent, task.work);
-  outbox_.add(tx, {.key = fmt::format("checkpoint:{}:mirror", checkpoint.id),
+  // Each takes the place of the last, so that a long task does not fill its delegator's thread.
+  const std::string first = fmt::format("checkpoints:{}", task.work);
+  const bool is_first = !outbox_.find(first);
+  outbox_.add(tx, {.key = is_first ? first : fmt::format("checkpoint:{}:mirror", checkpoint.id),
                    .to = agent::seat_of(*config_.get(), task.agent, link->thread),
                    .text = passes ? checkpoint.text
                                   : fmt::format("There is a new checkpoint in my own thread, which {}.",
                                                 passes.error().message),
                    .agent = task.agent,
                    .session = task.session,
-                   .hands_over = false});
+                   .hands_over = false,
+                   .replaces = is_first ? "" : first});
 }
 
 void Reports::saved(store::Transaction& tx, const TaskRecord& task) {

@@ -16,7 +16,6 @@ export default {
     await inConsole(w, async (page) => {
       await say(page, "cto", "Speed it up");
       await shown(page.getByRole("log"), "waits for builder");
-      await page.screenshot({ path: "/tmp/story-shot.png" });
       await press(page.locator(".request"), "Stop");
       await shown(page.getByRole("log"), "cto: stopped");
     });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { exec, hasButtons, openCard } from "../rig/calls.mjs";
 import { BUILD, click, CTO, forEach, forever, Gate, GUEST, HQ, OWNER, until, visibleText } from "../rig/index.mjs";
 import { call, cast, closeout, posted, requestsOf } from "../rig/protocol.mjs";
+import { addBoardTeam, playCrew, requestWork } from "../rig/work.mjs";
 
 const delegate = (to, title = "Add the index") => call("delegate", { to, title, objective: "Do it", doneWhen: "Done" });
 const onHost = { calls: [exec("echo ran-$((6*7))", { elevated: true, reason: "It needs the host" })] };
@@ -44,6 +45,37 @@ export default {
     assert.deepEqual(w.slack.botReplies(question).map(visibleText), ["Handed over.", "It is fast now."]);
     assert.equal(requestsOf(w, "cos").length, 3);
     assert.ok(!requestsOf(w, "cos")[2].all.includes("waits for"));
+  },
+
+  ...forEach(
+    Object.fromEntries(["subagent", "handoff", "board", "discussion"].map((kind) => [kind, kind])),
+    (kind) => `work of the kind "${kind}" has one too`,
+    async (w, kind) => {
+      addBoardTeam(w);
+      const shown = new Gate();
+      w.model.script = playCrew({ last: (reply) => after(shown, reply)() });
+      await w.start();
+      const question = requestWork(w, kind, 1);
+      await status(w, question, /Working[^]*›.*working/);
+      shown.open();
+      assert.doesNotMatch(visibleText(await status(w, question, /Done/)), /working|waits/);
+    },
+  ),
+
+  async "a job with many checkpoints still takes four messages"(w) {
+    await w.start();
+    const shown = new Gate();
+    const report = (progress) => call("task", { action: "checkpoint", progress, completed: `part ${progress}`, more: true });
+    cast(w, {
+      cto: [delegate("builder"), "Handed over.", "All done."],
+      builder: [after(shown, report(20)), report(50), report(80), closeout("Add the index")],
+    });
+    const question = w.ask(CTO);
+    await status(w, question, /working/);
+    shown.open();
+    await status(w, question, /Done/);
+    await posted(w, question, "part 80");
+    assert.equal(w.slack.botReplies(question).length, 3);
   },
 
   async "a question with a few steps gets none, and leaves nothing behind"(w) {
