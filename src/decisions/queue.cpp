@@ -162,8 +162,9 @@ std::vector<Decision> decision_queue(store::Database& db, Time now, int limit) {
   add(crew::stalled_tasks(db, limit), each);
   add(schedules::list_jobs(db, ""),
       [](const schedules::CronJob& job) { return job.state == schedules::JobState::paused; });
-  add(queue::Outbox(db).parked(limit),
-      [&](const queue::OutboxRow& post) { return !progress::is_status(post) && now - post.settled_at.value_or(now) < undelivered_shown_for; });
+  add(queue::Outbox(db).parked(limit), [&](const queue::OutboxRow& post) {
+    return !progress::is_status(post) && now - post.settled_at.value_or(now) < undelivered_shown_for;
+  });
   add(queue::Timers::failing(db, limit), each);
   std::ranges::sort(all, {}, [](const Decision& one) { return std::tie(one.kind, one.since, one.id); });
   return all;

@@ -25,7 +25,8 @@ bool has_failed(Ending ending) {
 }
 
 bool has_status(const work::Work& root) {
-  return root.by_person && !root.quiet && !root.thread.conversation.empty() && config::platform_of(root.thread.account).can.edits;
+  return root.by_person && !root.quiet && !root.thread.conversation.empty() &&
+         config::platform_of(root.thread.account).can.edits;
 }
 
 }  // namespace
@@ -112,6 +113,8 @@ struct Progress::Parts final : Needs, agent::TurnObserver {
 
   void posted(store::Transaction& tx, const queue::OutboxRow& row) {
     if (is_status(row)) return;
+    // A mention has just woken a colleague.
+    if (row.work != 0 && row.text.contains('@')) changed(tx, row.work, after_step);
     for (const work::Id root : followed_at(db, row.to)) {
       if (!row.file.empty() && row.delivery == queue::Delivery::delivered) drop_files(tx, root);
       look_within(tx, root, after_ending);

@@ -13,9 +13,8 @@
 #include "crewd/work/language.hpp"
 
 #include "review_records.hpp"
-#include "undo.hpp"
-
 #include "typed_verdicts.hpp"
+#include "undo.hpp"
 
 namespace crewd::review {
 namespace {

@@ -20,7 +20,8 @@ intake::Commands::Shorthand typed_verdicts(store::Database& db, const queue::Out
     if (open.empty()) return std::nullopt;
     // With no number, the command says how to give one.
     if (open.size() > 1) return "/review";
-    return fmt::format("/review {} {}", open.front(), typed->answer == permissions::Answer::deny ? "reject" : "approve");
+    return fmt::format("/review {} {}", open.front(),
+                       typed->answer == permissions::Answer::deny ? "reject" : "approve");
   };
 }
 

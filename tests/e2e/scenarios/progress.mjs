@@ -65,7 +65,7 @@ export default {
   async "a job with many checkpoints still takes four messages"(w) {
     await w.start();
     const shown = new Gate();
-    const report = (progress) => call("task", { action: "checkpoint", progress, completed: `part ${progress}`, more: true });
+    const report = (progress) => call("task", { action: "checkpoint", progress, done: `part ${progress}`, more: true });
     cast(w, {
       cto: [delegate("builder"), "Handed over.", "All done."],
       builder: [after(shown, report(20)), report(50), report(80), closeout("Add the index")],
@@ -151,7 +151,10 @@ export default {
 
   async "a wide tree stays one message, and a status that someone deletes is not posted again"(w) {
     await w.start();
-    const calls = Array.from({ length: 30 }, (_, n) => delegate("builder", `${n} \`<@${GUEST}> ${"长".repeat(40)}`).calls[0]);
+    const calls = Array.from(
+      { length: 30 },
+      (_, n) => delegate("builder", `${n} \`<@${GUEST}> ${"长".repeat(40)}`).calls[0],
+    );
     cast(w, { cto: [{ calls }, "Handed over."], builder: Array(30).fill(forever) });
     const question = w.ask(CTO);
     const shown = await status(w, question, /and 23 more/);
