@@ -210,6 +210,7 @@ Task<Budgets::Charged> Budgets::ask(const Turn& turn, Payer& payer, std::span<co
       released_.notify();
     });
     charged.reply = co_await models_.ask(models, request);
+    if (!charged.reply && charged.reply.error().limit) co_await pause_until(turn, payer, *charged.reply.error().limit);
     if (!charged.reply) co_return charged;
     keep_calendar();
     const std::int64_t tokens = charged.reply->usage.prompt() + charged.reply->usage.output;
@@ -287,6 +288,26 @@ Task<bool> Budgets::pause(const Turn& turn, const Payer& payer, const Limit& lim
   });
   if (stands) log::warn("{}: Paused: {}", turn.session.key, fresh.reason);
   co_return stands;
+}
+
+Task<> Budgets::pause_until(const Turn& turn, const Payer& payer, const model::UsageLimit& limit) {
+  Pause fresh{.payer = payer.work, .setting = limit.program + "'s usage limit"};
+  fresh.reason = fmt::format(
+      "{} has been reached. Nothing is lost. The work goes on {}.", fresh.setting,
+      limit.is_reset ? "when it resets, at " + local_time(limit.until, "%F %H:%M %Z") : "as soon as it has reset");
+  fresh.occasion = limit.is_reset ? fresh.reason : fresh.reason + today_;
+  const auto open = inbox_.open(turn.session.key);
+  co_await writer_.commit([&](store::Transaction& tx) {
+    // A turn that was tried again too early goes back under the card that it has.
+    for (const Pause& earlier : pauses_of(tx.db(), payer.work)) {
+      if (!earlier.lifted && earlier.occasion == fresh.occasion) hold(tx, turn.first().key, earlier);
+    }
+    record_pause(tx, turn, fresh);
+    inbox_.set_recoveries(tx, turn.wakes, 0);
+    timers_.set(tx, {.kind = budget_timer, .key = limit.program, .due = limit.until});
+  });
+  log::warn("{}: Paused: {}", turn.session.key, fresh.reason);
+  throw OverBudget(open.empty() ? 0 : open.back().id);
 }
 
 Task<> Budgets::warn(const Turn& turn, const std::vector<Limit>& limits) {

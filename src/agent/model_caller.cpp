@@ -24,6 +24,16 @@ std::function<void(std::string_view)> previewer(chat::Activity* activity) {
   };
 }
 
+/// Timers, hooks and HTTP calls are the owner's, who set them up.
+bool is_owners_work(store::Database& db, const Turn& turn) {
+  const auto is_anothers = [](const work::Work& request) {
+    return !request.by_owner && (request.by_person || !request.sender.empty());
+  };
+  return std::ranges::none_of(turn.wakes, [&](const queue::Item& wake) {
+    return std::ranges::any_of(work::requests_behind(db, wake.work), is_anothers);
+  });
+}
+
 }  // namespace
 
 Result<std::vector<config::Model>> models_for(const Turn& turn) {
@@ -49,6 +59,11 @@ ModelCaller::ModelCaller(TurnServices& services, Turn& turn, Journal& journal, s
 Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const config::Model> models,
                                                            model::Request request) {
   request.on_limits = [this](const config::Model& model, const model::Limits& limits) { learn(model, limits); };
+  if (std::ranges::any_of(models, [](const config::Model& model) { return model.engine != nullptr; })) {
+    // Only the conversation itself has a cache key. A summary is asked for apart from it.
+    request.asker = {request.cache_key.empty() ? "" : turn_.session.key, turn_.workspace(),
+                     is_owners_work(services_.writer.db(), turn_)};
+  }
   const Duration began = services_.clock.awake();
   Budgets::Charged charged{.for_person = turn_.attended()};
   if (payer_) {

@@ -5,6 +5,7 @@
 #include "crewd/app/schemas.hpp"
 #include "crewd/crew/protocol.hpp"
 #include "crewd/decisions/home_pages.hpp"
+#include "crewd/engines/pool.hpp"
 #include "crewd/knowledge/knowledge.hpp"
 #include "crewd/mcp/servers.hpp"
 #include "crewd/model/facts.hpp"
@@ -223,6 +224,14 @@ void wire_mcp(Core& core, permissions::Approvals& approvals) {
   core.on_reload.emplace_back([&servers] { servers.reload(); });
 }
 
+engines::Pool& wire_engines(Core& core, permissions::Boundaries& boundaries) {
+  auto& pool =
+      core.make<engines::Pool>(engines::Needs{core.scope, core.clock, core.config.get()->paths.own() / "engines"});
+  core.engines.pool = &pool;
+  boundaries.stand_in = std::bind_front(&engines::Pool::stand_in, &pool);
+  return pool;
+}
+
 Task<Result<Json>> own_status(const web::Routes& routes) {
   net::ServerRequest request{.method = "GET", .path = "/api/crewd/status"};
   const net::ServerResponse response = co_await routes.serve(std::move(request), web::Access::owner);
@@ -266,6 +275,7 @@ void wire_features(Core& core) {
   wire_web_and_memory(core, ladder.boundaries());
   auto& skills = wire_skills(core, ladder.boundaries());
   wire_mcp(core, ladder.approvals());
+  auto& programs = wire_engines(core, ladder.boundaries());
   core.tools.add(
       setup::make_gateway_tool(*core.db, *core.http, ladder.approvals(), [&core] { return own_status(core.routes); }));
   wire_pruning(core);
@@ -297,6 +307,7 @@ void wire_features(Core& core) {
       &calls.observer(),
       &metrics,
       &skills,
+      &programs,
   };
 }
 

@@ -45,11 +45,13 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
      "accessGroups acp approvals attachments audio broadcast browser canvasHost cli diagnostics discovery "
      "media nodeHost proxy security surfaces talk telemetry transcripts tts ui update web"},
     {"agents.defaults",
-     "blockStreamingBreak blockStreamingChunk blockStreamingCoalesce blockStreamingDefault cliBackends "
+     "blockStreamingBreak blockStreamingChunk blockStreamingCoalesce blockStreamingDefault "
      "contextInjection contextLimits contextPruning cwd elevatedDefault embeddedAgent envelopeTimezone "
      "fastModeDefault humanDelay imageGenerationModel imageModel mediaMaxMb memory pdfModel "
      "reasoningDefault repoRoot runtime sandbox silentReply skills systemPromptOverride timeFormat tools "
      "tts typingIntervalSeconds typingMode utilityModel verboseDefault"},
+    {"agents.defaults.cliBackends", "*"},
+    {"agents.defaults.cliBackends.*", "*"},
     {"agents.defaults.compaction", "memoryFlush postCompactionSections timeoutSeconds identifierPolicy qualityGuard"},
     {"agents.defaults.heartbeat", "lightContext suppressToolErrorWarnings"},
     {"agents.defaults.groupChat", "historyLimit"},
@@ -96,6 +98,9 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"models.providers.*.models.*.params", "*"},
     {"plugins", "*"},
     {"plugins.entries", "*"},
+    {"plugins.entries.codex", "*"},
+    {"plugins.entries.codex.config", "*"},
+    {"plugins.entries.codex.config.appServer", "*"},
     {"plugins.entries.*.config.webSearch", "*"},
     {"secrets", "resolution"},
     {"secrets.providers.*", "allowInsecurePath allowSymlinkCommand maxBytes maxOutputBytes noOutputTimeoutMs"},

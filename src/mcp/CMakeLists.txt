@@ -1,2 +1,2 @@
-crewd_module(mcp USES permissions)
-set_source_files_properties(session.cpp PROPERTIES COMPILE_DEFINITIONS CREWD_VERSION="${PROJECT_VERSION}")
+crewd_module(mcp USES permissions rpc)
+set_source_files_properties(service.cpp PROPERTIES COMPILE_DEFINITIONS CREWD_VERSION="${PROJECT_VERSION}")

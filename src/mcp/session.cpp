@@ -5,30 +5,19 @@
 #include <fmt/ranges.h>
 
 #include "crewd/base/text.hpp"
+#include "crewd/mcp/service.hpp"
+
+#include "versions.hpp"
 
 namespace crewd::mcp {
 namespace {
 
-constexpr const char* handshake_version = "2025-11-25";
-constexpr const char* stateless_version = "2026-07-28";
-/// The revisions that begin with a handshake. What crewd uses of them is the same.
-constexpr std::string_view handshake_versions[]{"2024-10-07", "2024-11-05", "2025-03-26", "2025-06-18",
-                                                handshake_version};
-constexpr int method_not_found = -32'601;
 constexpr int max_list_pages = 100;
 constexpr std::size_t max_listed_tools = 1'000;
 
-Json client_info() { return {{"name", "crewd"}, {"version", CREWD_VERSION}}; }
-
 Json reply_to_server(const Json& message) {
-  const Json& id = member(message, "id");
-  if (id.is_null()) return nullptr;
-  if (text_at(message, "method") == "ping") return {{"jsonrpc", "2.0"}, {"id", id}, {"result", Json::object()}};
-  return {{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", method_not_found}, {"message", "Method not found"}}}};
-}
-
-Json notification(const char* method, Json parameters) {
-  return {{"jsonrpc", "2.0"}, {"method", method}, {"params", std::move(parameters)}};
+  const bool is_ping = text_at(message, "method") == "ping" && message.contains("id");
+  return is_ping ? rpc::response(member(message, "id"), Json::object()) : rpc::unknown_method(message);
 }
 
 /// Keeps the link for as long as it takes.
@@ -74,7 +63,7 @@ Task<Result<void, Fault>> Session::shake_hands() {
   stateless_ = false;
   version_.clear();
   const Json hello{
-      {"protocolVersion", handshake_version}, {"capabilities", Json::object()}, {"clientInfo", client_info()}};
+      {"protocolVersion", handshake_version}, {"capabilities", Json::object()}, {"clientInfo", own_info()}};
   const Answer welcome = co_await request("initialize", hello);
   if (!welcome) co_return std::unexpected(welcome.error());
   version_ = text_at(*welcome, "protocolVersion");
@@ -84,7 +73,7 @@ Task<Result<void, Fault>> Session::shake_hands() {
               fmt::format(R"(it speaks revision "{}" of the protocol, and crewd speaks {} and {})",
                           excerpt(version_, 40), fmt::join(handshake_versions, ", "), stateless_version)});
   }
-  co_await link_->tell(notification("notifications/initialized", Json::object()), with_version({}));
+  co_await link_->tell(rpc::notification("notifications/initialized", Json::object()), with_version({}));
   co_return Result<void, Fault>{};
 }
 
@@ -128,7 +117,7 @@ Task<Answer> Session::request(std::string method, Json parameters, net::Headers 
   if (stateless_) {
     parameters["_meta"] = {{"io.modelcontextprotocol/protocolVersion", version_},
                            {"io.modelcontextprotocol/clientCapabilities", Json::object()},
-                           {"io.modelcontextprotocol/clientInfo", client_info()}};
+                           {"io.modelcontextprotocol/clientInfo", own_info()}};
     headers.push_back({"Mcp-Method", method});
   }
   const std::int64_t id = ++last_id_;
@@ -136,22 +125,17 @@ Task<Answer> Session::request(std::string method, Json parameters, net::Headers 
   const Finally call_off([&] {
     if (cancellable) cancel(id);
   });
-  Json message{{"jsonrpc", "2.0"}, {"id", id}, {"method", method}, {"params", std::move(parameters)}};
-  Answer response = co_await link_->exchange(std::move(message), with_version(std::move(headers)));
+  Answer response =
+      co_await link_->exchange(rpc::request(id, method, std::move(parameters)), with_version(std::move(headers)));
   cancellable = false;
-  if (!response) co_return response;
-  if (response->contains("result")) co_return std::move(response->at("result"));
-  const Json& error = member(*response, "error");
-  co_return std::unexpected(
-      Fault{Fault::Kind::refused,
-            fmt::format("{} (error {})", excerpt(text_at(error, "message"), 2'000), integer_at(error, "code"))});
+  co_return response ? rpc::result_of(std::move(*response)) : response;
 }
 
 void Session::cancel(std::int64_t id) {
   // In the newer style over HTTP, closing the response has said it.
   if (stateless_ && settings_.command.empty()) return;
-  needs_.scope.spawn("mcp cancel",
-                     tell_over(link_, notification("notifications/cancelled", {{"requestId", id}}), with_version({})));
+  needs_.scope.spawn("mcp cancel", tell_over(link_, rpc::notification("notifications/cancelled", {{"requestId", id}}),
+                                             with_version({})));
 }
 
 net::Headers Session::with_version(net::Headers headers) const {

@@ -3,8 +3,8 @@
 #include "crewd/net/sse.hpp"
 
 #include "crewd/net/url.hpp"
+#include "crewd/rpc/inbox.hpp"
 
-#include "inbox.hpp"
 #include "remote.hpp"
 
 namespace crewd::mcp {
@@ -43,7 +43,7 @@ class EventStream : public std::enable_shared_from_this<EventStream> {
     co_return sent;
   }
 
-  [[nodiscard]] Inbox& inbox() { return inbox_; }
+  [[nodiscard]] rpc::Inbox& inbox() { return inbox_; }
 
  private:
   static Task<> reply(std::shared_ptr<EventStream> self, Json message) {
@@ -78,7 +78,7 @@ class EventStream : public std::enable_shared_from_this<EventStream> {
 
   Needs needs_;
   config::McpServer settings_;
-  Inbox inbox_;
+  rpc::Inbox inbox_;
   net::SseParser parser_;
   std::string endpoint_;
   int unsent_replies_ = 0;

@@ -2,13 +2,13 @@
 
 #include "crewd/base/async.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/model/usage.hpp"
 
 #include "body.hpp"
 #include "markup.hpp"
 #include "reader.hpp"
 #include "schema.hpp"
 #include "transcript.hpp"
-#include "usage.hpp"
 
 namespace crewd::model {
 namespace {

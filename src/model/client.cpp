@@ -6,11 +6,11 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/model/usage.hpp"
 
 #include "adjustments.hpp"
 #include "attempt.hpp"
 #include "rehearsal.hpp"
-#include "usage.hpp"
 
 namespace crewd::model {
 namespace {

@@ -1,8 +1,9 @@
 // Replies from Anthropic's Messages API.
 #include <map>
 
+#include "crewd/model/usage.hpp"
+
 #include "dialect.hpp"
-#include "usage.hpp"
 
 namespace crewd::model {
 namespace {

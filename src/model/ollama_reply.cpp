@@ -1,6 +1,7 @@
 // Replies from Ollama's own API: one JSON object a line, with each tool call whole.
+#include "crewd/model/usage.hpp"
+
 #include "dialect.hpp"
-#include "usage.hpp"
 
 namespace crewd::model {
 namespace {

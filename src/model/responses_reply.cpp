@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/model/usage.hpp"
 
 #include "dialect.hpp"
-#include "usage.hpp"
 
 namespace crewd::model {
 namespace {

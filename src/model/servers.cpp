@@ -225,7 +225,7 @@ bool is_nearby(const config::Model& model) {
 }
 
 bool is_worth_asking(const config::Model& model) {
-  if (!model.unusable.empty()) return false;
+  if (!model.unusable.empty() || model.engine) return false;
   if (model.api == config::Api::ollama) return true;
   if (model.api != config::Api::openai_completions && model.api != config::Api::openai_responses) return false;
   const Vendor vendor = vendor_of(model);

@@ -1,4 +1,4 @@
-#include "usage.hpp"
+#include "crewd/model/usage.hpp"
 
 #include <algorithm>
 

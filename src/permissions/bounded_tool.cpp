@@ -56,22 +56,32 @@ Result<fs::path> folder_to_grant(const Boundary& boundary, std::string_view writ
   return folder;
 }
 
+Task<agent::ToolResult> BoundedTool::act(const agent::Call& call, const Boundary& boundary) {
+  const std::optional<StandIn> other = boundaries_.stand_in(call);
+  if (!other || other->files.empty()) co_return co_await run_within(call, boundary);
+  for (const std::string& file : other->files) {
+    const Result<Place> place = boundary.resolve(file, changes_files() ? Access::write : Access::read);
+    if (!place) co_return agent::ToolResult::error(place.error().message);
+  }
+  co_return co_await other->act();
+}
+
 Task<agent::ToolResult> BoundedTool::run_watched(const agent::Call& call, const Boundary& boundary) {
   ChangeWatcher* watcher = boundaries_.watcher;
-  if (!changes_files()) co_return co_await run_within(call, boundary);
+  if (!changes_files()) co_return co_await act(call, boundary);
   const Result<fs::path> only = boundary.locate(path_changed_by(call.arguments));
   if (!only || is_within(*only, boundary.task_folder())) std::ignore = make_private_folder(boundary.task_folder());
   if (only && boundaries_.guard) {
     const Result<> free = co_await boundaries_.guard(call, boundary, {*only});
     if (!free) co_return agent::ToolResult::error(free.error().message);
   }
-  if (!watcher) co_return co_await run_within(call, boundary);
+  if (!watcher) co_return co_await act(call, boundary);
   std::vector<fs::path> folders;
   for (const Folder& folder : boundary.folders()) {
     if (folder.access == Access::write && (!only || boundary.holder(*only) == &folder)) folders.push_back(folder.path);
   }
   co_await watcher->before_change(call.turn, boundary, std::move(folders));
-  agent::ToolResult result = co_await run_within(call, boundary);
+  agent::ToolResult result = co_await act(call, boundary);
   watcher->after_change(call.turn);
   co_return result;
 }

@@ -257,6 +257,7 @@ class ExecTool final : public permissions::BoundedTool {
       co_return co_await ask_for_grants(scope.call, arguments, permissions::together(std::move(wanted)));
     }
     if (auto held = co_await authorise(scope, verdict, command, line)) co_return std::move(*held);
+    if (const auto other = boundaries_.stand_in(scope.call)) co_return co_await other->act();
 
     for (const permissions::SkillVariables* skill : skills)
       command.variables.insert(skill->plain.begin(), skill->plain.end());

@@ -81,7 +81,7 @@ class Budgets {
 
   /// To be kept until the turn has journalled its last call.
   [[nodiscard]] std::shared_ptr<Payer> payer_for(const Turn& turn);
-  /// Asks the models within the turn's budgets. Throws OverBudget, once the pause is on record.
+  /// Asks the models within the turn's budgets and its subscription's. Throws OverBudget, once the pause is on record.
   Task<Charged> ask(const Turn& turn, Payer& payer, std::span<const config::Model> models,
                     const model::Request& request);
   /// On an owner's word. The request's own limit starts afresh, and any other that has paused it no longer applies to
@@ -124,6 +124,8 @@ class Budgets {
   Task<std::vector<Limit>> await_room(const Turn& turn, const Payer& payer, bool for_person, const Estimate& estimate);
   /// False if the request has been allowed to go on since `seen` was read.
   Task<bool> pause(const Turn& turn, const Payer& payer, const Limit& limit, std::span<const Pause> seen);
+  /// Throws OverBudget, once the pause and the time at which it ends are on record.
+  Task<> pause_until(const Turn& turn, const Payer& payer, const model::UsageLimit& limit);
   /// Holds the turn under the request's open pause at that limit, or else under `fresh`, and tells whoever waits.
   void record_pause(store::Transaction& tx, const Turn& turn, Pause fresh);
   Pause open_pause(store::Transaction& tx, const Turn& turn, Pause pause);

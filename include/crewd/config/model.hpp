@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -56,12 +57,16 @@ inline constexpr std::int64_t usual_ollama_window = 32'768;
 
 enum class CacheRetention { none, brief, extended };
 
+struct Engine;
+
 struct Model {
   std::string provider;
   std::string id;
   /// Why it cannot be called, and the fix; empty when it can.
   std::string unusable;
 
+  /// The vendor's program through which it is reached; null for a model whose API is called.
+  std::shared_ptr<const Engine> engine;
   Api api = Api::openai_completions;
   std::string base_url;  ///< Without a trailing slash. Google's and Ollama's name their compatible endpoints.
   std::string api_key;

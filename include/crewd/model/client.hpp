@@ -23,6 +23,14 @@ struct Limits {
   std::optional<std::int64_t> max_tokens;
 };
 
+/// What a vendor's program must know of the turn that asks.
+struct Asker {
+  /// Names the conversation that the request carries on; empty when none will follow it.
+  std::string session;
+  std::string workspace;
+  bool for_owner = true;  ///< Nobody but owners is behind the work.
+};
+
 /// What it refers to must outlive the call. Equal requests are sent as equal bytes.
 struct Request {
   std::string_view system;
@@ -37,6 +45,7 @@ struct Request {
   std::function<void(const config::Model&, const Limits&)> on_limits;
   /// Gets the reason for each failed attempt, as the log has it.
   std::function<void(std::string_view)> on_error;
+  Asker asker;
 };
 
 enum class Stop { finished, length, refused };
@@ -67,11 +76,19 @@ enum class Failure {
   rejected,
 };
 
+/// A subscription has been used up for now.
+struct UsageLimit {
+  std::string program;  ///< "Claude Code"
+  Time until;
+  bool is_reset = false;  ///< The vendor has named `until`. Otherwise it is only when to try again.
+};
+
 struct Fault {
   Failure kind = Failure::unavailable;
   /// One short line for people, in our own words. The vendor's text goes to the log.
   std::string message;
   std::size_t model = 0;  ///< Its place among the models given.
+  std::optional<UsageLimit> limit;
 };
 
 class Client {

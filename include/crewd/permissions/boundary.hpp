@@ -122,6 +122,12 @@ class ChangeWatcher {
   virtual Task<std::string> caveat(const Boundary& boundary, fs::path folder) = 0;
 };
 
+/// Another program that wants to carry out a call itself. The tool judges the call, and then leaves the act to it.
+struct StandIn {
+  std::vector<std::string> files;  ///< All that a file tool's call touches. Empty for a command.
+  std::function<Task<agent::ToolResult>()> act;
+};
+
 /// Use from the event loop only.
 class Boundaries {
  public:
@@ -138,6 +144,7 @@ class Boundaries {
   ChangeWatcher* watcher = nullptr;
   /// May refuse a call that is about to work at these located paths. The error is for the model.
   std::function<Task<Result<>>(const agent::Call&, const Boundary&, std::vector<fs::path>)> guard;
+  std::function<std::optional<StandIn>(const agent::Call&)> stand_in = [](const agent::Call&) { return std::nullopt; };
 
  private:
   store::Database& db_;

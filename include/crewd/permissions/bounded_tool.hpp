@@ -24,6 +24,7 @@ class BoundedTool : public agent::Tool {
   [[nodiscard]] virtual std::string path_changed_by(const Json& /*arguments*/) const { return {}; }
 
  private:
+  Task<agent::ToolResult> act(const agent::Call& call, const Boundary& boundary);
   Task<agent::ToolResult> run_watched(const agent::Call& call, const Boundary& boundary);
 
   model::ToolSpec spec_;

@@ -14,7 +14,8 @@ struct ModelChoice {
   std::string ollama_url;  ///< The server's root; empty for any other provider.
 };
 
-/// A provider whose key is set, else a running Ollama's fittest model, else the scripted rehearsal.
+/// A provider whose key is set, else a vendor's program that is signed in, else a running Ollama's fittest model, else
+/// the scripted rehearsal.
 Task<ModelChoice> choose_model(const config::Environment& environment, net::Client& http);
 
 }  // namespace crewd::setup

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <vector>
 
 #include "crewd/model/client.hpp"
@@ -14,24 +13,23 @@ using Censor = std::function<std::vector<model::Entry>(std::span<const model::En
 
 class CensoredClient final : public model::Client {
  public:
-  /// `censor` may be set later, and must outlive this.
-  CensoredClient(std::unique_ptr<model::Client> inner, const Censor& censor)
-      : inner_(std::move(inner)), censor_(censor) {}
+  /// `censor` may be set later. Both must outlive this.
+  CensoredClient(model::Client& inner, const Censor& censor) : inner_(inner), censor_(censor) {}
 
   Task<Result<model::Reply, model::Fault>> ask(std::span<const config::Model> models,
                                                const model::Request& request) override {
     auto entries = censor_ ? censor_(request.entries) : std::vector<model::Entry>();
-    return entries.empty() ? inner_->ask(models, request) : ask_with(models, request, std::move(entries));
+    return entries.empty() ? inner_.ask(models, request) : ask_with(models, request, std::move(entries));
   }
 
  private:
   Task<Result<model::Reply, model::Fault>> ask_with(std::span<const config::Model> models, model::Request request,
                                                     std::vector<model::Entry> entries) {
     request.entries = entries;
-    co_return co_await inner_->ask(models, request);
+    co_return co_await inner_.ask(models, request);
   }
 
-  std::unique_ptr<model::Client> inner_;
+  model::Client& inner_;
   const Censor& censor_;
 };
 

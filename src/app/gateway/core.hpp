@@ -8,6 +8,7 @@
 
 #include "crewd/agent/pipeline.hpp"
 #include "crewd/chat/local.hpp"
+#include "crewd/engines/client.hpp"
 #include "crewd/model/facts.hpp"
 #include "crewd/web/access.hpp"
 
@@ -19,7 +20,8 @@ namespace crewd::app {
 struct Clients {
   std::unique_ptr<net::Client> http;
   Censor censor;
-  model::InformedClient models{std::make_unique<CensoredClient>(model::make_client(*http, system_clock()), censor)};
+  engines::Client engines{model::make_client(*http, system_clock())};
+  model::InformedClient models{std::make_unique<CensoredClient>(engines, censor)};
 };
 
 class Core : public Clients, public agent::Pipeline {

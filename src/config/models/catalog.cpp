@@ -26,17 +26,35 @@ void apply_parameters(const Parameters* parameters, Model& model) {
   model.cache = parameters->cache.value_or(model.cache);
   model.thinking = parameters->thinking.value_or(model.thinking);
   model.extra_body = parameters->extra_body.value_or(model.extra_body);
-  if (model.unusable.empty()) model.unusable = parameters->unusable;
+}
+
+bool is_login_token(std::string_view key) { return key.starts_with("sk-ant-oat"); }
+
+std::string configured_key(const Provider* provider) {
+  return provider && provider->configured_key ? provider->configured_key->value_or("") : "";
 }
 
 std::string explain_unknown_provider(const std::string& id, const Providers& providers) {
-  if (id.ends_with("-cli") || id == "openai-codex" || id == "codex" || id == "github-copilot" ||
-      id.ends_with("-portal")) {
+  if (id.ends_with("-cli") || id == "github-copilot" || id.ends_with("-portal")) {
     return subscription_message("The provider " + id);
   }
   std::vector<std::string> ids;
   for (const auto& [known, provider] : providers) ids.push_back(known);
   return fmt::format("There is no provider \"{}\". Describe it under models.providers.{}", id, did_you_mean(id, ids));
+}
+
+/// With the facts that the file states of it, or else those of its vendor's model.
+Model engine_model(const Providers& providers, const Provider* provider, const Model& named,
+                   std::shared_ptr<const Engine> engine) {
+  if (!provider || !provider->models.contains(named.id)) provider = value_in(providers, vendor_of(engine->kind));
+  Model model = provider->model(named.id);
+  model.provider = named.provider;
+  model.unusable.clear();
+  model.engine = std::move(engine);
+  // A program also takes names that no catalog has, such as "opus".
+  model.images |= model.sources.inputs == FactSource::assumed;
+  model.pdf = false;
+  return model;
 }
 
 }  // namespace
@@ -103,22 +121,19 @@ std::vector<const StoredKey*> Catalog::stored_keys(const Preferences& own, const
 
 Result<std::string> Catalog::find_key(const Preferences& own, const Provider& provider) const {
   const std::string& id = provider.common.provider;
-  const auto configured = [](const Provider* from) {
-    return from && from->configured_key ? from->configured_key->value_or("") : "";
-  };
   std::vector<std::string> candidates;
   bool has_subscription = false;
   for (const StoredKey* stored : stored_keys(own, id)) {
     candidates.push_back(stored->key);
     has_subscription |= stored->subscription;
   }
-  candidates.insert(key_order.contains(id) ? candidates.end() : candidates.begin(), configured(&provider));
+  candidates.insert(key_order.contains(id) ? candidates.end() : candidates.begin(), configured_key(&provider));
   candidates.push_back(provider.key_from_variable);
   // models.json repeats keys of openclaw.json, and must not bring back one that has since been changed there.
-  if (!provider.configured_key) candidates.push_back(configured(value_in(own.generated, id)));
+  if (!provider.configured_key) candidates.push_back(configured_key(value_in(own.generated, id)));
   for (const std::string& key : candidates) {
-    if (key.starts_with("sk-ant-oat")) has_subscription = true;
-    if (!key.empty() && !key.starts_with("sk-ant-oat")) return key;
+    if (is_login_token(key)) has_subscription = true;
+    if (!key.empty() && !is_login_token(key)) return key;
   }
   if (provider.configured_key && !*provider.configured_key) return *provider.configured_key;
   const std::string fix = fmt::format("Set {}models.providers.{}.apiKey.",
@@ -128,27 +143,64 @@ Result<std::string> Catalog::find_key(const Preferences& own, const Provider& pr
   return "";
 }
 
-Model Catalog::resolve(const Agent& agent, std::string_view name) const {
-  const Preferences& own = preferences_of(agent);
-  const std::string ref = ref_for(own, name);
-  Model model{.provider = ref.substr(0, ref.find('/')), .id = ref.substr(ref.find('/') + 1)};
-  const Provider* provider = value_in(providers, model.provider);
-  if (!provider) provider = value_in(own.generated, model.provider);
-  if (!provider || model.id.empty()) {
-    model.unusable = provider ? fmt::format("\"{}\" names no model. Write provider/model.", ref)
-                              : explain_unknown_provider(model.provider, providers);
-    return model;
+std::string Catalog::runtime_of(const Preferences& own, const Provider* provider, const Model& model) const {
+  for (const auto& [key, id] : {std::pair(model.ref(), model.id), {model.provider + "/*", ""}}) {
+    for (const Preferences* layer : {&own, &defaults}) {
+      const Parameters* parameters = value_in(layer->parameters_by_ref, key);
+      if (parameters && !parameters->runtime.empty()) return parameters->runtime;
+    }
+    const std::string* runtime = provider ? value_in(provider->runtimes, id) : nullptr;
+    if (runtime && !runtime->empty()) return *runtime;
   }
-  model = provider->model(model.id);
+  return {};
+}
+
+std::optional<Engine::Kind> Catalog::implied_engine(const Preferences& own, const Provider* provider,
+                                                    const Model& model) const {
+  const std::optional<Engine::Kind> kind = engine_of_vendor(model.provider);
+  if (!kind || !provider || provider->by_login || provider->common.base_url.empty()) return kind;
+  if (find_key(own, *provider)) return std::nullopt;
+  const auto is_login = [&](const StoredKey& stored) {
+    return (stored.subscription || is_login_token(stored.key)) && engine_of_vendor(stored.provider) == kind;
+  };
+  const bool has_login = logins.contains(*kind) || std::ranges::any_of(own.keys, is_login) ||
+                         std::ranges::any_of(defaults.keys, is_login) || is_login_token(provider->key_from_variable) ||
+                         is_login_token(configured_key(provider));
+  return has_login ? kind : std::nullopt;
+}
+
+void Catalog::apply_preferences(const Preferences& own, const std::string& ref, Model& model) const {
   model.thinking = defaults.thinking.value_or("");
   for (const Parameters* layer : {&defaults.parameters, value_in(defaults.parameters_by_ref, ref),
                                   value_in(own.parameters_by_ref, ref), &own.parameters}) {
     apply_parameters(layer, model);
   }
   model.thinking = own.thinking.value_or(model.thinking);
-  const Result<std::string> key = find_key(own, *provider);
-  if (key) model.api_key = *key;
-  if (!key && model.unusable.empty()) model.unusable = key.error().message;
+}
+
+Model Catalog::resolve(const Agent& agent, std::string_view name) const {
+  const Preferences& own = preferences_of(agent);
+  const std::string ref = ref_for(own, name);
+  Model model{.provider = ref.substr(0, ref.find('/')), .id = ref.substr(ref.find('/') + 1)};
+  const Provider* provider = value_in(providers, model.provider);
+  if (!provider && !engine_named(model.provider)) provider = value_in(own.generated, model.provider);
+  const std::string runtime = runtime_of(own, provider, model);
+  const auto engine = engine_named(runtime) ? engine_named(runtime) : implied_engine(own, provider, model);
+  if (!provider && !engine) {
+    model.unusable = explain_unknown_provider(model.provider, providers);
+  } else if (model.id.empty()) {
+    model.unusable = fmt::format("\"{}\" names no model. Write provider/model.", ref);
+  } else if (!runtime.empty() && runtime != "openclaw" && runtime != "pi" && !engine_named(runtime)) {
+    model.unusable = subscription_message("The runtime " + runtime);
+  } else if (engine) {
+    model = engine_model(providers, provider, model, own.engines.at(*engine));
+  } else {
+    model = provider->model(model.id);
+    const Result<std::string> key = find_key(own, *provider);
+    if (key) model.api_key = *key;
+    if (!key && model.unusable.empty()) model.unusable = key.error().message;
+  }
+  apply_preferences(own, ref, model);
   return model;
 }
 

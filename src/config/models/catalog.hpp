@@ -4,9 +4,11 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "engines.hpp"
 #include "providers.hpp"
 #include "stored_keys.hpp"
 
@@ -20,7 +22,7 @@ struct Parameters {
   std::optional<CacheRetention> cache;
   std::optional<std::string> thinking;
   std::optional<std::string> extra_body;
-  std::string unusable;
+  std::string runtime;
 };
 
 /// What agents.defaults, or one agent, says about models.
@@ -34,6 +36,7 @@ struct Preferences {
   std::vector<StoredKey> keys;
   /// From the agent's models.json, which serves only where nothing else does.
   Providers generated;
+  Engines engines;
 };
 
 class Catalog {
@@ -43,6 +46,8 @@ class Catalog {
   std::map<std::string, Preferences, std::less<>> by_agent;
   /// auth.order: by provider, the only profiles to try.
   std::map<std::string, std::vector<std::string>, std::less<>> key_order;
+  /// The engines for whose vendors auth.profiles lists a subscription.
+  std::set<Engine::Kind> logins;
   /// Named in the file for some purpose of the gateway's own, and so outside the policy.
   std::string compaction_model;
 
@@ -61,6 +66,12 @@ class Catalog {
   [[nodiscard]] bool allows(const Agent& agent, const std::string& ref) const;
   [[nodiscard]] std::vector<const StoredKey*> stored_keys(const Preferences& own, const std::string& provider) const;
   [[nodiscard]] Result<std::string> find_key(const Preferences& own, const Provider& provider) const;
+  /// The first `agentRuntime.id` that covers the model, in OpenClaw's order; empty for none.
+  [[nodiscard]] std::string runtime_of(const Preferences& own, const Provider* provider, const Model& model) const;
+  /// For a model whose runtime names no engine: the one that its provider's name or its only login calls for.
+  [[nodiscard]] std::optional<Engine::Kind> implied_engine(const Preferences& own, const Provider* provider,
+                                                           const Model& model) const;
+  void apply_preferences(const Preferences& own, const std::string& ref, Model& model) const;
 };
 
 /// With the provider in lower case, and the id that it knows. Text without a slash is returned as it is.

@@ -8,6 +8,7 @@
 #include "../secrets/sensitive.hpp"
 #include "../variables.hpp"
 #include "built_in.hpp"
+#include "engines.hpp"
 #include "known_models.hpp"
 #include "stated_facts.hpp"
 
@@ -83,6 +84,10 @@ void prefer_ollama_api(Model& model) {
   model.base_url = root;
 }
 
+bool is_login_api(std::string_view name) {
+  return name == "openai-codex-responses" || name == "openai-chatgpt-responses";
+}
+
 /// Google is called through its OpenAI-compatible endpoint.
 void use_api(const std::string& name, const Setting& setting, Model& model) {
   model.api = Api::openai_completions;
@@ -96,6 +101,8 @@ void use_api(const std::string& name, const Setting& setting, Model& model) {
   } else if (name == "google-generative-ai") {
     if (model.base_url.ends_with("googleapis.com")) model.base_url += "/v1beta";
     model.base_url = ending_in(model.base_url, "/openai");
+  } else if (is_login_api(name)) {
+    mark_unusable(model, subscription_message("The API " + name));
   } else if (name != "openai-completions" && name != "openai") {
     mark_unusable(model, setting
                              .refuse("is not an API that crewd speaks. Use anthropic-messages, openai-responses, "
@@ -114,6 +121,7 @@ void read_endpoint(const Setting& section, Provider& provider) {
   if (moved) provider.needs_key = false;
   if (const Setting api = section["api"]) {
     use_api(api.text().value_or(""), api, common);
+    provider.by_login = is_login_api(api.text().value_or(""));
   } else if (common.provider == "ollama" || common.provider == "google") {
     use_api(common.provider == "ollama" ? "ollama" : "google-generative-ai", api, common);
   } else if (moved && common.api == Api::openai_responses) {
@@ -152,8 +160,9 @@ void read_authentication(const Setting& section, SecretRefs& secrets, Provider& 
   }
   const std::string method = section["auth"].text().value_or("api-key");
   if (method == "token") common.bearer_auth = true;
-  if (method == "oauth") mark_unusable(common, subscription_message(section["auth"].source().path));
-  mark_unusable(common, read_runtime(section));
+  provider.by_login |= method == "oauth";
+  if (provider.by_login) mark_unusable(common, subscription_message("The provider " + common.provider));
+  provider.runtimes[""] = read_runtime(section);
 
   if (const Setting key = section["apiKey"]) provider.configured_key = secrets.read(key);
 }
@@ -179,7 +188,6 @@ Model read_described_model(const Setting& entry, const Provider& provider, const
   read_base_url(entry["baseUrl"], model);
   if (const Setting api = entry["api"]) use_api(api.text().value_or(""), api, model);
   prefer_ollama_api(model);
-  mark_unusable(model, read_runtime(entry));
   read_compatibility(entry["compat"], model.compatibility);
   model = with_usual_facts(provider, std::move(model));
   read_stated_facts(entry, model);
@@ -187,7 +195,8 @@ Model read_described_model(const Setting& entry, const Provider& provider, const
 }
 
 void read_provider(const Setting& section, SecretRefs& secrets, Provider& provider) {
-  if (!section["baseUrl"] && provider.common.base_url.empty() && provider.common.api != Api::rehearsal) {
+  if (!section["baseUrl"] && provider.common.base_url.empty() && provider.common.api != Api::rehearsal &&
+      !engine_named(provider.common.provider)) {
     mark_unusable(provider.common, section.refuse("needs a baseUrl.").error().message);
   }
   read_endpoint(section, provider);
@@ -201,6 +210,7 @@ void read_provider(const Setting& section, SecretRefs& secrets, Provider& provid
     const Result<std::string> id = entry["id"] ? entry["id"].filled_in() : entry.refuse("needs an id.");
     if (!id) continue;
     const std::string normal = normal_model_id(provider.common.provider, *id);
+    provider.runtimes[normal] = read_runtime(entry);
     provider.models.emplace(normal, read_described_model(entry, provider, normal));
   }
 }
@@ -227,15 +237,14 @@ Providers read_providers(const Setting& section, SecretRefs& secrets, const Envi
 
 std::string subscription_message(std::string_view what) {
   return fmt::format(
-      "{} needs a subscription login, which crewd cannot use. Choose a provider that takes an API key, "
-      "and set that key.",
+      "{} needs a subscription login that crewd cannot use. It runs on Claude's and ChatGPT's, as claude-cli/MODEL and "
+      "codex/MODEL. Choose one of those, or a provider that takes an API key.",
       what);
 }
 
 std::string read_runtime(const Setting& section) {
-  const std::string runtime = section["agentRuntime"]["id"].text().value_or("auto");
-  if (runtime == "auto" || runtime == "openclaw" || runtime == "pi") return {};
-  return subscription_message(fmt::format("The runtime {}", runtime));
+  const std::string runtime = lower(section["agentRuntime"]["id"].text().value_or("auto"));
+  return runtime == "auto" ? "" : runtime;
 }
 
 Environment with_dotenv_files(Environment environment, const Paths& paths) {

@@ -20,6 +20,10 @@ struct Provider {
   std::string key_from_variable;
   std::string key_variable;  ///< The name to suggest.
   bool needs_key = false;
+  /// The file says that it is used with a subscription's login.
+  bool by_login = false;
+  /// `agentRuntime.id` by the model's id, and under "" for all its models.
+  std::map<std::string, std::string, std::less<>> runtimes;
   std::optional<std::int64_t> max_tokens;
   std::optional<std::int64_t> num_ctx;
 
@@ -31,9 +35,9 @@ using Providers = std::map<std::string, Provider, std::less<>>;
 /// Keyed by id in lower case.
 [[nodiscard]] Providers read_providers(const Setting& section, SecretRefs& secrets, const Environment& environment);
 
-/// "<what> is a subscription login, which crewd cannot use. ..."
+/// "<what> needs a subscription login, which crewd cannot use. ..."
 [[nodiscard]] std::string subscription_message(std::string_view what);
-/// Why a model that an outside program runs cannot be called; empty for one that OpenClaw calls itself.
+/// `agentRuntime.id`; empty when the choice is left open.
 [[nodiscard]] std::string read_runtime(const Setting& section);
 
 }  // namespace crewd::config

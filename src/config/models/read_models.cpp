@@ -45,7 +45,7 @@ Preferences read_preferences(const Setting& section) {
   for (const Setting& entry : section["models"].members()) {
     const std::string ref = canonical_ref(entry.key());
     Parameters& parameters = preferences.parameters_by_ref[ref] = read_parameters(entry["params"]);
-    parameters.unusable = read_runtime(entry);
+    parameters.runtime = read_runtime(entry);
     if (const auto alias = entry["alias"].text()) preferences.aliases[lower(trim(*alias))] = ref;
   }
   if (const Setting list = section.guard("modelPolicy").guard("allow")) {
@@ -81,6 +81,18 @@ Providers read_generated_providers(const fs::path& path, const Sources& sources,
       provider.configured_key.reset();
   }
   return providers;
+}
+
+/// auth.profiles only describes OpenClaw's own store, so nothing in it is worth a warning.
+std::set<Engine::Kind> read_logins(const Node& file) {
+  std::set<Engine::Kind> logins;
+  const Node* auth = file.find("auth");
+  const Json profiles = auth ? member(to_json(*auth), "profiles") : Json();
+  for (const Json& profile : profiles) {
+    const auto kind = engine_of_vendor(lower(text_at(profile, "provider")));
+    if (kind && (text_at(profile, "mode") == "oauth" || text_at(profile, "mode") == "token")) logins.insert(*kind);
+  }
+  return logins;
 }
 
 std::size_t bytes_of(const Model& model) {
@@ -134,9 +146,13 @@ void read_models(const Sources& sources, Snapshot& snapshot) {
   for (const Setting& order : sources.openclaw["auth"]["order"].members()) {
     catalog->key_order[lower(order.key())] = order.texts();
   }
+  catalog->logins = read_logins(sources.openclaw.node());
+  auto engines = read_engines(sources, snapshot);
+  catalog->defaults.engines = engines[""];
   for (Agent& agent : snapshot.agents) {
     const Setting entry = agent_entry(sources, agent.id);
     Preferences& own = catalog->by_agent[agent.id] = read_preferences(entry);
+    own.engines = std::move(engines[agent.id]);
     own.keys = read_agent_keys(snapshot.paths, agent, sources);
     own.generated = read_generated_providers(agent.agent_dir / "models.json", sources, snapshot.environment);
     agent.models = read_model_chain(entry["model"], defaults["model"], *catalog, agent);

@@ -109,7 +109,9 @@ void copy_keys(const std::vector<KeyStore>& stores, const std::string& owner, Js
       if (!seen.insert(entry.key()).second) continue;
       if (is_subscription(entry.value())) {
         outcome.left_out.push_back(
-            fmt::format("{} is a subscription login, which crewd cannot use. Set an API key.", entry.key()));
+            fmt::format("{} is a subscription login, which crewd never copies. Sign in with `claude auth login` or "
+                        "`codex login`, or set an API key.",
+                        entry.key()));
       } else {
         Json& copy = copies[owner]["profiles"][entry.key()];
         ++(std::exchange(copy, entry.value()) == entry.value() ? outcome.unchanged : outcome.copied);

@@ -2,10 +2,14 @@
 #include <set>
 #include <tuple>
 
+#include <boost/asio/this_coro.hpp>
+
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/messaging.hpp"
 #include "crewd/config/schedules.hpp"
+#include "crewd/engines/client.hpp"
+#include "crewd/engines/pool.hpp"
 #include "crewd/model/facts.hpp"
 #include "crewd/setup/doctor.hpp"
 
@@ -45,16 +49,18 @@ Finding failed_call(const std::string& name, const model::Fault& fault, const st
 
 /// The second call shows that the server takes its own reply back, with whatever reasoning came with it.
 /// `reason` is kept up to date with the last attempt that failed.
-Task<Finding> try_model(net::Client& http, config::Model model, std::string name, std::string& reason) {
+Task<Finding> try_model(net::Client& http, engines::Pool& programs, config::Model model, std::string name,
+                        std::string& reason) {
   model::apply_report(co_await model::ask_server(http, model), model);
-  const auto client = model::make_client(http, system_clock());
+  engines::Client client(model::make_client(http, system_clock()));
+  client.pool = &programs;
   const std::vector<model::ToolSpec> tools{
       {"get_weather", "Get the current weather in a city.",
        R"({"type":"object","properties":{"city":{"type":"string","description":"The city's name"}},"required":["city"]})"}};
   std::vector<model::Entry> entries{{.text = "What is the weather in Paris?"}};
   model::Request request{.system = "Use the tool, and then answer in one line.", .tools = tools, .entries = entries};
   request.on_error = [&](std::string_view detail) { reason = excerpt(mask_secrets(std::string(detail)), 400); };
-  const auto first = co_await client->ask({&model, 1}, request);
+  const auto first = co_await client.ask({&model, 1}, request);
   if (!first) co_return failed_call(name, first.error(), reason);
   if (first->entry.calls.empty()) {
     co_return Finding{
@@ -68,18 +74,19 @@ Task<Finding> try_model(net::Client& http, config::Model model, std::string name
   for (const model::ToolCall& call : first->entry.calls)
     entries.push_back({.role = model::Role::tool, .text = "Sunny.", .call_id = call.id});
   request.entries = entries;
-  const auto second = co_await client->ask({&model, 1}, request);
+  const auto second = co_await client.ask({&model, 1}, request);
   if (!second) co_return failed_call(name + ", given the result of its tool call,", second.error(), reason);
   co_return Finding{.message = name + " called a tool and took its result."};
 }
 
-Task<Finding> try_use(net::Client& http, const ModelUse& use) {
+Task<Finding> try_use(net::Client& http, engines::Pool& programs, const ModelUse& use) {
   if (!use.model) co_return Finding{Finding::Level::error, use.purpose + " cannot be used.", use.model.error().message};
   const std::string name = fmt::format("{} ({})", use.model->ref(), use.purpose);
   if (!use.model->unusable.empty())
     co_return Finding{Finding::Level::error, name + " cannot be used.", use.model->unusable};
   std::string reason;
-  const auto finding = co_await within(system_clock(), time_for_a_model, try_model(http, *use.model, name, reason));
+  const auto finding =
+      co_await within(system_clock(), time_for_a_model, try_model(http, programs, *use.model, name, reason));
   co_return finding.value_or(
       Finding{Finding::Level::error,
               fmt::format("{} did not answer within {}{}{}", name, describe(time_for_a_model),
@@ -90,6 +97,8 @@ Task<Finding> try_use(net::Client& http, const ModelUse& use) {
 }  // namespace
 
 Task<Findings> check_models_live(const config::Snapshot& config, net::Client& http) {
+  Scope scope(co_await boost::asio::this_coro::executor);
+  engines::Pool programs({scope, system_clock(), "/"});
   Findings findings;
   // Agents can have keys of their own for one model.
   std::set<std::tuple<std::string, std::string, std::string>> seen;
@@ -98,9 +107,10 @@ Task<Findings> check_models_live(const config::Snapshot& config, net::Client& ht
       const bool is_new = use.model ? use.model->api != config::Api::rehearsal &&
                                           seen.emplace(use.model->ref(), use.model->base_url, use.model->api_key).second
                                     : seen.emplace(use.model.error().message, "", "").second;
-      if (is_new) findings.push_back(co_await try_use(http, use));
+      if (is_new) findings.push_back(co_await try_use(http, programs, use));
     }
   }
+  co_await scope.stop();
   co_return findings;
 }
 

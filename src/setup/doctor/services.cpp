@@ -1,6 +1,8 @@
 // What the chat platforms and the model providers say.
 #include <set>
 
+#include "crewd/base/process.hpp"
+#include "crewd/engines/login.hpp"
 #include "crewd/platform/accounts.hpp"
 #include "crewd/platform/adapter.hpp"
 #include "crewd/setup/doctor.hpp"
@@ -50,6 +52,21 @@ Task<Finding> try_provider(const config::Model& model, net::Client& http) {
       "Send a message with `crewd chat` to try it."};
 }
 
+Task<Finding> try_engine(const config::Engine& engine) {
+  const Result<engines::Login> login = co_await engines::check_login(engine);
+  if (!login)
+    co_return Finding{Finding::Level::error, login.error().message,
+                      fmt::format("Run `{}` to see why.", engine.command)};
+  if (*login == engines::Login::signed_in) {
+    co_return Finding{.message = fmt::format("{} is signed in ({}).", engine.title,
+                                             find_program(engine.command, engine.environment).string())};
+  }
+  co_return Finding{
+      Finding::Level::error,
+      fmt::format("{} is not {}.", engine.title, *login == engines::Login::signed_out ? "signed in" : "installed"),
+      engines::repair_for(engine, *login)};
+}
+
 }  // namespace
 
 Task<Findings> check_accounts(const config::Snapshot& config, const config::Platform& platform, net::Client& http) {
@@ -73,7 +90,9 @@ Task<Findings> check_models(const config::Snapshot& config, net::Client& http) {
   std::set<std::pair<std::string, std::string>> seen;
   for (const config::Agent& agent : config.agents) {
     for (const config::Model& model : agent.models) {
-      if (model.unusable.empty()) {
+      if (model.engine) {
+        if (seen.emplace(model.engine->title, "").second) findings.push_back(co_await try_engine(*model.engine));
+      } else if (model.unusable.empty()) {
         if (seen.emplace(model.base_url, model.api_key).second) findings.push_back(co_await try_provider(model, http));
       } else if (seen.emplace(model.ref(), model.unusable).second) {
         findings.push_back({&model == agent.models.data() ? Finding::Level::error : Finding::Level::warning,

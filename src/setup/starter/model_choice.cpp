@@ -7,6 +7,7 @@
 #include "crewd/base/json.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/vendors.hpp"
+#include "crewd/engines/login.hpp"
 #include "crewd/model/facts.hpp"
 
 namespace crewd::setup {
@@ -25,6 +26,9 @@ constexpr std::array starter_models{
     "groq/openai/gpt-oss-120b",
     "zai/glm-5.2",
 };
+
+constexpr std::array starter_engines{std::pair(config::Engine::Kind::claude, "claude-cli/claude-sonnet-5-5"),
+                                     std::pair(config::Engine::Kind::codex, "codex/gpt-6-sol")};
 
 /// Small enough for a laptop, and trained to call tools.
 constexpr const char* model_to_pull = "qwen3:8b";
@@ -81,12 +85,24 @@ Task<ModelChoice> choose_model(const config::Environment& environment, net::Clie
         .ref = std::string(ref),
         .why = fmt::format("{} is set. The key is not copied, so the gateway needs that variable too", variable)};
   }
+  std::string signed_out;
+  for (const auto& [kind, ref] : starter_engines) {
+    const config::Engine engine = config::usual_engine(kind, environment);
+    const Result<engines::Login> login = co_await engines::check_login(engine);
+    if (login == engines::Login::signed_in) {
+      co_return ModelChoice{
+          .ref = ref,
+          .why =
+              engine.title + " is signed in. The crew draws on its plan, whose terms decide whether that is allowed"};
+    }
+    if (login == engines::Login::signed_out) signed_out += engine.title + " is not signed in, ";
+  }
   const auto local = co_await choose_from_ollama(http, config::ollama_root(environment));
   if (local) co_return *local;
   co_return ModelChoice{
       .ref = "rehearsal/demo",
-      .why = fmt::format("no provider key such as ANTHROPIC_API_KEY is set, and {}. Its replies are scripted",
-                         local.error().message)};
+      .why = fmt::format("no provider key such as ANTHROPIC_API_KEY is set, {}and {}. Its replies are scripted",
+                         signed_out, local.error().message)};
 }
 
 }  // namespace crewd::setup

@@ -3,6 +3,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { isBusy, processTree, unlessGone, usageOf } from "./process.mjs";
 import { changed, PATIENCE_MS, until, within } from "./wait.mjs";
@@ -10,6 +11,8 @@ import { changed, PATIENCE_MS, until, within } from "./wait.mjs";
 const KEPT_OUTPUT = 1_000_000;
 const SANITIZER_REPORT = /^.*(?:(?:ERROR|WARNING|SUMMARY): \w+Sanitizer|: runtime error: ).*$/m;
 const INHERITED = /^(PATH|[A-Z]+SAN_(OPTIONS|SYMBOLIZER_PATH)|LLVM_PROFILE_FILE)$/;
+/** Hides the Claude Code and Codex of whoever runs the tests, which may be signed in. */
+const NO_ENGINES = fileURLToPath(new URL("no-engines", import.meta.url));
 
 /** A kind of gateway. Others may add `env`, `launcher`, `adapt(config)`, `prepare(stateDir)` and `slowness`. */
 export const native = (name, binary) => ({ name, argv: [path.resolve(binary)] });
@@ -31,6 +34,7 @@ export class Gateway {
     this.databasePath = path.join(this.stateDir, "crewd", "crewd.sqlite");
     const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
     this.env = { ...Object.fromEntries(inherited), HOME: home, ...kind.env, ...env };
+    this.env.PATH = `${NO_ENGINES}:${this.env.PATH}`;
     fs.mkdirSync(this.stateDir, { recursive: true, mode: 0o700 });
     kind.prepare?.(this.stateDir);
   }

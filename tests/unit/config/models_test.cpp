@@ -54,15 +54,16 @@ TEST_CASE_METHOD(Home, "a model that cannot be called says why") {
     const char* providers;
     const char* reason;
   };
-  const Row row = GENERATE(values<Row>({{"anthropic/x", "", "Set ANTHROPIC_API_KEY"},
-                                        {"antropic/x", "", "Did you mean \"anthropic\"?"},
-                                        {"openai-codex/x", "", "subscription login"},
-                                        {"anthropic/x", "anthropic: {apiKey: 'sk-ant-oat01-a'}", "subscription login"},
-                                        {"${UNSET}", "", "uses ${UNSET}"},
-                                        {"openai/x", "openai: {apiKey: 'k', baseUrl: '${UNSET}'}", "uses ${UNSET}"},
-                                        {"groq/x", "groq: {apiKey: 'GROQ_API_KEY'}", "GROQ_API_KEY is not set"},
-                                        {"p/x", "p: {apiKey: 'k'}", "needs a baseUrl"},
-                                        {"p/x", "p: {baseUrl: 'http://h', api: 'google-vertex'}", "not an API"}}));
+  const Row row =
+      GENERATE(values<Row>({{"anthropic/x", "", "Set ANTHROPIC_API_KEY"},
+                            {"antropic/x", "", "Did you mean \"anthropic\"?"},
+                            {"github-copilot/x", "", "subscription login"},
+                            {"groq/x", "groq: {apiKey: 'k', agentRuntime: {id: 'copilot'}}", "subscription login"},
+                            {"${UNSET}", "", "uses ${UNSET}"},
+                            {"openai/x", "openai: {apiKey: 'k', baseUrl: '${UNSET}'}", "uses ${UNSET}"},
+                            {"groq/x", "groq: {apiKey: 'GROQ_API_KEY'}", "GROQ_API_KEY is not set"},
+                            {"p/x", "p: {apiKey: 'k'}", "needs a baseUrl"},
+                            {"p/x", "p: {baseUrl: 'http://h', api: 'google-vertex'}", "not an API"}}));
   check_says(primary(*this, row.ref, std::string("models: {providers: {") + row.providers + "}}").unusable, row.reason);
 }
 

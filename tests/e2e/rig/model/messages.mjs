@@ -27,7 +27,7 @@ function findBlockFlaw(block, body, index, epoch) {
 
 function findMessageFlaw(body, index, epoch) {
   const blocks = blocksOf(body.messages[index].content);
-  if (!blocks.length) return "content must be non-empty";
+  if (!blocks.length && body.messages[index].role !== "system") return "content must be non-empty";
   const firstText = blocks.findIndex((b) => b.type === "text");
   if (firstText >= 0 && firstText < blocks.findLastIndex((b) => b.type === "tool_result")) {
     return "`tool_use` ids were found without `tool_result` blocks immediately after";
@@ -60,15 +60,17 @@ export const messages = {
   read: (body) => ({
     system: textOf(body.system),
     tools: (body.tools ?? []).map((t) => t.name),
-    turns: body.messages.map(({ role, content }) => {
-      const ofType = (type) => blocksOf(content).filter((b) => b.type === type);
-      return {
-        role,
-        text: textOf(ofType("text")),
-        callIds: ofType("tool_use").map((b) => b.id),
-        results: ofType("tool_result").map((b) => ({ id: b.tool_use_id, text: textOf(b.content) })),
-      };
-    }),
+    turns: body.messages
+      .filter((m) => m.role !== "system")
+      .map(({ role, content }) => {
+        const ofType = (type) => blocksOf(content).filter((b) => b.type === type);
+        return {
+          role,
+          text: textOf(ofType("text")),
+          callIds: ofType("tool_use").map((b) => b.id),
+          results: ofType("tool_result").map((b) => ({ id: b.tool_use_id, text: textOf(b.content) })),
+        };
+      }),
   }),
 
   findFlaw(body, epoch) {
@@ -76,7 +78,8 @@ export const messages = {
     if (JSON.stringify(body.tools ?? []).includes('"items":['))
       return "input_schema must match JSON Schema draft 2020-12";
     if (body.messages[0]?.role !== "user") return "the first message must use the user role";
-    if (body.messages.at(-1).role !== "user") return "the conversation must end with a user message";
+    if (body.messages.findLast((m) => m.role !== "system").role !== "user")
+      return "the conversation must end with a user message";
     if (JSON.stringify(body).split('"cache_control":').length > 5) return "at most 4 blocks may have cache_control";
     const failed = body.messages.flatMap((message) => message.content).filter((block) => block.is_error);
     if (failed.flatMap((block) => block.content ?? []).some((part) => part.type && part.type !== "text"))

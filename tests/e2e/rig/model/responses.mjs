@@ -100,7 +100,8 @@ export const responses = {
   }),
 
   findFlaw(body, epoch) {
-    if (body.tools?.some((tool) => !tool.name)) return "Missing required parameter: 'tools[0].name'.";
+    if (body.tools?.some((tool) => tool.type === "function" && !tool.name))
+      return "Missing required parameter: 'tools[0].name'.";
     return itemsOf(body)
       .map((item, index, items) => findItemFlaw(item, index, items, epoch))
       .find(Boolean);

@@ -1,14 +1,15 @@
-#include "inbox.hpp"
+#include "crewd/rpc/inbox.hpp"
 
-namespace crewd::mcp {
+namespace crewd::rpc {
 
 Json Inbox::take(std::string_view text) {
   Json message = parse_json_or_null(text);
-  if (!text_at(message, "method").empty()) return listener_(message);
-  if (const auto waiter = awaited_.find(integer_at(message, "id")); waiter != awaited_.end()) {
+  if (!message.is_object()) return nullptr;
+  changed_.notify();
+  const bool is_response = message.contains("id") && text_at(message, "method").empty();
+  if (!is_response) return listener_ ? listener_(message) : Json();
+  if (const auto waiter = awaited_.find(integer_at(message, "id")); waiter != awaited_.end())
     waiter->second = std::move(message);
-    changed_.notify();
-  }
   return nullptr;
 }
 
@@ -29,4 +30,4 @@ void Inbox::end(Fault why) {
   changed_.notify();
 }
 
-}  // namespace crewd::mcp
+}  // namespace crewd::rpc
