@@ -58,7 +58,9 @@ struct TaskActions {
       return fail("A task card needs an objective and doneWhen, something that can be checked.");
     }
     tasks.save(tx, task);
-    steps.post(tx, call.turn, task, forms::write_card({task, task.type, task.title, task.tid, task.agent}), call.key);
+    steps.post(tx, call.turn, task,
+               forms::write_card({static_cast<const Brief&>(task), task.type, task.title, task.tid, task.agent}),
+               call.key);
     return receipt(call.turn, task);
   }
 
