@@ -19,11 +19,16 @@ constexpr int most_missed = 50;
 constexpr std::size_t missed_message_bytes = 8000;
 constexpr std::size_t inherited_bytes = 350'000;
 
+bool is_threads(const Session& session) {
+  const routing::SessionKey key(session.key);
+  return !key.thread().empty() || key.is_of_thread(session.address);
+}
+
 bool has_expired(const config::Sessions& settings, const Session& session, Time now) {
   const config::Resets& resets = settings.resets.for_account(session.address.account);
-  const config::Reset& reset = !routing::SessionKey(session.key).thread().empty() ? resets.thread
-                               : session.conversation_kind == chat::Kind::direct  ? resets.direct
-                                                                                  : resets.group;
+  const config::Reset& reset = is_threads(session)                               ? resets.thread
+                               : session.conversation_kind == chat::Kind::direct ? resets.direct
+                                                                                 : resets.group;
   if (reset.idle && now - session.updated_at > *reset.idle) return true;
   if (!reset.daily_at_hour) return false;
   const std::chrono::hours day_starts(*reset.daily_at_hour);
@@ -244,8 +249,7 @@ class InputWriter {
 
 bool follows_chat(const Turn& turn, const queue::Wake& wake) {
   if (turn.session.is_subagent() || (!wake.sees_history() && wake.message.empty())) return false;
-  const std::string& thread = wake.reply_to.thread;
-  return !wake.message.empty() || (!thread.empty() && routing::SessionKey(turn.session.key).thread() == thread);
+  return !wake.message.empty() || routing::SessionKey(turn.session.key).is_of_thread(wake.reply_to);
 }
 
 Session session_for(store::Database& db, const queue::Wake& wake) {
@@ -283,9 +287,9 @@ Task<> begin_context(TurnServices& services, Turn& turn, Context& context) {
 
   const config::Account* account = turn.config->find_account(turn.reply_to().account);
   const routing::SessionKey key(session.key);
-  if (context.length() > 0 || account == nullptr || !account->inherit_parent || key.thread().empty()) co_return;
+  if (context.length() > 0 || account == nullptr || !account->inherit_parent || !is_threads(session)) co_return;
   if (!co_await may_see_channel(services, turn)) co_return;
-  if (auto parent = find_session(services.writer.db(), key.top_level().text())) {
+  if (auto parent = find_session(services.writer.db(), key.top_level(session.address).text())) {
     Context inherited(services.writer.db(), *parent);
     inherited.load();
     session.summary = tail(as_prose(inherited.entries()), inherited_bytes);

@@ -36,7 +36,7 @@ bool is_listed_channel(const config::Snapshot& config, const chat::Address& wher
     return names_channel(each) && each.peer == where.conversation;
   };
   return account != nullptr &&
-         (account->channels_by_id.contains(where.conversation) || std::ranges::any_of(config.bindings, bound));
+         (account->entry_for({where.conversation}) != nullptr || std::ranges::any_of(config.bindings, bound));
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ chat::Address seat_of(const config::Snapshot& config, std::string_view agent, co
   if (here == nullptr || routes_to(config, *here, where.conversation, agent)) return where;
   const auto serves = [&](const config::Account& account) {
     return account.platform == here->platform && account.unusable.empty() &&
-           account.channels_by_id.contains(where.conversation);
+           account.entry_for({where.conversation}) != nullptr;
   };
   for (const config::Account& account : config.accounts) {
     if (serves(account) && routes_to(config, account, where.conversation, agent)) {

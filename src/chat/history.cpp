@@ -5,6 +5,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/chat/threads.hpp"
 
 namespace crewd::chat {
 
@@ -154,6 +155,11 @@ std::vector<Time> History::sent_since(const Message& message, Time since) const 
   return db_.all<Time>(R"(SELECT at FROM messages NOT INDEXED
                 WHERE sequence > ? AND at >= ? AND conversation = ? AND sender = ? AND ordinal < ? ORDER BY at)",
                        {latest_sequence() - 2000, since, message.conversation.id, message.sender.id, message.ordinal});
+}
+
+std::string conversation_of_thread(store::Database& db, std::string_view id_prefix, std::string_view root) {
+  return db.text("SELECT conversation FROM messages WHERE root = ? AND instr(conversation, ?) = 1 LIMIT 1",
+                 {root, id_prefix});
 }
 
 std::string History::title_of(const Address& thread) const {

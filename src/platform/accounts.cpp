@@ -46,9 +46,15 @@ Result<> check_account_id(std::string_view id) {
   return fail("an account's id starts with a letter, and has at most {} letters, digits, - and _.", longest);
 }
 
+const Platform& platform_for(const config::Snapshot& config, const NewAccount& account) {
+  return account.platform != nullptr ? *account.platform : config::platform_of(config.default_account);
+}
+
 Result<> check_newcomer(const config::Snapshot& config, const NewAccount& account) {
-  if (config.default_account.empty()) return fail("there is no first bot yet. `crewd channels add` adds that one.");
-  if (config.find_account(config::platform_of(config.default_account).account_id(account.id)) != nullptr) {
+  const Platform& platform = platform_for(config, account);
+  if (config.default_account_on(platform).empty())
+    return fail("there is no first bot yet. `crewd channels add` adds that one.");
+  if (config.find_account(platform.account_id(account.id)) != nullptr) {
     return fail("the account \"{0}\" exists already. `crewd channels add --account {0}` changes its tokens.",
                 account.id);
   }
@@ -104,7 +110,7 @@ Result<> open_to_bots(Draft& draft, const config::Account& first, const ChannelF
 
 Result<> bind_newcomer(Draft& draft, const config::Snapshot& config, const NewAccount& account,
                        const std::vector<ChannelFacts>& channels) {
-  const Platform& platform = config::platform_of(config.default_account);
+  const Platform& platform = platform_for(config, account);
   Result<> bound = draft.prepend({"bindings"}, binding_for(account.agent, platform, account.id, ""));
   for (const ChannelFacts& channel : channels) {
     // A binding for a channel outranks one for an account, also when it is for any account.
@@ -117,20 +123,44 @@ Result<> bind_newcomer(Draft& draft, const config::Snapshot& config, const NewAc
   return bound;
 }
 
-Result<> write_newcomer(Draft& draft, const config::Snapshot& config, const NewAccount& account,
-                        const std::vector<ChannelFacts>& channels, Notes& notes) {
-  const config::Account& first = *config.find_account(config.default_account);
+/// Where the map's entries are the channels themselves.
+Result<> list_newcomer(Draft& draft, const config::Account& first, const NewAccount& account,
+                       const std::vector<ChannelFacts>& channels, Notes& notes) {
   const Platform& platform = *first.platform;
   Json entry = tokens_json(platform, account.tokens);
   for (const ChannelFacts& channel : channels) {
     CREWD_TRY(const auto& enabled, draft.spelled(below(channel_map_of(draft, first.id), {channel.id, "enabled"})));
     entry["channels"][channel.id] = {{enabled.back(), true}, {"requireMention", true}, {"allowBots", true}};
   }
-  Result<> done = guard_default_account(draft, platform);
-  if (done) done = draft.set(account_path(draft, platform, account.id), entry);
+  CREWD_TRY(guard_default_account(draft, platform));
+  CREWD_TRY(draft.set(account_path(draft, platform, account.id), entry));
   for (const ChannelFacts& channel : channels) {
-    if (done) done = open_to_bots(draft, first, channel, notes);
+    CREWD_TRY(open_to_bots(draft, first, channel, notes));
   }
+  return {};
+}
+
+/// Elsewhere it gets the platform's usual section, but waits to be mentioned, and allowBots is the account's.
+Result<> add_section(Draft& draft, const config::Account& first, const NewAccount& account,
+                     const std::vector<ChannelFacts>& channels, Notes& notes) {
+  const Adapter& platform = adapter_of(first.platform);
+  Json entry = parse_json_or_null(
+      replace_all(to_text(platform.section(channels, "")), R"("requireMention":false)", R"("requireMention":true)"));
+  entry.erase("dmPolicy");
+  entry.update(tokens_json(platform, account.tokens));
+  entry["allowBots"] = "mentions";
+  CREWD_TRY(guard_default_account(draft, platform));
+  CREWD_TRY(draft.set(account_path(draft, platform, account.id), entry));
+  if (first.other_channels.allow_bots.value != config::AllowBots::no) return {};
+  notes.push_back(fmt::format("The account \"{}\" now answers bots that mention it.", first.id));
+  return draft.set(below(account_path(draft, platform, first.id), {"allowBots"}), "mentions");
+}
+
+Result<> write_newcomer(Draft& draft, const config::Snapshot& config, const NewAccount& account,
+                        const std::vector<ChannelFacts>& channels, Notes& notes) {
+  const config::Account& first = *config.find_account(config.default_account_on(platform_for(config, account)));
+  const bool is_flat = first.platform->layout.map == config::Layout().map;
+  Result<> done = (is_flat ? list_newcomer : add_section)(draft, first, account, channels, notes);
   if (done) done = bind_newcomer(draft, config, account, channels);
   if (!done) return done;
   CREWD_TRY(const auto& checked, draft.check());
@@ -141,7 +171,7 @@ Result<> write_newcomer(Draft& draft, const config::Snapshot& config, const NewA
 /// The configuration as it would be with only the account's tokens added, which resolves any variables in them.
 Result<std::shared_ptr<const config::Snapshot>> with_tokens_only(Draft trial, const NewAccount& account) {
   CREWD_TRY(const auto& before, trial.check());
-  const Platform& platform = config::platform_of(before.snapshot->default_account);
+  const Platform& platform = platform_for(*before.snapshot, account);
   Result<> fit = check_newcomer(*before.snapshot, account);
   if (fit) fit = draft_tokens(trial, platform, account.id, account.tokens);
   if (!fit) return std::unexpected(fit.error());
@@ -211,7 +241,7 @@ Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client&
   if (!config) co_return std::unexpected(config.error());
 
   Notes notes;
-  const Adapter& platform = adapter_of(&config::platform_of((*config)->default_account));
+  const Adapter& platform = adapter_of(&platform_for(**config, account));
   const auto probe = platform.probe(http, (*config)->find_account(platform.account_id(account.id))->credentials);
   if (verifies) {
     CREWD_CO_TRY(const auto& bot, co_await probe->verify());
@@ -221,7 +251,7 @@ Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client&
   for (const std::string& written : account.channels) {
     const config::Reference given = platform.channel(written);
     Result<ChannelFacts> channel = ChannelFacts{.id = given.id, .is_member = true};
-    if (verifies || !given.name.empty()) channel = co_await probe->channel(written);
+    if (verifies || !given.name.empty() || platform.layout.lists_teams) channel = co_await probe->channel(written);
     if (!channel) co_return fail("{}: {}", written, channel.error().message);
     if (!channel->is_member) notes.push_back(fmt::format("The bot is not in #{} yet: /invite it.", channel->name));
     channels.push_back(std::move(*channel));
@@ -230,15 +260,16 @@ Task<Result<Notes>> draft_account(Draft& draft, NewAccount account, net::Client&
   co_return notes;
 }
 
-Task<Result<std::string>> install_account(const Draft& draft, std::string id, StatusSource status) {
-  id = lower(trim(id));
+Task<Result<std::string>> install_account(const Draft& draft, const NewAccount& added, StatusSource status) {
+  const std::string key = lower(trim(added.id));
+  const std::string id = added.platform != nullptr ? added.platform->account_id(key) : key;
   Result<Json> before;
   if (status) before = co_await status();
   if (!before) co_return std::unexpected(before.error());
   Result<std::vector<std::filesystem::path>> copies;
   Result<> saved;
   co_await offload([&] {
-    copies = draft.back_up(id);
+    copies = draft.back_up(key);
     saved = copies ? draft.save() : std::unexpected(copies.error());
   });
   if (!saved) co_return std::unexpected(saved.error());

@@ -287,7 +287,8 @@ Task<terminal::Outcome> guide(const Adapter& platform, const terminal::Call& cal
     std::ranges::sort(flags);
     co_return terminal::exit_with(
         terminal::Exit::Code::usage,
-        fmt::format("without a terminal, give {}{}.", flags.size() == 2 ? "both " : "", join(flags, " and ")));
+        fmt::format("without a terminal, give {}{} for {}, or name another platform with --channel.",
+                    flags.size() == 2 ? "both " : "", join(flags, " and "), platform.title));
   }
   if (is_set_up(platform, draft)) {
     if (given > 0) co_return fail("{} is set up already. `crewd channels add` changes its tokens.", platform.title);

@@ -118,6 +118,16 @@ std::string SessionKey::thread() const {
   return mark == std::string::npos ? "" : text_.substr(mark + thread_mark.size());
 }
 
+bool SessionKey::is_of_thread(const chat::Address& place) const {
+  if (place.thread.empty()) return false;
+  return thread() == place.thread ||
+         (platform() != nullptr && *this == SessionKey(agent(), *platform(), {place.conversation, place.thread}));
+}
+
+SessionKey SessionKey::top_level(const chat::Address& place) const {
+  return thread().empty() && is_of_thread(place) ? SessionKey(agent(), *platform(), {place.conversation}) : top_level();
+}
+
 SessionKey SessionKey::top_level() const {
   auto where = place();
   if (!where) return SessionKey(text_.substr(0, text_.rfind(thread_mark)));

@@ -150,6 +150,7 @@ class GatewayTool final : public agent::Tool {
                                  .agent = text_at(call.arguments, "agent"),
                                  .channels = texts_at(call.arguments, "channels")};
     const config::Platform& home = config::platform_of(call.turn.config->default_account);
+    account.platform = &home;
     for (const config::Token& token : home.tokens)
       account.tokens.emplace(token.key, text_at(call.arguments, token.key));
     if (const Result<> fit = check_agent_patch({"channels", std::string(home.name)}, Json(account.tokens)); !fit) {
@@ -162,7 +163,7 @@ class GatewayTool final : public agent::Tool {
     if (!notes) co_return ToolResult::error(notes.error().message);
     if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
     Result<std::string> report = co_await platform::install_account(
-        *draft, account.id, call.turn.config->hot_reload ? status_ : platform::StatusSource());
+        *draft, account, call.turn.config->hot_reload ? status_ : platform::StatusSource());
     if (report) *report += join(*notes, "\n");
     co_return ToolResult::of(std::move(report));
   }

@@ -15,8 +15,9 @@ namespace crewd::platform {
 struct NewAccount {
   std::string id;  ///< Its key under `accounts`.
   std::string agent;
-  config::Tokens tokens;              ///< Each is the token itself, or a `${VARIABLE}`.
-  std::vector<std::string> channels;  ///< Ids or names.
+  config::Tokens tokens;                       ///< Each is the token itself, or a `${VARIABLE}`.
+  std::vector<std::string> channels;           ///< Ids or names.
+  const config::Platform* platform = nullptr;  ///< Null for that of the default account.
 };
 
 /// Gives an account these tokens, wherever the file keeps that account's.
@@ -38,7 +39,7 @@ using StatusSource = std::function<Task<Result<Json>>()>;
 
 /// Backs up, saves, and waits until the account has connected beside those that were connected before. If it does not,
 /// the files are put back. Without `status`, or a running gateway, nothing is waited for. Returns what was done.
-Task<Result<std::string>> install_account(const config::Draft& draft, std::string id, StatusSource status);
+Task<Result<std::string>> install_account(const config::Draft& draft, const NewAccount& added, StatusSource status);
 
 /// With an empty `proxy`, the environment's is used.
 [[nodiscard]] std::unique_ptr<net::Client> client_through(const std::string& proxy, config::Environment environment);

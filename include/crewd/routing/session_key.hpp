@@ -66,8 +66,12 @@ class SessionKey {
   [[nodiscard]] std::optional<config::SessionPlace> place() const;
   /// Empty unless it is a thread's.
   [[nodiscard]] std::string thread() const;
+  /// Whether it is that thread's own, also where a key names a thread as if it were a channel.
+  [[nodiscard]] bool is_of_thread(const chat::Address& place) const;
   /// Without its thread.
   [[nodiscard]] SessionKey top_level() const;
+  /// The same for the key of that thread.
+  [[nodiscard]] SessionKey top_level(const chat::Address& place) const;
 
  private:
   SessionKey(std::string_view agent, std::string_view name);

@@ -50,7 +50,8 @@ Result<Selection> select_by_link(Core& core, const std::string& written, bool wh
   select_messages(core, selection, "root = ? AND conversation = ?", {root, conversation});
   for (const std::string& key :
        core.db->texts("SELECT key FROM sessions WHERE conversation = ? AND thread = ?", {conversation, root})) {
-    if (!routing::SessionKey(key).thread().empty()) selection.sessions.push_back(*agent::find_session(*core.db, key));
+    if (routing::SessionKey(key).is_of_thread({"", conversation, root}))
+      selection.sessions.push_back(*agent::find_session(*core.db, key));
   }
   return selection;
 }
@@ -59,7 +60,7 @@ Result<Selection> select_session(Core& core, const std::string& key) {
   const auto session = agent::find_session(*core.db, key);
   if (!session) return fail(R"(there is no session "{}". `crewd sessions` lists them.)", key);
   Selection selection{.sessions = {*session}};
-  const bool has_thread = !routing::SessionKey(key).thread().empty();
+  const bool has_thread = routing::SessionKey(key).is_of_thread(session->address);
   select_messages(core, selection,
                   R"(session = ?1 OR (root = ?2 AND conversation = ?3)
                      OR (id, conversation) IN (SELECT message, conversation FROM decisions WHERE session = ?1))",

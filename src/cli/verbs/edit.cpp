@@ -63,8 +63,12 @@ Task<Outcome> add_account(const Call& call) {
   const auto config = read_config(call);
   if (!config) co_return std::unexpected(config.error());
   CREWD_CO_TRY(auto&& draft, setup::open_draft(call));
-  CREWD_CO_TRY(const auto& tokens, given_tokens(call, config::platform_of((*config)->default_account)));
-  platform::NewAccount account{.id = call.text("id"), .agent = call.text("--agent"), .tokens = tokens};
+  const config::Platform* chosen = call.has("--platform") ? config::find_platform(call.text("--platform"))
+                                                          : &config::platform_of((*config)->default_account);
+  if (chosen == nullptr) co_return exit_with(Exit::Code::usage, "--platform takes " + platform_names());
+  CREWD_CO_TRY(const auto& tokens, given_tokens(call, *chosen));
+  platform::NewAccount account{
+      .id = call.text("id"), .agent = call.text("--agent"), .tokens = tokens, .platform = chosen};
   for (const std::string& list : call.words("--channel")) {
     for (const std::string_view channel : split(list, ',')) account.channels.emplace_back(trim(channel));
   }
@@ -78,7 +82,7 @@ Task<Outcome> add_account(const Call& call) {
     Daemon daemon(call.paths);
     platform::StatusSource status;
     if (verifies && (*config)->hot_reload) status = [&] { return daemon.find(); };
-    CREWD_CO_TRY(const auto& report, co_await platform::install_account(draft, account.id, status));
+    CREWD_CO_TRY(const auto& report, co_await platform::install_account(draft, account, status));
     print(report);
   }
   for (const std::string& note : *notes) print_aside(note + "\n");
@@ -107,15 +111,16 @@ void add_edit_verbs(Verbs& verbs) {
                                                   setup::dry_run_option()}),
                    .run = add_tokens});
   verbs.push_back({.name = "accounts", .summary = "Bots beside the first"});
-  verbs.push_back(
-      {.name = "accounts add",
-       .summary = "Add another bot, verify it, and roll back if that fails",
-       .options = with_token_options({{"id", "The new account's id, such as orchestrator", Takes::text, true},
-                                      {"--agent", "The agent that answers for it (default: the same id)", Takes::text},
-                                      {"--channel", "Its channels, by id or name", Takes::words, true},
-                                      {"--no-verify", "Do not try the tokens or wait for the gateway"},
-                                      setup::dry_run_option()}),
-       .run = add_account});
+  verbs.push_back({.name = "accounts add",
+                   .summary = "Add another bot, verify it, and roll back if that fails",
+                   .options = with_token_options(
+                       {{"id", "The new account's id, such as orchestrator", Takes::text, true},
+                        {"--agent", "The agent that answers for it (default: the same id)", Takes::text},
+                        {"--channel", "Its channels, by id or name", Takes::words, true},
+                        {"--platform", platform_names() + " (default: the first that is set up)", Takes::text},
+                        {"--no-verify", "Do not try the tokens or wait for the gateway"},
+                        setup::dry_run_option()}),
+                   .run = add_account});
 }
 
 }  // namespace crewd::cli

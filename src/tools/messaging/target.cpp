@@ -6,6 +6,7 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/chat/threads.hpp"
 #include "crewd/config/platform.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/routing/routing.hpp"
@@ -28,9 +29,13 @@ std::string written_target(const Json& arguments) {
   return written.empty() && !is_platform_name(channel) ? channel : written;
 }
 
-/// The one that the call names, else that of the turn, else that of the default account.
+/// The one that the call or its target names, else that of the turn, else that of the default account.
 const config::Platform& platform_meant(const agent::Turn& turn, const Json& arguments) {
   if (const config::Platform* named = config::find_platform(first_text(arguments, {"channel"}))) return *named;
+  const std::string target = written_target(arguments);
+  for (const config::Platform* each : config::platforms()) {
+    if (lower(target).contains(fmt::format("{}:", each->name))) return *each;
+  }
   const std::string& here = turn.reply_to().account;
   return config::platform_of(here.empty() || here == config::local_account ? turn.config->default_account : here);
 }
@@ -113,7 +118,15 @@ Task<Result<Target>> conversation_target(const TargetSources& sources, const age
   }
 
   CREWD_CO_TRY(auto&& conversation, co_await channel_written(sources, config, *account, written));
-  const chat::Address address{account->id, conversation.id, ""};
+  chat::Address address{account->id, conversation.id, ""};
+  if (platform.layout.lists_teams) {
+    const std::string root(platform.bare(conversation.id));
+    if (const std::string parent = chat::conversation_of_thread(sources.db, platform.id_prefix, root);
+        !parent.empty()) {
+      address = {account->id, parent, root};
+      conversation = intake::known_conversation(sources.db, parent);
+    }
+  }
   co_return Target{.address = chosen != nullptr ? address : agent::seat_of(config, turn.session.agent, address),
                    .conversation = conversation,
                    .inside = is_crew_channel(config, account->platform, conversation)};
@@ -129,7 +142,7 @@ bool is_crew_channel(const config::Snapshot& config, const config::Platform* pla
   const bool bound = std::ranges::any_of(config.bindings, binds);
   return std::ranges::any_of(config.accounts, [&](const config::Account& account) {
     const bool listed =
-        account.channels_by_id.contains(conversation.id) || account.channels_by_name.contains(conversation.name);
+        account.entry_for({conversation.id, conversation.name, conversation.team, conversation.team_name}) != nullptr;
     return account.platform == platform && (listed || bound) && !routing::refuse_conversation(account, conversation);
   });
 }
@@ -152,7 +165,8 @@ Task<Result<Target>> find_target(TargetSources sources, const agent::Turn& turn,
   auto target = co_await conversation_target(sources, turn, arguments);
   if (!target) co_return target;
   if (target->address.conversation == turn.reply_to().conversation) {
-    target->address = turn.reply_to();
+    const std::string named = std::exchange(target->address, turn.reply_to()).thread;
+    if (!named.empty()) target->address.thread = named;
     target->inside = true;
   }
   if (flag_at(arguments, "topLevel")) target->address.thread.clear();

@@ -4,6 +4,7 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/chat/threads.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/config/messaging.hpp"
 #include "crewd/intake/records.hpp"
@@ -81,8 +82,15 @@ Task<agent::ToolResult> Handoffs::run(const agent::Call& call) {
   }};
 }
 
-Result<queue::Wake> Handoffs::wake_for(const agent::Turn& turn, const NamedSession& key) const {
+Result<queue::Wake> Handoffs::wake_for(const agent::Turn& turn, NamedSession key) const {
   const config::Snapshot& config = *turn.config;
+  if (key.platform != nullptr && key.platform->layout.lists_teams && key.thread.empty()) {
+    const std::string root(key.platform->bare(key.conversation));
+    if (std::string parent = chat::conversation_of_thread(db_, key.platform->id_prefix, root); !parent.empty()) {
+      key.conversation = std::move(parent);
+      key.thread = root;
+    }
+  }
   const auto known = agent::find_session(db_, key.text);
   if (!key.conversation.empty()) {
     const config::Account* account = account_on(turn, key.platform);

@@ -26,7 +26,7 @@ class Handoffs final : public agent::Tool, public agent::TurnObserver {
   agent::Outcome review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) override;
 
  private:
-  [[nodiscard]] Result<queue::Wake> wake_for(const agent::Turn& turn, const NamedSession& key) const;
+  [[nodiscard]] Result<queue::Wake> wake_for(const agent::Turn& turn, NamedSession key) const;
   /// Whether the turn's words may pass to the wake's session, and its answer back.
   [[nodiscard]] Result<> check_audience(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake) const;
   [[nodiscard]] bool may_use_main(store::Transaction& tx, const agent::Turn& turn, const queue::Wake& wake) const;

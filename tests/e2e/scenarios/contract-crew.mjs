@@ -52,6 +52,33 @@ export default {
       assert.ok(requestsOf(w, "builder")[1].all.includes("The table locked"));
     },
 
+    async "a colleague is reached by the key of its thread"(w, chat) {
+      await chat.start();
+      cast(w, { builder: ["first-answer"] });
+      const root = chat.ask(chat.desks.builder);
+      await chat.posted(root, "first-answer");
+      const [{ session }] = await w.gateway.json("why", chat.venue.link(root));
+      cast(w, {
+        cto: [call("sessions_send", { sessionKey: session, message: "And the index?" })],
+        builder: ["second-answer"],
+      });
+      chat.ask(chat.desks.cto);
+      await chat.posted(root, "second-answer");
+      assert.ok(requestsOf(w, "builder")[1].all.includes(root.ask));
+    },
+
+    async "accounts add brings a second bot, which answers when it is mentioned"(w, chat) {
+      w.addAgent("orchestrator");
+      await chat.start();
+      const bot = chat.venue.addBot("orchestrator");
+      const tokens = Object.entries(chat.venue.credentials(bot)).filter(([, value]) => !value.includes("://"));
+      const flags = tokens.flatMap(([key, value]) => [`--${key.replace(/[A-Z]/, "-$&").toLowerCase()}`, value]);
+      const added = await w.gateway.cli("accounts", "add", "orchestrator", ...flags, `--channel=${chat.desks.cto}`);
+      assert.match(added, /Connected/);
+      assert.deepEqual(await chat.answeredBy(chat.ask(chat.desks.cto, { before: bot.mention })), ["orchestrator"]);
+      assert.deepEqual(await chat.answeredBy(chat.ask(chat.desks.cto)), ["cto"]);
+    },
+
     async "two bots hear each other, and their discussion runs to its close"(w, chat) {
       const lead = chat.addOrchestrator();
       await chat.start();
@@ -105,7 +132,7 @@ export default {
       for (const desk of Object.values(chat.desks)) assert.deepEqual(chat.posts(desk), []);
     },
 
-    async "a board task is planned, done and reviewed in threads"(w, chat) {
+    async "a board task is planned, done and reviewed, and its thread gets the result"(w, chat) {
       w.gateway.writeFile("crewd.json", {
         board: { members: { cto: "planner", builder: "executor", ko: "reviewer" } },
       });
@@ -120,8 +147,7 @@ export default {
       const isDone = async () => /done|completed/.test(JSON.stringify(await w.gateway.json("board", "tasks")));
       await until("the review", () => requestsOf(w, "ko").length);
       await until("the end of the task", isDone);
-      await chat.posted(chat.desks.builder, "Collect");
-      await chat.posted(chat.desks.cto, "News");
+      await chat.posted(await chat.posted(chat.desks.cto, /Board task.*News/i), "the-summary");
     },
   }),
 
