@@ -36,9 +36,9 @@ Task<Done> Archive::top_level(std::string chat, Pace pace, Visit visit, std::opt
   net::Fields query = latest_first();
   if (until) query.emplace_back("end_time", std::to_string(until->time_since_epoch() / 1s + 1));
   co_return co_await list("chat", std::move(chat), pace, std::move(query), [&](Item item) {
-    // A group of topics lists the replies too.
-    if (!item.thread.empty() && !item.root.empty()) return true;
-    learn(item.id, item.thread);
+    if (item.root.empty()) learn(item.id, item.thread);
+    // With both ids it is a reply in a topic, or else a root that quotes something. root_of() finds out which.
+    if (!item.thread.empty()) item.root.clear();
     return item.sent_at > until.value_or(Time::max()) || visit(std::move(item));
   });
 }
@@ -64,7 +64,7 @@ Task<Result<std::string, Failure>> Archive::root_of(const Item& item) {
   std::string root = item.root;
   if (root.empty()) {
     const auto take_first = [&](const Item& first) {
-      root = first.root.empty() ? first.id : first.root;
+      root = first.root.empty() || (first.id == item.id && !item.parent.empty()) ? first.id : first.root;
       return false;
     };
     const Done listed = co_await list("thread", item.thread, Pace::at_once,

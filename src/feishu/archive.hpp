@@ -23,7 +23,7 @@ class Archive {
   Task<Result<std::vector<Item>, Failure>> bundle(std::string id, Pace pace = Pace::at_once);
   Task<Result<Item, Failure>> message(std::string id, Pace pace = Pace::at_once);
 
-  // Latest first, until `visit` returns false.
+  // Latest first, until `visit` returns false. The top level of a group of topics has the replies too.
   Task<Done> top_level(std::string chat, Pace pace, Visit visit, std::optional<Time> until = {});
   Task<Done> replies(std::string root, Pace pace, Visit visit);
 

@@ -90,6 +90,7 @@ std::optional<BotProfile> Directory::our_bot(const Party& party) {
 }
 
 Task<Answer> Directory::ask_briefly(Call call) {
+  call.limit = {.bucket = "look-ups", .rate = {50, 1s}};
   call.pace = Pace::optional;
   auto answer = co_await within(services_.clock, brief_wait, api_->call(std::move(call)));
   co_return answer ? std::move(*answer) : std::unexpected(Failure{});

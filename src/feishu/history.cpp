@@ -47,7 +47,9 @@ Task<History::Messages> History::recent(chat::Conversation conversation, int lim
     return std::ssize(items) < limit;
   });
   if (!read) co_return platform::fault_of(read.error());
-  co_return co_await complete(std::move(items), conversation);
+  Messages messages = co_await complete(std::move(items), conversation);
+  if (messages) std::erase_if(*messages, [](const chat::Message& message) { return !message.thread.empty(); });
+  co_return messages;
 }
 
 Task<History::Messages> History::said_since(chat::Conversation conversation, chat::Search search) {
@@ -56,12 +58,12 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
   const auto until = to_integer(search.before).transform([](std::int64_t time) { return Time(Duration(time)); });
   const Pace pace = until ? Pace::background : Pace::patient;
   std::vector<Item> items;
-  std::set<std::string> to_read(search.threads.begin(), search.threads.end());
+  std::vector<Item> in_threads;
   int roots_left = until ? roots_further_back : roots_at_first;
   bool is_too_old = false;
   const auto visit = [&](Item root) {
     const Time at = root.sent_at;
-    if (!root.thread.empty()) to_read.insert(root.id);
+    if (!root.thread.empty()) in_threads.push_back({.id = root.id, .parent = root.parent, .thread = root.thread});
     if (is_written_since(root, since) || root.deleted) items.push_back(std::move(root));
     if (at >= since) return true;
     is_too_old = at < since - active_time && (until || roots_left == 1);
@@ -72,19 +74,32 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
   };
   const Done listed = co_await archive_->top_level(unprefixed(conversation.id), pace, visit, until);
   if (!listed) co_return platform::fault_of(listed.error());
-  if (is_too_old) to_read.merge(threads_active_since(conversation, since - active_time));
 
-  for (const std::string& root : to_read) {
+  std::set<std::string> roots(search.threads.begin(), search.threads.end());
+  if (is_too_old) roots.merge(threads_active_since(conversation, since - active_time));
+  for (const Item& item : in_threads) {
+    const auto root = co_await archive_->root_of(item);
+    if (!root) co_return platform::fault_of(root.error());
+    roots.insert(root->empty() ? item.id : *root);
+  }
+  if (const Done read = co_await add_replies(roots, search, pace, items); !read)
+    co_return platform::fault_of(read.error());
+  co_return co_await complete(std::move(items), conversation);
+}
+
+Task<Done> History::add_replies(const std::set<std::string>& roots, const chat::Search& search, Pace pace,
+                                std::vector<Item>& items) {
+  for (const std::string& root : roots) {
     const bool reads_all = config::has_id(search.edited_threads, root);
     const Done read = co_await archive_->replies(root, pace, [&](Item reply) {
-      const bool goes_on = reads_all || reply.sent_at >= since;
-      if (is_written_since(reply, since) || reply.deleted) items.push_back(std::move(reply));
+      const bool goes_on = reads_all || reply.sent_at >= search.since;
+      if (is_written_since(reply, search.since) || reply.deleted) items.push_back(std::move(reply));
       return goes_on;
     });
     // A thread that is gone must not hold up the others.
-    if (!read && !read.error().permanent()) co_return platform::fault_of(read.error());
+    if (!read && !read.error().permanent()) co_return read;
   }
-  co_return co_await complete(std::move(items), conversation);
+  co_return Done();
 }
 
 /// Those that began before then. Later ones have been met at the top level.
@@ -104,9 +119,9 @@ std::set<std::string> History::threads_active_since(const chat::Conversation& co
 Task<History::Messages> History::complete(std::vector<Item> items, const chat::Conversation& conversation) {
   // Those of one millisecond keep Feishu's order, which had the latest first.
   std::multimap<Time, Item> in_order;
-  for (; !items.empty(); items.pop_back()) {
+  for (std::set<std::string> seen; !items.empty(); items.pop_back()) {
     const Time at = items.back().sent_at;
-    in_order.emplace(at, std::move(items.back()));
+    if (seen.insert(items.back().id).second) in_order.emplace(at, std::move(items.back()));
   }
   std::vector<chat::Message> messages;
   for (auto& [at, item] : in_order) {

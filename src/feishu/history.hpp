@@ -25,6 +25,8 @@ class History {
 
  private:
   [[nodiscard]] std::set<std::string> threads_active_since(const chat::Conversation& conversation, Time since) const;
+  Task<Done> add_replies(const std::set<std::string>& roots, const chat::Search& search, Pace pace,
+                         std::vector<Item>& items);
   Task<Messages> complete(std::vector<Item> items, const chat::Conversation& conversation);
 
   platform::Services services_;

@@ -29,11 +29,19 @@ agent::Session session_named(std::string_view written, const std::string& owner,
                              const config::Snapshot& config) {
   const auto key = routing::SessionKey::written(owner, written);
   agent::Session session{.key = key, .agent = key.agent(), .conversation_kind = chat::Kind::direct};
-  const auto place = key.place();
+  auto place = key.place();
   if (!place) return session;
   const config::Platform& platform = *key.platform();
-  std::string account = text_at(member(member(entry, "delivery"), "context"), "accountId");
+  const Json& context = member(member(entry, "delivery"), "context");
+  std::string account = text_at(context, "accountId");
   if (account.empty()) account = text_at(entry, "lastAccountId");
+  // OpenClaw may name a thread by an id that is no message's. The root's is then where it last delivered.
+  const std::string root =
+      platform.message_id(context.contains("threadId") ? member(context, "threadId") : member(entry, "lastThreadId"));
+  if (!place->thread.empty() && platform.message_id(place->thread).empty() && !root.empty()) {
+    place->thread = root;
+    session.key = routing::SessionKey::at({}, session.agent, platform, *place);
+  }
   session.address = {account.empty() ? config.default_account_on(platform) : platform.account_id(account),
                      place->conversation, place->thread};
   session.conversation_kind = place->is_group ? chat::Kind::group : chat::Kind::channel;

@@ -173,7 +173,7 @@ class Guide {
     for (const config::Agent& agent : config_.agents) desks.push_back("#" + agent.desk);
     if (platform_.layout.inner.empty()) {
       std::ignore = terminal::ask_user(fmt::format(
-          "\nCreate those that you want of {}, and /invite @{} to each.\nThen press Enter: ", join(desks, " "),
+          "\nCreate those that you want of {}, and invite @{} to each.\nThen press Enter: ", join(desks, " "),
           bot_name_));
       return {};
     }

@@ -1,10 +1,12 @@
 // Bringing a crew to Feishu, checking it, and reading OpenClaw's section for it.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { CLICK, OWNER, RECEIVE, visibleText } from "../rig/feishu/basics.mjs";
 import { onFeishu } from "../rig/feishu/scenes.mjs";
 import { until } from "../rig/index.mjs";
+import { LAYOUTS, message } from "../rig/openclaw.mjs";
 
 /** Leaves a config that only says where Feishu is. */
 function beforeSetUp(w, feishu) {
@@ -59,6 +61,29 @@ export default onFeishu({
     app.scopes = addons.scopes.tenant;
     await answersInThread(w, feishu, app, groups[0].id);
     assert.match((await w.gateway.run(["feishu", "create"])).all, /set up already/);
+  },
+
+  async "a second bot is added by its credentials, and connects"(w, { chat, feishu }) {
+    await chat.start();
+    const { appId, appSecret } = feishu.addApp("second");
+    const credentials = ["--app-id", appId, "--app-secret", appSecret];
+    await w.gateway.cli("channels", "add", "--channel", "feishu", "--account", "second", ...credentials);
+    await until("connection", () => feishu.apps.get("second").connects);
+    await chat.answeredOnce(chat.ask(chat.venue.direct()));
+  },
+
+  async "a topic that OpenClaw named by its omt_ id goes on after the import"(w, { chat, feishu, ask }) {
+    const room = chat.admit(feishu.addChat("topics", { mode: "topic" }), "cto");
+    const root = feishu.say(room, "long ago");
+    const key = `agent:cto:feishu:group:${room}:topic:${root.thread.id}`;
+    w.save();
+    LAYOUTS["JSON files"].session(w, key, [message("user", "only-in-the-transcript"), message("assistant", "noted")]);
+    const index = path.join(w.gateway.stateDir, "agents/cto/sessions/sessions.json");
+    const entry = { ...JSON.parse(fs.readFileSync(index))[key], lastThreadId: root.id };
+    fs.writeFileSync(index, JSON.stringify({ [key]: entry }));
+    await w.gateway.cli("import", "openclaw");
+    await chat.start();
+    assert.ok((await w.modelSaw(ask(room, { under: root }))).all.includes("only-in-the-transcript"));
   },
 
   async "doctor names a missing event, a group without the bot, and a wrong secret"(w, { chat, feishu, app }) {

@@ -152,6 +152,18 @@ export default onFeishu({
     assert.ok(feishu.calls.length - before < 45, `${feishu.calls.length - before} calls`);
   },
 
+  async "replies are caught up in a topic, and under a message that quotes another"(w, { chat, feishu, ask }) {
+    const topics = chat.admit(feishu.addChat("topics", { mode: "topic" }), "ko");
+    await chat.start();
+    const roots = [ask(topics), ask(chat.desks.cto, { quoting: feishu.say(chat.desks.cto, "earlier") })];
+    await chat.answeredOnce(...roots);
+    await chat.stop();
+    const missed = roots.map(({ room, stored }) => ask(room, { under: stored }));
+    await chat.start();
+    await chat.answeredOnce(...missed);
+    for (const [i, root] of roots.entries()) assert.equal(chat.posts(root, missed[i].ans).length, 1);
+  },
+
   async "with only the scopes for mentions, a mention is answered in its thread"(w, { chat, app, ask }) {
     app.scopes = SCOPES.filter((scope) => /send_as_bot|group_at_msg/.test(scope));
     await chat.start();

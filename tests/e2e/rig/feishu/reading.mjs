@@ -19,10 +19,11 @@ function listMessages(feishu, app, { query }) {
   if (chat.mode !== "p2p" && !app.scopes.includes("im:message.group_msg"))
     fail(230027, "Lack of necessary permissions, ext=need scope: im:message.group_msg");
   const inRange = ({ at }) => at >= start_time * 1000 && at <= end_time * 1000;
-  // A chat gives only the roots of threads, and a thread takes no times.
+  // An ordinary chat gives only the roots of threads, and a thread takes no times.
+  const isListed = (message) => chat.mode === "topic" || (message.thread?.root ?? message) === message;
   const list = thread
     ? [thread.root, ...thread.replies]
-    : chat.messages.filter((message) => (message.thread?.root ?? message) === message && inRange(message));
+    : chat.messages.filter((message) => isListed(message) && inRange(message));
   if (query.sort_type === "ByCreateTimeDesc") list.reverse();
   return pageOf(feishu, list, query, 50, (message) => asItem(app, message, query));
 }
