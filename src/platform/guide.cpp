@@ -299,6 +299,10 @@ Task<terminal::Outcome> guide(const Adapter& platform, const terminal::Call& cal
   CREWD_CO_TRY(const auto& config, with_account(platform, draft));
   if (given == 0) {
     CREWD_CO_TRY(const auto& steps, platform.instructions(call.has("--name") ? call.text("--name") : "Crew"));
+    if (!call.has("--channel")) {
+      terminal::print(fmt::format("This sets up {}. `crewd init --channel NAME` chooses {}.\n", platform.title,
+                                  config::any_platform(&config::PlatformFacts::name)));
+    }
     terminal::print(fmt::format("{}\n\n", trim(steps)));
   }
   Guide steps(platform, call, *config);
@@ -308,9 +312,7 @@ Task<terminal::Outcome> guide(const Adapter& platform, const terminal::Call& cal
   }
   if (!*collected) {
     terminal::print(
-        fmt::format("`crewd chat` talks to the crew now, and `crewd init` again brings it to {}.\n"
-                    "`crewd init --channel NAME` chooses {}.\n",
-                    platform.title, config::any_platform(&config::PlatformFacts::name)));
+        fmt::format("`crewd chat` talks to the crew now, and `crewd init` again brings it to {}.\n", platform.title));
     co_return terminal::Outcome();
   }
   CREWD_CO_TRY(steps.write(draft));

@@ -10,6 +10,9 @@ set_target_properties(crewd_test_support PROPERTIES UNITY_BUILD OFF)
 target_compile_options(crewd_test_support PUBLIC -O0 $<$<CONFIG:Release>:-U_FORTIFY_SOURCE>)
 target_precompile_headers(crewd_test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp support/catch.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+foreach(platform telegram discord feishu)
+  target_link_libraries(crewd_test_support PUBLIC $<TARGET_NAME_IF_EXISTS:crewd_${platform}>)
+endforeach()
 
 # The whole path of a message in one process, for the modules from intake on.
 file(GLOB rig CONFIGURE_DEPENDS support/rig/*.cpp)

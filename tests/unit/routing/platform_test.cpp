@@ -42,7 +42,7 @@ class Pigeon final : public config::Platform {
 
 struct TwoPlatforms : config::Home {
   TwoPlatforms() { config::register_platforms({slack, &pigeon}); }
-  ~TwoPlatforms() { config::register_platforms({slack}); }
+  ~TwoPlatforms() { config::register_platforms(usual); }
   TwoPlatforms(const TwoPlatforms&) = delete;
   TwoPlatforms& operator=(const TwoPlatforms&) = delete;
 
@@ -55,6 +55,7 @@ struct TwoPlatforms : config::Home {
                 beside + "}");
   }
 
+  std::vector<const config::Platform*> usual{config::platforms().begin(), config::platforms().end()};
   const config::Platform* slack = config::platforms().front();
   Pigeon pigeon;
 };
@@ -64,6 +65,22 @@ Decision heard_by_pigeon(const config::Snapshot& config, chat::Conversation wher
       config,
       {.account = "pigeon:default", .conversation = std::move(where), .id = "m7", .sender = {sender}, .text = "hi"},
       {});
+}
+
+TEST_CASE_METHOD(TwoPlatforms, "a link makes an owner only of someone who is one, and only where the list allows") {
+  const auto owners = [&](const std::string& pigeon_keys, const std::string& commands) {
+    return load(fmt::format(R"({{channels: {{slack: {{botToken: 'xoxb-a', appToken: 'xapp-a', allowFrom: ['U1']}},
+                                              pigeon: {{ring: 'r', {}}}}}, commands: {{{}}},
+      session: {{identityLinks: {{ann: ['slack:U1', 'pigeon:Ann', 'Unnamed'], bob: ['slack:U2', 'pigeon:Bob']}}}}}})",
+                            pigeon_keys, commands))
+        .find_account("pigeon:default")
+        ->owners;
+  };
+  using Ids = std::vector<std::string>;
+  CHECK(owners("", "") == Ids{"pigeon:Ann"});
+  CHECK(owners("allowFrom: ['Cat']", "") == Ids{"pigeon:Cat"});
+  CHECK(owners("allowFrom: ['Cat']", "ownerAllowFrom: ['slack:U2']") == Ids{"pigeon:Bob"});
+  CHECK(owners("execApprovals: {approvers: ['Cat']}", "ownerAllowFrom: ['slack:U2']") == Ids{"pigeon:Cat"});
 }
 
 TEST_CASE_METHOD(TwoPlatforms, "a second platform has accounts of its own, read by the shared rules") {
