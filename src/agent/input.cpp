@@ -131,6 +131,8 @@ class InputWriter {
   Task<std::string> channel_so_far(std::string before) {
     if (account_ == nullptr || !channel_ || imported_) co_return "";
     const Session& session = turn_.session;
+    // As in OpenClaw, a thread that autoThread opens begins afresh.
+    if (account_->platform->can.quotes && is_threads(session)) co_return "";
     const int limit =
         session.conversation_kind == chat::Kind::direct ? account_->dm_history : account_->channel_history;
     if (limit == 0 || !co_await may_see_channel(services_, turn_)) co_return "";

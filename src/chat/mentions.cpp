@@ -132,9 +132,10 @@ std::vector<std::string> mentions_in(std::string_view text) {
 }
 
 bool mentions(std::string_view text, std::string_view id) {
-  if (!text.contains(id)) return false;
-  const auto ids = mentions_in(text);
-  return std::ranges::find(ids, id) != ids.end();
+  // Role files give an id as its platform shows it, without our prefix.
+  const std::string_view bare = id.substr(id.find(':') + 1);
+  if (!text.contains(bare)) return false;
+  return std::ranges::any_of(mentions_in(text), [&](const std::string& each) { return each == id || each == bare; });
 }
 
 std::string replace_mentions(std::string_view text, const std::function<std::string(std::string_view id)>& written) {

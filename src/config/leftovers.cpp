@@ -68,7 +68,7 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"bindings.*", "acp"},
     {"bindings.*.session", "groupScope"},
     {"channels",
-     "bluebubbles discord googlechat imessage irc line matrix mattermost modelByChannel msteams nostr signal "
+     "bluebubbles googlechat imessage irc line matrix mattermost modelByChannel msteams nostr signal "
      "telegram twitch whatsapp zalo"},
     {"channels.defaults", "heartbeat heartbeatVisibility"},
     {"commands", "bash bashForegroundMs config debug mcp native nativeSkills plugins restart"},

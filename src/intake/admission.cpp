@@ -217,8 +217,7 @@ void Admission::pass_on(store::Transaction& tx, Case& at_hand, const queue::Outb
 
 void Admission::hand_over(store::Transaction& tx, const queue::OutboxRow& row) {
   if (row.notice || !row.hands_over || row.agent.empty() || !row.replaces.empty()) return;
-  const std::vector<std::string> called = chat::mentions_in(row.text);
-  if (called.empty()) return;
+  if (chat::mentions_in(row.text).empty()) return;
   Arrival arrival = arrival_of(row, tx.now());
   chat::Message& message = arrival.message;
   if (!message.sender.is_bot() || message.conversation.kind == chat::Kind::direct) return;
@@ -226,7 +225,7 @@ void Admission::hand_over(store::Transaction& tx, const queue::OutboxRow& row) {
 
   const auto config = config_.get();
   for (const routing::Bot& bot : bots_) {
-    if (std::ranges::find(called, bot.user_id) == called.end()) continue;
+    if (!chat::mentions(row.text, bot.user_id)) continue;
     message.account = bot.account;
     message.mentions = {bot.user_id};
     Case at_hand{.arrival = arrival, .config = *config, .facts = gather_facts(db_, *config, message, bots_)};

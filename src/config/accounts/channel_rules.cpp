@@ -143,7 +143,7 @@ const ChannelRules* Account::entry_for(const ConversationNames& conversation) co
   if (const ChannelRules* listed = in(channels_by_id, {conversation.id})) return listed;
   if (const ChannelRules* named = in(channels_by_name, {conversation.name})) return named;
   const InnerRules* outer = in(inside, {parent, conversation.team, conversation.team_name});
-  if (outer == nullptr && channels_by_id.contains(parent)) return in(channels_by_id, {parent});
+  if (!inside.contains(parent) && channels_by_id.contains(parent)) return in(channels_by_id, {parent});
   if (outer == nullptr && !inside.empty() && (!parent.empty() || platform->layout.lists_teams))
     outer = in(inside, {"*"});
   if (outer == nullptr || conversation.is_direct) return nullptr;

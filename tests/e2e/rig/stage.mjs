@@ -42,6 +42,7 @@ export class Stage {
     this.gatewayUrl = `http://127.0.0.1:${port}`;
     // Every address that has a default is set, so that a gateway reaches nothing but this stage, even with no config.
     const env = { SLACK_API_URL: this.slack.url, OLLAMA_HOST: this.model.url, OPENCLAW_GATEWAY_PORT: String(port) };
+    env.DISCORD_API_URL = `${this.slack.origin}/no-discord`;
     this.gateway = new Gateway(kind, this.home, { ...env, TZ: zoneAtNoon() });
     this.config = emptyCrew({ app: this.main, modelUrl: this.model.url, port });
     for (const [id, channel] of Object.entries(DESKS)) this.addAgent(id, channel);

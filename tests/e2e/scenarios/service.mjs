@@ -206,6 +206,6 @@ export default {
     );
     const { code, stdout } = await w.gateway.run(["channels", "resolve", "#nowhere", "#cto", "--json"]);
     assert.deepEqual([code, ...JSON.parse(stdout).map((row) => row.resolved)], [1, false, true]);
-    assert.equal((await w.gateway.run(["channels", "resolve", "--channel", "discord", "#cto"])).code, 2);
+    assert.equal((await w.gateway.run(["channels", "resolve", "--channel", "matrix", "#cto"])).code, 2);
   },
 };

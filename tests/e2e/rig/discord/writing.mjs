@@ -20,7 +20,7 @@ export function contentOf(discord, { body, files = [] }) {
   check(new Set(buttons.map((button) => button.custom_id)).size === buttons.length, "custom_id");
   for (const button of buttons) check(fits(button.custom_id, 100) && fits(button.label, 80), "components");
   if (files.some(({ bytes }) => bytes.length > MOST_FILE_BYTES)) fail(40005);
-  const attach = ({ name, type, bytes }) => discord.attach(name.replace(/[^\w.-]/g, "_"), type, bytes);
+  const attach = ({ name, type, bytes }) => discord.attach(name.replaceAll(" ", "_"), type, bytes);
   const attachments = files.length ? files.map(attach) : undefined;
   const fields = { content: content?.replace(/[\u200b\u202e]/g, "").trim(), components, embeds, flags, attachments };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined && value !== null));

@@ -1,0 +1,86 @@
+#include "settings.hpp"
+
+#include <array>
+
+#include "ids.hpp"
+
+namespace crewd::discord {
+namespace {
+
+using config::Setting;
+
+constexpr auto without_effect = std::to_array<config::Vocabulary>({
+    {"channels.discord", "applicationId name"},
+    {"channels.discord.actions",
+     "channelInfo channels emojiUploads events memberInfo moderation permissions pins polls presence roleInfo roles "
+     "search stickerUploads stickers voiceStatus"},
+    {"channels.discord.guilds.*", "slug"},
+    {"channels.discord.intents", "guildMembers presence voiceStates"},
+});
+
+constexpr auto not_acted_on = std::to_array<config::Vocabulary>({
+    {"channels.discord",
+     "activities activity activityType activityUrl agentComponents autoPresence capabilities configWrites defaultTo "
+     "dms healthMonitor heartbeat heartbeatVisibility inboundWorker joinIntro markdown mentionAliases pluralkit retry "
+     "slashCommand status threadBindings ui voice"},
+    {"channels.discord.actions", "threads"},
+    {"channels.discord.commands", "nativeSkills"},
+    {"channels.discord.execApprovals", "agentFilter cleanupAfterResolve enabled sessionFilter target"},
+    {"channels.discord.guilds.*", "presenceEvents reactionNotifications"},
+    {"channels.discord.guilds.*.channels.*", "autoThreadName includeThreadStarter"},
+    {"channels.discord.streaming", "block chunkMode preview progress"},
+});
+
+/// Bots pass allowBots, and then the list of those who may speak, which people tend to write with only people in mind.
+void warn_of_unlisted_bots(const config::Layers& layers, const Setting& guild) {
+  const Setting allowed = layers["allowBots"];
+  const Setting users = guild["users"];
+  const bool allows_bots =
+      allowed.is(config::Node::Kind::boolean) ? allowed.flag() == true : static_cast<bool>(allowed);
+  if (allows_bots && users && !users.items().empty()) {
+    users.warn("also limits bots, whatever allowBots says. A bot that should be heard needs its id there.");
+  }
+}
+
+void read_guild_entries(const Setting& guild, Settings& settings) {
+  settings.uses_roles = settings.uses_roles || guild["roles"];
+  for (const Setting& entry : guild["channels"].members()) {
+    if (entry.node().is_comment()) continue;
+    settings.uses_roles = settings.uses_roles || entry["roles"];
+    const auto minutes =
+        entry["autoArchiveDuration"].choice<int>({{"60", 60}, {"1440", 1440}, {"4320", 4320}, {"10080", 10080}});
+    if (!minutes) continue;
+    const config::Reference channel = channel_reference(entry.key());
+    settings.archive_after[channel.id.empty() ? channel.name : channel.id] = *minutes;
+  }
+}
+
+}  // namespace
+
+Settings read_settings(const config::Layers& layers, config::Account& account) {
+  Settings settings;
+  layers["intents"]["messageContent"].read(settings.reads_content);
+  settings.has_menu = layers["commands"]["native"]
+                          .otherwise(layers.file["commands"]["native"])
+                          .choice<bool>({{"auto", true}, {"true", true}, {"false", false}})
+                          .value_or(true);
+  layers["maxLinesPerMessage"].read(settings.max_lines, 1, 1'000'000);
+  account.unfurl_links = !layers["suppressEmbeds"].flag().value_or(true);
+  for (const Setting& guild : layers["guilds"].members()) {
+    if (guild.node().is_comment()) continue;
+    read_guild_entries(guild, settings);
+    warn_of_unlisted_bots(layers, guild);
+  }
+  return settings;
+}
+
+const Settings& settings_of(const config::Account& account) {
+  static const Settings usual;
+  const auto* own = std::any_cast<Settings>(&account.own);
+  return own != nullptr ? *own : usual;
+}
+
+std::span<const config::Vocabulary> keys_without_effect() { return without_effect; }
+std::span<const config::Vocabulary> keys_not_acted_on() { return not_acted_on; }
+
+}  // namespace crewd::discord
