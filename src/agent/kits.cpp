@@ -37,7 +37,8 @@ std::string_view kit_for(store::Database& db, const Turn& turn) {
     const auto seat = turn.config->board->members.find(turn.session.agent);
     if (seat != turn.config->board->members.end()) return duty_kits[static_cast<std::size_t>(seat->second.role)];
   }
-  const auto first = key.thread().empty() ? std::nullopt : work::first_in(db, turn.session.key);
+  const bool in_thread = !key.thread().empty() || key.is_of_thread(turn.session.address);
+  const auto first = in_thread ? work::first_in(db, turn.session.key) : std::nullopt;
   return first && (first->kind == work::Kind::delegation || first->kind == work::Kind::turn) ? colleague_kit : "";
 }
 

@@ -65,7 +65,9 @@ std::vector<Session> list_sessions(store::Database& db, std::string_view agent, 
 }
 
 std::string title_of(store::Database& db, const Session& session) {
-  const auto first = routing::SessionKey(session.key).thread().empty() ? std::nullopt : work::first_in(db, session.key);
+  const routing::SessionKey key(session.key);
+  const bool in_thread = !key.thread().empty() || key.is_of_thread(session.address);
+  const auto first = in_thread ? work::first_in(db, session.key) : std::nullopt;
   return work::title_of(db, first ? first->id : work::latest_in(db, session.key));
 }
 

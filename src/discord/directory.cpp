@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "crewd/base/log.hpp"
+#include "crewd/base/text.hpp"
 #include "crewd/net/digest.hpp"
 
 #include "ids.hpp"
@@ -11,6 +11,7 @@ namespace crewd::discord {
 namespace {
 
 constexpr Duration name_wait = 2s;
+constexpr const char* start_note = "first start";
 constexpr const char* direct_note = "direct ";
 
 /// What `read` makes of the answer at `path`.
@@ -40,6 +41,9 @@ Directory::Directory(const platform::Services& given, const config::Account& set
       account(settings.id),
       api(given.clock, given.http, settings.credentials),
       state(given.writer, prefixed(net::sha256(settings.credentials.api_url + api.token()).substr(0, 16))),
+      common_(given.writer, std::string(settings.platform->name)),
+      first_start_(
+          Duration(to_integer(common_.get(start_note)).value_or(given.clock.now().time_since_epoch().count()))),
       places_(given.clock),
       guilds_(given.clock),
       members_(given.clock),
@@ -55,6 +59,12 @@ std::shared_ptr<const config::Account> Directory::settings() const {
 void Directory::identify(std::string user, std::string application) {
   user_ = std::move(user);
   application_ = application.empty() ? user_ : std::move(application);
+}
+
+Task<> Directory::record_first_start() const {
+  if (!common_.get(start_note).empty()) co_return;
+  // If this fails, the next connection tries again.
+  std::ignore = co_await common_.set(start_note, std::to_string(first_start_.time_since_epoch().count()));
 }
 
 Task<Result<bool, Failure>> Directory::is_run_by(std::string person) {
@@ -104,6 +114,11 @@ Task<Result<Guild, Failure>> Directory::guild(std::string id) {
   return cached(guilds_, api, id, "guilds/" + id, read_guild);
 }
 
+Task<Result<Guild, Failure>> Directory::guild_or_id(std::string id) {
+  auto found = co_await guild(id);
+  co_return found || !found.error().permanent() ? found : Guild{.id = id};
+}
+
 Task<Result<Member, Failure>> Directory::member(std::string guild, std::string user) {
   const std::string path = fmt::format("guilds/{}/members/{}", guild, user);
   return cached(members_, api, path, path, read_member);
@@ -122,7 +137,7 @@ Task<Result<Whereabouts, Failure>> Directory::locate(std::string channel) {
   CREWD_CO_TRY(const Place here, co_await place(std::move(channel)));
   if (here.guild.empty()) co_return Whereabouts{{.id = prefixed(here.id), .kind = chat::Kind::direct}};
   CREWD_CO_TRY(const Place outer, here.is_thread() ? co_await place(here.parent) : here);
-  CREWD_CO_TRY(const Guild server, co_await guild(here.guild));
+  CREWD_CO_TRY(const Guild server, co_await guild_or_id(here.guild));
   Whereabouts found{{.id = prefixed(outer.id),
                      .name = slug_of(outer.name),
                      .team = prefixed(server.id),

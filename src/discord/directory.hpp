@@ -36,6 +36,9 @@ class Directory {
   [[nodiscard]] const std::string& user() const { return user_; }
   [[nodiscard]] const std::string& application() const { return application_; }
   void identify(std::string user, std::string application);
+  /// Since when this gateway has been on Discord. What our bots said before, they said for another program.
+  [[nodiscard]] Time first_start() const { return first_start_; }
+  Task<> record_first_start() const;
   /// Whether the application belongs to this person. Those who run a server do not count: anyone can make one, and
   /// invite a public bot to it.
   Task<Result<bool, Failure>> is_run_by(std::string person);
@@ -47,6 +50,8 @@ class Directory {
   /// The DMs that this bot has opened.
   [[nodiscard]] std::vector<std::string> opened_directs() const;
   Task<Result<Guild, Failure>> guild(std::string id);
+  /// The same, but with only its id where Discord refuses to describe it, which must not cost a message.
+  Task<Result<Guild, Failure>> guild_or_id(std::string id);
   Task<Result<Member, Failure>> member(std::string guild, std::string user);
   Task<std::optional<chat::Person>> person(std::string id);
   /// A thread is part of its channel, unless it is private or has an entry in the config.
@@ -69,6 +74,8 @@ class Directory {
   void expire_guild(const std::string& id);
 
  private:
+  platform::State common_;  ///< Shared by all bots, whatever their tokens.
+  Time first_start_;
   std::string user_;
   std::string application_;
   platform::Cache<Place> places_;

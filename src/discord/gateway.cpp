@@ -151,6 +151,7 @@ Task<> Gateway::take_event(Link& link, Json frame) {
     reconnector_.up();
     scope.spawn("discord command menu", publish_menu(directory_));
     co_await session_.save();
+    co_await directory_->record_first_start();
   }
   if (name == "MESSAGE_CREATE" && link.is_open) session_.prove();
   if (name == "INTERACTION_CREATE") scope.spawn("discord interaction", acknowledge(directory_, member(frame, "d")));

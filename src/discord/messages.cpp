@@ -164,13 +164,13 @@ chat::Sender sender_of(const Json& user, const Json& membership) {
 Task<Result<chat::Message, Failure>> read_message(Directory& directory, const Whereabouts& where, const Json& message) {
   Guild guild;
   if (!where.conversation.team.empty()) {
-    CREWD_CO_TRY(guild, co_await directory.guild(bare(where.conversation.team)));
+    CREWD_CO_TRY(guild, co_await directory.guild_or_id(bare(where.conversation.team)));
   }
   chat::Message read = envelope(directory, where, text_at(message, "id"));
   read.sender = author_of(directory, message);
   read.edited_at = parse_iso_time(text_at(message, "edited_timestamp"));
   // A post carries no mark of ours. The core takes this for true only of its own bots.
-  read.from_gateway = read.sender.is_bot();
+  read.from_gateway = read.sender.is_bot() && read.sent_at >= directory.first_start();
   read.text = with_our_ids(words_of(message), guild);
   read.mentions = chat::mentions_in(read.text);
   read.files = files_of(message);

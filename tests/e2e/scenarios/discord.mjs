@@ -32,6 +32,15 @@ export default onDiscord({
     await w.ignored(chat.ask(cto), chat.ask(ko, { before: bot.mention }));
   },
 
+  async "what the bot said for another gateway is context in an old thread"(w, { chat, discord, bot, cto }) {
+    const root = chat.say(cto, "an-old-question");
+    discord.sayUnder(chat.venue.stored(root), "an-old-answer", { user: bot.id });
+    await chat.start();
+    const { all } = await askIn(w, discord, root.id);
+    assert.match(all, /an-old-question[^]*an-old-answer/);
+    assert.equal(w.model.requests.length, 1);
+  },
+
   async "roles admit people and choose the agent, live and from history"(w, { chat, discord, bot, guild }) {
     const room = discord.addChannel(discord.nextId(), "help");
     const role = discord.addRole("staff");
