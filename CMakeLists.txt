@@ -11,7 +11,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Modules.cmake)
 
 # A module may use only those before it.
-foreach(module base store rpc net config chat terminal platform slack discord feishu routing queue work intake model agent
+foreach(module base store rpc net config chat terminal platform slack telegram discord feishu routing queue work intake model agent
                permissions workbench undo mcp engines tools forms crew review schedules knowledge progress decisions board
                listings web setup importer app cli)
   add_subdirectory(src/${module})

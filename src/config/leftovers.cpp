@@ -69,7 +69,7 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"bindings.*.session", "groupScope"},
     {"channels",
      "bluebubbles googlechat imessage irc line matrix mattermost modelByChannel msteams nostr signal "
-     "telegram twitch whatsapp zalo"},
+     "twitch whatsapp zalo"},
     {"channels.defaults", "heartbeat heartbeatVisibility"},
     {"commands", "bash bashForegroundMs config debug mcp native nativeSkills plugins restart"},
     {"cron", "failureAlert runLog sessionRetention triggers webhookSsrfPolicy webhookToken"},

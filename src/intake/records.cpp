@@ -83,8 +83,9 @@ std::string wake_key(std::string_view conversation, std::string_view message, st
 }
 
 std::vector<Recorded> decisions_on(store::Database& db, std::string_view conversation, std::string_view message) {
-  return db.all<Recorded>("SELECT * FROM decisions WHERE message = ?1 AND ?2 IN ('', conversation)",
-                          {message, conversation});
+  return db.all<Recorded>(
+      "SELECT * FROM decisions WHERE message = ?1 AND (?2 = '' OR instr(conversation || ':', ?2 || ':') = 1)",
+      {message, conversation});
 }
 
 std::optional<Recorded> decision_on(store::Database& db, const config::Snapshot& config, const chat::Message& message) {

@@ -14,9 +14,11 @@
 namespace crewd::platform {
 namespace {
 
+constexpr std::string_view only_token_flag = "--token";
+
 std::size_t token_flags_given(const config::Platform& platform, const terminal::Call& call) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(platform.tokens, [&](const config::Token& token) { return call.has(token.flag); }));
+  return static_cast<std::size_t>(std::ranges::count_if(
+      platform.tokens, [&](const config::Token& token) { return call.has(flag_for(platform, token, call)); }));
 }
 
 bool asks_questions(const config::Platform& platform, const terminal::Call& call) {
@@ -118,13 +120,14 @@ class Guide {
   Task<Result<bool>> take_token(const config::Token& token, bool is_last) {
     const std::string question = fmt::format("{} (hidden): ", token.question.empty() ? token.key : token.question);
     for (;;) {
-      const bool by_flag = call_.has(token.flag);
+      const std::string_view flag = flag_for(platform_, token, call_);
+      const bool by_flag = call_.has(flag);
       const std::string value =
-          by_flag ? call_.text(token.flag) : terminal::ask_user(question, terminal::Echo::off).value_or("");
+          by_flag ? call_.text(flag) : terminal::ask_user(question, terminal::Echo::off).value_or("");
       if (value.empty() && !by_flag) co_return false;
       const Result<> tried = co_await try_token(token, std::string(trim(value)), is_last);
       if (tried) co_return true;
-      if (by_flag) co_return fail("{} does not work: {}", token.flag, tried.error().message);
+      if (by_flag) co_return fail("{} does not work: {}", flag, tried.error().message);
       terminal::print(fmt::format("That token does not work: {}\n", tried.error().message), terminal::Style::bad);
     }
   }
@@ -257,7 +260,14 @@ std::vector<Option> token_options() {
       }
     }
   }
+  if (std::ranges::find(options, only_token_flag, &Option::name) == options.end()) {
+    options.push_back({std::string(only_token_flag), "The token of a platform that has only one", Takes::text});
+  }
   return options;
+}
+
+std::string_view flag_for(const config::Platform& platform, const config::Token& token, const terminal::Call& call) {
+  return platform.tokens.size() == 1 && call.has(only_token_flag) ? only_token_flag : token.flag;
 }
 
 std::vector<Option> guide_options() {

@@ -71,7 +71,8 @@ std::optional<Decision> hold_back(const config::Snapshot& config, const config::
   if (trim(message.text).empty() && message.files.empty()) return Decision{Reason::empty};
   if (!message.sender.is_bot()) return std::nullopt;
   // An outside bot's top-level messages are separate requests, such as alerts, so only their rate is limited.
-  const bool in_exchange = !message.thread.empty() || sent_by(message, facts.bots) != nullptr;
+  const bool in_exchange =
+      !message.thread.empty() || !message.replies_to.empty() || sent_by(message, facts.bots) != nullptr;
   if (in_exchange && facts.agent_turns >= config.limits.bot_turns.value) {
     return Decision{Reason::too_many_bot_turns, config.limits.bot_turns.source};
   }

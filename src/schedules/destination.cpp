@@ -19,8 +19,10 @@ std::optional<chat::Address> desk_called(const config::Snapshot& config, std::st
 bool is_crews_channel(const config::Snapshot& config, const chat::Address& where) {
   const config::Account& account = *config.find_account(where.account);
   const auto* binding = routing::find_binding(config, account, chat::Kind::channel, where.conversation, "");
-  const bool named = account.channels_by_id.contains(where.conversation) ||
-                     (binding != nullptr && binding->peer == where.conversation);
+  const auto is_named = [&](const std::string& id) {
+    return !id.empty() && (account.channels_by_id.contains(id) || (binding != nullptr && binding->peer == id));
+  };
+  const bool named = is_named(where.conversation) || is_named(account.platform->parent_of(where.conversation));
   return named && !routing::refuse_conversation(account, {.id = where.conversation});
 }
 

@@ -10,6 +10,9 @@ namespace crewd::platform {
 
 /// One for each flag that some platform's tokens have.
 [[nodiscard]] std::vector<Option> token_options();
+/// The flag under which the call has the token, if at all. As in OpenClaw, --token will do for a platform's only one.
+[[nodiscard]] std::string_view flag_for(const config::Platform& platform, const config::Token& token,
+                                        const terminal::Call& call);
 [[nodiscard]] std::vector<Option> guide_options();
 [[nodiscard]] bool wants_guide(const terminal::Call& call);
 /// A section that only says where the platform's server is, or how to reach it, has not been set up.

@@ -36,7 +36,8 @@ Result<Selection> select_by_link(Core& core, const std::string& written, bool wh
   const auto link = config::read_message_link(written);
   const std::string id = link ? link->message : written;
   const auto found = core.db->all<std::pair<std::string, std::string>>(
-      "SELECT conversation, root FROM messages WHERE id = ? AND ? IN ('', conversation)",
+      "SELECT conversation, root FROM messages WHERE id = ?1 AND (?2 = '' OR instr(conversation || ':', ?2 || ':') = "
+      "1)",
       {id, link ? link->conversation : ""});
   if (found.empty() && !link) return std::unexpected(link.error());
   if (found.empty()) return fail("there is no record of message {}. To look for its words, use --text.", id);

@@ -43,8 +43,9 @@ std::vector<Option> with_token_options(std::vector<Option> options) {
 Result<config::Tokens, Exit> given_tokens(const Call& call, const config::Platform& platform) {
   config::Tokens tokens;
   for (const config::Token& token : platform.tokens) {
-    if (!call.has(token.flag)) return exit_with(Exit::Code::usage, fmt::format("{} is required", token.flag));
-    tokens.emplace(token.key, trim(call.text(token.flag)));
+    const std::string_view flag = platform::flag_for(platform, token, call);
+    if (!call.has(flag)) return exit_with(Exit::Code::usage, fmt::format("{} is required", flag));
+    tokens.emplace(token.key, trim(call.text(flag)));
   }
   return tokens;
 }

@@ -1,6 +1,7 @@
 #include "id_lists.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "crewd/base/text.hpp"
 
@@ -8,8 +9,8 @@ namespace crewd::config {
 namespace {
 
 bool is_for_other_platform(const Platform& platform, const Setting& item) {
+  if (item.is(Node::Kind::number)) return platform.user(written_id(item).value_or("")).id.empty();
   const std::string text = lower(item.node().text);
-  if (item.is(Node::Kind::number)) return platform.user(text).id.empty();
   const std::string label = text.substr(0, text.find(':'));
   const bool is_ours = !platform.user(item.node().text).id.empty();
   if (label != text && label != "user")
@@ -19,7 +20,7 @@ bool is_for_other_platform(const Platform& platform, const Setting& item) {
 }
 
 void add_person(const Platform& platform, const Setting& item, bool match_names, People& people) {
-  const Result<std::string> text = item.filled_in();
+  const Result<std::string> text = written_id(item);
   if (text == "*") return people.ids.push_back(*text);
   const Reference user = text ? platform.user(*text) : Reference{.id = nobody};
   if (!user.id.empty()) people.ids.push_back(user.id);
@@ -34,6 +35,14 @@ void add_person(const Platform& platform, const Setting& item, bool match_names,
 }
 
 }  // namespace
+
+Result<std::string> written_id(const Setting& setting) {
+  constexpr double exact_below = 0x1p53;
+  if (!setting.is(Node::Kind::number)) return setting.filled_in();
+  const double number = setting.node().number;
+  if (std::abs(number) < exact_below && number == std::trunc(number)) return fmt::format("{:.0f}", number);
+  return setting.refuse("must be in quotes: as a number it loses digits.");
+}
 
 Rule<People> read_people(const Platform& platform, const Setting& list, PeopleOptions options) {
   Rule<People> rule{.source = list.source()};
@@ -53,7 +62,7 @@ std::vector<std::string> read_channel_ids(const Platform& platform, const Settin
   if (list.doubtful()) return {nobody};
   std::vector<std::string> ids;
   for (const Setting& item : list.items()) {
-    const Result<std::string> text = item.filled_in();
+    const Result<std::string> text = written_id(item);
     const std::string id = text ? platform.channel(*text).id : nobody;
     if (id.empty()) {
       item.warn(fmt::format("is not a {} channel id. Use the id from the channel's details, such as {}.",

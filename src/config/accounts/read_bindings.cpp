@@ -4,6 +4,7 @@
 #include "crewd/config/layers.hpp"
 
 #include "../sections.hpp"
+#include "id_lists.hpp"
 
 namespace crewd::config {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 /// False when the condition is there but cannot be used.
 bool read_condition(const Setting& setting, std::string& target) {
   if (!setting) return true;
-  const Result<std::string> text = setting.filled_in();
+  const Result<std::string> text = written_id(setting);
   if (text) target = *text;
   return text && !setting.doubtful();
 }

@@ -5,6 +5,7 @@
 #include "crewd/base/zones.hpp"
 #include "crewd/config/schedules.hpp"
 
+#include "../accounts/id_lists.hpp"
 #include "../sections.hpp"
 
 namespace crewd::config {
@@ -71,7 +72,7 @@ void read_heartbeat_target(const Setting& block, Heartbeat& beat) {
   if (named != nullptr) beat.platform = named;
   const Platform& platform = *beat.platform;
   if (const Setting to = block["to"]) {
-    const std::string written = to.filled_in().value_or("");
+    const std::string written = written_id(to).value_or("");
     beat.to = platform.channel(written).id.empty() ? platform.user(written) : platform.channel(written);
     if (beat.to.id.empty() && !written.empty()) {
       to.warn(fmt::format(R"(is not an id such as "channel:{}", and is ignored.)", platform.example_channel));

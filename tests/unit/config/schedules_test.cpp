@@ -28,7 +28,7 @@ TEST_CASE_METHOD(Home, "which agents have a heartbeat, and how often") {
 TEST_CASE_METHOD(Home, "a heartbeat's target and hours") {
   const Snapshot config = load(R"({agents: {defaults: {userTimezone: 'Asia/Tokyo'}, list: [
       {id: 'a', heartbeat: {target: 'slack', to: 'channel:c0abc1234', activeHours: {start: '08:30', end: '24:00'}}},
-      {id: 'b', heartbeat: {target: 'telegram', to: '42'}}]}})");
+      {id: 'b', heartbeat: {target: 'whatsapp', to: '42'}}]}})");
   const auto& beats = config.schedules->heartbeats;
   CHECK(beats.at(0).to.id == "C0ABC1234");
   CHECK(beats.at(0).active_hours->start == 510min);

@@ -29,7 +29,7 @@ export class Bot {
     this.name = name;
     this.id = id;
     this.username = `${name}_rig_bot`;
-    this.token = `${id}:AA${`rig-secret-of-${name}-`.padEnd(33, "x")}`;
+    this.token = `${id}:AA${`rig-secret-of-${name}-`.padEnd(33, "Q7b_")}`;
     this.user = { id, is_bot: true, first_name: name, username: this.username };
   }
 

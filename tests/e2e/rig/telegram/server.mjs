@@ -17,6 +17,7 @@ export class Telegram extends People {
    * "reset-after" | "hang-after" | "error-after", which carry it out and do not say so.
    */
   fault;
+  #polls = new Set();
 
   static async start() {
     const telegram = new Telegram();
@@ -27,6 +28,11 @@ export class Telegram extends People {
 
   close() {
     this.http.close();
+  }
+
+  /** Breaks the connection of every poll that is open. */
+  dropPolls() {
+    this.#polls.forEach((socket) => socket.destroy());
   }
 
   callsTo(method) {
@@ -50,6 +56,11 @@ export class Telegram extends People {
   async #serveCall(call, request, response) {
     const closed = new Promise((resolve) => response.on("close", resolve));
     this.calls.push(call);
+    if (call.method === "getUpdates") {
+      const { socket } = request;
+      this.#polls.add(socket);
+      response.on("close", () => this.#polls.delete(socket));
+    }
     changed();
     const fault = (call.fault = await this.fault?.(call));
     const sendPage = (status) => response.writeHead(status, { "content-type": "text/html" }).end("<html>error</html>");

@@ -1,0 +1,61 @@
+#include "api.hpp"
+
+#include "crewd/base/json_codec.hpp"
+
+namespace crewd::telegram {
+namespace {
+
+/// Posts and edits share their chat's allowance, whichever topic they are in.
+platform::Limit limit_in(const std::string& chat) {
+  return {.bucket = "chat " + chat, .rate = {Place{chat}.is_private() ? 60 : 20, 1min}};
+}
+
+platform::Limit limit_on(const std::string& method, const Json& arguments) {
+  const Json& chat = member(arguments, "chat_id");
+  const bool writes = method.starts_with("send") || method.starts_with("edit") || method.starts_with("create");
+  if (!writes || method == "sendChatAction") return {.bucket = method, .rate = {30, 1s}};
+  return limit_in(chat.is_string() ? text_at(arguments, "chat_id") : to_text(chat));
+}
+
+}  // namespace
+
+Api::Api(const platform::Services& given, const config::Account& settings)
+    : services(given),
+      account(settings.id),
+      client(given.http, settings.credentials),
+      directory(given.writer),
+      pacer_(given.clock) {}
+
+Task<Result<void, Failure>> Api::identify() {
+  if (me_.id != 0) co_return Result<void, Failure>();
+  CREWD_CO_TRY(const Json answer, co_await call("getMe", {}));
+  auto me = decode<wire::Me>(answer);
+  if (me.id == 0) co_return std::unexpected(Failure{.fault = {.message = "getMe: the answer names no bot"}});
+  CREWD_CO_TRY(stored(co_await directory.note_our_bot(me)));
+  me_ = std::move(me);
+  co_return Result<void, Failure>();
+}
+
+std::shared_ptr<const config::Account> Api::settings() const {
+  const auto current = services.config.get();
+  if (const config::Account* found = current->find_account(account)) return {current, found};
+  return std::make_shared<const config::Account>();
+}
+
+Task<Answer> Api::call(std::string method, Json arguments, Pace pace, const net::FormPart* upload) {
+  co_return co_await pacer_.call(limit_on(method, arguments), pace,
+                                 [&] { return client.call(method, arguments, upload); });
+}
+
+Result<void, Failure> Api::check_room(const std::string& chat, Pace pace) {
+  const platform::Limit limit = limit_in(chat);
+  const Duration blocked = pacer_.blocked_for(limit.bucket);
+  if (blocked > 0ms) {
+    return std::unexpected(Failure{.fault = {.message = "Telegram has asked us to wait", .retry_after = blocked}});
+  }
+  if (pace != Pace::optional || pacer_.book(limit, pace)) return {};
+  return std::unexpected(
+      Failure{.fault = {.message = "left out to spare the rate limit"}, .code = std::string(platform::dropped_call)});
+}
+
+}  // namespace crewd::telegram

@@ -1,0 +1,49 @@
+// Single calls to the Bot API. The token is part of each URL, so no error names one. Use from the event loop only.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "crewd/config/account.hpp"
+#include "crewd/net/multipart.hpp"
+#include "crewd/platform/failure.hpp"
+
+namespace crewd::telegram {
+
+using platform::Answer;
+using platform::Failure;
+using platform::FaultKind;
+
+inline constexpr config::Token bot_token{.key = "botToken",
+                                         .flag = "--bot-token",
+                                         .variable = "TELEGRAM_BOT_TOKEN",
+                                         .exclusive = true,
+                                         .file_key = "tokenFile",
+                                         .question = "Bot token"};
+
+/// Telegram's refusals differ only in their words.
+[[nodiscard]] bool says(const Failure& failure, std::string_view words);
+[[nodiscard]] bool is_bad_request(const Failure& failure);
+/// The supergroup that the group has become, if that is why the call failed.
+[[nodiscard]] std::string new_chat_in(const Failure& failure);
+
+/// The arguments of a call about a chat, to which more can be added.
+[[nodiscard]] Json in_chat(const std::string& chat);
+
+class Client {
+ public:
+  Client(net::Client& http, const config::Credentials& credentials)
+      : http_(http), root_(credentials.api_url), token_(credentials.token(bot_token)) {}
+
+  /// Gives the answer's `result`. `upload` outlives the call.
+  Task<Answer> call(std::string method, Json arguments, const net::FormPart* upload = nullptr) const;
+  /// `path` is from getFile.
+  Task<Result<std::string, Failure>> download(std::string path, std::size_t most_bytes) const;
+
+ private:
+  net::Client& http_;
+  std::string root_;
+  std::string token_;
+};
+
+}  // namespace crewd::telegram

@@ -1,0 +1,157 @@
+#include "ledger.hpp"
+
+#include <algorithm>
+
+#include "crewd/base/json_codec.hpp"
+#include "crewd/base/log.hpp"
+#include "crewd/base/text.hpp"
+
+namespace crewd::telegram {
+
+BOOST_DESCRIBE_STRUCT(Spot, (), (conversation, thread))
+BOOST_DESCRIBE_STRUCT(Ledger::Send, (), (chat, key, spot, after, after_elsewhere))
+BOOST_DESCRIBE_STRUCT(Ledger::Outcome, (), (kind, id))
+
+namespace {
+
+/// A search ends after this many numbers, or this many in a row that are no message.
+constexpr std::int64_t farthest_search = 50;
+constexpr int longest_gap = 10;
+/// Telegram may still be working on a request whose connection has broken.
+constexpr Duration settling_time = 500ms;
+constexpr Duration longest_pause = 300ms;
+/// Longer than the outbox tries a message.
+constexpr Duration outcome_life = 24h * 7;
+constexpr std::size_t most_chats_seen = 2000;
+
+std::string doubt_key(const std::string& chat) { return "sending " + chat; }
+std::string highest_key(const std::string& chat) { return "highest " + chat; }
+std::string outcome_key(const std::string& key) { return "sent " + key; }
+
+Task<> note_spot(std::shared_ptr<Api> api, std::string chat, std::string id, Spot spot) {
+  co_await api->directory.note_post(std::move(chat), std::move(id), std::move(spot));
+}
+
+}  // namespace
+
+Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::function<Task<Answer>()> call) {
+  Locks::Ticket ticket(chats_, send.chat);
+  co_await ticket.wait();
+  CREWD_CO_TRY(api_->check_room(send.chat, pace));
+  CREWD_CO_TRY(co_await settle_doubt(send.chat));
+  if (Outcome earlier = recorded(send.key); !earlier.id.empty()) co_return std::move(earlier.id);
+
+  const platform::State state = api_->state();
+  const Place place{send.chat};
+  const auto seen = seen_.find(send.chat);
+  send.after = std::max({send.after, to_integer(state.get(highest_key(send.chat))).value_or(0),
+                         seen == seen_.end() ? 0 : seen->second.highest});
+  if (!place.is_supergroup()) send.after_elsewhere = highest_elsewhere_;
+  CREWD_CO_TRY(stored(co_await state.set(doubt_key(send.chat), to_text(encode(send)))));
+
+  sending_.insert(send.chat);
+  const Finally ended([&] {
+    sending_.erase(send.chat);
+    send_ended_.notify();
+  });
+  const Answer answer = co_await call();
+  if (!answer) {
+    if (answer.error().fault.kind == FaultKind::uncertain) {
+      co_await api_->services.clock.sleep(settling_time);
+    } else {
+      co_await state.set(doubt_key(send.chat), "");
+    }
+    co_return std::unexpected(answer.error());
+  }
+  const auto message = decode<wire::Content>(*answer);
+  heard(message.chat, message.message_id);
+  latest_date_ = std::max(latest_date_, message.date);
+  // If this is not stored, the message is found by the next search.
+  co_await close(send, Outcome::Kind::sent, message.message_id);
+  co_return message_id_in(place, message.message_id, api_->me().id);
+}
+
+Task<Result<Ledger::Outcome, Failure>> Ledger::outcome_of(std::string chat, std::string key) {
+  Locks::Ticket ticket(chats_, chat);
+  co_await ticket.wait();
+  CREWD_CO_TRY(co_await settle_doubt(chat));
+  co_return recorded(key);
+}
+
+Task<Result<void, Failure>> Ledger::disown(std::string key) {
+  const Outcome missing{.kind = Outcome::Kind::missing};
+  const platform::State state = api_->state();
+  co_return stored(co_await state.set(outcome_key(key), to_text(encode(missing)), outcome_life));
+}
+
+Ledger::Outcome Ledger::recorded(const std::string& key) const {
+  return decode<Outcome>(parse_json_or_null(api_->state().get(outcome_key(key))));
+}
+
+Task<> Ledger::pause_for_send(std::string chat) {
+  Clock& clock = api_->services.clock;
+  const Duration deadline = clock.awake() + longest_pause;
+  while (sending_.contains(chat) && clock.awake() < deadline)
+    co_await send_ended_.wait_for(clock, deadline - clock.awake());
+}
+
+void Ledger::heard(const wire::Peer& chat, std::int64_t number) {
+  const Place place{std::to_string(chat.id)};
+  if (seen_.size() >= most_chats_seen && !seen_.contains(place.chat)) seen_.erase(seen_.begin());
+  Seen& seen = seen_[place.chat];
+  seen = {std::max(seen.highest, number), chat.is_forum};
+  if (!place.is_supergroup()) highest_elsewhere_ = std::max(highest_elsewhere_, number);
+}
+
+std::optional<bool> Ledger::is_forum(const std::string& chat) const {
+  const auto seen = seen_.find(chat);
+  return seen == seen_.end() ? std::nullopt : std::optional(seen->second.is_forum);
+}
+
+Task<Result<void, Failure>> Ledger::settle_doubt(const std::string& chat) {
+  const std::string doubt = api_->state().get(doubt_key(chat));
+  if (doubt.empty()) co_return Result<void, Failure>();
+  const auto send = decode<Send>(parse_json_or_null(doubt));
+  if (latest_date_ == 0) latest_date_ = api_->services.clock.now().time_since_epoch() / 1s;
+  std::int64_t number = 0;
+  if (send.after_elsewhere > send.after) {
+    CREWD_CO_TRY(number, co_await first_of_ours(chat, send.after_elsewhere));
+  }
+  // With no number to start from, an old message of the bot's could be taken for it.
+  if (number == 0 && send.after > 0) {
+    CREWD_CO_TRY(number, co_await first_of_ours(chat, send.after));
+  }
+  if (number == 0) log::info("[{}] a send to {} got no answer, and its message was not found", api_->account, chat);
+  co_return co_await close(send, number == 0 ? Outcome::Kind::missing : Outcome::Kind::found, number);
+}
+
+/// 0 when there is none. Taking buttons away is the one edit that needs no content and suits a message of any kind.
+Task<Result<std::int64_t, Failure>> Ledger::first_of_ours(const std::string& chat, std::int64_t after) {
+  int gap = 0;
+  for (std::int64_t step = 1; step <= farthest_search && gap < longest_gap && after < INT64_MAX - step; ++step) {
+    Json arguments = in_chat(chat);
+    arguments["message_id"] = after + step;
+    const Answer answer = co_await api_->call("editMessageReplyMarkup", std::move(arguments));
+    if (answer || says(answer.error(), "not modified")) co_return after + step;
+    if (!answer.error().permanent() && answer.error().code != "404") co_return std::unexpected(answer.error());
+    if (!is_bad_request(answer.error())) break;
+    gap = says(answer.error(), "not found") ? gap + 1 : 0;
+  }
+  co_return 0;
+}
+
+Task<Result<void, Failure>> Ledger::close(const Send& send, Outcome::Kind kind, std::int64_t number) {
+  const Place place{send.chat};
+  const Outcome outcome{kind, number == 0 ? "" : message_id_in(place, number, api_->me().id)};
+  std::vector<platform::State::Entry> entries{{doubt_key(send.chat), ""},
+                                              {outcome_key(send.key), to_text(encode(outcome)), outcome_life}};
+  if (number != 0) {
+    entries.push_back({highest_key(send.chat), std::to_string(number)});
+    api_->services.scope.spawn("telegram post",
+                               note_spot(api_, conversation_id(place, api_->me().id), outcome.id, send.spot));
+  }
+  const platform::State state = api_->state();
+  co_return stored(co_await state.set(std::move(entries)));
+}
+
+}  // namespace crewd::telegram

@@ -1,0 +1,77 @@
+// Which of one bot's sends became which message. Telegram has no idempotent send and no history, but a chat numbers its
+// messages in order, and a bot can edit only its own. So a chat has one send under way, stored beforehand with the
+// highest number known there. If its answer is lost, the first later message that the bot can edit is that send.
+// Use from the event loop only.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "api.hpp"
+#include "locks.hpp"
+
+namespace crewd::telegram {
+
+class Ledger {
+ public:
+  struct Send {
+    std::string chat;
+    std::string key;
+    Spot spot;
+    std::int64_t after = 0;  ///< The number of any message that is in the chat already.
+    /// Private chats and basic groups draw their numbers from one counter for the bot. This is the highest known.
+    std::int64_t after_elsewhere = 0;
+  };
+
+  struct Outcome {
+    enum class Kind {
+      unsent,
+      sent,
+      found,    ///< By trying to edit it, which took its buttons away.
+      missing,  ///< It left, and was not found.
+    };
+    Kind kind = Kind::unsent;
+    std::string id;
+  };
+
+  explicit Ledger(std::shared_ptr<Api> api) : api_(std::move(api)) {}
+
+  /// `call` makes the message, whose id is returned. It is not called if the key has a message already.
+  Task<Result<std::string, Failure>> send(Send send, Pace pace, std::function<Task<Answer>()> call);
+  Task<Result<Outcome, Failure>> outcome_of(std::string chat, std::string key);
+  /// What was found for the key has turned out not to be its message.
+  Task<Result<void, Failure>> disown(std::string key);
+
+  /// Waits, briefly at most, until the send that is under way in the chat is on record.
+  Task<> pause_for_send(std::string chat);
+  /// Of every message that the bot sees.
+  void heard(const wire::Peer& chat, std::int64_t number);
+  /// Empty unless the chat has been heard since the start.
+  [[nodiscard]] std::optional<bool> is_forum(const std::string& chat) const;
+  /// Of the latest send, by Telegram's clock.
+  [[nodiscard]] std::int64_t latest_date() const { return latest_date_; }
+
+ private:
+  struct Seen {
+    std::int64_t highest = 0;
+    bool is_forum = false;
+  };
+
+  [[nodiscard]] Outcome recorded(const std::string& key) const;
+  Task<Result<void, Failure>> settle_doubt(const std::string& chat);
+  Task<Result<std::int64_t, Failure>> first_of_ours(const std::string& chat, std::int64_t after);
+  Task<Result<void, Failure>> close(const Send& send, Outcome::Kind kind, std::int64_t number);
+
+  std::shared_ptr<Api> api_;
+  Locks chats_;
+  std::set<std::string> sending_;  ///< Chats.
+  Signal send_ended_;
+  std::map<std::string, Seen> seen_;
+  std::int64_t highest_elsewhere_ = 0;
+  std::int64_t latest_date_ = 0;
+};
+
+}  // namespace crewd::telegram
