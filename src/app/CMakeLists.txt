@@ -1,1 +1,1 @@
-crewd_module(app USES discord feishu importer mcp setup slack telegram web)
+crewd_module(app USES ${CREWD_PLATFORMS} importer mcp setup web)

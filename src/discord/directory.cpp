@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/net/digest.hpp"
+#include "crewd/platform/settings.hpp"
 
 #include "ids.hpp"
 
@@ -51,9 +52,7 @@ Directory::Directory(const platform::Services& given, const config::Account& set
       keepers_(given.clock) {}
 
 std::shared_ptr<const config::Account> Directory::settings() const {
-  const auto current = services.config.get();
-  if (const config::Account* found = current->find_account(account)) return {current, found};
-  return std::make_shared<const config::Account>();
+  return platform::settings_now(services.config, account);
 }
 
 void Directory::identify(std::string user, std::string application) {

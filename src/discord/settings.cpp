@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "crewd/platform/settings.hpp"
+
 #include "ids.hpp"
 
 namespace crewd::discord {
@@ -60,10 +62,7 @@ void read_guild_entries(const Setting& guild, Settings& settings) {
 Settings read_settings(const config::Layers& layers, config::Account& account) {
   Settings settings;
   layers["intents"]["messageContent"].read(settings.reads_content);
-  settings.has_menu = layers["commands"]["native"]
-                          .otherwise(layers.file["commands"]["native"])
-                          .choice<bool>({{"auto", true}, {"true", true}, {"false", false}})
-                          .value_or(true);
+  settings.has_menu = platform::wants_menu(layers);
   layers["maxLinesPerMessage"].read(settings.max_lines, 1, 1'000'000);
   account.unfurl_links = !layers["suppressEmbeds"].flag().value_or(true);
   for (const Setting& guild : layers["guilds"].members()) {
@@ -74,11 +73,7 @@ Settings read_settings(const config::Layers& layers, config::Account& account) {
   return settings;
 }
 
-const Settings& settings_of(const config::Account& account) {
-  static const Settings usual;
-  const auto* own = std::any_cast<Settings>(&account.own);
-  return own != nullptr ? *own : usual;
-}
+const Settings& settings_of(const config::Account& account) { return platform::own_settings<Settings>(account); }
 
 std::span<const config::Vocabulary> keys_without_effect() { return without_effect; }
 std::span<const config::Vocabulary> keys_not_acted_on() { return not_acted_on; }

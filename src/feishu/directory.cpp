@@ -4,6 +4,7 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/platform/settings.hpp"
 
 #include "ids.hpp"
 #include "settings.hpp"
@@ -38,9 +39,7 @@ Directory::Directory(const platform::Services& services, std::string account, st
       state_(services.writer, prefixed(api_->app_id())) {}
 
 std::shared_ptr<const config::Account> Directory::settings() const {
-  const auto current = services_.config.get();
-  if (const config::Account* found = current->find_account(account_)) return {current, found};
-  return std::make_shared<const config::Account>();
+  return platform::settings_now(services_.config, account_);
 }
 
 bool Directory::serves(const std::string& chat) const {

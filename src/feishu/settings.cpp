@@ -5,6 +5,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/net/url.hpp"
+#include "crewd/platform/settings.hpp"
 
 #include "compose.hpp"
 #include "ids.hpp"
@@ -84,11 +85,7 @@ Result<> read_webhook(const Layers& layers, const config::Environment& environme
 
 }  // namespace
 
-const Settings& settings_of(const config::Account& account) {
-  static const Settings defaults;
-  const auto* own = std::any_cast<Settings>(&account.own);
-  return own != nullptr ? *own : defaults;
-}
+const Settings& settings_of(const config::Account& account) { return platform::own_settings<Settings>(account); }
 
 std::string url_of_domain(std::string_view domain) {
   const std::string name = lower(trim(domain));

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/platform/settings.hpp"
+
 namespace crewd::slack {
 namespace {
 
@@ -33,11 +35,7 @@ Api::Api(Clock& clock, net::Client& http, const config::Live& config, const conf
       pacer_(clock),
       scopes_(account.id) {}
 
-std::shared_ptr<const config::Account> Api::settings() const {
-  const auto current = snapshot();
-  if (const config::Account* found = current->find_account(account_)) return {current, found};
-  return std::make_shared<const config::Account>();
-}
+std::shared_ptr<const config::Account> Api::settings() const { return platform::settings_now(config_, account_); }
 
 Task<Answer> Api::call(std::string method, net::Fields fields, Pace pace) {
   platform::Limit limit{method, rate_of(method), limit_of(method, fields)};

@@ -1,6 +1,7 @@
 #include "api.hpp"
 
 #include "crewd/base/json_codec.hpp"
+#include "crewd/platform/settings.hpp"
 
 namespace crewd::telegram {
 namespace {
@@ -37,9 +38,7 @@ Task<Result<void, Failure>> Api::identify() {
 }
 
 std::shared_ptr<const config::Account> Api::settings() const {
-  const auto current = services.config.get();
-  if (const config::Account* found = current->find_account(account)) return {current, found};
-  return std::make_shared<const config::Account>();
+  return platform::settings_now(services.config, account);
 }
 
 Task<Answer> Api::call(std::string method, Json arguments, Pace pace, const net::FormPart* upload) {

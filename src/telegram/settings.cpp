@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/net/url.hpp"
+#include "crewd/platform/settings.hpp"
 
 namespace crewd::telegram {
 namespace {
@@ -56,8 +57,7 @@ void read_buttons(const Setting& capabilities, Settings& settings) {
 }
 
 void read_menu(const config::Layers& layers, Settings& settings) {
-  const Setting native = layers["commands"]["native"].otherwise(layers.file["commands"]["native"]);
-  native.read<bool>(settings.native_commands, {{"auto", true}, {"true", true}, {"false", false}});
+  settings.native_commands = platform::wants_menu(layers);
   for (const Setting& item : layers["customCommands"].items()) {
     std::string name = lower(trim(item["command"].text().value_or("")));
     if (name.starts_with('/')) name.erase(0, 1);
@@ -83,10 +83,7 @@ Result<std::string> read_api_root(const Setting& setting) {
 
 }  // namespace
 
-Settings settings_of(const config::Account& account) {
-  const auto* settings = std::any_cast<Settings>(&account.own);
-  return settings == nullptr ? Settings() : *settings;
-}
+Settings settings_of(const config::Account& account) { return platform::own_settings<Settings>(account); }
 
 bool is_command_name(std::string_view name) {
   return !name.empty() && name.size() <= longest_command &&

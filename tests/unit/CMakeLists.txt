@@ -4,15 +4,12 @@ find_package(Catch2 REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(crewd_test_support OBJECT ${support})
 target_include_directories(crewd_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(crewd_test_support PUBLIC crewd_slack Catch2::Catch2)
+target_link_libraries(crewd_test_support PUBLIC ${CREWD_PLATFORM_LIBRARIES} Catch2::Catch2)
 set_target_properties(crewd_test_support PROPERTIES UNITY_BUILD OFF)
 # The tests' own code gains nothing from optimising, and compiles much faster without it. Fortifying needs it.
 target_compile_options(crewd_test_support PUBLIC -O0 $<$<CONFIG:Release>:-U_FORTIFY_SOURCE>)
 target_precompile_headers(crewd_test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp support/catch.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-foreach(platform telegram discord feishu)
-  target_link_libraries(crewd_test_support PUBLIC $<TARGET_NAME_IF_EXISTS:crewd_${platform}>)
-endforeach()
 
 # The whole path of a message in one process, for the modules from intake on.
 file(GLOB rig CONFIGURE_DEPENDS support/rig/*.cpp)
