@@ -141,9 +141,10 @@ Party Directory::describe(std::string_view written) {
   return party;
 }
 
-Task<> Directory::note_direct(std::string person, std::string chat) {
-  if (person.empty() || chat.empty() || direct_with(person) == chat) co_return;
-  std::ignore = co_await state_.set({{"dm with " + person, chat}, {"person in " + chat, person}});
+Task<> Directory::note_direct(Party person, std::string chat) {
+  std::vector<platform::State::Entry> news{{"dm with " + person.id, chat}, {"person in " + chat, person.id}, {"union_id of " + person.id, person.union_id}};
+  std::erase_if(news, [&](const auto& entry) { return entry.value.empty() || state_.get(entry.key) == entry.value; });
+  if (!news.empty()) std::ignore = co_await state_.set(std::move(news));
 }
 
 Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::conversations() {
@@ -169,7 +170,9 @@ Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::conversati
 
 Task<Result<chat::Audience, chat::Fault>> Directory::audience(std::string id) {
   if (const std::string person = is_id(id, "ou_") ? id : person_in(id); !person.empty()) {
-    co_return chat::Audience{.members = {prefixed(person)}};
+    chat::Audience direct{.members = {prefixed(person)}};
+    if (const std::string shared = state_.get("union_id of " + person); !shared.empty()) direct.shared_ids = {shared};
+    co_return direct;
   }
   const Answer chat = co_await api_->call({.path = chat_path(id)});
   if (!chat && (!chat.error().permanent() || cause_of(chat.error()) == Cause::scope)) {
@@ -191,7 +194,24 @@ Task<Result<chat::Audience, chat::Fault>> Directory::audience(std::string id) {
   // Anyone in the tenant can join a public group, and an admin can cap the list of members.
   const std::int64_t people = to_integer(text_at(*chat, "user_count")).value_or(0);
   audience.partial = group.is_public || std::ssize(audience.members) + std::ssize(audience.guests) < people;
+  if (our_bots().size() == 1) co_return audience;
+  auto shared = co_await union_ids_in(id);
+  if (!shared) co_return platform::fault_of(shared.error());
+  // A list that leaves somebody out would let too much pass.
+  if (shared->size() == audience.members.size() + audience.guests.size()) audience.shared_ids = std::move(*shared);
   co_return audience;
+}
+
+Task<Result<std::set<std::string>, Failure>> Directory::union_ids_in(std::string chat) {
+  std::set<std::string> ids;
+  const auto take = [&](const Json& one) {
+    if (is_id(text_at(one, "member_id"), "on_")) ids.insert(text_at(one, "member_id"));
+    return true;
+  };
+  const net::Fields query{{"page_size", "100"}, {"member_id_type", "union_id"}};
+  const Done listed = co_await api_->items({.path = chat_path(chat) + "/members", .query = query}, take);
+  if (!listed && !listed.error().permanent()) co_return std::unexpected(listed.error());
+  co_return ids;
 }
 
 }  // namespace crewd::feishu

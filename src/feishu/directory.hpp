@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -61,7 +62,7 @@ class Directory {
   [[nodiscard]] Party describe(std::string_view id);
 
   // Feishu neither lists DMs nor finds one by its person, so they are stored.
-  Task<> note_direct(std::string person, std::string chat);
+  Task<> note_direct(Party person, std::string chat);
   [[nodiscard]] std::string direct_with(const std::string& person) const { return state_.get("dm with " + person); }
   [[nodiscard]] std::string person_in(const std::string& chat) const { return state_.get("person in " + chat); }
 
@@ -72,6 +73,7 @@ class Directory {
  private:
   [[nodiscard]] std::vector<BotProfile> our_bots() const;
   Task<Answer> ask_briefly(Call call);
+  Task<Result<std::set<std::string>, Failure>> union_ids_in(std::string chat);
 
   platform::Services services_;
   std::string account_;

@@ -61,7 +61,7 @@ Task<News> Events::read_message(const Json& event) {
   if (item.sent_at == Time()) item.sent_at = services_.clock.now();
   item.id = first_id_of(item);
   const bool is_direct = item.chat_type == "p2p" || item.chat_type == "private";
-  if (is_direct) co_await directory_->note_direct(item.sender.id, item.chat);
+  if (is_direct) co_await directory_->note_direct(item.sender, item.chat);
   auto message = co_await reader_->read(item, co_await conversation(item.chat, is_direct));
   if (message) co_return News{News::Kind::sent, std::move(*message)};
   log::warn("[feishu] [{}] a message has to wait: {}", directory_->account(), message.error().fault.message);

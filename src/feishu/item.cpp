@@ -46,6 +46,7 @@ Item item_from_event(const Json& event) {
   Item item = read_common(message, sender);
   item.chat_type = text_at(message, "chat_type");
   item.sender.id = text_at(member(sender, "sender_id"), "open_id");
+  item.sender.union_id = text_at(member(sender, "sender_id"), "union_id");
   item.type = text_at(message, "message_type");
   item.content = text_at(message, "content");
   return item;

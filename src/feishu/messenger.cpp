@@ -110,7 +110,7 @@ Task<Messenger::Sent> Messenger::send_body(const chat::Post& post, const Body& b
   if (!item.id.empty()) {
     keep(shown_, item.id, {body.type == "interactive", item.sent_at});
     archive_->learn(item.root.empty() ? item.id : item.root, item.thread);
-    if (chat_of(post.to).empty()) co_await directory_->note_direct(unprefixed(post.to.conversation), item.chat);
+    if (chat_of(post.to).empty()) co_await directory_->note_direct({.id = unprefixed(post.to.conversation)}, item.chat);
     co_return item.id;
   }
   if (!answer && !(post.uncertain && answer.error().permanent())) co_return std::unexpected(answer.error());

@@ -23,6 +23,8 @@ struct Audience {
   std::set<std::string> admins;  ///< Those of `members` who run the workspace.
   /// When the platform listed all of its admins. Without that, `admins` may lack some.
   std::optional<Time> admins_listed_at;
+  /// Where each bot knows people by ids of its own: the members and guests again, by ids that all bots share.
+  std::set<std::string> shared_ids;
 
   [[nodiscard]] bool names(const std::string& person) const {
     return members.contains(person) || guests.contains(person);
@@ -30,6 +32,7 @@ struct Audience {
 
   /// Whether everyone who can read `other` can read this.
   [[nodiscard]] bool includes(const Audience& other) const {
+    if (!other.partial && !other.shared_ids.empty() && std::ranges::includes(shared_ids, other.shared_ids)) return true;
     const auto all_named = [this](const std::set<std::string>& people) {
       return std::ranges::all_of(people, [this](const std::string& person) { return names(person); });
     };

@@ -5,6 +5,7 @@ import { GUEST, OWNER, SCOPES } from "../rig/feishu/basics.mjs";
 import { onFeishu } from "../rig/feishu/scenes.mjs";
 import { freePort } from "../rig/http.mjs";
 import { answerNewest, echo, faultOn, until } from "../rig/index.mjs";
+import { call, cast, closeout } from "../rig/protocol.mjs";
 
 const HOUR = 3_600_000;
 const PNG = Buffer.from(
@@ -162,6 +163,24 @@ export default onFeishu({
     await chat.start();
     await chat.answeredOnce(...missed);
     for (const [i, root] of roots.entries()) assert.equal(chat.posts(root, missed[i].ans).length, 1);
+  },
+
+  async "with an app for each agent, work crosses to a group of the same people, and to no wider one"(w, stage) {
+    const { chat, feishu, ask } = stage;
+    const own = chat.venue.addBot("builder");
+    chat.section.accounts = { builder: chat.venue.credentials(own) };
+    w.config.bindings.find(({ agentId }) => agentId === "builder").match.accountId = "builder";
+    for (const [agent, room] of Object.entries(chat.desks))
+      feishu.chat(room).bots = [chat.venue.bots[agent === "builder" ? 1 : 0].app];
+    await chat.start();
+    const delegate = call("delegate", { to: "builder", title: "Index", objective: "the-objective", doneWhen: "Done" });
+    for (const newcomer of [undefined, "Nadia"]) {
+      if (newcomer) feishu.invite(chat.desks.builder, newcomer);
+      await w.quiet();
+      cast(w, { cto: [delegate, "Handed over.", "Checked, thanks."], builder: [closeout("Index")] });
+      await chat.posted(ask(chat.desks.cto), "Checked, thanks.");
+      assert.deepEqual(chat.posts(chat.desks.builder, "the-objective").map(({ bot }) => bot), [own]);
+    }
   },
 
   async "with only the scopes for mentions, a mention is answered in its thread"(w, { chat, app, ask }) {
