@@ -142,7 +142,8 @@ Party Directory::describe(std::string_view written) {
 }
 
 Task<> Directory::note_direct(Party person, std::string chat) {
-  std::vector<platform::State::Entry> news{{"dm with " + person.id, chat}, {"person in " + chat, person.id}, {"union_id of " + person.id, person.union_id}};
+  std::vector<platform::State::Entry> news{
+      {"dm with " + person.id, chat}, {"person in " + chat, person.id}, {"union_id of " + person.id, person.union_id}};
   std::erase_if(news, [&](const auto& entry) { return entry.value.empty() || state_.get(entry.key) == entry.value; });
   if (!news.empty()) std::ignore = co_await state_.set(std::move(news));
 }

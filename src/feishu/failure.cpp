@@ -43,7 +43,7 @@ constexpr auto known_codes = std::to_array<KnownCode>({
     {99991403, FaultKind::account, Cause::quota, "the tenant has used up this month's API calls"},
     {99991672, FaultKind::permanent, Cause::scope, lacks_scope},
     {230027, FaultKind::permanent, Cause::scope, lacks_scope},
-    {230002, FaultKind::permanent, Cause::other, "add the bot to the group"},
+    {230002, FaultKind::permanent, Cause::no_member, "add the bot to the group"},
     {230013, FaultKind::permanent, Cause::other, "make the app available to that person"},
     {99992361, FaultKind::permanent, Cause::other, "that open_id belongs to another app; each has its own"},
     {230011, FaultKind::permanent, Cause::gone, recalled},
@@ -85,6 +85,7 @@ Failure classify(std::string_view call, const net::Response& response, const Jso
   }
   if (known != nullptr) {
     fault.kind = known->kind;
+    fault.is_no_member = known->cause == Cause::no_member;
     if (!known->advice.empty()) fault.message += fmt::format("; {}", known->advice);
   } else if (!fault.retry_after) {
     const bool is_refusal = code != 0 && response.status < 500;

@@ -17,6 +17,7 @@ enum class Cause {
   stale_token,
   quota,
   scope,
+  no_member,
   gone,        ///< The message has been recalled or deleted.
   content,     ///< The same words may pass in a plainer form.
   uneditable,  ///< The message stays as it is.

@@ -17,7 +17,7 @@ struct Party {
   std::string id;  ///< An open_id, or in history a bot's app id.
   std::string name;
   Kind kind = Kind::unknown;
-  std::string key;  ///< What stands for a mention in the text.
+  std::string key;       ///< What stands for a mention in the text.
   std::string union_id;  ///< The same in all apps of a tenant. Only for the sender of an event.
 };
 

@@ -170,6 +170,7 @@ routing::Facts gather_facts(store::Database& db, const config::Snapshot& config,
     facts.holder = queue::current_name(db, config, history.holder(message));
     if (const auto root = history.find(message.conversation.id, message.thread)) {
       facts.root_author = queue::current_name(db, config, root->account);
+      facts.root_agent = root->agent;
     }
   }
   if (!message.sender.is_bot()) return facts;

@@ -21,6 +21,15 @@ std::string message_answered(store::Database& db, const OutboxRow& row) {
                  {row.key, row.to.conversation});
 }
 
+/// The running account that a binding names for this conversation; empty when there is none.
+std::string host_of(const config::Snapshot& config, const std::string& conversation) {
+  for (const config::Binding& binding : config.bindings) {
+    const config::Account* account = binding.peer == conversation ? config.find_account(binding.account) : nullptr;
+    if (account != nullptr && account->unusable.empty()) return account->id;
+  }
+  return {};
+}
+
 }  // namespace
 
 chat::Persona persona_of(const config::Agent& agent, const chat::History& history, const chat::Address& thread) {
@@ -190,6 +199,12 @@ Task<Result<chat::Posted>> OutboxSender::send(OutboxRow& row, chat::Post post) {
     auto sent = co_await channel->deliver(post);
     if (sent) co_return std::move(*sent);
     const chat::Fault& fault = sent.error();
+    if (const std::string host = fault.is_no_member ? host_of(*config_.get(), row.to.conversation) : "";
+        !host.empty() && host != row.to.account) {
+      row.to.account = host;
+      post.persona.must_show = true;
+      continue;
+    }
     if (fault.kind == chat::Fault::Kind::permanent || clock_.awake() >= deadline) co_return fail("{}", fault.message);
     post.uncertain = post.uncertain || fault.kind == chat::Fault::Kind::uncertain;
     if (attempt % 20 == 0) {

@@ -3,6 +3,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "gate.hpp"
 #include "route.hpp"
@@ -124,6 +125,13 @@ Decision decide(const config::Snapshot& config, const chat::Message& message, co
   if (auto refusal = refuse_sender(*account, message, facts); refusal && !card_answer) return *refusal;
 
   Route found = route(config, *account, message, facts.owner);
+  // Where threads share their group's session, one that a colleague began for this agent still has its own.
+  if (!facts.root_agent.empty() && facts.root_agent != found.agent &&
+      !rules_for(*account, message.conversation).session_per_thread &&
+      message.conversation.kind == chat::Kind::channel) {
+    found.session =
+        SessionKey::at(config.sessions, found.agent, *account->platform, {message.conversation.id, message.thread});
+  }
   if (facts.pressed) found.reply_to.thread = message.thread;
   if (card_answer) return {.reason = Reason::command, .route = std::move(found)};
   Decision decision = facts.pressed ? Decision{Reason::mentioned} : take_turns(config, *account, message, facts);

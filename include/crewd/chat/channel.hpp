@@ -27,6 +27,7 @@ struct Fault {
   Kind kind = Kind::transient;
   std::string message;
   std::optional<Duration> retry_after;
+  bool is_no_member = false;  ///< This bot is not in the conversation. Another of ours may be.
 };
 
 /// The account's own bot. Empty until the platform has told us.

@@ -29,6 +29,7 @@ struct Facts {
   std::string from_agent;
   std::string holder;       ///< The account whose thread this is; empty when our bots take no part in it.
   std::string root_author;  ///< The account that wrote the thread's root, if ours.
+  std::string root_agent;   ///< And the agent.
   int agent_turns = 0;      ///< Since a person last spoke here.
   int recent_from_bot = 0;  ///< By this outside bot, within botLoopProtection's window.
 };

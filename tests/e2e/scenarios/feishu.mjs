@@ -12,6 +12,7 @@ const PNG = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
   "base64",
 );
+const delegate = call("delegate", { to: "builder", title: "Index", objective: "the-objective", doneWhen: "Done" });
 const sessionOf = async (w, { id }) => (await w.gateway.json("why", id))[0].session;
 const shown = (w, text) => until(`request with ${text}`, () => w.model.requests.find(({ raw }) => raw.includes(text)));
 
@@ -173,14 +174,28 @@ export default onFeishu({
     for (const [agent, room] of Object.entries(chat.desks))
       feishu.chat(room).bots = [chat.venue.bots[agent === "builder" ? 1 : 0].app];
     await chat.start();
-    const delegate = call("delegate", { to: "builder", title: "Index", objective: "the-objective", doneWhen: "Done" });
     for (const newcomer of [undefined, "Nadia"]) {
       if (newcomer) feishu.invite(chat.desks.builder, newcomer);
       await w.quiet();
       cast(w, { cto: [delegate, "Handed over.", "Checked, thanks."], builder: [closeout("Index")] });
       await chat.posted(ask(chat.desks.cto), "Checked, thanks.");
-      assert.deepEqual(chat.posts(chat.desks.builder, "the-objective").map(({ bot }) => bot), [own]);
+      assert.deepEqual(
+        chat.posts(chat.desks.builder, "the-objective").map(({ bot }) => bot.account),
+        ["builder"],
+      );
     }
+  },
+
+  async "where a group is one session, a person still reaches a delegate in its own thread"(w, { chat, ask }) {
+    for (const key of ["groupSessionScope", "replyInThread"]) delete chat.section[key];
+    await chat.start();
+    cast(w, { cto: [delegate, "Handed over.", "Noted.", "Noted."], builder: ["Which table?", "Thanks."] });
+    ask(chat.desks.cto);
+    const anchor = await chat.posted(chat.desks.builder, "the-objective");
+    await chat.posted(anchor, "Which table?");
+    const reply = chat.ask(anchor);
+    await chat.posted(anchor, "Thanks.");
+    assert.equal(await sessionOf(w, reply), `agent:builder:feishu:group:${anchor.room}:topic:${anchor.id}`);
   },
 
   async "with only the scopes for mentions, a mention is answered in its thread"(w, { chat, app, ask }) {

@@ -124,7 +124,7 @@ export default class FeishuVenue {
     return {
       id,
       room: chat.id,
-      thread: message.thread && message.root?.id,
+      thread: message.thread?.root === message ? undefined : message.thread?.root.id,
       text: visibleText(message).replace(/<at [^>]*>([^<]*)<\/at>/g, "@$1"),
       bot: this.bots.find(({ app }) => app === from),
       buttons: buttonsOf(message).map(({ label }) => label),
