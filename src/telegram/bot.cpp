@@ -70,6 +70,11 @@ class Bot final : public platform::Connection {
     return readers_of(api_, std::move(conversation));
   }
 
+  [[nodiscard]] bool is_private(const std::string& conversation) const override {
+    const Ledger::Seen* seen = ledger_->seen(api_->directory.current_place(conversation).chat);
+    return seen != nullptr && !seen->is_public;
+  }
+
   /// Only those that the config lists, so that a stranger's group cannot take a name.
   Task<Result<std::vector<chat::Conversation>, chat::Fault>> conversations() override {
     auto named = api_->directory.named_conversations();

@@ -25,7 +25,7 @@ Result<void, platform::Failure> stored(const Result<>& outcome) {
   return std::unexpected(platform::Failure{.fault = {.message = outcome.error().message}});
 }
 
-Task<Result<>> Directory::note_our_bot(wire::Peer bot) const {
+Task<Result<>> Directory::note_our_bot(wire::Me bot) const {
   const std::string id = user_id(bot.id);
   if (our_bot(bot.username) == id) co_return Result<>();
   co_return co_await state_.set({{"bot " + lower(bot.username), id}, {"name " + id, "@" + bot.username}});

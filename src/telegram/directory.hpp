@@ -27,7 +27,7 @@ class Directory {
  public:
   explicit Directory(store::Writer& writer) : state_(writer, "telegram") {}
 
-  Task<Result<>> note_our_bot(wire::Peer bot) const;
+  Task<Result<>> note_our_bot(wire::Me bot) const;
   /// Its user id; empty when the bot is not ours.
   [[nodiscard]] std::string our_bot(std::string_view username) const;
   [[nodiscard]] std::vector<std::string> our_bots() const;

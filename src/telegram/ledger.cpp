@@ -43,9 +43,9 @@ Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::funct
 
   const platform::State state = api_->state();
   const Place place{send.chat};
-  const auto seen = seen_.find(send.chat);
-  send.after = std::max({send.after, to_integer(state.get(highest_key(send.chat))).value_or(0),
-                         seen == seen_.end() ? 0 : seen->second.highest});
+  const Seen* known = seen(send.chat);
+  send.after = std::max(
+      {send.after, to_integer(state.get(highest_key(send.chat))).value_or(0), known == nullptr ? 0 : known->highest});
   if (!place.is_supergroup()) send.after_elsewhere = highest_elsewhere_;
   CREWD_CO_TRY(stored(co_await state.set(doubt_key(send.chat), to_text(encode(send)))));
 
@@ -98,14 +98,14 @@ Task<> Ledger::pause_for_send(std::string chat) {
 void Ledger::heard(const wire::Peer& chat, std::int64_t number) {
   const Place place{std::to_string(chat.id)};
   if (seen_.size() >= most_chats_seen && !seen_.contains(place.chat)) seen_.erase(seen_.begin());
-  Seen& seen = seen_[place.chat];
-  seen = {std::max(seen.highest, number), chat.is_forum};
+  Seen& known = seen_[place.chat];
+  known = {std::max(known.highest, number), chat.is_forum, !place.is_private() && !chat.username.empty()};
   if (!place.is_supergroup()) highest_elsewhere_ = std::max(highest_elsewhere_, number);
 }
 
-std::optional<bool> Ledger::is_forum(const std::string& chat) const {
-  const auto seen = seen_.find(chat);
-  return seen == seen_.end() ? std::nullopt : std::optional(seen->second.is_forum);
+const Ledger::Seen* Ledger::seen(const std::string& chat) const {
+  const auto known = seen_.find(chat);
+  return known == seen_.end() ? nullptr : &known->second;
 }
 
 Task<Result<void, Failure>> Ledger::settle_doubt(const std::string& chat) {

@@ -37,6 +37,12 @@ class Ledger {
     std::string id;
   };
 
+  struct Seen {
+    std::int64_t highest = 0;
+    bool is_forum = false;
+    bool is_public = false;
+  };
+
   explicit Ledger(std::shared_ptr<Api> api) : api_(std::move(api)) {}
 
   /// `call` makes the message, whose id is returned. It is not called if the key has a message already.
@@ -49,17 +55,12 @@ class Ledger {
   Task<> pause_for_send(std::string chat);
   /// Of every message that the bot sees.
   void heard(const wire::Peer& chat, std::int64_t number);
-  /// Empty unless the chat has been heard since the start.
-  [[nodiscard]] std::optional<bool> is_forum(const std::string& chat) const;
+  /// Null unless the chat has been heard since the start.
+  [[nodiscard]] const Seen* seen(const std::string& chat) const;
   /// Of the latest send, by Telegram's clock.
   [[nodiscard]] std::int64_t latest_date() const { return latest_date_; }
 
  private:
-  struct Seen {
-    std::int64_t highest = 0;
-    bool is_forum = false;
-  };
-
   [[nodiscard]] Outcome recorded(const std::string& key) const;
   Task<Result<void, Failure>> settle_doubt(const std::string& chat);
   Task<Result<std::int64_t, Failure>> first_of_ours(const std::string& chat, std::int64_t after);

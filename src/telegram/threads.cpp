@@ -86,8 +86,9 @@ Destination destination_of(const Api& api, const chat::Address& to, const std::s
 Task<Result<void, Failure>> open_thread(Api& api, Ledger& ledger, const chat::Post& post, Pace pace) {
   const Place place = api.directory.current_place(post.to.conversation);
   const Spot thread{post.to.conversation, post.to.thread};
+  const Ledger::Seen* seen = ledger.seen(place.chat);
   if (thread.thread.empty() || !place.is_supergroup() || place.topic > general_topic ||
-      ledger.is_forum(place.chat) == false) {
+      (seen != nullptr && !seen->is_forum)) {
     co_return Result<void, Failure>();
   }
   Locks::Ticket ticket(opening_threads(), thread.conversation + " " + thread.thread);

@@ -6,6 +6,7 @@
 #include "crewd/config/autonomy.hpp"
 #include "crewd/config/unrestricted.hpp"
 
+#include "../accounts/id_lists.hpp"
 #include "../sections.hpp"
 #include "../variables.hpp"
 #include "tool_lists.hpp"
@@ -64,7 +65,8 @@ void read_tools_section(const Setting& tools, Autonomy& autonomy, bool& confined
     std::vector<std::string>& senders = autonomy.elevated_for.emplace_back();
     for (const Setting& list : allowed.members()) {
       const Platform* platform = find_platform(list.key());
-      for (const std::string& sender : list.texts()) {
+      for (const Setting& item : list.items()) {
+        const std::string sender = written_id(item).value_or(nobody);
         if (platform != nullptr) senders.push_back(platform->id(sender.substr(sender.rfind(':') + 1)));
       }
     }

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { agentOf, faultOn, method, until } from "../rig/index.mjs";
 import { cronJob, LAYOUTS } from "../rig/openclaw.mjs";
+import { call, cast, closeout } from "../rig/protocol.mjs";
 import { ANONYMOUS, GUEST, OWNER } from "../rig/telegram/basics.mjs";
 import { onTelegram } from "../rig/telegram/stage.mjs";
 
@@ -193,6 +194,27 @@ export default onTelegram({
     t.telegram.say(forum, "/help");
     await t.posted("status");
     assert.equal(t.telegram.callsTo("createForumTopic").length, 3);
+  },
+
+  async "what is asked in a group with a member whom the bot cannot name stays there"(w, t) {
+    const stranger = { id: 77, is_bot: false, first_name: "Eve" };
+    const [asking, desk] = [t.group(), t.group(undefined, { people: [stranger] })];
+    bind(w, "cto", asking.id);
+    bind(w, "builder", desk.id);
+    const delegate = (title) => call("delegate", { to: "builder", title, objective: title, doneWhen: "Done" });
+    await t.start();
+    for (const [title, where] of [
+      ["first-task", asking],
+      ["second-task", desk],
+    ]) {
+      cast(w, { cto: [delegate(title), "Handed over.", `${title} checked`], builder: [closeout(title)] });
+      assert.match((await w.modelSaw(t.ask(asking))).fresh, /private: /);
+      await t.posted(`${title} checked`);
+      assert.equal(t.postsWith(title, desk).length > 0, where === desk);
+      // Once she has joined the other group too, both lists are complete and the same.
+      for (const group of [desk, asking]) t.telegram.setMember(group, stranger);
+      await w.quiet();
+    }
   },
 
   async "a job's result reaches a topic of a listed group, and the owner's private chat"(w, t) {

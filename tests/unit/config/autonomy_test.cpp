@@ -46,7 +46,9 @@ TEST_CASE("OpenClaw's other restrictions carry over") {
   CHECK(builder_autonomy("fs: {workspaceOnly: 'perhaps'}").workspace_only);
   CHECK_FALSE(builder_autonomy("elevated: {enabled: false}", "tools: {elevated: {enabled: true}}").elevated);
   CHECK(builder_autonomy("elevated: {allowFrom: {slack: ['user:U1'], discord: ['*']}}").elevated_for ==
-        std::vector<Texts>{{"U1"}});
+        std::vector<Texts>{{"U1", "discord:*"}});
+  CHECK(builder_autonomy("elevated: {allowFrom: {telegram: [5], signal: ['*']}}").elevated_for ==
+        std::vector<Texts>{{"telegram:5"}});
   CHECK(builder_autonomy("exec: {mode: 'ask'}").secrets.empty());
 }
 
