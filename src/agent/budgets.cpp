@@ -7,7 +7,9 @@
 #include "crewd/agent/usage.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/stopping.hpp"
 #include "crewd/queue/owners.hpp"
+#include "crewd/work/language.hpp"
 
 #include "context.hpp"
 
@@ -291,10 +293,11 @@ Task<bool> Budgets::pause(const Turn& turn, const Payer& payer, const Limit& lim
 }
 
 Task<> Budgets::pause_until(const Turn& turn, const Payer& payer, const model::UsageLimit& limit) {
-  Pause fresh{.payer = payer.work, .setting = limit.program + "'s usage limit"};
-  fresh.reason = fmt::format(
-      "{} has been reached. Nothing is lost. The work goes on {}.", fresh.setting,
-      limit.is_reset ? "when it resets, at " + local_time(limit.until, "%F %H:%M %Z") : "as soon as it has reset");
+  const chat::Language in = work::language_of(writer_.db(), payer.work);
+  Pause fresh{.payer = payer.work,
+              .setting = limit.program + std::string(usage_limit_name),
+              .reason = limit.is_reset ? phrases::plan_resets_at(in, limit.program, local_time(limit.until, "%F %H:%M %Z"))
+                                       : phrases::plan_resets(in, limit.program)};
   fresh.occasion = limit.is_reset ? fresh.reason : fresh.reason + today_;
   const auto open = inbox_.open(turn.session.key);
   co_await writer_.commit([&](store::Transaction& tx) {
@@ -304,7 +307,7 @@ Task<> Budgets::pause_until(const Turn& turn, const Payer& payer, const model::U
     }
     record_pause(tx, turn, fresh);
     inbox_.set_recoveries(tx, turn.wakes, 0);
-    timers_.set(tx, {.kind = budget_timer, .key = limit.program, .due = limit.until});
+    timers_.set(tx, {.kind = budget_timer, .key = fresh.occasion, .due = limit.until});
   });
   log::warn("{}: Paused: {}", turn.session.key, fresh.reason);
   throw OverBudget(open.empty() ? 0 : open.back().id);

@@ -24,14 +24,20 @@ std::function<void(std::string_view)> previewer(chat::Activity* activity) {
   };
 }
 
-/// Timers, hooks and HTTP calls are the owner's, who set them up.
-bool is_owners_work(store::Database& db, const Turn& turn) {
-  const auto is_anothers = [](const work::Work& request) {
-    return !request.by_owner && (request.by_person || !request.sender.empty());
-  };
-  return std::ranges::none_of(turn.wakes, [&](const queue::Item& wake) {
-    return std::ranges::any_of(work::requests_behind(db, wake.work), is_anothers);
-  });
+/// Jobs, hooks and HTTP calls are the owner's, who set them up. Someone who joins an owner's work does not end it.
+bool is_owners_work(store::Database& db, const queue::Wake& wake) {
+  const work::Work own = work::begun_by(wake);
+  const auto requests = own.kind == work::Kind::request ? std::vector{own} : work::requests_behind(db, wake.work);
+  return requests.empty() || std::ranges::any_of(requests, [](const work::Work& request) {
+           return request.by_owner || (!request.by_person && request.sender.empty());
+         });
+}
+
+model::Asker asker_for(store::Database& db, const Turn& turn, bool has_begun) {
+  return {.session = turn.session.key,
+          .workspace = turn.workspace(),
+          .for_owner = std::ranges::any_of(turn.wakes, [&](const auto& wake) { return is_owners_work(db, wake); }),
+          .begun_by = has_begun ? last_model(db, turn.session.id) : ""};
 }
 
 }  // namespace
@@ -60,9 +66,9 @@ Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const confi
                                                            model::Request request) {
   request.on_limits = [this](const config::Model& model, const model::Limits& limits) { learn(model, limits); };
   if (std::ranges::any_of(models, [](const config::Model& model) { return model.engine != nullptr; })) {
+    request.asker = asker_for(services_.writer.db(), turn_, journal_.steps() > 0);
     // Only the conversation itself has a cache key. A summary is asked for apart from it.
-    request.asker = {request.cache_key.empty() ? "" : turn_.session.key, turn_.workspace(),
-                     is_owners_work(services_.writer.db(), turn_)};
+    if (request.cache_key.empty()) request.asker.session.clear();
   }
   const Duration began = services_.clock.awake();
   Budgets::Charged charged{.for_person = turn_.attended()};

@@ -16,6 +16,7 @@ std::string card_key(const Pause& pause) { return "budget:pause:" + pause.id; }
 std::string owners_card_key(const Pause& pause) { return card_key(pause) + ":owner"; }
 
 std::string paused_text(const Pause& pause, chat::Language in) {
+  if (pause.setting.ends_with(usage_limit_name)) return phrases::paused_by_plan(in, pause.reason, pause.id);
   return phrases::paused(in, pause.reason, pause.id, pause.setting);
 }
 

@@ -112,6 +112,10 @@ void record_call(store::Transaction& tx, std::int64_t session, std::string_view 
   tx.insert("model_calls", spent, {{"session", session}, {"agent", agent}});
 }
 
+std::string last_model(store::Database& db, std::int64_t session) {
+  return db.text("SELECT model FROM model_calls WHERE session = ? ORDER BY at DESC, id DESC LIMIT 1", {session});
+}
+
 Totals session_totals(store::Database& db, std::int64_t session, Time since) {
   const char* sql = R"(
     SELECT count(*) calls, sum(input) input, sum(output) output, sum(cache_read) cache_read,

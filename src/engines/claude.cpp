@@ -157,8 +157,10 @@ class Claude final : public Program {
       // `client_composed` keeps "/name" and "@path" from being acted on.
       child().send(
           {{"type", "user"}, {"message", std::move(message)}, {"shouldQuery", !storing_}, {"client_composed", true}});
-      while (storing_) {
+      for (const std::string latest = response_; storing_;) {
         CREWD_CO_TRY(co_await next_message());
+        if (response_ != latest)
+          co_return std::unexpected(fault(model::Failure::unusable, "is too old to be told a history. Update it"));
       }
     }
     co_return Attempt<>();

@@ -35,22 +35,20 @@ Task<Result<model::Reply, model::Fault>> Client::ask(std::span<const config::Mod
 
 Task<Result<model::Reply, model::Fault>> Client::ask_in_order(std::span<const config::Model> models,
                                                               const model::Request& request) {
-  const bool was_at_work = pool->is_at_work(request.asker.session);
   std::optional<model::Fault> faults;
   for (std::size_t place = 0; place < models.size();) {
     const auto rest = models.subspan(place);
     const auto apis = std::span(rest.begin(), std::ranges::find_if(rest, has_engine));
-    const bool is_known = apis.empty() && pool->known_limit(*rest.front().engine);
-    auto reply =
-        co_await (apis.empty() ? ask_engine(rest.front(), request, std::ranges::any_of(rest.subspan(1), is_usable))
-                               : apis_->ask(apis, request));
+    // Work that a subscription has begun waits for it, and does not move to a model that is billed.
+    const bool waits = rest.front().ref() == request.asker.begun_by;
+    const bool has_fallback = !waits && std::ranges::any_of(rest.subspan(1), is_usable);
+    auto reply = co_await (apis.empty() ? ask_engine(rest.front(), request, has_fallback) : apis_->ask(apis, request));
     if (reply) {
       reply->answered_by += place;
       co_return reply;
     }
     reply.error().model += place;
-    // Work that a subscription has begun waits for it, and does not move to a model that is billed.
-    if (is_repairable(reply.error()) || (reply.error().limit && was_at_work && !is_known)) co_return reply;
+    if (is_repairable(reply.error()) || (reply.error().limit && waits)) co_return reply;
     add_fault(faults, std::move(reply.error()));
     place += std::max<std::size_t>(apis.size(), 1);
   }
@@ -68,7 +66,7 @@ Task<Result<model::Reply, model::Fault>> Client::ask_engine(const config::Model&
             "a fallback model with an API key, or set `engines.for` in crewd.json.",
             model.ref())});
   }
-  if (auto limit = pool->known_limit(engine); limit && has_fallback) {
+  if (auto limit = pool->known_limit(model); limit && has_fallback) {
     co_return std::unexpected(model::Fault{.kind = Failure::throttled,
                                            .message = engine.title + " has reached its usage limit.",
                                            .limit = std::move(limit)});

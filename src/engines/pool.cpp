@@ -28,26 +28,21 @@ Task<Result<model::Reply, model::Fault>> Pool::ask(const config::Model& model, c
 Task<Result<model::Reply, model::Fault>> Pool::ask_program(std::shared_ptr<Program> program,
                                                            const model::Request& request) {
   auto reply = co_await program->ask(request);
-  const config::Engine::Kind kind = program->engine().kind;
+  const std::string ref = program->model().ref();
   if (reply) {
-    limits_.erase(kind);
+    limits_.erase(ref);
     if (!request.asker.session.empty()) keep(request.asker.session, std::move(program));
     co_return reply;
   }
   const model::Fault& fault = reply.error();
   log::warn("[model] {}", fault.message);
   if (request.on_error) request.on_error(fault.message);
-  if (fault.limit) limits_[kind] = *fault.limit;
+  if (fault.limit) limits_[ref] = *fault.limit;
   co_return reply;
 }
 
-bool Pool::is_at_work(std::string_view session) const {
-  const auto program = find(session);
-  return program && program->awaits_results();
-}
-
-std::optional<model::UsageLimit> Pool::known_limit(const config::Engine& engine) const {
-  const auto found = limits_.find(engine.kind);
+std::optional<model::UsageLimit> Pool::known_limit(const config::Model& model) const {
+  const auto found = limits_.find(model.ref());
   if (found == limits_.end() || found->second.until <= needs_.clock.now()) return std::nullopt;
   return found->second;
 }
@@ -61,7 +56,9 @@ std::optional<permissions::StandIn> Pool::stand_in(const agent::Call& call) cons
 }
 
 void Pool::finished(store::Transaction& tx, const agent::Turn& turn, const agent::Outcome& /*outcome*/) {
-  if (is_at_work(turn.session.key)) tx.after_commit([this, session = turn.session.key] { take(session); });
+  // The next turn will bring more than the results that it waits for.
+  if (const auto program = find(turn.session.key); program && program->awaits_results())
+    tx.after_commit([this, session = turn.session.key] { take(session); });
 }
 
 std::shared_ptr<Program> Pool::find(std::string_view session) const {

@@ -37,6 +37,7 @@ class Program {
   [[nodiscard]] const OpenCall* own_call() { return progress_.own_call(); }
   [[nodiscard]] bool awaits_results() const { return progress_.awaits_results(); }
   [[nodiscard]] bool has_exited() const { return child_ && child_->inbox().ended(); }
+  [[nodiscard]] const config::Model& model() const { return model_; }
   [[nodiscard]] const config::Engine& engine() const { return *model_.engine; }
 
   /// Use a Program for this or for ask(), not for both.
@@ -65,7 +66,6 @@ class Program {
   Task<Attempt<>> next_message();
 
   [[nodiscard]] const Needs& needs() const { return needs_; }
-  [[nodiscard]] const config::Model& model() const { return model_; }
   /// A summary needs none, whatever the agent may have.
   [[nodiscard]] bool has_own_tools() const { return !workspace_.empty(); }
   [[nodiscard]] rpc::Child& child() { return *child_; }

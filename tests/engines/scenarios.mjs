@@ -87,6 +87,8 @@ export default {
     play(w, name, (request) => {
       if (agentOf(request) === "builder") {
         if (request.fresh.includes("result-7")) return { text: closeout("Shipped result-7.") };
+        if (!request.results.length) return calling("tool_search", { query: "cron" });
+        assert.match(request.results[0].text, /^cron: /);
         return { calls: [exec("echo once >>ran; echo result-$((3 + 4))", { elevated: true, reason: "To ship" })] };
       }
       if (request.fresh.includes("result-7")) return answerNewest(request);
@@ -130,9 +132,10 @@ export default {
     });
     await w.start();
     const begun = w.ask(CTO);
-    await said(w, begun, `${PROGRAMS[name].title}'s usage limit has been reached`);
+    await said(w, begun, `${PROGRAMS[name].title} has reached its usage limit`);
     const fresh = w.ask(HQ);
     await w.answered(fresh);
+    await w.restart();
     await w.answeredOnce(begun);
     assert.equal(w.requestsFor(fresh)[0].model, "spare");
     assert.deepEqual(
@@ -150,7 +153,7 @@ export default {
     await w.start();
     const root = w.ask(CTO);
     await w.modelSaw(root);
-    const steering = w.followUp(root);
+    const steering = w.followUp(root, { user: GUEST });
     await w.acknowledged();
     gate.open();
     await w.answered(steering);

@@ -14,11 +14,13 @@ namespace crewd::agent {
 
 store::Schema pauses_schema();
 
+inline constexpr std::string_view usage_limit_name = "'s usage limit";
+
 /// It is open for as long as a turn waits for it.
 struct Pause {
   std::string id;  ///< Random, so that an old button can never mean a later pause.
   work::Id payer = 0;
-  std::string setting;   ///< The limit's path in crewd.json.
+  std::string setting;   ///< The limit's path in crewd.json, or a program's title and usage_limit_name.
   std::string occasion;  ///< The same for all pauses at one limit, of one size, in one period.
   std::string reason;
   std::string agent;

@@ -93,6 +93,9 @@ struct ModelCall {
 
 void record_call(store::Transaction& tx, std::int64_t session, std::string_view agent, const ModelCall& spent);
 
+/// The reference of the model that answered the session's latest call.
+[[nodiscard]] std::string last_model(store::Database& db, std::int64_t session);
+
 struct Totals {
   std::int64_t calls = 0;
   model::Usage usage;

@@ -31,10 +31,8 @@ class Pool final : public agent::TurnObserver {
 
   /// `model` has an engine. Cancelling stops the program.
   Task<Result<model::Reply, model::Fault>> ask(const config::Model& model, const model::Request& request);
-  /// Whether the session's program waits for the results of its calls.
-  [[nodiscard]] bool is_at_work(std::string_view session) const;
-  /// The limit that the engine last met, until it ends.
-  [[nodiscard]] std::optional<model::UsageLimit> known_limit(const config::Engine& engine) const;
+  /// The limit that the model last met, until it ends.
+  [[nodiscard]] std::optional<model::UsageLimit> known_limit(const config::Model& model) const;
   /// For a call that a program wants to carry out with a tool of its own.
   [[nodiscard]] std::optional<permissions::StandIn> stand_in(const agent::Call& call) const;
 
@@ -56,7 +54,8 @@ class Pool final : public agent::TurnObserver {
 
   Needs needs_;
   std::list<Kept> kept_;  ///< The longest idle first.
-  std::map<config::Engine::Kind, model::UsageLimit> limits_;
+  /// By model, since a plan may limit one and not another.
+  std::map<std::string, model::UsageLimit> limits_;
 };
 
 }  // namespace crewd::engines

@@ -28,7 +28,8 @@ struct Asker {
   /// Names the conversation that the request carries on; empty when none will follow it.
   std::string session;
   std::string workspace;
-  bool for_owner = true;  ///< Nobody but owners is behind the work.
+  bool for_owner = true;  ///< An owner has asked for the work.
+  std::string begun_by;  ///< The model whose calls the turn has run; empty before its first.
 };
 
 /// What it refers to must outlive the call. Equal requests are sent as equal bytes.

@@ -21,6 +21,15 @@ inline constexpr Phrase<Text, Text, Text> paused{
     "Paused: {0} An owner can let it go on with `!continue {1}`, and `!stop` drops it.",
     "已暂停：crewd.json 中 `{2}` 的额度不够下一次模型调用。已有的工作不会丢失，额度恢复或调高后会自动继续。"
     "所有者可用 `!continue {1}` 放行，`!stop` 则放弃这项工作。"};
+inline constexpr Phrase<Text, Text> plan_resets_at{
+    "{} has reached its usage limit. Nothing is lost. The work goes on when that resets, at {}.",
+    "{} 的用量已达上限。已有的工作不会丢失，将在 {} 额度重置后自动继续。"};
+inline constexpr Phrase<Text> plan_resets{
+    "{} has reached its usage limit. Nothing is lost. The work goes on as soon as that has reset.",
+    "{} 的用量已达上限。已有的工作不会丢失，额度重置后会自动继续。"};
+inline constexpr Phrase<Text, Text> paused_by_plan{
+    "Paused: {} An owner can try again now with `!continue {}`, and `!stop` drops it.",
+    "已暂停：{}所有者可用 `!continue {}` 立即重试，`!stop` 则放弃这项工作。"};
 inline constexpr Phrase<Text, Text> asked_in_dm{"<@{}> asked {} for something in a DM. ",
                                                 "<@{}> 在私信中向 {} 提出了请求。"};
 inline constexpr Phrase<Text, Text> going_on{"Going on past `{}`, as {} has allowed.",
