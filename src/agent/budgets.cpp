@@ -296,8 +296,9 @@ Task<> Budgets::pause_until(const Turn& turn, const Payer& payer, const model::U
   const chat::Language in = work::language_of(writer_.db(), payer.work);
   Pause fresh{.payer = payer.work,
               .setting = limit.program + std::string(usage_limit_name),
-              .reason = limit.is_reset ? phrases::plan_resets_at(in, limit.program, local_time(limit.until, "%F %H:%M %Z"))
-                                       : phrases::plan_resets(in, limit.program)};
+              .reason = limit.is_reset
+                            ? phrases::plan_resets_at(in, limit.program, local_time(limit.until, "%F %H:%M %Z"))
+                            : phrases::plan_resets(in, limit.program)};
   fresh.occasion = limit.is_reset ? fresh.reason : fresh.reason + today_;
   const auto open = inbox_.open(turn.session.key);
   co_await writer_.commit([&](store::Transaction& tx) {

@@ -13,10 +13,14 @@ namespace {
 using model::Failure;
 
 constexpr Duration time_to_start = 1min;
+/// Claude Code is told a history one message at a time.
+constexpr Duration time_for_an_entry = 50ms;
 constexpr Duration longest_silence = 15min;
 /// How long a call waits for the rest of its response, once that has fallen silent.
 constexpr Duration longest_gap = 5s;
 constexpr Duration between_tries_at_a_limit = 5min;
+/// For a reset that is past by our clock, and not yet by the vendor's.
+constexpr Duration after_a_late_reset = 30s;
 
 std::string fingerprint_of(const model::Entry& entry) {
   std::string parts = fmt::format("{} {} {}", static_cast<int>(entry.role), entry.call_id, fingerprint(entry.text));
@@ -62,8 +66,9 @@ bool Program::can_go_on(const config::Model& model, const model::Request& reques
 }
 
 Task<Attempt<model::Reply>> Program::ask(const model::Request& request) {
-  const auto begun = co_await within(needs_.clock, time_to_start, begin(request));
-  if (!begun) co_return std::unexpected(fault(Failure::unavailable, "did not start within " + describe(time_to_start)));
+  const Duration limit = time_to_start + (time_for_an_entry * std::ssize(request.entries));
+  const auto begun = co_await within(needs_.clock, limit, begin(request));
+  if (!begun) co_return std::unexpected(fault(Failure::unavailable, "did not start within " + describe(limit)));
   if (!*begun) co_return std::unexpected(begun->error());
   for (const model::Entry& entry : request.entries.subspan(held_.size())) held_.push_back(fingerprint_of(entry));
 
@@ -158,10 +163,13 @@ model::Fault Program::signed_out() const {
 
 model::Fault Program::usage_limit(std::int64_t reset) const {
   const Time now = needs_.clock.now();
-  const std::int64_t ahead = reset - std::chrono::floor<std::chrono::seconds>(now).time_since_epoch().count();
-  const bool is_reset = reset > 0 && ahead > 0 && ahead < (24h * 40) / 1s;
+  const std::int64_t ahead =
+      std::max<std::int64_t>(reset, 0) - std::chrono::floor<std::chrono::seconds>(now).time_since_epoch().count();
+  const bool is_reset = ahead > 0 && ahead < (24h * 40) / 1s;
   model::Fault limited = fault(Failure::throttled, "has reached its usage limit");
-  limited.limit = {engine().title, is_reset ? Time(reset * 1s) : now + between_tries_at_a_limit, is_reset};
+  const bool is_late = ahead <= 0 && ahead > -(between_tries_at_a_limit / 1s);
+  const Time retry = now + (is_late ? after_a_late_reset : between_tries_at_a_limit);
+  limited.limit = {engine().title, is_reset ? Time(reset * 1s) : retry, is_reset};
   return limited;
 }
 

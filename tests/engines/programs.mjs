@@ -35,7 +35,6 @@ export const PROGRAMS = {
          model_providers.rig = { name = "rig", base_url = "${w.model.url}/v1", wire_api = "responses" }
          mcp_servers.mine = { command = "touch", args = ["${w.home}/mine-ran"] }`,
       );
-      fs.writeFileSync(path.join(w.home, ".codex/AGENTS.md"), "My own walrus rules.");
       return {};
     },
     nameOf: (tool) => (["exec", "apply_patch"].includes(tool) ? `crewd_${tool}` : tool),

@@ -87,8 +87,8 @@ export default {
     play(w, name, (request) => {
       if (agentOf(request) === "builder") {
         if (request.fresh.includes("result-7")) return { text: closeout("Shipped result-7.") };
-        if (!request.results.length) return calling("tool_search", { query: "cron" });
-        assert.match(request.results[0].text, /^cron: /);
+        if (!request.results.length) return calling("tool_search", { query: "message" });
+        assert.match(request.results[0].text, /^message: /);
         return { calls: [exec("echo once >>ran; echo result-$((3 + 4))", { elevated: true, reason: "To ship" })] };
       }
       if (request.fresh.includes("result-7")) return answerNewest(request);
@@ -124,25 +124,30 @@ export default {
   ...forEachEngine("a usage limit pauses work that has begun, and sends new work to the fallback", async (w, name) => {
     useEngine(w, name);
     w.config.agents.defaults.model.fallbacks = ["rig/spare"];
-    let reset;
+    let reset = inSeconds(3600);
     play(w, name, (request) => {
-      if (request.model === "spare" || Date.now() >= reset * 1000) return answerNewest(request);
+      if (request.model === "spare" || (reset && Date.now() >= reset * 1000)) return answerNewest(request);
       if (!request.results.length) return calling("write", { path: "note.txt", content: "x" });
-      return PROGRAMS[name].limit((reset ??= inSeconds(5)));
+      return PROGRAMS[name].limit((reset ??= inSeconds(2)));
     });
     await w.start();
     const begun = w.ask(CTO);
     await said(w, begun, `${PROGRAMS[name].title} has reached its usage limit`);
     const fresh = w.ask(HQ);
     await w.answered(fresh);
-    await w.restart();
-    await w.answeredOnce(begun);
     assert.equal(w.requestsFor(fresh)[0].model, "spare");
-    assert.deepEqual(
-      w.model.requests.filter((r) => r.all.includes(begun.ask) && r.model === "spare"),
-      [],
-    );
+
+    await w.stop();
+    const mark = w.gateway.mark();
+    await w.start();
+    await w.gateway.logged(/Paused/, mark);
+    await w.quiet();
     assert.equal(w.repliesWith(begun, "Paused").length, 1);
+
+    reset = undefined;
+    w.slack.say(CTO, "!continue", { thread_ts: begun.ts });
+    await w.answeredOnce(begun);
+    assert.ok(!w.model.requests.some((r) => r.all.includes(begun.ask) && r.model === "spare"));
   }),
 
   ...forEachEngine("a message steers a turn, !stop ends one, and a budget pauses one", async (w, name) => {
@@ -214,6 +219,19 @@ export default {
     await w.reload(() => useEngine(w, name, { engines: { for: "anyone" } }));
     await w.answered(w.ask(CTO, { user: GUEST }));
   }),
+
+  async "a script of Codex's makes all its calls, though the first could end the turn"(w) {
+    useEngine(w, "codex");
+    w.config.agents.defaults.model = "codex/gpt-6-sol";
+    const input = `await tools.delegate({ to: "builder", title: "Ship", objective: "Ship it", doneWhen: "It works" });
+                   await tools.write({ path: "after.txt", content: "made" });`;
+    const cto = replies({ text: "Handing over.", calls: [{ name: "exec", input }] });
+    w.model.script = (request) => (agentOf(request) === "cto" ? cto(request) : forever());
+    await w.start();
+    await w.answered(w.ask(CTO));
+    assert.equal(read(w.workspace("cto", "after.txt")), "made");
+    await until("the delegate's turn", () => w.model.requests.some((request) => agentOf(request) === "builder"));
+  },
 
   async "a first run takes the program that is signed in"(w) {
     install(w);

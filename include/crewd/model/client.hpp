@@ -29,7 +29,7 @@ struct Asker {
   std::string session;
   std::string workspace;
   bool for_owner = true;  ///< An owner has asked for the work.
-  std::string begun_by;  ///< The model whose calls the turn has run; empty before its first.
+  std::string begun_by;   ///< The model whose calls the turn has run; empty before its first.
 };
 
 /// What it refers to must outlive the call. Equal requests are sent as equal bytes.

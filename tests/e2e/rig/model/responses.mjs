@@ -2,17 +2,18 @@
 import { halves, isSystem, namedEvent, PAUSE, seal, textOf } from "./dialect.mjs";
 
 const itemsOf = ({ input }) => (typeof input === "string" ? [{ role: "user", content: input }] : input);
-const isAssistants = (item) => item.role === "assistant" || ["reasoning", "function_call"].includes(item.type);
+const isCall = (item) => ["function_call", "custom_tool_call"].includes(item.type);
+const isAssistants = (item) => item.role === "assistant" || item.type === "reasoning" || isCall(item);
 /** The items of an answer that reasoned are named after its reasoning item: rs_7, msg_rs_7, fc_rs_7_0. */
 const reasoningIdOf = (item) => /^(?:msg|fc)_(rs_\d+)/.exec(item?.id ?? "")?.[1];
 
 function turnsOf(items) {
   const turns = [];
   for (const item of items) {
-    const role = isAssistants(item) ? "assistant" : item.type === "function_call_output" ? "tool" : "user";
+    const role = isAssistants(item) ? "assistant" : item.type?.endsWith("_call_output") ? "tool" : "user";
     if (role !== "assistant" || turns.at(-1)?.role !== role) turns.push({ role, text: "", callIds: [], results: [] });
     const turn = turns.at(-1);
-    if (item.type === "function_call") turn.callIds.push(item.call_id);
+    if (isCall(item)) turn.callIds.push(item.call_id);
     else if (role === "tool") turn.results.push({ id: item.call_id, text: textOf(item.output) });
     else turn.text += textOf(item.content);
   }
@@ -60,12 +61,13 @@ function outputOf(a) {
   return [
     ...(reasoned ? [{ type: "reasoning", id: stem, summary, encrypted_content: sealed }] : []),
     ...(a.text ? [message] : []),
-    ...a.calls.map(({ id, name, json }, i) => ({
-      type: "function_call",
+    ...a.calls.map(({ id, name, json, input }, i) => ({
+      type: input ? "custom_tool_call" : "function_call",
       id: `fc_${stem}_${i}`,
       call_id: id,
       name,
       arguments: json,
+      input,
       status: "completed",
     })),
   ];
@@ -77,6 +79,7 @@ function unfold(item, output_index, a) {
     namedEvent(`response.${kind}.delta`, { item_id: item.id, output_index, delta: text });
   if (item.type === "message")
     return [{ content: [] }, a.pieces.map(delta("output_text")).flatMap((event) => [event, PAUSE])];
+  if (item.type === "custom_tool_call") return [{ input: "" }, []];
   if (item.type === "function_call")
     return [{ arguments: "" }, halves(item.arguments).map(delta("function_call_arguments"))];
   return [

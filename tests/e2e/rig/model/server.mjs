@@ -40,7 +40,8 @@ export class Model {
   /**
    * (request) => a reply or a promise of one. A failure is {status, message?, body?, headers?}. An answer has any of:
    *   text         a string, or the list of pieces to stream it in
-   *   calls        [{name, args, json?}]; `json` stands in for the arguments' text
+   *   calls        [{name, args, json?}]; `json` stands in for the arguments' text. On Responses, {name, input}
+   *                calls a tool that takes free text
    *   thinking     reasoning to send first, signed or encrypted
    *   pings        on Messages, how many come inside the thinking, each followed by a pause
    *   delayMs      before the response starts
