@@ -12,6 +12,9 @@ SECTIONS {
     *libz.a:*(.text)
     *libexpat.a:*(.text)
     *libminizip.a:*(.text)
+    *libturbojpeg.a:*(.text)
+    *libpng*.a:*(.text)
+    *libwebp.a:*(.text)
     /* Every locale facet is linked, but nothing streams money or dates. */
     *libstdc++.a:*(.text._ZNK*money_get* .text._ZNK*money_put* .text._ZNK*time_get* .text._ZNK*num_get*)
     *libstdc++.a:cp-demangle.o(.text*)
@@ -28,6 +31,9 @@ SECTIONS {
     *libzstd.a:*(.rodata*)
     *libz.a:*(.rodata*)
     *libexpat.a:*(.rodata*)
+    *libturbojpeg.a:*(.rodata*)
+    *libpng*.a:*(.rodata*)
+    *libwebp.a:*(.rodata*)
     /* What crewd_embed compiles in, and the names of types. */
     *_files.cpp.o(.rodata*)
     *(.rodata._ZTS*)

@@ -192,6 +192,36 @@ Amount Budgets::reserved(const Limit& limit) const {
   return total;
 }
 
+void Budgets::count(Payer& payer, std::span<const std::string> scopes, const model::Usage& usage,
+                    std::optional<double> cost) {
+  keep_calendar();
+  const std::int64_t tokens = usage.prompt() + usage.output;
+  const Amount amount{tokens, cost.value_or(0), cost ? 0 : tokens};
+  payer.spent += amount;
+  for (const std::string& scope : scopes) {
+    counters_[scope].day += amount;
+    counters_[scope].month += amount;
+  }
+}
+
+Bill Budgets::bill_for(const Turn& turn) {
+  Bill bill{turn.session, payer_for(turn), is_for_person(writer_.db(), turn)};
+  // Should this be the session's first row, it must claim nothing that the turn has yet to journal.
+  bill.session.turns = bill.session.heard = 0;
+  return bill;
+}
+
+Task<> Budgets::charge(const Bill& bill, ModelCall call) {
+  call.at = clock_.now();
+  call.attended = bill.for_person;
+  call.payer = bill.payer->work;
+  count(*bill.payer, scopes_of(bill.session.agent, bill.for_person), call.usage, call.cost);
+  co_await writer_.commit([&](store::Transaction& tx) {
+    const auto stored = find_session(tx.db(), bill.session.key);
+    record_call(tx, stored ? stored->id : save_session(tx, bill.session), bill.session.agent, call);
+  });
+}
+
 Task<Budgets::Charged> Budgets::ask(const Turn& turn, Payer& payer, std::span<const config::Model> models,
                                     const model::Request& request) {
   // A person whose message waits behind this turn must not be held up by the limit on other work.
@@ -214,14 +244,7 @@ Task<Budgets::Charged> Budgets::ask(const Turn& turn, Payer& payer, std::span<co
     charged.reply = co_await models_.ask(models, request);
     if (!charged.reply && charged.reply.error().limit) co_await pause_until(turn, payer, *charged.reply.error().limit);
     if (!charged.reply) co_return charged;
-    keep_calendar();
-    const std::int64_t tokens = charged.reply->usage.prompt() + charged.reply->usage.output;
-    const Amount cost{tokens, charged.reply->cost.value_or(0), charged.reply->cost ? 0 : tokens};
-    payer.spent += cost;
-    for (const std::string& scope : scopes) {
-      counters_[scope].day += cost;
-      counters_[scope].month += cost;
-    }
+    count(payer, scopes, charged.reply->usage, charged.reply->cost);
   }
   // A request's own limit is there by default, and says nothing until it is met.
   std::erase_if(limits, [](const Limit& limit) { return limit.payer != nullptr; });

@@ -52,7 +52,9 @@ Task<Result<bool, model::Fault>> ModelCaller::compact(int pressure, std::string 
   const std::size_t cut = choose_cut(recent, std::min(settings.keep_recent_tokens, room() / 4) >> halvings,
                                      settings.keep_recent_turns >> halvings);
   if (cut == 0) co_return false;
-  auto summary = co_await summarise(as_prose(recent.first(cut)), instructions);
+  const std::string prose = as_prose(recent.first(cut));
+  for (TurnObserver* observer : services_.observers) co_await observer->before_summary(turn_, prose);
+  auto summary = co_await summarise(prose, instructions);
   if (!summary) {
     co_return std::unexpected(model::Fault{
         summary.error().kind, "This thread needs summarising, and that failed. " + summary.error().message});

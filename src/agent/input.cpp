@@ -275,6 +275,7 @@ Task<> begin_context(TurnServices& services, Turn& turn, Context& context) {
   const bool expired =
       session.id != 0 && turn.attended() && has_expired(turn.config->sessions, session, services.clock.now());
   if (expired) {
+    for (TurnObserver* observer : services.observers) co_await observer->before_reset(turn);
     context.restart();
     session.heard = 0;
   }

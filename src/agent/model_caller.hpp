@@ -14,9 +14,6 @@ namespace crewd::agent {
 /// in `keep_tokens`, and `keep_turns` of them if they fit in twice that. A call is never parted from its result.
 [[nodiscard]] std::size_t choose_cut(std::span<const model::Entry> entries, std::int64_t keep_tokens, int keep_turns);
 
-/// The session's or the wake's own model, which never falls back, or else the agent's.
-[[nodiscard]] Result<std::vector<config::Model>> models_for(const Turn& turn);
-
 class ModelCaller {
  public:
   /// `preamble` must outlive it.

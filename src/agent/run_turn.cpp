@@ -51,6 +51,7 @@ std::string note_on_ending(const Turn& turn, Ending ending) {
 Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
   Context& context = journal.context();
   if (turn.first().kind == queue::WakeKind::reset) {
+    for (TurnObserver* observer : services.observers) co_await observer->before_reset(turn);
     context.restart();
     turn.session.heard = turn.first().heard;
     co_return co_await journal.finish(Ending::silent, "");

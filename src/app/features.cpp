@@ -17,7 +17,9 @@
 #include "crewd/schedules/scheduler.hpp"
 #include "crewd/setup/gateway_tool.hpp"
 #include "crewd/tools/files.hpp"
+#include "crewd/tools/meanings.hpp"
 #include "crewd/tools/memory.hpp"
+#include "crewd/tools/senses.hpp"
 #include "crewd/tools/skills.hpp"
 #include "crewd/tools/web.hpp"
 #include "crewd/web/board.hpp"
@@ -29,6 +31,7 @@
 #include "crewd/web/metrics.hpp"
 #include "crewd/workbench/workbench.hpp"
 
+#include "forgetting/erasure.hpp"
 #include "gateway/core.hpp"
 
 namespace crewd::app {
@@ -62,9 +65,16 @@ permissions::Ladder& wire_permissions(Core& core) {
                                                                    core.commands, core.runner, core.tools});
 }
 
-tools::SeenFiles& wire_files(Core& core, permissions::Ladder& ladder) {
+tools::Senses& wire_senses(Core& core) {
+  const auto attribute = [](store::Transaction& tx, const tools::Senses::Source& source, std::string_view text) {
+    attribute_text(tx, source.conversation, source.message, text);
+  };
+  return core.make<tools::Senses>(tools::Senses::Needs{core.clock, core.writer, core.outbox, *core.http, core.models, *core.services.budgets, attribute});
+}
+
+tools::SeenFiles& wire_files(Core& core, permissions::Ladder& ladder, tools::Senses& senses) {
   auto& seen = core.make<tools::SeenFiles>(core.tools);
-  core.tools.add(tools::make_read_tool(ladder.boundaries(), ladder.approvals(), seen));
+  core.tools.add(tools::make_read_tool(ladder.boundaries(), ladder.approvals(), seen, &senses));
   for (auto& tool : tools::make_writing_tools(ladder.boundaries(), ladder.approvals(), seen))
     core.tools.add(std::move(tool));
   return seen;
@@ -88,10 +98,10 @@ undo::Undo& wire_undo(Core& core, permissions::Boundaries& boundaries, const wor
   return undo;
 }
 
-tools::Messaging& wire_messaging(Core& core, permissions::Ladder& ladder) {
+tools::Messaging& wire_messaging(Core& core, permissions::Ladder& ladder, tools::Senses& senses) {
   return core.make<tools::Messaging>(tools::Messaging::Needs{
       core.clock, core.config, core.writer, core.channels, core.history, core.inbox, core.outbox, core.tree,
-      core.audiences, core.runner, core.tools, ladder.boundaries(), ladder.approvals()});
+      core.audiences, core.runner, core.tools, ladder.boundaries(), ladder.approvals(), &senses});
 }
 
 std::vector<crew::Waiting> waiting_for_people(store::Database& db, Time now) {
@@ -120,10 +130,10 @@ crew::Protocol& wire_protocol(Core& core, permissions::Ladder& ladder, tools::Me
 }
 
 knowledge::Knowledge& wire_knowledge(Core& core, permissions::Ladder& ladder, tools::Messaging& messaging,
-                                     crew::Tasks& tasks) {
+                                     crew::Tasks& tasks, tools::Meanings& meanings) {
   auto& knowledge = core.make<knowledge::Knowledge>(
       knowledge::Knowledge::Needs{core.scope, core.clock, core.config, core.writer, core.inbox, core.outbox,
-                                  core.audiences, core.tools, ladder.boundaries(), messaging, tasks});
+                                  core.audiences, core.tools, ladder.boundaries(), messaging, tasks, meanings});
   web::add_knowledge_routes(core.routes, knowledge);
   follow_config(core, "knowledge index", [&knowledge] { return knowledge.refresh(); });
   return knowledge;
@@ -195,10 +205,10 @@ web::EntryPoints& wire_calls(Core& core) {
   return calls;
 }
 
-void wire_web_and_memory(Core& core, permissions::Boundaries& boundaries) {
+void wire_web_and_memory(Core& core, permissions::Boundaries& boundaries, tools::Meanings& meanings) {
   core.tools.add(tools::make_web_fetch(*core.http));
   core.tools.add(tools::make_web_search(*core.http));
-  core.tools.add(tools::make_memory_search(core.writer));
+  core.tools.add(tools::make_memory_search(core.writer, &meanings));
   core.tools.add(tools::make_memory_get());
   boundaries.extend(tools::guard_memory);
 }
@@ -253,26 +263,28 @@ void wire_features(Core& core) {
   core.models.facts = &core.make<model::Facts>(core.scope, core.clock, *core.http, core.writer);
   wire_conversation(core);
   auto& ladder = wire_permissions(core);
-  auto& seen_files = wire_files(core, ladder);
+  wire_budgets(core);
+  auto& senses = wire_senses(core);
+  auto& meanings = core.make<tools::Meanings>(core.scope, core.clock, core.writer, *core.http, *core.services.budgets);
+  auto& seen_files = wire_files(core, ladder, senses);
   auto& workbench = wire_commands(core, ladder);
   seen_files.runs_commands = std::bind_front(&workbench::Workbench::runs_commands, &workbench);
   auto& undo = wire_undo(core, ladder.boundaries(), workbench);
-  auto& messaging = wire_messaging(core, ladder);
+  auto& messaging = wire_messaging(core, ladder, senses);
   auto& tasks = core.make<crew::Tasks>(core.inbox);
   auto& protocol = wire_protocol(core, ladder, messaging, tasks);
   // These two follow what the protocol makes of a post.
-  auto& knowledge = wire_knowledge(core, ladder, messaging, tasks);
+  auto& knowledge = wire_knowledge(core, ladder, messaging, tasks, meanings);
   auto& oversight = wire_review(core, ladder, workbench, messaging, tasks);
   auto& progress = core.make<progress::Progress>(progress::Progress::Needs{
       core.config, *core.db, core.history, core.inbox, core.outbox, core.timers, core.tree, core.audiences, tasks});
   wire_home_pages(core, tasks);
   auto& scheduler = wire_schedules(core);
   auto& board = wire_board(core, ladder.boundaries(), tasks);
-  wire_budgets(core);
   auto& calls = wire_calls(core);
   auto& metrics = core.make<web::Metrics>(core.routes, core.scope, core.config, core.intake, core.clock, core.channels,
                                           core.inbox, core.outbox, core.runner);
-  wire_web_and_memory(core, ladder.boundaries());
+  wire_web_and_memory(core, ladder.boundaries(), meanings);
   auto& skills = wire_skills(core, ladder.boundaries());
   wire_mcp(core, ladder.approvals());
   auto& programs = wire_engines(core, ladder.boundaries());

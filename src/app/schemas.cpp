@@ -22,6 +22,7 @@
 #include "crewd/review/reviews.hpp"
 #include "crewd/schedules/jobs.hpp"
 #include "crewd/store/file_index.hpp"
+#include "crewd/store/vectors.hpp"
 #include "crewd/tools/memory.hpp"
 #include "crewd/tools/messaging.hpp"
 #include "crewd/web/console.hpp"
@@ -37,6 +38,7 @@ std::span<const store::Schema> all_schemas() {
   static const std::vector<store::Schema> schemas = [] {
     std::vector<store::Schema> all;
     all.push_back(store::file_index_schema());
+    all.push_back(store::vectors_schema());
     all.push_back(chat::History::schema());
     all.push_back(queue::Inbox::schema());
     all.push_back(queue::Outbox::schema());

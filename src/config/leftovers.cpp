@@ -47,18 +47,21 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"agents.defaults",
      "blockStreamingBreak blockStreamingChunk blockStreamingCoalesce blockStreamingDefault "
      "contextInjection contextLimits contextPruning cwd elevatedDefault embeddedAgent envelopeTimezone "
-     "fastModeDefault humanDelay imageGenerationModel imageModel mediaMaxMb memory pdfModel "
+     "fastModeDefault humanDelay imageGenerationModel mediaMaxMb memory pdfModel "
      "reasoningDefault repoRoot runtime sandbox silentReply skills systemPromptOverride timeFormat tools "
      "tts typingIntervalSeconds typingMode utilityModel verboseDefault"},
     {"agents.defaults.cliBackends", "*"},
     {"agents.defaults.cliBackends.*", "*"},
-    {"agents.defaults.compaction", "memoryFlush postCompactionSections timeoutSeconds identifierPolicy qualityGuard"},
+    {"agents.defaults.compaction", "postCompactionSections timeoutSeconds identifierPolicy qualityGuard"},
+    {"agents.defaults.compaction.memoryFlush", "*"},
     {"agents.defaults.heartbeat", "lightContext suppressToolErrorWarnings"},
     {"agents.defaults.groupChat", "historyLimit"},
     {"agents.defaults.models.*", "streaming"},
     {"agents.defaults.models.*.params", "*"},
     {"agents.defaults.memory", "*"},
     {"agents.defaults.memory.search", "*"},
+    {"agents.defaults.memory.search.query", "*"},
+    {"agents.defaults.memory.search.remote", "*"},
     {"agents.defaults.params", "*"},
     {"agents.defaults.sandbox", "*"},
     {"agents.defaults.tools.exec", "*"},
@@ -80,11 +83,17 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"gateway.http.endpoints", "responses"},
     {"gateway.http.endpoints.chatCompletions", "*"},
     {"gateway.tls", "*"},
-    {"hooks", "gmail internal mappings maxBodyBytes presets transformsDir"},
+    {"hooks", "gmail maxBodyBytes presets transformsDir"},
+    {"hooks.internal", "*"},
+    {"hooks.internal.entries", "*"},
+    {"hooks.internal.entries.*", "*"},
+    {"hooks.mappings.*", "*"},
     {"logging", "consoleLevel consoleStyle file maxFileBytes redactPatterns"},
     {"mcp.servers.*", "clientCert clientKey codex oauth sslVerify supportsParallelToolCalls"},
     {"memory", "*"},
     {"memory.search", "*"},
+    {"memory.search.query", "*"},
+    {"memory.search.remote", "*"},
     {"messages", "inbound messagePrefix statusReactions suppressToolErrors"},
     {"messages.groupChat", "unmentionedInbound"},
     {"messages.queue", "cap debounceMsByChannel drop"},
@@ -110,12 +119,17 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"skills.limits", "maxCandidatesPerRoot maxSkillFileBytes maxSkillsLoadedPerSource"},
     {"skills.load", "allowSymlinkTargets"},
     {"tools",
-     "codeMode experimental github links loopDetection media message sandbox sessions_spawn swarm toolSearch "
+     "codeMode experimental github links loopDetection message sandbox sessions_spawn swarm toolSearch "
      "updatePlan"},
     {"tools.exec", "*"},
+    {"tools.media", "*"},
+    {"tools.media.*", "*"},
+    {"tools.media.models.*", "*"},
+    {"tools.media.*.models.*", "*"},
     {"tools.web", "*"},
     {"tools.web.fetch", "firecrawl headers provider readability useTrustedEnvProxy"},
     {"tools.web.search", "*"},
+    {"tools.web.search.*", "*"},
 });
 
 using Place = std::vector<std::string_view>;

@@ -40,6 +40,11 @@ void read_gateway(const Sources& sources, Snapshot& snapshot);
 void read_web_tools(const Sources& sources, Snapshot& snapshot);
 void read_mcp(const Sources& sources, Snapshot& snapshot);
 
+void read_habits(const Sources& sources, Snapshot& snapshot);
+
+/// Needs the models.
+void read_senses(const Sources& sources, Snapshot& snapshot);
+
 /// Needs the gateway's token.
 void read_http(const Sources& sources, Snapshot& snapshot);
 

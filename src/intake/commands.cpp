@@ -45,6 +45,7 @@ std::vector<chat::MenuItem> Commands::menu() const {
 }
 
 std::string Commands::run(store::Transaction& tx, const Invocation& invocation) const {
+  if (on_run) tx.after_commit([this, invocation] { on_run(invocation); });
   return commands_.at(invocation.name).run(tx, invocation);
 }
 

@@ -38,7 +38,7 @@ struct Knowledge::Parts : Needs {
 };
 
 Knowledge::Knowledge(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
-  needs.tools.add(make_knowledge_tool(needs.writer, needs.audiences, parts_->index, needs.boundaries));
+  needs.tools.add(make_knowledge_tool(needs.writer, needs.audiences, parts_->index, needs.boundaries, needs.meanings));
   needs.messaging.on_post(
       [this](auto& tx, const auto& turn, tools::Posting& posting) { parts_->distilling.posting(tx, turn, posting); });
   needs.messaging.on_handoff(Distilling::handing_off);
@@ -51,7 +51,8 @@ Task<> Knowledge::prepare(const agent::Turn& turn, const queue::Item& wake, mode
   if (!turn.visitor.empty() || !parts_->starts_task(turn, wake)) co_return;
   co_await parts_->notice_edits();
   if (parts_->db.integer("SELECT 1 FROM crew_lessons") == 0) co_return;
-  auto lessons = lessons_for_task(parts_->db, wake.text, turn.session.agent);
+  const auto meant = co_await parts_->meanings.search(turn, turn.config->senses->search, lesson_corpus(), wake.text);
+  auto lessons = lessons_for_task(parts_->db, wake.text, turn.session.agent, meant.nearest);
   if (lessons.empty()) co_return;
   input.text +=
       "\n\nLessons from the crew's earlier work that may apply, as background:\n" + lessons_text(std::move(lessons));

@@ -59,8 +59,8 @@ Result<Lesson> lesson_at(const Json& arguments) {
 class KnowledgeTool final : public agent::Tool {
  public:
   KnowledgeTool(store::Writer& writer, work::Audiences& audiences, LessonIndex& index,
-                permissions::Boundaries& boundaries)
-      : writer_(writer), audiences_(audiences), index_(index), boundaries_(boundaries) {}
+                permissions::Boundaries& boundaries, tools::Meanings& meanings)
+      : writer_(writer), audiences_(audiences), index_(index), boundaries_(boundaries), meanings_(meanings) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override {
     static const model::ToolSpec spec{
@@ -92,8 +92,10 @@ class KnowledgeTool final : public agent::Tool {
     const std::string query = line_at(call.arguments, {"query", "text"});
     if (query.empty()) co_return fail("query is missing: a few words to look for.");
     co_await index_.refresh();
-    auto lessons = search_lessons(db_, query, call.turn.session.agent, lessons_found);
-    co_return lessons.empty() ? "Nothing matches." : lessons_text(std::move(lessons));
+    const auto meant = co_await meanings_.search(call.turn, call.turn.config->senses->search, lesson_corpus(), query);
+    auto lessons = search_lessons(db_, query, call.turn.session.agent, lessons_found, meant.nearest);
+    const std::string text = lessons.empty() ? "Nothing matches." : lessons_text(std::move(lessons));
+    co_return meant.caveat.empty() ? text : text + "\n" + meant.caveat;
   }
 
   Task<Result<std::string>> add(const agent::Call& call) {
@@ -122,13 +124,14 @@ class KnowledgeTool final : public agent::Tool {
   work::Audiences& audiences_;
   LessonIndex& index_;
   permissions::Boundaries& boundaries_;
+  tools::Meanings& meanings_;
 };
 
 }  // namespace
 
 std::shared_ptr<agent::Tool> make_knowledge_tool(store::Writer& writer, work::Audiences& audiences, LessonIndex& index,
-                                                 permissions::Boundaries& boundaries) {
-  return std::make_shared<KnowledgeTool>(writer, audiences, index, boundaries);
+                                                 permissions::Boundaries& boundaries, tools::Meanings& meanings) {
+  return std::make_shared<KnowledgeTool>(writer, audiences, index, boundaries, meanings);
 }
 
 std::string lessons_text(std::vector<Lesson> lessons) {

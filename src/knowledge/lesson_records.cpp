@@ -27,7 +27,19 @@ store::Schema knowledge_schema() {
            R"(
     INSERT INTO indexed_files SELECT 'lessons', path, stamp, '' FROM crew_lesson_files;
     DROP TABLE crew_lesson_files;
+  )",
+           R"(
+    CREATE TRIGGER lesson_added AFTER INSERT ON crew_lessons
+    BEGIN INSERT INTO changed_rows VALUES ('lessons', new.id); END;
+    CREATE TRIGGER lesson_changed AFTER UPDATE OF text, scope ON crew_lessons
+    BEGIN INSERT INTO changed_rows VALUES ('lessons', old.id); END;
+    CREATE TRIGGER lesson_deleted AFTER DELETE ON crew_lessons
+    BEGIN INSERT INTO changed_rows VALUES ('lessons', old.id); END;
   )"}};
+}
+
+store::Corpus lesson_corpus() {
+  return {"lessons", "SELECT id, trim(text || ' ' || coalesce(scope, '')) AS text FROM crew_lessons"};
 }
 
 std::int64_t fingerprint(const Lesson& lesson) {

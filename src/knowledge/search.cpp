@@ -18,6 +18,8 @@ constexpr std::size_t most_terms_in_large_index = 64;
 constexpr std::int64_t large_index = 2000;
 constexpr std::size_t most_request_bytes = 4000;
 constexpr std::size_t lessons_for_a_task = 3;
+/// Nobody has asked for these lessons, so the bar is above that of a search.
+constexpr double least_similarity_to_task = 0.5;
 
 /// Words of any request, and of the daemon's own hand-overs.
 constexpr std::string_view empty_words =
@@ -53,11 +55,14 @@ std::vector<store::Hit> rank_lessons(store::Database& db, std::vector<std::strin
   return store::rank(terms, last, latest_matches);
 }
 
-std::vector<Lesson> readable_by(store::Database& db, const std::vector<store::Hit>& hits, std::string_view reader,
-                                std::size_t limit) {
+std::vector<Lesson> readable_by(store::Database& db, std::span<const store::Neighbour> by_meaning,
+                                const std::vector<store::Hit>& hits, std::string_view reader, std::size_t limit) {
+  std::vector<std::int64_t> ids;
+  std::ranges::transform(hits, std::back_inserter(ids), &store::Hit::id);
+  if (!by_meaning.empty()) ids = store::merge_rankings(by_meaning, ids);
   std::vector<Lesson> lessons;
-  for (auto hit = hits.begin(); hit != hits.end() && lessons.size() < limit; ++hit) {
-    auto lesson = find_lesson(db, hit->id);
+  for (auto id = ids.begin(); id != ids.end() && lessons.size() < limit; ++id) {
+    auto lesson = find_lesson(db, *id);
     if (lesson && (lesson->shared || reader.empty() || lesson->agent == reader)) lessons.push_back(std::move(*lesson));
   }
   return lessons;
@@ -65,22 +70,23 @@ std::vector<Lesson> readable_by(store::Database& db, const std::vector<store::Hi
 
 }  // namespace
 
-std::vector<Lesson> search_lessons(store::Database& db, std::string_view query, std::string_view reader, int limit) {
+std::vector<Lesson> search_lessons(store::Database& db, std::string_view query, std::string_view reader, int limit, std::span<const store::Neighbour> by_meaning) {
   std::vector<std::string> terms = store::search_terms(query);
   if (!std::ranges::all_of(terms, is_empty_word)) std::erase_if(terms, is_empty_word);
-  return readable_by(db, rank_lessons(db, std::move(terms)), reader, static_cast<std::size_t>(limit));
+  return readable_by(db, by_meaning, rank_lessons(db, std::move(terms)), reader, static_cast<std::size_t>(limit));
 }
 
-std::vector<Lesson> lessons_for_task(store::Database& db, std::string_view request, std::string_view reader) {
+std::vector<Lesson> lessons_for_task(store::Database& db, std::string_view request, std::string_view reader, std::span<const store::Neighbour> by_meaning) {
   std::vector<std::string> terms = store::search_terms(head(request, most_request_bytes));
   std::erase_if(terms, is_empty_word);
   // The more words a request has, the more it shares with any lesson by chance.
   const std::size_t words = count_words(terms);
   const std::size_t needed = words <= 8 ? 2 : words <= 30 ? 3 : 4;
-  if (terms.size() < needed) return {};
+  if (terms.size() < needed) terms.clear();
   std::vector<store::Hit> hits = rank_lessons(db, std::move(terms));
   std::erase_if(hits, [&](const store::Hit& hit) { return hit.telling_terms < needed; });
-  const std::vector<Lesson> best = readable_by(db, hits, reader, 2 * lessons_for_a_task);
+  const bool is_close = !by_meaning.empty() && by_meaning.front().similarity >= least_similarity_to_task;
+  const std::vector<Lesson> best = readable_by(db, by_meaning.first(is_close ? 1 : 0), hits, reader, 2 * lessons_for_a_task);
   std::vector<Lesson> lessons;
   for (const LessonKind kind : forms::lesson_kinds) {
     for (const Lesson& lesson : best) {

@@ -48,6 +48,13 @@ struct Payer {
   Amount spent;
 };
 
+/// Who pays for the calls that the gateway makes beside a turn's own. It may outlive the turn.
+struct Bill {
+  Session session;
+  std::shared_ptr<Payer> payer;
+  bool for_person = false;
+};
+
 /// What a call will cost for its prompt, and at most.
 struct Estimate {
   Amount prompt;
@@ -84,6 +91,9 @@ class Budgets {
   /// Asks the models within the turn's budgets and its subscription's. Throws OverBudget, once the pause is on record.
   Task<Charged> ask(const Turn& turn, Payer& payer, std::span<const config::Model> models,
                     const model::Request& request);
+  [[nodiscard]] Bill bill_for(const Turn& turn);
+  /// Records such a call. It counts against every limit, which the turn then meets at its next call.
+  Task<> charge(const Bill& bill, ModelCall call);
   /// On an owner's word. The request's own limit starts afresh, and any other that has paused it no longer applies to
   /// it.
   Result<> go_on(store::Transaction& tx, std::string_view id, std::string_view who);
@@ -118,6 +128,7 @@ class Budgets {
   [[nodiscard]] static std::vector<Limit> limits_on(const Turn& turn, const Payer& payer, bool for_person,
                                                     std::span<const Pause> pauses);
   void keep_calendar();
+  void count(Payer& payer, std::span<const std::string> scopes, const model::Usage& usage, std::optional<double> cost);
   [[nodiscard]] Amount spent(const Limit& limit);
   [[nodiscard]] Amount reserved(const Limit& limit) const;
   /// Returns the limits that apply.

@@ -36,6 +36,9 @@ struct Turn {
   [[nodiscard]] std::filesystem::path workspace() const;
 };
 
+/// The session's or the wake's own model, which never falls back, or else the agent's.
+[[nodiscard]] Result<std::vector<config::Model>> models_for(const Turn& turn);
+
 /// $TASK_DIR, which a task's whole tree shares. It exists once one of them has been about to change a file.
 [[nodiscard]] std::filesystem::path task_folder(const config::Paths& paths, std::string_view task);
 
@@ -73,12 +76,16 @@ class TurnObserver {
  public:
   virtual ~TurnObserver() = default;
 
+  /// The session is about to start afresh, by a command or because it has expired. It may run again after a crash.
+  virtual Task<> before_reset(const Turn& /*turn*/) { co_return; }
   /// Just before the role files are read for the prompt. It runs again when the turn is resumed.
   virtual void started(const Turn& /*turn*/) {}
   /// A section of the system prompt, which must stay the same across threads and turns.
   [[nodiscard]] virtual std::string prompt(const Turn& /*turn*/) { return {}; }
   /// Adds to what the model is told of a wake. It runs again if the turn is resumed before its first step.
   virtual Task<> prepare(const Turn& /*turn*/, const queue::Item& /*wake*/, model::Entry& /*input*/) { co_return; }
+  /// A summary is about to take the place of this part of the conversation.
+  virtual Task<> before_summary(const Turn& /*turn*/, std::string_view /*prose*/) { co_return; }
   /// What a compaction's summary should start from.
   [[nodiscard]] virtual std::string briefing(const Turn& /*turn*/) { return {}; }
   /// Inside the transaction that journals the model's reply.

@@ -9,6 +9,17 @@
 
 namespace crewd::config {
 
+/// One of hooks.mappings: it turns another program's own payload into a call of /agent or /wake.
+struct HookMapping {
+  std::string path;    ///< Beneath Hooks::path, without slashes at its ends. Empty matches any.
+  std::string source;  ///< The payload's `source`. Empty matches any.
+  bool only_wakes = false;
+  /// The call's fields, with their values as templates.
+  std::vector<std::pair<std::string, std::string>> fields;
+  bool deliver = true;
+  std::int64_t timeout_seconds = 0;
+};
+
 struct Hooks {
   std::string token;  ///< Empty while hooks are off.
   std::string path = "/hooks";
@@ -18,6 +29,7 @@ struct Hooks {
   bool caller_names_session = false;
   /// When set, a session that the caller names must start with one of these.
   std::optional<std::vector<std::string>> session_prefixes;
+  std::vector<HookMapping> mappings;
 };
 
 /// gateway.auth.rateLimit: this many wrong secrets within the window lock an address out.

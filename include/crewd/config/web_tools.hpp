@@ -39,10 +39,13 @@ struct WebFetch {
 };
 
 struct WebSearch {
-  enum class Provider { none, brave, searxng };
+  enum class Provider { none, brave, searxng, duckduckgo, gemini, grok, perplexity, sonar, tavily, exa };
   Provider provider = Provider::none;
   std::string base_url;  ///< Without a final slash.
   std::string key;
+  std::string model;  ///< Of a provider that answers in prose.
+  std::string region;
+  std::string safe_search;
   int results = 5;
   Duration timeout = 30s;
 };

@@ -41,6 +41,9 @@ class Commands {
   void add(Command command);
   void add(Shorthand shorthand) { shorthands_.push_back(std::move(shorthand)); }
 
+  /// Told of each command once it has been stored.
+  std::function<void(const Invocation&)> on_run;
+
   /// Empty for ordinary text, which includes a slash or a bang before an unknown word.
   [[nodiscard]] std::optional<Invocation> parse(const chat::Message& message) const;
   std::string run(store::Transaction& tx, const Invocation& invocation) const;

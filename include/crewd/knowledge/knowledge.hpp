@@ -6,6 +6,7 @@
 
 #include "crewd/crew/tasks.hpp"
 #include "crewd/permissions/boundary.hpp"
+#include "crewd/tools/meanings.hpp"
 #include "crewd/tools/messaging.hpp"
 #include "crewd/work/audience.hpp"
 
@@ -25,6 +26,7 @@ class Knowledge final : public agent::TurnObserver {
     permissions::Boundaries& boundaries;
     tools::Messaging& messaging;
     crew::Tasks& tasks;
+    tools::Meanings& meanings;
   };
 
   /// Registers its tool and its followers. Make the Protocol first.

@@ -6,10 +6,13 @@
 
 namespace crewd::tools {
 
+class Meanings;
+
 /// The search index. The files are the truth, and it follows them when it is searched.
 [[nodiscard]] store::Schema memory_schema();
 
-[[nodiscard]] std::shared_ptr<agent::Tool> make_memory_search(store::Writer& writer);
+/// Without `meanings`, it goes by words alone.
+[[nodiscard]] std::shared_ptr<agent::Tool> make_memory_search(store::Writer& writer, Meanings* meanings = nullptr);
 [[nodiscard]] std::shared_ptr<agent::Tool> make_memory_get();
 
 /// Channels are chosen by the owner, so memory is open in them. A DM can be anyone's, and so can a sub-agent's task.

@@ -15,6 +15,8 @@
 
 namespace crewd::tools {
 
+class Senses;
+
 /// What an agent is about to post with `message`. Follow its key with Outbox::on_settled() to learn the message's id.
 struct Posting {
   queue::Outgoing outgoing;
@@ -63,6 +65,7 @@ class Messaging final : public agent::TurnObserver {
     agent::Toolbox& tools;
     permissions::Boundaries& boundaries;
     permissions::Approvals& approvals;
+    Senses* senses = nullptr;  ///< Without them, no file is put into words by another model.
   };
 
   template <class Subject>

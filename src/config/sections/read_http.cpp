@@ -58,6 +58,29 @@ void read_hook_path(const Setting& setting, std::string& path) {
   path = tidy;
 }
 
+std::optional<HookMapping> read_hook_mapping(const Setting& entry) {
+  HookMapping mapping{.path = entry["match"]["path"].text().value_or(""),
+                      .source = entry["match"]["source"].text().value_or("")};
+  mapping.path.erase(0, mapping.path.find_first_not_of('/'));
+  mapping.path.erase(mapping.path.find_last_not_of('/') + 1);
+  entry["id"];
+  entry["action"].read(mapping.only_wakes, {{"agent", false}, {"wake", true}});
+  entry["deliver"].read(mapping.deliver);
+  entry["timeoutSeconds"].read(mapping.timeout_seconds, 1, 1'000'000'000);
+  for (const char* key : {"agentId", "sessionKey", "name", "channel", "to", "model"}) {
+    if (const auto value = entry[key].text()) mapping.fields.emplace_back(key, *value);
+  }
+  mapping.fields.emplace_back("mode", entry["wakeMode"].text().value_or("now"));
+  const Setting text = entry[mapping.only_wakes ? "textTemplate" : "messageTemplate"];
+  mapping.fields.emplace_back(mapping.only_wakes ? "text" : "message", text.text().value_or("{{payload}}"));
+  for (const char* key : {"transform", "forEach"}) {
+    if (!entry[key]) continue;
+    entry[key].warn("is not supported, so this mapping is left out. Use messageTemplate alone.");
+    return std::nullopt;
+  }
+  return mapping;
+}
+
 Hooks read_hooks(const Sources& sources, const Listener& listener) {
   const Setting section = sources.openclaw["hooks"];
   Hooks hooks{.token = read_hook_token(sources, section, listener),
@@ -66,9 +89,8 @@ Hooks read_hooks(const Sources& sources, const Listener& listener) {
   read_hook_path(section["path"], hooks.path);
   section["defaultSessionKey"].read(hooks.default_session);
   section["allowRequestSessionKey"].read(hooks.caller_names_session);
-  if (!hooks.token.empty() && !section["mappings"].items().empty()) {
-    section["mappings"].warn(fmt::format(
-        "is not supported, so its paths answer 404. Have each sender POST a `message` to {}/agent.", hooks.path));
+  for (const Setting& entry : section["mappings"].items()) {
+    if (auto mapping = read_hook_mapping(entry)) hooks.mappings.push_back(std::move(*mapping));
   }
   return hooks;
 }

@@ -1,4 +1,6 @@
 // tools.web, and the plugins that hold a search provider's settings.
+#include <array>
+
 #include "crewd/base/text.hpp"
 #include "crewd/config/web_tools.hpp"
 
@@ -29,30 +31,74 @@ WebFetch read_web_fetch(const Setting& section) {
   return fetch;
 }
 
-/// Chooses the provider that is named, or else the first that is set up.
-void read_search_provider(const Sources& sources, const Setting& section, const Environment& environment,
-                          WebSearch& search) {
-  const Setting plugins = sources.openclaw["plugins"]["entries"];
-  const Setting brave = plugins["brave"]["config"]["webSearch"];
-  const Setting key = brave["apiKey"].otherwise(section["apiKey"]);
-  const std::string brave_key = key ? sources.secrets.read(key).value_or("") : variable(environment, "BRAVE_API_KEY");
-  const std::string brave_url = brave["baseUrl"].text().value_or("https://api.search.brave.com");
-  const std::string searxng_url =
-      plugins["searxng"]["config"]["webSearch"]["baseUrl"].text().value_or(variable(environment, "SEARXNG_BASE_URL"));
-  const std::string named = lower(trim(section["provider"].text().value_or("")));
-  const auto wanted = [&](const char* name) {
-    return plugins[name]["enabled"].left_on() && (named.empty() || named == name);
-  };
-  if (wanted("brave") && !brave_key.empty()) {
-    search = {.provider = WebSearch::Provider::brave, .base_url = brave_url, .key = brave_key};
-  } else if (wanted("searxng") && !searxng_url.empty()) {
-    search = {.provider = WebSearch::Provider::searxng, .base_url = searxng_url};
-  } else if (!named.empty()) {
-    section["provider"].warn(
-        "is not available, so web_search is not offered. crewd has \"brave\", which needs BRAVE_API_KEY, and "
-        "\"searxng\", which needs SEARXNG_BASE_URL.");
-  }
+struct SearchVendor {
+  WebSearch::Provider provider;
+  std::string_view name;
+  std::string_view plugin;
+  std::string_view base_url;
+  std::string_view variable;  ///< Holds its key, or with no `base_url`, its address.
+  std::string_view model;
+  bool only_if_named = false;  ///< Its key, if it needs one, may be there for another purpose.
+};
+
+constexpr auto search_vendors = [] {
+  using enum WebSearch::Provider;
+  return std::to_array<SearchVendor>({
+      {brave, "brave", "brave", "https://api.search.brave.com", "BRAVE_API_KEY"},
+      {searxng, "searxng", "searxng", "", "SEARXNG_BASE_URL"},
+      {perplexity, "perplexity", "perplexity", "https://api.perplexity.ai", "PERPLEXITY_API_KEY"},
+      {tavily, "tavily", "tavily", "https://api.tavily.com", "TAVILY_API_KEY"},
+      {exa, "exa", "exa", "https://api.exa.ai", "EXA_API_KEY"},
+      {duckduckgo, "duckduckgo", "duckduckgo", "https://html.duckduckgo.com", "", "", true},
+      {gemini, "gemini", "google", "https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY",
+       "gemini-3.6-flash", true},
+      {grok, "grok", "xai", "https://api.x.ai/v1", "XAI_API_KEY", "grok-4.7", true},
+      {sonar, "perplexity", "perplexity", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "perplexity/sonar-pro",
+       true},
+  });
+}();
+
+/// Empty when it lacks its key or its address. Older files have a provider's settings under tools.web.search.
+std::optional<WebSearch> read_search_vendor(const Sources& sources, const Setting& section,
+                                            const Environment& environment, const SearchVendor& vendor) {
+  using enum WebSearch::Provider;
+  const Setting plugin = sources.openclaw["plugins"]["entries"][vendor.plugin];
+  const Setting own = plugin["config"]["webSearch"].otherwise(section[vendor.name]);
+  const std::string from_variable = vendor.variable.empty() ? "" : variable(environment, vendor.variable);
+  const bool needs_key = !vendor.variable.empty() && !vendor.base_url.empty();
+  WebSearch search{
+      .provider = vendor.provider,
+      .base_url = own["baseUrl"].text().value_or(vendor.base_url.empty() ? from_variable : std::string(vendor.base_url)),
+      .model = own["model"].text().value_or(std::string(vendor.model)),
+      .region = own["region"].text().value_or(""),
+      .safe_search = lower(own["safeSearch"].text().value_or(""))};
+  Setting key = vendor.provider == brave ? own["apiKey"].otherwise(section["apiKey"]) : own["apiKey"];
+  if (vendor.only_if_named && from_variable.empty())
+    key = key.otherwise(sources.openclaw["models"]["providers"][vendor.plugin]["apiKey"]);
+  if (needs_key) search.key = key ? sources.secrets.read(key).value_or("") : from_variable;
+  if (vendor.provider == perplexity && search.key.starts_with("sk-or-")) return std::nullopt;
+  if (vendor.provider == perplexity && !search.model.empty()) search.provider = sonar;
   while (search.base_url.ends_with('/')) search.base_url.pop_back();
+  const bool ready = plugin["enabled"].left_on() && !search.base_url.empty() && (!needs_key || !search.key.empty());
+  return ready ? std::optional(search) : std::nullopt;
+}
+
+/// The provider that is named, or else the first that is set up.
+WebSearch read_search_provider(const Sources& sources, const Setting& section, const Environment& environment) {
+  const std::string named = lower(trim(section["provider"].text().value_or("")));
+  std::optional<WebSearch> chosen;
+  std::string_view needed;
+  for (const SearchVendor& vendor : search_vendors) {
+    if (chosen || (named.empty() ? vendor.only_if_named : named != vendor.name)) continue;
+    chosen = read_search_vendor(sources, section, environment, vendor);
+    if (needed.empty()) needed = vendor.variable;
+  }
+  if (chosen || named.empty()) return chosen.value_or(WebSearch{});
+  section["provider"].warn(fmt::format(
+      "is not available, so web_search is not offered. {}",
+      needed.empty() ? "crewd has brave, exa, gemini, grok, perplexity, searxng, tavily and duckduckgo, which needs no key."
+                     : fmt::format("It needs {}, and its plugin must not be turned off.", needed)));
+  return {};
 }
 
 }  // namespace
@@ -61,7 +107,7 @@ void read_web_tools(const Sources& sources, Snapshot& snapshot) {
   const Setting web = sources.openclaw["tools"]["web"];
   WebTools tools{.fetch = read_web_fetch(web["fetch"])};
   const Setting search = web["search"];
-  read_search_provider(sources, search, snapshot.environment, tools.search);
+  tools.search = read_search_provider(sources, search, snapshot.environment);
   search["maxResults"].read(tools.search.results, 1, 10);
   if (const auto seconds = search["timeoutSeconds"].integer(1, 600)) tools.search.timeout = *seconds * 1s;
   if (!search.guard("enabled").left_on()) tools.search = {};

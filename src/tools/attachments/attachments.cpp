@@ -8,6 +8,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/tools/documents.hpp"
+#include "crewd/tools/pictures.hpp"
 
 #include "media.hpp"
 
@@ -125,6 +126,7 @@ Task<> receive_files(Receiver receiver, chat::Channel& channel, const agent::Tur
       continue;
     }
     const fs::path place = fs::path("attachments") / safe_file_name(message) / name;
+    const std::string scaled = co_await scaled_picture(*turn.config, *bytes);
     std::optional<DocumentKind> kind;
     co_await offload([&] {
       // A link that the agent made could lead to its role files, or to a folder that is hidden from it.
@@ -134,12 +136,14 @@ Task<> receive_files(Receiver receiver, chat::Channel& channel, const agent::Tur
           saved ? fmt::format("\n[File saved as {}, {} bytes.", (apart ? root / place : place).string(), bytes->size())
                 : fmt::format("\n[The file {} could not be saved: {}.", name, saved.error().message);
       kind = document_kind(name, *bytes);
-      if (!kind) input.text += showing.show(name, *bytes);
+      if (!kind) input.text += showing.show(name, scaled.empty() ? *bytes : scaled);
     });
+    if (!kind && receiver.senses != nullptr) input.text += co_await receiver.senses->hear(turn, receiver.source, file, *bytes);
     if (!kind) continue;
     const Result<std::string> text = co_await extract_text(*turn.config, *kind, *bytes);
     co_await offload([&] { input.text += showing.show_document(name, *bytes, text); });
   }
+  if (receiver.senses != nullptr) input.text += co_await receiver.senses->describe_unseen(turn, receiver.source, input.media);
 }
 
 Task<> receive_attachments(Receiver receiver, const chat::Channels& channels, const agent::Turn& turn,

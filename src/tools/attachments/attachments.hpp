@@ -8,6 +8,7 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/chat/channel.hpp"
+#include "crewd/tools/senses.hpp"
 #include "crewd/work/audience.hpp"
 
 namespace crewd::tools {
@@ -19,6 +20,8 @@ struct Receiver {
   Clock& clock;
   store::Writer& writer;
   work::Audiences& audiences;
+  Senses* senses;  ///< May be null.
+  Senses::Source source;
 };
 
 /// Fetches the files into `attachments/<message>/` in the workspace, or apart from it when the conversation is

@@ -64,6 +64,28 @@ std::string_view media_type_of(std::string_view bytes) {
   return bytes.starts_with("%PDF-") ? "application/pdf" : "";
 }
 
+bool wants_scaling(std::string_view bytes, int longest_side) {
+  const std::string_view type = media_type_of(bytes);
+  if (!type.starts_with("image/") || type == "image/gif") return false;
+  return bytes.size() > largest_shown_image || std::cmp_greater(longer_side(type, bytes), longest_side);
+}
+
+unsigned jpeg_orientation(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  constexpr std::uint32_t orientation_tag = 0x112;
+  constexpr std::size_t entry_bytes = 12;
+  const std::size_t exif = bytes.substr(0, 4096).find("Exif\0\0"sv);
+  if (media_type_of(bytes) != "image/jpeg" || exif == std::string_view::npos) return 1;
+  const std::string_view tiff = bytes.substr(exif + 6);
+  const auto number = tiff.starts_with("II") ? little_endian : big_endian;
+  const std::size_t directory = number(tiff, 4, 4);
+  for (std::size_t entry = number(tiff, directory, 2); entry-- > 0;) {
+    const std::size_t at = directory + 2 + (entry * entry_bytes);
+    if (number(tiff, at, 2) == orientation_tag) return std::clamp(number(tiff, at + 8, 2), 1U, 8U);
+  }
+  return 1;
+}
+
 Result<model::Media> as_media(std::string name, std::string_view bytes) {
   const std::string_view type = media_type_of(bytes);
   if (type.empty()) return fail("it is not a JPEG, PNG, GIF, WebP or PDF");

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include <boost/asio/experimental/awaitable_operators.hpp>
-#include <boost/asio/this_coro.hpp>
-
 #include "crewd/base/async.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/spawn.hpp"
@@ -13,74 +10,17 @@
 #include "crewd/workbench/layout.hpp"
 
 #include "office.hpp"
+#include "reader.hpp"
 
 namespace crewd::tools {
 namespace {
 
 constexpr Duration longest_extraction = 30s;
-constexpr std::size_t most_reader_megabytes = 512;
-constexpr std::size_t longest_reader_complaint = 2000;
-
-/// A sanitizer reserves terabytes of address space.
-#ifdef CREWD_SANITIZED
-constexpr const char* limit_then_exec = R"(shift; exec "$@")";
-#else
-constexpr const char* limit_then_exec = R"(ulimit -c 0; ulimit -d "$1" 2>/dev/null; shift; exec "$@")";
-#endif
-
-struct ReaderOutput {
-  std::string text;
-  std::string errors;  ///< Their end, where the fatal one is.
-  int code = 0;
-};
-
-config::Environment reader_environment(const config::Snapshot& config) {
-  const auto path = config.environment.find("PATH");
-  return {
-      {"PATH", workbench::search_path_within(workbench::system_layout(false),
-                                             path == config.environment.end() ? "" : path->second, config.paths.home)}};
-}
 
 Result<Launch> reader_launch(const config::Snapshot& config, DocumentKind kind) {
-  workbench::SandboxLayout layout = workbench::system_layout(false);
-  Launch launch{.command = {"/bin/sh", "-c", limit_then_exec, "sh", std::to_string(most_reader_megabytes << 10)},
-                .environment = reader_environment(config),
-                .directory = "/",
-                .separate_errors = true};
-  if (kind == DocumentKind::pdf) {
-    CREWD_TRY(check_pdf_reader(config));
-    launch.command.insert(launch.command.end(), {"pdftotext", "-layout", "-enc", "UTF-8", "-", "-"});
-  } else {
-    const fs::path self = running_program();
-    layout.push_back({workbench::Mount::Kind::read, self, self});
-    launch.command.insert(launch.command.end(), {self.string(), std::string(office_reader_argument)});
-  }
-  return workbench::native_sandbox()->confine(std::move(launch), layout, false);
-}
-
-/// Both readers take all of their input before they print.
-Task<> feed_and_read(Process& process, std::string_view bytes, std::string& text) {
-  // One that ends early gives the reason itself.
-  std::ignore = co_await process.write(std::string(bytes));
-  process.close_input();
-  for (std::string more; !(more = co_await process.read()).empty();) {
-    text += more;
-    if (text.size() > longest_document_text) co_return process.kill();
-  }
-}
-
-Task<> read_complaints(Process& process, std::string& errors) {
-  for (std::string more; !(more = co_await process.read_errors()).empty();) {
-    errors = std::string(tail(errors.append(more), longest_reader_complaint));
-  }
-}
-
-Task<ReaderOutput> run_reader(Process& process, std::string_view bytes) {
-  using namespace boost::asio::experimental::awaitable_operators;
-  ReaderOutput output;
-  co_await (feed_and_read(process, bytes, output.text) && read_complaints(process, output.errors));
-  output.code = co_await process.wait();
-  co_return output;
+  if (kind == DocumentKind::office) return confined_reader(config, {running_program(), std::string(office_reader_argument)});
+  CREWD_TRY(check_pdf_reader(config));
+  return confined_reader(config, {"pdftotext", "-layout", "-enc", "UTF-8", "-", "-"});
 }
 
 std::unexpected<Error> sandbox_failure(std::string_view cause) {
@@ -153,9 +93,9 @@ Result<> check_pdf_reader(const config::Snapshot& config) {
 
 Task<Result<std::string>> extract_text(const config::Snapshot& config, DocumentKind kind, std::string_view bytes) {
   CREWD_CO_TRY(const auto& launch, reader_launch(config, kind));
-  const auto process = Process::start(co_await boost::asio::this_coro::executor, launch);
-  if (!process) co_return sandbox_failure(process.error().message);
-  const auto output = co_await within(system_clock(), longest_extraction, run_reader(**process, bytes));
+  const auto run = co_await run_reader(launch, bytes, longest_document_text, longest_extraction);
+  if (!run) co_return sandbox_failure(run.error().message);
+  const std::optional<ReaderOutput>& output = *run;
   if (!output) co_return fail("reading it took over {}. Ask for it in smaller parts.", describe(longest_extraction));
   co_return co_await offload([&] { return text_from(kind, *output); });
 }

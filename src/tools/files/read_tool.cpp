@@ -9,6 +9,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/bounded_tool.hpp"
 #include "crewd/tools/documents.hpp"
+#include "crewd/tools/pictures.hpp"
+#include "crewd/tools/senses.hpp"
 
 #include "../attachments/media.hpp"
 #include "tools.hpp"
@@ -87,8 +89,8 @@ ToolResult show_file(const std::string& name, std::string_view bytes, const Page
 class ReadTool final : public permissions::BoundedTool {
  public:
   ReadTool(model::ToolSpec spec, const permissions::Boundaries& boundaries, permissions::Approvals& approvals,
-           SeenFiles& seen)
-      : permissions::BoundedTool(std::move(spec), boundaries, approvals), seen_(seen) {}
+           SeenFiles& seen, Senses* senses)
+      : permissions::BoundedTool(std::move(spec), boundaries, approvals), seen_(seen), senses_(senses) {}
 
   bool repeatable(const Json& /*arguments*/) const override { return true; }
 
@@ -107,13 +109,24 @@ class ReadTool final : public permissions::BoundedTool {
       if (bytes) kind = document_kind(name, *bytes);
       if (!kind) result = bytes ? show_file(name, *bytes, request) : ToolResult::of(bytes);
     });
-    if (!kind) co_return result;
+    if (!kind) co_return bytes ? co_await fit_picture(call.turn, name, *bytes, std::move(result)) : result;
     const Result<std::string> text = co_await extract_text(*call.turn.config, *kind, *bytes);
     co_await offload([&] { result = show_document(name, *bytes, text, request); });
     co_return result;
   }
 
+  /// Any other result is returned as it is.
+  Task<ToolResult> fit_picture(const agent::Turn& turn, const std::string& name, std::string_view bytes, ToolResult result) {
+    if (const std::string scaled = co_await scaled_picture(*turn.config, bytes); !scaled.empty()) {
+      result = show_file(name, scaled, {});
+      result.text += fmt::format(", scaled down from a file of {} bytes", bytes.size());
+    }
+    if (senses_ != nullptr) result.text += co_await senses_->describe_unseen(turn, {}, result.media);
+    co_return result;
+  }
+
   SeenFiles& seen_;
+  Senses* senses_;
 };
 
 }  // namespace
@@ -126,7 +139,7 @@ Result<permissions::Place> place_in(const Json& arguments, const permissions::Bo
 }
 
 std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& boundaries,
-                                            permissions::Approvals& approvals, SeenFiles& seen) {
+                                            permissions::Approvals& approvals, SeenFiles& seen, Senses* senses) {
   model::ToolSpec spec{
       "read",
       "Read a text, image, PDF, Word or Excel file, or list a folder. offset (from 1) and limit count lines. `folder` "
@@ -135,7 +148,7 @@ std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& bound
       R"({"type":"object","properties":{"path":{"type":"string"},"offset":{"type":"integer"},)"
       R"("limit":{"type":"integer"},"folder":{"type":"string"},"readOnly":{"type":"boolean"},)"
       R"("reason":{"type":"string"}},"required":["path"]})"};
-  return std::make_shared<ReadTool>(std::move(spec), boundaries, approvals, seen);
+  return std::make_shared<ReadTool>(std::move(spec), boundaries, approvals, seen, senses);
 }
 
 }  // namespace crewd::tools

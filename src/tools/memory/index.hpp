@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crewd/store/writer.hpp"
+#include "crewd/store/vectors.hpp"
 
 #include "notes.hpp"
 
@@ -21,8 +21,11 @@ Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs:
 /// Why some of the agent's notes are not in the index.
 [[nodiscard]] std::vector<std::string> unindexed_notes(store::Database& db, std::string_view agent);
 
+[[nodiscard]] store::Corpus memory_corpus(std::string_view agent);
+
 /// Best first. `terms` come from store::search_terms().
 [[nodiscard]] std::vector<MemoryHit> recall(store::Database& db, std::string_view agent,
-                                            const std::vector<std::string>& terms, std::int64_t limit);
+                                            const std::vector<std::string>& terms,
+                                            std::span<const store::Neighbour> by_meaning, std::size_t limit);
 
 }  // namespace crewd::tools

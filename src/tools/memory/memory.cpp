@@ -6,6 +6,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/store/search.hpp"
+#include "crewd/tools/meanings.hpp"
 
 #include "index.hpp"
 
@@ -29,12 +30,12 @@ class MemoryTool : public agent::Tool {
 
 class MemorySearch final : public MemoryTool {
  public:
-  explicit MemorySearch(store::Writer& writer)
+  MemorySearch(store::Writer& writer, Meanings* meanings)
       : MemoryTool(
             {"memory_search",
-             "Keyword search of your MEMORY.md and memory/*.md. Use it before answering about earlier work.",
+             "Search your MEMORY.md and memory/*.md. Use it before answering about earlier work.",
              R"({"type":"object","properties":{"query":{"type":"string"},"maxResults":{"type":"integer"}},"required":["query"]})"}),
-        writer_(writer) {}
+        writer_(writer), meanings_(meanings) {}
 
   Task<agent::ToolResult> run(const agent::Call& call) override {
     const config::Agent& agent = *call.turn.agent();
@@ -43,11 +44,16 @@ class MemorySearch final : public MemoryTool {
     if (const Result<> updated = co_await update(agent); !updated)
       co_return agent::ToolResult::error(updated.error().message);
 
-    const auto limit = std::clamp<std::int64_t>(integer_at(call.arguments, "maxResults", 6), 1, 30);
+    const config::MemorySearch& settings = call.turn.config->senses->search_of(agent.id);
+    const auto limit = std::clamp<std::int64_t>(integer_at(call.arguments, "maxResults", settings.results), 1, 30);
+    Meanings::Found meant;
+    if (meanings_ != nullptr)
+      meant = co_await meanings_->search(call.turn, settings, memory_corpus(agent.id), text_at(call.arguments, "query"));
     std::vector<std::string> found;
-    for (const auto& [path, passage] : recall(writer_.db(), agent.id, terms, limit))
+    for (const auto& [path, passage] : recall(writer_.db(), agent.id, terms, meant.nearest, static_cast<std::size_t>(limit)))
       found.push_back(fmt::format("{}, lines {}-{}:\n{}", path, passage.first_line, passage.last_line, passage.text));
     if (found.empty()) found.emplace_back("Nothing in memory has these words.");
+    if (!meant.caveat.empty()) found.push_back(meant.caveat);
     for (const std::string& trouble : unindexed_notes(writer_.db(), agent.id))
       found.push_back("Not searched: " + trouble);
     co_return agent::ToolResult{join(found, "\n\n")};
@@ -65,6 +71,7 @@ class MemorySearch final : public MemoryTool {
   }
 
   store::Writer& writer_;
+  Meanings* meanings_;
   std::set<std::string> updating_;
   Signal updated_;
 };
@@ -109,8 +116,8 @@ bool memory_is_open(const agent::Session& session) {
   return session.at_home || (session.conversation_kind == chat::Kind::channel && !session.is_subagent());
 }
 
-std::shared_ptr<agent::Tool> make_memory_search(store::Writer& writer) {
-  return std::make_shared<MemorySearch>(writer);
+std::shared_ptr<agent::Tool> make_memory_search(store::Writer& writer, Meanings* meanings) {
+  return std::make_shared<MemorySearch>(writer, meanings);
 }
 
 std::shared_ptr<agent::Tool> make_memory_get() { return std::make_shared<MemoryGet>(); }

@@ -16,7 +16,7 @@ class MessageTool final : public agent::Tool {
  public:
   MessageTool(Clock& clock, store::Writer& writer, const chat::Channels& channels, const chat::History& history,
               queue::Outbox& outbox, work::Audiences& audiences, const permissions::Boundaries& boundaries,
-              permissions::Approvals& approvals)
+              permissions::Approvals& approvals, Senses* senses)
       : clock_(clock),
         writer_(writer),
         channels_(channels),
@@ -24,7 +24,7 @@ class MessageTool final : public agent::Tool {
         outbox_(outbox),
         audiences_(audiences),
         boundaries_(boundaries),
-        approvals_(approvals) {}
+        approvals_(approvals), senses_(senses) {}
 
   void on_post(Messaging::Listener<Posting> listener) { listeners_.push_back(std::move(listener)); }
 
@@ -63,6 +63,7 @@ class MessageTool final : public agent::Tool {
   work::Audiences& audiences_;
   const permissions::Boundaries& boundaries_;
   permissions::Approvals& approvals_;
+  Senses* senses_;
   std::vector<Messaging::Listener<Posting>> listeners_;
 };
 

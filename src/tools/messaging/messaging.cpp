@@ -10,7 +10,7 @@ namespace crewd::tools {
 
 struct Messaging::Parts : Needs {
   std::shared_ptr<MessageTool> message =
-      std::make_shared<MessageTool>(clock, writer, channels, history, outbox, audiences, boundaries, approvals);
+      std::make_shared<MessageTool>(clock, writer, channels, history, outbox, audiences, boundaries, approvals, senses);
   std::shared_ptr<Handoffs> handoffs = std::make_shared<Handoffs>(writer.db(), inbox, tree, audiences);
   std::shared_ptr<Subagents> subagents = std::make_shared<Subagents>(config, inbox, tree);
 };
@@ -35,7 +35,7 @@ void Messaging::on_handoff(Listener<Handoff> listener) { parts_->handoffs->on_ha
 void Messaging::on_answer(Listener<HandoffAnswer> listener) { parts_->handoffs->on_answer(std::move(listener)); }
 
 Task<> Messaging::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
-  return receive_attachments({parts_->clock, parts_->writer, parts_->audiences}, parts_->channels, turn, wake, input);
+  return receive_attachments({parts_->clock, parts_->writer, parts_->audiences, parts_->senses, {wake.reply_to.conversation, wake.message}}, parts_->channels, turn, wake, input);
 }
 
 agent::Outcome Messaging::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {
