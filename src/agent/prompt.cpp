@@ -2,6 +2,7 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
+#include "crewd/config/habits.hpp"
 #include "crewd/routing/routing.hpp"
 
 namespace crewd::agent {
@@ -11,7 +12,7 @@ Result<RoleFiles> role_files_for(const Turn& turn, const LinkCheck& check) {
                           : !turn.visitor.empty()    ? RoleScope::visitor
                           : turn.session.at_home     ? RoleScope::whole
                                                      : RoleScope::without_memory;
-  return read_role_files(*turn.agent(), turn.config->turns, scope, check);
+  return read_role_files(*turn.agent(), turn.config->turns, scope, check, turn.config->habits->extra_files);
 }
 
 Task<> post_role_warnings(TurnServices& services, const Turn& turn, const RoleFiles& files) {

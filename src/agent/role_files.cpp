@@ -1,6 +1,9 @@
 #include "crewd/agent/role_files.hpp"
 
 #include <algorithm>
+#include <set>
+
+#include <glob.h>
 
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
@@ -26,6 +29,23 @@ Result<> check_workspace(const config::Agent& agent) {
   if (needed.empty() || fs::is_directory(needed, error)) return {};
   return fail("its workspace {} is missing ({}). Mount or create it, or correct `workspace` in the config.",
               needed.string(), error ? error.message() : "it is not a folder");
+}
+
+/// The role files in a workspace's folders that match one of the patterns.
+std::set<std::string> extra_role_files(const fs::path& workspace, std::span<const std::string> patterns) {
+  std::string root;
+  for (const char c : workspace.native()) root += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
+  std::set<std::string> names;
+  for (const std::string& pattern : patterns) {
+    glob_t found{};
+    ::glob(fmt::format("{}/{}", root, pattern).c_str(), 0, nullptr, &found);  // NOLINT(concurrency-mt-unsafe): one thread.
+    for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) {
+      const fs::path name = fs::path(path).lexically_normal().lexically_relative(workspace);
+      if (name.has_parent_path() && std::ranges::count(rule_files, name.filename().native()) > 0) names.insert(name);
+    }
+    ::globfree(&found);
+  }
+  return names;
 }
 
 class RoleReader {
@@ -77,8 +97,7 @@ Result<std::optional<std::string>> read_workspace_file(const fs::path& workspace
   return std::optional(std::move(*bytes));
 }
 
-Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turns& limits, RoleScope scope,
-                                  const LinkCheck& check) {
+Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turns& limits, RoleScope scope, const LinkCheck& check, std::span<const std::string> extra_patterns) {
   const auto refusal = [&](const Error& cause) {
     return fail("`{}` does not answer while its rules cannot be read: {}", agent.id, cause.message);
   };
@@ -96,6 +115,12 @@ Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turn
     const Result<std::string> section = reader.section(name);
     if (!section) return refusal(section.error());
     files.rules += *section;
+  }
+  for (const std::string& name : extra_role_files(agent.workspace, extra_patterns)) {
+    if (scope == RoleScope::visitor || (scope == RoleScope::subagent && !name.ends_with("/AGENTS.md"))) continue;
+    const Result<std::string> section = reader.section(name);
+    if (!section) files.warnings.push_back({name, fmt::format("`{}` works without {}: {}", agent.id, name, section.error().message)});
+    files.rules += section.value_or("");
   }
   if (scope != RoleScope::whole) return files;
   // It holds no rules, and an agent that has spoilt it must be able to mend it.

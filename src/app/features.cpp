@@ -3,6 +3,7 @@
 
 #include "crewd/agent/budgets.hpp"
 #include "crewd/app/schemas.hpp"
+#include "crewd/config/habits.hpp"
 #include "crewd/crew/protocol.hpp"
 #include "crewd/decisions/home_pages.hpp"
 #include "crewd/engines/pool.hpp"
@@ -17,6 +18,7 @@
 #include "crewd/schedules/scheduler.hpp"
 #include "crewd/setup/gateway_tool.hpp"
 #include "crewd/tools/files.hpp"
+#include "crewd/tools/habits.hpp"
 #include "crewd/tools/meanings.hpp"
 #include "crewd/tools/memory.hpp"
 #include "crewd/tools/senses.hpp"
@@ -213,6 +215,15 @@ void wire_web_and_memory(Core& core, permissions::Boundaries& boundaries, tools:
   boundaries.extend(tools::guard_memory);
 }
 
+tools::NoteTaker& wire_habits(Core& core, tools::Senses& senses) {
+  core.on_start.emplace_back([&core] {
+    if (core.config.get()->habits->runs_boot_file)
+      core.scope.spawn("BOOT.md", tools::run_boot_files(core.config.get(), core.writer, core.inbox));
+  });
+  core.commands.on_run = [&core](const auto& command) { tools::log_command(*core.config.get(), core.clock.now(), command); };
+  return core.make<tools::NoteTaker>(core.clock, core.writer, core.audiences, senses);
+}
+
 /// Skills add no tool. They are a source because sources are awaited just before each turn's prompt is made.
 Task<agent::Tools> refresh_skills(tools::SkillLibrary& skills, const agent::Turn& turn) {
   co_await skills.refresh(turn);
@@ -285,6 +296,7 @@ void wire_features(Core& core) {
   auto& metrics = core.make<web::Metrics>(core.routes, core.scope, core.config, core.intake, core.clock, core.channels,
                                           core.inbox, core.outbox, core.runner);
   wire_web_and_memory(core, ladder.boundaries(), meanings);
+  auto& notes = wire_habits(core, senses);
   auto& skills = wire_skills(core, ladder.boundaries());
   wire_mcp(core, ladder.approvals());
   auto& programs = wire_engines(core, ladder.boundaries());
@@ -319,6 +331,7 @@ void wire_features(Core& core) {
       &calls.observer(),
       &metrics,
       &skills,
+      &notes,
       &programs,
   };
 }

@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/async.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/model/usage.hpp"
 #include "crewd/net/base64.hpp"
 #include "crewd/net/multipart.hpp"
 
 #include "body.hpp"
-#include "usage.hpp"
 
 namespace crewd::model {
 namespace {
@@ -114,10 +115,10 @@ Task<Result<Served<std::vector<Vector>>, Fault>> embed(net::Client& http, const 
   CREWD_CO_TRY(const auto& answer, co_await call_service(http, model, std::move(request), limit));
   Served<std::vector<Vector>> served;
   for (const Json& list : array_at(answer, "embeddings")) served.value.push_back(vector_from(list));
-  std::vector<const Json*> items;
-  for (const Json& item : array_at(answer, "data")) items.push_back(&item);
-  std::ranges::stable_sort(items, {}, [](const Json* item) { return integer_at(*item, "index"); });
-  for (const Json* item : items) served.value.push_back(vector_from(member(*item, "embedding")));
+  // Google leaves out an index of 0, and some servers all of them.
+  std::multimap<std::int64_t, Vector> indexed;
+  for (const Json& item : array_at(answer, "data")) indexed.emplace(integer_at(item, "index"), vector_from(member(item, "embedding")));
+  for (auto& [index, vector] : indexed) served.value.push_back(std::move(vector));
   if (served.value.size() != texts.size() || std::ranges::any_of(served.value, &Vector::empty))
     co_return service_fault(model, Failure::unusable, "sent no vectors. Check that it is an embedding model.");
 

@@ -132,21 +132,20 @@ std::vector<Neighbour> nearest(Database& db, std::string_view corpus, std::span<
     const std::string levels = db.text("SELECT levels FROM vectors WHERE corpus = ? AND item = ?", {id, item});
     if (levels.size() == query.size()) found.push_back({item, cosine(query, levels)});
   }
-  std::ranges::stable_sort(found, std::greater(), &Neighbour::similarity);
+  std::ranges::sort(found, std::greater(), &Neighbour::similarity);
   found.resize(std::min(found.size(), limit));
   return found;
 }
 
 std::vector<std::int64_t> merge_rankings(std::span<const Neighbour> by_meaning, std::span<const std::int64_t> by_words) {
-  std::vector<std::int64_t> ids;
   std::unordered_map<std::int64_t, double> scores;
-  const auto credit = [&](std::int64_t id, std::size_t rank) {
-    if (!scores.contains(id)) ids.push_back(id);
-    scores[id] += 1.0 / static_cast<double>(rank + 2);
-  };
-  for (std::size_t rank = 0; rank < by_meaning.size(); ++rank) credit(by_meaning[rank].id, rank);
-  for (std::size_t rank = 0; rank < by_words.size(); ++rank) credit(by_words[rank], rank);
-  std::ranges::stable_sort(ids, std::greater(), [&](std::int64_t id) { return scores.at(id); });
+  // Of two equal ranks, the one by meaning is a little better.
+  for (double rank = 1.9; const Neighbour& each : by_meaning) scores[each.id] += 1 / rank++;
+  for (double rank = 2; const std::int64_t id : by_words) scores[id] += 1 / rank++;
+  std::vector<std::int64_t> ids;
+  ids.reserve(scores.size());
+  for (const auto& [id, score] : scores) ids.push_back(id);
+  std::ranges::sort(ids, std::greater(), [&](std::int64_t id) { return std::pair(scores.at(id), id); });
   return ids;
 }
 

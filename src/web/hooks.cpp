@@ -1,6 +1,7 @@
 #include "hooks.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <nlohmann/json.hpp>
 
@@ -17,6 +18,7 @@ namespace crewd::web {
 namespace {
 
 constexpr const char* held_event_timer = "hooks.wake";
+constexpr std::array hook_paths{"/{hook}", "/{hook}/{hook2}", "/{hook}/{hook2}/{hook3}"};
 constexpr std::size_t longest_hook_body = std::size_t{256} << 10;
 constexpr std::size_t hook_name_bytes = 80;
 constexpr std::int64_t longest_hook_seconds = 7 * 24 * 3600;
@@ -47,11 +49,11 @@ Result<const config::Agent*, Refusal> hook_agent(const config::Snapshot& config,
 }
 
 /// Empty for a session of its own.
-Result<std::string> hook_session(const config::Hooks& hooks, std::string_view agent, const Json& body) {
+Result<std::string> hook_session(const config::Hooks& hooks, std::string_view agent, const Json& body, const HookCall& call) {
   const std::string asked = lower(trim(text_at(body, "sessionKey")));
   if (asked.empty() && hooks.default_session.empty()) return "";
   if (asked.empty()) return routing::SessionKey::of_own(agent, hooks.default_session);
-  if (!hooks.caller_names_session) return fail("sessionKey needs hooks.allowRequestSessionKey in openclaw.json.");
+  if (!hooks.caller_names_session && !call.session_is_fixed) return fail("sessionKey needs hooks.allowRequestSessionKey in openclaw.json.");
   const auto fits = [&](const std::string& prefix) { return asked.starts_with(prefix); };
   if (hooks.session_prefixes && std::ranges::none_of(*hooks.session_prefixes, fits)) {
     return fail("sessionKey must start with one of hooks.allowedSessionKeyPrefixes.");
@@ -73,10 +75,10 @@ Result<chat::Address> hook_destination(const config::Snapshot& config, std::stri
               excerpt(platform, hook_name_bytes));
 }
 
-Result<queue::Wake> hook_wake(const config::Snapshot& config, const config::Agent& agent, const Json& body) {
+Result<queue::Wake> hook_wake(const config::Snapshot& config, const config::Agent& agent, const Json& body, const HookCall& call) {
   const std::string_view message = trim(text_at(body, "message"));
   if (message.empty()) return fail("`message` is missing.");
-  CREWD_TRY(auto&& session, hook_session(config.http->hooks, agent.id, body));
+  CREWD_TRY(auto&& session, hook_session(config.http->hooks, agent.id, body, call));
   CREWD_TRY(auto&& place, hook_destination(config, agent.id, body));
   const std::string& model = text_at(body, "model");
   if (!model.empty()) {
@@ -101,11 +103,11 @@ Hooks::Hooks(Routes& routes, Authenticator& auth, const config::Live& config, Ca
       calls_(calls),
       timers_(timers),
       path_(config.get()->http->hooks.path) {
-  for (const auto& [name, endpoint] : {std::pair{"/wake", &Hooks::wake}, {"/agent", &Hooks::run}}) {
+  for (const char* name : hook_paths) {
     routes.add({.method = "POST",
                 .path = path_ + name,
                 .access = Access::anyone,
-                .handler = [this, endpoint](net::ServerRequest request) { return serve(endpoint, std::move(request)); },
+                .handler = [this](net::ServerRequest request) { return serve(std::move(request)); },
                 .refuse = hook_error});
   }
   timers.on(held_event_timer, [this](store::Transaction& tx, const queue::Timer& timer) {
@@ -117,16 +119,16 @@ Hooks::Hooks(Routes& routes, Authenticator& auth, const config::Live& config, Ca
 
 void Hooks::follow_config() {
   const std::string old = std::exchange(path_, config_.get()->http->hooks.path);
-  for (const char* name : {"/wake", "/agent"}) routes_.move(old + name, path_ + name);
+  for (const char* name : hook_paths) routes_.move(old + name, path_ + name);
 }
 
-Task<net::ServerResponse> Hooks::serve(Endpoint endpoint, net::ServerRequest request) {
-  const auto reply = co_await admit(endpoint, request);
+Task<net::ServerResponse> Hooks::serve(net::ServerRequest request) {
+  const auto reply = co_await admit(request);
   co_return reply ? json_response(*reply)
                   : with_headers(hook_error(reply.error().status, reply.error().message), reply.error());
 }
 
-Hooks::Reply Hooks::admit(Endpoint endpoint, const net::ServerRequest& request) {
+Hooks::Reply Hooks::admit(const net::ServerRequest& request) {
   const auto config = config_.get();
   const std::string& token = config->http->hooks.token;
   if (token.empty()) co_return refuse_hook(404, "Hooks are off. Set hooks.enabled and hooks.token in openclaw.json.");
@@ -139,10 +141,16 @@ Hooks::Reply Hooks::admit(Endpoint endpoint, const net::ServerRequest& request) 
   if (request.body.size() > longest_hook_body) {
     co_return refuse_hook(413, fmt::format("A hook's body may have {} bytes.", longest_hook_body));
   }
-  const auto body = parse_json(request.body);
+  auto body = parse_json(request.body);
   if (!body) co_return refuse_hook(400, body.error().message);
+  const bool only_wakes = request.path == path_ + "/wake";
+  const auto call = only_wakes || request.path == path_ + "/agent"
+                        ? HookCall{only_wakes}
+                        : map_hook(config->http->hooks, request, system_clock().now(), *body);
+  if (!call) co_return refuse_hook(404, "No entry of hooks.mappings matches this path and payload.");
   CREWD_CO_TRY(const auto& agent, hook_agent(*config, *body));
-  co_return co_await (this->*endpoint)(*config, *agent, request, *body);
+  if (call->only_wakes) co_return co_await wake(*agent, request, *body);
+  co_return co_await run(request, hook_wake(*config, *agent, *body, *call), flag_at(*body, "waitForCompletion"));
 }
 
 Result<> Hooks::tell(store::Transaction& tx, const std::string& id, const std::string& agent, std::string_view text) {
@@ -159,7 +167,7 @@ Result<> Hooks::tell(store::Transaction& tx, const std::string& id, const std::s
   return calls_.wake(tx, id, std::move(wake));
 }
 
-Hooks::Reply Hooks::wake(const config::Snapshot& /*config*/, const config::Agent& agent,
+Hooks::Reply Hooks::wake(const config::Agent& agent,
                          const net::ServerRequest& request, const Json& body) {
   const std::string_view text = trim(text_at(body, "text"));
   const std::string& mode = text_at(body, "mode");
@@ -180,21 +188,19 @@ Hooks::Reply Hooks::wake(const config::Snapshot& /*config*/, const config::Agent
   co_return Json{{"ok", true}, {"mode", call->note}};
 }
 
-Hooks::Reply Hooks::run(const config::Snapshot& config, const config::Agent& agent, const net::ServerRequest& request,
-                        const Json& body) {
-  const auto asked = hook_wake(config, agent, body);
+Hooks::Reply Hooks::run(const net::ServerRequest& request, Result<queue::Wake> asked, bool waits) {
   if (!asked) co_return refuse_hook(400, asked.error().message);
   const auto call =
       co_await calls_.submit(request, [&](store::Transaction& tx, const std::string& id) -> Result<std::string> {
         queue::Wake wake = *asked;
         if (wake.session.empty())
-          wake.session = routing::SessionKey::for_use(agent.id, routing::SessionKey::Use::hook, id);
+          wake.session = routing::SessionKey::for_use(wake.agent, routing::SessionKey::Use::hook, id);
         CREWD_TRY(calls_.wake(tx, id, std::move(wake)));
         return "";
       });
   if (!call) co_return std::unexpected(call.error());
   Json reply{{"ok", true}, {"runId", call->id}};
-  if (!flag_at(body, "waitForCompletion")) co_return reply;
+  if (!waits) co_return reply;
   CREWD_CO_TRY(const auto& answer, co_await calls_.answer(call->id));
   reply.update({{"status", queue::name(answer.ending)}, {"text", answer.text}});
   co_return reply;

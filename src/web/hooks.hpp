@@ -4,12 +4,13 @@
 #include "crewd/queue/timers.hpp"
 
 #include "calls.hpp"
+#include "mappings.hpp"
 
 namespace crewd::web {
 
 class Hooks {
  public:
-  /// Adds POST /hooks/wake and /hooks/agent.
+  /// Adds POST /hooks/wake, /hooks/agent, and the paths beside them, for hooks.mappings.
   Hooks(Routes& routes, Authenticator& auth, const config::Live& config, Calls& calls, queue::Timers& timers);
 
   /// Moves the routes when a reload has changed hooks.path.
@@ -17,15 +18,11 @@ class Hooks {
 
  private:
   using Reply = Task<Result<Json, Refusal>>;
-  using Endpoint = Reply (Hooks::*)(const config::Snapshot&, const config::Agent&, const net::ServerRequest&,
-                                    const Json&);
 
-  Task<net::ServerResponse> serve(Endpoint endpoint, net::ServerRequest request);
-  Reply admit(Endpoint endpoint, const net::ServerRequest& request);
-  Reply wake(const config::Snapshot& config, const config::Agent& agent, const net::ServerRequest& request,
-             const Json& body);
-  Reply run(const config::Snapshot& config, const config::Agent& agent, const net::ServerRequest& request,
-            const Json& body);
+  Task<net::ServerResponse> serve(net::ServerRequest request);
+  Reply admit(const net::ServerRequest& request);
+  Reply wake(const config::Agent& agent, const net::ServerRequest& request, const Json& body);
+  Reply run(const net::ServerRequest& request, Result<queue::Wake> asked, bool waits);
   Result<> tell(store::Transaction& tx, const std::string& id, const std::string& agent, std::string_view text);
 
   Routes& routes_;

@@ -10,6 +10,7 @@
 #include "crewd/agent/turn.hpp"
 #include "crewd/base/files.hpp"
 #include "crewd/review/reviews.hpp"
+#include "crewd/tools/habits.hpp"
 
 namespace crewd::app {
 namespace {
@@ -114,6 +115,8 @@ Traces find_traces(const config::Snapshot& config, const Erasure& erasure, Remov
       std::error_code gone;
       if (name.parent_path().parent_path() == "attachments" && attachments.contains(name.parent_path().filename())) {
         (removal == Removal::preview || remove_beneath(root, name) ? traces.ours : traces.left).push_back(root / name);
+      } else if (tools::is_taken_note(name)) {
+        if (search_file(root, name, erasure, removal)) traces.ours.push_back(root / name);
       } else if (fs::file_size(root / name, gone) <= largest_workspace_file &&
                  search_file(root, name, erasure, Removal::preview)) {
         traces.left.push_back(root / name);

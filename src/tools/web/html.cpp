@@ -198,7 +198,41 @@ const GumboNode& parse_page(std::string_view html) {
   return *gumbo_parse_with_options(&options, html.data(), html.size())->root;
 }
 
+std::string text_within(const GumboNode& node) {
+  if (node.type == GUMBO_NODE_TEXT || node.type == GUMBO_NODE_WHITESPACE) return node.v.text.text;
+  std::string text;
+  for (const GumboNode* child : child_nodes(node)) text += text_within(*child);
+  return text;
+}
+
+/// Each one's class, link and text. A zero byte ends each of those, and the parser lets none through.
+void list_elements(const GumboNode& node, std::span<const std::string_view> classes, std::string& list) {
+  const char* written = node.type == GUMBO_NODE_ELEMENT ? attribute_of(node, "class") : nullptr;
+  for (const std::string_view name : split(written != nullptr ? written : "", ' ')) {
+    if (std::ranges::count(classes, name) == 0) continue;
+    const char* link = attribute_of(node, "href");
+    list += fmt::format("{1}{0}{2}{0}{3}{0}", '\0', name, link != nullptr ? link : "", trim(text_within(node)));
+    return;
+  }
+  for (const GumboNode* child : child_nodes(node)) list_elements(*child, classes, list);
+}
+
 }  // namespace
+
+Result<std::vector<PageElement>> elements_of_class(std::string_view html, std::span<const std::string_view> classes) {
+  const auto list = [&] {
+    std::string found;
+    list_elements(parse_page(html), classes, found);
+    return found;
+  };
+  const auto listed = run_isolated(list, max_parsing_time);
+  if (!listed) return fail("The page's HTML is too deeply nested or too malformed to read.");
+  std::vector<PageElement> elements;
+  const auto fields = split(*listed, '\0');
+  for (std::size_t at = 0; at + 2 < fields.size(); at += 3)
+    elements.push_back({std::string(fields[at]), std::string(fields[at + 1]), std::string(fields[at + 2])});
+  return elements;
+}
 
 Result<std::string> readable_text(std::string_view html, std::string_view url, PageStyle style) {
   // Gumbo aborts on some malformed pages, and takes quadratic time and memory on others.

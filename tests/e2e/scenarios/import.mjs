@@ -175,12 +175,12 @@ export default {
     await w.warmUp();
   },
 
-  async "hook mappings and a job's webhook are named as unsupported, also by doctor"(w) {
-    w.config.hooks = { enabled: true, token: "rig-hook-token-0123456789", mappings: [{ match: { path: "mail" } }] };
+  async "a mapping's transform and a job's webhook are named as unsupported, also by doctor"(w) {
+    w.config.hooks = { enabled: true, token: "rig-hook-token-0123456789", mappings: [{ transform: { module: "mail.js" } }] };
     LAYOUTS.SQLite.jobs(w, [cronJob("hooked", "Report.", { delivery: { mode: "webhook", to: "https://a.example" } })]);
     w.save();
     const { stderr } = await w.gateway.run(["import", "openclaw"]);
-    assert.match(stderr, /"hooked".*webhook is not supported.*hooks\.mappings is not supported/s);
-    assert.match((await w.gateway.run(["doctor"])).stdout, /hooks\.mappings is not supported/);
+    assert.match(stderr, /"hooked".*webhook is not supported.*hooks\.mappings\[0\]\.transform is not supported/s);
+    assert.match((await w.gateway.run(["doctor"])).stdout, /hooks\.mappings\[0\]\.transform is not supported/);
   },
 };

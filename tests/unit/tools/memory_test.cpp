@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/store/file_index.hpp"
+#include "crewd/store/vectors.hpp"
 
 #include "support/configured.hpp"
 #include "support/loop.hpp"
@@ -13,7 +14,7 @@ namespace {
 struct Remembering : test::Configured {
   test::Loop loop;
   std::unique_ptr<store::Database> db =
-      store::Database::open(scratch.path() / "db", std::vector{store::file_index_schema(), memory_schema()}).value();
+      store::Database::open(scratch.path() / "db", std::vector{store::file_index_schema(), store::vectors_schema(), memory_schema()}).value();
   store::Writer writer{*db, loop};
   agent::Turn own_turn = turn();
 
@@ -63,7 +64,7 @@ TEST_CASE_METHOD(Remembering, "a note that was indexed before an upgrade is forg
                            INSERT INTO memory_passages VALUES (1, 'main', 'memory/a.md', 1, 1, 'deploy');
                            INSERT INTO memory_words (rowid, words) VALUES (1, 'deploy'))");
   first.steps.push_back(memory_schema().steps.at(1));
-  const auto upgraded = store::Database::open(":memory:", std::vector{store::file_index_schema(), first}).value();
+  const auto upgraded = store::Database::open(":memory:", std::vector{store::file_index_schema(), store::vectors_schema(), first}).value();
   store::Writer upgraded_writer{*upgraded, loop};
   CHECK(run(*make_memory_search(upgraded_writer), {{"query", "deploy"}}) == "Nothing in memory has these words.");
   CHECK(upgraded->integer("SELECT count(*) FROM memory_passages") == 0);
