@@ -34,11 +34,13 @@ Result<> check_workspace(const config::Agent& agent) {
 /// The role files in a workspace's folders that match one of the patterns.
 std::set<std::string> extra_role_files(const fs::path& workspace, std::span<const std::string> patterns) {
   std::string root;
-  for (const char c : workspace.native()) root += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
+  for (const char c : workspace.native())
+    root += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
   std::set<std::string> names;
   for (const std::string& pattern : patterns) {
     glob_t found{};
-    ::glob(fmt::format("{}/{}", root, pattern).c_str(), 0, nullptr, &found);  // NOLINT(concurrency-mt-unsafe): one thread.
+    ::glob(fmt::format("{}/{}", root, pattern).c_str(), 0, nullptr,
+           &found);  // NOLINT(concurrency-mt-unsafe): one thread.
     for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) {
       const fs::path name = fs::path(path).lexically_normal().lexically_relative(workspace);
       if (name.has_parent_path() && std::ranges::count(rule_files, name.filename().native()) > 0) names.insert(name);
@@ -97,7 +99,8 @@ Result<std::optional<std::string>> read_workspace_file(const fs::path& workspace
   return std::optional(std::move(*bytes));
 }
 
-Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turns& limits, RoleScope scope, const LinkCheck& check, std::span<const std::string> extra_patterns) {
+Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turns& limits, RoleScope scope,
+                                  const LinkCheck& check, std::span<const std::string> extra_patterns) {
   const auto refusal = [&](const Error& cause) {
     return fail("`{}` does not answer while its rules cannot be read: {}", agent.id, cause.message);
   };
@@ -119,7 +122,9 @@ Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turn
   for (const std::string& name : extra_role_files(agent.workspace, extra_patterns)) {
     if (scope == RoleScope::visitor || (scope == RoleScope::subagent && !name.ends_with("/AGENTS.md"))) continue;
     const Result<std::string> section = reader.section(name);
-    if (!section) files.warnings.push_back({name, fmt::format("`{}` works without {}: {}", agent.id, name, section.error().message)});
+    if (!section)
+      files.warnings.push_back(
+          {name, fmt::format("`{}` works without {}: {}", agent.id, name, section.error().message)});
     files.rules += section.value_or("");
   }
   if (scope != RoleScope::whole) return files;

@@ -71,7 +71,8 @@ tools::Senses& wire_senses(Core& core) {
   const auto attribute = [](store::Transaction& tx, const tools::Senses::Source& source, std::string_view text) {
     attribute_text(tx, source.conversation, source.message, text);
   };
-  return core.make<tools::Senses>(tools::Senses::Needs{core.clock, core.writer, core.outbox, *core.http, core.models, *core.services.budgets, attribute});
+  return core.make<tools::Senses>(tools::Senses::Needs{core.clock, core.writer, core.outbox, *core.http, core.models,
+                                                       *core.services.budgets, attribute});
 }
 
 tools::SeenFiles& wire_files(Core& core, permissions::Ladder& ladder, tools::Senses& senses) {
@@ -220,7 +221,9 @@ tools::NoteTaker& wire_habits(Core& core, tools::Senses& senses) {
     if (core.config.get()->habits->runs_boot_file)
       core.scope.spawn("BOOT.md", tools::run_boot_files(core.config.get(), core.writer, core.inbox));
   });
-  core.commands.on_run = [&core](const auto& command) { tools::log_command(*core.config.get(), core.clock.now(), command); };
+  core.commands.on_run = [&core](const auto& command) {
+    tools::log_command(*core.config.get(), core.clock.now(), command);
+  };
   return core.make<tools::NoteTaker>(core.clock, core.writer, core.audiences, senses);
 }
 

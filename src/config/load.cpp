@@ -21,10 +21,10 @@ std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents,
   const Setting openclaw(documents.openclaw, marks);
   SecretRefs secrets(openclaw["secrets"], paths, snapshot->environment, inputs);
   const Sources sources{openclaw, Setting(documents.crewd, marks), secrets, inputs, report};
-  for (const auto read :
-       {read_agents, read_roles,     read_models,      read_bindings,  read_accounts, read_schedules, read_sessions,
-        read_turns,  read_gateway,   read_autonomy,    read_hosts,     read_http,     read_context,   read_budgets,
-        read_board,  read_messaging, read_tool_policy, read_web_tools, read_skills,   read_mcp, read_senses, read_habits}) {
+  for (const auto read : {read_agents,   read_roles,   read_models,  read_bindings,  read_accounts,    read_schedules,
+                          read_sessions, read_turns,   read_gateway, read_autonomy,  read_hosts,       read_http,
+                          read_context,  read_budgets, read_board,   read_messaging, read_tool_policy, read_web_tools,
+                          read_skills,   read_mcp,     read_senses,  read_habits}) {
     read(sources, *snapshot);
     if (!report.errors().empty()) return nullptr;
   }

@@ -70,13 +70,15 @@ std::vector<Lesson> readable_by(store::Database& db, std::span<const store::Neig
 
 }  // namespace
 
-std::vector<Lesson> search_lessons(store::Database& db, std::string_view query, std::string_view reader, int limit, std::span<const store::Neighbour> by_meaning) {
+std::vector<Lesson> search_lessons(store::Database& db, std::string_view query, std::string_view reader, int limit,
+                                   std::span<const store::Neighbour> by_meaning) {
   std::vector<std::string> terms = store::search_terms(query);
   if (!std::ranges::all_of(terms, is_empty_word)) std::erase_if(terms, is_empty_word);
   return readable_by(db, by_meaning, rank_lessons(db, std::move(terms)), reader, static_cast<std::size_t>(limit));
 }
 
-std::vector<Lesson> lessons_for_task(store::Database& db, std::string_view request, std::string_view reader, std::span<const store::Neighbour> by_meaning) {
+std::vector<Lesson> lessons_for_task(store::Database& db, std::string_view request, std::string_view reader,
+                                     std::span<const store::Neighbour> by_meaning) {
   std::vector<std::string> terms = store::search_terms(head(request, most_request_bytes));
   std::erase_if(terms, is_empty_word);
   // The more words a request has, the more it shares with any lesson by chance.
@@ -86,7 +88,8 @@ std::vector<Lesson> lessons_for_task(store::Database& db, std::string_view reque
   std::vector<store::Hit> hits = rank_lessons(db, std::move(terms));
   std::erase_if(hits, [&](const store::Hit& hit) { return hit.telling_terms < needed; });
   const bool is_close = !by_meaning.empty() && by_meaning.front().similarity >= least_similarity_to_task;
-  const std::vector<Lesson> best = readable_by(db, by_meaning.first(is_close ? 1 : 0), hits, reader, 2 * lessons_for_a_task);
+  const std::vector<Lesson> best =
+      readable_by(db, by_meaning.first(is_close ? 1 : 0), hits, reader, 2 * lessons_for_a_task);
   std::vector<Lesson> lessons;
   for (const LessonKind kind : forms::lesson_kinds) {
     for (const Lesson& lesson : best) {

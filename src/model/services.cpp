@@ -67,10 +67,10 @@ net::Request gemini_transcription(const config::Model& model, const Recording& r
   const Json sound{{"mime_type", recording.media_type}, {"data", net::to_base64(recording.bytes)}};
   const Json parts = Json::array({Json{{"text", "Write down the words spoken in this recording, and nothing else."}},
                                   Json{{"inline_data", sound}}});
-  return {.url = fmt::format("{}/models/{}:generateContent", model.base_url.substr(0, model.base_url.rfind('/')),
-                             model.id),
-          .headers = {{"x-goog-api-key", model.api_key}},
-          .body = to_text({{"contents", Json::array({Json{{"role", "user"}, {"parts", parts}}})}})};
+  return {
+      .url = fmt::format("{}/models/{}:generateContent", model.base_url.substr(0, model.base_url.rfind('/')), model.id),
+      .headers = {{"x-goog-api-key", model.api_key}},
+      .body = to_text({{"contents", Json::array({Json{{"role", "user"}, {"parts", parts}}})}})};
 }
 
 /// Empty unless it is a list of finite numbers.
@@ -89,11 +89,13 @@ Vector vector_from(const Json& list) {
 Task<Result<Served<std::string>, Fault>> transcribe(net::Client& http, const config::Model& model,
                                                     const Recording& recording, Duration limit) {
   const bool is_gemini = model.provider == "google" && model.base_url.ends_with("/openai");
-  auto request = co_await offload([&] { return (is_gemini ? gemini_transcription : transcription_form)(model, recording); });
+  auto request =
+      co_await offload([&] { return (is_gemini ? gemini_transcription : transcription_form)(model, recording); });
   CREWD_CO_TRY(const auto& answer, co_await call_service(http, model, std::move(request), limit));
   Served<std::string> served{text_at(answer, "text")};
   if (const auto& candidates = array_at(answer, "candidates"); !candidates.empty()) {
-    for (const Json& part : array_at(member(candidates.front(), "content"), "parts")) served.value += text_at(part, "text");
+    for (const Json& part : array_at(member(candidates.front(), "content"), "parts"))
+      served.value += text_at(part, "text");
     const Json& usage = member(answer, "usageMetadata");
     served.usage = {tokens_at(usage, "promptTokenCount"), tokens_at(usage, "candidatesTokenCount")};
   } else if (member(answer, "text").is_string()) {
@@ -117,14 +119,16 @@ Task<Result<Served<std::vector<Vector>>, Fault>> embed(net::Client& http, const 
   for (const Json& list : array_at(answer, "embeddings")) served.value.push_back(vector_from(list));
   // Google leaves out an index of 0, and some servers all of them.
   std::multimap<std::int64_t, Vector> indexed;
-  for (const Json& item : array_at(answer, "data")) indexed.emplace(integer_at(item, "index"), vector_from(member(item, "embedding")));
+  for (const Json& item : array_at(answer, "data"))
+    indexed.emplace(integer_at(item, "index"), vector_from(member(item, "embedding")));
   for (auto& [index, vector] : indexed) served.value.push_back(std::move(vector));
   if (served.value.size() != texts.size() || std::ranges::any_of(served.value, &Vector::empty))
     co_return service_fault(model, Failure::unusable, "sent no vectors. Check that it is an embedding model.");
 
   std::int64_t guess = 0;
   for (const std::string& text : texts) guess += (std::ssize(text) + 3) / 4;
-  served.usage.input = tokens_at(member(answer, "usage"), "prompt_tokens", tokens_at(answer, "prompt_eval_count", guess));
+  served.usage.input =
+      tokens_at(member(answer, "usage"), "prompt_tokens", tokens_at(answer, "prompt_eval_count", guess));
   served.cost = cost_of(served.usage, model);
   co_return served;
 }

@@ -137,7 +137,8 @@ std::vector<Neighbour> nearest(Database& db, std::string_view corpus, std::span<
   return found;
 }
 
-std::vector<std::int64_t> merge_rankings(std::span<const Neighbour> by_meaning, std::span<const std::int64_t> by_words) {
+std::vector<std::int64_t> merge_rankings(std::span<const Neighbour> by_meaning,
+                                         std::span<const std::int64_t> by_words) {
   std::unordered_map<std::int64_t, double> scores;
   // Of two equal ranks, the one by meaning is a little better.
   for (double rank = 1.9; const Neighbour& each : by_meaning) scores[each.id] += 1 / rank++;

@@ -49,11 +49,13 @@ Result<const config::Agent*, Refusal> hook_agent(const config::Snapshot& config,
 }
 
 /// Empty for a session of its own.
-Result<std::string> hook_session(const config::Hooks& hooks, std::string_view agent, const Json& body, const HookCall& call) {
+Result<std::string> hook_session(const config::Hooks& hooks, std::string_view agent, const Json& body,
+                                 const HookCall& call) {
   const std::string asked = lower(trim(text_at(body, "sessionKey")));
   if (asked.empty() && hooks.default_session.empty()) return "";
   if (asked.empty()) return routing::SessionKey::of_own(agent, hooks.default_session);
-  if (!hooks.caller_names_session && !call.session_is_fixed) return fail("sessionKey needs hooks.allowRequestSessionKey in openclaw.json.");
+  if (!hooks.caller_names_session && !call.session_is_fixed)
+    return fail("sessionKey needs hooks.allowRequestSessionKey in openclaw.json.");
   const auto fits = [&](const std::string& prefix) { return asked.starts_with(prefix); };
   if (hooks.session_prefixes && std::ranges::none_of(*hooks.session_prefixes, fits)) {
     return fail("sessionKey must start with one of hooks.allowedSessionKeyPrefixes.");
@@ -75,7 +77,8 @@ Result<chat::Address> hook_destination(const config::Snapshot& config, std::stri
               excerpt(platform, hook_name_bytes));
 }
 
-Result<queue::Wake> hook_wake(const config::Snapshot& config, const config::Agent& agent, const Json& body, const HookCall& call) {
+Result<queue::Wake> hook_wake(const config::Snapshot& config, const config::Agent& agent, const Json& body,
+                              const HookCall& call) {
   const std::string_view message = trim(text_at(body, "message"));
   if (message.empty()) return fail("`message` is missing.");
   CREWD_TRY(auto&& session, hook_session(config.http->hooks, agent.id, body, call));
@@ -167,8 +170,7 @@ Result<> Hooks::tell(store::Transaction& tx, const std::string& id, const std::s
   return calls_.wake(tx, id, std::move(wake));
 }
 
-Hooks::Reply Hooks::wake(const config::Agent& agent,
-                         const net::ServerRequest& request, const Json& body) {
+Hooks::Reply Hooks::wake(const config::Agent& agent, const net::ServerRequest& request, const Json& body) {
   const std::string_view text = trim(text_at(body, "text"));
   const std::string& mode = text_at(body, "mode");
   const bool held = mode == "next-heartbeat";

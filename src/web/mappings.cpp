@@ -55,7 +55,8 @@ std::string render_template(std::string_view text, const HookFacts& facts) {
 }  // namespace
 
 std::optional<HookCall> map_hook(const config::Hooks& hooks, const net::ServerRequest& request, Time now, Json& body) {
-  const std::string_view path = std::string_view(request.path).substr(std::min(hooks.path.size() + 1, request.path.size()));
+  const std::string_view path =
+      std::string_view(request.path).substr(std::min(hooks.path.size() + 1, request.path.size()));
   const auto mapping = std::ranges::find_if(hooks.mappings, [&](const config::HookMapping& each) {
     return (each.path.empty() || each.path == path) && (each.source.empty() || each.source == text_at(body, "source"));
   });

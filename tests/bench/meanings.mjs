@@ -24,7 +24,8 @@ function vectorOf(text) {
 
 const world = await World.create(native("crewd", process.argv[2]));
 const search = (query) => toldOf(world, ["memory_search", { query }]);
-const heap = () => Number(/RssAnon:\s*(\d+)/.exec(fs.readFileSync(`/proc/${world.gateway.pid}/status`, "utf8"))[1]) / 1024;
+const heap = () =>
+  Number(/RssAnon:\s*(\d+)/.exec(fs.readFileSync(`/proc/${world.gateway.pid}/status`, "utf8"))[1]) / 1024;
 let embeddedAt;
 
 function embed({ json }) {
@@ -57,7 +58,9 @@ async function measure({ url }) {
   }
   times.sort((a, b) => a - b);
   console.log(`${times[ROUNDS >> 1].toFixed(1)} ms median, ${times[0].toFixed(1)} ms least (target: under 50 ms)`);
-  console.log(`${found} of ${ROUNDS} found; heap ${before.toFixed(1)} MB before the searches, ${heap().toFixed(1)} MB after`);
+  console.log(
+    `${found} of ${ROUNDS} found; heap ${before.toFixed(1)} MB before the searches, ${heap().toFixed(1)} MB after`,
+  );
 }
 
 try {

@@ -41,6 +41,7 @@ struct RoleFiles {
 
 /// It blocks.
 [[nodiscard]] Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turns& limits,
-                                                RoleScope scope, const LinkCheck& check, std::span<const std::string> extra_patterns = {});
+                                                RoleScope scope, const LinkCheck& check,
+                                                std::span<const std::string> extra_patterns = {});
 
 }  // namespace crewd::agent

@@ -19,11 +19,12 @@ store::Schema knowledge_schema();
 /// Best first. `reader` is an agent; the owner, for whom it is empty, sees every lesson. The work is bounded however
 /// many lessons there are: of a very common word, only the latest uses count, unless a lesson has every word.
 [[nodiscard]] std::vector<Lesson> search_lessons(store::Database& db, std::string_view query, std::string_view reader,
-int limit, std::span<const store::Neighbour> by_meaning = {});
+                                                 int limit, std::span<const store::Neighbour> by_meaning = {});
 /// The few that share several telling words with a task's request, and the one nearest in meaning if it is close.
 /// Scars come first. Mostly there are none.
 [[nodiscard]] std::vector<Lesson> lessons_for_task(store::Database& db, std::string_view request,
-                                                   std::string_view reader, std::span<const store::Neighbour> by_meaning = {});
+                                                   std::string_view reader,
+                                                   std::span<const store::Neighbour> by_meaning = {});
 /// Latest first.
 [[nodiscard]] std::vector<Lesson> list_lessons(store::Database& db, int limit, int offset = 0);
 

@@ -12,7 +12,8 @@ namespace crewd::tools {
 class Senses;
 
 [[nodiscard]] std::shared_ptr<agent::Tool> make_read_tool(const permissions::Boundaries& boundaries,
-                                                          permissions::Approvals& approvals, SeenFiles& seen, Senses* senses = nullptr);
+                                                          permissions::Approvals& approvals, SeenFiles& seen,
+                                                          Senses* senses = nullptr);
 [[nodiscard]] agent::Tools make_writing_tools(const permissions::Boundaries& boundaries,
                                               permissions::Approvals& approvals, SeenFiles& seen);
 

@@ -32,7 +32,8 @@ class Senses {
 
   /// What the model is told of a recording; empty for any other file. A failure is also posted in the turn's thread.
   Task<std::string> hear(const agent::Turn& turn, const Source& source, const chat::File& file, std::string_view bytes);
-  /// If the turn's model cannot see, takes out of `media` the pictures that another has described, and returns its words.
+  /// If the turn's model cannot see, takes out of `media` the pictures that another has described, and returns its
+  /// words.
   Task<std::string> describe_unseen(const agent::Turn& turn, const Source& source, std::vector<model::Media>& media);
 
   /// One call beside the turn's own, with no tools. Returns the reply's text.
@@ -43,7 +44,8 @@ class Senses {
   struct Sound;
   Task<Result<std::string>> transcribe(const agent::Turn& turn, const Sound& sound);
   Task<Result<std::string>> ask_vendor(const agent::Turn& turn, const config::Transcriber& how, const Sound& sound);
-  Task<Result<std::string>> run_program(const config::Snapshot& config, const config::Transcriber& how, const Sound& sound);
+  Task<Result<std::string>> run_program(const config::Snapshot& config, const config::Transcriber& how,
+                                        const Sound& sound);
   Task<bool> can_see(const agent::Turn& turn);
 
   Needs needs_;

@@ -102,8 +102,10 @@ store::Schema forgetting_schema() {
   )"}};
 }
 
-void attribute_text(store::Transaction& tx, std::string_view conversation, std::string_view message, std::string_view text) {
-  tx.run("INSERT INTO former_texts SELECT sequence, ? FROM messages WHERE conversation = ? AND id = ?", {text, conversation, message});
+void attribute_text(store::Transaction& tx, std::string_view conversation, std::string_view message,
+                    std::string_view text) {
+  tx.run("INSERT INTO former_texts SELECT sequence, ? FROM messages WHERE conversation = ? AND id = ?",
+         {text, conversation, message});
 }
 
 Erasure::Erasure(std::vector<Forgotten> all) : all_(std::move(all)) {

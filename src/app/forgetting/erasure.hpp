@@ -70,6 +70,7 @@ class Erasure {
 };
 
 /// Has these words forgotten when the message is: a recording's transcript, or a picture's description.
-void attribute_text(store::Transaction& tx, std::string_view conversation, std::string_view message, std::string_view text);
+void attribute_text(store::Transaction& tx, std::string_view conversation, std::string_view message,
+                    std::string_view text);
 
 }  // namespace crewd::app

@@ -52,8 +52,11 @@ Reach::Reach(store::Database& db, std::span<const Forgotten> all, Time since) : 
 
 std::string Reach::rows_of(const std::string& table) const {
   if (everywhere_) return "1";
-  // These mirror files, which stay as they are.
-  if (table.starts_with("memory_") || table.starts_with("crew_lesson")) return "0";
+  // These mirror files, which stay as they are, but for the notes that the gateway has taken itself.
+  static constexpr std::string_view taken = "path GLOB 'memory/????-??-??-[0-9][0-9][0-9][0-9][-.]*'";
+  if (table == "memory_passages") return std::string(taken);
+  if (table == "memory_words") return fmt::format("rowid IN (SELECT id FROM memory_passages WHERE {})", taken);
+  if (table.starts_with("crew_lesson")) return "0";
   // Nobody may erase the record of what others did, or their orders, by guessing its words.
   if (table == "audit" || table == "approvals" || table == "crew_changes")
     return "session IN (SELECT session FROM begun)";

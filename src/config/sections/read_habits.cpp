@@ -10,7 +10,9 @@ void read_habits(const Sources& sources, Snapshot& snapshot) {
   const Setting internal = sources.openclaw["hooks"]["internal"];
   const Setting entries = internal["entries"];
   const bool all_on = internal.guard("enabled").left_on();
-  const auto is_on = [&](const char* name) { return entries[name].guard("enabled").left_on() && entries[name] && all_on; };
+  const auto is_on = [&](const char* name) {
+    return entries[name].guard("enabled").left_on() && entries[name] && all_on;
+  };
   Habits habits{.runs_boot_file = is_on("boot-md"), .logs_commands = is_on("command-logger")};
   const auto messages = entries["session-memory"]["messages"].integer(1, 4096).value_or(usual_saved_messages);
   if (is_on("session-memory")) habits.saved_messages = static_cast<int>(messages);

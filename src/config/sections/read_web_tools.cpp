@@ -66,12 +66,12 @@ std::optional<WebSearch> read_search_vendor(const Sources& sources, const Settin
   const Setting own = plugin["config"]["webSearch"].otherwise(section[vendor.name]);
   const std::string from_variable = vendor.variable.empty() ? "" : variable(environment, vendor.variable);
   const bool needs_key = !vendor.variable.empty() && !vendor.base_url.empty();
-  WebSearch search{
-      .provider = vendor.provider,
-      .base_url = own["baseUrl"].text().value_or(vendor.base_url.empty() ? from_variable : std::string(vendor.base_url)),
-      .model = own["model"].text().value_or(std::string(vendor.model)),
-      .region = own["region"].text().value_or(""),
-      .safe_search = lower(own["safeSearch"].text().value_or(""))};
+  WebSearch search{.provider = vendor.provider,
+                   .base_url = own["baseUrl"].text().value_or(vendor.base_url.empty() ? from_variable
+                                                                                      : std::string(vendor.base_url)),
+                   .model = own["model"].text().value_or(std::string(vendor.model)),
+                   .region = own["region"].text().value_or(""),
+                   .safe_search = lower(own["safeSearch"].text().value_or(""))};
   Setting key = vendor.provider == brave ? own["apiKey"].otherwise(section["apiKey"]) : own["apiKey"];
   if (vendor.only_if_named && from_variable.empty())
     key = key.otherwise(sources.openclaw["models"]["providers"][vendor.plugin]["apiKey"]);
@@ -96,8 +96,9 @@ WebSearch read_search_provider(const Sources& sources, const Setting& section, c
   if (chosen || named.empty()) return chosen.value_or(WebSearch{});
   section["provider"].warn(fmt::format(
       "is not available, so web_search is not offered. {}",
-      needed.empty() ? "crewd has brave, exa, gemini, grok, perplexity, searxng, tavily and duckduckgo, which needs no key."
-                     : fmt::format("It needs {}, and its plugin must not be turned off.", needed)));
+      needed.empty()
+          ? "crewd has brave, exa, gemini, grok, perplexity, searxng, tavily and duckduckgo, which needs no key."
+          : fmt::format("It needs {}, and its plugin must not be turned off.", needed)));
   return {};
 }
 

@@ -138,12 +138,14 @@ Task<> receive_files(Receiver receiver, chat::Channel& channel, const agent::Tur
       kind = document_kind(name, *bytes);
       if (!kind) input.text += showing.show(name, scaled.empty() ? *bytes : scaled);
     });
-    if (!kind && receiver.senses != nullptr) input.text += co_await receiver.senses->hear(turn, receiver.source, file, *bytes);
+    if (!kind && receiver.senses != nullptr)
+      input.text += co_await receiver.senses->hear(turn, receiver.source, file, *bytes);
     if (!kind) continue;
     const Result<std::string> text = co_await extract_text(*turn.config, *kind, *bytes);
     co_await offload([&] { input.text += showing.show_document(name, *bytes, text); });
   }
-  if (receiver.senses != nullptr) input.text += co_await receiver.senses->describe_unseen(turn, receiver.source, input.media);
+  if (receiver.senses != nullptr)
+    input.text += co_await receiver.senses->describe_unseen(turn, receiver.source, input.media);
 }
 
 Task<> receive_attachments(Receiver receiver, const chat::Channels& channels, const agent::Turn& turn,

@@ -18,7 +18,8 @@ namespace {
 constexpr Duration longest_extraction = 30s;
 
 Result<Launch> reader_launch(const config::Snapshot& config, DocumentKind kind) {
-  if (kind == DocumentKind::office) return confined_reader(config, {running_program(), std::string(office_reader_argument)});
+  if (kind == DocumentKind::office)
+    return confined_reader(config, {running_program(), std::string(office_reader_argument)});
   CREWD_TRY(check_pdf_reader(config));
   return confined_reader(config, {"pdftotext", "-layout", "-enc", "UTF-8", "-", "-"});
 }

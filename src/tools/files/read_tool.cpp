@@ -116,7 +116,8 @@ class ReadTool final : public permissions::BoundedTool {
   }
 
   /// Any other result is returned as it is.
-  Task<ToolResult> fit_picture(const agent::Turn& turn, const std::string& name, std::string_view bytes, ToolResult result) {
+  Task<ToolResult> fit_picture(const agent::Turn& turn, const std::string& name, std::string_view bytes,
+                               ToolResult result) {
     if (const std::string scaled = co_await scaled_picture(*turn.config, bytes); !scaled.empty()) {
       result = show_file(name, scaled, {});
       result.text += fmt::format(", scaled down from a file of {} bytes", bytes.size());

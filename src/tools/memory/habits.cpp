@@ -101,7 +101,8 @@ bool is_taken_note(const fs::path& relative) {
   std::string shape = relative.string();
   std::ranges::replace_if(shape, [](char c) { return c >= '0' && c <= '9'; }, '0');
   static constexpr std::string_view stem = "memory/0000-00-00-0000";
-  return shape.starts_with(stem) && shape.substr(std::min(shape.find_first_not_of("-0", stem.size()), shape.size())) == ".md";
+  return shape.starts_with(stem) &&
+         shape.substr(std::min(shape.find_first_not_of("-0", stem.size()), shape.size())) == ".md";
 }
 
 Task<> run_boot_files(std::shared_ptr<const config::Snapshot> config, store::Writer& writer, queue::Inbox& inbox) {
@@ -118,14 +119,17 @@ Task<> run_boot_files(std::shared_ptr<const config::Snapshot> config, store::Wri
         .key = id,
         .agent = agent.id,
         .session = routing::SessionKey::for_use(agent.id, routing::SessionKey::Use::hook, id),
-        .text = "The gateway has started. Do what your BOOT.md, below, says. Your reply is not posted: to tell "
-                "someone, use `message` with a target.\n\n" + *text};
+        .text =
+            "The gateway has started. Do what your BOOT.md, below, says. Your reply is not posted: to tell "
+            "someone, use `message` with a target.\n\n" +
+            *text};
     co_await writer.commit([&](store::Transaction& tx) { std::ignore = inbox.add(tx, wake); });
   }
 }
 
 void log_command(const config::Snapshot& config, Time now, const intake::Invocation& command) {
-  if (!config.habits->logs_commands || (command.name != "new" && command.name != "reset" && command.name != "stop")) return;
+  if (!config.habits->logs_commands || (command.name != "new" && command.name != "reset" && command.name != "stop"))
+    return;
   const Json line{{"timestamp", iso_time(now)},
                   {"action", command.name},
                   {"sessionKey", command.wake.session},

@@ -42,8 +42,8 @@ void store_passage(store::Transaction& tx, std::string_view agent, std::string_v
   tx.run("INSERT INTO memory_words (rowid, words) VALUES (?, ?)", {id, store::search_text(passage.text)});
 }
 
-/// Blocks. A passage whose text is unchanged keeps its row, and so its vector. New ones go in from the end: a search for
-/// a very common word sees only the rows stored last, and those should be the top of the note.
+/// Blocks. A passage whose text is unchanged keeps its row, and so its vector. New ones go in from the end: a search
+/// for a very common word sees only the rows stored last, and those should be the top of the note.
 store::FileEdits note_edits(std::string agent, std::string path, const Result<std::string>& text,
                             IndexedPassages indexed) {
   std::vector<Passage> passages = split_passages(text ? *text : std::string_view());
@@ -108,7 +108,8 @@ Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs:
   auto notes = co_await offload([&] { return list_notes(workspace); });
   const auto read = [&](const std::string& path, bool gone) -> Task<store::FileEdits> {
     auto indexed = passages_indexed(writer.db(), agent, path);
-    co_return co_await offload([&] { return note_edits(agent, path, gone ? "" : read_note(workspace, path), std::move(indexed)); });
+    co_return co_await offload(
+        [&] { return note_edits(agent, path, gone ? "" : read_note(workspace, path), std::move(indexed)); });
   };
   co_return co_await store::index_files(writer, collection_of(agent), std::move(notes), read);
 }

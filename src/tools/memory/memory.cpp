@@ -32,10 +32,10 @@ class MemorySearch final : public MemoryTool {
  public:
   MemorySearch(store::Writer& writer, Meanings* meanings)
       : MemoryTool(
-            {"memory_search",
-             "Search your MEMORY.md and memory/*.md. Use it before answering about earlier work.",
+            {"memory_search", "Search your MEMORY.md and memory/*.md. Use it before answering about earlier work.",
              R"({"type":"object","properties":{"query":{"type":"string"},"maxResults":{"type":"integer"}},"required":["query"]})"}),
-        writer_(writer), meanings_(meanings) {}
+        writer_(writer),
+        meanings_(meanings) {}
 
   Task<agent::ToolResult> run(const agent::Call& call) override {
     const config::Agent& agent = *call.turn.agent();
@@ -48,9 +48,11 @@ class MemorySearch final : public MemoryTool {
     const auto limit = std::clamp<std::int64_t>(integer_at(call.arguments, "maxResults", settings.results), 1, 30);
     Meanings::Found meant;
     if (meanings_ != nullptr)
-      meant = co_await meanings_->search(call.turn, settings, memory_corpus(agent.id), text_at(call.arguments, "query"));
+      meant =
+          co_await meanings_->search(call.turn, settings, memory_corpus(agent.id), text_at(call.arguments, "query"));
     std::vector<std::string> found;
-    for (const auto& [path, passage] : recall(writer_.db(), agent.id, terms, meant.nearest, static_cast<std::size_t>(limit)))
+    for (const auto& [path, passage] :
+         recall(writer_.db(), agent.id, terms, meant.nearest, static_cast<std::size_t>(limit)))
       found.push_back(fmt::format("{}, lines {}-{}:\n{}", path, passage.first_line, passage.last_line, passage.text));
     if (found.empty()) found.emplace_back("Nothing in memory has these words.");
     if (!meant.caveat.empty()) found.push_back(meant.caveat);

@@ -109,7 +109,8 @@ Task<agent::ToolResult> MessageTool::download(const agent::Call& call, const Tar
         std::ranges::find_if(message.files, [&](const chat::File& each) { return equal_ignoring_case(each.id, id); });
     if (file == message.files.end() || !channel) continue;
     model::Entry received;
-    co_await receive_files({clock_, writer_, audiences_, senses_, {message.conversation.id, message.id}}, *channel, call.turn, file->id, {&*file, 1}, received);
+    co_await receive_files({clock_, writer_, audiences_, senses_, {message.conversation.id, message.id}}, *channel,
+                           call.turn, file->id, {&*file, 1}, received);
     co_return agent::ToolResult{.text = std::string(trim(received.text)), .media = std::move(received.media)};
   }
   co_return agent::ToolResult::error(

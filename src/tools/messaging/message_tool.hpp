@@ -24,7 +24,8 @@ class MessageTool final : public agent::Tool {
         outbox_(outbox),
         audiences_(audiences),
         boundaries_(boundaries),
-        approvals_(approvals), senses_(senses) {}
+        approvals_(approvals),
+        senses_(senses) {}
 
   void on_post(Messaging::Listener<Posting> listener) { listeners_.push_back(std::move(listener)); }
 

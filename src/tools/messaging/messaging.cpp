@@ -35,7 +35,9 @@ void Messaging::on_handoff(Listener<Handoff> listener) { parts_->handoffs->on_ha
 void Messaging::on_answer(Listener<HandoffAnswer> listener) { parts_->handoffs->on_answer(std::move(listener)); }
 
 Task<> Messaging::prepare(const agent::Turn& turn, const queue::Item& wake, model::Entry& input) {
-  return receive_attachments({parts_->clock, parts_->writer, parts_->audiences, parts_->senses, {wake.reply_to.conversation, wake.message}}, parts_->channels, turn, wake, input);
+  return receive_attachments(
+      {parts_->clock, parts_->writer, parts_->audiences, parts_->senses, {wake.reply_to.conversation, wake.message}},
+      parts_->channels, turn, wake, input);
 }
 
 agent::Outcome Messaging::review(store::Transaction& tx, const agent::Turn& turn, agent::Outcome outcome) {

@@ -128,13 +128,15 @@ Task<Result<std::string>> Senses::transcribe(const agent::Turn& turn, const Soun
     co_return fail("It is over tools.media.audio.maxBytes, which is {}.", hearing.max_bytes);
   std::vector<std::string> failures;
   for (const config::Transcriber& how : hearing.transcribers) {
-    if (hearing.by_default && (!failures.empty() || how.model.resolve(*turn.config, *turn.agent()).api_key.empty())) continue;
+    if (hearing.by_default && (!failures.empty() || how.model.resolve(*turn.config, *turn.agent()).api_key.empty()))
+      continue;
     auto words = co_await (how.command.empty() ? ask_vendor(turn, how, sound) : run_program(*turn.config, how, sound));
     if (words && trim(*words).empty()) co_return fail("No speech was found in it.");
     if (words) co_return abridge(trim(mask_secrets(std::move(*words))), longest_transcript);
     failures.push_back(std::move(words.error().message));
   }
-  if (failures.empty()) co_return fail("{}", phrases::no_transcriber(work::language_of(needs_.writer.db(), turn.first().work)));
+  if (failures.empty())
+    co_return fail("{}", phrases::no_transcriber(work::language_of(needs_.writer.db(), turn.first().work)));
   co_return fail("{}", join(failures, " "));
 }
 
@@ -147,7 +149,8 @@ Task<std::string> Senses::hear(const agent::Turn& turn, const Source& source, co
   const Sound sound{fmt::format("recording{}", format.extension), std::string(format.media_type), bytes};
   const Result<std::string> words = co_await transcribe(turn, sound);
   // A recording that the agent has fetched may be from elsewhere, and nobody is waiting to hear of it.
-  const bool is_asked = turn.first().is_posted() && std::ranges::count(turn.wakes, source.message, &queue::Item::message) > 0;
+  const bool is_asked =
+      turn.first().is_posted() && std::ranges::count(turn.wakes, source.message, &queue::Item::message) > 0;
   const std::string said =
       words ? replace_all(hearing.echo, "{transcript}", *words)
             : phrases::not_transcribed(work::language_of(needs_.writer.db(), turn.first().work), words.error().message);

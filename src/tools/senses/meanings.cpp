@@ -62,7 +62,9 @@ Task<> Meanings::fill(Embedder embedder, store::Corpus corpus, std::string versi
 Task<Meanings::Found> Meanings::search(const agent::Turn& turn, const config::MemorySearch& settings,
                                        store::Corpus corpus, std::string_view query) {
   if (!settings.embedder || trim(query).empty()) co_return Found{};
-  const auto by_words = [](std::string_view why) { return Found{.caveat = fmt::format("Searched by words only: {}", why)}; };
+  const auto by_words = [](std::string_view why) {
+    return Found{.caveat = fmt::format("Searched by words only: {}", why)};
+  };
   const Embedder embedder{settings.embedder->resolve(*turn.config, *turn.agent()), budgets_.bill_for(turn)};
   Absence& absence = absences_[embedder.model.base_url];
   const Duration began = clock_.awake();
@@ -80,7 +82,8 @@ Task<Meanings::Found> Meanings::search(const agent::Turn& turn, const config::Me
   if (!filling.running()) filling = scope_.spawn("embedding", fill(embedder, corpus, version));
   const Job awaited = filling;
   co_await race(awaited.join(), clock_.sleep(longest_wait_for_vectors));
-  if (!store::has_vectors_of(writer_.db(), corpus, version)) co_return by_words("the embedding model has just changed.");
+  if (!store::has_vectors_of(writer_.db(), corpus, version))
+    co_return by_words("the embedding model has just changed.");
 
   auto nearest =
       co_await offload([&] { return read_nearest(turn.config->paths.database(), corpus.name, wanted->front()); });

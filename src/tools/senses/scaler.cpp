@@ -102,15 +102,17 @@ Pixels fitted(const Pixels& from, std::size_t side, unsigned orientation) {
   for (std::size_t at = 0; at < width * height; ++at) {
     const std::size_t x = swaps ? at / to.width : at % to.width;
     const std::size_t y = swaps ? at % to.width : at / to.width;
-    average_into(&to.rgb[at * channels], from, mirrors_x ? width - 1 - x : x, mirrors_y ? height - 1 - y : y, width, height);
+    average_into(&to.rgb[at * channels], from, mirrors_x ? width - 1 - x : x, mirrors_y ? height - 1 - y : y, width,
+                 height);
   }
   return to;
 }
 
 Result<> print_scaled(std::string_view bytes, std::size_t side) {
   const std::string_view type = media_type_of(bytes);
-  CREWD_TRY(const auto& whole,
-            type == "image/jpeg" ? decode_jpeg(bytes, side) : type == "image/png" ? decode_png(bytes) : decode_webp(bytes));
+  CREWD_TRY(const auto& whole, type == "image/jpeg"  ? decode_jpeg(bytes, side)
+                               : type == "image/png" ? decode_png(bytes)
+                                                     : decode_webp(bytes));
   const Pixels small = fitted(whole, side, jpeg_orientation(bytes));
   tjhandle encoder = tjInitCompress();
   unsigned char* jpeg = nullptr;

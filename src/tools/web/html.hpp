@@ -23,6 +23,7 @@ struct PageElement {
 };
 
 /// The elements that have one of these classes, in the page's order. It blocks too.
-[[nodiscard]] Result<std::vector<PageElement>> elements_of_class(std::string_view html, std::span<const std::string_view> classes);
+[[nodiscard]] Result<std::vector<PageElement>> elements_of_class(std::string_view html,
+                                                                 std::span<const std::string_view> classes);
 
 }  // namespace crewd::tools

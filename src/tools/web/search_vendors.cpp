@@ -29,7 +29,8 @@ net::Request brave_request(const WebSearch& settings, const WebQuery& query) {
   }
   // Brave has codes of its own for these two.
   const std::string language = query.language == "zh" ? "zh-hans" : query.language == "ja" ? "jp" : query.language;
-  return {.method = "GET", .url = settings.base_url + "/res/v1/web/search?" +
+  return {.method = "GET",
+          .url = settings.base_url + "/res/v1/web/search?" +
                  query_string({{"q", query.text},
                                {"count", std::to_string(query.count)},
                                {"country", query.country},
@@ -40,7 +41,8 @@ net::Request brave_request(const WebSearch& settings, const WebQuery& query) {
 }
 
 net::Request searxng_request(const WebSearch& settings, const WebQuery& query) {
-  return {.method = "GET",
+  return {
+      .method = "GET",
       .url =
           settings.base_url + "/search?" +
           query_string(
@@ -49,10 +51,12 @@ net::Request searxng_request(const WebSearch& settings, const WebQuery& query) {
 
 net::Request duckduckgo_request(const WebSearch& settings, const WebQuery& query) {
   const char* safety = settings.safe_search == "strict" ? "1" : settings.safe_search == "off" ? "-2" : "-1";
-  return {.method = "GET",
-          .url = settings.base_url + "/html?" +
-                 query_string({{"q", query.text}, {"kl", settings.region}, {"kp", safety}, {"df", query.freshness.substr(0, 1)}}),
-          .headers = {{"User-Agent", config::WebFetch().user_agent}, {"Accept", "text/html"}}};
+  return {
+      .method = "GET",
+      .url = settings.base_url + "/html?" +
+             query_string(
+                 {{"q", query.text}, {"kl", settings.region}, {"kp", safety}, {"df", query.freshness.substr(0, 1)}}),
+      .headers = {{"User-Agent", config::WebFetch().user_agent}, {"Accept", "text/html"}}};
 }
 
 /// Members that are empty text are left out. The key goes as a bearer's, unless a header is named for it.
@@ -72,16 +76,18 @@ std::string question_for(const WebQuery& query) {
 
 net::Request gemini_search_request(const WebSearch& settings, const WebQuery& query) {
   const Json content{{"parts", Json::array({Json{{"text", question_for(query)}}})}};
-  return json_post(settings, fmt::format("/models/{}:generateContent", settings.model),
-                   {{"contents", Json::array({content})}, {"tools", Json::array({Json{{"google_search", Json::object()}}})}},
-                   "x-goog-api-key");
+  return json_post(
+      settings, fmt::format("/models/{}:generateContent", settings.model),
+      {{"contents", Json::array({content})}, {"tools", Json::array({Json{{"google_search", Json::object()}}})}},
+      "x-goog-api-key");
 }
 
 Json asked_of(const WebQuery& query) { return Json::array({Json{{"role", "user"}, {"content", question_for(query)}}}); }
 
 net::Request grok_request(const WebSearch& settings, const WebQuery& query) {
-  return json_post(settings, "/responses",
-                   {{"model", settings.model}, {"input", asked_of(query)}, {"tools", Json::array({Json{{"type", "web_search"}}})}});
+  return json_post(
+      settings, "/responses",
+      {{"model", settings.model}, {"input", asked_of(query)}, {"tools", Json::array({Json{{"type", "web_search"}}})}});
 }
 
 net::Request sonar_request(const WebSearch& settings, const WebQuery& query) {
@@ -93,34 +99,42 @@ net::Request sonar_request(const WebSearch& settings, const WebQuery& query) {
 
 net::Request perplexity_request(const WebSearch& settings, const WebQuery& query) {
   return json_post(settings, "/search",
-                   {{"query", query.text}, {"max_results", query.count}, {"country", query.country},
+                   {{"query", query.text},
+                    {"max_results", query.count},
+                    {"country", query.country},
                     {"search_recency_filter", query.freshness}});
 }
 
 net::Request tavily_request(const WebSearch& settings, const WebQuery& query) {
   return json_post(settings, "/search",
-                   {{"query", query.text}, {"max_results", query.count}, {"time_range", query.freshness},
-                    {"start_date", query.after}, {"end_date", query.before}});
+                   {{"query", query.text},
+                    {"max_results", query.count},
+                    {"time_range", query.freshness},
+                    {"start_date", query.after},
+                    {"end_date", query.before}});
 }
 
 net::Request exa_request(const WebSearch& settings, const WebQuery& query) {
-  return json_post(settings, "/search",
-                   {{"query", question_for(query)}, {"numResults", query.count},
-                    {"contents", {{"text", {{"maxCharacters", 800}}}}}},
-                   "x-api-key");
+  return json_post(
+      settings, "/search",
+      {{"query", question_for(query)}, {"numResults", query.count}, {"contents", {{"text", {{"maxCharacters", 800}}}}}},
+      "x-api-key");
 }
 
-void add_hit(WebAnswer& answer, const Json& hit) {
+void add_hit(WebAnswer& answer, const Json& hit, std::string_view summary = "content") {
   if (answer.hits.size() == most_web_hits) return;
-  WebHit found{text_at(hit, "title"), text_at(hit, hit.contains("uri") ? "uri" : "url")};
-  for (const char* key : {"description", "content", "snippet", "text"}) {
-    if (found.summary.empty()) found.summary = text_at(hit, key);
-  }
-  if (!found.url.empty() && std::ranges::count(answer.hits, found.url, &WebHit::url) == 0) answer.hits.push_back(std::move(found));
+  WebHit found{text_at(hit, "title"), text_at(hit, hit.contains("uri") ? "uri" : "url"), text_at(hit, summary)};
+  if (!found.url.empty() && std::ranges::count(answer.hits, found.url, &WebHit::url) == 0)
+    answer.hits.push_back(std::move(found));
+}
+
+void take_web_results(WebAnswer& answer, const Json& json) {
+  for (const Json& hit : array_at(member(json, "web"), "results")) add_hit(answer, hit, "description");
 }
 
 void take_results(WebAnswer& answer, const Json& json) {
-  for (const Json& hit : array_at(json.contains("web") ? member(json, "web") : json, "results")) add_hit(answer, hit);
+  for (const Json& hit : array_at(json, "results"))
+    add_hit(answer, hit, hit.contains("content") ? "content" : hit.contains("snippet") ? "snippet" : "text");
 }
 
 void take_candidates(WebAnswer& answer, const Json& json) {
@@ -143,7 +157,8 @@ void take_output(WebAnswer& answer, const Json& json) {
 void take_choices(WebAnswer& answer, const Json& json) {
   for (const Json& choice : array_at(json, "choices")) {
     answer.prose += text_at(member(choice, "message"), "content");
-    for (const Json& note : array_at(member(choice, "message"), "annotations")) add_hit(answer, member(note, "url_citation"));
+    for (const Json& note : array_at(member(choice, "message"), "annotations"))
+      add_hit(answer, member(note, "url_citation"));
   }
   for (const std::string& url : texts_at(json, "citations")) add_hit(answer, {{"url", url}});
 }
@@ -160,7 +175,8 @@ Result<WebAnswer> read_json_answer(std::string_view body) {
 /// DuckDuckGo has no API for results, so this reads its page for browsers without scripts.
 Result<WebAnswer> read_duckduckgo(std::string_view page) {
   static constexpr std::string_view redirect = "uddg=";
-  CREWD_TRY(const auto& elements, elements_of_class(page, std::to_array<std::string_view>({"result__a", "result__snippet"})));
+  CREWD_TRY(const auto& elements,
+            elements_of_class(page, std::to_array<std::string_view>({"result__a", "result__snippet"})));
   if (elements.empty() && (page.contains("anomaly") || page.contains("challenge-form")))
     return fail("DuckDuckGo took the search for a robot's. Try later, or have an owner set up a provider with a key.");
   WebAnswer answer;
@@ -182,15 +198,16 @@ Result<WebAnswer> read_duckduckgo(std::string_view page) {
 
 constexpr auto search_apis = [] {
   using enum WebSearch::Provider;
-  return std::to_array<SearchApi>({{brave, "Brave", true, brave_request, read_json_answer<take_results>},
-                                   {searxng, "SearXNG", false, searxng_request, read_json_answer<take_results>},
-                                   {duckduckgo, "DuckDuckGo", false, duckduckgo_request, read_duckduckgo},
-                                   {gemini, "Gemini", false, gemini_search_request, read_json_answer<take_candidates>},
-                                   {grok, "Grok", false, grok_request, read_json_answer<take_output>},
-                                   {perplexity, "Perplexity", false, perplexity_request, read_json_answer<take_results>},
-                                   {sonar, "Perplexity", false, sonar_request, read_json_answer<take_choices>},
-                                   {tavily, "Tavily", true, tavily_request, read_json_answer<take_results>},
-                                   {exa, "Exa", false, exa_request, read_json_answer<take_results>}});
+  return std::to_array<SearchApi>(
+      {{brave, "Brave", true, brave_request, read_json_answer<take_web_results>},
+       {searxng, "SearXNG", false, searxng_request, read_json_answer<take_results>},
+       {duckduckgo, "DuckDuckGo", false, duckduckgo_request, read_duckduckgo},
+       {gemini, "Gemini", false, gemini_search_request, read_json_answer<take_candidates>},
+       {grok, "Grok", false, grok_request, read_json_answer<take_output>},
+       {perplexity, "Perplexity", false, perplexity_request, read_json_answer<take_results>},
+       {sonar, "Perplexity", false, sonar_request, read_json_answer<take_choices>},
+       {tavily, "Tavily", true, tavily_request, read_json_answer<take_results>},
+       {exa, "Exa", false, exa_request, read_json_answer<take_results>}});
 }();
 
 }  // namespace

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { call, startListening } from "../rig/api.mjs";
-import { plainRequest, put } from "../rig/calls.mjs";
+import { plainRequest, put, resultsOf } from "../rig/calls.mjs";
 import { agentOf, answerNewest, BUILD, CTO, forEach, OWNER, until, visibleText } from "../rig/index.mjs";
 
 const SECRET = "we are letting Wilhelmina go on Friday after the review";
@@ -14,7 +14,9 @@ const enable = (w, name, more) => (w.config.hooks = { internal: { entries: { [na
 function notes(w) {
   const folder = w.workspace("cto", "memory");
   const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
-  return names.filter((name) => /^[-\d]{15,}\.md$/.test(name)).map((name) => fs.readFileSync(path.join(folder, name), "utf8"));
+  return names
+    .filter((name) => /^[-\d]{15,}\.md$/.test(name))
+    .map((name) => fs.readFileSync(path.join(folder, name), "utf8"));
 }
 
 /** Each sets the config, and returns what ends the thread's context. */
@@ -27,7 +29,11 @@ const ENDINGS = {
     };
   },
   memoryFlush: (w) => {
-    w.config.agents.defaults.compaction = { keepRecentTokens: 1, recentTurnsPreserve: 0, memoryFlush: { enabled: true } };
+    w.config.agents.defaults.compaction = {
+      keepRecentTokens: 1,
+      recentTurnsPreserve: 0,
+      memoryFlush: { enabled: true },
+    };
     return (root) => {
       w.model.script = ({ system }) => ({ text: /about to lose/.test(system) ? `- ${SECRET}` : "A summary." });
       return w.command(root, "!compact");
@@ -54,8 +60,10 @@ export default {
       assert.equal(notes(w).length, 1);
       assert.ok(notes(w)[0].includes(SECRET));
       assert.ok(!notes(w)[0].includes(root.ask), "more than the last messages were saved");
+      assert.match((await resultsOf(w, [["memory_search", { query: "review" }]], CTO))[0], /Wilhelmina/);
       w.slack.remove(told);
       await until("the note's rewriting", () => !notes(w)[0].includes("Wilhelmina"), w.patience);
+      assert.doesNotMatch(await w.gateway.sql("SELECT * FROM memory_passages, memory_words"), /Wilhelmina/i);
     },
   ),
 
@@ -116,7 +124,8 @@ export default {
     ];
     w.config.hooks = { enabled: true, token, mappings };
     await startListening(w);
-    const hook = (name, body, more) => call(w, `/hooks/${name}`, { token, body, headers: { "x-event": "push" }, ...more });
+    const hook = (name, body, more) =>
+      call(w, `/hooks/${name}`, { token, body, headers: { "x-event": "push" }, ...more });
     const posted = (channel, text) =>
       until(text, () => w.slack.botMessages(channel).some((message) => visibleText(message).includes(text)));
     await hook("git/push?q=7", { commits: [{ id: "ask-1 {{now}}" }], n: 2, agentId: "ops" });

@@ -176,7 +176,11 @@ export default {
   },
 
   async "a mapping's transform and a job's webhook are named as unsupported, also by doctor"(w) {
-    w.config.hooks = { enabled: true, token: "rig-hook-token-0123456789", mappings: [{ transform: { module: "mail.js" } }] };
+    w.config.hooks = {
+      enabled: true,
+      token: "rig-hook-token-0123456789",
+      mappings: [{ transform: { module: "mail.js" } }],
+    };
     LAYOUTS.SQLite.jobs(w, [cronJob("hooked", "Report.", { delivery: { mode: "webhook", to: "https://a.example" } })]);
     w.save();
     const { stderr } = await w.gateway.run(["import", "openclaw"]);

@@ -1,7 +1,7 @@
 // Memory and lessons, searched by meaning.
 import assert from "node:assert/strict";
 import { put, toldOf } from "../rig/calls.mjs";
-import { BUILD, forEach, until } from "../rig/index.mjs";
+import { BUILD, forEach } from "../rig/index.mjs";
 import { withVendor } from "../rig/vendor.mjs";
 
 /** Texts on the same topic are near, and all others far. */
@@ -74,11 +74,10 @@ export default {
 
   "a forgotten text, and a deleted note, lose their vectors": (w) =>
     withMemory(w, async () => {
-      const message = w.slack.say(BUILD, "My cat is called Wilhelmina the Third of Orange.");
       await search(w, "feline");
       assert.equal(await vectors(w), 2);
-      w.slack.remove(message);
-      await until("the end of the vector", async () => (await vectors(w)) === 1, w.patience);
+      await w.gateway.cli("forget", "--text", "Wilhelmina", "--yes");
+      assert.equal(await vectors(w), 1);
       put(w.workspace("builder", "memory", "home.md"), "");
       assert.match(await search(w, "vehicle"), /^Nothing in memory/);
       assert.equal(await vectors(w), 0);

@@ -20,7 +20,9 @@ const PROVIDERS = {
     headers: { "x-goog-api-key": KEY },
     sent: /"google_search":{}/,
     answer: {
-      candidates: [{ content: { parts: [{ text }] }, groundingMetadata: { groundingChunks: [{ web: { uri: url, title } }] } }],
+      candidates: [
+        { content: { parts: [{ text }] }, groundingMetadata: { groundingChunks: [{ web: { uri: url, title } }] } },
+      ],
     },
   },
   grok: {

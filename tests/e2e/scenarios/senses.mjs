@@ -11,7 +11,12 @@ const SOUND = Buffer.from("OggS\0\x02 the rest of a recording");
 const send = (w, name, bytes, type) =>
   w.ask(BUILD, { subtype: "file_share", files: [addFile(w.slack, name, bytes, type)] });
 const speak = (w) => send(w, "语音.opus", SOUND, "audio/ogg");
-const program = (script, more) => ({ type: "cli", command: "sh", args: ["-c", script, "sh", "{{MediaPath}}"], ...more });
+const program = (script, more) => ({
+  type: "cli",
+  command: "sh",
+  args: ["-c", script, "sh", "{{MediaPath}}"],
+  ...more,
+});
 const calls = (w) => w.gateway.sql("SELECT model, input, output FROM model_calls WHERE model != 'rig/main'");
 
 function png(width, height, bytes = Buffer.alloc((width * 3 + 1) * height)) {
@@ -46,7 +51,10 @@ export default {
         await w.answered(question);
         assert.ok(w.requestsFor(question)[0].fresh.includes(SPOKEN));
         assert.equal(w.repliesWith(question, SPOKEN).length, 1);
-        assert.deepEqual([seen[0].url, seen[0].headers.authorization], ["/v1/audio/transcriptions", "Bearer sk-rig-hearing-key"]);
+        assert.deepEqual(
+          [seen[0].url, seen[0].headers.authorization],
+          ["/v1/audio/transcriptions", "Bearer sk-rig-hearing-key"],
+        );
         assert.match(String(seen[0].body), /gpt-4o-transcribe[^]*"language"\r\n\r\nen[^]*"recording.ogg"[^]*OggS/);
         assert.equal(await calls(w), "openai/gpt-4o-transcribe|70|9\n");
         w.slack.remove(question);
@@ -60,7 +68,9 @@ export default {
       async ({ url, seen }) => {
         w.gateway.env.ACME_TOKEN = "acme-secret-0123456789";
         const script = 'echo "[00:01] progress"; echo "$(head -c4 "$1") key=$ACME_TOKEN. at $1" > "${1%.*}.txt"';
-        w.config.tools = { media: { models: [{ provider: "rig", model: "whisper-1", baseUrl: url }, program(script)] } };
+        w.config.tools = {
+          media: { models: [{ provider: "rig", model: "whisper-1", baseUrl: url }, program(script)] },
+        };
         await w.start();
         const { fresh } = await w.modelSaw(speak(w));
         assert.ok(!fs.existsSync(/OggS key=\. at (\S+)/.exec(fresh)[1]));
@@ -105,7 +115,8 @@ export default {
   async "imageModel describes what is sent and what is read, for a model that cannot see"(w) {
     w.config.agents.defaults.imageModel = { primary: "rig/spare" };
     await w.start();
-    const described = (script) => (request) => (request.model === "spare" ? { text: "a black square" } : script(request));
+    const described = (script) => (request) =>
+      request.model === "spare" ? { text: "a black square" } : script(request);
     w.model.script = described(echo);
     const question = send(w, "a.png", png(8, 8), "image/png");
     await w.answeredOnce(question);

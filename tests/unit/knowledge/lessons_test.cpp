@@ -28,7 +28,9 @@ struct LessonStore {
 
   test::Loop loop;
   std::unique_ptr<store::Database> db =
-      store::Database::open(":memory:", std::array{store::file_index_schema(), store::vectors_schema(), knowledge_schema()}).value();
+      store::Database::open(":memory:",
+                            std::array{store::file_index_schema(), store::vectors_schema(), knowledge_schema()})
+          .value();
   store::Writer writer{*db, loop};
 };
 
@@ -80,7 +82,9 @@ TEST_CASE("10,000 files of lessons are indexed, and the shared ones besides") {
   const test::Scratch home;
   const config::Live config(std::make_shared<config::Snapshot>(config::Home().load(
       fmt::format("{{agents: {{entries: {{main: {{workspace: '{}'}}}}}}}}", home.path().string()))));
-  const auto db = store::Database::open(":memory:", std::array{store::file_index_schema(), store::vectors_schema(), knowledge_schema()}).value();
+  const auto db = store::Database::open(
+                      ":memory:", std::array{store::file_index_schema(), store::vectors_schema(), knowledge_schema()})
+                      .value();
   store::Writer writer(*db, loop);
   LessonIndex index(writer, config);
   test::fill_with_notes(home.path() / shared_file_for(forms::lesson_kinds[0]).stem(), 10'001);

@@ -14,7 +14,9 @@ namespace {
 struct Remembering : test::Configured {
   test::Loop loop;
   std::unique_ptr<store::Database> db =
-      store::Database::open(scratch.path() / "db", std::vector{store::file_index_schema(), store::vectors_schema(), memory_schema()}).value();
+      store::Database::open(scratch.path() / "db",
+                            std::vector{store::file_index_schema(), store::vectors_schema(), memory_schema()})
+          .value();
   store::Writer writer{*db, loop};
   agent::Turn own_turn = turn();
 
@@ -64,7 +66,9 @@ TEST_CASE_METHOD(Remembering, "a note that was indexed before an upgrade is forg
                            INSERT INTO memory_passages VALUES (1, 'main', 'memory/a.md', 1, 1, 'deploy');
                            INSERT INTO memory_words (rowid, words) VALUES (1, 'deploy'))");
   first.steps.push_back(memory_schema().steps.at(1));
-  const auto upgraded = store::Database::open(":memory:", std::vector{store::file_index_schema(), store::vectors_schema(), first}).value();
+  const auto upgraded =
+      store::Database::open(":memory:", std::vector{store::file_index_schema(), store::vectors_schema(), first})
+          .value();
   store::Writer upgraded_writer{*upgraded, loop};
   CHECK(run(*make_memory_search(upgraded_writer), {{"query", "deploy"}}) == "Nothing in memory has these words.");
   CHECK(upgraded->integer("SELECT count(*) FROM memory_passages") == 0);
