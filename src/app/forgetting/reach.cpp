@@ -53,7 +53,8 @@ Reach::Reach(store::Database& db, std::span<const Forgotten> all, Time since) : 
 std::string Reach::rows_of(const std::string& table) const {
   if (everywhere_) return "1";
   // These mirror files, which stay as they are, but for the notes that the gateway has taken itself.
-  static constexpr std::string_view taken = "path GLOB 'memory/????-??-??-[0-9][0-9][0-9][0-9][-.]*'";
+  static constexpr std::string_view taken =
+      "path GLOB 'memory/2[0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]-[0-9][0-9][0-9][0-9][-.]*'";
   if (table == "memory_passages") return std::string(taken);
   if (table == "memory_words") return fmt::format("rowid IN (SELECT id FROM memory_passages WHERE {})", taken);
   if (table.starts_with("crew_lesson")) return "0";
