@@ -54,7 +54,9 @@ class TypingSign final : public platform::WorkSign {
     if (resumed_) co_await show();
     if (reaction_.empty()) co_return;
     const std::string path = message_path(message_, "/reactions/" + net::url_encode(reaction_));
-    std::ignore = co_await api_->call({.method = "DELETE", .path = path, .limit = reaction_limit()});
+    const Call removal{.method = "DELETE", .path = path, .limit = reaction_limit()};
+    const Answer removed = co_await api_->call(removal);
+    if (!removed && !removed.error().needs_repair()) std::ignore = co_await api_->call(removal);
   }
 
  private:

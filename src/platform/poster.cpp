@@ -17,6 +17,7 @@ constexpr std::size_t max_drafts = 1000;
 constexpr Duration note_life = 96h;
 /// In the note of a send, until its message's id is known.
 constexpr const char* begun = "?";
+constexpr const char* preview_placeholder = "…";
 
 // Where a platform cannot read a post back by its key, these notes in the State stand in.
 std::string send_note(const chat::Post& post) { return "send " + post.key; }
@@ -102,9 +103,30 @@ Task<Result<Poster::Findings, Failure>> Poster::look_back(const chat::Post& post
   }
   if (draft && !draft->id.empty()) found.previews.insert(draft->id);
   if (!can_.reads_back && !post.draft.empty()) {
-    if (std::string id = state_.get(preview_note(post.draft)); !id.empty()) found.previews.insert(std::move(id));
+    CREWD_CO_TRY(auto&& id, co_await noted_preview(post));
+    if (!id.empty()) found.previews.insert(std::move(id));
   }
   co_return found;
+}
+
+/// A placeholder that was never confirmed is sent again under its key, which gives its id.
+Task<Poster::Sent> Poster::noted_preview(const chat::Post& post) {
+  const std::string note = preview_note(post.draft);
+  if (std::string id = state_.get(note); id != begun) co_return id;
+  const bool can_ask = services_.clock.now() - post.since < can_.idempotent_for;
+  const chat::Post first{.to = post.to,
+                         .key = post.draft,
+                         .text = preview_placeholder,
+                         .persona = post.persona,
+                         .quotes = post.quotes,
+                         .draft = post.draft,
+                         .uncertain = true,
+                         .since = post.since};
+  Sent sent = can_ask ? co_await messenger_->send(first, Pace::at_once) : Sent();
+  if (!sent && !sent.error().permanent()) co_return sent;
+  std::string id = sent.value_or("");
+  if (const auto noted = co_await state_.set(note, id, note_life); !noted) co_return not_stored(noted.error());
+  co_return id;
 }
 
 Task<Poster::Sent> Poster::publish(const chat::Post& post, const Findings& found) {
@@ -175,7 +197,10 @@ Task<Poster::Sent> Poster::repeat(chat::Post post) {
 Task<Poster::Sent> Poster::fill_placeholder(const chat::Post& post, std::string note, std::string placeholder,
                                             Pace pace) {
   std::string id = state_.get(note);
-  if (id.empty()) {
+  if (id.empty() || id == begun) {
+    if (id.empty() && can_.idempotent_for > 0ms && note == preview_note(post.draft)) {
+      if (const auto noted = co_await state_.set(note, begun, note_life); !noted) co_return not_stored(noted.error());
+    }
     chat::Post first = post;
     first.text = std::move(placeholder);
     first.buttons.clear();
@@ -217,8 +242,8 @@ Task<bool> Poster::preview(std::shared_ptr<Draft> draft, chat::Post post) {
   } else if (can_.reads_back) {
     shown = co_await messenger_->send(post, Pace::optional);
   } else {
-    shown = co_await fill_placeholder(post, preview_note(post.draft), "…", Pace::optional);
-    draft->id = state_.get(preview_note(post.draft));
+    shown = co_await fill_placeholder(post, preview_note(post.draft), preview_placeholder, Pace::optional);
+    if (std::string id = state_.get(preview_note(post.draft)); id != begun) draft->id = std::move(id);
   }
   if (shown) {
     draft->id = *shown;

@@ -98,6 +98,7 @@ class Poster : public std::enable_shared_from_this<Poster> {
   Task<Result<Findings, Failure>> look_back(const chat::Post& post);
   Task<Sent> publish(const chat::Post& post, const Findings& found);
   Task<Result<void, Failure>> clear_previews(const chat::Post& post, Findings found, const std::string& posted);
+  Task<Sent> noted_preview(const chat::Post& post);
   Task<Sent> send_noted(const chat::Post& post);
   Task<Sent> repeat(chat::Post post);
   Task<Sent> fill_placeholder(const chat::Post& post, std::string note, std::string placeholder, Pace pace);

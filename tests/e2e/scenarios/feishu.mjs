@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { GUEST, OWNER, SCOPES } from "../rig/feishu/basics.mjs";
 import { onFeishu } from "../rig/feishu/scenes.mjs";
 import { freePort } from "../rig/http.mjs";
-import { answerNewest, echo, faultOn, until } from "../rig/index.mjs";
+import { answerNewest, echo, faultOn, sleep, until } from "../rig/index.mjs";
 import { call, cast, closeout } from "../rig/protocol.mjs";
 
 const HOUR = 3_600_000;
@@ -196,6 +196,19 @@ export default onFeishu({
     const reply = chat.ask(anchor);
     await chat.posted(anchor, "Thanks.");
     assert.equal(await sessionOf(w, reply), `agent:builder:feishu:group:${anchor.room}:topic:${anchor.id}`);
+  },
+
+  async "a preview whose first send was never confirmed still becomes the answer"(w, { chat, feishu, ask }) {
+    await chat.start();
+    feishu.fault = faultOn(({ name }) => name === "send", "hang-after", 1);
+    const question = ask(chat.desks.cto);
+    w.model.script = () => ({ text: Array(500).fill("draft "), pause: () => sleep(100) });
+    await chat.posted(question, "…");
+    await chat.stop();
+    w.model.script = echo;
+    await chat.start();
+    await chat.answeredOnce(question);
+    assert.equal(chat.posts(question).length, 1);
   },
 
   async "with only the scopes for mentions, a mention is answered in its thread"(w, { chat, app, ask }) {
