@@ -306,6 +306,7 @@ void wire_features(Core& core) {
   core.tools.add(
       setup::make_gateway_tool(*core.db, *core.http, ladder.approvals(), [&core] { return own_status(core.routes); }));
   wire_pruning(core);
+  wire_indexing(core);
   wire_forgetting(core);
   wire_backups(core);
   wire_restoring(core);

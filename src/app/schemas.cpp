@@ -21,6 +21,7 @@
 #include "crewd/queue/timers.hpp"
 #include "crewd/review/reviews.hpp"
 #include "crewd/schedules/jobs.hpp"
+#include "crewd/search/index.hpp"
 #include "crewd/store/file_index.hpp"
 #include "crewd/store/vectors.hpp"
 #include "crewd/tools/memory.hpp"
@@ -69,6 +70,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(forgetting_schema());
     all.push_back(work::upgrade_schema());
     all.push_back(platform::State::schema());
+    all.push_back(search::schema());
     return all;
   }();
   return schemas;

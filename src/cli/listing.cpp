@@ -57,6 +57,7 @@ void print_listing(const Call& call, const Listing& listing) {
   } else {
     print(as_table(listing));
   }
+  for (const std::string& note : listing.notes) call.has("--json") ? print_aside(note + "\n") : print(note + "\n");
 }
 
 Outcome show_listing(const listings::Definition& definition, const Call& call) {

@@ -1,1 +1,1 @@
-crewd_module(crew USES forms tools)
+crewd_module(crew USES forms search tools)

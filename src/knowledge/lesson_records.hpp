@@ -13,7 +13,6 @@ namespace crewd::knowledge {
 
 void insert_lesson(store::Transaction& tx, const Lesson& lesson);
 void delete_lesson(store::Transaction& tx, std::int64_t id);
-[[nodiscard]] std::optional<Lesson> find_lesson(store::Database& db, std::int64_t id);
 /// The ids of a file's lessons, by fingerprint.
 [[nodiscard]] std::unordered_map<std::int64_t, std::int64_t> indexed_in(store::Database& db, std::string_view path);
 

@@ -89,4 +89,24 @@ std::vector<std::string> search_words(std::string_view text) {
   return words;
 }
 
+std::string indexed_words(std::string_view text) {
+  const std::string folded = folded_words(text) + ' ';
+  std::vector<std::string_view> words;
+  Script current = Script::separator;
+  const char* start = folded.data();
+  each_character(folded, [&](Script script, std::string_view one) {
+    if (script == Script::spaced && current == Script::spaced) return;
+    // A character of a run without spaces is joined by the next one.
+    const bool is_pair = script == Script::unspaced && current == Script::unspaced;
+    if (current != Script::separator) words.emplace_back(start, is_pair ? std::to_address(one.end()) : one.data());
+    current = script;
+    start = one.data();
+  });
+  std::ranges::sort(words);
+  words.erase(std::unique(words.begin(), words.end()), words.end());
+  std::string joined;
+  for (const std::string_view word : words) joined.append(word).push_back(' ');
+  return joined;
+}
+
 }  // namespace crewd::store

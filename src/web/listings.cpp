@@ -18,7 +18,7 @@ constexpr std::array served_listings{
     listings::board_tasks,  listings::changes,       listings::checkpoints, listings::closeouts,
     listings::cron_jobs,    listings::inbox,         listings::knowledge,   listings::knowledge_search,
     listings::messages,     listings::reviews,       listings::rules,       listings::tasks,
-    listings::usage};
+    listings::usage, listings::matches};
 constexpr int most_rows_served = 1000;
 
 Result<Arguments> arguments_from(const net::Fields& query, std::span<const Option> options, std::string_view listing) {
@@ -38,32 +38,33 @@ Result<Arguments> arguments_from(const net::Fields& query, std::span<const Optio
 }
 
 using Schemas = std::span<const store::Schema>;
-using ListingReader = std::function<Result<Json>(const config::Snapshot&, const net::Fields&)>;
+using ListingReader = std::function<Result<listings::Listing>(const config::Snapshot&, const net::Fields&)>;
 
-Result<Json> read_rows(const listings::Definition& listing, Schemas schemas, const config::Snapshot& config,
+Result<listings::Listing> read_rows(const listings::Definition& listing, Schemas schemas, const config::Snapshot& config,
                        const net::Fields& query) {
   CREWD_TRY(const auto& given, arguments_from(query, listing.options, listing.name));
   CREWD_TRY(const auto& db,
             listing.reads_store() ? store::Database::open_to_read(config.paths.database(), schemas) : nullptr);
   const listings::Rows rows = listing.read(db.get(), &config, given);
   if (!rows) return fail("{}", rows.error().message);
-  return rows->json();
+  return *rows;
 }
 
-Result<Json> read_traces(Schemas schemas, const config::Snapshot& config, const net::Fields& query) {
+Result<listings::Listing> read_traces(Schemas schemas, const config::Snapshot& config, const net::Fields& query) {
   CREWD_TRY(const auto& given, arguments_from(query, listings::trace_options(), "why"));
   CREWD_TRY(const auto& db, store::Database::open_to_read(config.paths.database(), schemas));
   CREWD_TRY(const auto& traces, listings::trace_message(*db, &config, given));
   if (traces.empty()) return fail("{}", listings::why_no_trace(config.limits, given));
-  return listings::as_json(traces);
+  return listings::Listing{.records = listings::as_json(traces)};
 }
 
 Task<net::ServerResponse> read_aside(ListingReader read, std::shared_ptr<const config::Snapshot> config,
                                      net::Fields query) {
   net::ServerResponse response;
   co_await offload([&] {
-    const Result<Json> answer = read(*config, query);
-    response = answer ? json_response(*answer) : error_response(400, answer.error().message);
+    const auto answer = read(*config, query);
+    response = answer ? json_response(answer->json()) : error_response(400, answer.error().message);
+    if (answer && !answer->notes.empty()) response.headers.emplace_back("Crewd-Note", join(answer->notes, " "));
     response.body = mask_secrets(std::move(response.body));
   });
   co_return response;

@@ -18,9 +18,11 @@ struct FoundTask {
 /// Whether the one who asks may see the task.
 using TaskCheck = std::function<bool(const TaskRecord&)>;
 
-/// Best first, among the latest 10,000 tasks: by title, objective and closeout, in any script. Rare words count for
-/// more, and of equals the later task wins. There is no index, so text that has been forgotten leaves no trace.
+/// Best first, by title, objective and closeout, in any script. A task need not have every word: rare words count for
+/// more, and of equals the later task wins.
 [[nodiscard]] std::vector<FoundTask> search_tasks(store::Database& db, std::string_view query, std::size_t limit,
                                                   const TaskCheck& may_see);
+/// False for the moments in which a large store is first indexed.
+[[nodiscard]] bool are_all_tasks_searched(store::Database& db);
 
 }  // namespace crewd::crew

@@ -31,4 +31,6 @@ store::Schema knowledge_schema();
 /// Whether a file has been edited, made or removed since it was indexed.
 [[nodiscard]] bool is_index_stale(store::Database& db, const config::Snapshot& config);
 
+[[nodiscard]] std::optional<Lesson> find_lesson(store::Database& db, std::int64_t id);
+
 }  // namespace crewd::knowledge

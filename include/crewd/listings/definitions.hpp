@@ -9,6 +9,7 @@ namespace crewd::listings {
 
 [[nodiscard]] Definition agents();
 [[nodiscard]] Definition messages();
+[[nodiscard]] Definition matches();
 [[nodiscard]] Definition inbox();
 [[nodiscard]] Definition usage();
 [[nodiscard]] Definition tasks();

@@ -52,6 +52,8 @@ struct Listing {
   std::vector<Row> rows;
   /// Set where the JSON holds more than the columns.
   std::optional<Json> records;
+  /// Said below the table: a total, or what has been left out.
+  std::vector<std::string> notes;
 
   [[nodiscard]] Json json() const;
 };

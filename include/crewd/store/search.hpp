@@ -20,4 +20,7 @@ namespace crewd::store {
 /// "migrations" finds "migration".
 [[nodiscard]] std::vector<std::string> search_words(std::string_view text);
 
+/// Each word of `text` once, sorted, with spaces between. Every one of search_words(text) begins one of them.
+[[nodiscard]] std::string indexed_words(std::string_view text);
+
 }  // namespace crewd::store

@@ -81,6 +81,8 @@ std::string_view rows_to_search(std::string_view table) {
       {"outbox", "coalesce(settled_at, ?2) >= ?2"},
       {"model_calls", "at >= ?2"},
       {"decisions", "decided_at >= ?2"}};
+  // These follow their rows, in search::purge().
+  if (table.starts_with("search_")) return "0";
   const auto found = conditions.find(table);
   return found == conditions.end() ? "" : found->second;
 }

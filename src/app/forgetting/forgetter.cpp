@@ -7,6 +7,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/queue/owners.hpp"
+#include "crewd/search/index.hpp"
 
 #include "traces.hpp"
 
@@ -169,6 +170,7 @@ Task<> Forgetter::remove_all() {
     co_return;
   }
   if (!traces.left.empty()) log::warn("a forgotten text is still in these files: {}", join(traces.left, ", "));
+  co_await search::purge(writer_);
   // The rows stay, without their text, so that a crash cannot leave the write-ahead log as it is.
   co_await writer_.commit(
       [&](store::Transaction& tx) { tx.run("UPDATE forgetting SET texts = '' WHERE id <= ?", {last}); });

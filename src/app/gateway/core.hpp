@@ -50,6 +50,7 @@ class Core : public Clients, public agent::Pipeline {
 
 void wire_features(Core& core);
 void wire_pruning(Core& core);
+void wire_indexing(Core& core);
 void wire_forgetting(Core& core);
 void wire_backups(Core& core);
 void wire_restoring(Core& core);

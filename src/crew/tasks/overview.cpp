@@ -105,8 +105,7 @@ Result<std::string> Overview::search(store::Transaction& tx, const agent::Turn& 
   // How many private tasks match would tell what is in them.
   const auto found =
       search_tasks(tx.db(), query, most_found_shown, [&](const TaskRecord& task) { return may_see(tx, turn, task); });
-  if (found.empty()) return "Nothing matches, among the tasks that can be read from here.";
-  std::string text;
+  std::string text = found.empty() ? "Nothing matches, among the tasks that can be read from here.\n" : "";
   for (const auto& [task, closeout] : found) {
     text += closeout ? fmt::format("{}, {}\n{}\n\n", task_line(tx, task),
                                    time_in(agent::zone_of(tx.db(), turn), closeout->at),
@@ -114,6 +113,7 @@ Result<std::string> Overview::search(store::Transaction& tx, const agent::Turn& 
                      : fmt::format("{}{}\n{}\n\n", task_line(tx, task), latest_word_on(tx.db(), task),
                                    excerpt(task.objective, longest_note_shown));
   }
+  if (!are_all_tasks_searched(tx.db())) text += "Older tasks are still being indexed, and were not searched.";
   return std::string(trim(text));
 }
 

@@ -34,7 +34,7 @@ export default {
     assert.match(empty, /search needs query/);
   },
 
-  async "search reaches the latest 10,000 tasks"(w) {
+  async "search reaches past 10,000 later tasks, and puts a rare word first"(w) {
     await w.start();
     await resultsOf(w, [closing("Aardvark", "First")]);
     await resultsOf(w, [closing("Zebra", "Second")]);
@@ -42,9 +42,10 @@ export default {
       WITH RECURSIVE ids(n) AS (SELECT 3 UNION ALL SELECT n + 1 FROM ids WHERE n < 10001)
       INSERT INTO crew_tasks (id, tid, agent, session, type, state, title, objective, parent)
       SELECT n, n, 'cto', '', 1, 3, 'Filler', printf('%.500c', 'x'), 0 FROM ids`);
+    await w.gateway.cli("search", "filler");
     const [within, past] = await resultsOf(w, [search("zebra filler"), search("aardvark")]);
     assert.match(within, /^- A "Zebra"/);
-    assert.match(past, /^Nothing matches/);
+    assert.match(past, /^- A "Aardvark"/);
   },
 
   async "private work is listed and found only where its readers are"(w) {

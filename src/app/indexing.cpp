@@ -1,0 +1,40 @@
+// The index for searches is written a while after the rows, so that no turn waits for it.
+#include <nlohmann/json.hpp>
+
+#include "crewd/search/index.hpp"
+
+#include "gateway/core.hpp"
+
+namespace crewd::app {
+namespace {
+
+/// So few are quicker to read at each search than to keep an index for.
+constexpr std::int64_t rows_left_waiting = 100;
+constexpr Duration indexing_delay = 3s;
+constexpr Duration between_index_batches = 5ms;
+
+Task<> keep_indexed(Core& core) {
+  for (;;) {
+    while (!search::is_behind(core.writer.db(), rows_left_waiting)) {
+      co_await core.history.changed.wait();
+      co_await core.clock.sleep(indexing_delay);
+    }
+    while (!co_await search::catch_up(core.writer, 1)) co_await core.clock.sleep(between_index_batches);
+  }
+}
+
+Task<net::ServerResponse> index_some(store::Writer& writer) {
+  const bool done = co_await search::catch_up(writer);
+  co_return web::json_response({{"done", done}});
+}
+
+}  // namespace
+
+void wire_indexing(Core& core) {
+  core.on_start.emplace_back([&core] { core.scope.spawn("indexing", keep_indexed(core)); });
+  core.routes.add({.method = "POST",
+                   .path = "/api/crewd/search/index",
+                   .handler = [&core](const net::ServerRequest& /*request*/) { return index_some(core.writer); }});
+}
+
+}  // namespace crewd::app
