@@ -61,7 +61,9 @@ Match message_match(store::Database& db, std::int64_t id) {
   return {.id = message,
           .at = row.at,
           .agent = row.agent,
-          .who = !row.agent.empty() ? row.agent : row.sender_name.empty() ? row.sender : row.sender_name,
+          .who = !row.agent.empty()        ? row.agent
+                 : row.sender_name.empty() ? row.sender
+                                           : row.sender_name,
           .title = channel.empty() ? conversation : "#" + channel,
           .text = row.text,
           .thread = {row.account, conversation, row.root}};

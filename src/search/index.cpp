@@ -51,12 +51,13 @@ std::string indexed_prefix(std::string_view word) {
   return std::string(word.substr(0, end));
 }
 
-/// FTS5 reads the rows of an indexed prefix only as far as they are wanted, but those of a longer one all at once, which
-/// for a common word is slow. So a word is asked for in full only once it has proved much rarer than its prefix.
+/// FTS5 reads the rows of an indexed prefix only as far as they are wanted, but those of a longer one all at once,
+/// which for a common word is slow. So a word is asked for in full only once it has proved much rarer than its prefix.
 std::vector<std::int64_t> latest_indexed(store::Database& db, std::string_view name, std::span<const std::string> words,
                                          std::size_t limit) {
   const std::string sql = fmt::format(R"(SELECT rowid, ' ' || words FROM search_{0}(?)
-      WHERE rowid NOT IN (SELECT id FROM search_{0}_waiting) ORDER BY rowid DESC)", name);
+      WHERE rowid NOT IN (SELECT id FROM search_{0}_waiting) ORDER BY rowid DESC)",
+                                      name);
   std::vector<std::string> asked;
   std::ranges::transform(words, std::back_inserter(asked), indexed_prefix);
   for (;;) {

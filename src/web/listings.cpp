@@ -18,7 +18,7 @@ constexpr std::array served_listings{
     listings::board_tasks,  listings::changes,       listings::checkpoints, listings::closeouts,
     listings::cron_jobs,    listings::inbox,         listings::knowledge,   listings::knowledge_search,
     listings::messages,     listings::reviews,       listings::rules,       listings::tasks,
-    listings::usage, listings::matches};
+    listings::usage,        listings::matches};
 constexpr int most_rows_served = 1000;
 
 Result<Arguments> arguments_from(const net::Fields& query, std::span<const Option> options, std::string_view listing) {
@@ -40,8 +40,8 @@ Result<Arguments> arguments_from(const net::Fields& query, std::span<const Optio
 using Schemas = std::span<const store::Schema>;
 using ListingReader = std::function<Result<listings::Listing>(const config::Snapshot&, const net::Fields&)>;
 
-Result<listings::Listing> read_rows(const listings::Definition& listing, Schemas schemas, const config::Snapshot& config,
-                       const net::Fields& query) {
+Result<listings::Listing> read_rows(const listings::Definition& listing, Schemas schemas,
+                                    const config::Snapshot& config, const net::Fields& query) {
   CREWD_TRY(const auto& given, arguments_from(query, listing.options, listing.name));
   CREWD_TRY(const auto& db,
             listing.reads_store() ? store::Database::open_to_read(config.paths.database(), schemas) : nullptr);

@@ -15,7 +15,8 @@ export default {
   async search(w) {
     await w.warmUp();
     await w.stop();
-    await w.gateway.sql(`${series(MESSAGES)} INSERT INTO messages (conversation, id, root, at, author, hidden, addressed,
+    await w.gateway
+      .sql(`${series(MESSAGES)} INSERT INTO messages (conversation, id, root, at, author, hidden, addressed,
         account, agent, session, sender, sender_name, buttons, text)
       SELECT 'C0OLD', i, i, 1, 0, 0, '', '', '', '', 'U0OLD', 'Ann', '', ${TEXT} FROM n;
       ${series(MESSAGES / 10)} INSERT INTO crew_tasks (id, tid, agent, session, type, state, title, objective, parent)

@@ -1,5 +1,5 @@
-// Finding rows by the beginnings of their words, in any script. A write only notes the row's id, by a trigger; its words
-// are indexed later, in batches. A search reads the rows that are waiting itself, so it never sees an old text.
+// Finding rows by the beginnings of their words, in any script. A write only notes the row's id, by a trigger; its
+// words are indexed later, in batches. A search reads the rows that are waiting itself, so it never sees an old text.
 #pragma once
 
 #include <cstdint>

@@ -29,9 +29,8 @@ std::vector<store::Hit> rank_tasks(store::Database& db, std::string_view query) 
   std::vector<std::string> words = store::search_words(head(query, most_search_bytes));
   words.resize(std::min(words.size(), search::most_words));
   const search::Finder finder(db, search::Kind::task);
-  return store::rank(words, next_task_id(db) - 1, [&](std::string_view all, std::size_t limit) {
-    return finder.latest(words_in(all), limit);
-  });
+  return store::rank(words, next_task_id(db) - 1,
+                     [&](std::string_view all, std::size_t limit) { return finder.latest(words_in(all), limit); });
 }
 
 }  // namespace

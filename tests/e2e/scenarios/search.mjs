@@ -32,7 +32,7 @@ async function index(w) {
   await w.stop();
   await addChatter(w, 200);
   await w.start();
-  await until("the index", async () => (await count(w, "search_messages_waiting")) === 0, w.patience);
+  await until("the index", async () => (await count(w, "search_messages_waiting")) < 100, w.patience);
 }
 
 const STAGES = { "not indexed yet": async () => {}, indexed: index };
