@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// usage: node tests/bench/platforms.mjs BINARY
+// usage: node tests/bench/platforms.mjs BINARY [slack PLATFORM...]
 // Connects one gateway to every platform, and gives its memory at rest and the time from a message to its answer on
 // each. The model answers at once, so the time is the gateway's and the simulator's.
 import { Chat, PLATFORMS } from "../e2e/rig/chat.mjs";
@@ -9,6 +9,7 @@ import { World } from "../e2e/rig/world.mjs";
 import { median, series, timed } from "./timing.mjs";
 
 const TURNS = 40;
+const names = process.argv.length > 3 ? process.argv.slice(3) : PLATFORMS;
 const world = await World.create(native("crewd", process.argv[2]));
 const show = (value, what) => console.log(`${value.toFixed(1).padStart(8)} ${what}`);
 
@@ -19,9 +20,9 @@ async function showMemory(when) {
 
 try {
   const chats = [];
-  for (const name of PLATFORMS) chats.push(await Chat.open(world, name));
+  for (const name of names) chats.push(await Chat.open(world, name));
   await chats[0].start();
-  await showMemory(`with ${PLATFORMS.join(", ")} connected`);
+  await showMemory(`with ${names.join(", ")} connected`);
 
   const kinds = { "in a new thread": (room) => room, "in a thread that is open": (room, root) => root };
   const times = new Map();
@@ -38,7 +39,7 @@ try {
     }
   });
   for (const kind of Object.keys(kinds)) {
-    for (const name of PLATFORMS) {
+    for (const name of names) {
       const [ms, slack] = [name, "slack"].map((each) => median(times.get(`${each} ${kind}`)));
       show(ms, `ms for a turn on ${name} ${kind}: ${(ms / slack).toFixed(1)} times Slack's; the target is under 2`);
     }
