@@ -56,7 +56,9 @@ const Platform& platform_of(std::string_view account) {
 std::string any_platform(std::string_view PlatformFacts::* fact) {
   std::vector<std::string> each;
   for (const Platform* platform : platforms()) each.emplace_back(platform->*fact);
-  return join(each, " or ");
+  const std::string last = each.back();
+  each.pop_back();
+  return each.empty() ? last : join(each, ", ") + " or " + last;
 }
 
 Result<MessageLink> read_message_link(std::string_view written) {

@@ -75,11 +75,18 @@ class AccountReader {
   Result<> read_connection(const Layers& layers, Account& account) {
     Rule<bool> enabled = platform_enabled(layers);
     if (const Rule<bool> own = read_enabled(layers.own); enabled.value) enabled = own;
-    account.turned_off = !enabled.value;
+    const bool is_left = enabled.value && is_left_to_openclaw();
+    account.turned_off = !enabled.value || is_left;
     // Looked up first, so that they count as read even when an earlier fault ends this.
     for (const Token& kind : platform_.tokens) std::ignore = token_file(kind, layers);
     layers["proxy"].read(account.credentials.proxy);
     Result<> outcome = platform_.read_account(layers, environment_, account);
+    if (is_left) {
+      return fail(
+          "it is left to the OpenClaw that runs beside crewd. To take it over, set channels.{}.enabled to false "
+          "in openclaw.json and to true in crewd.json.",
+          platform_.name);
+    }
     if (account.turned_off) return fail("{} turns it off.", describe(enabled.source));
     if (!outcome) return outcome;
 
@@ -127,6 +134,16 @@ class AccountReader {
     const Rule<bool> plugin = plugin_enabled();
     if (const Setting own = sources_.crewd["channels"][platform_.name]; own["enabled"]) return read_enabled(own);
     return section.value ? plugin : section;
+  }
+
+  /// A platform that is off in openclaw.json and on in crewd.json shows that an OpenClaw stays, for all the others.
+  [[nodiscard]] bool is_left_to_openclaw() const {
+    const auto flag_in = [](const Setting& file, const Platform* platform) {
+      return file["channels"][platform->name]["enabled"].flag();
+    };
+    return !flag_in(sources_.crewd, &platform_) && std::ranges::any_of(platforms(), [&](const Platform* other) {
+      return flag_in(sources_.crewd, other) == true && flag_in(sources_.openclaw, other) == false;
+    });
   }
 
   /// In OpenClaw, a platform is a plugin, and can be turned off as one.

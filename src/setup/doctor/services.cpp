@@ -78,9 +78,9 @@ Task<Findings> check_accounts(const config::Snapshot& config, const config::Plat
     std::ranges::move(co_await platform::adapter_of(&platform).examine(config, account, own ? *own : http),
                       std::back_inserter(findings));
   }
-  if (config.default_account.empty()) {
-    findings.push_back(
-        {Finding::Level::note, fmt::format("{} is not set up.", platform.title), "Run `crewd init` on a terminal."});
+  if (config.default_account.empty() && &platform == config::platforms().front()) {
+    findings.push_back({Finding::Level::note, fmt::format("{} is not set up.", platform.title),
+                        "Run `crewd init` on a terminal. --channel chooses another platform."});
   }
   co_return findings;
 }

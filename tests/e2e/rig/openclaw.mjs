@@ -77,7 +77,7 @@ const stores = {
   },
   pairing(w, user) {
     const script = `CREATE TABLE channel_pairing_allow_entries (channel_key, account_id, entry);
-      INSERT INTO channel_pairing_allow_entries VALUES ('slack', 'default', '${user}'), ('telegram', 'default', '7');`;
+      INSERT INTO channel_pairing_allow_entries VALUES ('slack', 'default', '${user}'), ('signal', 'default', '7');`;
     sql(w, "state/openclaw.sqlite", script);
   },
   key(w, agent, key) {

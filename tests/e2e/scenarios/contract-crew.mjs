@@ -32,6 +32,16 @@ async function acrossPlatforms(w, name, { isLinked = true } = {}) {
 const elsewhere = Object.fromEntries(PLATFORMS.filter((name) => name !== "slack").map((name) => [name, name]));
 
 export default {
+  async "a platform that stays with an OpenClaw beside crewd is left alone"(w) {
+    const [slack, telegram] = [await Chat.open(w, "slack"), await Chat.open(w, "telegram")];
+    slack.section.enabled = false;
+    w.gateway.writeFile("crewd.json", { channels: { slack: { enabled: true } } });
+    await w.start();
+    await slack.answeredOnce(slack.ask(slack.desks.cto));
+    assert.deepEqual([telegram.venue.calls.length, telegram.venue.bots[0].connects], [0, 0]);
+    assert.match(await w.gateway.cli("channels", "status"), /left to the OpenClaw/);
+  },
+
   ...onEachPlatform({
     async "a delegation gets a thread of its own, and the asker a status message and the result"(w, chat) {
       await chat.start();
