@@ -210,10 +210,18 @@ class InputWriter {
   [[nodiscard]] bool may_be_shown(const chat::HistoryRow& row) const {
     if (row.hidden || row.author != chat::Author::person) return !row.hidden;
     const Session& session = turn_.session;
-    return routing::may_be_context(
-        *account_, {.conversation = {row.conversation, session.conversation_name, session.conversation_kind},
-                    .thread = row.id == row.root ? "" : row.root,
-                    .sender = {.id = row.sender, .name = row.sender_name}});
+    const chat::Message message{.account = account_->id,
+                                .conversation = {row.conversation, session.conversation_name, session.conversation_kind,
+                                                 turn_.place.team, turn_.place.team_name},
+                                .id = row.id,
+                                .thread = row.id == row.root ? "" : row.root,
+                                .sender = {.id = row.sender, .name = row.sender_name}};
+    if (routing::may_be_context(*account_, message)) return true;
+    // History keeps no roles, but the gate knew them.
+    if (!account_->platform->layout.lists_teams) return false;
+    const auto decision = intake::decision_on(services_.writer.db(), *turn_.config, message);
+    return decision && decision->reason != routing::name(routing::Reason::sender_not_allowed) &&
+           decision->reason != routing::name(routing::Reason::channel_not_allowed);
   }
 
   /// The other gateway's last reply was posted after the last message that it heard.

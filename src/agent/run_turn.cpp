@@ -49,6 +49,8 @@ std::string note_on_ending(const Turn& turn, Ending ending) {
 }  // namespace
 
 Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
+  const chat::Address& place = turn.reply_to().conversation.empty() ? turn.session.address : turn.reply_to();
+  turn.place = intake::known_conversation(services.writer.db(), place.conversation);
   Context& context = journal.context();
   if (turn.first().kind == queue::WakeKind::reset) {
     for (TurnObserver* observer : services.observers) co_await observer->before_reset(turn);

@@ -81,16 +81,20 @@ template <class Test>
 bool channel_rules_pass(const config::Snapshot& config, const std::string& account_id,
                         const chat::Conversation& conversation, const Test& test) {
   if (account_id.empty()) return true;
-  const auto passes = [&](const config::Account& account) {
+  const auto passes = [&](const config::Account& account) -> bool {
     if (conversation.kind == chat::Kind::direct) {
       const auto* entry =
           account.direct_rules.empty() ? nullptr : account.entry_for({.id = conversation.id, .is_direct = true});
       return entry == nullptr || test(*entry);
     }
     const auto entry_passes = [&](const auto& entry) { return test(entry.second); };
-    return test(routing::rules_for(account, conversation)) &&
-           (!may_be_listed_by_name(account, conversation) ||
-            std::ranges::all_of(account.channels_by_name, entry_passes));
+    const auto server_passes = [&](const auto& entry) {
+      return test(entry.second.others) && std::ranges::all_of(entry.second.by_name, entry_passes);
+    };
+    if (!test(routing::rules_for(account, conversation))) return false;
+    return !may_be_listed_by_name(account, conversation) ||
+           (std::ranges::all_of(account.channels_by_name, entry_passes) &&
+            (!account.platform->layout.lists_teams || std::ranges::all_of(account.inside, server_passes)));
   };
   const config::Account* own = config.find_account(account_id);
   return own != nullptr ? passes(*own) : std::ranges::all_of(config.accounts, passes);
@@ -108,7 +112,8 @@ const chat::Address& place_of_work(const agent::Turn& turn) {
 }
 
 chat::Conversation conversation_of_work(const agent::Turn& turn) {
-  return {place_of_work(turn).conversation, turn.session.conversation_name, turn.session.conversation_kind};
+  return {place_of_work(turn).conversation, turn.session.conversation_name, turn.session.conversation_kind,
+          turn.place.team, turn.place.team_name};
 }
 
 /// The limits on a request's sender and channel, in work that has been handed on to `turn`.

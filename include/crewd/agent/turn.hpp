@@ -22,6 +22,8 @@ struct Turn {
   /// The DM of the visitor on whose behalf it runs (work::visitor_behind); usually empty.
   std::string visitor;
   std::string task;  ///< As work::task_of() names it.
+  /// What is on record of the conversation that it works in, for the rules of that one's server.
+  chat::Conversation place;
 
   /// Null when the agent has been removed from the config. The turn then only ends: no tool runs.
   [[nodiscard]] const config::Agent* agent() const { return config->find_agent(session.agent); }

@@ -58,6 +58,13 @@ export default onDiscord({
     await chat.start();
     assert.deepEqual(await chat.answeredBy(missed), ["ops"]);
     await w.ignored(refused);
+
+    Object.assign(guild().channels[room], { ignoreOtherMentions: true });
+    await w.reload();
+    chat.say(missed, "from-outside");
+    chat.say(missed, `<@${OWNER}> from-staff`, { user: GUEST });
+    const { all } = await askIn(w, discord, missed.id, { user: GUEST });
+    assert.deepEqual([all.includes("from-staff"), all.includes("from-outside")], [true, false]);
   },
 
   async "catching up reads many pages, archived threads and forums"(w, { chat, discord, bot, cto, ko }) {
@@ -249,6 +256,36 @@ export default onDiscord({
     const question = chat.ask(id);
     await chat.answered(question);
     assert.deepEqual(await chat.answeredBy(question), ["cto"]);
+  },
+
+  async "accounts add brings a second bot into a channel, where it answers when mentioned"(w, on) {
+    const { chat, discord, cto } = on;
+    w.addAgent("orchestrator");
+    await chat.start();
+    const { app, mention } = chat.venue.addBot("orchestrator");
+    await w.gateway.cli("accounts", "add", "orchestrator", "--channel", "#cto-room", "--token", app.token);
+    assert.deepEqual(await chat.answeredBy(chat.ask(cto, { before: mention })), ["orchestrator"]);
+    assert.deepEqual(await chat.answeredBy(chat.ask(cto)), ["cto"]);
+    assert.deepEqual(await chat.answeredBy(chat.ask(chat.desks.ko)), ["ko"]);
+    assert.deepEqual(discord.botMessages(cto), []);
+  },
+
+  async "a server's and a channel's tools and prompt hold in their threads, also after a restart"(w, on) {
+    const { chat, discord, bot, cto, ko } = on;
+    const channels = { "*": {}, "ko-room": { systemPrompt: "in-the-ko-room", tools: { deny: ["read"] } } };
+    chat.section.guilds = { "rig-crew": { requireMention: false, tools: { deny: ["exec"] }, channels } };
+    const secret = discord.addThread(ko, "secret", { type: Type.privateThread, members: [OWNER, bot.id] });
+    await chat.start();
+    await askIn(w, discord, cto);
+    await chat.stop();
+    await chat.start();
+    const offers = ({ raw }, tool) => JSON.parse(raw).tools.some((one) => one.function.name === tool);
+    const inServer = await askIn(w, discord, discord.addThread(cto, "plain"));
+    assert.deepEqual([offers(inServer, "exec"), offers(inServer, "read")], [false, true]);
+    for (const thread of [discord.addThread(ko, "plain"), secret]) {
+      const request = await askIn(w, discord, thread);
+      assert.deepEqual([request.system.includes("in-the-ko-room"), offers(request, "read")], [true, false]);
+    }
   },
 
   async "doctor names a wrong token, server, channel and permission"(w, { chat, discord, bot, guild, ko }) {
