@@ -1,15 +1,15 @@
 #!/usr/bin/env node
 // usage: node tests/bench/meanings.mjs BINARY [DIMENSIONS]
 // Times `memory_search` over 100,000 embedded passages, from the query's vector to the model's next request, and
-// counts how often a passage is found from a noisy copy of its vector. Needs Linux.
+// counts how often a passage is found from a noisy copy of its vector. Only those passages go through the
+// embedding model; the others get random vectors directly. Needs Linux.
 import fs from "node:fs";
 import { put, toldOf } from "../e2e/rig/calls.mjs";
 import { native } from "../e2e/rig/gateway.mjs";
 import { withVendor } from "../e2e/rig/vendor.mjs";
-import { until } from "../e2e/rig/wait.mjs";
 import { World } from "../e2e/rig/world.mjs";
 
-const [PASSAGES, NOTES, ROUNDS, DIMENSIONS] = [100_000, 100, 41, Number(process.argv[3] ?? 768)];
+const [PASSAGES, ROUNDS, DIMENSIONS] = [100_000, 41, Number(process.argv[3] ?? 1536)];
 
 function noise(number) {
   let seed = ((number + 1) * 2_654_435_761) % 2_147_483_647;
@@ -37,24 +37,27 @@ function embed({ json }) {
 async function measure({ url }) {
   world.workload = 20;
   world.config.memory = { search: { provider: "ollama", remote: { baseUrl: url } } };
-  const each = PASSAGES / NOTES;
-  for (let note = 0; note < NOTES; note++) {
-    const passages = Array.from({ length: each }, (_, at) => `# p${note * each + at}\nA passage.\n`);
-    put(world.workspace("builder", "memory", `${note}.md`), passages.join(""));
-  }
+  const wanted = Array.from({ length: ROUNDS }, (_, round) => `# p${round}\nA passage.\n`);
+  put(world.workspace("builder", "memory", "0.md"), wanted.join(""));
   await world.start();
   await search("q0");
-  const isDone = async () => Number(await world.gateway.sql("SELECT done FROM corpora")) >= PASSAGES;
-  await until("every vector", () => performance.now() - embeddedAt > 1000 && isDone(), 30 * 60_000);
-  await world.restart();
+  await world.stop();
+  await world.gateway.sql(`
+    INSERT INTO memory_passages SELECT value, 'builder', 'memory/1.md', 1, 1, 'A passage.'
+      FROM generate_series(${ROUNDS + 1}, ${PASSAGES});
+    INSERT INTO memory_words (rowid, words) SELECT id, text FROM memory_passages WHERE id > ${ROUNDS};
+    INSERT INTO vectors SELECT corpus, id, randomblob(length(sketch)), randomblob(length(levels))
+      FROM (SELECT * FROM vectors LIMIT 1), memory_passages WHERE id > ${ROUNDS};
+    UPDATE corpora SET done = ${PASSAGES};`);
+  await world.start();
   await toldOf(world, ["memory_get", { path: "memory/0.md", lines: 1 }]);
   const before = heap();
   const times = [];
   let found = 0;
   for (let round = 0; round < ROUNDS; round++) {
-    const told = await search(`q${round * 2399}`);
+    const told = await search(`q${round}`);
     times.push(world.model.requests.at(-1).at - embeddedAt);
-    found += told.includes(`# p${round * 2399}\n`);
+    found += told.includes(`# p${round}\n`);
   }
   times.sort((a, b) => a - b);
   console.log(`${times[ROUNDS >> 1].toFixed(1)} ms median, ${times[0].toFixed(1)} ms least (target: under 50 ms)`);

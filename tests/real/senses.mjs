@@ -19,7 +19,7 @@ const MEMORIES = {
 };
 
 export default {
-  async "senses: whisper-tiny transcribes a spoken note"(w) {
+  async "whisper-tiny transcribes a spoken note"(w) {
     const script = fileURLToPath(new URL("whisper.py", import.meta.url));
     const args = [script, path.join(CACHE, "models", "whisper-tiny"), "{{AttachmentPath}}"];
     const command = path.join(CACHE, "whisper", "bin", "python");
@@ -34,7 +34,7 @@ export default {
     assert.match(fresh, /meeting.*Friday morning/i);
   },
 
-  "senses: all-MiniLM-L6-v2 finds memories from other words": (w) =>
+  "all-MiniLM-L6-v2 finds memories from other words": (w) =>
     withOllama(w, ["vectors"], async ({ provider }) => {
       w.config.models.providers.ollama = provider;
       w.config.memory = { search: { provider: "ollama", model: "vectors" } };

@@ -48,7 +48,8 @@ struct Sight {
 struct MemorySearch {
   std::optional<ModelChoice> embedder;
   int results = 6;
-  double least_similarity = 0.35;
+  /// Small models give a true paraphrase as little as 0.3, and a miss costs more than a stray passage.
+  double least_similarity = 0.25;
 };
 
 struct Senses {

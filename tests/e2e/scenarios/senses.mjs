@@ -1,6 +1,7 @@
 // Voice notes and pictures.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import path from "node:path";
 import zlib from "node:zlib";
 import { put, toldOf } from "../rig/calls.mjs";
 import { addFile, BUILD, CTO, echo, forEach, MODEL_KEY, until } from "../rig/index.mjs";
@@ -111,6 +112,17 @@ export default {
       assert.match(w.requestsFor(question)[0].fresh, /could not be transcribed/);
     },
   ),
+
+  async "a stop ends a transcription, which is not begun again"(w) {
+    const begun = path.join(w.home, "begun");
+    w.config.tools = { media: { models: [program(`echo x >> ${begun}; sleep 600`, { timeoutSeconds: 900 })] } };
+    await w.start();
+    const question = speak(w);
+    await until("the program", () => fs.existsSync(begun));
+    await w.command(question, "!stop");
+    await w.answered(w.followUp(question));
+    assert.equal(fs.readFileSync(begun, "utf8"), "x\n");
+  },
 
   async "imageModel describes what is sent and what is read, for a model that cannot see"(w) {
     w.config.agents.defaults.imageModel = { primary: "rig/spare" };
