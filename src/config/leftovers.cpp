@@ -8,6 +8,8 @@
 #include "crewd/config/inspect.hpp"
 #include "crewd/config/platform.hpp"
 
+#include "openclaw_keys.hpp"
+
 namespace crewd::config {
 namespace {
 
@@ -40,6 +42,8 @@ constexpr auto without_effect = std::to_array<Vocabulary>({
     {"tools.web.search", "cacheTtlMinutes"},
 });
 
+/// Keys of earlier releases, sections in which any key is OpenClaw's, and the common keys, which spare most gateways a
+/// look at OpenClawKeys.
 constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"",
      "accessGroups acp approvals attachments audio broadcast browser canvasHost cli diagnostics discovery "
@@ -157,40 +161,53 @@ std::vector<std::string> keys_listed(std::span<const Vocabulary> table,
   return keys;
 }
 
-void report_leftover(const Node& node, const Place& place, std::vector<std::string> known, Report& report) {
-  const auto lists = [&](const std::vector<std::string>& keys) {
-    return std::ranges::any_of(keys, [&](const std::string& key) { return key == "*" || key == node.key; });
-  };
-  if (node.is_comment() || lists(keys_listed(without_effect, &PlatformFacts::without_effect, place))) return;
-  const std::vector<std::string> unused = keys_listed(not_acted_on, &PlatformFacts::not_acted_on, place);
-  if (lists(unused)) return report.warn(node.source(), std::string(unused_setting));
-  known.insert(known.end(), unused.begin(), unused.end());
-  report.warn(node.source(), std::string(unknown_setting) + did_you_mean(node.key, known));
-}
+struct Leftovers {
+  const Marks& marks;
+  OpenClawKeys schema;
+  std::vector<Source> needless;
 
-void report_below(const Node& node, Place& place, const Marks& marks) {
-  const auto asked = marks.asked.find(&node);
-  for (const Node& child : node.children) {
-    if (marks.seen.contains(&child)) {
-      place.push_back(child.key);
-      report_below(child, place, marks);
-      place.pop_back();
-    } else if (asked != marks.asked.end()) {
-      report_leftover(child, shared_place(place), asked->second, marks.report);
+  void report(const Node& node, const Place& place, std::vector<std::string> known) {
+    const auto lists = [&](const std::vector<std::string>& keys) {
+      return std::ranges::any_of(keys, [&](const std::string& key) { return key == "*" || key == node.key; });
+    };
+    if (node.is_comment()) return;
+    if (lists(keys_listed(without_effect, &PlatformFacts::without_effect, place))) {
+      if (needless.size() < Report::max_warnings) needless.push_back(node.source());
+      return;
+    }
+    std::vector<std::string> unused = keys_listed(not_acted_on, &PlatformFacts::not_acted_on, place);
+    if (!lists(unused)) std::ranges::move(schema.in(place), std::back_inserter(unused));
+    if (lists(unused)) return marks.report.warn(node.source(), std::string(unused_setting));
+    known.insert(known.end(), unused.begin(), unused.end());
+    marks.report.warn(node.source(), std::string(unknown_setting) + did_you_mean(node.key, known));
+  }
+
+  void report_below(const Node& node, Place& place) {
+    const auto asked = marks.asked.find(&node);
+    for (const Node& child : node.children) {
+      if (marks.seen.contains(&child)) {
+        place.push_back(child.key);
+        report_below(child, place);
+        place.pop_back();
+      } else if (asked != marks.asked.end()) {
+        report(child, shared_place(place), asked->second);
+      }
     }
   }
-}
+};
 
 }  // namespace
 
 bool is_about_unused_setting(const Diagnostic& warning) { return warning.message == unused_setting; }
 
-void report_leftovers(const Node& openclaw, const Node& crewd, const Marks& marks) {
+std::vector<Source> report_leftovers(const Node& openclaw, const Node& crewd, const Marks& marks) {
+  Leftovers leftovers{marks};
   Place place;
-  report_below(openclaw, place, marks);
+  leftovers.report_below(openclaw, place);
   // No section of openclaw.json has this name, so none of its vocabulary applies.
   place = {"crewd.json"};
-  report_below(crewd, place, marks);
+  leftovers.report_below(crewd, place);
+  return std::move(leftovers.needless);
 }
 
 }  // namespace crewd::config

@@ -7,7 +7,7 @@ namespace crewd::config {
 
 inline constexpr std::string_view unknown_setting = "is not a setting that crewd knows, and is ignored.";
 
-/// Tells OpenClaw's settings that crewd does not act on from keys that nobody knows.
-void report_leftovers(const Node& openclaw, const Node& crewd, const Marks& marks);
+/// Tells OpenClaw's settings that crewd does not act on from keys that nobody knows. Returns Loaded::needless.
+std::vector<Source> report_leftovers(const Node& openclaw, const Node& crewd, const Marks& marks);
 
 }  // namespace crewd::config

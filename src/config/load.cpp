@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t max_kept_bytes = std::size_t{128} << 20;
 
-std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents, Inputs& inputs, Report& report) {
+std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents, Inputs& inputs, Report& report, std::vector<Source>& needless) {
   auto snapshot = std::make_shared<Snapshot>();
   snapshot->paths = paths;
   snapshot->environment = std::move(documents.environment);
@@ -29,17 +29,18 @@ std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents,
     if (!report.errors().empty()) return nullptr;
   }
   add_local_account(*snapshot);
-  // These took effect as the documents were read.
+  // These took effect as the documents were read, or do where a secret refers to them.
+  openclaw["secrets"]["providers"];
   openclaw["env"]["vars"];
   openclaw["env"]["shellEnv"];
   sources.crewd["$schema"];
-  report_leftovers(documents.openclaw, documents.crewd, marks);
+  needless = report_leftovers(documents.openclaw, documents.crewd, marks);
   return snapshot;
 }
 
-std::shared_ptr<Snapshot> read_within_bounds(const Paths& paths, Documents documents, Inputs& inputs, Report& report) {
+std::shared_ptr<Snapshot> read_within_bounds(const Paths& paths, Documents documents, Inputs& inputs, Report& report, std::vector<Source>& needless) {
   try {
-    return read_snapshot(paths, std::move(documents), inputs, report);
+    return read_snapshot(paths, std::move(documents), inputs, report, needless);
   } catch (const TooLarge& excess) {
     report.error(excess.source, fmt::format("takes the configuration past {} MB. A shared setting counts once for each "
                                             "agent, account or channel that inherits it, so shorten the largest.",
@@ -65,8 +66,9 @@ void keep(const Paths& paths, const TextByPath& documents, Report& report) {
 Loaded load_from(const Paths& paths, const Environment& environment, Inputs inputs, bool keep_if_good) {
   Report report;
   std::optional<Documents> documents = read_documents(paths, environment, inputs, report);
-  const auto snapshot = documents ? read_within_bounds(paths, std::move(*documents), inputs, report) : nullptr;
-  Loaded loaded{.snapshot = snapshot, .errors = report.errors(), .stamps = inputs.stamps()};
+  std::vector<Source> needless;
+  const auto snapshot = documents ? read_within_bounds(paths, std::move(*documents), inputs, report, needless) : nullptr;
+  Loaded loaded{.snapshot = snapshot, .errors = report.errors(), .stamps = inputs.stamps(), .needless = std::move(needless)};
   for (const auto& [path, stamp] : loaded.stamps) loaded.files.push_back(path);
   if (!snapshot) return loaded;
   if (keep_if_good) keep(paths, inputs.documents(), report);

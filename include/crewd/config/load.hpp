@@ -20,6 +20,8 @@ struct Loaded {
   std::vector<std::filesystem::path> files;
   /// The state of each file just before it was read, for a Watcher.
   std::map<std::filesystem::path, std::string> stamps;
+  /// OpenClaw's settings that need no counterpart here, and so get no warning.
+  std::vector<Source> needless;
 };
 
 [[nodiscard]] Loaded load(const Paths& paths, const Environment& environment);

@@ -66,6 +66,8 @@ constexpr std::string_view agent_scopes = "agents.defaults agents.entries.*";
 constexpr auto renamings = std::to_array<Renaming>({
     {"agents", "list", "entries", key_agents_by_id},
     {"", "defaultModel", "agents.defaults.model"},
+    {"", "agent.model", "agents.defaults.model"},
+    {"", "agent.workspace", "agents.defaults.workspace"},
     {"", "heartbeat", "agents.defaults.heartbeat"},
     {"", "memorySearch", "memory.search"},
     {"", "agents.defaults.memorySearch", "memory.search"},
