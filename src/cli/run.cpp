@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "crewd/base/journal.hpp"
+#include "crewd/base/text.hpp"
 #include "crewd/app/platforms.hpp"
 #include "crewd/app/process.hpp"
 #include "crewd/base/async.hpp"
@@ -53,7 +55,10 @@ int run(const std::vector<std::string>& words, const std::string& version) {
   Outcome outcome = run_words(words, version);
   if (outcome && std::ferror(stdout) != 0) outcome = fail("the output could not be written");
   if (outcome) return 0;
-  if (!outcome.error().message.empty()) print_aside(fmt::format("crewd: {}\n", outcome.error().message), Style::bad);
+  if (const std::string& message = outcome.error().message; !message.empty()) {
+    const std::string priority = stderr_is_journal() ? "<3>" : "";
+    print_aside(fmt::format("{}crewd: {}\n", priority, replace_all(message, "\n", "\n" + priority)), Style::bad);
+  }
   return static_cast<int>(outcome.error().code);
 }
 
