@@ -20,7 +20,7 @@
 bool crewd::stderr_is_journal() {
   // A child inherits the variable, and perhaps not the stream.
   const char* const named = std::getenv("JOURNAL_STREAM");  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
-  struct stat stream {};
+  struct stat stream{};
   return named != nullptr && ::fstat(STDERR_FILENO, &stream) == 0 &&
          named == fmt::format("{}:{}", stream.st_dev, stream.st_ino);
 }

@@ -2,11 +2,11 @@
 
 #include <cstdio>
 
-#include "crewd/base/journal.hpp"
-#include "crewd/base/text.hpp"
 #include "crewd/app/platforms.hpp"
 #include "crewd/app/process.hpp"
 #include "crewd/base/async.hpp"
+#include "crewd/base/journal.hpp"
+#include "crewd/base/text.hpp"
 #include "crewd/terminal/output.hpp"
 
 #include "parser.hpp"

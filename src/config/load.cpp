@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::size_t max_kept_bytes = std::size_t{128} << 20;
 
-std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents, Inputs& inputs, Report& report, std::vector<Source>& needless) {
+std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents, Inputs& inputs, Report& report,
+                                        std::vector<Source>& needless) {
   auto snapshot = std::make_shared<Snapshot>();
   snapshot->paths = paths;
   snapshot->environment = std::move(documents.environment);
@@ -38,7 +39,8 @@ std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents,
   return snapshot;
 }
 
-std::shared_ptr<Snapshot> read_within_bounds(const Paths& paths, Documents documents, Inputs& inputs, Report& report, std::vector<Source>& needless) {
+std::shared_ptr<Snapshot> read_within_bounds(const Paths& paths, Documents documents, Inputs& inputs, Report& report,
+                                             std::vector<Source>& needless) {
   try {
     return read_snapshot(paths, std::move(documents), inputs, report, needless);
   } catch (const TooLarge& excess) {
@@ -67,8 +69,10 @@ Loaded load_from(const Paths& paths, const Environment& environment, Inputs inpu
   Report report;
   std::optional<Documents> documents = read_documents(paths, environment, inputs, report);
   std::vector<Source> needless;
-  const auto snapshot = documents ? read_within_bounds(paths, std::move(*documents), inputs, report, needless) : nullptr;
-  Loaded loaded{.snapshot = snapshot, .errors = report.errors(), .stamps = inputs.stamps(), .needless = std::move(needless)};
+  const auto snapshot =
+      documents ? read_within_bounds(paths, std::move(*documents), inputs, report, needless) : nullptr;
+  Loaded loaded{
+      .snapshot = snapshot, .errors = report.errors(), .stamps = inputs.stamps(), .needless = std::move(needless)};
   for (const auto& [path, stamp] : loaded.stamps) loaded.files.push_back(path);
   if (!snapshot) return loaded;
   if (keep_if_good) keep(paths, inputs.documents(), report);

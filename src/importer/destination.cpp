@@ -31,6 +31,7 @@ void Destination::record(store::Transaction& tx, Brought kind, std::string_view 
 }
 
 void Destination::report(std::string_view what, std::string_view why) {
+  if (silent) return;
   ++reported_;
   terminal::print_aside(fmt::format("{}: {}\n", excerpt(what, 300), excerpt(why, 400)), terminal::Style::warning);
 }

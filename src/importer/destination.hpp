@@ -40,6 +40,8 @@ class Destination {
   void report(std::string_view what, std::string_view why);
   [[nodiscard]] std::int64_t reported() const { return reported_; }
 
+  bool silent = false;  ///< Nothing is reported.
+
  private:
   store::Database& known_;
   store::Writer writer_;

@@ -2,6 +2,7 @@
 
 #include "crewd/config/key_copies.hpp"
 #include "crewd/config/lock.hpp"
+#include "crewd/intake/takeover.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/read_config.hpp"
 
@@ -10,20 +11,21 @@
 namespace crewd::importer {
 namespace {
 
-enum class Manner { guided, quiet };
-
 void print_tally(std::string_view label, const Tally& tally) {
   terminal::print_field(label, fmt::format("{} new, {} already here", tally.added, tally.present));
 }
 
 Task<terminal::Outcome> import_everything(const terminal::Call& call, std::shared_ptr<const config::Snapshot> config,
-                                          Destination& to, Manner manner) {
+                                          Destination& to, std::optional<Time> swap_began) {
   workbench::Needs needs(*config);
   const TranscriptTally transcripts = co_await import_transcripts(*config, to, needs);
-  const Tally jobs = co_await import_jobs(config, to, needs);
+  const Tally jobs = co_await import_jobs(config, to, needs, swap_began ? Pass::last : Pass::first);
   const Tally pairings = co_await import_pairings(*config, to);
   CREWD_CO_TRY(const auto& keys, config::copy_stored_keys(*config, to.dry_run()));
-  if (manner == Manner::quiet) co_return terminal::Outcome();
+  if (swap_began) {
+    co_await to.commit([&](store::Transaction& tx) { intake::take_over_accounts(tx, *config, *swap_began); });
+    co_return terminal::Outcome();
+  }
   for (const std::string& reason : keys.left_out) to.report("API keys", reason);
   // Their senders would go on posting, to nobody.
   for (const config::Diagnostic& warning : config->warnings) {
@@ -46,20 +48,20 @@ Task<terminal::Outcome> import_everything(const terminal::Call& call, std::share
 }
 
 Task<terminal::Outcome> open_and_import(const terminal::Call& call, std::span<const store::Schema> schemas,
-                                        Manner manner) {
+                                        std::optional<Time> swap_began) {
   const auto config = terminal::read_config(call);
   if (!config) co_return std::unexpected(config.error());
   if (call.has("--dry-run")) {
     CREWD_CO_TRY(const auto& known, store::Database::open_to_read(call.paths.database(), schemas));
     const auto scratch = store::Database::open(":memory:", schemas);
     Destination to(*known, *scratch.value());
-    co_return co_await import_everything(call, *config, to, manner);
+    co_return co_await import_everything(call, *config, to, swap_began);
   }
   const auto lock = config::lock_stopped_state(call.paths);
   if (!lock) co_return std::unexpected(lock.error());
   CREWD_CO_TRY(const auto& db, store::Database::open(call.paths.database(), schemas));
   Destination to(*db, *db);
-  co_return co_await import_everything(call, *config, to, manner);
+  co_return co_await import_everything(call, *config, to, swap_began);
 }
 
 }  // namespace
@@ -71,11 +73,12 @@ std::vector<Option> import_options() {
 }
 
 Task<terminal::Outcome> import_openclaw(const terminal::Call& call, std::span<const store::Schema> schemas) {
-  return open_and_import(call, schemas, Manner::guided);
+  return open_and_import(call, schemas, std::nullopt);
 }
 
-Task<terminal::Outcome> import_latest(const terminal::Call& call, std::span<const store::Schema> schemas) {
-  return open_and_import(call, schemas, Manner::quiet);
+Task<terminal::Outcome> import_latest(const terminal::Call& call, std::span<const store::Schema> schemas,
+                                      Time swap_began) {
+  return open_and_import(call, schemas, swap_began);
 }
 
 }  // namespace crewd::importer

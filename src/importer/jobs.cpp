@@ -15,9 +15,11 @@ namespace {
 
 /// Everything that a person or an agent sets, and nothing that a run changes.
 std::string definition_of(const schedules::CronJob& job) {
-  return to_text(Json::array({job.name, job.agent, schedules::schedule_text(job.schedule), job.message, job.session,
-                              job.to.account, job.to.conversation, job.to.thread, job.model,
-                              job.timeout.value_or(Duration()).count(), job.state == schedules::JobState::disabled}));
+  Json fields = Json::array({job.name, job.agent, schedules::schedule_text(job.schedule), job.message, job.session,
+                             job.to.account, job.to.conversation, job.to.thread, job.model,
+                             job.timeout.value_or(Duration()).count(), job.state == schedules::JobState::disabled});
+  if (job.tools) fields.push_back(*job.tools);
+  return to_text(fields);
 }
 
 /// OpenClaw makes these for its own upkeep. Heartbeats come from the config here.
@@ -28,11 +30,6 @@ bool is_housekeeping(const Json& job) {
          declared.starts_with("skill-collection-review");
 }
 
-bool limits_tools(const Json& job) {
-  const Json& payload = member(job, "payload");
-  return member(payload, "toolsAllow").is_array() && std::ranges::count(texts_at(payload, "toolsAllow"), "*") == 0;
-}
-
 /// Only the fields that define a job, in today's spelling.
 Json in_current_form(const Json& job) {
   Json written = Json::object();
@@ -41,8 +38,7 @@ Json in_current_form(const Json& job) {
     if (!member(job, key).is_null()) written[key] = member(job, key);
   }
   const Json& payload = member(job, "payload");
-  if (payload.is_object()) written["payload"].erase("toolsAllow");
-  if (limits_tools(job)) written["enabled"] = false;
+  if (config::has_id(texts_at(payload, "toolsAllow"), "*")) written["payload"].erase("toolsAllow");
   if (text_at(job, "sessionTarget") == "current") written["sessionTarget"] = "session:" + text_at(job, "sessionKey");
   if (!member(job, "delivery").is_object()) {
     written["delivery"] = {{"mode", flag_at(payload, "deliver", true) ? "announce" : "none"},
@@ -70,55 +66,114 @@ std::map<std::string, Json> source_jobs(const config::Paths& paths, Destination&
   return jobs;
 }
 
-void bring_job(store::Transaction& tx, schedules::Scheduler& scheduler, Destination& to, const std::string& id,
-               const Json& job, Tally& tally) {
-  const Json written = in_current_form(job);
-  const std::string label = fmt::format("cron job \"{}\" ({})", text_at(job, "name"), id);
-  if (to.recorded(Brought::source_job, id) == to_text(written)) return void(++tally.present);
-  const auto here = schedules::find_job(to.known(), id);
-  if (to.recorded(Brought::job, id) != (here ? std::optional(definition_of(*here)) : std::nullopt))
-    return to.report(label, "it has changed both in OpenClaw and here, and stays as it is here.");
+/// A scheduler that only plans, and the jobs to give it.
+class JobImport {
+ public:
+  JobImport(std::shared_ptr<const config::Snapshot> config, Destination& to, Pass pass)
+      : to_(to),
+        pass_(pass),
+        live_(config),
+        paired_(source_pairings(*config, to)),
+        jobs_(source_jobs(config->paths, to)) {}
 
-  const auto adopted = scheduler.adopt(tx, id, written);
-  if (!adopted) return to.report(label, "skipped: " + adopted.error().message);
-  if (limits_tools(job)) {
-    to.report(label, fmt::format("disabled, because crewd cannot limit one job's tools. `crewd cron enable {}` runs "
-                                 "it with all of its agent's.",
-                                 id));
+  [[nodiscard]] const std::map<std::string, Json>& jobs() const { return jobs_; }
+
+  Tally bring_all(store::Transaction& tx) {
+    Tally tally;
+    for (const auto& [id, job] : jobs_) {
+      const bool is_present = to_.recorded(Brought::source_job, id) == to_text(in_current_form(job));
+      if (is_present) {
+        ++tally.present;
+        // OpenClaw has run the slots that have passed since the job came. One with no slot left is still owed.
+        if (pass_ == Pass::last && is_untouched(id)) (void)adopt(tx, id);
+      } else if (const Result<> brought = bring(tx, id)) {
+        ++tally.added;
+      } else {
+        to_.report(fmt::format("cron job \"{}\" ({})", text_at(job, "name"), id), brought.error().message);
+      }
+    }
+    for (const auto& [id, definition] : all_recorded(to_.known(), Brought::job)) {
+      if (!jobs_.contains(id) && schedules::find_job(to_.known(), id) && !withdraw(tx, id))
+        to_.report("cron job " + id,
+                   fmt::format("OpenClaw no longer has it. `crewd cron remove {}` removes it here.", id));
+    }
+    return tally;
   }
-  to.record(tx, Brought::source_job, id, to_text(written));
-  to.record(tx, Brought::job, id, definition_of(*adopted));
-  ++tally.added;
-}
+
+  Result<schedules::CronJob> adopt(store::Transaction& tx, const std::string& id) {
+    return scheduler_.adopt(tx, id, in_current_form(jobs_.at(id)), paired_);
+  }
+
+ private:
+  [[nodiscard]] bool is_untouched(const std::string& id) const {
+    const auto here = schedules::find_job(to_.known(), id);
+    return to_.recorded(Brought::job, id) == (here ? std::optional(definition_of(*here)) : std::nullopt);
+  }
+
+  Result<> bring(store::Transaction& tx, const std::string& id) {
+    if (!is_untouched(id)) return fail("it has changed both in OpenClaw and here, and stays as it is here.");
+    const auto adopted = adopt(tx, id);
+    if (!adopted) {
+      if (!flag_at(jobs_.at(id), "enabled", true)) withdraw(tx, id);
+      return fail("skipped: {}", adopted.error().message);
+    }
+    to_.record(tx, Brought::source_job, id, to_text(in_current_form(jobs_.at(id))));
+    to_.record(tx, Brought::job, id, definition_of(*adopted));
+    return {};
+  }
+
+  /// A reminder that OpenClaw has given since the first pass must not be given again.
+  bool withdraw(store::Transaction& tx, const std::string& id) {
+    return pass_ == Pass::last && is_untouched(id) && scheduler_.remove(tx, {}, id).has_value();
+  }
+
+  Destination& to_;
+  Pass pass_;
+  config::Live live_;
+  schedules::Paired paired_;
+  std::map<std::string, Json> jobs_;
+  chat::History history_{to_.writer().db()};
+  queue::Inbox inbox_{to_.writer().db(), live_, history_};
+  queue::Outbox outbox_{to_.writer().db()};
+  queue::Timers timers_{system_clock(), to_.writer()};
+  schedules::Scheduler scheduler_{system_clock(), to_.writer(), live_, inbox_, outbox_, timers_};
+};
 
 }  // namespace
 
-Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, workbench::Needs& needs) {
-  const config::Live live(config);
-  store::Writer& writer = to.writer();
-  chat::History history(writer.db());
-  queue::Inbox inbox(writer.db(), live, history);
-  queue::Outbox outbox(writer.db());
-  queue::Timers timers(system_clock(), writer);
-  schedules::Scheduler scheduler(system_clock(), writer, live, inbox, outbox, timers);
-
-  const std::map<std::string, Json> jobs = source_jobs(config->paths, to);
-  for (const auto& [id, job] : jobs) {
+Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, workbench::Needs& needs,
+                        Pass pass) {
+  JobImport import(config, to, pass);
+  for (const auto& [id, job] : import.jobs()) {
     const std::string agent = lower(text_at(job, "agentId"));
     for (const char* key : {"message", "text"})
       needs.note_text(agent.empty() ? config->default_agent : agent, text_at(member(job, "payload"), key));
   }
   Tally tally;
-  co_await to.commit([&](store::Transaction& tx) {
-    tally = {};
-    for (const auto& [id, job] : jobs) bring_job(tx, scheduler, to, id, job, tally);
-  });
-  for (const auto& [id, definition] : all_recorded(to.known(), Brought::job)) {
-    if (!jobs.contains(id) && schedules::find_job(to.known(), id))
-      to.report("cron job " + id,
-                fmt::format("OpenClaw no longer has it. `crewd cron remove {}` removes it here.", id));
-  }
+  co_await to.commit([&](store::Transaction& tx) { tally = import.bring_all(tx); });
   co_return tally;
+}
+
+Task<std::vector<schedules::CronJob>> jobs_to_come(std::shared_ptr<const config::Snapshot> config,
+                                                   store::Database& known, std::span<const store::Schema> schemas) {
+  const auto scratch = store::Database::open(":memory:", schemas);
+  Destination to(known, *scratch.value());
+  to.silent = true;
+  JobImport import(std::move(config), to, Pass::first);
+  std::vector<schedules::CronJob> coming;
+  co_await to.commit([&](store::Transaction& tx) {
+    coming.clear();
+    for (const auto& [id, job] : import.jobs()) {
+      if (to.recorded(Brought::source_job, id) || !flag_at(job, "enabled", true)) continue;
+      const auto adopted = import.adopt(tx, id);
+      coming.push_back(adopted ? *adopted
+                               : schedules::CronJob{.id = id,
+                                                    .name = text_at(job, "name"),
+                                                    .state = schedules::JobState::disabled,
+                                                    .note = adopted.error().message});
+    }
+  });
+  co_return coming;
 }
 
 std::vector<std::string> job_changes(store::Database& db) {

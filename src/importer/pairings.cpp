@@ -1,5 +1,5 @@
 // Approved pairings, from credentials/<platform>[-<account>]-allowFrom.json and from openclaw.sqlite.
-#include <set>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 
@@ -12,10 +12,8 @@
 namespace crewd::importer {
 namespace {
 
-/// Accounts and users.
-std::set<std::pair<std::string, std::string>> source_pairings(const config::Platform& platform,
-                                                              const config::Paths& paths, Destination& to) {
-  std::set<std::pair<std::string, std::string>> pairings;
+schedules::Paired pairings_on(const config::Platform& platform, const config::Paths& paths, Destination& to) {
+  schedules::Paired pairings;
   const auto take = [&](std::string_view account, std::string_view entry) {
     const std::string user = platform.user(fmt::format("user:{}", trim(entry.substr(entry.rfind(':') + 1)))).id;
     if (user.empty()) {
@@ -40,12 +38,23 @@ std::set<std::pair<std::string, std::string>> source_pairings(const config::Plat
   return pairings;
 }
 
+schedules::Paired all_pairings(const config::Snapshot& config, Destination& to) {
+  schedules::Paired pairings;
+  for (const config::Platform* platform : config::platforms()) pairings.merge(pairings_on(*platform, config.paths, to));
+  return pairings;
+}
+
 }  // namespace
 
+schedules::Paired source_pairings(const config::Snapshot& config, Destination& to) {
+  const bool was_silent = std::exchange(to.silent, true);
+  schedules::Paired pairings = all_pairings(config, to);
+  to.silent = was_silent;
+  return pairings;
+}
+
 Task<Tally> import_pairings(const config::Snapshot& config, Destination& to) {
-  std::set<std::pair<std::string, std::string>> pairings;
-  for (const config::Platform* platform : config::platforms())
-    pairings.merge(source_pairings(*platform, config.paths, to));
+  const schedules::Paired pairings = all_pairings(config, to);
   Tally tally;
   co_await to.commit([&](store::Transaction& tx) {
     tally = {};

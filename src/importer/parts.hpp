@@ -3,12 +3,16 @@
 
 #include <memory>
 
+#include "crewd/schedules/destination.hpp"
 #include "crewd/terminal/call.hpp"
 #include "crewd/workbench/proposals.hpp"
 
 #include "destination.hpp"
 
 namespace crewd::importer {
+
+/// A takeover's last pass comes once OpenClaw has stopped, and has no summary or question.
+enum class Pass { first, last };
 
 struct TranscriptTally {
   Tally sessions;
@@ -17,7 +21,10 @@ struct TranscriptTally {
 
 /// Each transcript is one commit.
 Task<TranscriptTally> import_transcripts(const config::Snapshot& config, Destination& to, workbench::Needs& needs);
-Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, workbench::Needs& needs);
+Task<Tally> import_jobs(std::shared_ptr<const config::Snapshot> config, Destination& to, workbench::Needs& needs,
+                        Pass pass);
+/// What is damaged is left for import_pairings() to report.
+[[nodiscard]] schedules::Paired source_pairings(const config::Snapshot& config, Destination& to);
 Task<Tally> import_pairings(const config::Snapshot& config, Destination& to);
 
 // What an import offers, and does only on a yes or a flag: it widens what agents may do.

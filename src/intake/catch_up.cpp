@@ -342,6 +342,10 @@ Task<std::optional<CatchUp::Thread>> CatchUp::read_thread(const chat::Address& t
 bool CatchUp::is_foreign_answer(const chat::Message& message, std::optional<Time> from) const {
   const routing::Bot* bot = routing::sent_by(message, admission_.bots());
   if (bot == nullptr || bot->account != message.account) return false;
+  // Where history has no keys, another gateway's posts look like ours.
+  if (message.key.empty() && gaps_.is_before_takeover(message.account, message.sent_at) &&
+      !history_.find(message.conversation.id, message.id))
+    return true;
   return admission_.is_echo(message) ? as_lost(message, from).has_value() : message.files.empty();
 }
 
@@ -362,6 +366,8 @@ Task<> CatchUp::gather(Batch& batch, chat::Address thread, Thread messages, std:
       Arrival& arrival = batch.arrivals.emplace_back(co_await admission_.identify(std::move(message)));
       arrival.backlog = from.has_value();
       arrival.from_history = !waiting.contains(position);
+      // A gateway that is stopping finishes its turns, and starts none.
+      if (gaps_.is_during_takeover(thread.account, arrival.message.sent_at)) continue;
       arrival.answered_in_thread = position < answered_in_thread;
       arrival.answered_at_top = position < answered_at_top;
     } else if (batch.arrivals.size() == arrivals_before) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "crewd/intake/takeover.hpp"
+
 namespace crewd::intake {
 namespace {
 
@@ -10,8 +12,20 @@ constexpr Duration margin = 2min;
 constexpr Duration save_every = 5min;
 /// How far back to read when the row was written under a clock that was fast, and so tells nothing.
 constexpr Duration unknown_gap = 24h;
+/// Covers the turns that another gateway gave up as it stopped.
+constexpr Duration left_unanswered_for = 10min;
 
 }  // namespace
+
+void take_over_accounts(store::Transaction& tx, const config::Snapshot& config, Time began) {
+  for (const config::Account& account : config.accounts) {
+    if (account.id == config::local_account) continue;
+    tx.run(R"(INSERT INTO listeners VALUES (?1, '', '', ?2, ?2, NULL)
+              ON CONFLICT DO UPDATE SET first_at = min(first_at, ?2), heard_until = min(heard_until, ?2))",
+           {account.id, began - left_unanswered_for});
+    tx.run("REPLACE INTO takeovers VALUES (?, ?, ?)", {account.id, began, tx.now()});
+  }
+}
 
 Task<> Gaps::begin(std::string account) {
   const Time now = clock_.now();
@@ -62,6 +76,15 @@ Task<> Gaps::close(std::string account, int round, Time scanned_at) {
 std::optional<Gaps::Gap> Gaps::find(std::string_view account) const {
   const auto gap = open_.find(account);
   return gap == open_.end() ? std::nullopt : std::optional<Gap>(static_cast<const Gap&>(gap->second));
+}
+
+bool Gaps::is_before_takeover(std::string_view account, Time time) const {
+  return writer_.db().integer("SELECT 1 FROM takeovers WHERE account = ? AND ? < ended", {account, time}) != 0;
+}
+
+bool Gaps::is_during_takeover(std::string_view account, Time time) const {
+  return writer_.db().integer("SELECT 1 FROM takeovers WHERE account = ? AND ? BETWEEN began AND ended",
+                              {account, time}) != 0;
 }
 
 bool Gaps::covers(const chat::Address& thread) const {

@@ -43,6 +43,9 @@ class Gaps {
   [[nodiscard]] std::optional<Gap> find(std::string_view account) const;
   /// Whether messages of this thread may still be missing.
   [[nodiscard]] bool covers(const chat::Address& thread) const;
+  /// Whether another gateway had the account then, and whether that one was stopping.
+  [[nodiscard]] bool is_before_takeover(std::string_view account, Time time) const;
+  [[nodiscard]] bool is_during_takeover(std::string_view account, Time time) const;
 
   /// Moves the rows on now and then, which keeps the next scan short. Runs until cancelled.
   Task<> keep_time();

@@ -55,7 +55,8 @@ store::Schema schema() {
            "ALTER TABLE listeners ADD older_from INTEGER", R"(
     ALTER TABLE conversations ADD team TEXT NOT NULL DEFAULT '';
     ALTER TABLE conversations ADD team_name TEXT NOT NULL DEFAULT '';
-  )"}};
+  )",
+           "CREATE TABLE takeovers (account TEXT PRIMARY KEY, began INTEGER, ended INTEGER) WITHOUT ROWID;"}};
 }
 
 bool Recorded::woke() const {

@@ -10,7 +10,7 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/routing/routing.hpp"
 #include "crewd/routing/session_key.hpp"
-#include "crewd/work/work.hpp"
+#include "crewd/work/tool_limits.hpp"
 
 namespace crewd::permissions {
 namespace {
@@ -165,7 +165,8 @@ bool may_use(store::Database& db, const agent::Turn& turn, std::string_view tool
   const auto requests_allow = [&](const queue::Item& wake) {
     // The policy has covered a message's own sender and channel.
     if (wake.origin == queue::Origin::person || wake.origin == queue::Origin::outside_bot) return true;
-    return std::ranges::all_of(work::requests_behind(db, wake.work),
+    return work::jobs_allow(db, wake.work, tool) &&
+           std::ranges::all_of(work::requests_behind(db, wake.work),
                                [&](const work::Work& request) { return request_allows(db, request, turn, tool); });
   };
   return policy_allows(turn, tool) && std::ranges::all_of(turn.wakes, requests_allow);

@@ -7,6 +7,7 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/config/dotenv.hpp"
 #include "crewd/platform/accounts.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/prompt.hpp"
@@ -29,22 +30,6 @@ bool asks_questions(const config::Platform& platform, const terminal::Call& call
 std::string variable_for(const config::Platform& platform, const config::Token& token) {
   if (!token.variable.empty()) return std::string(token.variable);
   return upper(fmt::format("{}_{}", platform.name, replace_all(token.flag.substr(2), "-", "_")));
-}
-
-/// Sets variables in a .env file, and keeps its other lines.
-Result<> store_variables(const fs::path& file, const config::Environment& variables) {
-  constexpr std::size_t largest_dotenv = std::size_t{2} << 20;
-  std::error_code absent;
-  const fs::path real = fs::canonical(file, absent);
-  const Result<std::string> bytes = absent ? std::string() : crewd::read_file(real, largest_dotenv);
-  const Result<std::string> old = bytes ? as_text(*bytes) : bytes;
-  if (!old) return fail("{}: {}", file.string(), old.error().message);
-  std::string text;
-  for (const std::string_view line : lines(*old)) {
-    if (!variables.contains(trim(line.substr(0, line.find('='))))) text.append(line).push_back('\n');
-  }
-  for (const auto& [name, value] : variables) text += fmt::format("{}={}\n", name, value);
-  return write_file(absent ? file : real, text);
 }
 
 class Guide {
@@ -94,7 +79,7 @@ class Guide {
         terminal::print_aside(fmt::format("warning: unset {} in this shell, or it is used instead.\n", name));
       }
     }
-    CREWD_TRY(store_variables(config_.paths.state / ".env", tokens));
+    CREWD_TRY(config::store_variables(config_.paths, tokens));
     return draft.save();
   }
 

@@ -29,7 +29,8 @@ bool is_crews_channel(const config::Snapshot& config, const chat::Address& where
 }  // namespace
 
 Result<chat::Address> destination_of(const config::Snapshot& config, std::string_view agent, std::string_view target,
-                                     const config::Platform* platform, std::string_view account_id) {
+                                     const config::Platform* platform, std::string_view account_id,
+                                     const Paired* paired) {
   const std::string usual = platform != nullptr ? config.default_account_on(*platform) : "";
   const auto own = agent::channel_of(config, agent, {.account = usual});
   std::string through = own ? own->account : usual.empty() ? config.default_account : usual;
@@ -38,7 +39,9 @@ Result<chat::Address> destination_of(const config::Snapshot& config, std::string
   if (account == nullptr || !account->unusable.empty()) return fail(R"(No account "{}" is running.)", through);
 
   const std::string person = account->platform->user(target).id;
-  if (config::has_id(account->owners, person)) return chat::Address{account->id, person, ""};
+  const bool is_admitted = paired != nullptr && (paired->contains({account->id, person}) ||
+                                                 config::has_id(account->allow_from.value.ids, person));
+  if (is_admitted || config::has_id(account->owners, person)) return chat::Address{account->id, person, ""};
   const config::Reference channel = account->platform->channel(target);
   const std::string_view name = channel.name.empty() ? channel.id : channel.name;
   for (const auto& where :
@@ -47,6 +50,9 @@ Result<chat::Address> destination_of(const config::Snapshot& config, std::string
     chat::Address seat = account_id.empty() ? agent::seat_of(config, agent, *where) : *where;
     if (is_crews_channel(config, seat)) return seat;
   }
+  if (paired != nullptr && account->platform->target(target).kind == config::Reference::Kind::channel &&
+      !channel.id.empty() && !routing::refuse_conversation(*account, {.id = channel.id}))
+    return chat::Address{account->id, channel.id, ""};
   return fail(R"("{}" is neither a channel in the crew's config nor an owner. Use "channel:<id>" or "user:<id>".)",
               target);
 }

@@ -7,6 +7,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/base/zones.hpp"
 #include "crewd/config/schedules.hpp"
+#include "crewd/config/tool_names.hpp"
 #include "crewd/routing/session_key.hpp"
 #include "crewd/schedules/destination.hpp"
 
@@ -67,7 +68,6 @@ Result<> read_job_payload(CronJob& job, const Json& payload, const config::Snaps
   if (const auto& kind = text_at(payload, "kind"); !kind.empty() && kind != "agentTurn" && kind != "systemEvent") {
     return fail(R"(A payload of kind "{}" is not supported. Use {{kind:"agentTurn", message}}.)", kind);
   }
-  if (is_given(payload, "toolsAllow")) return fail("A job cannot limit its tools. Leave out payload.toolsAllow.");
   for (const char* key : {"text", "message"}) {
     if (const auto text = trim(text_at(payload, key)); !text.empty()) job.message = mask_secrets(std::string(text));
   }
@@ -82,6 +82,19 @@ Result<> read_job_payload(CronJob& job, const Json& payload, const config::Snaps
   if (job.model.empty()) return {};
   const auto model = config.find_model(*config.find_agent(job.agent), job.model);
   return model ? Result<>() : std::unexpected(model.error());
+}
+
+Result<> read_job_tools(CronJob& job, const Json& payload, const JobAuthor& author) {
+  if (!is_given(payload, "toolsAllow")) return {};
+  if (!member(payload, "toolsAllow").is_array()) return fail("payload.toolsAllow is a list of tools' names.");
+  if (job.tools && !author.agent.empty()) return fail("Only an owner changes a job's tools, with `crewd cron edit`.");
+  std::vector<std::string> names = config::tool_names(texts_at(payload, "toolsAllow"));
+  // A list that OpenClaw wrote cannot name the tools by which work is handed on and closed here.
+  if (config::has_id(names, "sessions_send")) names.insert(names.end(), {"delegate", "task"});
+  if (config::has_id(names, "write")) names.emplace_back("apply_patch");
+  job.tools = config::has_id(names, "*") ? std::nullopt : std::optional(join(names, " "));
+  if (job.tools.value_or("").size() > max_job_message_bytes) return fail("The list of tools is over 64 KB.");
+  return {};
 }
 
 Result<std::string> read_job_session(std::string_view target, const CronJob& job, const JobAuthor& author) {
@@ -111,8 +124,8 @@ Result<chat::Address> read_job_delivery(const Json& delivery, const CronJob& job
   chat::Address place = job.to.conversation.empty() || !to.empty() ? author.thread : job.to;
   if (!to.empty() &&
       (place.conversation.empty() || config::platform_of(place.account).target(to).id != place.conversation)) {
-    const auto named =
-        destination_of(config, job.agent, to, config::find_platform(platform), text_at(delivery, "accountId"));
+    const auto named = destination_of(config, job.agent, to, config::find_platform(platform),
+                                      text_at(delivery, "accountId"), author.paired);
     if (!named) return named;
     place = *named;
   }
@@ -153,6 +166,7 @@ Result<CronJob> read_job(CronJob job, const Json& written, const JobAuthor& auth
   if (job.heartbeat) return job;
   CREWD_TRY(read_job_agent(job, written, author, config));
   CREWD_TRY(read_job_payload(job, member(written, "payload"), config));
+  CREWD_TRY(read_job_tools(job, member(written, "payload"), author));
 
   if (const auto& target = text_at(written, "sessionTarget"); !target.empty()) {
     CREWD_TRY(auto&& session, read_job_session(target, job, author));
@@ -176,6 +190,7 @@ Json write_json(const CronJob& job, const JobAuthor* reader) {
             {"state", name(job.state)},
             {"message", excerpt(job.message, 300)}};
   if (!job.heartbeat) json["postsTo"] = job.to.conversation.empty() ? "nowhere" : job.to.conversation;
+  if (job.tools) json["tools"] = excerpt(*job.tools, 300);
   if (job.next_at) json["nextRun"] = iso_time(*job.next_at);
   if (job.next_at && reader != nullptr) json["localTime"] = time_for(reader, *job.next_at);
   if (!job.note.empty()) json["note"] = job.note;

@@ -1,11 +1,13 @@
 #include "job_records.hpp"
 
+#include "crewd/work/tool_limits.hpp"
+
 namespace crewd::schedules {
 
 BOOST_DESCRIBE_STRUCT(Schedule, (), (kind, at, every, expression, zone))
 BOOST_DESCRIBE_STRUCT(CronJob, (),
                       (id, name, agent, heartbeat, schedule, message, session, to, model, timeout, delete_after_run,
-                       state, note, next_at, refusals, tokens, cost, updated_at, taken_over))
+                       state, note, next_at, refusals, tokens, cost, updated_at, taken_over, tools))
 BOOST_DESCRIBE_STRUCT(JobRun, (), (key, job, slot, status, note, delivery, delivery_error, finished_at, tokens, cost))
 
 namespace {
@@ -35,7 +37,7 @@ store::Schema jobs_schema() {
     CREATE INDEX crew_runs_slot ON crew_runs (slot);
     CREATE INDEX crew_runs_pending ON crew_runs (reply) WHERE delivery = 2;
   )",
-           "ALTER TABLE crew_jobs ADD taken_over INTEGER;"}};
+           "ALTER TABLE crew_jobs ADD taken_over INTEGER;", "ALTER TABLE crew_jobs ADD tools TEXT;"}};
 }
 
 std::optional<CronJob> find_job(store::Database& db, std::string_view id) {
@@ -53,10 +55,13 @@ std::optional<work::Work> find_work_of(store::Database& db, std::string_view job
 }
 
 work::Id work_of(store::Transaction& tx, const CronJob& job) {
-  if (const auto known = find_work_of(tx.db(), job.id); known && known->under_way()) return known->id;
-  return work::start(tx, {.kind = work::Kind::job, .key = work_key(job.id), .title = job.name, .agent = job.agent})
-      .value()
-      .id;
+  auto own = find_work_of(tx.db(), job.id);
+  if (!own || !own->under_way()) {
+    own = work::start(tx, {.kind = work::Kind::job, .key = work_key(job.id), .title = job.name, .agent = job.agent})
+              .value();
+  }
+  work::limit_tools(tx, own->id, job.tools);
+  return own->id;
 }
 
 void write_job(store::Transaction& tx, const CronJob& job) { tx.replace("crew_jobs", job); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "crewd/intake/pairing.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/routing.hpp"
@@ -22,11 +23,21 @@ bool is_former_owner(const config::Account* account, const std::string& person) 
   return account != nullptr && !account->owners.empty() && !config::has_id(account->owners, person);
 }
 
-std::optional<Lapse> lapse_of_place(store::Database& db, const config::Snapshot& config, const chat::Address& place) {
+/// A job that nobody asked for in a chat was the operator's choice, and may post to whomever the account answers.
+bool may_post_to(store::Database& db, const config::Account& account, const CronJob& job) {
+  const std::string& person = job.to.conversation;
+  if (!is_former_owner(&account, person)) return true;
+  const auto own = find_work_of(db, job.id);
+  return (!own || work::requests_behind(db, own->id).empty()) &&
+         (intake::is_paired(db, account.id, person) || config::has_id(account.allow_from.value.ids, person));
+}
+
+std::optional<Lapse> lapse_of_place(store::Database& db, const config::Snapshot& config, const CronJob& job) {
+  const chat::Address& place = job.to;
   const config::Account* account = account_at(db, config, place);
   if (account == nullptr || place.conversation.empty()) return std::nullopt;
   const auto kind = account->platform->target(place.conversation).kind;
-  if (kind == config::Reference::Kind::person && is_former_owner(account, place.conversation)) {
+  if (kind == config::Reference::Kind::person && !may_post_to(db, *account, job)) {
     return Lapse{fmt::format("it posts to {}, who is not an owner. Give it another place.", place.conversation)};
   }
   if (kind != config::Reference::Kind::channel) return std::nullopt;
@@ -62,7 +73,7 @@ bool has_lost_its_admins(store::Transaction& tx, const config::Snapshot& config,
 
 std::optional<Lapse> lapse_of(store::Database& db, const config::Snapshot& config, const CronJob& job) {
   if (job.state != JobState::active || job.heartbeat) return std::nullopt;
-  auto lapse = has_lost_its_owners(db, config, job) ? Lapse{no_longer_an_owner} : lapse_of_place(db, config, job.to);
+  auto lapse = has_lost_its_owners(db, config, job) ? Lapse{no_longer_an_owner} : lapse_of_place(db, config, job);
   if (config.find_agent(job.agent) != nullptr) return lapse;
   return Lapse{fmt::format("`{}` is no longer in the config. Put the agent back.", job.agent), !lapse};
 }

@@ -195,8 +195,9 @@ Result<CronJob> Scheduler::add(store::Transaction& tx, const JobAuthor& author, 
   return add_as(tx, author, random_id(10), written);
 }
 
-Result<CronJob> Scheduler::adopt(store::Transaction& tx, std::string_view id, const Json& written) {
-  return add_as(tx, {}, id, written);
+Result<CronJob> Scheduler::adopt(store::Transaction& tx, std::string_view id, const Json& written,
+                                 const Paired& paired) {
+  return add_as(tx, {.paired = &paired}, id, written);
 }
 
 Result<CronJob> Scheduler::add_as(store::Transaction& tx, const JobAuthor& author, std::string_view id,

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/base/wildcard.hpp"
+#include "crewd/work/tool_limits.hpp"
 
 namespace crewd::work {
 
@@ -126,9 +130,25 @@ void set_state(store::Transaction& tx, Id id, State state) {
 
 void share(store::Transaction& tx, Id id, Id other) {
   if (id == other) return;
-  for (const Work& request : requests_behind(tx.db(), other)) {
-    tx.run("INSERT OR IGNORE INTO work_shares VALUES (?, ?)", {id, request.id});
+  const char* const limiting =
+      CREWD_BEHIND "SELECT id FROM behind CROSS JOIN work USING (id) WHERE kind = 0 OR (kind = 2 AND data != '')";
+  for (const Id limit : tx.db().all<Id>(limiting, {other})) {
+    if (limit != id) tx.run("INSERT OR IGNORE INTO work_shares VALUES (?, ?)", {id, limit});
   }
+}
+
+void limit_tools(store::Transaction& tx, Id job, const std::optional<std::string>& tools) {
+  tx.run("UPDATE work SET data = ?2 WHERE id = ?1 AND data IS NOT ?2",
+         {job, tools ? to_text(Json{{"tools", *tools}}) : ""});
+}
+
+bool jobs_allow(store::Database& db, Id id, std::string_view tool) {
+  const char* const sql =
+      CREWD_BEHIND "SELECT data FROM behind CROSS JOIN work USING (id) WHERE kind = 2 AND data != ''";
+  return std::ranges::all_of(db.all<Json>(sql, {id}), [&](const Json& data) {
+    const std::vector<std::string_view> names = split(text_at(data, "tools"), ' ');
+    return matches_any_wildcard(std::vector<std::string>(names.begin(), names.end()), tool);
+  });
 }
 
 void share(store::Transaction& tx, std::span<const queue::Item> wakes) {

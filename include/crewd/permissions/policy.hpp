@@ -13,7 +13,7 @@ namespace crewd::permissions {
 [[nodiscard]] bool policy_allows(const agent::Turn& turn, std::string_view tool);
 
 /// Whether the policy allows the tool, and so do the limits on the senders and channels of all the requests behind the
-/// turn's work.
+/// turn's work, and the lists of the jobs behind it.
 [[nodiscard]] bool may_use(store::Database& db, const agent::Turn& turn, std::string_view tool);
 
 /// Whether the `skills` list of the channel that the turn works in, if there is one, names the skill.

@@ -45,6 +45,8 @@ struct CronJob {
   Time updated_at;
   /// It was resumed from the command line or the console after those who asked for it had ceased to be owners.
   bool taken_over = false;
+  /// The only tools that its runs may use, with spaces between; unset for all of its agent's.
+  std::optional<std::string> tools;
 };
 
 /// Stored as numbers. A missed slot passed while the daemon could not run it; a skipped one had no reason to run.

@@ -8,6 +8,7 @@
 #include "crewd/agent/role_files.hpp"
 #include "crewd/agent/tool.hpp"
 #include "crewd/queue/timers.hpp"
+#include "crewd/schedules/destination.hpp"
 #include "crewd/schedules/jobs.hpp"
 #include "crewd/work/audience.hpp"
 #include "crewd/work/work.hpp"
@@ -25,7 +26,8 @@ struct JobAuthor {
   chat::Address thread;  ///< Where a new job posts unless it says otherwise.
   /// The tool limits behind it hold in every run of a job whose words the author writes.
   work::Id work = 0;
-  std::string zone;  ///< For a schedule that names none; empty for the host's.
+  std::string zone;                ///< For a schedule that names none; empty for the host's.
+  const Paired* paired = nullptr;  ///< For destination_of().
 };
 
 /// Fails for a job that is out of the author's reach as for one that does not exist.
@@ -48,8 +50,8 @@ class Scheduler final : public agent::TurnObserver {
   /// `written` is a job in OpenClaw's JSON form; for update(), the part of it to change.
   Result<CronJob> add(store::Transaction& tx, const JobAuthor& author, const Json& written);
   /// As the owner's add(), under an id that another gateway gave it, and in the host's zone unless it names one. It
-  /// replaces a job of that id.
-  Result<CronJob> adopt(store::Transaction& tx, std::string_view id, const Json& written);
+  /// replaces a job of that id, and may post to whomever the account answers.
+  Result<CronJob> adopt(store::Transaction& tx, std::string_view id, const Json& written, const Paired& paired);
   Result<CronJob> update(store::Transaction& tx, const JobAuthor& author, std::string_view id, const Json& written);
   Result<CronJob> remove(store::Transaction& tx, const JobAuthor& author, std::string_view id);
   /// A run outside the schedule.

@@ -14,19 +14,16 @@ namespace crewd::setup {
 using terminal::Finding;
 using terminal::Findings;
 
-[[nodiscard]] Findings check_settings(const config::Snapshot& config);
-[[nodiscard]] Findings check_unused_settings(const config::Snapshot& config);
 [[nodiscard]] Findings check_bindings(const config::Snapshot& config);
 [[nodiscard]] Findings check_unrestricted_exec(const config::Snapshot& config);
-[[nodiscard]] Findings check_role_files(const config::Snapshot& config, std::span<const store::Schema> schemas);
 [[nodiscard]] Findings check_document_readers(const config::Snapshot& config);
 [[nodiscard]] Findings check_certificates(const config::Snapshot& config);
 
-Task<Findings> check_accounts(const config::Snapshot& config, const config::Platform& platform, net::Client& http);
-Task<Findings> check_models(const config::Snapshot& config, net::Client& http);
-
 /// Has each model in use call a tool, which costs a few hundred tokens each.
 Task<Findings> check_models_live(const config::Snapshot& config, net::Client& http);
+/// The same for one model of each of these agents: its primary, or else a fallback. An error means that an agent has
+/// none that answers.
+Task<Findings> prove_models(const config::Snapshot& config, std::span<const std::string> agents, net::Client& http);
 /// Has a sandboxed command read a file in each workspace.
 Task<Findings> check_workspaces_live(const config::Snapshot& config);
 

@@ -42,6 +42,8 @@ class ServiceManager {
 
   /// The unit or property list.
   [[nodiscard]] virtual fs::path file() const = 0;
+  /// Those that its files set. Empty when it has none.
+  [[nodiscard]] virtual Result<config::Environment> variables() const = 0;
   /// Writes the file, and neither enables nor starts the service.
   virtual Task<Result<>> install(ServiceProgram program) = 0;
   /// Stops the service and removes the file.

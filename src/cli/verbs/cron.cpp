@@ -31,6 +31,7 @@ Result<Json> job_from(const Call& call) {
     job["schedule"]["everyMs"] = every->count();
   }
   if (const auto seconds = call.number("--timeout-seconds")) job["payload"]["timeoutSeconds"] = *seconds;
+  if (call.has("--tools")) job["payload"]["toolsAllow"] = Json::array({call.text("--tools")});
   if (call.has("--no-deliver")) job["delivery"]["mode"] = "none";
   if (call.has("--keep-after-run")) job["deleteAfterRun"] = false;
   return job;
@@ -71,6 +72,7 @@ Task<Outcome> run_cron_job(const Call& call) { return change_job(call, "run", Js
 std::vector<Option> job_options(Option first) {
   return {std::move(first),
           {"--message", "What the agent is told", Takes::text},
+          {"--tools", "The only tools that it may use, with commas between; '*' for all", Takes::text},
           {"--at", "Once: an ISO time, or a wait such as 20m", Takes::text},
           {"--every", "An interval such as 30m", Takes::text},
           {"--cron", "A cron expression", Takes::text},

@@ -1,13 +1,17 @@
 // crewd doctor
 #include "crewd/setup/doctor.hpp"
 
-#include <array>
+#include <algorithm>
+#include <set>
 
+#include "crewd/config/lock.hpp"
 #include "crewd/platform/accounts.hpp"
+#include "crewd/setup/service.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
 #include "../state.hpp"
+#include "../survey.hpp"
 
 namespace crewd::cli {
 namespace {
@@ -19,17 +23,25 @@ class DoctorReport {
 
   /// `all_well` stands in when the check found nothing.
   void add(std::string_view check, setup::Findings findings, std::string all_well = {}) {
-    static constexpr std::array levels{"ok", "note", "warning", "error"};
-    static constexpr std::array styles{Style::good, Style::plain, Style::warning, Style::bad};
     if (findings.empty() && !all_well.empty()) findings.push_back({.message = std::move(all_well)});
-    for (const auto& [level, message, fix] : findings) {
-      const auto rank = static_cast<std::size_t>(level);
-      if (level == setup::Finding::Level::error) ++errors_;
-      rows_.push_back({{"check", check}, {"level", levels.at(rank)}, {"message", message}, {"fix", fix}});
-      if (as_json_) continue;
-      print_field(check, fmt::format("{}: {}", levels.at(rank), message), styles.at(rank));
-      if (!fix.empty()) print_field("", "fix: " + fix);
+    for (const setup::Finding& finding : findings) {
+      if (keep(check, finding) && !as_json_) setup::print_finding(check, finding);
     }
+  }
+
+  /// What is wrong is printed under its part. In JSON, each part also has a row.
+  void add(const setup::Survey& survey) {
+    for (const setup::Part& part : survey) {
+      for (const setup::Cause& cause : part.causes) {
+        if (keep(cause.check, cause.finding) && !as_json_ && cause.verdict == setup::Verdict::works)
+          setup::print_finding(cause.check, cause.finding);
+      }
+      rows_.push_back(row_of(part));
+    }
+    if (as_json_) return;
+    print("\n");
+    setup::print_survey(survey);
+    print("\n");
   }
 
   [[nodiscard]] Outcome end(Exit::Code failure) const {
@@ -41,24 +53,59 @@ class DoctorReport {
   }
 
  private:
+  static Json row_of(std::string_view check, const setup::Finding& finding) {
+    return {{"check", check}, {"level", setup::level_of(finding)}, {"message", finding.message}, {"fix", finding.fix}};
+  }
+
+  static Json row_of(const setup::Part& part) {
+    const bool works = part.verdict() == setup::Verdict::works;
+    const setup::Finding worst =
+        works ? setup::Finding() : std::ranges::max_element(part.causes, {}, &setup::Cause::verdict)->finding;
+    Json row = row_of("report", worst);
+    row["message"] =
+        fmt::format("{} {} {}{}", name(part.kind), part.name, name(part.verdict()), works ? "." : ": " + worst.message);
+    row.update({{"kind", name(part.kind)}, {"name", part.name}, {"verdict", name(part.verdict())}});
+    return row;
+  }
+
+  /// False for one that has been said.
+  bool keep(std::string_view check, const setup::Finding& finding) {
+    if (!said_.insert(finding.message).second) return false;
+    if (finding.level == setup::Finding::Level::error) ++errors_;
+    rows_.push_back(row_of(check, finding));
+    return true;
+  }
+
   bool as_json_;
   Json rows_ = Json::array();
+  std::set<std::string> said_;
   int errors_ = 0;
 };
 
+/// Until crewd has taken over, the keys may be with OpenClaw's service.
+Task<Call> with_openclaws_variables(DoctorReport& report, const Call& call) {
+  const auto manager = setup::service_manager(setup::openclaw_service(call.environment), call.environment);
+  if (!manager || config::lock_holder(call.paths)) co_return call;
+  const auto inherited = setup::inherit_from(**manager, call);
+  if (!inherited || inherited->to_store.empty()) co_return call;
+  const auto status = co_await (*manager)->status();
+  if (!status || !(status->enabled || status->running)) co_return call;
+  report.add("service", {{setup::Finding::Level::note, "These checks use the variables of OpenClaw's service.",
+                          "`crewd takeover` carries them over."}});
+  co_return inherited->call;
+}
+
 Task<> examine_configured(DoctorReport& report, const config::Snapshot& config, const Json& status) {
-  report.add("config", setup::check_settings(config), config.paths.config.string() + " is valid.");
-  report.add("unused", setup::check_unused_settings(config));
+  report.add("config", {}, config.paths.config.string() + " is valid.");
   report.add("bindings", setup::check_bindings(config), "Each binding can match.");
   report.add("exec", setup::check_unrestricted_exec(config));
-  report.add("roles", setup::check_role_files(config, app::all_schemas()), "Each agent's role files can be read.");
   report.add("documents", setup::check_document_readers(config));
   report.add("tls", setup::check_certificates(config));
-  const auto http = platform::client_for_checks(config);
-  for (const config::Platform* platform : config::platforms()) {
-    report.add(platform->name, co_await setup::check_accounts(config, *platform, *http));
+  if (config.default_account.empty()) {
+    const config::Platform& first = *config::platforms().front();
+    report.add(first.name, {{setup::Finding::Level::note, fmt::format("{} is not set up.", first.title),
+                             "Run `crewd init` on a terminal. --channel chooses another platform."}});
   }
-  report.add("models", co_await setup::check_models(config, *http));
   report.add("port", co_await setup::check_port(config, status), "No other program has the port.");
   report.add("openclaw", co_await setup::check_openclaw(config), "OpenClaw is not running.");
 }
@@ -69,8 +116,9 @@ Task<> examine_live(DoctorReport& report, const config::Snapshot& config) {
   report.add("live", co_await setup::check_models_live(config, *http));
 }
 
-Task<Outcome> run_doctor(const Call& call) {
-  DoctorReport report(call.has("--json"));
+Task<Outcome> run_doctor(const Call& given) {
+  DoctorReport report(given.has("--json"));
+  const Call call = co_await with_openclaws_variables(report, given);
   const config::Loaded loaded = config::load(call.paths, call.environment);
   Daemon daemon(call.paths);
   const Result<Json> status = co_await daemon.find();
@@ -84,6 +132,7 @@ Task<Outcome> run_doctor(const Call& call) {
              "Only you can read the config and the state.");
   report.add("database", setup::check_database(call.paths, app::all_schemas()), "No damage was found.");
   report.add("gateway", setup::check_gateway(status), "The gateway is running.");
+  if (loaded.snapshot) report.add(co_await take_survey(loaded));
   if (loaded.snapshot && call.has("--live")) co_await examine_live(report, *loaded.snapshot);
   co_return report.end(loaded.snapshot ? Exit::Code::failed : Exit::Code::bad_config);
 }

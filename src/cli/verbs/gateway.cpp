@@ -3,7 +3,9 @@
 
 #include <limits>
 
+#include "crewd/base/text.hpp"
 #include "crewd/setup/service.hpp"
+#include "crewd/terminal/read_config.hpp"
 
 #include "../listing.hpp"
 #include "../verb.hpp"
@@ -20,7 +22,15 @@ Task<Outcome> bring_up_service(const Call& call, Task<Result<>> starting) {
         "`crewd takeover` swaps them.\n",
         Style::warning);
   }
-  if (const auto started = co_await std::move(starting); !started) {
+  const Result<> started = co_await std::move(starting);
+  if (const config::Loaded loaded = config::load(call.paths, call.environment); !loaded.snapshot) {
+    const bool has_fallback = started && config::load_last_good(call.paths, call.environment).snapshot;
+    co_return exit_with(Exit::Code::bad_config, fmt::format("{}\nThe config cannot be used, so {} until that is fixed.",
+                                                            join(terminal::config_errors(call.paths, loaded), "\n"),
+                                                            has_fallback ? "the service runs on the last good one"
+                                                                         : "the service cannot start"));
+  }
+  if (!started) {
     co_return fail("{}\n`crewd status` and `crewd logs` may say why.", started.error().message);
   }
   print("The service is started. `crewd logs --follow` shows what it does.\n", Style::good);
@@ -29,6 +39,7 @@ Task<Outcome> bring_up_service(const Call& call, Task<Result<>> starting) {
 
 Task<Outcome> install_service_verb(const Call& call) {
   CREWD_CO_TRY(const auto& found, co_await setup::look_up_sole_gateway(call));
+  if (const auto usable = setup::load_for_service(call); !usable) co_return std::unexpected(usable.error());
   if (auto installed = co_await setup::install_gateway(call, *found.manager); !installed) co_return installed;
   CREWD_CO_TRY(co_await found.manager->enable());
   co_return co_await bring_up_service(call, found.manager->restart());

@@ -1,10 +1,18 @@
 // crewd import openclaw, takeover and handback
+#include <algorithm>
 #include <csignal>
 
+#include "crewd/base/text.hpp"
+#include "crewd/config/dotenv.hpp"
 #include "crewd/importer/import.hpp"
+#include "crewd/platform/accounts.hpp"
+#include "crewd/setup/doctor.hpp"
 #include "crewd/setup/service.hpp"
+#include "crewd/terminal/prompt.hpp"
 
+#include "../daemon.hpp"
 #include "../state.hpp"
+#include "../survey.hpp"
 
 namespace crewd::cli {
 namespace {
@@ -59,8 +67,10 @@ Task<std::string> undo_swap(const Side& from, const Side& to) {
                : fmt::format("No gateway is running: {} did not start again. {}", from.name, on.error().message);
 }
 
-/// `between` runs while neither does.
-Task<Outcome> swap_services(const Side& from, const Side& to, std::function<Task<Outcome>()> between) {
+using Step = std::function<Task<Outcome>()>;
+
+/// `between` runs while neither does, and `proof` once the new one has started.
+Task<Outcome> swap_services(const Side& from, const Side& to, Step between = {}, Step proof = {}) {
   // Stopping half-way would leave no gateway.
   for (const int signal : {SIGINT, SIGHUP, SIGTERM, SIGPIPE}) (void)std::signal(signal, SIG_IGN);
   Outcome outcome;
@@ -68,6 +78,7 @@ Task<Outcome> swap_services(const Side& from, const Side& to, std::function<Task
     outcome = co_await switch_off(from);
     if (outcome && between) outcome = co_await between();
     if (outcome) outcome = co_await switch_on(to);
+    if (outcome && proof) outcome = co_await proof();
   } catch (const std::exception& exception) {
     outcome = fail("{}", exception.what());
   }
@@ -76,8 +87,128 @@ Task<Outcome> swap_services(const Side& from, const Side& to, std::function<Task
   co_return fail("{}\n{}", outcome.error().message, state);
 }
 
-Task<Outcome> take_over(const Call& call) {
-  if (call.has("--dry-run")) co_return co_await importer::import_openclaw(call, app::all_schemas());
+/// The ids of the agents or accounts that the report does not give up.
+std::vector<std::string> kept_parts(const setup::Survey& survey, setup::PartKind kind) {
+  std::vector<std::string> ids;
+  for (const setup::Part& part : survey) {
+    if (part.kind == kind && part.verdict() != setup::Verdict::stops) ids.push_back(part.id);
+  }
+  return ids;
+}
+
+Outcome accept_losses(const Call& call, const setup::Survey& survey) {
+  std::vector<std::string> lost;
+  for (const setup::Part& part : survey) {
+    if (part.verdict() == setup::Verdict::stops) lost.push_back(fmt::format("{} {}", name(part.kind), part.name));
+  }
+  if (lost.empty() || call.has("--accept-losses")) return {};
+  const std::string losses = fmt::format("these would stop: {}.", excerpt(join(lost, ", "), 1000));
+  if (terminal::is_interactive()) {
+    const std::string answer =
+        lower(terminal::ask_user(fmt::format("Under crewd, {} Go on? [y/N] ", losses)).value_or(""));
+    if (answer == "y" || answer == "yes") return {};
+  }
+  return fail("{}\nNothing was changed. Apply the fixes above, or go on without them: crewd takeover --accept-losses",
+              losses);
+}
+
+/// Before the swap, so that a model which fails costs no message.
+Task<Outcome> prove_agents(const config::Snapshot& config, std::vector<std::string> agents) {
+  const auto http = platform::client_for_checks(config);
+  const setup::Findings findings = co_await setup::prove_models(config, agents, *http);
+  for (const setup::Finding& finding : findings) setup::print_finding("models", finding);
+  if (std::ranges::count(findings, setup::Finding::Level::error, &setup::Finding::level) == 0) co_return Outcome();
+  co_return fail("not every agent's model answers. Nothing was changed, and OpenClaw is as before.");
+}
+
+struct Lack {
+  std::string what;
+  bool is_final = false;  ///< Waiting will not mend it.
+};
+
+/// What the running gateway has yet to show.
+std::optional<Lack> lack_in(const Json& status, std::span<const std::string> accounts,
+                            std::span<const std::string> agents) {
+  if (status.is_null()) return Lack{"crewd's gateway does not answer"};
+  for (const char* trouble : {"storeTrouble", "listenerTrouble"}) {
+    if (!text_at(status, trouble).empty()) return Lack{text_at(status, trouble)};
+  }
+  if (const auto errors = texts_at(status, "configTrouble"); !errors.empty()) return Lack{errors.front(), true};
+  for (const Json& agent : array_at(status, "agentsWithoutModel")) {
+    if (config::has_id(agents, text_at(agent, "id")))
+      return Lack{fmt::format("{} has no model in the service: {}", text_at(agent, "id"), text_at(agent, "cause")),
+                  true};
+  }
+  for (const std::string& id : accounts) {
+    const std::vector<Json>& all = array_at(status, "accounts");
+    const auto account = std::ranges::find_if(all, [&](const Json& each) { return text_at(each, "id") == id; });
+    if (account == all.end()) return Lack{fmt::format("the service has no account \"{}\"", id), true};
+    const std::string& state = text_at(*account, "state");
+    if (state != "connected") {
+      return Lack{fmt::format("the account \"{}\" has not connected ({}). {}", id, state, text_at(*account, "cause")),
+                  state == "failed" || state == "unusable"};
+    }
+  }
+  return std::nullopt;
+}
+
+Task<Outcome> prove_gateway(const Call& call, const setup::Survey& survey) {
+  const std::vector<std::string> accounts = kept_parts(survey, setup::PartKind::platform);
+  const std::vector<std::string> agents = kept_parts(survey, setup::PartKind::agent);
+  const Duration deadline = system_clock().awake() + call.number("--timeout").value_or(90) * 1s;
+  for (Daemon daemon(call.paths);; co_await system_clock().sleep(200ms)) {
+    const Result<Json> status = co_await daemon.find();
+    const std::optional<Lack> lack = status ? lack_in(*status, accounts, agents) : Lack{status.error().message};
+    if (!lack) break;
+    if (lack->is_final || system_clock().awake() >= deadline)
+      co_return fail("{}\n`crewd logs` has the details.", lack->what);
+  }
+  if (!accounts.empty()) print_field("accounts", "ok: connected: " + join(accounts, ", "), Style::good);
+  co_return Outcome();
+}
+
+/// A dry run needs no service manager.
+Result<setup::Inheritance> inheritance_of(const Call& call) {
+  const auto manager = setup::service_manager(setup::openclaw_service(call.environment), call.environment);
+  return manager ? setup::inherit_from(**manager, call) : setup::Inheritance{.call = call};
+}
+
+Task<setup::Survey> report(const setup::Inheritance& inherited, const config::Loaded& loaded) {
+  setup::Survey survey = co_await take_survey(loaded);
+  setup::print_survey(survey);
+  std::vector<std::string> names;
+  for (const auto& [name, value] : inherited.to_store) names.push_back(name);
+  if (!names.empty()) {
+    print_field("Variables", fmt::format("from OpenClaw's service to {}: {}",
+                                         (inherited.call.paths.state / ".env").string(), join(names, ", ")));
+  }
+  print("\n");
+  co_return survey;
+}
+
+/// All that can be done while OpenClaw still answers, the questions included.
+Task<Outcome> prepare_takeover(const setup::Inheritance& inherited, const config::Snapshot& config,
+                               const setup::Survey& survey, const Side& crewd) {
+  const Call& call = inherited.call;
+  if (auto accepted = accept_losses(call, survey); !accepted) co_return accepted;
+  if (auto proven = co_await prove_agents(config, kept_parts(survey, setup::PartKind::agent)); !proven)
+    co_return proven;
+  CREWD_CO_TRY(config::store_variables(call.paths, inherited.to_store));
+  if (auto installed = co_await setup::install_gateway(call, *crewd.manager); !installed) co_return installed;
+  co_return co_await importer::import_openclaw(call, app::all_schemas());
+}
+
+Task<Outcome> rehearse_takeover(const setup::Inheritance& inherited) {
+  const auto loaded = setup::load_for_service(inherited.call, inherited.to_store);
+  if (!loaded) co_return std::unexpected(loaded.error());
+  co_await report(inherited, *loaded);
+  co_return co_await importer::import_openclaw(inherited.call, app::all_schemas());
+}
+
+Task<Outcome> take_over(const Call& given) {
+  CREWD_CO_TRY(const auto& inherited, inheritance_of(given));
+  const Call& call = inherited.call;
+  if (call.has("--dry-run")) co_return co_await rehearse_takeover(inherited);
   CREWD_CO_TRY(const auto& sides, co_await find_sides(call));
   if (sides.crewd.before.running) {
     if (sides.openclaw.before.running)
@@ -86,11 +217,15 @@ Task<Outcome> take_over(const Call& call) {
     print("crewd has taken over already.\n");
     co_return Outcome();
   }
-  if (auto installed = co_await setup::install_gateway(call, *sides.crewd.manager); !installed) co_return installed;
-  // The bulk, and the questions, come while OpenClaw still answers.
-  if (auto imported = co_await importer::import_openclaw(call, app::all_schemas()); !imported) co_return imported;
-  const Outcome swapped = co_await swap_services(sides.openclaw, sides.crewd,
-                                                 [&] { return importer::import_latest(call, app::all_schemas()); });
+  const auto loaded = setup::load_for_service(call, inherited.to_store);
+  if (!loaded) co_return std::unexpected(loaded.error());
+  const setup::Survey survey = co_await report(inherited, *loaded);
+  if (auto ready = co_await prepare_takeover(inherited, *loaded->snapshot, survey, sides.crewd); !ready)
+    co_return ready;
+  const Time began = system_clock().now();
+  const Outcome swapped = co_await swap_services(
+      sides.openclaw, sides.crewd, [&] { return importer::import_latest(call, app::all_schemas(), began); },
+      [&] { return prove_gateway(call, survey); });
   if (!swapped) co_return swapped;
   if (sides.openclaw.before.installed) {
     print("\ncrewd has taken over, and OpenClaw is off. `crewd handback` goes back.\n", Style::good);
@@ -115,7 +250,7 @@ Task<Outcome> hand_back(const Call& call) {
   if (!sides.openclaw.before.installed)
     co_return fail(
         "OpenClaw has no service to go back to. Run `crewd gateway uninstall`, then `openclaw gateway install`.");
-  if (auto swapped = co_await swap_services(sides.crewd, sides.openclaw, nullptr); !swapped) co_return swapped;
+  if (auto swapped = co_await swap_services(sides.crewd, sides.openclaw); !swapped) co_return swapped;
   print("OpenClaw is running, and crewd is off.\n", Style::good);
   co_return show_job_changes(call);
 }
@@ -128,8 +263,11 @@ void add_takeover_verbs(Verbs& verbs) {
                    .summary = "Bring in OpenClaw's transcripts, cron jobs, pairings and API keys",
                    .options = importer::import_options(),
                    .run = [](const Call& call) { return importer::import_openclaw(call, app::all_schemas()); }});
+  std::vector<Option> options = importer::import_options();
+  options.push_back({"--accept-losses", "Go on although something in use will stop"});
+  options.push_back({"--timeout", "Seconds to wait for the accounts to connect (90)", Takes::number});
   verbs.push_back(
-      {"takeover", "Import from OpenClaw, stop its service and start crewd's", importer::import_options(), take_over});
+      {"takeover", "Report what will change, import, and swap OpenClaw's service for crewd's", options, take_over});
   verbs.push_back(
       {"handback", "Stop crewd's service, start OpenClaw's, and list the cron jobs changed since", {}, hand_back});
 }

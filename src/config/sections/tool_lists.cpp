@@ -4,6 +4,7 @@
 #include <array>
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/tool_names.hpp"
 
 #include "../accounts/id_lists.hpp"
 
@@ -55,9 +56,7 @@ std::vector<std::string> read_names(const Setting& list, const char* unreadable)
 
 /// `unknown_group` stands in for a group that does not exist.
 std::vector<std::string> read_tool_names(const Setting& list, const char* unknown_group) {
-  std::vector<std::string> names;
-  for (const std::string& written : read_names(list, unknown_group))
-    add_tool_names(replace_all(written, ",", " "), names);
+  std::vector<std::string> names = tool_names(read_names(list, unknown_group));
   for (std::string& name : names) {
     if (!name.starts_with("group:")) continue;
     std::vector<std::string> known;
@@ -95,6 +94,12 @@ std::vector<std::string> sender_keys(const Setting& entry) {
 }
 
 }  // namespace
+
+std::vector<std::string> tool_names(std::span<const std::string> written) {
+  std::vector<std::string> names;
+  for (const std::string& words : written) add_tool_names(replace_all(lower(words), ",", " "), names);
+  return names;
+}
 
 std::vector<std::string> read_allowed(const Setting& list) { return read_names(list, nobody); }
 

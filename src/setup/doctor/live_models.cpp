@@ -1,4 +1,5 @@
 // `doctor --live`: each model in use is asked to call a tool, and is given the result.
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -109,6 +110,30 @@ Task<Findings> check_models_live(const config::Snapshot& config, net::Client& ht
                                     : seen.emplace(use.model.error().message, "", "").second;
       if (is_new) findings.push_back(co_await try_use(http, programs, use));
     }
+  }
+  co_await scope.stop();
+  co_return findings;
+}
+
+Task<Findings> prove_models(const config::Snapshot& config, std::span<const std::string> agents, net::Client& http) {
+  Scope scope(co_await boost::asio::this_coro::executor);
+  engines::Pool programs({scope, system_clock(), "/"});
+  std::map<std::tuple<std::string, std::string, std::string>, bool> answers;
+  Findings findings;
+  for (const std::string& agent : agents) {
+    bool answered = false;
+    for (const config::Model& model : config.find_agent(agent)->models) {
+      if (answered) break;
+      const auto [known, is_new] = answers.try_emplace({model.ref(), model.base_url, model.api_key}, true);
+      if (is_new && model.api != config::Api::rehearsal) {
+        const ModelUse use{agent + "'s model", model};
+        Finding& finding = findings.emplace_back(co_await try_use(http, programs, use));
+        known->second = finding.level != Finding::Level::error;
+        finding.level = std::min(finding.level, Finding::Level::warning);
+      }
+      answered = known->second;
+    }
+    if (!answered) findings.push_back({Finding::Level::error, fmt::format("No model of {} answers.", agent), ""});
   }
   co_await scope.stop();
   co_return findings;

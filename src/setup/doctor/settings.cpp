@@ -4,7 +4,6 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/config/autonomy.hpp"
-#include "crewd/config/inspect.hpp"
 #include "crewd/config/unrestricted.hpp"
 #include "crewd/setup/doctor.hpp"
 
@@ -49,26 +48,6 @@ std::optional<Finding> never_heard(const config::Snapshot& config, const Binding
 }
 
 }  // namespace
-
-Findings check_settings(const config::Snapshot& config) {
-  Findings findings;
-  for (const config::Diagnostic& warning : config.warnings) {
-    if (config::is_about_unused_setting(warning)) continue;
-    findings.push_back({Finding::Level::warning, config::describe(warning),
-                        "Correct it in the file, or with `crewd config set` or `crewd config unset`."});
-  }
-  return findings;
-}
-
-Findings check_unused_settings(const config::Snapshot& config) {
-  Findings findings;
-  for (const config::Diagnostic& warning : config.warnings) {
-    if (!config::is_about_unused_setting(warning)) continue;
-    findings.push_back({Finding::Level::note, config::describe(warning),
-                        fmt::format("Keep it for OpenClaw, or run `crewd config unset '{}'`.", warning.source.path)});
-  }
-  return findings;
-}
 
 Findings check_bindings(const config::Snapshot& config) {
   Findings findings;

@@ -18,6 +18,12 @@ Task<Result<>> command_success(std::vector<std::string> command, config::Environ
 /// What follows `key` on the first line that starts with it, indented or not.
 [[nodiscard]] std::string value_after(std::string_view output, std::string_view key);
 
+/// From the unit, its drop-ins, and the files that they name.
+[[nodiscard]] Result<config::Environment> unit_variables(const fs::path& unit, const fs::path& home);
+[[nodiscard]] Result<config::Environment> plist_variables(const fs::path& plist);
+/// From `NAME=value` lines, quoted as for a shell.
+Result<> add_file_variables(config::Environment& variables, const fs::path& file);
+
 Result<> remove_service_file(const fs::path& path);
 
 }  // namespace crewd::setup

@@ -6,6 +6,7 @@
 #include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/lock.hpp"
+#include "crewd/config/platform.hpp"
 #include "crewd/setup/service.hpp"
 #include "crewd/terminal/output.hpp"
 #include "crewd/terminal/read_config.hpp"
@@ -46,6 +47,11 @@ bool is_proxy_with_login(std::string_view name, std::string_view value) {
   return lower(name).ends_with("_proxy") && value.contains('@');
 }
 
+bool is_platforms_url(std::string_view name) {
+  return std::ranges::any_of(config::platforms(),
+                             [&](const auto* each) { return name == upper(each->name) + "_API_URL"; });
+}
+
 /// A link on the PATH outlives an upgrade that moves its target.
 fs::path lasting_program(const config::Environment& shell) {
   const fs::path running = running_program();
@@ -78,28 +84,6 @@ config::Loaded load_as_service(const terminal::Call& call, config::Environment e
   return loaded;
 }
 
-terminal::Outcome check_service_config(const terminal::Call& call, const config::Environment& environment) {
-  const config::Loaded here = config::load(call.paths, call.environment);
-  if (!here.snapshot)
-    return terminal::exit_with(terminal::Exit::Code::bad_config, join(terminal::config_errors(call.paths, here), "\n"));
-  const config::Loaded there = load_as_service(call, environment);
-  const std::string fix = fmt::format("Put NAME=value lines in {}.", (call.paths.state / ".env").string());
-  if (!there.snapshot) {
-    return terminal::exit_with(terminal::Exit::Code::bad_config,
-                               fmt::format("the config needs variables that only this shell has. {}\n{}", fix,
-                                           join(terminal::config_errors(call.paths, there), "\n")));
-  }
-  if (const auto names = secrets_left_behind(here.snapshot->environment, there.snapshot->environment); !names.empty()) {
-    caution(fmt::format("the service will not have {}, since no secret is written to its file. Does crewd need any? {}",
-                        join(names, ", "), fix));
-  }
-  for (const config::Diagnostic& warning : there.snapshot->warnings) {
-    const auto is_same = [&](const config::Diagnostic& known) { return known.message == warning.message; };
-    if (std::ranges::none_of(here.snapshot->warnings, is_same)) caution("as a service: " + config::describe(warning));
-  }
-  return {};
-}
-
 Task<> check_service_sandbox(ServiceManager& manager, config::Environment environment) {
   Result<workbench::SandboxTrial> trial = workbench::sandbox_trial();
   if (!trial) co_return caution("the sandbox was not tried: " + trial.error().message);
@@ -122,17 +106,41 @@ config::Environment service_environment(const config::Environment& shell) {
   config::Environment kept;
   for (const auto& [name, value] : shell) {
     if (value.empty() || is_proxy_with_login(name, value)) continue;
-    if (std::ranges::count(kept_settings, name) > 0) kept[name] = value;
+    if (std::ranges::count(kept_settings, name) > 0 || is_platforms_url(name)) kept[name] = value;
     // The service starts in another folder.
     if (std::ranges::count(kept_paths, name) > 0) kept[name] = value[0] == '~' ? value : fs::absolute(value).string();
   }
   return kept;
 }
 
+Result<config::Loaded, terminal::Exit> load_for_service(const terminal::Call& call,
+                                                        const config::Environment& to_store) {
+  config::Environment environment = service_environment(call.environment);
+  environment.insert(to_store.begin(), to_store.end());
+  const config::Loaded here = config::load(call.paths, call.environment);
+  if (!here.snapshot)
+    return terminal::exit_with(terminal::Exit::Code::bad_config, join(terminal::config_errors(call.paths, here), "\n"));
+  config::Loaded there = load_as_service(call, environment);
+  const std::string fix = fmt::format("Put NAME=value lines in {}.", (call.paths.state / ".env").string());
+  if (!there.snapshot) {
+    return terminal::exit_with(terminal::Exit::Code::bad_config,
+                               fmt::format("the config needs variables that only this shell has. {}\n{}", fix,
+                                           join(terminal::config_errors(call.paths, there), "\n")));
+  }
+  if (const auto names = secrets_left_behind(here.snapshot->environment, there.snapshot->environment); !names.empty()) {
+    caution(fmt::format("the service will not have {}, since no secret is written to its file. Does crewd need any? {}",
+                        join(names, ", "), fix));
+  }
+  for (const config::Diagnostic& warning : there.snapshot->warnings) {
+    const auto is_same = [&](const config::Diagnostic& known) { return known.message == warning.message; };
+    if (std::ranges::none_of(here.snapshot->warnings, is_same)) caution("as a service: " + config::describe(warning));
+  }
+  return there;
+}
+
 Task<terminal::Outcome> install_gateway(const terminal::Call& call, ServiceManager& manager) {
   const ServiceProgram program{{lasting_program(call.environment).string(), "gateway"},
                                service_environment(call.environment)};
-  if (auto usable = check_service_config(call, program.environment); !usable) co_return usable;
   CREWD_CO_TRY(co_await manager.install(program));
   terminal::print(fmt::format("Wrote {}.\n", manager.file().string()));
   co_await check_service_sandbox(manager, program.environment);

@@ -55,6 +55,14 @@ class Launchd final : public ServiceManager {
 
   fs::path file() const override { return login_home(environment_) / "Library/LaunchAgents" / (label_ + ".plist"); }
 
+  /// OpenClaw keeps them out of the property list, in a file that a wrapper reads.
+  Result<config::Environment> variables() const override {
+    CREWD_TRY(auto&& variables, plist_variables(file()));
+    const fs::path beside = config::Paths::from(environment_).state / "service-env" / (label_ + ".env");
+    if (std::error_code absent; fs::exists(beside, absent)) CREWD_TRY(add_file_variables(variables, beside));
+    return variables;
+  }
+
   Task<Result<>> install(ServiceProgram program) override {
     co_return write_file(file(), launchd_plist(label_, program, login_home(environment_)));
   }

@@ -91,6 +91,8 @@ class Systemd final : public ServiceManager {
     return (chosen.is_absolute() ? chosen : login_home(environment_) / ".config") / "systemd/user" / unit_;
   }
 
+  Result<config::Environment> variables() const override { return unit_variables(file(), login_home(environment_)); }
+
   Task<Result<>> install(ServiceProgram program) override {
     if (program.command.front().find_first_of("\"'\\") != std::string::npos) {
       co_return fail("systemd cannot run {}. Move it to a path without quotes or backslashes.", program.command[0]);

@@ -74,3 +74,30 @@ export async function withNotifySocket(name, use) {
     child.kill();
   }
 }
+
+/** Has the gateway run while the stand-in says that crewd's service does, with only the variables in its file. */
+export function runService(w, file) {
+  const mark = path.join(w.home, "manager", `${path.basename(file, ".plist")}.running`);
+  let wanted = false;
+  let stopping = false;
+  const follow = async () => {
+    if (stopping || wanted === fs.existsSync(mark)) return;
+    wanted = !wanted;
+    if (!wanted) {
+      stopping = true;
+      await w.gateway.stop("SIGTERM");
+      stopping = false;
+      return;
+    }
+    const shell = w.gateway.env;
+    const listed = fs.readFileSync(path.join(w.home, file), "utf8");
+    const names = Object.keys(shell).filter(
+      (name) => new RegExp(`[">]${name}[=<]`).test(listed) || /SAN_|^HOME$/.test(name),
+    );
+    w.gateway.env = Object.fromEntries(names.map((name) => [name, shell[name]]));
+    w.gateway.start();
+    w.gateway.env = shell;
+  };
+  const timer = setInterval(follow, 20).unref();
+  w.keep({ close: () => clearInterval(timer) });
+}

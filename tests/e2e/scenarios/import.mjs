@@ -75,7 +75,7 @@ export default {
     assert.ok(!fs.existsSync(path.dirname(w.gateway.databasePath)));
     const { stdout, stderr } = await w.gateway.run(["import", "openclaw"]);
     for (const output of [dry, stdout]) assert.match(output, /Messages +2 new.*jobs +2 new.*ings +1 new.*keys +1 new/s);
-    assert.match(stderr, /event 3 is skipped.*"limited".*disabled.*"script".*skipped/s);
+    assert.match(stderr, /event 3 is skipped.*"script".*skipped/s);
     assert.doesNotMatch(await run(w), /[1-9] new/);
     assert.deepEqual(sourceDigests(w), source);
     assert.deepEqual(

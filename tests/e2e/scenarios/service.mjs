@@ -1,6 +1,7 @@
 // crewd as a service, its log and its completion. The service managers are stand-ins.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { CTO, until } from "../rig/index.mjs";
@@ -115,6 +116,38 @@ export default {
     assert.equal(code, 1);
     assert.match(stderr, /Job for crewd-gateway.service failed\n.*crewd logs/);
     assert.match((await install(w, { PATH: w.home })).stderr, /neither systemctl nor launchctl/);
+  },
+
+  async "a restart on a broken config says so, and what is in force"(w) {
+    fakeManager(w, "systemd");
+    await w.start();
+    await w.stop("SIGTERM");
+    await install(w);
+    w.gateway.writeFile("openclaw.json", "{\n  agents: [,\n}");
+    const { code, all } = await w.gateway.run(["gateway", "restart"]);
+    assert.equal(code, 78);
+    assert.match(all, /openclaw\.json:2.*\n.*runs on the last good one/);
+    fs.rmSync(path.join(w.gateway.stateDir, "crewd/last-good.json"));
+    assert.match((await w.gateway.run(["gateway", "restart"])).stderr, /the service cannot start/);
+  },
+
+  async "each line has its priority for the journal, and only there"(w) {
+    w.config.gatway = {};
+    w.save();
+    const file = path.join(w.home, "journal");
+    const journal = fs.openSync(file, "a");
+    const { dev, ino } = fs.fstatSync(journal, { bigint: true });
+    w.gateway.env.JOURNAL_STREAM = `${dev}:${ino}`;
+    const child = spawn(w.gateway.kind.argv[0], ["gateway"], {
+      env: w.gateway.env,
+      stdio: ["ignore", journal, journal],
+    });
+    await until("a connection", () => w.main.connects).finally(() => child.kill());
+    await once(child, "exit");
+    fs.closeSync(journal);
+    for (const line of [/^<6>gateway started/m, /^<4>.*gatway/m]) assert.match(fs.readFileSync(file, "utf8"), line);
+    await w.launch();
+    await w.gateway.logged(/^\S+ warning .*gatway/m);
   },
 
   async "the gateway tells systemd that it is ready, alive and stopping, and answers meanwhile"(w) {

@@ -1,11 +1,13 @@
-// What the chat platforms and the model providers say.
-#include <set>
+// What the providers and the vendors' programs say of the models.
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
 
 #include "crewd/base/process.hpp"
+#include "crewd/base/text.hpp"
 #include "crewd/engines/login.hpp"
-#include "crewd/platform/accounts.hpp"
-#include "crewd/platform/adapter.hpp"
-#include "crewd/setup/doctor.hpp"
+
+#include "parts.hpp"
 
 namespace crewd::setup {
 namespace {
@@ -28,7 +30,8 @@ net::Request model_list_request(const config::Model& model) {
   return request;
 }
 
-Task<Finding> try_provider(const config::Model& model, net::Client& http) {
+/// `listed` is given its models' ids.
+Task<Finding> try_provider(const config::Model& model, net::Client& http, std::vector<std::string>& listed) {
   if (model.api == config::Api::rehearsal) {
     co_return Finding{Finding::Level::warning, fmt::format("{} only gives scripted replies.", model.ref()),
                       "Put a provider's key in the state folder's .env, and set agents.defaults.model.primary."};
@@ -44,8 +47,12 @@ Task<Finding> try_provider(const config::Model& model, net::Client& http) {
         Finding::Level::error, fmt::format("{} refuses the key.", model.provider),
         fmt::format("Replace it in the state folder's .env, or in models.providers.{}.apiKey.", model.provider)};
   }
-  if (response->status == 200)
+  if (response->status == 200) {
+    if (const Json list = parse_json_or_null(response->body); !flag_at(list, "has_more")) {
+      for (const Json& each : array_at(list, "data")) listed.push_back(text_at(each, "id"));
+    }
     co_return Finding{.message = fmt::format("{} answers, and lists its models.", model.provider)};
+  }
   co_return Finding{
       Finding::Level::note,
       fmt::format("The key for {} is untried: its list of models gave HTTP {}.", model.provider, response->status),
@@ -67,40 +74,39 @@ Task<Finding> try_engine(const config::Engine& engine) {
       engines::repair_for(engine, *login)};
 }
 
-}  // namespace
-
-Task<Findings> check_accounts(const config::Snapshot& config, const config::Platform& platform, net::Client& http) {
-  Findings findings;
-  for (const config::Account& account : config.accounts) {
-    if (account.platform != &platform) continue;
-    const auto own =
-        account.credentials.proxy.empty() ? nullptr : platform::client_for_checks(config, account.credentials);
-    std::ranges::move(co_await platform::adapter_of(&platform).examine(config, account, own ? *own : http),
-                      std::back_inserter(findings));
-  }
-  if (config.default_account.empty() && &platform == config::platforms().front()) {
-    findings.push_back({Finding::Level::note, fmt::format("{} is not set up.", platform.title),
-                        "Run `crewd init` on a terminal. --channel chooses another platform."});
-  }
-  co_return findings;
+/// A list may have a model with a folder before its name, or a date or a tag after it. A tag may also be a variant.
+bool is_listed_as(std::string_view id, std::string_view listed) {
+  if (listed.starts_with("models/")) listed.remove_prefix(listed.find('/') + 1);
+  const std::string_view rest = listed.starts_with(id) ? listed.substr(id.size()) : "?";
+  return rest.empty() || rest == ":latest" || rest.starts_with("-20") || id.substr(0, id.find(':')) == listed;
 }
 
-Task<Findings> check_models(const config::Snapshot& config, net::Client& http) {
-  Findings findings;
-  std::set<std::pair<std::string, std::string>> seen;
-  for (const config::Agent& agent : config.agents) {
-    for (const config::Model& model : agent.models) {
-      if (model.engine) {
-        if (seen.emplace(model.engine->title, "").second) findings.push_back(co_await try_engine(*model.engine));
-      } else if (model.unusable.empty()) {
-        if (seen.emplace(model.base_url, model.api_key).second) findings.push_back(co_await try_provider(model, http));
-      } else if (seen.emplace(model.ref(), model.unusable).second) {
-        findings.push_back({&model == agent.models.data() ? Finding::Level::error : Finding::Level::warning,
-                            fmt::format("{}, a model of {}, cannot be used.", model.ref(), agent.id), model.unusable});
-      }
-    }
-  }
-  co_return findings;
+std::optional<Finding> check_listed(const config::Model& model, std::span<const std::string> listed) {
+  const auto matches = [&](const std::string& each) { return is_listed_as(lower(model.id), lower(each)); };
+  if (listed.empty() || std::ranges::any_of(listed, matches)) return std::nullopt;
+  // Some servers answer to any name, and vendors have names that they do not list.
+  const std::string suggestion = did_you_mean(model.id, listed);
+  const bool is_typo = !suggestion.empty() && model.sources.context_tokens != config::FactSource::catalog;
+  return Finding{is_typo ? Finding::Level::error : Finding::Level::warning,
+                 fmt::format("{} does not list the model {}.{}", model.provider, model.id, suggestion),
+                 "Correct the name, or try it with `crewd doctor --live`."};
+}
+
+}  // namespace
+
+Task<ModelChecks::Provider> ModelChecks::ask(const config::Model& model) {
+  Provider provider;
+  provider.finding = co_await (model.engine ? try_engine(*model.engine) : try_provider(model, http_, provider.models));
+  co_return provider;
+}
+
+Task<Finding> ModelChecks::check(const config::Model& model) {
+  if (!model.engine && !model.unusable.empty())
+    co_return Finding{Finding::Level::error, fmt::format("{} cannot be used.", model.ref()), model.unusable};
+  const std::pair key(model.engine ? std::string(model.engine->title) : model.base_url, model.api_key);
+  if (!providers_.contains(key)) providers_.emplace(key, co_await ask(model));
+  const Provider& provider = providers_.at(key);
+  co_return check_listed(model, provider.models).value_or(provider.finding);
 }
 
 }  // namespace crewd::setup
