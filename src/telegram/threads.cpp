@@ -44,7 +44,8 @@ Task<Result<void, Failure>> make_topic(Api& api, std::string chat, Spot thread, 
   co_return Result<void, Failure>();
 }
 
-/// The person is looking at their question, so the way to the topic goes under that. It is repeated once at most.
+/// The person is looking at their question, so the way to the topic goes under that. Without it they would
+/// not find the answer, so it is sent until it is confirmed or found.
 Task<Result<void, Failure>> link_to_topic(Api& api, Ledger& ledger, std::string chat, Spot thread, std::string title) {
   const std::string url = link_to({chat}, api.directory.topic_of(thread).value_or(0));
   const std::string key = "link " + url;
@@ -54,14 +55,9 @@ Task<Result<void, Failure>> link_to_topic(Api& api, Ledger& ledger, std::string 
   arguments["disable_notification"] = true;
   arguments["link_preview_options"]["is_disabled"] = true;
   arguments["reply_parameters"]["message_id"] = message_number({chat}, thread.thread, api.me().id);
-  CREWD_CO_TRY(const auto& earlier, co_await ledger.outcome_of(chat, key));
   const auto sent = co_await ledger.send({.chat = chat, .key = key, .spot = thread}, Pace::at_once,
                                          [&] { return api.call("sendMessage", arguments); });
-  if (!sent && !sent.error().permanent()) {
-    const bool is_second_doubt =
-        earlier.kind == Ledger::Outcome::Kind::missing && sent.error().fault.kind == FaultKind::uncertain;
-    if (!is_second_doubt) co_return std::unexpected(sent.error());
-  }
+  if (!sent && !sent.error().permanent()) co_return std::unexpected(sent.error());
   co_return stored(co_await api.directory.note_link(thread));
 }
 

@@ -107,6 +107,13 @@ export default onEachPlatform({
     }
   },
 
+  async "after several failed sends in a row, the answer is still in its thread"(w, chat) {
+    await chat.start();
+    let failures = 2;
+    chat.venue.fault = (kind) => (kind === "send" && failures-- > 0 ? "error" : undefined);
+    await chat.answered(chat.ask(chat.desks.cto));
+  },
+
   async "a long answer arrives whole, in order and within the limit, and pings no crowd"(w, chat) {
     const words = Array.from({ length: 900 }, (_, i) => `w${i}😀`);
     const code = Array.from({ length: 300 }, (_, i) => `if (a < c${i} && b) run();`);
