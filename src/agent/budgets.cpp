@@ -10,6 +10,8 @@
 #include "crewd/phrases/stopping.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/work/language.hpp"
+#include "crewd/phrases/cause.hpp"
+#include "crewd/phrases/budgets.hpp"
 
 #include "context.hpp"
 
@@ -68,18 +70,19 @@ Time next_midnight(Time now) {
 }
 
 /// "the daily budget of builder (900 of 1000 tokens used)"
-std::string describe_budget(std::string_view scope, const config::Cap& cap, const Amount& spent) {
-  std::string used = cap.tokens ? fmt::format("{} of {} tokens", spent.tokens, *cap.tokens) : "";
-  if (cap.dollars)
-    used += fmt::format("{}${:.2f} of ${:.2f}", cap.tokens ? " and " : "", spent.charged(), *cap.dollars);
-  used += " used";
-  if (cap.dollars && spent.unpriced_tokens > 0) {
-    used += fmt::format(", counting {} tokens of unknown price at $1 a million", spent.unpriced_tokens);
+std::string describe_budget(std::string_view scope, const config::Cap& cap, const Amount& spent, chat::Language in) {
+  std::string used = cap.tokens ? phrases::tokens_of(in, spent.tokens, *cap.tokens) : "";
+  if (cap.dollars) {
+    const std::string dollars = phrases::dollars_of(in, fmt::format("{:.2f}", spent.charged()), fmt::format("{:.2f}", *cap.dollars));
+    used = cap.tokens ? phrases::both_amounts(in, used, dollars) : dollars;
   }
-  if (cap.period == config::Period::request) return fmt::format("the budget for one request ({})", used);
-  if (scope == unattended_scope) scope = "work that no person started";
-  return fmt::format("the {} budget for {} ({})", cap.period == config::Period::day ? "daily" : "monthly",
-                     scope == crew_scope ? "the crew" : scope, used);
+  used = phrases::amount_used(in, used);
+  if (cap.dollars && spent.unpriced_tokens > 0) {
+    used += phrases::counting_unpriced(in, spent.unpriced_tokens);
+  }
+  if (cap.period == config::Period::request) return phrases::request_budget(in, used);
+  const std::string whose = scope == unattended_scope ? phrases::unattended_work(in) : scope == crew_scope ? phrases::the_crew(in) : std::string(scope);
+  return (cap.period == config::Period::day ? phrases::daily_budget : phrases::monthly_budget)(in, whose, used);
 }
 
 /// In the turn's thread, or for work that has none, in its agent's channel.
@@ -291,16 +294,14 @@ std::string Budgets::notice_key(std::string_view kind, const Limit& limit) const
 Task<bool> Budgets::pause(const Turn& turn, const Payer& payer, const Limit& limit, std::span<const Pause> seen) {
   const config::Cap& cap = *limit.cap;
   const bool is_own = cap.period == config::Period::request;
-  const char* const renewal = is_own                              ? ""
-                              : cap.period == config::Period::day ? "after midnight, or "
-                                                                  : "next month, or ";
+  const auto reason = [&](chat::Language in) {
+    const std::string renewal = is_own ? "" : (cap.period == config::Period::day ? phrases::after_midnight : phrases::next_month)(in);
+    return phrases::budget_used_up(in, describe_budget(limit.scope, cap, spent(limit), in), renewal, cap.setting);
+  };
   const Pause fresh{.payer = payer.work,
                     .setting = cap.setting,
                     .occasion = is_own ? random_id() : notice_key("paused", limit),
-                    .reason = fmt::format(
-                        "{} cannot cover the next model call. Nothing is lost. The work goes on {}as soon as `{}` is "
-                        "raised in crewd.json.",
-                        describe_budget(limit.scope, cap, spent(limit)), renewal, cap.setting)};
+                    .reason = reason(work::language_of(writer_.db(), payer.work))};
   const auto lifts = [](std::span<const Pause> pauses) { return std::ranges::count(pauses, true, &Pause::lifted); };
   bool stands = false;
   co_await writer_.commit([&](store::Transaction& tx) {
@@ -311,7 +312,7 @@ Task<bool> Budgets::pause(const Turn& turn, const Payer& payer, const Limit& lim
     inbox_.set_recoveries(tx, turn.wakes, 0);
     if (!is_own) timers_.set(tx, {.kind = budget_timer, .due = next_midnight(tx.now())});
   });
-  if (stands) log::warn("{}: Paused: {}", turn.session.key, fresh.reason);
+  if (stands) log::warn("{}: Paused: {}", turn.session.key, reason(chat::Language::english));
   co_return stands;
 }
 
@@ -340,19 +341,21 @@ Task<> Budgets::pause_until(const Turn& turn, const Payer& payer, const model::U
 Task<> Budgets::warn(const Turn& turn, const std::vector<Limit>& limits) {
   for (const Limit& limit : limits) {
     if (!is_near_cap(*limit.cap, spent(limit))) continue;
+    const chat::Language in = work::language_of(writer_.db(), turn.first().work);
     co_await tell_owners_once(
         turn, notice_key("near", limit),
-        fmt::format("We have passed 80% of {}. Work pauses when it runs out; `{}` in crewd.json sets it.",
-                    describe_budget(limit.scope, *limit.cap, spent(limit)), limit.cap->setting));
+        phrases::budget_near(in,
+                    describe_budget(limit.scope, *limit.cap, spent(limit), in), limit.cap->setting));
   }
 }
 
 Task<> Budgets::warn_of_unknown_price(const Turn& turn, const std::vector<Limit>& limits, const config::Model& model) {
   const auto limit = std::ranges::find_if(limits, [](const Limit& each) { return each.cap->dollars.has_value(); });
   if (limit == limits.end()) co_return;
+  const chat::Language in = work::language_of(writer_.db(), turn.first().work);
   co_await tell_owners_once(
       turn, "budget:unpriced:" + model.ref(),
-      fmt::format("`{}.usd` in crewd.json {}", limit->cap->setting, config::explain_unpriced(model)));
+      phrases::dollar_limit(in, limit->cap->setting, phrases::retell(in, config::explain_unpriced(model))));
 }
 
 Task<> Budgets::tell_owners_once(const Turn& turn, std::string key, std::string text) {

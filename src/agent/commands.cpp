@@ -2,6 +2,7 @@
 #include "crewd/agent/runner.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/phrases/stopping.hpp"
+#include "crewd/phrases/commands.hpp"
 
 #include "input.hpp"
 
@@ -25,7 +26,7 @@ std::string start_afresh(store::Transaction& tx, const Invocation& call, const c
   if (runner.running().contains(call.wake.session)) runner.stop(tx, call.wake.session);
   if (const auto added = add_in_order(tx, inbox, call, queue::WakeKind::reset, ""); !added)
     return added.error().message;
-  if (call.argument.empty()) return "Started afresh. The earlier conversation stays in the transcript.";
+  if (call.argument.empty()) return phrases::started_afresh(call.language);
 
   // One word is a model's name if it can be one; anything else is the first message.
   const config::Agent& agent = *config.find_agent(call.wake.agent);
@@ -33,7 +34,7 @@ std::string start_afresh(store::Transaction& tx, const Invocation& call, const c
   const auto model = config.find_model(agent, call.argument);
   if (call.name == "new" && model && !call.argument.contains(' ') && (offered || call.argument.contains('/'))) {
     choose_model(tx, session_for(tx.db(), call.wake), model->ref());
-    return fmt::format("Started afresh, with `{}`.", model->ref());
+    return phrases::started_with(call.language, model->ref());
   }
   const auto added = add_in_order(tx, inbox, call, queue::WakeKind::message, call.argument);
   return added ? "" : added.error().message;
@@ -52,19 +53,19 @@ std::string describe_stop(const Runner::Stoppage& stopped, chat::Language in) {
   return text;
 }
 
-std::string model_in_use(const Session& session, const config::Agent& agent) {
-  if (!session.model.empty()) return fmt::format("`{}`, chosen for this thread", session.model);
+std::string model_in_use(const Session& session, const config::Agent& agent, chat::Language in) {
+  if (!session.model.empty()) return phrases::chosen_model(in, session.model);
   std::string text = fmt::format("`{}`", agent.models.front().ref());
   for (const config::Model& fallback : std::span(agent.models).subspan(1))
-    text += fmt::format(", then `{}`", fallback.ref());
+    text += phrases::then_model(in, fallback.ref());
   return text;
 }
 
-std::string describe_cost(const Totals& totals) {
-  if (!totals.cost) return totals.calls > 0 ? ", at an unknown price" : "";
-  const std::string known = fmt::format(", costing ${:.4f}", *totals.cost);
+std::string describe_cost(const Totals& totals, chat::Language in) {
+  if (!totals.cost) return totals.calls > 0 ? phrases::unknown_price(in) : "";
+  const std::string known = phrases::costing(in, fmt::format("${:.4f}", *totals.cost));
   return totals.unpriced_tokens == 0 ? known
-                                     : fmt::format("{} and {} tokens of unknown price", known, totals.unpriced_tokens);
+                                     : phrases::and_unpriced(in, known, totals.unpriced_tokens);
 }
 
 std::string report_status(store::Transaction& tx, const Invocation& call, const config::Snapshot& config,
@@ -78,13 +79,11 @@ std::string report_status(store::Transaction& tx, const Invocation& call, const 
   const auto running = runner.running().find(session.key);
   const bool busy = running != runner.running().end();
   const auto waiting = std::ssize(inbox.open(session.key, busy ? running->second.turn->wakes.back().id : 0));
-  return fmt::format(
-      "- Agent: {}, session `{}`\n- Model: {}\n- Context: {} of {} tokens\n"
-      "- Used: {} tokens in ({} from cache) and {} out, in {} calls{}\n- Now: {}{}",
-      agent.id, session.key, model_in_use(session, agent), session.context_tokens, model.context_tokens,
-      totals.usage.prompt(), totals.usage.cache_read, totals.usage.output, totals.calls, describe_cost(totals),
-      busy ? "working for " + describe(tx.now() - running->second.since) : "idle",
-      waiting > 0 ? fmt::format(", with {} waiting", waiting) : "");
+  return phrases::session_status(call.language,
+      agent.id, session.key, model_in_use(session, agent, call.language), session.context_tokens, model.context_tokens,
+      totals.usage.prompt(), totals.usage.cache_read, totals.usage.output, totals.calls, describe_cost(totals, call.language),
+      busy ? phrases::working_for(call.language, describe(tx.now() - running->second.since)) : phrases::session_idle(call.language),
+      waiting > 0 ? phrases::with_waiting(call.language, waiting) : "");
 }
 
 std::string change_model(store::Transaction& tx, const Invocation& call, const config::Snapshot& config) {
@@ -92,18 +91,18 @@ std::string change_model(store::Transaction& tx, const Invocation& call, const c
   const config::Agent& agent = *config.find_agent(session.agent);
   const std::string word = lower(call.argument);
   if (word.empty() || word == "list" || word == "status") {
-    return fmt::format("The model here is {}. `!model NAME` picks another: {}.", model_in_use(session, agent),
+    return phrases::model_is(call.language, model_in_use(session, agent, call.language),
                        join(config.model_choices(agent), ", "));
   }
   session.model.clear();
   if (word != "default") {
     const auto model = config.find_model(agent, call.argument);
     if (!model) return model.error().message;
-    if (!model->unusable.empty()) return fmt::format("`{}` cannot be used: {}", model->ref(), model->unusable);
+    if (!model->unusable.empty()) return phrases::model_refused(call.language, model->ref(), model->unusable);
     session.model = model->ref();
   }
   choose_model(tx, session, session.model);
-  return fmt::format("The model here is now {}.", model_in_use(session, agent));
+  return phrases::model_is_now(call.language, model_in_use(session, agent, call.language));
 }
 
 }  // namespace
@@ -113,17 +112,17 @@ void add_session_commands(intake::Commands& commands, const config::Live& config
   const auto afresh = [&](store::Transaction& tx, const Invocation& call) {
     return start_afresh(tx, call, *config.get(), inbox, runner);
   };
-  commands.add({"new", "[model or message]", "start this thread's context afresh", afresh});
-  commands.add({"reset", "[message]", "the same as `!new`", afresh});
-  commands.add({"stop", "", "end the running turn, and the work that was begun here", [&](auto& tx, auto& call) {
-                  const auto in = chat::language_at(tx.db(), call.wake.reply_to).value_or(chat::Language::english);
-                  return describe_stop(runner.stop_thread(tx, call.wake.reply_to, call.wake.session), in);
+  commands.add({"new", "[model or message]", phrases::new_does, afresh});
+  commands.add({"reset", "[message]", phrases::reset_does, afresh});
+  commands.add({"stop", "", phrases::stop_does, [&](auto& tx, auto& call) {
+                  
+                  return describe_stop(runner.stop_thread(tx, call.wake.reply_to, call.wake.session), call.language);
                 }});
-  commands.add({"status", "", "show the model, the context and what has been spent",
+  commands.add({"status", "", phrases::status_does,
                 [&](auto& tx, auto& call) { return report_status(tx, call, *config.get(), inbox, runner, models); }});
-  commands.add({"model", "[name, list or default]", "show or change this thread's model",
+  commands.add({"model", "[name, list or default]", phrases::model_does,
                 [&](auto& tx, auto& call) { return change_model(tx, call, *config.get()); }});
-  commands.add({"compact", "[what to keep]", "summarise the older part of the context", [&](auto& tx, auto& call) {
+  commands.add({"compact", "[what to keep]", phrases::compact_does, [&](auto& tx, auto& call) {
                   const auto added = add_in_order(tx, inbox, call, queue::WakeKind::compact, call.argument);
                   return added ? std::string() : added.error().message;
                 }});

@@ -4,6 +4,7 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/turns.hpp"
 
 #include "model_caller.hpp"
 
@@ -57,7 +58,7 @@ Task<Result<bool, model::Fault>> ModelCaller::compact(int pressure, std::string 
   auto summary = co_await summarise(prose, instructions);
   if (!summary) {
     co_return std::unexpected(model::Fault{
-        summary.error().kind, "This thread needs summarising, and that failed. " + summary.error().message});
+        summary.error().kind, phrases::summary_failed() + summary.error().message});
   }
   log::info("{}: {} entries were summarised", turn_.session.key, cut);
   context_.summarise(cut, std::move(*summary));
@@ -96,7 +97,7 @@ Task<Result<std::string, model::Fault>> ModelCaller::summarise(std::string_view 
     }
     if (!reply) co_return std::unexpected(reply.error());
     if (trim(reply->entry.text).empty() || reply->stop == model::Stop::refused) {
-      co_return std::unexpected(model::Fault{model::Failure::rejected, "The model gave no summary."});
+      co_return std::unexpected(model::Fault{model::Failure::rejected, phrases::no_summary()});
     }
     summary = abridge(mask_secrets(reply->entry.text), std::max(smallest_piece, static_cast<std::size_t>(room()) / 2));
     prose.remove_prefix(piece.size());

@@ -9,6 +9,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/queue/sender.hpp"
+#include "crewd/phrases/cause.hpp"
+#include "crewd/work/language.hpp"
 
 #include "batch.hpp"
 #include "input.hpp"
@@ -179,9 +181,8 @@ Task<> Journal::save() {
 
 Task<> Journal::announce(std::string topic, std::string text) {
   if (!turn_.first().is_posted() || turn_.session.is_subagent()) co_return;
-  const queue::Outgoing notice{.key = fmt::format("{}:{}", turn_.key(), topic),
-                               .to = turn_.reply_to(),
-                               .text = std::move(text),
+  const chat::Language in = work::language_of(services_.writer.db(), turn_.first().work);
+  const queue::Outgoing notice{.key = fmt::format("{}:{}", turn_.key(), topic), .to = turn_.reply_to(), .text = phrases::retell(in, std::move(text)),
                                .agent = turn_.session.agent,
                                .notice = true};
   co_await services_.writer.commit([&](store::Transaction& tx) { services_.outbox.add(tx, notice); });
@@ -256,7 +257,12 @@ Outcome Journal::outcome_of(Ending ending, std::string text, bool notice) {
 
 void Journal::conclude(store::Transaction& tx, Outcome outcome) {
   tell_observers(tx, [&](TurnObserver& observer) { outcome = observer.review(tx, turn_, outcome); });
+  const auto retell = [&](queue::Outgoing& post) {
+    if (post.notice) post.text = phrases::retell(work::language_of(tx.db(), turn_.first().work), std::move(post.text));
+  };
   queue::Outgoing& reply = outcome.reply;
+  retell(reply);
+  for (queue::Outgoing& post : outcome.follow_ups) retell(post);
   const config::Account* account = turn_.config->find_account(reply.to.account);
   if (account != nullptr && !account->response_prefix.empty() && !reply.text.empty()) {
     reply.text = account->response_prefix + " " + reply.text;

@@ -2,6 +2,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/model/limits.hpp"
+#include "crewd/phrases/turns.hpp"
 
 #include "engine.hpp"
 #include "model_caller.hpp"
@@ -12,18 +13,18 @@ namespace {
 /// Secrets are masked first, so that the cut cannot leave half of one.
 void cut_if_overlong(model::Entry& said) {
   if (said.text.size() <= model::max_reply_bytes) return;
+  const chat::Language in = chat::language_of(said.text);
   said.text =
-      fmt::format("{}\n\n_(Cut off: the model's reply was over the limit of {} MB.)_",
-                  head(mask_secrets(std::move(said.text)), model::max_reply_bytes), model::max_reply_bytes >> 20);
+      phrases::cut_at_size(in, head(mask_secrets(std::move(said.text)), model::max_reply_bytes), model::max_reply_bytes >> 20);
   said.replay.clear();
 }
 
 /// Why none of a reply's calls may run; empty when they may.
 std::string excess_in(std::span<const model::ToolCall> calls) {
-  if (calls.size() > model::max_calls_in_reply) return fmt::format("over {} tool calls", model::max_calls_in_reply);
+  if (calls.size() > model::max_calls_in_reply) return phrases::over_calls(model::max_calls_in_reply);
   std::size_t bytes = 0;
   for (const model::ToolCall& call : calls) bytes += call.arguments.size();
-  return bytes > model::max_reply_bytes ? fmt::format("over {} MB of tool calls", model::max_reply_bytes >> 20) : "";
+  return bytes > model::max_reply_bytes ? phrases::over_call_bytes(model::max_reply_bytes >> 20) : "";
 }
 
 class LoopEngine final : public Engine {
@@ -39,9 +40,9 @@ class LoopEngine final : public Engine {
     if (!done) co_return co_await journal_.finish_with_notice(queue::Ending::failed, done.error().message);
     co_await journal_.finish_with_notice(
         queue::Ending::answered,
-        *done ? fmt::format("Compacted from about {} to {} tokens. The transcript keeps everything.", before,
+        *done ? phrases::compacted(before,
                             estimate_tokens(journal_.context().entries()))
-              : "There is too little here to compact.");
+              : phrases::too_little_to_compact());
   }
 
   Task<> answer(ToolRunner& tools) override {
@@ -50,7 +51,7 @@ class LoopEngine final : public Engine {
       co_await journal_.take_new_messages();
       if (const int limit = turn_.config->limits.turn_steps; journal_.steps() >= limit) {
         co_return co_await journal_.give_up(
-            fmt::format("I stopped after {} steps without finishing. Reply to let me go on.", limit));
+            phrases::too_many_steps(limit));
       }
       auto asked = co_await ask_unless_in_the_way();
       if (!asked) co_return co_await journal_.set_aside();
@@ -89,20 +90,20 @@ class LoopEngine final : public Engine {
     reply.entry.replay.clear();
     add_reply(std::move(reply));
     return journal_.give_up(
-        fmt::format("The model made {} in one reply, so I ran none. Reply to let me go on.", excess));
+        phrases::too_many_calls(excess));
   }
 
   Task<> conclude(model::Reply reply) {
     std::string text = trim(reply.entry.text).empty() ? last_words_ : reply.entry.text;
     const model::Stop stop = reply.stop;
     add_reply(std::move(reply));
-    if (text.empty() && stop == model::Stop::refused) return journal_.give_up("The model declined to answer this.");
+    if (text.empty() && stop == model::Stop::refused) return journal_.give_up(phrases::model_declined());
     if (text.empty() && stop == model::Stop::length) {
-      return journal_.give_up("The model used up its output limit (maxTokens) before it said anything.");
+      return journal_.give_up(phrases::output_used_up());
     }
     if (text.empty() && turn_.attended() && !journal_.reply_is_private())
-      return journal_.give_up("The model ended its turn without a reply.");
-    if (stop == model::Stop::length) text += "\n\n_(Cut off at the model's output limit.)_";
+      return journal_.give_up(phrases::no_reply());
+    if (stop == model::Stop::length) text += phrases::cut_at_limit(chat::language_of(text));
     return journal_.finish(queue::Ending::answered, mask_secrets(std::move(text)));
   }
 

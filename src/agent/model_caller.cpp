@@ -5,6 +5,8 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/chat/tokens.hpp"
+#include "crewd/phrases/models.hpp"
+#include "crewd/phrases/turns.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -46,7 +48,7 @@ Result<std::vector<config::Model>> models_for(const Turn& turn) {
   const std::string& chosen = turn.first().model.empty() ? turn.session.model : turn.first().model;
   if (chosen.empty()) return turn.agent()->models;
   auto model = turn.config->find_model(*turn.agent(), chosen);
-  if (!model) return fail("{} `!model default` goes back to the agent's own.", model.error().message);
+  if (!model) return phrases::back_to_default.error(model.error().message);
   return std::vector{std::move(*model)};
 }
 
@@ -128,7 +130,7 @@ bool ModelCaller::is_nearly_full() const {
 Task<Result<bool, model::Fault>> ModelCaller::make_room(int pressure) {
   auto compacted = co_await compact(pressure);
   if (compacted.value_or(false) && turn_.config->turns.compaction.notify) {
-    co_await journal_.announce("compacted", "This conversation has grown long, so its older part was summarised.");
+    co_await journal_.announce("compacted", phrases::was_compacted());
   }
   co_return compacted;
 }
@@ -162,7 +164,7 @@ Task<Result<model::Reply, model::Fault>> ModelCaller::next() {
     if (fault.kind != model::Failure::overflow || !drop_current_model()) {
       co_return std::unexpected(model::Fault{fault.kind, std::move(earlier_faults)});
     }
-    earlier_faults += " The fallback: ";
+    earlier_faults += phrases::the_fallback_says();
   }
 }
 
@@ -180,7 +182,7 @@ Task<> ModelCaller::announce_unseen_images(const config::Model& model) {
   if (model.images || entries.empty() || entries.back().role != model::Role::user || !has_image(entries.back()))
     co_return;
   co_await journal_.announce("images",
-                             fmt::format("{} cannot see images, so it was told only their names.", model.ref()));
+                             phrases::sees_no_images(model.ref()));
 }
 
 }  // namespace crewd::agent

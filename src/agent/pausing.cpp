@@ -8,6 +8,7 @@
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/work/language.hpp"
+#include "crewd/phrases/commands.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -17,7 +18,7 @@ std::string owners_card_key(const Pause& pause) { return card_key(pause) + ":own
 
 std::string paused_text(const Pause& pause, chat::Language in) {
   if (pause.setting.ends_with(usage_limit_name)) return phrases::paused_by_plan(in, pause.reason, pause.id);
-  return phrases::paused(in, pause.reason, pause.id, pause.setting);
+  return phrases::paused(in, pause.reason, pause.id);
 }
 
 /// Where the request was made, or for one that has no thread, in its agent's channel.
@@ -38,7 +39,7 @@ std::string continue_command(store::Transaction& tx, const config::Snapshot& con
     return each.thread.conversation == wake.reply_to.conversation &&
            (each.thread.thread == wake.reply_to.thread || wake.conversation_kind == chat::Kind::direct);
   });
-  const auto in = chat::language_at(tx.db(), wake.reply_to).value_or(chat::Language::english);
+  const chat::Language in = asked.language;
   if (pause == pauses.end()) return (id.empty() ? phrases::nothing_paused_here : phrases::not_paused)(in);
   if (!queue::may_decide(config, queue::current_name(tx.db(), config, pause->thread.account), wake))
     return phrases::only_owner_goes_on(in);
@@ -123,7 +124,7 @@ Result<> Budgets::go_on(store::Transaction& tx, std::string_view id, std::string
 void add_budget_command(intake::Commands& commands, const config::Live& config, Budgets& budgets) {
   commands.add({.name = "continue",
                 .usage = "[id]",
-                .summary = "let work that a budget has paused go on",
+                .summary = phrases::continue_does,
                 .run = [&config, &budgets](store::Transaction& tx, const intake::Invocation& asked) {
                   return continue_command(tx, *config.get(), budgets, asked);
                 }});

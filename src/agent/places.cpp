@@ -5,6 +5,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/routing/routing.hpp"
 #include "crewd/routing/session_key.hpp"
+#include "crewd/work/language.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -104,9 +106,10 @@ Workplace workplace_for(store::Transaction& tx, work::Audiences& audiences, cons
   const chat::Address usual = workplace_of(config, agent, near);
   const Result<> passes = audiences.may_show(tx, work, usual);
   if (passes) return {usual};
+  const chat::Language in = work::language_of(tx.db(), work);
   return {near.conversation.empty() ? workplace_of(config, agent, {.account = config::local_account})
                                     : seat_of(config, agent, {near.account, near.conversation, ""}),
-          fmt::format("\n\n_{} works on this here, because this conversation {}._", agent, passes.error().message)};
+          phrases::works_here(in, agent, phrases::retell(in, passes.error().message))};
 }
 
 queue::Wake wake_in(const config::Snapshot& config, std::string_view agent, const chat::Address& thread) {

@@ -4,6 +4,8 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/config/habits.hpp"
 #include "crewd/routing/routing.hpp"
+#include "crewd/phrases/cause.hpp"
+#include "crewd/work/language.hpp"
 
 namespace crewd::agent {
 
@@ -21,7 +23,7 @@ Task<> post_role_warnings(TurnServices& services, const Turn& turn, const RoleFi
   for (const RoleFiles::Warning& warning : files.warnings) {
     const queue::Outgoing notice{.key = fmt::format("role:{}:{}:{}", turn.session.agent, warning.file, day),
                                  .to = turn.reply_to(),
-                                 .text = warning.message,
+                                 .text = phrases::retell(work::language_of(services.writer.db(), turn.first().work), warning.message),
                                  .agent = turn.session.agent,
                                  .notice = true};
     if (services.outbox.find(notice.key)) continue;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/turns.hpp"
 
 #include "model_caller.hpp"
 
@@ -41,13 +42,10 @@ Task<Result<bool, model::Fault>> ModelCaller::repair_overflow(model::Fault& faul
     auto shrunk = co_await shrink();
     if (!shrunk || *shrunk || estimate_tokens(context_.entries()) > least_free_tokens) co_return shrunk;
   }
-  fault.message = fmt::format(
-      "{} has too small a window{} for this agent. Before any message, its instructions take about {} tokens and its "
-      "tools {}. {}, or shorten the agent's workspace files and remove tools with tools.deny.",
-      model.ref(), fills_window ? fmt::format(" ({} tokens)", model.context_tokens) : "", estimate_tokens(system_),
+  fault.message = phrases::window_too_small(model.ref(), fills_window ? fmt::format(" ({} tokens)", model.context_tokens) : "", estimate_tokens(system_),
       estimate_tokens(tools_),
-      model.api == config::Api::ollama ? "Raise the model's contextWindow"
-                                       : "Choose a larger model, give the server a larger window (llama.cpp's -c)");
+      model.api == config::Api::ollama ? phrases::raise_window()
+                                       : phrases::larger_window());
   co_return false;
 }
 
@@ -58,15 +56,14 @@ Task<Result<bool, model::Fault>> ModelCaller::shrink() {
   if (co_await drop_media()) co_return true;
   if (!context_.shorten()) co_return false;
   co_await journal_.announce("shortened",
-                             "A message or a tool's result here is too long for the model, which sees only its start "
-                             "and its end. Send a long text in parts, or as a file.");
+                             phrases::text_shortened());
   co_return true;
 }
 
 Task<bool> ModelCaller::drop_media() {
   if (!context_.drop_media()) co_return false;
   co_await journal_.announce("media",
-                             "The model could not take this thread's images and PDFs, so it goes on without them.");
+                             phrases::media_dropped());
   co_return true;
 }
 

@@ -7,6 +7,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
+#include "crewd/phrases/turns.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::size_t largest_role_file = std::size_t{2} << 20;
 Result<std::string> read_through_link(const fs::path& link, std::size_t limit, const LinkCheck& check) {
   std::error_code error;
   const fs::path target = fs::canonical(link, error);
-  if (error) return fail("{} is a link that leads nowhere ({})", link.string(), error.message());
+  if (error) return phrases::dead_link.error(link.string(), error.message());
   if (const Result<> allowed = check(link, target); !allowed) return std::unexpected(allowed.error());
   return read_beneath(target.root_path(), target.relative_path(), limit, Links::refused);
 }
@@ -27,8 +28,7 @@ Result<> check_workspace(const config::Agent& agent) {
   const bool unused = fs::symlink_status(agent.workspace, error).type() == fs::file_type::not_found;
   const fs::path& needed = unused ? agent.named_folder : agent.workspace;
   if (needed.empty() || fs::is_directory(needed, error)) return {};
-  return fail("its workspace {} is missing ({}). Mount or create it, or correct `workspace` in the config.",
-              needed.string(), error ? error.message() : "it is not a folder");
+  return phrases::workspace_missing.error(needed.string(), error ? error.message() : "it is not a folder");
 }
 
 /// The role files in a workspace's folders that match one of the patterns.
@@ -74,9 +74,7 @@ class RoleReader {
   void warn_of_cut(const std::string& name, std::size_t characters, std::size_t shown) {
     const char* limit = shown == limits_.max_file_chars ? "bootstrapMaxChars" : "bootstrapTotalMaxChars";
     files_.warnings.push_back(
-        {name, fmt::format("The {} of `{}` is cut to fit its prompt: {} of its {} characters are left out, from the "
-                           "middle. Shorten it, or raise `agents.defaults.{}`.",
-                           name, agent_.id, characters - shown, characters, limit)});
+        {name, phrases::role_file_cut(name, agent_.id, characters - shown, characters, limit)});
   }
 
   const config::Agent& agent_;
@@ -102,14 +100,13 @@ Result<std::optional<std::string>> read_workspace_file(const fs::path& workspace
 Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turns& limits, RoleScope scope,
                                   const LinkCheck& check, std::span<const std::string> extra_patterns) {
   const auto refusal = [&](const Error& cause) {
-    return fail("`{}` does not answer while its rules cannot be read: {}", agent.id, cause.message);
+    return phrases::rules_unreadable.error(agent.id, cause.message);
   };
   if (const Result<> present = check_workspace(agent); !present) return refusal(present.error());
   RoleFiles files;
   if (std::error_code error; !agent.named_folder.empty() && !fs::exists(agent.workspace, error)) {
     files.warnings.push_back(
-        {"SOUL.md", fmt::format("`{}` has no rules yet: its workspace {} is new. Write them in SOUL.md there.",
-                                agent.id, agent.workspace.string())});
+        {"SOUL.md", phrases::no_rules_yet(agent.id, agent.workspace.string())});
   }
   RoleReader reader(agent, limits, check, files);
   for (const std::string name : rule_files) {
@@ -124,7 +121,7 @@ Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turn
     const Result<std::string> section = reader.section(name);
     if (!section)
       files.warnings.push_back(
-          {name, fmt::format("`{}` works without {}: {}", agent.id, name, section.error().message)});
+          {name, phrases::works_without(agent.id, name, section.error().message)});
     files.rules += section.value_or("");
   }
   if (scope != RoleScope::whole) return files;
@@ -135,7 +132,7 @@ Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turn
   } else {
     files.memory = fmt::format("## {}\nIt could not be read: {}\n\n", memory_file, memory.error().message);
     files.warnings.push_back(
-        {memory_file, fmt::format("`{}` works without its memory: {}", agent.id, memory.error().message)});
+        {memory_file, phrases::works_without_memory(agent.id, memory.error().message)});
   }
   return files;
 }

@@ -5,6 +5,7 @@
 #include "crewd/agent/prompt.hpp"
 #include "crewd/config/messaging.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/phrases/turns.hpp"
 
 #include "engine.hpp"
 #include "input.hpp"
@@ -26,16 +27,16 @@ bool speaks_only_by_tool(const Turn& turn, const Tools& tools) {
 }
 
 std::string why_it_ended(const Turn& turn, Ending ending) {
-  if (turn.agent() == nullptr) return fmt::format("The agent `{}` is no longer in the config.", turn.session.agent);
+  if (turn.agent() == nullptr) return phrases::agent_removed(turn.session.agent);
   switch (ending) {
     case Ending::stopped:
-      return "The turn was stopped.";
+      return phrases::turn_stopped();
     case Ending::timed_out:
-      return "I ran out of time for this turn. Reply to let me go on.";
+      return phrases::turn_timed_out();
     case Ending::gave_up:
-      return "The gateway went down each time it worked on this, so I have given it up. Other messages will work.";
+      return phrases::turn_given_up();
     default:
-      return "Something went wrong inside the gateway while it worked on this. Its log has the cause.";
+      return phrases::turn_broke();
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "crewd/agent/runner.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 #include "batch.hpp"
 
@@ -118,7 +119,7 @@ Runner::Stoppage Runner::stop_thread(store::Transaction& tx, const chat::Address
     });
   }
   const bool covers_session = std::ranges::find(here, session, &Work::session) != here.end();
-  Stoppage stopped = stop_work(tx, std::move(here), "A person stopped it.");
+  Stoppage stopped = stop_work(tx, std::move(here), phrases::person_stopped());
   if (!covers_session) stopped.here |= stop(tx, session);
   return stopped;
 }

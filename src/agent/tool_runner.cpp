@@ -6,6 +6,7 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/turns.hpp"
 
 #include "kits.hpp"
 
@@ -52,8 +53,7 @@ Task<bool> ToolRunner::run_next(bool in_doubt) {
   }
   if (co_await journal_.save_result(wanted, std::move(result))) co_return true;
   if (!counts || !repeats_.add(wanted, context.entries().back().text)) co_return false;
-  co_await journal_.give_up(fmt::format("I stopped because I made the same `{}` call {} times. Reply to let me go on.",
-                                        excerpt(wanted.name, 64), Repeats::limit));
+  co_await journal_.give_up(phrases::repeated_call(excerpt(wanted.name, 64), Repeats::limit));
   co_return true;
 }
 

@@ -5,6 +5,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/store/backup.hpp"
+#include "crewd/phrases/upkeep.hpp"
 
 #include "gateway/core.hpp"
 
@@ -60,12 +61,12 @@ class Backups {
     }
     const std::string& cause = made.error().message;
     if (cause.contains(store::damage_found)) co_return found_damage("the daily backup has failed its check");
-    const std::string text = fmt::format("The daily backup has failed, and will be tried again each hour: {}", cause);
+    const std::string text = phrases::backup_failed(cause);
     log::error("{}", text);
     co_await core_.writer.commit([&](store::Transaction& tx) {
       const auto owner = queue::owners_dm(tx.db(), *core_.config.get());
       const std::string key = "backup-failed:" + local_time(tx.now(), "%F");
-      if (owner) core_.outbox.add(tx, {.key = key, .to = *owner, .text = text, .notice = true});
+      if (owner) core_.outbox.add(tx, {.key = key, .to = *owner, .text = phrases::retell(chat::language_for(tx.db(), *owner), text), .notice = true});
     });
   }
 

@@ -8,6 +8,8 @@
 #include "crewd/permissions/approvals.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
+#include "crewd/phrases/upkeep.hpp"
+#include "crewd/phrases/stopping.hpp"
 
 #include "gateway/core.hpp"
 
@@ -38,10 +40,10 @@ void end_overtaken_turns(Core& core, store::Transaction& tx, const queue::LostPo
       if (piece && is_here && wake.added_at < post.reopened_at) tops.push_back(top_of(tx.db(), *piece));
     }
   }
-  core.tree.cancel(tx, std::move(tops), "The database was restored, and has no record of how this ended.");
+  core.tree.cancel(tx, std::move(tops), phrases::ended_by_restore());
 }
 
-std::string list_threads(const chat::Channels& channels, const std::vector<queue::LostPost>& posts) {
+std::string list_threads(const chat::Channels& channels, const std::vector<queue::LostPost>& posts, chat::Language in) {
   std::set<std::pair<std::string, std::string>> seen;
   std::string list;
   for (const queue::LostPost& post : posts) {
@@ -54,24 +56,20 @@ std::string list_threads(const chat::Channels& channels, const std::vector<queue
     list +=
         fmt::format("\n- <#{}>, {}", post.to.conversation, link.empty() ? when : fmt::format("[{}]({})", when, link));
   }
-  if (seen.size() > most_threads_linked) list += fmt::format("\n- and {} more", seen.size() - most_threads_linked);
+  if (seen.size() > most_threads_linked) list += "\n- " + phrases::and_more(in, seen.size() - most_threads_linked);
   return list;
 }
 
 void report_losses(Core& core, store::Transaction& tx) {
   const auto posts = core.outbox.take_untold_losses(tx);
   if (posts.empty()) return;
-  const std::string text = fmt::format(
-      "My database has been restored to an earlier state. It has no record of {} of my posts, from {} to {}. I am not "
-      "repeating what they answered, and have ended the turns that it still had open in their threads. Tasks, jobs, "
-      "grants and audit entries from that time are missing too: check `crewd tasks`, `crewd cron` and `crewd grants`.",
-      posts.size(), iso_time(posts.front().at), iso_time(posts.back().at));
+  const std::string text = phrases::database_restored(posts.size(), iso_time(posts.front().at), iso_time(posts.back().at));
   tx.after_commit([text] { log::warn("{}", text); });
   // Only an owner is shown where the posts are.
   const auto owner = queue::owners_dm(tx.db(), *core.config.get());
-  core.outbox.add(tx, {.key = "restored:" + random_id(),
-                       .to = owner.value_or(posts.back().to),
-                       .text = owner ? text + list_threads(core.channels, posts) : text,
+  const chat::Address to = owner.value_or(posts.back().to);
+  const chat::Language in = chat::language_for(tx.db(), to);
+  core.outbox.add(tx, {.key = "restored:" + random_id(), .to = to, .text = phrases::retell(in, text) + (owner ? list_threads(core.channels, posts, in) : ""),
                        .notice = true});
 }
 

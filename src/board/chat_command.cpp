@@ -4,6 +4,8 @@
 #include "crewd/base/words.hpp"
 #include "crewd/board/briefing.hpp"
 #include "crewd/board/records.hpp"
+#include "crewd/phrases/commands.hpp"
+#include "crewd/phrases/board.hpp"
 
 #include "agents/tool.hpp"
 #include "flow/folders.hpp"
@@ -24,9 +26,9 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
     const std::string id(verb == "show" ? take_word(rest) : verb);
     return show(tx.db(), *live.get()->board, id.empty() ? here : id, [&](const chat::Address& thread) {
       return board.audiences().may_pass(tx, thread, asked.wake.reply_to);
-    });
+    }, asked.language);
   }
-  if (!asked.wake.from_owner) return fail("Only an owner can change the board.");
+  if (!asked.wake.from_owner) return fail("{}", phrases::only_owner_steers(asked.language));
 
   Json arguments = new_task_from(rest);
   if (verb != "add") {
@@ -35,17 +37,16 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
   }
   for (const MainTask& task : tasks_named(tx.db(), arguments)) {
     if (const auto passes = board.audiences().may_pass(tx, task.thread, asked.wake.reply_to); !passes) {
-      return fail("That task's conversation {}. It can be changed there, or with `crewd board`.",
-                  passes.error().message);
+      return phrases::change_it_there.error(passes.error().message);
     }
     if (!adds_words(verb, arguments)) continue;
     if (const auto passes = board.audiences().may_pass(tx, asked.wake.reply_to, task.thread); !passes)
-      return fail("This conversation {}, so write that in the task's own thread.", passes.error().message);
+      return phrases::write_it_there.error(passes.error().message);
   }
   const Actor owner{.near = asked.wake.reply_to, .work = work::start(tx, work::begun_by(asked.wake)).value().id};
   CREWD_TRY(const auto& done, board.perform(tx, owner, verb == "add" ? "create_task" : verb, arguments));
-  return fmt::format(R"(`{}` "{}" is {}.)", short_id(text_at(done, "id")), text_at(done, "name"),
-                     text_at(done, "status"));
+  return phrases::step_is(asked.language, short_id(text_at(done, "id")), text_at(done, "name"),
+                     phrases::retell(asked.language, text_at(done, "status")));
 }
 
 }  // namespace
@@ -53,7 +54,7 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
 intake::Command board_command(Board& board, const config::Live& config) {
   return {.name = "board",
           .usage = "[ID | add TEXT | run ID | retry ID [ADVICE] | reassign ID AGENT | cancel ID]",
-          .summary = "see or steer the task board",
+          .summary = phrases::board_does,
           .run = [&board, &config](store::Transaction& tx, const intake::Invocation& asked) {
             const auto answer = answer_command(board, config, tx, asked);
             return answer ? *answer : answer.error().message;

@@ -1,1 +1,1 @@
-crewd_module(chat USES base store)
+crewd_module(chat USES base phrases store)

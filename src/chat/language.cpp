@@ -67,4 +67,10 @@ std::optional<Language> language_at(store::Database& db, const Address& where) {
   return texts.empty() ? std::nullopt : std::optional(scripts.language());
 }
 
+Language language_for(store::Database& db, const Address& where, std::string_view words) {
+  auto spoken = language_at(db, where);
+  if (!spoken && !where.thread.empty()) spoken = language_at(db, {where.account, where.conversation, ""});
+  return spoken.value_or(language_of(words));
+}
+
 }  // namespace crewd::chat

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/refusals.hpp"
 
 #include "models/catalog.hpp"
 
@@ -49,7 +50,7 @@ Result<> Snapshot::may_delegate(const Agent& from, const Agent& to) const {
   for (const Agent& other : agents) {
     if (matrix_allows(from, other)) allowed.push_back(other.id);
   }
-  return fail("{} may not hand work to {}. It may hand work to {}.", from.id, to.id,
+  return phrases::may_not_hand.error(from.id, to.id,
               allowed.empty() ? "nobody" : join(allowed, ", "));
 }
 

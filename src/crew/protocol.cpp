@@ -4,6 +4,8 @@
 #include "crewd/phrases/stopping.hpp"
 #include "crewd/routing/session_key.hpp"
 #include "crewd/work/language.hpp"
+#include "crewd/phrases/commands.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 #include "tasks/protocol_observer.hpp"
 #include "tasks/records.hpp"
@@ -12,13 +14,13 @@
 namespace crewd::crew {
 namespace {
 
-std::string describe_task(store::Database& db, const TaskRecord& task) {
-  std::string text = fmt::format("{} task \"{}\", TID:{}: {}. {}", name(task.type), task.title, task.tid,
-                                 replace_all(name(task.state), "_", " "), task.note);
+std::string describe_task(store::Database& db, const TaskRecord& task, chat::Language in) {
+  const auto state_of = [in](const TaskRecord& each) { return phrases::retell(in, replace_all(name(each.state), "_", " ")); };
+  std::string text = phrases::task_is(in, name(task.type), task.title, task.tid, state_of(task), task.note);
   if (const auto owed = missing(task); task.under_way() && !owed.empty())
-    text += fmt::format("\nIt needs {}.", join(owed, " and "));
+    text += "\n" + phrases::task_needs(join(owed, " and "));
   for (const TaskRecord& child : open_children(db, task.id)) {
-    text += fmt::format("\n- With {}: \"{}\", {}", child.agent, child.title, name(child.state));
+    text += phrases::task_is_with(in, child.agent, child.title, state_of(child));
   }
   return text;
 }
@@ -76,17 +78,17 @@ void Protocol::add_commands(intake::Commands& commands) {
       const bool waited = expects_wake(tx.db(), asked.wake.session);
       const auto stopped = parts_->runner.stop_thread(tx, asked.wake.reply_to, asked.wake.session);
       if (waited || stopped.here || !stopped.beneath.empty())
-        return "No task was under way here. What was running or waiting has been stopped.";
+        return phrases::no_task_stopped(asked.language);
     }
-    if (!task) return "This is a plain question (Q), so there is no task on record.";
-    if (asked.argument.empty()) return describe_task(tx.db(), *task);
-    if (!cancels) return "Use `!task` to see the task, or `!task cancel` to end it.";
+    if (!task) return phrases::plain_question(asked.language);
+    if (asked.argument.empty()) return describe_task(tx.db(), *task, asked.language);
+    if (!cancels) return phrases::task_usage(asked.language);
     const auto cancelled = cancel(tx, task->id);
     if (!cancelled) return cancelled.error().message;
     // A delegate's thread is told however its task is cancelled.
     return task->parent != 0 ? "" : phrases::task_cancelled(work::language_of(tx.db(), task->work), task->title);
   };
-  commands.add({.name = "task", .usage = "[cancel]", .summary = "show this thread's task, or end it", .run = run});
+  commands.add({.name = "task", .usage = "[cancel]", .summary = phrases::task_does, .run = run});
 }
 
 void Protocol::start() { parts_->lists.refresh_all(); }
@@ -103,8 +105,8 @@ Task<> Protocol::follow_config() {
 Result<> Protocol::cancel(store::Transaction& tx, std::int64_t id) {
   auto task = find_task(tx.db(), id);
   if (!task) return fail("There is no task {}. `crewd tasks` lists them.", id);
-  if (!task->under_way()) return fail("That task is already {}.", name(task->state));
-  constexpr std::string_view why = "A person cancelled it.";
+  if (!task->under_way()) return phrases::task_is_over.error(name(task->state));
+  const std::string why = phrases::person_cancelled();
   if (task->parent != 0 || routing::SessionKey(task->session).agent().empty()) {
     parts_->delegations.cancel(tx, *task, why);
     parts_->reports.cancelled(tx, find_task(tx.db(), id).value());

@@ -5,6 +5,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/mcp/service.hpp"
 #include "crewd/model/usage.hpp"
+#include "crewd/phrases/models.hpp"
 
 #include "program.hpp"
 
@@ -122,7 +123,7 @@ class Claude final : public Program {
     // Warnings may come before it.
     const Json status = parse_json_or_null(said.substr(std::min(said.find('{'), said.size())));
     if (status.contains("loggedIn")) co_return flag_at(status, "loggedIn");
-    co_return std::unexpected(fault(model::Failure::unusable, "does not say whether it is signed in: " + said));
+    co_return std::unexpected(fault(model::Failure::unusable, phrases::engine_login_unknown() + said));
   }
 
  private:
@@ -160,7 +161,7 @@ class Claude final : public Program {
       for (const std::string latest = response_; storing_;) {
         CREWD_CO_TRY(co_await next_message());
         if (response_ != latest)
-          co_return std::unexpected(fault(model::Failure::unusable, "is too old to be told a history. Update it"));
+          co_return std::unexpected(fault(model::Failure::unusable, phrases::engine_too_old()));
       }
     }
     co_return Attempt<>();

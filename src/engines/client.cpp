@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/engines/pool.hpp"
+#include "crewd/phrases/models.hpp"
 
 namespace crewd::engines {
 namespace {
@@ -22,7 +23,7 @@ void add_fault(std::optional<model::Fault>& all, model::Fault next) {
     return;
   }
   if (all->kind == Failure::unusable) all->kind = next.kind;
-  all->message += " The fallback " + next.message;
+  all->message += phrases::the_fallback() + next.message;
   if (next.limit && (!all->limit || next.limit->until < all->limit->until)) all->limit = std::move(next.limit);
 }
 
@@ -61,14 +62,11 @@ Task<Result<model::Reply, model::Fault>> Client::ask_engine(const config::Model&
   if (!request.asker.for_owner && !engine.for_anyone) {
     co_return std::unexpected(model::Fault{
         Failure::unusable,
-        fmt::format(
-            "{} runs on an owner's own subscription, so it does only owners' work. An owner can give this agent "
-            "a fallback model with an API key, or set `engines.for` in crewd.json.",
-            model.ref())});
+        phrases::engine_for_owners(model.ref())});
   }
   if (auto limit = pool->known_limit(model); limit && has_fallback) {
     co_return std::unexpected(model::Fault{.kind = Failure::throttled,
-                                           .message = engine.title + " has reached its usage limit.",
+                                           .message = engine.title + " " + phrases::engine_at_limit() + ".",
                                            .limit = std::move(limit)});
   }
   co_return co_await pool->ask(model, request);

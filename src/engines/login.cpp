@@ -1,4 +1,5 @@
 #include "crewd/engines/login.hpp"
+#include "crewd/phrases/models.hpp"
 
 #include <boost/asio/this_coro.hpp>
 
@@ -22,11 +23,9 @@ Task<Result<Login>> check_login(config::Engine engine) {
 std::string repair_for(const config::Engine& engine, Login login) {
   const bool is_claude = engine.kind == config::Engine::Kind::claude;
   if (login == Login::signed_out)
-    return fmt::format("Run `{} {}` as the user who runs the gateway.", engine.command,
+    return phrases::engine_sign_in(engine.command,
                        is_claude ? "auth login" : "login");
-  return fmt::format(
-      "The gateway finds no `{}`. Run `npm install -g {}`, or give its path as `engines.{}.command` in crewd.json.",
-      engine.command, is_claude ? "@anthropic-ai/claude-code" : "@openai/codex", is_claude ? "claude" : "codex");
+  return phrases::engine_install(engine.command, is_claude ? "@anthropic-ai/claude-code" : "@openai/codex", is_claude ? "claude" : "codex");
 }
 
 }  // namespace crewd::engines

@@ -6,6 +6,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/model/usage.hpp"
+#include "crewd/phrases/models.hpp"
 
 namespace crewd::engines {
 namespace {
@@ -68,7 +69,7 @@ bool Program::can_go_on(const config::Model& model, const model::Request& reques
 Task<Attempt<model::Reply>> Program::ask(const model::Request& request) {
   const Duration limit = time_to_start + (time_for_an_entry * std::ssize(request.entries));
   const auto begun = co_await within(needs_.clock, limit, begin(request));
-  if (!begun) co_return std::unexpected(fault(Failure::unavailable, "did not start within " + describe(limit)));
+  if (!begun) co_return std::unexpected(fault(Failure::unavailable, phrases::engine_slow_start() + describe(limit)));
   if (!*begun) co_return std::unexpected(begun->error());
   for (const model::Entry& entry : request.entries.subspan(held_.size())) held_.push_back(fingerprint_of(entry));
 
@@ -107,9 +108,9 @@ Task<Attempt<model::Reply>> Program::await_reply(const model::Request& request) 
 
 Task<Attempt<>> Program::next_message() {
   rpc::Inbox& inbox = child_->inbox();
-  if (inbox.ended()) co_return std::unexpected(fault(Failure::unavailable, "has stopped: " + inbox.ended()->message));
+  if (inbox.ended()) co_return std::unexpected(fault(Failure::unavailable, phrases::engine_stopped() + inbox.ended()->message));
   if (co_await inbox.changed().wait_for(needs_.clock, longest_silence)) co_return Attempt<>();
-  co_return std::unexpected(fault(Failure::unavailable, "said nothing for " + describe(longest_silence)));
+  co_return std::unexpected(fault(Failure::unavailable, phrases::engine_silent() + describe(longest_silence)));
 }
 
 void Program::send_answers() {
@@ -137,7 +138,7 @@ Launch Program::launch(std::vector<std::string> arguments, Environment variables
 
 Attempt<> Program::start(Launch launch) {
   if (find_program(engine().command, launch.environment).empty()) {
-    return std::unexpected(fault(Failure::unusable, "is not installed. " + repair_for(engine(), Login::not_installed)));
+    return std::unexpected(fault(Failure::unusable, phrases::engine_missing() + repair_for(engine(), Login::not_installed)));
   }
   std::error_code ignored;
   fs::create_directories(launch.directory, ignored);
@@ -146,7 +147,7 @@ Attempt<> Program::start(Launch launch) {
     send_answers();
     return reply;
   });
-  if (!started) return std::unexpected(fault(Failure::unusable, "cannot be started: " + started.error().message));
+  if (!started) return std::unexpected(fault(Failure::unusable, phrases::engine_unstartable() + started.error().message));
   child_ = std::move(*started);
   return {};
 }
@@ -158,7 +159,7 @@ model::Fault Program::fault(Failure kind, std::string_view what) const {
 }
 
 model::Fault Program::signed_out() const {
-  return fault(Failure::auth, "is not signed in. " + repair_for(engine(), Login::signed_out));
+  return fault(Failure::auth, phrases::engine_signed_out() + repair_for(engine(), Login::signed_out));
 }
 
 model::Fault Program::usage_limit(std::int64_t reset) const {
@@ -166,7 +167,7 @@ model::Fault Program::usage_limit(std::int64_t reset) const {
   const std::int64_t ahead =
       std::max<std::int64_t>(reset, 0) - std::chrono::floor<std::chrono::seconds>(now).time_since_epoch().count();
   const bool is_reset = ahead > 0 && ahead < (24h * 40) / 1s;
-  model::Fault limited = fault(Failure::throttled, "has reached its usage limit");
+  model::Fault limited = fault(Failure::throttled, phrases::engine_at_limit());
   const bool is_late = ahead <= 0 && ahead > -(between_tries_at_a_limit / 1s);
   const Time retry = now + (is_late ? after_a_late_reset : between_tries_at_a_limit);
   limited.limit = {engine().title, is_reset ? Time(reset * 1s) : retry, is_reset};

@@ -150,18 +150,12 @@ std::optional<Written<Checkpoint>> read_checkpoint(std::string_view text) {
 }
 
 std::string write_form(const Closeout& closeout) {
-  return write_header("CLOSEOUT", closeout) + write_section("What was done", closeout.result) +
-         write_section("Key decisions", closeout.decisions) + write_section("Pitfalls", closeout.pitfalls) +
-         write_section("Next actions", closeout.next_actions) + write_section("Rollback", closeout.rollback) +
-         write_section("Signal", closeout.signal ? std::to_string(*closeout.signal) : "");
+  return write_header("CLOSEOUT", closeout) + write_sections({{phrases::label_what_was_done, closeout.result}, {phrases::label_key_decisions, closeout.decisions}, {phrases::label_pitfalls, closeout.pitfalls}, {phrases::label_next_actions, closeout.next_actions}, {phrases::label_rollback, closeout.rollback}, {phrases::label_signal, closeout.signal ? std::to_string(*closeout.signal) : ""}});
 }
 
 std::string write_form(const Checkpoint& checkpoint) {
   const std::string progress = checkpoint.progress ? fmt::format(" | Progress: {}%", *checkpoint.progress) : "";
-  return write_header("CHECKPOINT", checkpoint) + progress + write_section("Completed", checkpoint.completed) +
-         write_section("In progress", checkpoint.in_progress) + write_section("Blocked", checkpoint.blocked) +
-         write_section("Key decisions", checkpoint.decisions) + write_section("Pitfalls", checkpoint.pitfalls) +
-         write_section("Next actions", checkpoint.next_actions);
+  return write_header("CHECKPOINT", checkpoint) + progress + write_sections({{phrases::label_completed, checkpoint.completed}, {phrases::label_in_progress, checkpoint.in_progress}, {phrases::label_blocked, checkpoint.blocked}, {phrases::label_key_decisions, checkpoint.decisions}, {phrases::label_pitfalls, checkpoint.pitfalls}, {phrases::label_next_actions, checkpoint.next_actions}});
 }
 
 }  // namespace crewd::forms

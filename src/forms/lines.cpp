@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/phrases/labels.hpp"
 
 namespace crewd::forms {
 namespace {
@@ -206,9 +207,15 @@ std::optional<Labelled> read_label(std::string_view line, std::span<const Label>
   return Labelled{*name, parts ? trim(without_closing_emphasis(parts->first, parts->second)) : ""};
 }
 
-std::string write_section(std::string_view label, std::string_view text) {
-  if (text.empty()) return {};
-  return fmt::format("\n**{}:**{}{}", label, text.contains('\n') || is_list_item(text) ? '\n' : ' ', text);
+std::string write_sections(std::initializer_list<Section> sections) {
+  std::string words;
+  for (const Section& section : sections) words.append(section.text).append("\n");
+  const chat::Language in = chat::language_of(words);
+  std::string written;
+  for (const auto& [label, text] : sections) {
+    if (!text.empty()) written += phrases::labelled(in, label(in), text.contains('\n') || is_list_item(text) ? "\n" : " ", text);
+  }
+  return written;
 }
 
 std::string plain(std::string_view line) {

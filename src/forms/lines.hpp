@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reader.hpp"
+#include "crewd/phrases/labels.hpp"
 
 namespace crewd::forms {
 
@@ -35,6 +36,11 @@ struct Labelled {
 };
 [[nodiscard]] std::optional<Labelled> read_label(std::string_view line, std::span<const Label> labels);
 /// A new line with the label and the text; nothing when there is no text.
-[[nodiscard]] std::string write_section(std::string_view label, std::string_view text);
+struct Section {
+  phrases::Phrase<> label;
+  std::string_view text;
+};
+/// Each that has any text, on a new line. The labels are in the language of the texts.
+[[nodiscard]] std::string write_sections(std::initializer_list<Section> sections);
 
 }  // namespace crewd::forms

@@ -4,6 +4,8 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
+#include "crewd/phrases/cause.hpp"
+#include "crewd/phrases/labels.hpp"
 
 #include "lines.hpp"
 #include "reader.hpp"
@@ -88,13 +90,16 @@ Assessment read_assessment(std::string_view text) {
 }
 
 std::string write_assessment(const Assessment& assessment) {
-  std::string text;
-  for (std::size_t index = 0; index < review_dimensions.size(); ++index) {
-    const std::string& finding = assessment.findings.at(index);
-    if (!finding.empty()) text += fmt::format("{}: {}\n", capitalised(review_dimensions.at(index)), finding);
-  }
-  text += "Verdict: " + capitalised(replace_all(name(assessment.verdict), "_", " "));
-  return assessment.notes.empty() ? text : text + "\nNotes: " + assessment.notes;
+  const chat::Language in = chat::language_of(join(assessment.findings, "\n") + "\n" + assessment.notes);
+  std::vector<std::string> written;
+  const auto add = [&](const phrases::Phrase<>& label, std::string_view text) {
+    if (!text.empty()) written.push_back(phrases::finding(in, label(in), text));
+  };
+  for (std::size_t index = 0; index < review_dimensions.size(); ++index)
+    add(phrases::review_labels.at(index), assessment.findings.at(index));
+  add(phrases::label_verdict, capitalised(phrases::retell(in, replace_all(name(assessment.verdict), "_", " "))));
+  add(phrases::label_notes, assessment.notes);
+  return join(written, "\n");
 }
 
 void extend(Assessment& assessment, const Assessment& more) {

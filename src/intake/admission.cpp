@@ -5,6 +5,7 @@
 #include "crewd/base/log.hpp"
 #include "crewd/chat/mentions.hpp"
 #include "crewd/routing/context.hpp"
+#include "crewd/phrases/commands.hpp"
 
 namespace crewd::intake {
 namespace {
@@ -178,10 +179,12 @@ void Admission::admit(store::Transaction& tx, const Arrival& arrival) {
     acknowledge(tx, at_hand);
   } else if (decision.reason == Reason::command) {
     queue::Wake asked = wake_for(arrival, facts, decision.route);
-    std::string reply = "That is not a command that I know. Try `!help`.";
+    const chat::Language in = chat::language_for(db_, asked.reply_to, message.text);
+    std::string reply = phrases::unknown_command(in);
     if (command) {
       command->wake = asked;
-      reply = "That command failed. The gateway's log has the cause.";
+      command->language = in;
+      reply = phrases::command_failed(in);
       tx.contain(command->name, [&] { reply = commands_.run(tx, *command); });
     }
     if (!reply.empty()) {

@@ -3,6 +3,7 @@
 #include "crewd/intake/pairing.hpp"
 #include "crewd/phrases/posting.hpp"
 #include "crewd/queue/owners.hpp"
+#include "crewd/phrases/refusals.hpp"
 
 #include "admission.hpp"
 
@@ -34,34 +35,34 @@ void Admission::explain_refusal(store::Transaction& tx, const Case& at_hand) {
     return mention_all(starter.empty() ? at_hand.config.find_account(message.account)->owners : std::vector{starter});
   };
 
+  // Most refusals are told to nobody, so it is looked up only for those that are.
+  const auto in = [&] { return chat::language_for(db_, thread, message.text); };
+
   switch (at_hand.decision.reason) {
     case Reason::needs_pairing:
       if (const auto code = request_pairing(tx, message.account, message.sender.id); !code.empty()) {
         tell(message.id, {message.account, message.conversation.id, message.thread},
-             fmt::format("I don't know you yet. Ask whoever runs me to run `crewd pairing approve {} {}` within "
-                         "the hour, then send your message again.",
+             phrases::pair_first(in(),
                          config::platform_of(message.account).name, code));
       }
       break;
     case Reason::command_not_allowed:
-      tell(message.id, thread, "Only an owner, or someone listed in `allowFrom`, can do that.");
+      tell(message.id, thread, phrases::not_allowed(in()));
       break;
     case Reason::too_many_bot_turns:
       tell(since_a_person_spoke(), thread,
-           fmt::format("{}The bots have taken {} turns here with no person speaking, so I have paused them. "
-                       "Reply to let them go on.",
+           phrases::bots_paused(in(),
                        who_started_it(), at_hand.facts.agent_turns));
       break;
     case Reason::handover_refused:
       tell(since_a_person_spoke(), thread,
-           fmt::format("{}That mention did not wake {}. {}", who_started_it(), at_hand.decision.route.agent,
-                       at_hand.detail));
+           phrases::mention_refused(in(), who_started_it(), at_hand.decision.route.agent,
+                       phrases::retell(in(), at_hand.detail)));
       break;
     case Reason::too_old:
       tell(message.root() + ":" + local_time(tx.now(), "%F"),
            {message.account, message.conversation.id, message.root()},
-           fmt::format("I missed this while I was offline. It is {} old, so I have not acted on it. "
-                       "Ask again if you still need it.",
+           phrases::missed_offline(in(),
                        describe(tx.now() - message.sent_at)));
       break;
     default:
@@ -78,7 +79,7 @@ void Admission::say_messages_expired(store::Transaction& tx, const std::string& 
   const chat::Address to{account, owners.front(), ""};
   outbox_.add(tx, {.key = fmt::format("expired:{}:{}", account, since.time_since_epoch().count()),
                    .to = to,
-                   .text = phrases::away_too_long(chat::language_at(db_, to).value_or(chat::Language::english),
+                   .text = phrases::away_too_long(chat::language_for(db_, to),
                                                   platform.title, hours),
                    .notice = true});
 }

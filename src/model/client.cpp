@@ -7,6 +7,7 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/model/usage.hpp"
+#include "crewd/phrases/models.hpp"
 
 #include "adjustments.hpp"
 #include "attempt.hpp"
@@ -77,13 +78,13 @@ struct Candidate {
       fault.model = place;
       return fault;
     }
-    return {Failure::unusable, fmt::format("{} cannot be used: {}", model->ref(), excerpt(model->unusable, 300))};
+    return {Failure::unusable, phrases::model_unusable(model->ref(), excerpt(model->unusable, 300))};
   }
 };
 
 /// Tells of the first model, which is the one to repair, and of the last that was tried in its place.
 Fault final_fault(std::span<const Candidate> candidates) {
-  if (candidates.empty()) return {Failure::unusable, "No model is set. Name one in agents.defaults.model."};
+  if (candidates.empty()) return {Failure::unusable, phrases::no_model()};
   Fault fault = candidates.front().fault();
   const auto last = std::find_if(candidates.rbegin(), std::prev(candidates.rend()),
                                  [](const Candidate& candidate) { return candidate.failure.has_value(); });
@@ -91,7 +92,7 @@ Fault final_fault(std::span<const Candidate> candidates) {
   const Fault other = last->fault();
   if (fault.kind == Failure::unusable) fault.kind = other.kind;
   if (!fault.message.ends_with('.')) fault.message += '.';
-  fault.message += " The fallback " + other.message;
+  fault.message += phrases::the_fallback() + other.message;
   return fault;
 }
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/models.hpp"
 
 #include "size_errors.hpp"
 
@@ -184,55 +185,54 @@ Fault fault_of(Cause cause, const config::Model& model) {
   };
   switch (cause) {
     case Cause::overflow:
-      return say(Failure::overflow, "cannot take a conversation this long. Send !compact or !new.");
+      return say(Failure::overflow, phrases::model_overflows());
     case Cause::output_limit:
     case Cause::output_field:
-      return say(Failure::rejected, "refused its output limit. Lower its maxTokens, or check compat.maxTokensField.");
+      return say(Failure::rejected, phrases::model_refuses_limit());
     case Cause::minute_limit:
       return say(Failure::over_minute_limit,
-                 "allows this account fewer tokens a minute than this one request takes. Raise the account's limit, "
-                 "choose another model, or give the agent shorter workspace files and fewer tools.");
+                 phrases::model_minute_limit());
     case Cause::no_tools:
       return say(Failure::rejected,
-                 "cannot use tools. Choose a model that can, or set compat.supportsTools to false in its entry.");
+                 phrases::model_has_no_tools());
     case Cause::garbled:
       return say(
           Failure::unavailable,
-          "kept writing tool calls that cannot be read. Check the server's chat template, or choose another model.");
+          phrases::model_garbles());
     case Cause::missing_reasoning:
     case Cause::bad_replay:
-      return say(Failure::bad_replay, "refused its earlier reasoning. Send !new to start afresh.");
+      return say(Failure::bad_replay, phrases::model_refuses_replay());
     case Cause::request_too_large:
     case Cause::bad_media:
-      return say(Failure::bad_media, "could not take an attachment. Try a smaller one.");
+      return say(Failure::bad_media, phrases::model_refuses_media());
     case Cause::auth:
-      return say(Failure::auth, "refused the API key. Check the provider's key and what it may use.");
+      return say(Failure::auth, phrases::model_refuses_key());
     case Cause::billing:
-      return say(Failure::billing, "is out of credit or over its spending limit. Check the account's billing.");
+      return say(Failure::billing, phrases::model_out_of_credit());
     case Cause::not_found:
-      return say(Failure::rejected, "was not found. Check the model's id and the provider's baseUrl.");
+      return say(Failure::rejected, phrases::model_not_found());
     case Cause::bad_address:
-      return say(Failure::rejected, "did not answer as a model does. Check the provider's baseUrl, api and headers.");
+      return say(Failure::rejected, phrases::model_bad_address());
     case Cause::bad_settings:
     case Cause::rejected:
-      return say(Failure::rejected, "rejected the request. The gateway's log has its reason.");
+      return say(Failure::rejected, phrases::model_rejects());
     case Cause::throttled:
-      return say(Failure::throttled, "is rate limited. Try again in a few minutes.");
+      return say(Failure::throttled, phrases::model_throttled());
     case Cause::server:
-      return say(Failure::unavailable, "is overloaded or down. Try again in a few minutes.");
+      return say(Failure::unavailable, phrases::model_down());
     case Cause::interrupted:
-      return say(Failure::unavailable, "kept breaking off its answer. Try again.");
+      return say(Failure::unavailable, phrases::model_breaks_off());
     case Cause::reply_too_large:
       return say(Failure::unavailable,
-                 "sent a reply that is over the limit on size. Try again, or lower its maxTokens.");
+                 phrases::model_reply_too_large());
     case Cause::stalled:
-      return say(Failure::unavailable, "stopped responding. Try again, or raise the provider's timeoutSeconds.");
+      return say(Failure::unavailable, phrases::model_stalls());
     case Cause::unreachable:
-      return say(Failure::unavailable, "could not be reached. Check that it is running, and the provider's baseUrl.");
+      return say(Failure::unavailable, phrases::model_unreachable());
     case Cause::offline:
       break;
   }
-  return say(Failure::unavailable, "could not be reached. Check this machine's network and the provider's baseUrl.");
+  return say(Failure::unavailable, phrases::model_offline());
 }
 
 }  // namespace crewd::model

@@ -4,6 +4,7 @@
 #include "crewd/phrases/approvals.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
+#include "crewd/phrases/commands.hpp"
 
 #include "wording.hpp"
 
@@ -46,7 +47,7 @@ Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invo
                           ApprovalService& approvals, const ApprovalCards& cards) {
   const queue::Wake& wake = invocation.wake;
   const std::optional<TypedAnswer> typed = parse_typed_answer(invocation.name + " " + invocation.argument);
-  const auto in = chat::language_at(tx.db(), wake.reply_to).value_or(chat::Language::english);
+  const chat::Language in = invocation.language;
   if (!typed) return fail("{}", phrases::approve_usage(in));
   const Result<std::int64_t> id = typed->id ? *typed->id : only_open_request(tx.db(), cards, wake, in);
   if (!id) return std::unexpected(id.error());
@@ -67,8 +68,8 @@ void add_approval_commands(intake::Commands& commands, const config::Live& confi
     const Result<> decided = answer_from_chat(tx, invocation, *config.get(), approvals, cards);
     return decided ? std::string() : decided.error().message;
   };
-  commands.add({"approve", "[number] [always]", "let an agent do what it asked for", run});
-  commands.add({"deny", "[number]", "refuse what an agent asked for", run});
+  commands.add({"approve", "[number] [always]", phrases::approve_does, run});
+  commands.add({"deny", "[number]", phrases::deny_does, run});
   commands.add([&db, &cards](const chat::Message& message, std::string_view text) {
     return command_for_reply(db, cards, message, text);
   });

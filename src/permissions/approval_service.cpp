@@ -9,6 +9,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/base/wildcard.hpp"
 #include "crewd/permissions/grants.hpp"
+#include "crewd/phrases/approvals.hpp"
 
 namespace crewd::permissions {
 namespace {
@@ -146,10 +147,10 @@ agent::ToolResult ApprovalService::ask(store::Transaction& tx, const agent::Turn
 
 Result<> ApprovalService::decide(store::Transaction& tx, std::int64_t id, Answer answer, std::string_view owner) {
   std::optional<Approval> approval = find_approval(tx.db(), id);
-  if (!approval) return fail("There is no request {}. `crewd approvals` lists the open ones.", id);
-  if (approval->stage != Stage::pending) return fail("Request {} is closed already.", id);
+  if (!approval) return phrases::no_such_request.error(id);
+  if (approval->stage != Stage::pending) return phrases::request_closed.error(id);
   const bool always = answer == Answer::always;
-  if (always && !approval->request.always) return fail("Request {} can only be approved once, or denied.", id);
+  if (always && !approval->request.always) return phrases::only_once.error(id);
   approval->stage = answer == Answer::deny ? Stage::denied : Stage::approved;
   approval->decided_by = owner;
   if (answer != Answer::deny && approval->request.always) {

@@ -4,12 +4,13 @@
 
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/work/work.hpp"
+#include "crewd/phrases/commands.hpp"
 
 namespace crewd::permissions {
 
 intake::Command folder_command(const config::Live& config) {
   const auto run = [&config](store::Transaction& tx, const intake::Invocation& asked) -> std::string {
-    if (!asked.wake.from_owner) return "Only an owner can ask for that.";
+    if (!asked.wake.from_owner) return phrases::only_owner_asks(asked.language);
     const queue::Wake& wake = asked.wake;
     const work::Id latest = work::latest_in(tx.db(), wake.session);
     const bool in_thread = latest != 0 && !wake.reply_to.thread.empty();
@@ -17,9 +18,9 @@ intake::Command folder_command(const config::Live& config) {
         config.get()->paths, in_thread ? work::task_of(tx.db(), latest) : work::task_at(wake.reply_to, wake.session));
     std::error_code missing;
     const bool is_empty = fs::is_empty(folder, missing) || missing;
-    return fmt::format("This task's folder is `{}`.{}", folder.string(), is_empty ? " Nothing is in it yet." : "");
+    return phrases::folder_is(asked.language, folder.string(), is_empty ? phrases::folder_empty(asked.language) : "");
   };
-  return {"folder", "", "show where this task's shared files are", run};
+  return {"folder", "", phrases::folder_does, run};
 }
 
 void prune_task_folders(const config::Paths& paths) {

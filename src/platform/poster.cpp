@@ -173,7 +173,7 @@ Task<Poster::Sent> Poster::send_noted(const chat::Post& post) {
 
 /// However often this is tried, the words or the file are repeated once.
 Task<Poster::Sent> Poster::repeat(chat::Post post) {
-  const auto language = chat::language_at(services_.writer.db(), post.to).value_or(chat::Language::english);
+  const auto language = chat::language_for(services_.writer.db(), post.to);
   const std::string mark = phrases::possible_repeat(language);
   log::warn("[{}] a post to {} may have gone out already, and is marked as a repeat", account_, post.to.conversation);
   post.text = post.text.empty() ? mark : mark + "\n" + post.text;

@@ -8,6 +8,7 @@
 #include "crewd/phrases/progress.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/work/language.hpp"
+#include "crewd/phrases/cause.hpp"
 
 #include "records.hpp"
 
@@ -15,6 +16,7 @@ namespace crewd::progress {
 namespace {
 
 std::string heading_of(const Trouble& trouble, chat::Language in) {
+  if (trouble.kind == Trouble::Kind::failed_turn) return phrases::call_subagent_failed(in, trouble.agent);
   if (trouble.kind == Trouble::Kind::question) return phrases::call_asks(in, trouble.agent);
   return (trouble.kind == Trouble::Kind::stall ? phrases::call_stalled : phrases::call_failed)(in, trouble.agent);
 }
@@ -56,6 +58,19 @@ bool Calls::update(store::Transaction& tx, const Outline& outline) {
   return true;
 }
 
+void Calls::tell_of_subagents(store::Transaction& tx, const Outline& outline) {
+  const Part& root = outline.front();
+  if (!root.work.by_person || root.work.quiet || root.standing != Standing::done) return;
+  // One that was started after a failure has taken the place of what failed.
+  std::vector<Trouble> standing;
+  for (const Part& part : outline) {
+    if (part.depth != 1 || part.work.kind != work::Kind::subagent) continue;
+    std::erase_if(standing, [&](const Trouble& earlier) { return earlier.since <= part.work.started_at; });
+    if (part.standing == Standing::failed) standing.push_back(*part.trouble);
+  }
+  if (!standing.empty()) call(tx, root.work, std::move(standing));
+}
+
 void Calls::call(store::Transaction& tx, const work::Work& root, std::vector<Trouble> troubles) {
   const chat::Language in = work::language_of(tx.db(), root.id);
   std::vector<std::string> paragraphs;
@@ -65,7 +80,7 @@ void Calls::call(store::Transaction& tx, const work::Work& root, std::vector<Tro
     save(tx, trouble);
     paragraphs.push_back(
         fmt::format("{}\n{}", heading_of(trouble, in),
-                    trouble.shown ? permissions::code_block(trouble.text) : phrases::call_is_private(in)));
+                    trouble.shown ? permissions::code_block(phrases::retell(in, trouble.text)) : phrases::call_is_private(in)));
   }
   if (root.thread.conversation.empty()) return;
   const std::string called =

@@ -16,6 +16,8 @@ class Calls {
 
   /// Returns whether it did anything, so that the outline is out of date.
   bool update(store::Transaction& tx, const Outline& outline);
+  /// For a request that has ended. Nothing waits for the person, but the answer may lack a part.
+  void tell_of_subagents(store::Transaction& tx, const Outline& outline);
   /// What the agent that a person writes to should know of the questions that they have been shown.
   [[nodiscard]] static std::string note_for(store::Database& db, const agent::Turn& turn);
 

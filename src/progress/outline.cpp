@@ -94,6 +94,11 @@ Standing standing_at_rest(store::Database& db, const Part& part) {
   return task && task->state == crew::TaskState::in_review ? Standing::in_review : Standing::idle;
 }
 
+std::optional<crew::Checkpoint> checkpoint_of(store::Database& db, const Work& work) {
+  const auto task = work.kind == Kind::delegation && !work.session.empty() ? crew::latest_task(db, work.session) : std::nullopt;
+  return task && task->work == work.id ? crew::find_checkpoint(db, task->checkpoint) : std::nullopt;
+}
+
 bool leads_paused_discussion(store::Database& db, const Work& root) {
   return root.state != work::State::cancelled && work::latest_in(db, root.session) == root.id &&
          std::ranges::count(crew::paused_discussions(db, paused_discussions_read), root.session,
@@ -123,6 +128,7 @@ Outline outline_of(store::Database& db, const queue::Inbox& inbox, work::Id root
       part.awaited = join(live_beneath[place], ", ");
       part.standing = standing_at_rest(db, part);
     }
+    part.checkpoint = checkpoint_of(db, part.work);
     part.live = part.busy() || is_owed(part.work) || !live_beneath[place].empty();
     auto& names = live_beneath[part.parent];
     if (part.live && std::ranges::count(names, part.work.agent) == 0) names.insert(names.begin(), part.work.agent);

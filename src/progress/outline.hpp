@@ -4,6 +4,7 @@
 #include <span>
 
 #include "crewd/progress/troubles.hpp"
+#include "crewd/crew/tasks.hpp"
 
 namespace crewd::progress {
 
@@ -30,6 +31,7 @@ struct Part {
   Standing standing = Standing::done;
   std::string awaited;  ///< A request's number, a budget's setting, or the agents beneath it.
   std::optional<Trouble> trouble;
+  std::optional<crew::Checkpoint> checkpoint;  ///< A delegate's latest.
   bool live = false;
 
   [[nodiscard]] bool busy() const { return standing <= Standing::paused; }

@@ -162,6 +162,7 @@ struct Progress::Parts final : Needs, agent::TurnObserver {
     const auto again = has_status(root) ? statuses.update(tx, find_followed(db, id).value(), outline) : std::nullopt;
     if (!is_live(outline)) {
       results.make_up(tx, outline);
+      calls.tell_of_subagents(tx, outline);
       unfollow(tx, id);
     } else if (again) {
       look_within(tx, id, *again - tx.now());

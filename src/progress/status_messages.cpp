@@ -5,27 +5,26 @@
 #include "crewd/base/text.hpp"
 #include "crewd/phrases/stopping.hpp"
 #include "crewd/work/language.hpp"
+#include "crewd/work/status.hpp"
 
 #include "status_text.hpp"
 
 namespace crewd::progress {
 namespace {
 
-constexpr std::string_view status_prefix = "status:";
-/// For each of an account's status messages, so that together they make 15 edits a minute at most. The strictest
-/// platform allows 20 messages a minute in a group.
-constexpr Duration between_edits = 4s;
 /// A message that has stood for this long takes no share.
 constexpr Duration counted_for = 10min;
 
-std::string status_key(const work::Work& root) { return std::string(status_prefix) + fingerprint(root.key); }
+/// For each of an account's status messages, so that together they make 10 edits in the first minute, and fewer after.
+/// The strictest platform allows 20 messages a minute in a group, edits included, and answers need the rest.
+Duration between_edits(Duration elapsed) { return elapsed < 20s ? 4s : 8s; }
 
 /// How long the time and the cost may stand while nothing else changes.
 Duration figures_last(Duration elapsed) { return std::max<Duration>(1min, elapsed / 10); }
 
 }  // namespace
 
-bool is_status(const queue::Outgoing& post) { return post.key.starts_with(status_prefix); }
+bool is_status(const queue::Outgoing& post) { return post.key.starts_with(work::status_prefix); }
 
 std::optional<Time> StatusMessages::update(store::Transaction& tx, Followed followed, const Outline& outline) {
   store::Database& db = tx.db();
@@ -55,7 +54,7 @@ std::optional<Time> StatusMessages::update(store::Transaction& tx, Followed foll
   const std::string said = fingerprint(headline + lines);
   if (live && followed.shown_at <= tx.now()) {
     const Duration pace =
-        between_edits * std::max<std::int64_t>(count_shown(db, root.thread.account, tx.now() - counted_for), 1);
+        between_edits(elapsed) * std::max<std::int64_t>(count_shown(db, root.thread.account, tx.now() - counted_for), 1);
     const bool is_news = said != followed.fingerprint;
     if (!is_news && !running) return std::nullopt;
     const Time due = followed.shown_at + (is_news ? pace : std::max(pace, figures_last(elapsed)));
@@ -69,7 +68,7 @@ std::optional<Time> StatusMessages::update(store::Transaction& tx, Followed foll
 void StatusMessages::post(store::Transaction& tx, Followed& followed, const Outline& outline, std::string text,
                           chat::Language in) {
   const work::Work& root = outline.front().work;
-  queue::Outgoing status{.key = status_key(root), .to = root.thread, .text = std::move(text), .notice = true};
+  queue::Outgoing status{.key = work::status_key(root), .to = root.thread, .text = std::move(text), .notice = true};
   if (is_live(outline)) status.buttons = {{phrases::stop(in), "/stop", chat::Button::Style::danger}};
   if (const auto first = outbox_.find(status.key)) {
     if (first->message.empty()) return;

@@ -10,6 +10,7 @@
 #include "crewd/permissions/inert.hpp"
 #include "crewd/phrases/progress.hpp"
 #include "crewd/phrases/stopping.hpp"
+#include "crewd/phrases/cause.hpp"
 
 namespace crewd::progress {
 namespace {
@@ -63,7 +64,7 @@ std::string line_of(const Part& part, const std::optional<std::string>& step, ch
   std::string line = phrases::part(in, who, standing_of(part, in));
   const bool has_cause = part.trouble && (part.standing == Standing::failed || part.standing == Standing::stalled);
   const std::string detail = !step                                ? ""
-                             : has_cause                          ? part.trouble->text
+                             : has_cause                          ? phrases::retell(in, part.trouble->text)
                              : part.standing == Standing::working ? *step
                                                                   : "";
   if (!detail.empty() && line.size() + longest_quote < longest_status_line) line += " · " + quoted_in_status(detail);
@@ -73,12 +74,28 @@ std::string line_of(const Part& part, const std::optional<std::string>& step, ch
   return fmt::format("\n- {}{}", indent, line);
 }
 
+/// The latest that may be shown, or nothing.
+std::string checkpoint_line(const Outline& outline, const StepOf& step, chat::Language in) {
+  const Part* latest = nullptr;
+  for (const Part& part : outline) {
+    if (part.checkpoint && (latest == nullptr || part.checkpoint->id > latest->checkpoint->id) && step(part)) latest = &part;
+  }
+  if (latest == nullptr) return "";
+  const crew::Checkpoint& checkpoint = *latest->checkpoint;
+  std::vector<std::string> said;
+  if (checkpoint.progress) said.push_back(fmt::format("{}%", *checkpoint.progress));
+  for (const std::string& words : {checkpoint.completed, checkpoint.blocked, checkpoint.in_progress, checkpoint.next_actions}) {
+    if (!words.empty() && said.size() < 3) said.push_back(quoted_in_status(words));
+  }
+  return "\n" + phrases::latest_checkpoint(in, latest->work.agent, join(said, " · "));
+}
+
 /// The places of the parts that get a line, each followed by those beneath it.
-std::vector<std::size_t> places_shown(const Outline& outline) {
+std::vector<std::size_t> places_shown(const Outline& outline, std::size_t most) {
   std::vector<std::size_t> places(outline.size());
   std::iota(places.begin(), places.end(), 0);
   std::ranges::sort(places, {}, [&](std::size_t place) { return std::pair(!outline[place].live, place); });
-  places.resize(std::min(places.size(), most_status_lines));
+  places.resize(std::min(places.size(), most));
   std::ranges::sort(places, {}, [&](std::size_t place) {
     std::vector<std::size_t> path;
     for (; place != 0; place = outline[place].parent) path.insert(path.begin(), place);
@@ -107,12 +124,13 @@ std::string headline_of(const Outline& outline, chat::Language in) {
 }
 
 std::string lines_of(const Outline& outline, const StepOf& step, chat::Language in) {
-  const std::vector<std::size_t> places = places_shown(outline);
+  const std::string checkpoint = checkpoint_line(outline, step, in);
+  const std::vector<std::size_t> places = places_shown(outline, most_status_lines - (checkpoint.empty() ? 0 : 2));
   std::string text;
   for (const std::size_t place : places) text += line_of(outline[place], step(outline[place]), in);
   if (const auto rest = std::ssize(outline) - std::ssize(places); rest > 0)
     text += "\n- " + phrases::and_more(in, rest);
-  return text;
+  return checkpoint.empty() ? text : text + "\n" + checkpoint;
 }
 
 std::string figures_of(Duration elapsed, const agent::RequestCost& cost, chat::Language in) {

@@ -5,6 +5,7 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/chat/json.hpp"
 #include "crewd/queue/renames.hpp"
+#include "crewd/phrases/refusals.hpp"
 
 namespace crewd::queue {
 
@@ -73,14 +74,13 @@ store::Schema Inbox::schema() {
 Result<> Inbox::admits(const Wake& wake) const {
   const auto config = config_.get();
   const config::Agent* target = config->find_agent(wake.agent);
-  if (target == nullptr && wake.work == 0) return fail(R"(There is no agent "{}".)", wake.agent);
+  if (target == nullptr && wake.work == 0) return phrases::no_agent.error(wake.agent);
   if (wake.hops > config->limits.hops) {
-    return fail("Agents have woken each other {} times with no person taking part, which is the limit (limits.hops).",
-                config->limits.hops);
+    return phrases::too_many_hops.error(config->limits.hops);
   }
   if (target == nullptr || wake.origin != Origin::agent || wake.sender == wake.agent) return {};
   const config::Agent* sender = config->find_agent(wake.sender);
-  if (sender == nullptr) return fail(R"(There is no agent "{}".)", wake.sender);
+  if (sender == nullptr) return phrases::no_agent.error(wake.sender);
   return config->may_delegate(*sender, *target);
 }
 

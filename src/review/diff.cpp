@@ -12,6 +12,7 @@
 #include "crewd/base/git.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
+#include "crewd/phrases/reviews.hpp"
 
 namespace crewd::review {
 namespace {
@@ -165,7 +166,7 @@ Result<std::string> merge_without(std::string_view before, std::string_view afte
   const auto printed = run_git_on({"merge-file", "--stdout", "--diff3"}, encoded);
   if (!printed) return printed;
   const auto lines = settle_all(*printed);
-  if (!lines) return fail("the edits are in the same place");
+  if (!lines) return phrases::edits_collide.error();
 
   const auto merged = [&](std::optional<bool> SavedText::* trait) {
     const auto &now = texts[0].*trait, &changed = texts[1].*trait, &old = texts[2].*trait;

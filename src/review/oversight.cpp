@@ -4,6 +4,8 @@
 #include "crewd/base/words.hpp"
 #include "crewd/forms/reviews.hpp"
 #include "crewd/phrases/preferences.hpp"
+#include "crewd/phrases/commands.hpp"
+#include "crewd/phrases/reviews.hpp"
 
 #include "preferences.hpp"
 #include "review_service.hpp"
@@ -15,11 +17,11 @@ namespace crewd::review {
 namespace {
 
 std::string run_review_command(Oversight& oversight, store::Transaction& tx, const intake::Invocation& asked) {
-  if (!asked.wake.from_owner) return "Only an owner can decide a review.";
+  if (!asked.wake.from_owner) return phrases::only_owner_reviews(asked.language);
   std::string_view rest = trim(asked.argument);
   const auto id = to_integer(take_word(rest));
   const std::string_view verdict = take_word(rest);
-  if (!id) return "Write `!review <number> approve`, `revise` or `reject`, and any notes after it.";
+  if (!id) return phrases::review_usage(asked.language);
   const auto decided = oversight.decide(tx, *id, verdict, rest, fmt::format("owner {}", asked.wake.sender));
   if (!decided) return decided.error().message;
   const Review review = find_review(tx.db(), *id).value();
@@ -27,13 +29,12 @@ std::string run_review_command(Oversight& oversight, store::Transaction& tx, con
 }
 
 std::string run_revert_command(Oversight& oversight, store::Transaction& tx, const intake::Invocation& asked) {
-  if (!asked.wake.from_owner) return "Only an owner can revert a change.";
+  if (!asked.wake.from_owner) return phrases::only_owner_reverts(asked.language);
   const auto id = to_integer(trim(asked.argument));
-  if (!id) return "Write `!revert <number>`. `crewd changes` lists the numbers.";
+  if (!id) return phrases::revert_usage(asked.language);
   const auto change = oversight.revert(tx, *id, false);
   if (!change) return change.error().message;
-  const auto language = chat::language_at(tx.db(), asked.wake.reply_to).value_or(chat::Language::english);
-  return phrases::change_taken_back(language, *id, change->file);
+  return phrases::change_taken_back(asked.language, *id, change->file);
 }
 
 }  // namespace
@@ -70,14 +71,14 @@ Oversight::Oversight(const Needs& needs) : parts_(std::make_unique<Parts>(needs)
   });
   needs.commands.add({.name = "review",
                       .usage = "<number> approve|revise|reject [notes]",
-                      .summary = "decide a review",
+                      .summary = phrases::review_does,
                       .run = [this](store::Transaction& tx, const intake::Invocation& asked) {
                         return run_review_command(*this, tx, asked);
                       }});
   needs.commands.add(typed_verdicts(needs.writer.db(), needs.outbox));
   needs.commands.add({.name = "revert",
                       .usage = "<number>",
-                      .summary = "take back a preference or a self-update",
+                      .summary = phrases::revert_does,
                       .run = std::bind_front(run_revert_command, std::ref(*this))});
 }
 
@@ -101,19 +102,19 @@ void Oversight::follow(tools::Messaging& messaging) {
 Result<std::string> Oversight::decide(store::Transaction& tx, std::int64_t id, std::string_view verdict,
                                       std::string_view notes, std::string_view owner) {
   auto review = find_review(tx.db(), id);
-  if (!review) return fail("There is no review {}. `crewd reviews` lists them.", id);
+  if (!review) return phrases::no_such_review.error(id);
   if (review->verdict != Verdict::pending) {
-    return fail("Review {} is closed: {}.", id, replace_all(name(review->verdict), "_", " "));
+    return phrases::review_closed.error(id, replace_all(name(review->verdict), "_", " "));
   }
   extend(*review, {.verdict = forms::read_verdict(verdict), .notes = std::string(trim(notes))});
-  if (review->verdict == Verdict::pending) return fail("The verdict is approve, revise or reject.");
+  if (review->verdict == Verdict::pending) return phrases::verdict_usage.error();
   return parts_->reviews.decide(tx, *review, owner);
 }
 
 Result<RoleChange> Oversight::revert(store::Transaction& tx, std::int64_t id, bool force) {
   auto change = find_change(tx.db(), id);
-  if (!change) return fail("There is no change {}. `crewd changes` lists them.", id);
-  if (!change->in_force()) return fail("Change {} is no longer in force: it was {}.", id, name(change->state));
+  if (!change) return phrases::no_such_change.error(id);
+  if (!change->in_force()) return phrases::change_not_in_force.error(id, name(change->state));
   CREWD_TRY(undo_change(tx, parts_->config.get()->paths, *change, ChangeState::reverted, force));
   if (const auto review = find_review(tx.db(), change->review)) parts_->reviews.withdraw_if_empty(tx, *review);
   return std::move(*change);

@@ -38,9 +38,9 @@ chat::Language language_in(store::Database& db, std::string_view session) {
 
 std::string card_key(const Review& review) { return fmt::format("{}{}", card_prefix, review.id); }
 
-std::string change_for_review(const RoleChange& change) {
+std::string change_for_review(const RoleChange& change, chat::Language language) {
   const std::string diff = replace_all(diff_of(change), "```", "'''");
-  return fmt::format("\n\nChange {} to {}. Reason: {}\n```diff\n{}```", change.id, change.file, change.reason,
+  return phrases::change_to_review(language, change.id, change.file, change.reason,
                      abridge(diff, longest_diff_for_model));
 }
 
@@ -59,12 +59,12 @@ std::string files_for_review(std::span<const RoleChange> latest_first) {
 }
 
 /// The request in a length fit for a channel, and with no mention that would call anyone again.
-std::string request_to_post(const Review& review) {
+std::string request_to_post(const Review& review, chat::Language language) {
   std::string text = replace_all(head(review.request, longest_request_posted), "<@", "<\u200B@");
   if (review.request.size() <= longest_request_posted) return text;
   const auto is_fence = [](std::string_view line) { return line.starts_with("```"); };
   if (std::ranges::count_if(lines(text), is_fence) % 2 != 0) text += "\n```";
-  return text + fmt::format("\nThis is the start; `crewd reviews show {}` has all of it.", review.id);
+  return text + phrases::review_goes_on(language, review.id);
 }
 
 }  // namespace
@@ -118,7 +118,7 @@ void ReviewService::review_task(store::Transaction& tx, const crew::TaskRecord& 
     withdraw_if_empty(tx, *earlier);
   }
   std::string request = "\n\n> " + replace_all(closeout.text, "\n", "\n> ");
-  if (!closeout.text.contains(closeout.rollback)) request += "\n\nRollback plan: " + closeout.rollback;
+  if (!closeout.text.contains(closeout.rollback)) request += phrases::rollback_plan(language_in(tx.db(), task.session)) + closeout.rollback;
   open(tx,
        {{},
         0,
@@ -136,12 +136,13 @@ void ReviewService::open(store::Transaction& tx, Review review, std::vector<Role
   // The buttons of a card that a restore has lost must never decide a new review.
   review.id = std::max(latest_review_id(tx.db()), outbox_.highest_lost_number(card_prefix)) + 1;
   write_review(tx, review);
-  review.request.insert(0, fmt::format("Review {}: {}'s {}", review.id, review.author, review.title));
+  const chat::Language language = language_in(tx.db(), review.author_session);
+  review.request.insert(0, phrases::review_heading(language, review.id, review.author, review.title));
   std::ranges::sort(changes, {}, &RoleChange::id);
   for (RoleChange& change : changes) {
     change.review = review.id;
     write_change(tx, change);
-    review.request += change_for_review(change);
+    review.request += change_for_review(change, language);
   }
   for (const RoleChange& change : changes) {
     const std::string quoted = "\n\n> " + replace_all(change.statement, "\n", "\n> ");
@@ -151,7 +152,6 @@ void ReviewService::open(store::Transaction& tx, Review review, std::vector<Role
   const auto config = config_.get();
   const auto ops = std::ranges::find_if(
       config->agents, [&](const config::Agent& agent) { return agent.role == "ops" && agent.id != review.author; });
-  const chat::Language language = language_in(tx.db(), review.author_session);
   if (ops == config->agents.end()) return ask_owner(tx, review, phrases::no_other_reviewer(language));
   if (count_refusals(tx.db(), review.author_session, tx.now() - 24h) >= most_refusals_a_day) {
     return ask_owner(tx, review, phrases::sent_back_often(language));
@@ -164,7 +164,7 @@ void ReviewService::open(store::Transaction& tx, Review review, std::vector<Role
   const auto place = agent::workplace_for(tx, audiences_, *config, ops->id, authors, near);
   outbox_.add(tx, {.key = fmt::format("{}{}", request_prefix, review.id),
                    .to = place.where,
-                   .text = request_to_post(review) + place.note,
+                   .text = request_to_post(review, language) + place.note,
                    .notice = true});
 }
 
@@ -249,7 +249,7 @@ void ReviewService::ask_owner(store::Transaction& tx, Review& review, std::strin
   outbox_.add(tx, {.key = card_key(review),
                    .to = review.card,
                    .text = fmt::format("{}{}\n\n{}\n\n{}", queue::mention_owners(tx.db(), *config, review.card), why,
-                                       request_to_post(review), phrases::owner_decides_review(language, review.id)),
+                                       request_to_post(review, language), phrases::owner_decides_review(language, review.id)),
                    .notice = true,
                    .buttons = review_buttons(review.id, language)});
 }
@@ -274,6 +274,7 @@ void ReviewService::withdraw_if_empty(store::Transaction& tx, Review review) {
 }
 
 std::string ReviewService::settle_changes(store::Transaction& tx, const Review& review) {
+  const chat::Language language = language_in(tx.db(), review.author_session);
   std::string text;
   for (RoleChange& change : changes_under(tx.db(), review.id)) {
     if (forms::accepts(review.verdict)) {
@@ -281,15 +282,14 @@ std::string ReviewService::settle_changes(store::Transaction& tx, const Review& 
       write_change(tx, change);
     } else if (const auto undone = undo_change(tx, config_.get()->paths, change, ChangeState::rejected, true)) {
       text += fmt::format("\n{} {}",
-                          phrases::change_undone(language_in(tx.db(), review.author_session), change.id, change.file),
-                          change.note);
+                          phrases::change_undone(language, change.id, change.file), phrases::retell(language, change.note));
     } else {
-      change.note = fmt::format("It was rejected, but is still in force: {}", undone.error().message);
+      change.note = phrases::still_in_force(undone.error().message);
       change.state = ChangeState::recorded;
       write_change(tx, change);
-      text += fmt::format("\n{}Change {} to {}: {}. Repair that, then run `crewd changes revert {} --force`.",
+      text += phrases::repair_change(language,
                           queue::mention_owners(tx.db(), *config_.get(), review.thread), change.id, change.file,
-                          change.note, change.id);
+                          phrases::retell(language, change.note), change.id);
     }
   }
   return text;
@@ -300,9 +300,8 @@ std::string ReviewService::decide(store::Transaction& tx, Review& review, std::s
   review.decided_at = tx.now();
   write_review(tx, review);
   const std::string undone = settle_changes(tx, review);
-  const std::string ruling =
-      phrases::review_ruling(language_in(tx.db(), review.author_session), review.id, review.author, review.title,
-                             replace_all(name(review.verdict), "_", " "), reviewer);
+  const chat::Language language = language_in(tx.db(), review.author_session);
+  const std::string ruling = phrases::review_ruling(language, review.id, review.author, review.title, phrases::retell(language, replace_all(name(review.verdict), "_", " ")), reviewer);
   const std::string text = ruling + (review.notes.empty() ? "" : " " + excerpt(review.notes, 500)) + undone;
   close_card(tx, review, ruling);
   tell_author(tx, review, forms::write_assessment(review) + undone);

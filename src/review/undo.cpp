@@ -3,6 +3,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/review/diff.hpp"
 #include "crewd/store/redactor.hpp"
+#include "crewd/phrases/reviews.hpp"
 
 #include "preferences.hpp"
 #include "review_records.hpp"
@@ -13,11 +14,11 @@ namespace {
 
 Result<FileContent> without_change(const RoleChange& change, const FileContent& content) {
   if (content == change.after || content == change.before) return change.before;
-  if (!content) return fail("{} has been removed since change {}.", change.file, change.id);
+  if (!content) return phrases::removed_since.error(change.file, change.id);
   if (FileContent rest = without_preference(change, *content)) return rest;
   auto merged = merge_without(change.before.value_or(""), change.after.value_or(""), *content);
   if (merged) return std::move(*merged);
-  return fail("{} has been edited again since change {}, and cannot be merged: {}.", change.file, change.id,
+  return phrases::edited_since.error(change.file, change.id,
               merged.error().message);
 }
 
@@ -31,12 +32,12 @@ FileContent content_before(store::Database& db, const RoleChange& change) {
 }
 
 Result<std::string> keep_copy(const config::Paths& paths, const RoleChange& change, const FileContent& content) {
-  if (!content) return "The file had been removed since, and is back.";
-  if (is_stand_in(content)) return "Later edits went with it.";
+  if (!content) return phrases::file_is_back();
+  if (is_stand_in(content)) return phrases::later_edits_went();
   const fs::path copy =
       paths.own() / "displaced" / fmt::format("{}-{}", change.id, fs::path(change.file).filename().string());
   if (const auto written = write_file(copy, *content); !written) return std::unexpected(written.error());
-  return fmt::format("Later edits overlapped it and went with it. The file as it was is kept in {}.", copy.string());
+  return phrases::later_edits_overlapped(copy.string());
 }
 
 std::unexpected<Error> beyond_undoing(const RoleChange& change) {
@@ -59,12 +60,12 @@ Result<> undo_change(store::Transaction& tx, const config::Paths& paths, RoleCha
   const FileContent current = read_role_file(change.root, change.file, link_check_for(tx.db(), change.root, paths));
   const auto merged = without_change(change, current);
   if (!merged && !force) {
-    return fail("{} With --force those edits are undone too, and a copy of the file is kept.", merged.error().message);
+    return phrases::force_undoes.error(merged.error().message);
   }
   const FileContent restored = merged ? *merged : content_before(tx.db(), change);
   if (is_stand_in(restored)) return beyond_undoing(change);
   if (restored && restored->contains(store::deleted_mark) && !(current && current->contains(store::deleted_mark))) {
-    return fail("change {} cannot be undone: some of what {} held before it has been forgotten.", change.id,
+    return phrases::change_forgotten.error(change.id,
                 change.file);
   }
   auto note = merged ? "" : keep_copy(paths, change, current);

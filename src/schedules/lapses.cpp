@@ -6,6 +6,7 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/routing.hpp"
+#include "crewd/phrases/upkeep.hpp"
 
 #include "job_records.hpp"
 
@@ -38,13 +39,12 @@ std::optional<Lapse> lapse_of_place(store::Database& db, const config::Snapshot&
   if (account == nullptr || place.conversation.empty()) return std::nullopt;
   const auto kind = account->platform->target(place.conversation).kind;
   if (kind == config::Reference::Kind::person && !may_post_to(db, *account, job)) {
-    return Lapse{fmt::format("it posts to {}, who is not an owner. Give it another place.", place.conversation)};
+    return Lapse{phrases::job_posts_to_stranger(place.conversation)};
   }
   if (kind != config::Reference::Kind::channel) return std::nullopt;
   const auto refusal = routing::refuse_conversation(*account, intake::known_conversation(db, place.conversation));
   if (!refusal || refusal->reason != routing::Reason::channel_not_allowed) return std::nullopt;
-  return Lapse{fmt::format("its channel {} is not allowed in the config. Put it back, or give the job another place.",
-                           place.conversation)};
+  return Lapse{phrases::job_channel_not_allowed(place.conversation)};
 }
 
 /// Whether people asked for the job, and it holds of all their requests.
@@ -75,7 +75,7 @@ std::optional<Lapse> lapse_of(store::Database& db, const config::Snapshot& confi
   if (job.state != JobState::active || job.heartbeat) return std::nullopt;
   auto lapse = has_lost_its_owners(db, config, job) ? Lapse{no_longer_an_owner} : lapse_of_place(db, config, job);
   if (config.find_agent(job.agent) != nullptr) return lapse;
-  return Lapse{fmt::format("`{}` is no longer in the config. Put the agent back.", job.agent), !lapse};
+  return Lapse{phrases::job_agent_gone(job.agent), !lapse};
 }
 
 }  // namespace crewd::schedules

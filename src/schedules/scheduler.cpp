@@ -11,6 +11,7 @@
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/context.hpp"
 #include "crewd/routing/session_key.hpp"
+#include "crewd/phrases/upkeep.hpp"
 
 #include "heartbeat.hpp"
 #include "job_json.hpp"
@@ -156,8 +157,7 @@ void Scheduler::settled(store::Transaction& tx, const queue::OutboxRow& post) {
   auto job = delivered ? std::nullopt : find_job(tx.db(), id);
   if (!job || job->state != JobState::active) return;
   pause(tx, *job, std::nullopt,
-        fmt::format("Paused, because it cannot post in {} ({}). Mend that, or give it another place.",
-                    post.to.conversation, post.error));
+        phrases::job_cannot_post(post.to.conversation, post.error));
 }
 
 Task<> Scheduler::follow_config() {
@@ -261,7 +261,7 @@ void Scheduler::fire(store::Transaction& tx, const queue::Timer& timer) {
   const std::string account = queue::current_name(tx.db(), *config, job->to.account);
   if (!account.empty() && config->find_account(account) == nullptr && outbox_.owes(job->to)) {
     return pause(tx, *job, std::nullopt,
-                 fmt::format("Paused, because the account `{}` is no longer in the config. Put it back.", account));
+                 phrases::job_account_gone(account));
   }
   const Time slot = latest_occurrence(job->schedule, timer.due, tx.now()).value_or(timer.due);
   record_missed(tx, *job, timer.due, slot);
@@ -327,8 +327,8 @@ agent::Outcome Scheduler::review(store::Transaction& tx, const agent::Turn& turn
   const auto run = find_run(tx.db(), turn.first().key);
   const bool timed_out = outcome.ending == queue::Ending::timed_out;
   const auto limit = turn.first().timeout ? turn.first().timeout : turn.config->turns.timeout;
-  if (timed_out && limit) outcome.text = fmt::format("It ran out of time after {}.", describe(*limit));
-  reply.text = fmt::format("The scheduled job `{}` did not finish. {}", run ? run->job : "", outcome.text);
+  if (timed_out && limit) outcome.text = phrases::job_timed_out(describe(*limit));
+  reply.text = phrases::job_unfinished(run ? run->job : "", outcome.text);
   return outcome;
 }
 
@@ -357,34 +357,33 @@ void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const 
   job->refusals = outcome.needs_repair ? job->refusals + 1 : 0;
   if (job->state == JobState::active && job->refusals >= refusals_to_pause) {
     return pause(tx, *job, turn.reply_to(),
-                 fmt::format("Paused after {} failed runs: {}", job->refusals, outcome.text));
+                 phrases::job_keeps_failing(job->refusals, outcome.text));
   }
   // No refused post will show this of a job that keeps silent.
   if (job->state == JobState::active && run->delivery == RunDelivery::silent && audiences_ != nullptr &&
       audiences_->is_gone(tx, turn.reply_to())) {
     return pause(tx, *job, std::nullopt,
-                 fmt::format("Paused, because its channel {} is archived, deleted or closed to the bot. Mend that, or "
-                             "give it another place.",
-                             turn.reply_to().conversation));
+                 phrases::job_channel_gone(turn.reply_to().conversation));
   }
   write_job(tx, *job);
 }
 
 void Scheduler::pause(store::Transaction& tx, CronJob& job, std::optional<chat::Address> thread, std::string_view why) {
   job.state = JobState::paused;
-  job.note = fmt::format("{} Then run `crewd cron enable {}`.", why, job.id);
+  job.note = phrases::then_enable(why, job.id);
   plan(tx, job, tx.now());
-  const auto notice = [&](std::string_view called) { return fmt::format("{} of {}: {}", called, job.agent, job.note); };
-  std::string text = notice(job.name);
-  tx.after_commit([text] { log::warn("[cron] {}", text); });
+  tx.after_commit([text = phrases::job_notice(chat::Language::english, job.name, job.agent, job.note)] { log::warn("[cron] {}", text); });
   const auto config = config_.get();
   auto to = thread ? std::move(thread) : queue::owners_dm(tx.db(), *config);
+  bool is_private = false;
   if (to && to->conversation.empty()) {
     to = agent::channel_of(*config, job.agent, {});
-    if (to && audiences_ != nullptr && !audiences_->may_show(tx, work_of(tx, job), *to)) text = notice("A private job");
+    is_private = to && audiences_ != nullptr && !audiences_->may_show(tx, work_of(tx, job), *to);
   }
-  if (to)
-    outbox_.add(tx, {.key = "paused:" + random_id(), .to = *to, .text = text, .agent = job.agent, .notice = true});
+  if (!to) return;
+  const chat::Language in = chat::language_for(tx.db(), *to, job.name);
+  const std::string text = phrases::job_notice(in, is_private ? phrases::private_job(in) : job.name, job.agent, phrases::retell(in, job.note));
+  outbox_.add(tx, {.key = "paused:" + random_id(), .to = *to, .text = text, .agent = job.agent, .notice = true});
 }
 
 bool Scheduler::has_lost_admins(store::Transaction& tx, const CronJob& job) {
@@ -394,7 +393,7 @@ bool Scheduler::has_lost_admins(store::Transaction& tx, const CronJob& job) {
 bool Scheduler::pause_if_lapsed(store::Transaction& tx, CronJob& job) {
   auto lapse = lapse_of(tx.db(), *config_.get(), job);
   if (!lapse && has_lost_admins(tx, job)) lapse = Lapse{no_longer_an_owner};
-  if (lapse) pause(tx, job, lapse->can_post ? std::optional(job.to) : std::nullopt, "Paused, because " + lapse->why);
+  if (lapse) pause(tx, job, lapse->can_post ? std::optional(job.to) : std::nullopt, phrases::paused_because() + lapse->why);
   return lapse.has_value();
 }
 

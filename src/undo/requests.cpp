@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/undo.hpp"
 
 #include "wording.hpp"
 
@@ -24,44 +25,45 @@ std::vector<Author> authors_for(const fs::path& home, const Request& request) {
   return authors;
 }
 
-std::string shown(const fs::path& home, const std::vector<Author>& authors, const std::string& id) {
+std::string shown(const fs::path& home, const std::vector<Author>& authors, const std::string& id, chat::Language in) {
   std::string text;
   for (const Author& author : authors) {
     const auto record = author.id == id ? Store::of(home, author.folder).record(id) : std::nullopt;
-    if (record && text.empty()) text = fmt::format("{}{}.\n", title_of(author), author.undone ? ", undone" : "");
-    if (record) text += changes_in(*record) + "\n";
+    if (record && text.empty()) text = fmt::format("{}{}.\n", title_of(author, in), author.undone ? phrases::was_undone(in) : "");
+    if (record) text += changes_in(*record, in) + "\n";
   }
   return text;
 }
 
-std::string listed(const fs::path& home, const std::vector<Author>& authors) {
+std::string listed(const fs::path& home, const std::vector<Author>& authors, chat::Language in) {
   std::set<std::string> ids;
   std::string text;
   for (const Author& author : authors) {
-    if (ids.size() < most_listed && ids.insert(author.id).second) text += shown(home, authors, author.id);
+    if (ids.size() < most_listed && ids.insert(author.id).second) text += shown(home, authors, author.id, in);
   }
   return text;
 }
 
 /// The folder as it is now is saved first, so an undo can itself be undone.
-Result<std::string> put_back(const Store& store, const Watched& folder, const Author& undo, bool force,
-                             const std::atomic<bool>& stop) {
+Result<std::string> put_back(const Store& store, const Watched& folder, const Author& undo, const Request& request, const std::atomic<bool>& stop) {
+  const chat::Language in = request.language;
   std::optional<Record> record = store.record(undo.undoes);
-  if (!record) return fail("its record has just expired");
+  if (!record) return fail("{}", phrases::record_expired(in));
   std::error_code unknown;
-  if (fs::weakly_canonical(folder.path, unknown) != folder.path) return fail("that path now leads elsewhere");
+  if (fs::weakly_canonical(folder.path, unknown) != folder.path) return fail("{}", phrases::path_moved(in));
   Result<Snapshot> before = record_changes(store, folder, {}, undo.at, stop);
   if (!before) return std::unexpected(before.error());
-  const Exceptions exceptions = restore(store, *record, std::move(before->listing), force);
+  const Exceptions exceptions = restore(store, *record, std::move(before->listing), request.force);
   record->author.undone = exceptions.failed.empty();
   const Result<Snapshot> after = record_changes(store, folder, {{undo}}, undo.at, stop);
   const Result<> saved = after ? store.save(*record) : std::unexpected(after.error());
-  return changes_in(*record) + in_words(exceptions) +
-         (saved ? "" : fmt::format("- This undo could not be recorded: {}\n", saved.error().message));
+  return changes_in(*record, in) + in_words(exceptions, in) +
+         (saved ? "" : phrases::undo_unrecorded(in, saved.error().message));
 }
 
 Task<Result<Answer>> undo_all(Recorder& recorder, const std::vector<Author>& parts, const Request& request,
                               const config::Snapshot& config, Time now) {
+  const chat::Language in = request.language;
   const Author& first = parts.front();
   Author undo{.id = random_id(8), .thread = first.thread, .task = first.task, .undoes = first.id, .at = now};
   std::string text;
@@ -72,14 +74,14 @@ Task<Result<Answer>> undo_all(Recorder& recorder, const std::vector<Author>& par
     const Store store = Store::of(recorder.home(), part.folder);
     Result<std::string> done;
     co_await recorder.with_store(store, [&](const std::atomic<bool>& stop) {
-      done = put_back(store, watched_in(boundary, part.folder), undo, request.force, stop);
+      done = put_back(store, watched_in(boundary, part.folder), undo, request, stop);
     });
-    if (!done && parts.size() == 1) co_return fail("Nothing was undone in {}: {}.", part.folder, done.error().message);
+    if (!done && parts.size() == 1) co_return fail("{}", phrases::nothing_undone(in, part.folder, done.error().message));
     text +=
-        done ? *done : fmt::format("**Nothing was undone** in {}: {}.\n", some_of({part.folder}), done.error().message);
+        done ? *done : phrases::nothing_undone_in(in, some_of({part.folder}, in), done.error().message);
     text += "\n";
   }
-  co_return Answer{fmt::format("Undid {}.\n{}To take this back: `{}undo {}`", title_of(first), text,
+  co_return Answer{phrases::undid(in, title_of(first, in), text,
                                request.thread.empty() ? "crewd " : "!", undo.id),
                    first.session};
 }
@@ -106,7 +108,7 @@ Result<Request> read_request(std::string_view words) {
     } else if (request.id.empty() && word.find_first_not_of("0123456789abcdef") == std::string_view::npos) {
       request.id = word;
     } else if (!word.empty()) {
-      return fail("Write `undo`, `undo list`, `undo show`, or `undo` and an id from the list.");
+      return phrases::undo_usage.error();
     }
   }
   return request;
@@ -114,6 +116,7 @@ Result<Request> read_request(std::string_view words) {
 
 Task<Result<Answer>> answer(Recorder& recorder, Request request, std::shared_ptr<const config::Snapshot> config,
                             Time now) {
+  const chat::Language in = request.language;
   const std::vector<Author> at_work = co_await recorder.at_work();
   std::vector<Author> authors;
   co_await offload([&] { authors = authors_for(recorder.home(), request); });
@@ -126,19 +129,19 @@ Task<Result<Answer>> answer(Recorder& recorder, Request request, std::shared_ptr
 
   for (const Author& busy : request.action == Request::Action::undo ? at_work : std::vector<Author>()) {
     if (std::ranges::count(parts, busy.folder, &Author::folder) > 0 || (request.id.empty() && concerns(request, busy)))
-      co_return fail("{} is still at work in {}. Wait for it, or `!stop` it first.", busy.agent,
-                     some_of({busy.folder}));
+      co_return fail("{}", phrases::still_at_work(in, busy.agent,
+                     some_of({busy.folder}, in)));
   }
-  const char* where = request.thread.empty() ? "" : " in this thread";
+  const std::string where = request.thread.empty() ? "" : phrases::in_this_thread(in);
   if (request.action == Request::Action::list ? authors.empty() : parts.empty()) {
-    if (!request.id.empty()) co_return fail("There is no change {}{}. `undo list` shows them.", request.id, where);
-    co_return Answer{fmt::format("Nothing to undo: no turn{} has changes on record.", where)};
+    if (!request.id.empty()) co_return fail("{}", phrases::no_change_to_undo(in, request.id, where));
+    co_return Answer{phrases::nothing_to_undo(in, where)};
   }
   if (request.action == Request::Action::undo) co_return co_await undo_all(recorder, parts, request, *config, now);
   std::string text;
   co_await offload([&] {
     text =
-        request.action == Request::Action::list ? listed(recorder.home(), authors) : shown(recorder.home(), parts, id);
+        request.action == Request::Action::list ? listed(recorder.home(), authors, in) : shown(recorder.home(), parts, id, in);
   });
   co_return Answer{std::string(trim(text))};
 }

@@ -4,6 +4,9 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/work/work.hpp"
+#include "crewd/phrases/commands.hpp"
+#include "crewd/work/language.hpp"
+#include "crewd/phrases/undo.hpp"
 
 #include "requests.hpp"
 #include "wording.hpp"
@@ -41,7 +44,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
         warned.erase(folder);
       } else if (warned.insert(folder).second) {
         co_await warn(turn,
-                      fmt::format("`!undo` cannot restore {} for now: {}.", some_of({folder}), saved.error().message));
+                      phrases::cannot_restore(some_of({folder}, chat::Language::english), saved.error().message));
       }
     }
   }
@@ -58,7 +61,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
     if (!paths) co_return "!undo cannot restore it: " + paths.error().message;
     co_return paths->empty()
         ? ""
-        : "!undo cannot restore what is too large or ignored by git: " + replace_all(some_of(*paths), "`", "");
+        : "!undo cannot restore what is too large or ignored by git: " + replace_all(some_of(*paths, chat::Language::english), "`", "");
   }
 
   Task<> prepare(const agent::Turn& turn, const queue::Item& /*wake*/, model::Entry& input) override {
@@ -75,7 +78,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
   Task<> warn(const agent::Turn& turn, std::string text) {
     log::warn("{}", text);
     if (turn.reply_to().conversation.empty() || turn.first().quiet) co_return;
-    co_await writer.commit([&](store::Transaction& tx) { post(tx, "undo:" + random_id(), turn.reply_to(), text); });
+    co_await writer.commit([&](store::Transaction& tx) { post(tx, "undo:" + random_id(), turn.reply_to(), phrases::retell(work::language_of(tx.db(), turn.first().work), text)); });
   }
 
   void post(store::Transaction& tx, std::string key, const chat::Address& to, std::string text) {
@@ -101,10 +104,11 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
   }
 
   std::string on_command(store::Transaction& tx, const intake::Invocation& asked) {
-    if (!asked.wake.from_owner) return "Only an owner can undo changes to files.";
+    if (!asked.wake.from_owner) return phrases::only_owner_undoes(asked.language);
     Result<Request> request = read_request(asked.argument);
     if (!request) return request.error().message;
     const chat::Address& to = asked.wake.reply_to;
+    request->language = asked.language;
     request->thread = work::task_at(to, asked.wake.session);
     const queue::Timer timer{.kind = request_timer,
                              .key = "undo:" + random_id(),
@@ -131,8 +135,9 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
     timer.due = tx.now() + between_request_checks;
     if (under_way.contains(timer.key)) return timers.set(tx, timer);
     const auto to = decode<std::vector<std::string>>(parse_json_or_null(timer.data));
-    post(tx, timer.key, {to.at(0), to.at(1), to.at(2)},
-         "That `!undo` was interrupted. `!undo list` shows whether it was done; if not, repeat it.");
+    const chat::Address thread{to.at(0), to.at(1), to.at(2)};
+    post(tx, timer.key, thread,
+         phrases::undo_interrupted(chat::language_for(tx.db(), thread)));
   }
 
   Task<> sweep() {
@@ -151,7 +156,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
 Undo::Undo(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   Parts* parts = parts_.get();
   needs.boundaries.watcher = parts;
-  needs.commands.add({"undo", "[list|show] [id] [force]", "put back the files that the last turn changed",
+  needs.commands.add({"undo", "[list|show] [id] [force]", phrases::undo_does,
                       std::bind_front(&Parts::on_command, parts)});
   needs.timers.on(request_timer, std::bind_front(&Parts::check_request, parts));
   needs.timers.on(sweep_timer, [parts](store::Transaction& tx, const queue::Timer& /*timer*/) {

@@ -2,6 +2,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/inert.hpp"
+#include "crewd/phrases/undo.hpp"
 
 namespace crewd::undo {
 namespace {
@@ -12,27 +13,27 @@ std::string quoted_path(std::string_view path) {
   return fmt::format("`{}`", replace_all(permissions::inert(excerpt(path, 200)), "`", "'"));
 }
 
-std::string line_of(std::string_view what, const std::set<std::string>& paths) {
-  return paths.empty() ? "" : fmt::format("- {}: {}\n", what, some_of({paths.begin(), paths.end()}));
+std::string line_of(std::string_view what, const std::set<std::string>& paths, chat::Language in) {
+  return paths.empty() ? "" : phrases::listed_paths(in, what, some_of({paths.begin(), paths.end()}, in));
 }
 
 }  // namespace
 
-std::string title_of(const Author& author) {
-  const std::string what = !author.agent.empty()    ? author.agent + "'s turn of"
-                           : !author.undoes.empty() ? fmt::format("the undo of {} at", author.undoes)
-                                                    : "changes outside any turn, noticed at";
+std::string title_of(const Author& author, chat::Language in) {
+  const std::string what = !author.agent.empty()    ? phrases::turn_of(in, author.agent)
+                           : !author.undoes.empty() ? phrases::undo_of(in, author.undoes)
+                                                    : phrases::outside_turns(in);
   return fmt::format("{} {} (`{}`)", what, local_time(author.at), author.id);
 }
 
-std::string some_of(const std::vector<std::string>& paths) {
+std::string some_of(const std::vector<std::string>& paths, chat::Language in) {
   std::vector<std::string> shown;
   for (std::size_t i = 0; i < std::min(paths.size(), most_paths_shown); ++i) shown.push_back(quoted_path(paths[i]));
   const std::size_t more = paths.size() - shown.size();
-  return join(shown, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
+  return join(shown, ", ") + (more > 0 ? phrases::more_paths(in, more) : "");
 }
 
-std::string changes_in(const Record& record) {
+std::string changes_in(const Record& record, chat::Language in) {
   std::set<std::string> deleted;
   std::set<std::string> changed;
   std::set<std::string> created;
@@ -52,18 +53,18 @@ std::string changes_in(const Record& record) {
       (!exists ? deleted : existed ? changed : created).insert(change.path + (is_folder ? "/" : ""));
     }
   }
-  return fmt::format("In {}:\n{}{}{}", quoted_path(record.author.folder), line_of("It deleted", deleted),
-                     line_of("It changed", changed), line_of("It created", created));
+  return phrases::in_folder(in, quoted_path(record.author.folder), line_of(phrases::it_deleted(in), deleted, in),
+                     line_of(phrases::it_changed(in), changed, in), line_of(phrases::it_created(in), created, in));
 }
 
-std::string in_words(const Exceptions& exceptions) {
-  std::string text = line_of("Put back around later edits", exceptions.merged) +
-                     line_of("**Left as it is**, since it has changed again (`force` overwrites it)", exceptions.kept) +
-                     line_of("**Not put back**, since it is too large to save or git ignores it", exceptions.unsaved);
+std::string in_words(const Exceptions& exceptions, chat::Language in) {
+  std::string text = line_of(phrases::put_back_around(in), exceptions.merged, in) +
+                     line_of(phrases::left_as_it_is(in), exceptions.kept, in) +
+                     line_of(phrases::not_put_back(in), exceptions.unsaved, in);
   if (exceptions.failed.empty()) return text;
   std::set<std::string> paths;
   for (const auto& [path, why] : exceptions.failed) paths.insert(path);
-  return text + line_of(fmt::format("**Failed** ({})", quoted_path(exceptions.failed.begin()->second)), paths);
+  return text + line_of(phrases::undo_failed(in, quoted_path(exceptions.failed.begin()->second)), paths, in);
 }
 
 }  // namespace crewd::undo

@@ -6,6 +6,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/messaging.hpp"
 #include "crewd/queue/renames.hpp"
+#include "crewd/phrases/refusals.hpp"
 
 namespace crewd::work {
 namespace {
@@ -22,7 +23,7 @@ bool is_nowhere(const chat::Address& place) { return place.conversation.empty();
 bool is_local(const chat::Address& place) { return place.account == config::local_account; }
 
 std::unexpected<Error> unknown(const chat::Fault& fault) {
-  return fail("counts as private, since it is not known who can read what ({})", fault.message);
+  return phrases::counts_as_private.error(fault.message);
 }
 
 /// Someone whom session.identityLinks lists is the same person under each of their ids.

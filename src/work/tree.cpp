@@ -1,4 +1,5 @@
 #include "crewd/work/tree.hpp"
+#include "crewd/phrases/refusals.hpp"
 
 #include <algorithm>
 #include <set>
@@ -10,7 +11,7 @@ namespace {
 /// child. A wake with no cause begins a tree.
 Result<Id> work_of(store::Transaction& tx, const queue::Wake& wake) {
   const auto cause = find(tx.db(), wake.work);
-  if (cause && cause->state == State::cancelled) return fail("That work has been cancelled.");
+  if (cause && cause->state == State::cancelled) return phrases::work_cancelled.error();
   if (cause && cause->session == wake.session) return cause->id;
   Work work = begun_by(wake);
   work.parent = cause ? cause->id : 0;

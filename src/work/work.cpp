@@ -8,6 +8,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/base/wildcard.hpp"
 #include "crewd/work/tool_limits.hpp"
+#include "crewd/phrases/refusals.hpp"
 
 namespace crewd::work {
 
@@ -40,11 +41,11 @@ bool is_cancelled(store::Database& db, Id id) {
 }
 
 Result<> check_not_cancelled(store::Database& db, const Work& work) {
-  if (is_cancelled(db, work.parent)) return fail("This work has been cancelled, so nothing more can start from it.");
+  if (is_cancelled(db, work.parent)) return phrases::nothing_more_starts.error();
   const auto owner = owner_of(db, work.session);
   if (owner && owner->kind == Kind::delegation && is_cancelled(db, owner->id) &&
       is_cancelled(db, latest_in(db, work.session))) {
-    return fail("The task in that thread was cancelled. Only a person can take it up again.");
+    return phrases::thread_cancelled.error();
   }
   return {};
 }

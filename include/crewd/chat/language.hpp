@@ -18,5 +18,7 @@ enum class Language { english, chinese };
 [[nodiscard]] Language language_of(std::string_view text);
 /// That of the latest few messages from people in a thread, or at a top level. Empty when there are none.
 [[nodiscard]] std::optional<Language> language_at(store::Database& db, const Address& where);
+/// The same, but where nobody has written yet, that of the conversation's top level, or else of `words`.
+[[nodiscard]] Language language_for(store::Database& db, const Address& where, std::string_view words = {});
 
 }  // namespace crewd::chat

@@ -11,6 +11,7 @@
 
 #include "crewd/chat/channel.hpp"
 #include "crewd/queue/inbox.hpp"
+#include "crewd/phrases/phrase.hpp"
 
 namespace crewd::intake {
 
@@ -19,13 +20,16 @@ struct Invocation {
   std::string argument;
   /// The message as it would have woken its agent: who sent it, the session, where to reply.
   queue::Wake wake;
+  chat::Language language = chat::Language::english;
+  /// The commands that a bare word could stand for, when there are several. `help` then asks which is meant.
+  std::vector<std::string> choices;
 };
 
 struct Command {
   std::string name;
   std::string usage;  ///< "[name]"
-  std::string summary;
-  /// Returns the reply, as Markdown; empty for none.
+  phrases::Phrase<> summary;
+  /// Returns the reply, as Markdown; empty for none. Any cause in it is retold in the language of the thread.
   std::function<std::string(store::Transaction&, const Invocation&)> run;
 };
 
@@ -51,6 +55,7 @@ class Commands {
 
  private:
   [[nodiscard]] std::optional<Invocation> parse_text(std::string_view text) const;
+  [[nodiscard]] std::string help(const Invocation& asked) const;
 
   std::map<std::string, Command, std::less<>> commands_;
   std::vector<Shorthand> shorthands_;

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "crewd/phrases/phrase.hpp"
+#include "crewd/phrases/cause.hpp"
 
 namespace crewd::phrases {
 
@@ -69,6 +69,7 @@ inline constexpr auto summary_parts = std::to_array<Phrase<>>({
     {", on the host, outside the sandbox", "（在沙箱之外的主机上）"},
     {", in the sandbox, with the network", "（在沙箱内，可联网）"},
     {", in the sandbox", "（在沙箱内）"},
+    {"make this a rule for the whole crew, in every channel", "把这条规则用于全体 Agent 和所有频道"},
     {"push or merge to a main branch", "推送或合并到主分支"},
     {"force a push", "强制推送"},
     {"delete a branch", "删除分支"},
@@ -81,5 +82,9 @@ inline constexpr auto summary_parts = std::to_array<Phrase<>>({
     {", and to ", "，并"},
     {", and ", "，并"},
 });
+
+inline const Cause<Number> no_such_request{"There is no request {}. `crewd approvals` lists the open ones.", "没有请求 {}。`crewd approvals` 可列出未决的请求。"};
+inline const Cause<Number> request_closed{"Request {} is closed already.", "请求 {} 已有结果。"};
+inline const Cause<Number> only_once{"Request {} can only be approved once, or denied.", "请求 {} 只能批准一次或拒绝。"};
 
 }  // namespace crewd::phrases

@@ -1,10 +1,12 @@
 // The gateway's own words to people, in each language that it speaks. The table is this folder, one file a topic, so
-// that a new phrase rebuilds only those who use its topic. What is said to a model, a log or a terminal is not here.
+// that a new phrase rebuilds only those who use its topic. What is said to a model, a log or a terminal is not here,
+// but for the causes in cause.hpp.
 //
 //   inline constexpr Phrase<Text, Number> asks{"{0} asks (request {1})", "请求 {1}：{0} 在询问"};
 //   phrases::asks(work::language_of(db, id), agent, number)
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -26,7 +28,7 @@ class Phrase {
 
   consteval Phrase(Wording english, Wording chinese) : english_(english), chinese_(chinese) {}
 
-  [[nodiscard]] std::string operator()(chat::Language language, Arguments... arguments) const {
+  [[nodiscard]] std::string operator()(chat::Language language, const std::convertible_to<Arguments> auto&... arguments) const {
     return fmt::vformat(language == chat::Language::chinese ? chinese_ : english_, fmt::make_format_args(arguments...));
   }
 

@@ -16,11 +16,10 @@ inline constexpr Phrase<Text> task_cancelled{"Cancelled \"{}\". Work on it has s
                                              "已取消“{}”，相关工作已停止。"};
 
 inline constexpr Phrase<> go_on{"Go on", "继续"};
-/// The reason as the inbox gives it, the pause's id, and the limit's setting.
-inline constexpr Phrase<Text, Text, Text> paused{
+/// The reason as the inbox gives it, and the pause's id.
+inline constexpr Phrase<Text, Text> paused{
     "Paused: {0} An owner can let it go on with `!continue {1}`, and `!stop` drops it.",
-    "已暂停：crewd.json 中 `{2}` 的额度不够下一次模型调用。已有的工作不会丢失，额度恢复或调高后会自动继续。"
-    "所有者可用 `!continue {1}` 放行，`!stop` 则放弃这项工作。"};
+    "已暂停：{0}所有者可用 `!continue {1}` 放行，`!stop` 则放弃这项工作。"};
 inline constexpr Phrase<Text, Text> plan_resets_at{
     "{} has reached its usage limit. Nothing is lost. The work goes on when that resets, at {}.",
     "{} 的用量已达上限。已有的工作不会丢失，将在 {} 额度重置后自动继续。"};

@@ -8,6 +8,7 @@
 #include "crewd/intake/commands.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
+#include "crewd/chat/language.hpp"
 
 namespace crewd::undo {
 
@@ -17,6 +18,7 @@ struct Request {
   std::string id;  ///< Empty for the latest turn that has not been undone.
   bool force = false;
   std::string thread;  ///< As work::task_at() names it. Only its turns count; empty for all.
+  chat::Language language = chat::Language::english;
 };
 
 /// From words such as "show 3fa9c1d2" or "force".

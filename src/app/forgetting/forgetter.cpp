@@ -8,6 +8,7 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/search/index.hpp"
+#include "crewd/phrases/upkeep.hpp"
 
 #include "traces.hpp"
 
@@ -236,8 +237,7 @@ void Forgetter::follow_change(store::Transaction& tx, const std::string& table, 
             .value();
     const auto to =
         conversation.empty() ? queue::owners_dm(tx.db(), *config_.get()) : chat::Address{account, conversation, thread};
-    const std::string text = fmt::format(
-        "The job `{}` quoted a text that has been deleted, and has lost those words. Reword it or remove it.", id);
+    const std::string text = phrases::job_lost_words(chat::language_for(tx.db(), to.value_or(chat::Address{})), id);
     if (to) outbox_.add(tx, {.key = "job-reworded:" + random_id(), .to = *to, .text = text, .notice = true});
   }
 }

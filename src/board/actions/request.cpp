@@ -1,6 +1,7 @@
 #include "request.hpp"
 
 #include "crewd/base/secrets.hpp"
+#include "crewd/phrases/board.hpp"
 
 namespace crewd::board {
 namespace {
@@ -45,7 +46,7 @@ Result<std::string> Request::executor(std::string_view field) const {
   for (const Member& each : leaderboard(db())) {
     if (each.serves_as(Role::executor)) executors.push_back(each.outside ? each.name : each.id);
   }
-  return fail(R"("{}" is not an active executor. Executors: {}.)", excerpt(called, 80),
+  return phrases::not_an_executor.error(excerpt(called, 80),
               executors.empty() ? "none" : join(executors, ", "));
 }
 

@@ -1,5 +1,6 @@
 // Actions on whole tasks.
 #include "crewd/intake/zones.hpp"
+#include "crewd/phrases/board.hpp"
 
 #include "request.hpp"
 
@@ -26,7 +27,7 @@ Result<Json> with_status(const Request& request, TaskStatus status) {
 Result<Json> plan_again(const Request& request) {
   CREWD_TRY(auto&& task, request.task());
   if (request.actor.member || (task.trouble.empty() && task.status != TaskStatus::planning)) {
-    return fail("Retry a blocked sub-task. Only a person can have a task planned again, and only one with no plan.");
+    return phrases::retry_usage.error();
   }
   if (const std::string answer = request.text("reason"); !answer.empty())
     task.description = trim(fmt::format("{}\n\n{}\nA person answered: {}", task.description, task.trouble, answer));
@@ -41,7 +42,7 @@ Result<Json> plan_again(const Request& request) {
 Result<> has_room_for_task(const Request& request) {
   const auto open = request.db().integer("SELECT count(*) FROM board_tasks WHERE status < ?", {TaskStatus::completed});
   if (open < most_open_tasks) return {};
-  return fail("{} tasks are open, which is the limit. Complete or cancel some.", most_open_tasks);
+  return phrases::board_is_full.error(most_open_tasks);
 }
 
 Result<> read_recurrence(const Request& request, MainTask& task) {
@@ -131,10 +132,10 @@ Result<Json> retry_either(const Request& request) {
 
 Result<Json> run_round(const Request& request) {
   CREWD_TRY(const auto& task, request.task());
-  if (task.type != Type::recurring) return fail(R"("{}" is not recurring, so it has no next round.)", task.name);
-  if (!task.running()) return fail(R"("{}" is {}. Set its status to active first.)", task.name, name(task.status));
-  if (!task.next_round_at) return fail(R"(Round {} of "{}" is still under way.)", task.round, task.name);
-  request.flow.start_round(request.tx, task);
+  if (task.type != Type::recurring) return phrases::not_recurring.error(task.name);
+  if (!task.running()) return phrases::not_active.error(task.name, name(task.status));
+  if (!task.next_round_at) return phrases::round_under_way.error(task.round, task.name);
+  request.flow.start_round(request.tx, task, request.actor.work);
   return Json(find_task(request.db(), task.id).value());
 }
 

@@ -1,6 +1,7 @@
 #include "dispatcher.hpp"
 
 #include "crewd/chat/tokens.hpp"
+#include "crewd/phrases/board.hpp"
 
 #include "../records/rows.hpp"
 #include "folders.hpp"
@@ -86,12 +87,9 @@ std::string why_undone(const Duty& duty, const agent::Outcome& outcome) {
     const std::string question = excerpt(chat::visible_text(outcome.text), 2000);
     return phrases::planner_asks(chat::language_of(question), duty.member, question);
   }
-  const char* how = outcome.ending == Ending::stopped     ? "was stopped"
-                    : outcome.ending <= Ending::silent    ? "ended twice with the work left open"
-                    : outcome.ending == Ending::timed_out ? "ran out of time"
-                                                          : "failed";
+  const auto& how = outcome.ending == Ending::stopped ? phrases::duty_stopped : outcome.ending <= Ending::silent ? phrases::duty_left_open : outcome.ending == Ending::timed_out ? phrases::duty_timed_out : phrases::duty_failed;
   const std::string words = outcome.ending == Ending::stopped ? "" : excerpt(outcome.text, 500);
-  return std::string(trim(fmt::format("The turn of {} {}. {}", duty.member, how, words)));
+  return std::string(trim(how(duty.member) + " " + words));
 }
 
 }  // namespace
@@ -111,7 +109,7 @@ void Dispatcher::wake_executors(store::Transaction& tx) {
   if (executors.empty() && has_lost_its_executors(tx.db())) {
     for (SubTask& sub :
          subs_where(tx.db(), "ready AND NOT (SELECT posting FROM board_tasks WHERE board_tasks.id = task)")) {
-      flow_.block(tx, sub, "The board has no executor; name one in crewd.json under board.members.").value();
+      flow_.block(tx, sub, phrases::no_executor()).value();
       flow_.call_person(tx, sub);
     }
   }
@@ -165,7 +163,7 @@ void Dispatcher::wake_for_plans(store::Transaction& tx) {
       duties_.give(tx, {.member = planner->id, .kind = Duty::Kind::plan, .task = task.id},
                    std::string(instruction_for(Duty::Kind::plan)));
     } else if (!has_outside(tx.db(), Role::planner)) {
-      give_up_planning(tx, std::move(task), "The board has no planner; name one in crewd.json under board.members.");
+      give_up_planning(tx, std::move(task), phrases::no_planner());
     }
   }
 }

@@ -30,7 +30,7 @@ class Flow {
   /// The tasks whose next round a fast clock has put too far off, each with the time that it should have.
   [[nodiscard]] std::vector<MainTask> misplanned(store::Database& db, Time now) const;
   /// Starts the next round, on time or early, with a copy of each recurring sub-task of the last.
-  void start_round(store::Transaction& tx, MainTask task);
+  void start_round(store::Transaction& tx, MainTask task, work::Id asked = 0);
 
   /// Gives a new sub-task its id and folder, in the task's current round. A completed task opens again.
   void add(store::Transaction& tx, MainTask& task, SubTask& sub);

@@ -2,6 +2,7 @@
 #include "../records/rows.hpp"
 #include "flow.hpp"
 #include "folders.hpp"
+#include "crewd/phrases/board.hpp"
 
 namespace crewd::board {
 namespace {
@@ -82,7 +83,7 @@ Result<> Flow::move(store::Transaction& tx, SubTask& sub, Move move) {
 void Flow::pass_on(store::Transaction& tx, const SubTask& finished, const MainTask& task) {
   for (SubTask& next : dependents_of(tx.db(), finished.id)) {
     if (finished.status == Status::cancelled && is_unstarted(next.status)) {
-      block(tx, next, fmt::format(R"(Its input "{}" was cancelled.)", finished.name)).value();
+      block(tx, next, phrases::input_cancelled(finished.name)).value();
     } else {
       refresh(tx, next, task);
     }
@@ -119,17 +120,17 @@ Result<> Flow::judge(store::Transaction& tx, SubTask& sub, const Review& review)
   move(tx, sub, verdict).value();
   if (const auto next = find_member(tx.db(), sub.assignee); !next || !next->serves_as(Role::executor)) {
     sub.assignee.clear();
-    return block(tx, sub, "It was rejected, and its author is no longer an executor.");
+    return block(tx, sub, phrases::author_gone());
   }
   if (sub.rework_count < config_.get()->board->max_rework) return {};
-  block(tx, sub, fmt::format("It has been rejected {} times.", sub.rework_count)).value();
+  block(tx, sub, phrases::rejected_often(sub.rework_count)).value();
   report(tx, {.type = FindingType::rework_overflow,
               .severity = Severity::critical,
               .task = sub.task,
               .sub_task = sub.id,
               .member = sub.assignee,
-              .description = fmt::format(R"("{}" has been rejected {} times.)", sub.name, sub.rework_count),
-              .action_taken = "Blocked, for the planner."});
+              .description = phrases::step_rejected_often(sub.name, sub.rework_count),
+              .action_taken = phrases::left_to_planner()});
   return {};
 }
 
@@ -159,12 +160,12 @@ void Flow::relieve(store::Transaction& tx, const Member& member) {
   for (SubTask& sub : subs_where(tx.db(), "+assignee = ? AND status IN (?, ?, ?)",
                                  {member.id, Status::assigned, Status::in_progress, Status::rework})) {
     sub.assignee.clear();
-    block(tx, sub, fmt::format("{} is no longer an executor.", member.name)).value();
+    block(tx, sub, phrases::no_longer_executor(member.name)).value();
   }
   if (member.role != Role::reviewer) return;
   for (SubTask& sub : subs_where(tx.db(), "status = ?", {Status::review})) {
     if (has_reviewer(tx.db(), sub)) continue;
-    block(tx, sub, fmt::format("{} is no longer a reviewer.", member.name)).value();
+    block(tx, sub, phrases::no_longer_reviewer(member.name)).value();
     call_person(tx, sub);
   }
 }
@@ -185,21 +186,21 @@ void Flow::check(store::Transaction& tx, SubTask sub, Duration waited) {
   // An executor will take it once it is free, and what keeps that executor busy is being watched.
   if (is_queued(tx.db(), sub)) return watch(tx, sub);
 
-  const std::string lapse = fmt::format("has had the status {} for {}", name(sub.status), describe(waited));
+  
   Finding finding{.type = due->type,
                   .severity = due->severity,
                   .task = sub.task,
                   .sub_task = sub.id,
                   .member = sub.assignee,
-                  .description = fmt::format(R"("{}" {}.)", sub.name, lapse)};
+                  .description = phrases::step_lapsed(sub.name, name(sub.status), describe(waited))};
   if (due->severity == Severity::warning) {
     watch(tx, sub, waited);
   } else if (sub.status == Status::blocked) {
     call_person(tx, sub);
-    finding.action_taken = "Called a person.";
+    finding.action_taken = phrases::called_person();
   } else {
-    block(tx, sub, fmt::format("It {}.", lapse)).value();
-    finding.action_taken = "Blocked, for the planner.";
+    block(tx, sub, phrases::it_lapsed(name(sub.status), describe(waited))).value();
+    finding.action_taken = phrases::left_to_planner();
   }
   report(tx, std::move(finding));
 }

@@ -3,6 +3,7 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/zones.hpp"
+#include "crewd/phrases/board.hpp"
 
 #include "../records/rows.hpp"
 #include "flow.hpp"
@@ -71,13 +72,13 @@ void Flow::save(store::Transaction& tx, MainTask& task) {
 Result<> Flow::set_status(store::Transaction& tx, MainTask& task, TaskStatus status) {
   using enum TaskStatus;
   if (task.status == cancelled || (status == cancelled && task.status >= completed)) {
-    return fail(R"("{}" is already {}.)", task.name, name(task.status));
+    return phrases::board_task_over.error(task.name, name(task.status));
   }
   // Each further plan for a running task comes through here, and changes nothing for the sub-tasks that it has.
   const bool carries_on = task.running() && status == task.status;
   std::vector<SubTask> open = carries_on ? std::vector<SubTask>() : open_subs_of(tx.db(), task.id);
   if ((status == completed || status == archived) && !open.empty()) {
-    return fail(R"("{}" still has {} open sub-tasks. Finish or cancel them first.)", task.name, open.size());
+    return phrases::steps_still_open.error(task.name, open.size());
   }
   // A round may have ended while the task was paused. Only a recurring one goes on from having been completed.
   const bool resumes = task.status == planning || (!task.running() && task.type == Type::recurring);
@@ -134,8 +135,9 @@ std::vector<MainTask> Flow::misplanned(store::Database& db, Time now) const {
   return found;
 }
 
-void Flow::start_round(store::Transaction& tx, MainTask task) {
+void Flow::start_round(store::Transaction& tx, MainTask task, work::Id asked) {
   const std::vector<SubTask> last = to_repeat(round_of(tx.db(), task));
+  note_who_runs(tx, task, asked);
   ++task.round;
   task.round_started_at = tx.now();
   task.next_round_at.reset();

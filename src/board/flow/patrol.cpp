@@ -1,6 +1,7 @@
 // Flow: patrol's timers and findings.
 #include "../records/rows.hpp"
 #include "flow.hpp"
+#include "crewd/phrases/board.hpp"
 
 namespace crewd::board {
 
@@ -20,8 +21,8 @@ void Flow::resolve(store::Transaction& tx, const SubTask& sub) {
 
 void Flow::report(store::Transaction& tx, Finding finding) {
   finding = append(tx, std::move(finding));
-  const std::string alert = fmt::format("Patrol {} ({}): {} {}", name(finding.severity), name(finding.type),
-                                        finding.description, finding.action_taken);
+  const std::string alert = phrases::patrol_alert(name(finding.severity), name(finding.type),
+                                        finding.description + " " + finding.action_taken);
   threads_.announce(tx, finding.task, config::BoardEvent::patrol_alert, std::string(trim(alert)));
 
   const auto agents = crew_members(tx.db(), *config_.get(), Role::patrol);
@@ -48,7 +49,7 @@ void Flow::check_score(store::Transaction& tx, const Member& member, std::string
     report(tx, {.type = FindingType::score_drop,
                 .task = std::string(task),
                 .member = member.id,
-                .description = fmt::format("{} has lost points {} times in a row.", member.name, run)});
+                .description = phrases::losing_points(member.name, run)});
   }
 }
 

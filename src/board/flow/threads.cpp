@@ -3,12 +3,30 @@
 #include "crewd/agent/places.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/tools/results.hpp"
+#include "crewd/phrases/cause.hpp"
 
 #include "../records/rows.hpp"
 #include "duties.hpp"
 #include "folders.hpp"
 
 namespace crewd::board {
+namespace {
+
+/// Empty for a round that the schedule began.
+work::Work request_for_round(store::Database& db, const MainTask& task) {
+  const work::Work own = work::find_named(db, std::string(work_prefix) + task.id).value();
+  if (task.round > 1) return work::origin_of(db, to_integer(own.data).value_or(0));
+  const auto requests = work::requests_behind(db, own.id);
+  return requests.empty() ? work::Work{} : std::ranges::min(requests, {}, &work::Work::id);
+}
+
+}  // namespace
+
+void note_who_runs(store::Transaction& tx, const MainTask& task, work::Id asked) {
+  work::Work own = work::find_named(tx.db(), std::string(work_prefix) + task.id).value();
+  own.data = std::to_string(asked);
+  work::save(tx, std::move(own));
+}
 
 std::string host_agent(const config::Snapshot& config) {
   for (const auto& [id, seat] : config.board->members) {
@@ -37,7 +55,7 @@ void Threads::open(store::Transaction& tx, MainTask& task, work::Id asked, const
 void Threads::post(store::Transaction& tx, std::string_view task, std::string text) {
   const auto found = find_task(tx.db(), task);
   if (!found || found->thread.conversation.empty()) return;
-  outbox_.add(tx, {.key = "board-post:" + random_id(), .to = found->thread, .text = std::move(text), .notice = true});
+  outbox_.add(tx, {.key = "board-post:" + random_id(), .to = found->thread, .text = phrases::retell(language_of(*found), std::move(text)), .notice = true});
 }
 
 void Threads::call(store::Transaction& tx, std::string_view task, std::string_view text) {
@@ -54,16 +72,12 @@ void Threads::deliver(store::Transaction& tx, const MainTask& task, std::string_
   };
   if (task.thread.conversation.empty()) return;
   send(task.thread, std::string(headline) + results.text);
-  if (task.round > 1 || results.text.empty()) return;
-
-  const auto requests =
-      work::requests_behind(tx.db(), work::find_named(tx.db(), std::string(work_prefix) + task.id).value().id);
-  const auto first = std::ranges::min_element(requests, {}, &work::Work::id);
-  if (first == requests.end() || !first->by_person || first->thread.conversation.empty()) return;
+  const work::Work asked = results.text.empty() ? work::Work{} : request_for_round(tx.db(), task);
+  if (!asked.by_person || asked.thread.conversation.empty()) return;
   const bool is_there =
-      first->thread.conversation == task.thread.conversation && first->thread.thread == task.thread.thread;
-  if (is_there || !audiences_.may_pass(tx, task.thread, first->thread)) return;
-  send(first->thread, work::mention_of(*first) + phrases::board_result(language_of(task), task.name) + results.text);
+      asked.thread.conversation == task.thread.conversation && asked.thread.thread == task.thread.thread;
+  if (is_there || !audiences_.may_pass(tx, task.thread, asked.thread)) return;
+  send(asked.thread, work::mention_of(asked) + phrases::board_result(language_of(task), task.name) + results.text);
 }
 
 void Threads::announce(store::Transaction& tx, std::string_view task, config::BoardEvent event, std::string text) {

@@ -19,6 +19,9 @@ inline constexpr std::string_view task_prefix = "board-task:";
 /// That in which it was asked for.
 [[nodiscard]] chat::Language language_of(const MainTask& task);
 
+/// Remembers the work that has begun the present round; 0 for its schedule.
+void note_who_runs(store::Transaction& tx, const MainTask& task, work::Id asked);
+
 class Threads {
  public:
   Threads(const config::Live& config, queue::Outbox& outbox, work::Audiences& audiences)
@@ -31,7 +34,7 @@ class Threads {
   void post(store::Transaction& tx, std::string_view task, std::string text);
   /// The same with a mention of the owners.
   void call(store::Transaction& tx, std::string_view task, std::string_view text);
-  /// The end of a round. The first round's results also go to the thread in which a person asked for the task.
+  /// The end of a round. Its results also go to the thread in which a person asked for the task, or for this round.
   void deliver(store::Transaction& tx, const MainTask& task, std::string_view headline, const Results& results);
   /// As post(), if the settings ask for this event.
   void announce(store::Transaction& tx, std::string_view task, config::BoardEvent event, std::string text);

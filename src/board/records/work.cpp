@@ -1,5 +1,6 @@
 // Tasks, modules, sub-tasks and their inputs.
 #include "rows.hpp"
+#include "crewd/phrases/board.hpp"
 
 namespace crewd::board {
 
@@ -25,8 +26,8 @@ constexpr std::string_view id_begins = "id >= ?1 AND id < ?1 || '~' LIMIT 2";
 
 template <class T>
 Result<T> only_match(std::vector<T> found, std::string_view what, std::string_view id) {
-  if (found.empty() || id.size() < shortest_id) return fail(R"(There is no {} "{}".)", what, excerpt(id, 80));
-  if (found.size() > 1) return fail(R"(Several {}s begin with "{}". Give more of the id.)", what, id);
+  if (found.empty() || id.size() < shortest_id) return phrases::nothing_by_id.error(what, excerpt(id, 80));
+  if (found.size() > 1) return phrases::id_is_ambiguous.error(what, id);
   return std::move(found.front());
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/models.hpp"
 
 #include "built_in.hpp"
 #include "known_models.hpp"
@@ -136,10 +137,9 @@ Result<std::string> Catalog::find_key(const Preferences& own, const Provider& pr
     if (!key.empty() && !is_login_token(key)) return key;
   }
   if (provider.configured_key && !*provider.configured_key) return *provider.configured_key;
-  const std::string fix = fmt::format("Set {}models.providers.{}.apiKey.",
-                                      provider.key_variable.empty() ? "" : provider.key_variable + " or ", id);
-  if (has_subscription) return fail("{} has only a subscription login, and crewd needs an API key. {}", id, fix);
-  if (provider.needs_key) return fail("{} has no API key. {}", id, fix);
+  const std::string fix = phrases::set_api_key(provider.key_variable.empty() ? "" : provider.key_variable + " or ", id);
+  if (has_subscription) return phrases::only_subscription.error(id, fix);
+  if (provider.needs_key) return phrases::no_api_key.error(id, fix);
   return "";
 }
 
@@ -224,12 +224,12 @@ Result<Model> Catalog::choose(const Agent& agent, std::string_view name) const {
   Model model = resolve(agent, name);
   const bool is_guess = !known_ref(preferences_of(agent), name);
   if (is_guess && (!model.unusable.empty() || !did_you_mean(name, choices(agent)).empty())) {
-    return fail("\"{}\" is not a model or an alias. Write provider/model.{}", name, did_you_mean(name, choices(agent)));
+    return phrases::not_a_model.error(name, did_you_mean(name, choices(agent)));
   }
   if (!allows(agent, model.ref())) {
-    return fail("{} may not use {}. It may use: {}.", agent.id, model.ref(), join(choices(agent), ", "));
+    return phrases::model_not_allowed.error(agent.id, model.ref(), join(choices(agent), ", "));
   }
-  if (!model.unusable.empty()) return fail("{} cannot be used. {}", model.ref(), model.unusable);
+  if (!model.unusable.empty()) return phrases::model_cannot_be_used.error(model.ref(), model.unusable);
   return model;
 }
 

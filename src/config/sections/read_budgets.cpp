@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/config/budgets.hpp"
+#include "crewd/phrases/models.hpp"
 
 #include "../sections.hpp"
 
@@ -58,10 +59,7 @@ void warn_of_unknown_prices(const Setting& section, const Agent& agent) {
 }  // namespace
 
 std::string explain_unpriced(const Model& model) {
-  return fmt::format(
-      "cannot be applied to {} while its price is unknown, so each dollar allows it 1 million tokens. Give the model "
-      "a `cost` under models.providers.{}.models in openclaw.json.",
-      model.ref(), model.provider);
+  return phrases::price_unknown(model.ref(), model.provider);
 }
 
 void read_budgets(const Sources& sources, Snapshot& snapshot) {

@@ -9,6 +9,7 @@
 #include "crewd/queue/renames.hpp"
 #include "crewd/tools/messaging.hpp"
 #include "crewd/work/language.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 #include "../tasks/records.hpp"
 #include "../tasks/steps.hpp"
@@ -32,19 +33,14 @@ Result<> may_wake(const queue::Inbox& inbox, const agent::Turn& turn, const std:
 
 Result<> refuse_loops(store::Database& db, const TaskRecord& from, const config::Agent& target) {
   if (from.depth >= deepest_delegation) {
-    return fail("This task is already {} delegations deep, which is the limit. Do it yourself or report back.",
-                from.depth);
+    return phrases::too_deep.error(from.depth);
   }
   for (auto above = find_task(db, from.parent); above; above = find_task(db, above->parent)) {
     if (above->agent != target.id) continue;
-    return fail(
-        "This work came from {}, so it cannot be handed back. Reply with a question or a `Status:` line, "
-        "which reaches your delegator.",
-        target.id);
+    return phrases::no_handing_back.error(target.id);
   }
   if (open_children(db, from.id).size() >= most_open_delegations) {
-    return fail("{} delegated tasks are open here, which is the limit. Wait for some, or cancel them.",
-                most_open_delegations);
+    return phrases::too_many_delegations.error(most_open_delegations);
   }
   return {};
 }
@@ -219,7 +215,7 @@ void Delegations::posted(store::Transaction& tx, const queue::OutboxRow& row) {
   auto task = find_task(tx.db(), to_integer(id).value_or(0));
   if (!task || !task->under_way()) return;
   const bool is_anchor = task->session.empty();
-  if (is_anchor && row.message.empty()) return tasks_.stall(tx, *task, "Its thread could not be posted: " + row.error);
+  if (is_anchor && row.message.empty()) return tasks_.stall(tx, *task, phrases::thread_not_posted() + row.error);
 
   const auto config = config_.get();
   if (is_anchor) task->thread.thread = row.message;

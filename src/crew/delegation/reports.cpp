@@ -2,6 +2,9 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/work/language.hpp"
+#include "crewd/work/status.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 #include "../tasks/steps.hpp"
 
@@ -122,11 +125,14 @@ void Reports::mirror(store::Transaction& tx, const TaskRecord& task, const Check
   // Each takes the place of the last, so that a long task does not fill its delegator's thread.
   const std::string first = fmt::format("checkpoints:{}", task.work);
   const bool is_first = !outbox_.find(first);
+  // A status message shows it, and saves the thread a message.
+  const work::Work root = work::find(tx.db(), work::payer_of(tx.db(), task.work)).value_or(work::Work{});
+  if (is_first && same_place(root.thread, link->thread) && outbox_.find(work::status_key(root))) return;
+  const chat::Language in = work::language_of(tx.db(), task.work);
   outbox_.add(tx, {.key = is_first ? first : fmt::format("checkpoint:{}:mirror", checkpoint.id),
                    .to = agent::seat_of(*config_.get(), task.agent, link->thread),
                    .text = passes ? checkpoint.text
-                                  : fmt::format("There is a new checkpoint in my own thread, which {}.",
-                                                passes.error().message),
+                                  : phrases::checkpoint_is_private(in, phrases::retell(in, passes.error().message)),
                    .agent = task.agent,
                    .session = task.session,
                    .hands_over = false,
@@ -152,8 +158,7 @@ void Reports::overdue(store::Transaction& tx, TaskRecord task) {
   task.deadline.reset();
   tasks_.stall(
       tx, task,
-      fmt::format("It missed its deadline, {} after it was handed over{}.", describe(tx.now() - task.created_at),
-                  inbox_.has_open(task.session) ? ", and is still working" : ""));
+      phrases::missed_deadline(describe(tx.now() - task.created_at)) + (inbox_.has_open(task.session) ? phrases::still_working() : "."));
 }
 
 }  // namespace crewd::crew

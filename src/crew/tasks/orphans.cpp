@@ -2,6 +2,9 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/routing/session_key.hpp"
+#include "crewd/work/language.hpp"
+#include "crewd/phrases/turns.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 #include "records.hpp"
 #include "steps.hpp"
@@ -11,12 +14,12 @@ namespace {
 
 constexpr std::size_t longest_unread = 3000;
 
-std::string unread_in(const queue::Wake& wake) {
-  if (wake.kind == queue::WakeKind::approval) return "Nothing was run.";
+std::string unread_in(const queue::Wake& wake, chat::Language in) {
+  if (wake.kind == queue::WakeKind::approval) return phrases::nothing_was_run(in);
   if (wake.origin != queue::Origin::reply || wake.kind == queue::WakeKind::message) return {};
   // A report's first line is the gateway's advice to the agent.
   const std::string_view report = std::string_view(wake.text).substr(wake.text.find('\n') + 1);
-  return fmt::format("This came for it from {}:\n\n{}", wake.sender, abridge(report, longest_unread));
+  return phrases::came_for_it(in, wake.sender, abridge(report, longest_unread));
 }
 
 }  // namespace
@@ -34,13 +37,14 @@ std::vector<TaskRecord> Orphans::find(store::Database& db, const config::Snapsho
 }
 
 void Orphans::stall(store::Transaction& tx, TaskRecord task, std::string_view unread, queue::Outgoing* reply) {
-  const std::string why = fmt::format("The agent `{}` is no longer in the config.", task.agent);
+  const std::string why = phrases::agent_removed(task.agent);
   const bool is_news = task.state != TaskState::stalled || task.note != why;
   if (is_news) tasks_.stall(tx, task, why);
+  const chat::Language in = work::language_of(tx.db(), task.work);
   const auto tell = [&](const chat::Address& to, std::string_view more) {
     const std::string text =
-        fmt::format("The task \"{}\" has stalled. {} Put it back, or end the task with `crewd tasks cancel {}`. {}",
-                    task.title, why, task.id, more);
+        phrases::task_orphaned(in,
+                    task.title, phrases::retell(in, why), task.id, more);
     if (reply != nullptr && !reply->text.empty() && same_place(to, reply->to)) {
       reply->text = trim(text);
     } else {
@@ -57,7 +61,7 @@ void Orphans::stall(store::Transaction& tx, TaskRecord task, std::string_view un
 void Orphans::turn_failed(store::Transaction& tx, const agent::Turn& turn, queue::Outgoing& reply) {
   // Work that was stopped is not missed.
   if (turn.first().ending == queue::Ending::stopped) return;
-  stall(tx, task_of(tx, turn), unread_in(turn.first()), &reply);
+  stall(tx, task_of(tx, turn), unread_in(turn.first(), work::language_of(tx.db(), turn.first().work)), &reply);
 }
 
 }  // namespace crewd::crew

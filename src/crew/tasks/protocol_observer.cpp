@@ -12,6 +12,8 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/permissions/policy.hpp"
 #include "crewd/tools/small_files.hpp"
+#include "crewd/work/language.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -115,8 +117,8 @@ Result<> Protocol::Parts::delegate_in_writing(store::Transaction& tx, const agen
   if (card->objective.empty()) card->objective = card->title;
   const auto task = permissions::may_use(db, turn, "delegate")
                         ? delegations.start(tx, turn, {.card = std::move(*card), .anchor = reply.text})
-                        : fail("The tool settings do not let {} use `delegate` here.", turn.session.agent);
-  if (!task) return fail("Nothing was delegated. {}", task.error().message);
+                        : phrases::may_not_delegate.error(turn.session.agent);
+  if (!task) return phrases::nothing_delegated.error(task.error().message);
   return {};
 }
 
@@ -202,7 +204,8 @@ void Protocol::Parts::posting(store::Transaction& tx, const agent::Turn& turn, t
   if (anchor || (post.to.thread.empty() && forms::read_closeout(post.text))) post.hands_over = false;
   std::string text = post.text;
   const std::string told = steps.read(tx, turn, post.to, text);
-  if (!told.empty() && !thread_of(turn).conversation.empty()) outbox.add(tx, notice_after(turn, post.key, told));
+  if (!told.empty() && !thread_of(turn).conversation.empty())
+    outbox.add(tx, notice_after(turn, post.key, phrases::retell(work::language_of(db, turn.first().work), told)));
   if (text.size() < post.text.size() && without_entries(post.text) == text && post.file.empty()) {
     posting.said_already = true;
     return;

@@ -7,6 +7,7 @@
 #include "crewd/forms/tasks.hpp"
 #include "crewd/permissions/approvals.hpp"
 #include "crewd/permissions/boundary.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 namespace crewd::crew {
 namespace {
@@ -111,7 +112,7 @@ void Reminders::remind(store::Transaction& tx, TaskRecord task) {
   // Whatever it waits for ends in a turn, and the end of that turn sets this timer again.
   if (inbox_.has_open(task.session) || expects_wake(db_, task.session) || !next_reminder(task, tx.now())) return;
   if (task.reminders >= most_reminders) {
-    return tasks_.stall(tx, task, fmt::format("It still owes {} after {} reminders.", owed_by(task), most_reminders));
+    return tasks_.stall(tx, task, phrases::still_owes(owed_by(task), most_reminders));
   }
   const auto woken = inbox_.add(
       tx, {.key = fmt::format("task:{}:reminder:{}", task.id, tx.now().time_since_epoch().count()),

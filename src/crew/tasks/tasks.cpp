@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/routing/session_key.hpp"
+#include "crewd/phrases/tasks.hpp"
 
 #include "records.hpp"
 
@@ -111,7 +112,7 @@ Result<> Tasks::record_review(store::Transaction& tx, std::int64_t id, const Rul
              .kind = queue::WakeKind::task_sent_back});
     task->closeout = 0;
     task->reminders = 0;
-    task->note = fmt::format("Sent back by {}: {}", ruling.reviewer, excerpt(ruling.text, 200));
+    task->note = phrases::sent_back_by(ruling.reviewer, excerpt(ruling.text, 200));
     if (!woken) stall(tx, *task, woken.error().message);
   }
   save(tx, *task);

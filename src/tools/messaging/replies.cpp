@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/turns.hpp"
+#include "crewd/work/language.hpp"
 
 namespace crewd::tools {
 namespace {
@@ -115,7 +117,7 @@ agent::Outcome review_reply(store::Transaction& tx, const queue::Outbox& outbox,
     if (const auto file = find_upload(boundary, turn.config->find_account(reply.to.account), path)) {
       outcome.follow_ups.push_back(upload_with(reply, outcome.follow_ups.size() + 1, *file));
     } else {
-      reply.text += fmt::format("\n\n(Not attached: {})", file.error().message);
+      reply.text += phrases::not_attached(work::language_of(tx.db(), turn.first().work), file.error().message);
     }
   }
   if (!parcel.excess.empty()) reply.text += fmt::format("\n\n({})", parcel.excess);

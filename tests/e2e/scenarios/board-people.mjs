@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { CTO, OWNER, until, visibleText } from "../rig/index.mjs";
+import { CTO, HQ, OWNER, until, visibleText } from "../rig/index.mjs";
 import { call, cast, posted, requestsOf } from "../rig/protocol.mjs";
 
 const board = (args) => call("board", args);
@@ -59,6 +59,25 @@ export default {
     const [{ id }] = await w.gateway.json("board", "tasks");
     await w.gateway.cli("board", "run", id);
     await assert.rejects(w.gateway.cli("board", "run", id), /Round 3 .* still under way/);
+  },
+
+  async "a later round's result reaches whoever ran it, and nobody else"(w) {
+    await startBoard(w);
+    cast(w, {
+      cto: [board({ action: "plan", name: "Digest", schedule: "0 0 1 1 *", sub_tasks: [step("Write")] }), "Planned."],
+      builder: [1, 2, 3].map((n) => delivers("It is out", { "out.md": `digest-${n}` })),
+      ko: Array(3).fill(APPROVE),
+    });
+    const question = w.ask(CTO);
+    await posted(w, question, "digest-1");
+    const [{ id }] = await w.gateway.json("board", "tasks");
+    const elsewhere = w.ask(HQ);
+    w.slack.say(HQ, `!board run ${id}`, { thread_ts: elsewhere.ts });
+    assert.match((await posted(w, elsewhere, "digest-2")).text, new RegExp(`<@${OWNER}>`));
+    await w.gateway.cli("board", "run", id);
+    await shown(w, "digest-3");
+    await w.quiet();
+    assert.deepEqual([...w.repliesWith(question, "digest-2"), ...w.repliesWith(elsewhere, "digest-3")], []);
   },
 
   async "files that are no short text are uploaded, and a link is not followed"(w) {

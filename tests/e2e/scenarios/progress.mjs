@@ -62,20 +62,67 @@ export default {
     },
   ),
 
-  async "a job with many checkpoints still takes four messages"(w) {
+  async "a job with checkpoints, a card and a file takes four messages and the file"(w) {
     await w.start();
     const shown = new Gate();
     const report = (progress) => call("task", { action: "checkpoint", progress, done: `part ${progress}`, more: true });
+    const close = (request) => closeout("Write it").replace("Write it\n#", `${folderIn(request)}/my report.md\n#`);
     cast(w, {
       cto: [delegate("builder"), "Handed over.", "All done."],
-      builder: [after(shown, report(20)), report(50), report(80), closeout("Add the index")],
+      builder: [after(shown, report(20)), report(50), writeReport, report(80), onHost, close],
     });
     const question = w.ask(CTO);
     await status(w, question, /working/);
     shown.open();
-    await status(w, question, /Done/);
-    await posted(w, question, "part 80");
-    assert.equal(w.slack.botReplies(question).length, 3);
+    click(w.slack, await openCard(w, question), /^Approve$/);
+    await status(w, question, /Done[^]*Checkpoint of.*builder.*80%.*part 80/);
+    await until("the file", () => uploadsIn(w, question).length);
+    await w.quiet();
+    assert.equal(w.slack.botReplies(question).filter((message) => !message.files).length, 3);
+    assert.equal(uploadsIn(w, question).length, 1);
+  },
+
+  ...forEach(
+    { "is not tried again": false, "is tried again": true },
+    (what) => `a sub-agent's failure that ${what} calls the person only if it stands`,
+    async (w, retries) => {
+      await w.start();
+      const spawn = (task) => call("sessions_spawn", { task });
+      const parent = [spawn("first-try"), "Looking.", ...(retries ? [spawn("second-try"), "Again."] : []), "Finished."];
+      w.model.script = async (request) => {
+        const asked = request.turns.find((turn) => turn.role === "user").text;
+        if (/first-try|second-try/.test(asked)) {
+          await posted(w, question, asked.includes("first-try") ? "Looking." : "Again.");
+          return asked.includes("first-try") ? { status: 401 } : { text: "Found." };
+        }
+        const line = parent.shift();
+        return typeof line === "string" ? { text: line } : line;
+      };
+      const question = w.ask(CTO);
+      await posted(w, question, "Finished.");
+      if (!retries)
+        assert.match((await posted(w, question, "sub-agent")).text, new RegExp(`^<@${OWNER}>[^]*refused the API key`));
+      await w.quiet();
+      assert.equal(w.repliesWith(question, "sub-agent").length, retries ? 0 : 1);
+    },
+  ),
+
+  async "a bare word beside an approval and a review asks which, and decides neither"(w) {
+    w.config.agents.list = w.config.agents.list.filter(({ id }) => id !== "ops");
+    w.config.bindings = w.config.bindings.filter(({ agentId }) => agentId !== "ops");
+    await w.start();
+    cast(w, { cto: [call("write", { path: "AGENTS.md", content: "Never push on Fridays." }), "Noted.", onHost] });
+    const question = w.ask(CTO);
+    const cards = () => w.slack.botReplies(question).filter(hasButtons).length;
+    await openCard(w, question);
+    w.followUp(question);
+    await until("both cards", () => cards() === 2);
+    assert.match(await w.command(question, "approve"), /More than one card[^]*!approve 1[^]*!review 1 approve/);
+    assert.equal(cards(), 2);
+    w.slack.say(CTO, "!review 1 approve", { thread_ts: question.ts });
+    await until("the review's closing", () => cards() === 1);
+    w.slack.say(CTO, "approve", { thread_ts: question.ts });
+    await until("the approval's closing", () => cards() === 0);
   },
 
   async "a question with a few steps gets none, and leaves nothing behind"(w) {

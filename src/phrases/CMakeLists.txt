@@ -1,0 +1,1 @@
+crewd_module(phrases USES base)
