@@ -7,11 +7,11 @@
 #include "crewd/agent/usage.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/budgets.hpp"
+#include "crewd/phrases/cause.hpp"
 #include "crewd/phrases/stopping.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/cause.hpp"
-#include "crewd/phrases/budgets.hpp"
 
 #include "context.hpp"
 
@@ -73,7 +73,8 @@ Time next_midnight(Time now) {
 std::string describe_budget(std::string_view scope, const config::Cap& cap, const Amount& spent, chat::Language in) {
   std::string used = cap.tokens ? phrases::tokens_of(in, spent.tokens, *cap.tokens) : "";
   if (cap.dollars) {
-    const std::string dollars = phrases::dollars_of(in, fmt::format("{:.2f}", spent.charged()), fmt::format("{:.2f}", *cap.dollars));
+    const std::string dollars =
+        phrases::dollars_of(in, fmt::format("{:.2f}", spent.charged()), fmt::format("{:.2f}", *cap.dollars));
     used = cap.tokens ? phrases::both_amounts(in, used, dollars) : dollars;
   }
   used = phrases::amount_used(in, used);
@@ -81,7 +82,9 @@ std::string describe_budget(std::string_view scope, const config::Cap& cap, cons
     used += phrases::counting_unpriced(in, spent.unpriced_tokens);
   }
   if (cap.period == config::Period::request) return phrases::request_budget(in, used);
-  const std::string whose = scope == unattended_scope ? phrases::unattended_work(in) : scope == crew_scope ? phrases::the_crew(in) : std::string(scope);
+  const std::string whose = scope == unattended_scope ? phrases::unattended_work(in)
+                            : scope == crew_scope     ? phrases::the_crew(in)
+                                                      : std::string(scope);
   return (cap.period == config::Period::day ? phrases::daily_budget : phrases::monthly_budget)(in, whose, used);
 }
 
@@ -295,7 +298,8 @@ Task<bool> Budgets::pause(const Turn& turn, const Payer& payer, const Limit& lim
   const config::Cap& cap = *limit.cap;
   const bool is_own = cap.period == config::Period::request;
   const auto reason = [&](chat::Language in) {
-    const std::string renewal = is_own ? "" : (cap.period == config::Period::day ? phrases::after_midnight : phrases::next_month)(in);
+    const std::string renewal =
+        is_own ? "" : (cap.period == config::Period::day ? phrases::after_midnight : phrases::next_month)(in);
     return phrases::budget_used_up(in, describe_budget(limit.scope, cap, spent(limit), in), renewal, cap.setting);
   };
   const Pause fresh{.payer = payer.work,
@@ -344,8 +348,7 @@ Task<> Budgets::warn(const Turn& turn, const std::vector<Limit>& limits) {
     const chat::Language in = work::language_of(writer_.db(), turn.first().work);
     co_await tell_owners_once(
         turn, notice_key("near", limit),
-        phrases::budget_near(in,
-                    describe_budget(limit.scope, *limit.cap, spent(limit), in), limit.cap->setting));
+        phrases::budget_near(in, describe_budget(limit.scope, *limit.cap, spent(limit), in), limit.cap->setting));
   }
 }
 

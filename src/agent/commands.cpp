@@ -1,8 +1,9 @@
 // The chat commands that act on a session.
+#include "crewd/phrases/commands.hpp"
+
 #include "crewd/agent/runner.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/phrases/stopping.hpp"
-#include "crewd/phrases/commands.hpp"
 
 #include "input.hpp"
 
@@ -64,8 +65,7 @@ std::string model_in_use(const Session& session, const config::Agent& agent, cha
 std::string describe_cost(const Totals& totals, chat::Language in) {
   if (!totals.cost) return totals.calls > 0 ? phrases::unknown_price(in) : "";
   const std::string known = phrases::costing(in, fmt::format("${:.4f}", *totals.cost));
-  return totals.unpriced_tokens == 0 ? known
-                                     : phrases::and_unpriced(in, known, totals.unpriced_tokens);
+  return totals.unpriced_tokens == 0 ? known : phrases::and_unpriced(in, known, totals.unpriced_tokens);
 }
 
 std::string report_status(store::Transaction& tx, const Invocation& call, const config::Snapshot& config,
@@ -79,11 +79,13 @@ std::string report_status(store::Transaction& tx, const Invocation& call, const 
   const auto running = runner.running().find(session.key);
   const bool busy = running != runner.running().end();
   const auto waiting = std::ssize(inbox.open(session.key, busy ? running->second.turn->wakes.back().id : 0));
-  return phrases::session_status(call.language,
-      agent.id, session.key, model_in_use(session, agent, call.language), session.context_tokens, model.context_tokens,
-      totals.usage.prompt(), totals.usage.cache_read, totals.usage.output, totals.calls, describe_cost(totals, call.language),
-      busy ? phrases::working_for(call.language, describe(tx.now() - running->second.since)) : phrases::session_idle(call.language),
-      waiting > 0 ? phrases::with_waiting(call.language, waiting) : "");
+  return phrases::session_status(call.language, agent.id, session.key, model_in_use(session, agent, call.language),
+                                 session.context_tokens, model.context_tokens, totals.usage.prompt(),
+                                 totals.usage.cache_read, totals.usage.output, totals.calls,
+                                 describe_cost(totals, call.language),
+                                 busy ? phrases::working_for(call.language, describe(tx.now() - running->second.since))
+                                      : phrases::session_idle(call.language),
+                                 waiting > 0 ? phrases::with_waiting(call.language, waiting) : "");
 }
 
 std::string change_model(store::Transaction& tx, const Invocation& call, const config::Snapshot& config) {
@@ -92,7 +94,7 @@ std::string change_model(store::Transaction& tx, const Invocation& call, const c
   const std::string word = lower(call.argument);
   if (word.empty() || word == "list" || word == "status") {
     return phrases::model_is(call.language, model_in_use(session, agent, call.language),
-                       join(config.model_choices(agent), ", "));
+                             join(config.model_choices(agent), ", "));
   }
   session.model.clear();
   if (word != "default") {
@@ -115,7 +117,6 @@ void add_session_commands(intake::Commands& commands, const config::Live& config
   commands.add({"new", "[model or message]", phrases::new_does, afresh});
   commands.add({"reset", "[message]", phrases::reset_does, afresh});
   commands.add({"stop", "", phrases::stop_does, [&](auto& tx, auto& call) {
-                  
                   return describe_stop(runner.stop_thread(tx, call.wake.reply_to, call.wake.session), call.language);
                 }});
   commands.add({"status", "", phrases::status_does,

@@ -57,8 +57,7 @@ Task<Result<bool, model::Fault>> ModelCaller::compact(int pressure, std::string 
   for (TurnObserver* observer : services_.observers) co_await observer->before_summary(turn_, prose);
   auto summary = co_await summarise(prose, instructions);
   if (!summary) {
-    co_return std::unexpected(model::Fault{
-        summary.error().kind, phrases::summary_failed() + summary.error().message});
+    co_return std::unexpected(model::Fault{summary.error().kind, phrases::summary_failed() + summary.error().message});
   }
   log::info("{}: {} entries were summarised", turn_.session.key, cut);
   context_.summarise(cut, std::move(*summary));

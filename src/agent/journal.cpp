@@ -8,8 +8,8 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
-#include "crewd/queue/sender.hpp"
 #include "crewd/phrases/cause.hpp"
+#include "crewd/queue/sender.hpp"
 #include "crewd/work/language.hpp"
 
 #include "batch.hpp"
@@ -182,7 +182,9 @@ Task<> Journal::save() {
 Task<> Journal::announce(std::string topic, std::string text) {
   if (!turn_.first().is_posted() || turn_.session.is_subagent()) co_return;
   const chat::Language in = work::language_of(services_.writer.db(), turn_.first().work);
-  const queue::Outgoing notice{.key = fmt::format("{}:{}", turn_.key(), topic), .to = turn_.reply_to(), .text = phrases::retell(in, std::move(text)),
+  const queue::Outgoing notice{.key = fmt::format("{}:{}", turn_.key(), topic),
+                               .to = turn_.reply_to(),
+                               .text = phrases::retell(in, std::move(text)),
                                .agent = turn_.session.agent,
                                .notice = true};
   co_await services_.writer.commit([&](store::Transaction& tx) { services_.outbox.add(tx, notice); });

@@ -14,8 +14,8 @@ namespace {
 void cut_if_overlong(model::Entry& said) {
   if (said.text.size() <= model::max_reply_bytes) return;
   const chat::Language in = chat::language_of(said.text);
-  said.text =
-      phrases::cut_at_size(in, head(mask_secrets(std::move(said.text)), model::max_reply_bytes), model::max_reply_bytes >> 20);
+  said.text = phrases::cut_at_size(in, head(mask_secrets(std::move(said.text)), model::max_reply_bytes),
+                                   model::max_reply_bytes >> 20);
   said.replay.clear();
 }
 
@@ -39,10 +39,8 @@ class LoopEngine final : public Engine {
     const auto done = co_await caller_.compact(0, turn_.first().text);
     if (!done) co_return co_await journal_.finish_with_notice(queue::Ending::failed, done.error().message);
     co_await journal_.finish_with_notice(
-        queue::Ending::answered,
-        *done ? phrases::compacted(before,
-                            estimate_tokens(journal_.context().entries()))
-              : phrases::too_little_to_compact());
+        queue::Ending::answered, *done ? phrases::compacted(before, estimate_tokens(journal_.context().entries()))
+                                       : phrases::too_little_to_compact());
   }
 
   Task<> answer(ToolRunner& tools) override {
@@ -50,8 +48,7 @@ class LoopEngine final : public Engine {
     while (!co_await tools.run_open_calls()) {
       co_await journal_.take_new_messages();
       if (const int limit = turn_.config->limits.turn_steps; journal_.steps() >= limit) {
-        co_return co_await journal_.give_up(
-            phrases::too_many_steps(limit));
+        co_return co_await journal_.give_up(phrases::too_many_steps(limit));
       }
       auto asked = co_await ask_unless_in_the_way();
       if (!asked) co_return co_await journal_.set_aside();
@@ -89,8 +86,7 @@ class LoopEngine final : public Engine {
     reply.entry.calls.clear();
     reply.entry.replay.clear();
     add_reply(std::move(reply));
-    return journal_.give_up(
-        phrases::too_many_calls(excess));
+    return journal_.give_up(phrases::too_many_calls(excess));
   }
 
   Task<> conclude(model::Reply reply) {
@@ -101,8 +97,7 @@ class LoopEngine final : public Engine {
     if (text.empty() && stop == model::Stop::length) {
       return journal_.give_up(phrases::output_used_up());
     }
-    if (text.empty() && turn_.attended() && !journal_.reply_is_private())
-      return journal_.give_up(phrases::no_reply());
+    if (text.empty() && turn_.attended() && !journal_.reply_is_private()) return journal_.give_up(phrases::no_reply());
     if (stop == model::Stop::length) text += phrases::cut_at_limit(chat::language_of(text));
     return journal_.finish(queue::Ending::answered, mask_secrets(std::move(text)));
   }

@@ -181,8 +181,7 @@ Task<> ModelCaller::announce_unseen_images(const config::Model& model) {
   const auto entries = context_.entries();
   if (model.images || entries.empty() || entries.back().role != model::Role::user || !has_image(entries.back()))
     co_return;
-  co_await journal_.announce("images",
-                             phrases::sees_no_images(model.ref()));
+  co_await journal_.announce("images", phrases::sees_no_images(model.ref()));
 }
 
 }  // namespace crewd::agent

@@ -4,11 +4,11 @@
 #include "crewd/agent/budgets.hpp"
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/commands.hpp"
 #include "crewd/phrases/stopping.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/commands.hpp"
 
 namespace crewd::agent {
 namespace {

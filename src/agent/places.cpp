@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/tasks.hpp"
 #include "crewd/routing/routing.hpp"
 #include "crewd/routing/session_key.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/tasks.hpp"
 
 namespace crewd::agent {
 namespace {

@@ -3,8 +3,8 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/config/habits.hpp"
-#include "crewd/routing/routing.hpp"
 #include "crewd/phrases/cause.hpp"
+#include "crewd/routing/routing.hpp"
 #include "crewd/work/language.hpp"
 
 namespace crewd::agent {
@@ -21,11 +21,12 @@ Task<> post_role_warnings(TurnServices& services, const Turn& turn, const RoleFi
   if (!turn.attended() || !turn.first().is_posted()) co_return;
   const auto day = std::chrono::floor<std::chrono::days>(services.clock.now()).time_since_epoch().count();
   for (const RoleFiles::Warning& warning : files.warnings) {
-    const queue::Outgoing notice{.key = fmt::format("role:{}:{}:{}", turn.session.agent, warning.file, day),
-                                 .to = turn.reply_to(),
-                                 .text = phrases::retell(work::language_of(services.writer.db(), turn.first().work), warning.message),
-                                 .agent = turn.session.agent,
-                                 .notice = true};
+    const queue::Outgoing notice{
+        .key = fmt::format("role:{}:{}:{}", turn.session.agent, warning.file, day),
+        .to = turn.reply_to(),
+        .text = phrases::retell(work::language_of(services.writer.db(), turn.first().work), warning.message),
+        .agent = turn.session.agent,
+        .notice = true};
     if (services.outbox.find(notice.key)) continue;
     log::warn("{}", warning.message);
     co_await services.writer.commit([&](store::Transaction& tx) { services.outbox.add(tx, notice); });

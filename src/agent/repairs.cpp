@@ -42,10 +42,9 @@ Task<Result<bool, model::Fault>> ModelCaller::repair_overflow(model::Fault& faul
     auto shrunk = co_await shrink();
     if (!shrunk || *shrunk || estimate_tokens(context_.entries()) > least_free_tokens) co_return shrunk;
   }
-  fault.message = phrases::window_too_small(model.ref(), fills_window ? fmt::format(" ({} tokens)", model.context_tokens) : "", estimate_tokens(system_),
-      estimate_tokens(tools_),
-      model.api == config::Api::ollama ? phrases::raise_window()
-                                       : phrases::larger_window());
+  fault.message = phrases::window_too_small(
+      model.ref(), fills_window ? fmt::format(" ({} tokens)", model.context_tokens) : "", estimate_tokens(system_),
+      estimate_tokens(tools_), model.api == config::Api::ollama ? phrases::raise_window() : phrases::larger_window());
   co_return false;
 }
 
@@ -55,15 +54,13 @@ Task<Result<bool, model::Fault>> ModelCaller::shrink() {
   if (!compacted || *compacted) co_return compacted;
   if (co_await drop_media()) co_return true;
   if (!context_.shorten()) co_return false;
-  co_await journal_.announce("shortened",
-                             phrases::text_shortened());
+  co_await journal_.announce("shortened", phrases::text_shortened());
   co_return true;
 }
 
 Task<bool> ModelCaller::drop_media() {
   if (!context_.drop_media()) co_return false;
-  co_await journal_.announce("media",
-                             phrases::media_dropped());
+  co_await journal_.announce("media", phrases::media_dropped());
   co_return true;
 }
 

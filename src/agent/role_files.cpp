@@ -73,8 +73,7 @@ class RoleReader {
  private:
   void warn_of_cut(const std::string& name, std::size_t characters, std::size_t shown) {
     const char* limit = shown == limits_.max_file_chars ? "bootstrapMaxChars" : "bootstrapTotalMaxChars";
-    files_.warnings.push_back(
-        {name, phrases::role_file_cut(name, agent_.id, characters - shown, characters, limit)});
+    files_.warnings.push_back({name, phrases::role_file_cut(name, agent_.id, characters - shown, characters, limit)});
   }
 
   const config::Agent& agent_;
@@ -99,14 +98,11 @@ Result<std::optional<std::string>> read_workspace_file(const fs::path& workspace
 
 Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turns& limits, RoleScope scope,
                                   const LinkCheck& check, std::span<const std::string> extra_patterns) {
-  const auto refusal = [&](const Error& cause) {
-    return phrases::rules_unreadable.error(agent.id, cause.message);
-  };
+  const auto refusal = [&](const Error& cause) { return phrases::rules_unreadable.error(agent.id, cause.message); };
   if (const Result<> present = check_workspace(agent); !present) return refusal(present.error());
   RoleFiles files;
   if (std::error_code error; !agent.named_folder.empty() && !fs::exists(agent.workspace, error)) {
-    files.warnings.push_back(
-        {"SOUL.md", phrases::no_rules_yet(agent.id, agent.workspace.string())});
+    files.warnings.push_back({"SOUL.md", phrases::no_rules_yet(agent.id, agent.workspace.string())});
   }
   RoleReader reader(agent, limits, check, files);
   for (const std::string name : rule_files) {
@@ -119,9 +115,7 @@ Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turn
   for (const std::string& name : extra_role_files(agent.workspace, extra_patterns)) {
     if (scope == RoleScope::visitor || (scope == RoleScope::subagent && !name.ends_with("/AGENTS.md"))) continue;
     const Result<std::string> section = reader.section(name);
-    if (!section)
-      files.warnings.push_back(
-          {name, phrases::works_without(agent.id, name, section.error().message)});
+    if (!section) files.warnings.push_back({name, phrases::works_without(agent.id, name, section.error().message)});
     files.rules += section.value_or("");
   }
   if (scope != RoleScope::whole) return files;
@@ -131,8 +125,7 @@ Result<RoleFiles> read_role_files(const config::Agent& agent, const config::Turn
     files.memory = *memory;
   } else {
     files.memory = fmt::format("## {}\nIt could not be read: {}\n\n", memory_file, memory.error().message);
-    files.warnings.push_back(
-        {memory_file, phrases::works_without_memory(agent.id, memory.error().message)});
+    files.warnings.push_back({memory_file, phrases::works_without_memory(agent.id, memory.error().message)});
   }
   return files;
 }

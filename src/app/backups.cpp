@@ -3,9 +3,9 @@
 #include "crewd/base/process.hpp"
 #include "crewd/base/spawn.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/upkeep.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/store/backup.hpp"
-#include "crewd/phrases/upkeep.hpp"
 
 #include "gateway/core.hpp"
 
@@ -66,7 +66,11 @@ class Backups {
     co_await core_.writer.commit([&](store::Transaction& tx) {
       const auto owner = queue::owners_dm(tx.db(), *core_.config.get());
       const std::string key = "backup-failed:" + local_time(tx.now(), "%F");
-      if (owner) core_.outbox.add(tx, {.key = key, .to = *owner, .text = phrases::retell(chat::language_for(tx.db(), *owner), text), .notice = true});
+      if (owner)
+        core_.outbox.add(tx, {.key = key,
+                              .to = *owner,
+                              .text = phrases::retell(chat::language_for(tx.db(), *owner), text),
+                              .notice = true});
     });
   }
 

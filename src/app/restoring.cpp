@@ -6,10 +6,10 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/approvals.hpp"
+#include "crewd/phrases/stopping.hpp"
+#include "crewd/phrases/upkeep.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
-#include "crewd/phrases/upkeep.hpp"
-#include "crewd/phrases/stopping.hpp"
 
 #include "gateway/core.hpp"
 
@@ -63,13 +63,16 @@ std::string list_threads(const chat::Channels& channels, const std::vector<queue
 void report_losses(Core& core, store::Transaction& tx) {
   const auto posts = core.outbox.take_untold_losses(tx);
   if (posts.empty()) return;
-  const std::string text = phrases::database_restored(posts.size(), iso_time(posts.front().at), iso_time(posts.back().at));
+  const std::string text =
+      phrases::database_restored(posts.size(), iso_time(posts.front().at), iso_time(posts.back().at));
   tx.after_commit([text] { log::warn("{}", text); });
   // Only an owner is shown where the posts are.
   const auto owner = queue::owners_dm(tx.db(), *core.config.get());
   const chat::Address to = owner.value_or(posts.back().to);
   const chat::Language in = chat::language_for(tx.db(), to);
-  core.outbox.add(tx, {.key = "restored:" + random_id(), .to = to, .text = phrases::retell(in, text) + (owner ? list_threads(core.channels, posts, in) : ""),
+  core.outbox.add(tx, {.key = "restored:" + random_id(),
+                       .to = to,
+                       .text = phrases::retell(in, text) + (owner ? list_threads(core.channels, posts, in) : ""),
                        .notice = true});
 }
 

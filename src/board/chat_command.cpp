@@ -4,8 +4,8 @@
 #include "crewd/base/words.hpp"
 #include "crewd/board/briefing.hpp"
 #include "crewd/board/records.hpp"
-#include "crewd/phrases/commands.hpp"
 #include "crewd/phrases/board.hpp"
+#include "crewd/phrases/commands.hpp"
 
 #include "agents/tool.hpp"
 #include "flow/folders.hpp"
@@ -24,9 +24,10 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
   const std::string here = task_in(tx.db(), asked.wake.reply_to).value_or(MainTask{}).id;
   if (verb != "add" && verb != "run" && verb != "retry" && verb != "reassign" && verb != "cancel") {
     const std::string id(verb == "show" ? take_word(rest) : verb);
-    return show(tx.db(), *live.get()->board, id.empty() ? here : id, [&](const chat::Address& thread) {
-      return board.audiences().may_pass(tx, thread, asked.wake.reply_to);
-    }, asked.language);
+    return show(
+        tx.db(), *live.get()->board, id.empty() ? here : id,
+        [&](const chat::Address& thread) { return board.audiences().may_pass(tx, thread, asked.wake.reply_to); },
+        asked.language);
   }
   if (!asked.wake.from_owner) return fail("{}", phrases::only_owner_steers(asked.language));
 
@@ -46,7 +47,7 @@ Result<std::string> answer_command(Board& board, const config::Live& live, store
   const Actor owner{.near = asked.wake.reply_to, .work = work::start(tx, work::begun_by(asked.wake)).value().id};
   CREWD_TRY(const auto& done, board.perform(tx, owner, verb == "add" ? "create_task" : verb, arguments));
   return phrases::step_is(asked.language, short_id(text_at(done, "id")), text_at(done, "name"),
-                     phrases::retell(asked.language, text_at(done, "status")));
+                          phrases::retell(asked.language, text_at(done, "status")));
 }
 
 }  // namespace

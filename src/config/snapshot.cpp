@@ -50,8 +50,7 @@ Result<> Snapshot::may_delegate(const Agent& from, const Agent& to) const {
   for (const Agent& other : agents) {
     if (matrix_allows(from, other)) allowed.push_back(other.id);
   }
-  return phrases::may_not_hand.error(from.id, to.id,
-              allowed.empty() ? "nobody" : join(allowed, ", "));
+  return phrases::may_not_hand.error(from.id, to.id, allowed.empty() ? "nobody" : join(allowed, ", "));
 }
 
 }  // namespace crewd::config

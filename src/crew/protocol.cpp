@@ -1,11 +1,11 @@
 #include "crewd/crew/protocol.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/commands.hpp"
 #include "crewd/phrases/stopping.hpp"
+#include "crewd/phrases/tasks.hpp"
 #include "crewd/routing/session_key.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/commands.hpp"
-#include "crewd/phrases/tasks.hpp"
 
 #include "tasks/protocol_observer.hpp"
 #include "tasks/records.hpp"
@@ -15,7 +15,9 @@ namespace crewd::crew {
 namespace {
 
 std::string describe_task(store::Database& db, const TaskRecord& task, chat::Language in) {
-  const auto state_of = [in](const TaskRecord& each) { return phrases::retell(in, replace_all(name(each.state), "_", " ")); };
+  const auto state_of = [in](const TaskRecord& each) {
+    return phrases::retell(in, replace_all(name(each.state), "_", " "));
+  };
   std::string text = phrases::task_is(in, name(task.type), task.title, task.tid, state_of(task), task.note);
   if (const auto owed = missing(task); task.under_way() && !owed.empty())
     text += "\n" + phrases::task_needs(join(owed, " and "));
@@ -77,8 +79,7 @@ void Protocol::add_commands(intake::Commands& commands) {
     if (cancels && !(task && task->under_way())) {
       const bool waited = expects_wake(tx.db(), asked.wake.session);
       const auto stopped = parts_->runner.stop_thread(tx, asked.wake.reply_to, asked.wake.session);
-      if (waited || stopped.here || !stopped.beneath.empty())
-        return phrases::no_task_stopped(asked.language);
+      if (waited || stopped.here || !stopped.beneath.empty()) return phrases::no_task_stopped(asked.language);
     }
     if (!task) return phrases::plain_question(asked.language);
     if (asked.argument.empty()) return describe_task(tx.db(), *task, asked.language);

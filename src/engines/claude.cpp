@@ -160,8 +160,7 @@ class Claude final : public Program {
           {{"type", "user"}, {"message", std::move(message)}, {"shouldQuery", !storing_}, {"client_composed", true}});
       for (const std::string latest = response_; storing_;) {
         CREWD_CO_TRY(co_await next_message());
-        if (response_ != latest)
-          co_return std::unexpected(fault(model::Failure::unusable, phrases::engine_too_old()));
+        if (response_ != latest) co_return std::unexpected(fault(model::Failure::unusable, phrases::engine_too_old()));
       }
     }
     co_return Attempt<>();

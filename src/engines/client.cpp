@@ -60,9 +60,7 @@ Task<Result<model::Reply, model::Fault>> Client::ask_engine(const config::Model&
                                                             bool has_fallback) const {
   const config::Engine& engine = *model.engine;
   if (!request.asker.for_owner && !engine.for_anyone) {
-    co_return std::unexpected(model::Fault{
-        Failure::unusable,
-        phrases::engine_for_owners(model.ref())});
+    co_return std::unexpected(model::Fault{Failure::unusable, phrases::engine_for_owners(model.ref())});
   }
   if (auto limit = pool->known_limit(model); limit && has_fallback) {
     co_return std::unexpected(model::Fault{.kind = Failure::throttled,

@@ -1,7 +1,8 @@
 #include "crewd/engines/login.hpp"
-#include "crewd/phrases/models.hpp"
 
 #include <boost/asio/this_coro.hpp>
+
+#include "crewd/phrases/models.hpp"
 
 #include "program.hpp"
 
@@ -22,10 +23,9 @@ Task<Result<Login>> check_login(config::Engine engine) {
 
 std::string repair_for(const config::Engine& engine, Login login) {
   const bool is_claude = engine.kind == config::Engine::Kind::claude;
-  if (login == Login::signed_out)
-    return phrases::engine_sign_in(engine.command,
-                       is_claude ? "auth login" : "login");
-  return phrases::engine_install(engine.command, is_claude ? "@anthropic-ai/claude-code" : "@openai/codex", is_claude ? "claude" : "codex");
+  if (login == Login::signed_out) return phrases::engine_sign_in(engine.command, is_claude ? "auth login" : "login");
+  return phrases::engine_install(engine.command, is_claude ? "@anthropic-ai/claude-code" : "@openai/codex",
+                                 is_claude ? "claude" : "codex");
 }
 
 }  // namespace crewd::engines

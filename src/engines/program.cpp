@@ -108,7 +108,8 @@ Task<Attempt<model::Reply>> Program::await_reply(const model::Request& request) 
 
 Task<Attempt<>> Program::next_message() {
   rpc::Inbox& inbox = child_->inbox();
-  if (inbox.ended()) co_return std::unexpected(fault(Failure::unavailable, phrases::engine_stopped() + inbox.ended()->message));
+  if (inbox.ended())
+    co_return std::unexpected(fault(Failure::unavailable, phrases::engine_stopped() + inbox.ended()->message));
   if (co_await inbox.changed().wait_for(needs_.clock, longest_silence)) co_return Attempt<>();
   co_return std::unexpected(fault(Failure::unavailable, phrases::engine_silent() + describe(longest_silence)));
 }
@@ -138,7 +139,8 @@ Launch Program::launch(std::vector<std::string> arguments, Environment variables
 
 Attempt<> Program::start(Launch launch) {
   if (find_program(engine().command, launch.environment).empty()) {
-    return std::unexpected(fault(Failure::unusable, phrases::engine_missing() + repair_for(engine(), Login::not_installed)));
+    return std::unexpected(
+        fault(Failure::unusable, phrases::engine_missing() + repair_for(engine(), Login::not_installed)));
   }
   std::error_code ignored;
   fs::create_directories(launch.directory, ignored);
@@ -147,7 +149,8 @@ Attempt<> Program::start(Launch launch) {
     send_answers();
     return reply;
   });
-  if (!started) return std::unexpected(fault(Failure::unusable, phrases::engine_unstartable() + started.error().message));
+  if (!started)
+    return std::unexpected(fault(Failure::unusable, phrases::engine_unstartable() + started.error().message));
   child_ = std::move(*started);
   return {};
 }

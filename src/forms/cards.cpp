@@ -21,7 +21,8 @@ constexpr Label card_labels[] = {
     {"next", "next action|next|下一步"},
     {"rollback", "rollback|rollback plan|rollback method|回滚方案|回滚方式|回滚计划|回滚"},
     {"status", "status|状态"},
-    {"other", "signal|project|context|inputs|constraints|deliverables|boundaries|output format|cc|背景|输入|约束|产出物"},
+    {"other",
+     "signal|project|context|inputs|constraints|deliverables|boundaries|output format|cc|背景|输入|约束|产出物"},
 };
 
 constexpr Label report_labels[] = {{"status", "status|状态"}, {"wait", "wait"}};
@@ -65,7 +66,11 @@ std::optional<Card> read_card(std::string_view text) {
 
 std::string write_card(const Card& card) {
   return fmt::format("TASK CARD {} | {} | TID:{}", name(card.type.value_or(TaskType::artifact)), card.title, card.tid) +
-         write_sections({{phrases::label_objective, card.objective}, {phrases::label_done_when, card.done_when}, {phrases::label_risks, card.risks}, {phrases::label_next_action, card.next_action}, {phrases::label_rollback, card.rollback}});
+         write_sections({{phrases::label_objective, card.objective},
+                         {phrases::label_done_when, card.done_when},
+                         {phrases::label_risks, card.risks},
+                         {phrases::label_next_action, card.next_action},
+                         {phrases::label_rollback, card.rollback}});
 }
 
 Card read_packet(std::string_view text) { return card_from(read_sections(text, card_labels)); }
@@ -113,7 +118,9 @@ std::optional<Card> read_anchor(std::string_view text) {
 
 std::string write_anchor(std::string_view from, const Card& card, std::string_view context) {
   return fmt::format("A2A {}→{} | {} | TID:{}", from, card.owner, card.title, card.tid) +
-         write_sections({{phrases::label_objective, card.objective}, {phrases::label_done_when, card.done_when}, {phrases::label_context, context}});
+         write_sections({{phrases::label_objective, card.objective},
+                         {phrases::label_done_when, card.done_when},
+                         {phrases::label_context, context}});
 }
 
 Report read_report(std::string_view text) {

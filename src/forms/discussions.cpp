@@ -29,9 +29,12 @@ constexpr Label spec_labels[] = {
 };
 
 constexpr Label close_labels[] = {
-    {"topic", "topic|主题|议题"},      {"consensus", "consensus|conclusion|共识|结论"},
-    {"marks", marks_spellings},        {"actions", "actions|next actions|后续任务|行动项"},
-    {"signal", "signal|signal score|信号"}, {"other", "participants|rounds used|参与者|使用轮次"},
+    {"topic", "topic|主题|议题"},
+    {"consensus", "consensus|conclusion|共识|结论"},
+    {"marks", marks_spellings},
+    {"actions", "actions|next actions|后续任务|行动项"},
+    {"signal", "signal|signal score|信号"},
+    {"other", "participants|rounds used|参与者|使用轮次"},
 };
 
 /// Each "#" is the number.
@@ -128,7 +131,10 @@ std::string write_spec(const Card& card, int max_rounds) {
   std::string criteria;
   int number = 0;
   for (const std::string& criterion : items(card.done_when)) criteria += fmt::format("{}. {}\n", ++number, criterion);
-  return "DISCUSSION SPEC" + write_sections({{phrases::label_topic, card.title}, {phrases::label_goal, card.objective}, {phrases::label_acceptance_criteria, trim(criteria)}, {phrases::label_max_rounds, std::to_string(max_rounds)}});
+  return "DISCUSSION SPEC" + write_sections({{phrases::label_topic, card.title},
+                                             {phrases::label_goal, card.objective},
+                                             {phrases::label_acceptance_criteria, trim(criteria)},
+                                             {phrases::label_max_rounds, std::to_string(max_rounds)}});
 }
 
 std::optional<Marks> read_marks(std::string_view text, std::size_t criteria) {
@@ -155,7 +161,12 @@ std::optional<Close> read_close(std::string_view text) {
 }
 
 std::string write_close(const Close& close, int rounds, int max_rounds) {
-  return "DISCUSSION_CLOSE" + write_sections({{phrases::label_topic, close.topic}, {phrases::label_consensus, close.consensus}, {phrases::label_actions, close.actions}, {phrases::label_rounds_used, fmt::format("{}/{}", rounds, max_rounds)}, {phrases::label_signal, close.signal ? std::to_string(*close.signal) : ""}});
+  return "DISCUSSION_CLOSE" +
+         write_sections({{phrases::label_topic, close.topic},
+                         {phrases::label_consensus, close.consensus},
+                         {phrases::label_actions, close.actions},
+                         {phrases::label_rounds_used, fmt::format("{}/{}", rounds, max_rounds)},
+                         {phrases::label_signal, close.signal ? std::to_string(*close.signal) : ""}});
 }
 
 bool mentions_discussion(std::string_view text) { return mentions_any(text, "discuss|debate|讨论|辩论"); }

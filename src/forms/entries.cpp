@@ -150,12 +150,24 @@ std::optional<Written<Checkpoint>> read_checkpoint(std::string_view text) {
 }
 
 std::string write_form(const Closeout& closeout) {
-  return write_header("CLOSEOUT", closeout) + write_sections({{phrases::label_what_was_done, closeout.result}, {phrases::label_key_decisions, closeout.decisions}, {phrases::label_pitfalls, closeout.pitfalls}, {phrases::label_next_actions, closeout.next_actions}, {phrases::label_rollback, closeout.rollback}, {phrases::label_signal, closeout.signal ? std::to_string(*closeout.signal) : ""}});
+  return write_header("CLOSEOUT", closeout) +
+         write_sections({{phrases::label_what_was_done, closeout.result},
+                         {phrases::label_key_decisions, closeout.decisions},
+                         {phrases::label_pitfalls, closeout.pitfalls},
+                         {phrases::label_next_actions, closeout.next_actions},
+                         {phrases::label_rollback, closeout.rollback},
+                         {phrases::label_signal, closeout.signal ? std::to_string(*closeout.signal) : ""}});
 }
 
 std::string write_form(const Checkpoint& checkpoint) {
   const std::string progress = checkpoint.progress ? fmt::format(" | Progress: {}%", *checkpoint.progress) : "";
-  return write_header("CHECKPOINT", checkpoint) + progress + write_sections({{phrases::label_completed, checkpoint.completed}, {phrases::label_in_progress, checkpoint.in_progress}, {phrases::label_blocked, checkpoint.blocked}, {phrases::label_key_decisions, checkpoint.decisions}, {phrases::label_pitfalls, checkpoint.pitfalls}, {phrases::label_next_actions, checkpoint.next_actions}});
+  return write_header("CHECKPOINT", checkpoint) + progress +
+         write_sections({{phrases::label_completed, checkpoint.completed},
+                         {phrases::label_in_progress, checkpoint.in_progress},
+                         {phrases::label_blocked, checkpoint.blocked},
+                         {phrases::label_key_decisions, checkpoint.decisions},
+                         {phrases::label_pitfalls, checkpoint.pitfalls},
+                         {phrases::label_next_actions, checkpoint.next_actions}});
 }
 
 }  // namespace crewd::forms

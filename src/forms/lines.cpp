@@ -213,7 +213,8 @@ std::string write_sections(std::initializer_list<Section> sections) {
   const chat::Language in = chat::language_of(words);
   std::string written;
   for (const auto& [label, text] : sections) {
-    if (!text.empty()) written += phrases::labelled(in, label(in), text.contains('\n') || is_list_item(text) ? "\n" : " ", text);
+    if (!text.empty())
+      written += phrases::labelled(in, label(in), text.contains('\n') || is_list_item(text) ? "\n" : " ", text);
   }
   return written;
 }

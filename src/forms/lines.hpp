@@ -7,8 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "reader.hpp"
 #include "crewd/phrases/labels.hpp"
+
+#include "reader.hpp"
 
 namespace crewd::forms {
 

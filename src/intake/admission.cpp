@@ -4,8 +4,8 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/chat/mentions.hpp"
-#include "crewd/routing/context.hpp"
 #include "crewd/phrases/commands.hpp"
+#include "crewd/routing/context.hpp"
 
 namespace crewd::intake {
 namespace {

@@ -1,15 +1,17 @@
 #include "crewd/intake/commands.hpp"
 
+#include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 #include "crewd/intake/command_syntax.hpp"
-#include "crewd/base/text.hpp"
 #include "crewd/phrases/cause.hpp"
 #include "crewd/phrases/commands.hpp"
 
 namespace crewd::intake {
 
 Commands::Commands() {
-  add({.name = "help", .summary = phrases::help_does, .run = [this](auto& /*tx*/, auto& asked) { return help(asked); }});
+  add({.name = "help", .summary = phrases::help_does, .run = [this](auto& /*tx*/, auto& asked) {
+         return help(asked);
+       }});
 }
 
 std::string Commands::help(const Invocation& asked) const {
@@ -48,7 +50,8 @@ std::optional<Invocation> Commands::parse(const chat::Message& message) const {
 std::vector<chat::MenuItem> Commands::menu() const {
   std::vector<chat::MenuItem> items;
   items.reserve(commands_.size());
-  for (const auto& [name, command] : commands_) items.push_back({name, command.usage, command.summary(chat::Language::english)});
+  for (const auto& [name, command] : commands_)
+    items.push_back({name, command.usage, command.summary(chat::Language::english)});
   return items;
 }
 

@@ -2,8 +2,8 @@
 #include "crewd/base/log.hpp"
 #include "crewd/intake/pairing.hpp"
 #include "crewd/phrases/posting.hpp"
-#include "crewd/queue/owners.hpp"
 #include "crewd/phrases/refusals.hpp"
+#include "crewd/queue/owners.hpp"
 
 #include "admission.hpp"
 
@@ -42,28 +42,24 @@ void Admission::explain_refusal(store::Transaction& tx, const Case& at_hand) {
     case Reason::needs_pairing:
       if (const auto code = request_pairing(tx, message.account, message.sender.id); !code.empty()) {
         tell(message.id, {message.account, message.conversation.id, message.thread},
-             phrases::pair_first(in(),
-                         config::platform_of(message.account).name, code));
+             phrases::pair_first(in(), config::platform_of(message.account).name, code));
       }
       break;
     case Reason::command_not_allowed:
       tell(message.id, thread, phrases::not_allowed(in()));
       break;
     case Reason::too_many_bot_turns:
-      tell(since_a_person_spoke(), thread,
-           phrases::bots_paused(in(),
-                       who_started_it(), at_hand.facts.agent_turns));
+      tell(since_a_person_spoke(), thread, phrases::bots_paused(in(), who_started_it(), at_hand.facts.agent_turns));
       break;
     case Reason::handover_refused:
       tell(since_a_person_spoke(), thread,
            phrases::mention_refused(in(), who_started_it(), at_hand.decision.route.agent,
-                       phrases::retell(in(), at_hand.detail)));
+                                    phrases::retell(in(), at_hand.detail)));
       break;
     case Reason::too_old:
       tell(message.root() + ":" + local_time(tx.now(), "%F"),
            {message.account, message.conversation.id, message.root()},
-           phrases::missed_offline(in(),
-                       describe(tx.now() - message.sent_at)));
+           phrases::missed_offline(in(), describe(tx.now() - message.sent_at)));
       break;
     default:
       break;
@@ -79,8 +75,7 @@ void Admission::say_messages_expired(store::Transaction& tx, const std::string& 
   const chat::Address to{account, owners.front(), ""};
   outbox_.add(tx, {.key = fmt::format("expired:{}:{}", account, since.time_since_epoch().count()),
                    .to = to,
-                   .text = phrases::away_too_long(chat::language_for(db_, to),
-                                                  platform.title, hours),
+                   .text = phrases::away_too_long(chat::language_for(db_, to), platform.title, hours),
                    .notice = true});
 }
 

@@ -190,15 +190,11 @@ Fault fault_of(Cause cause, const config::Model& model) {
     case Cause::output_field:
       return say(Failure::rejected, phrases::model_refuses_limit());
     case Cause::minute_limit:
-      return say(Failure::over_minute_limit,
-                 phrases::model_minute_limit());
+      return say(Failure::over_minute_limit, phrases::model_minute_limit());
     case Cause::no_tools:
-      return say(Failure::rejected,
-                 phrases::model_has_no_tools());
+      return say(Failure::rejected, phrases::model_has_no_tools());
     case Cause::garbled:
-      return say(
-          Failure::unavailable,
-          phrases::model_garbles());
+      return say(Failure::unavailable, phrases::model_garbles());
     case Cause::missing_reasoning:
     case Cause::bad_replay:
       return say(Failure::bad_replay, phrases::model_refuses_replay());
@@ -223,8 +219,7 @@ Fault fault_of(Cause cause, const config::Model& model) {
     case Cause::interrupted:
       return say(Failure::unavailable, phrases::model_breaks_off());
     case Cause::reply_too_large:
-      return say(Failure::unavailable,
-                 phrases::model_reply_too_large());
+      return say(Failure::unavailable, phrases::model_reply_too_large());
     case Cause::stalled:
       return say(Failure::unavailable, phrases::model_stalls());
     case Cause::unreachable:

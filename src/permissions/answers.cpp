@@ -2,9 +2,9 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/phrases/approvals.hpp"
+#include "crewd/phrases/commands.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
-#include "crewd/phrases/commands.hpp"
 
 #include "wording.hpp"
 

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "crewd/permissions/boundary.hpp"
-#include "crewd/work/work.hpp"
 #include "crewd/phrases/commands.hpp"
+#include "crewd/work/work.hpp"
 
 namespace crewd::permissions {
 

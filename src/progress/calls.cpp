@@ -5,10 +5,10 @@
 #include "crewd/base/text.hpp"
 #include "crewd/forms/tasks.hpp"
 #include "crewd/permissions/inert.hpp"
+#include "crewd/phrases/cause.hpp"
 #include "crewd/phrases/progress.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/cause.hpp"
 
 #include "records.hpp"
 
@@ -78,9 +78,9 @@ void Calls::call(store::Transaction& tx, const work::Work& root, std::vector<Tro
     trouble.called_at = tx.now();
     trouble.shown = audiences_.may_show(tx, trouble.work, root.thread).has_value();
     save(tx, trouble);
-    paragraphs.push_back(
-        fmt::format("{}\n{}", heading_of(trouble, in),
-                    trouble.shown ? permissions::code_block(phrases::retell(in, trouble.text)) : phrases::call_is_private(in)));
+    paragraphs.push_back(fmt::format(
+        "{}\n{}", heading_of(trouble, in),
+        trouble.shown ? permissions::code_block(phrases::retell(in, trouble.text)) : phrases::call_is_private(in)));
   }
   if (root.thread.conversation.empty()) return;
   const std::string called =

@@ -95,7 +95,8 @@ Standing standing_at_rest(store::Database& db, const Part& part) {
 }
 
 std::optional<crew::Checkpoint> checkpoint_of(store::Database& db, const Work& work) {
-  const auto task = work.kind == Kind::delegation && !work.session.empty() ? crew::latest_task(db, work.session) : std::nullopt;
+  const auto task =
+      work.kind == Kind::delegation && !work.session.empty() ? crew::latest_task(db, work.session) : std::nullopt;
   return task && task->work == work.id ? crew::find_checkpoint(db, task->checkpoint) : std::nullopt;
 }
 

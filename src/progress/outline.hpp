@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "crewd/progress/troubles.hpp"
 #include "crewd/crew/tasks.hpp"
+#include "crewd/progress/troubles.hpp"
 
 namespace crewd::progress {
 

@@ -53,8 +53,8 @@ std::optional<Time> StatusMessages::update(store::Transaction& tx, Followed foll
   const Duration elapsed = tx.now() - root.started_at;
   const std::string said = fingerprint(headline + lines);
   if (live && followed.shown_at <= tx.now()) {
-    const Duration pace =
-        between_edits(elapsed) * std::max<std::int64_t>(count_shown(db, root.thread.account, tx.now() - counted_for), 1);
+    const Duration pace = between_edits(elapsed) *
+                          std::max<std::int64_t>(count_shown(db, root.thread.account, tx.now() - counted_for), 1);
     const bool is_news = said != followed.fingerprint;
     if (!is_news && !running) return std::nullopt;
     const Time due = followed.shown_at + (is_news ? pace : std::max(pace, figures_last(elapsed)));

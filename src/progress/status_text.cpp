@@ -8,9 +8,9 @@
 #include "crewd/base/json.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/permissions/inert.hpp"
+#include "crewd/phrases/cause.hpp"
 #include "crewd/phrases/progress.hpp"
 #include "crewd/phrases/stopping.hpp"
-#include "crewd/phrases/cause.hpp"
 
 namespace crewd::progress {
 namespace {
@@ -78,13 +78,15 @@ std::string line_of(const Part& part, const std::optional<std::string>& step, ch
 std::string checkpoint_line(const Outline& outline, const StepOf& step, chat::Language in) {
   const Part* latest = nullptr;
   for (const Part& part : outline) {
-    if (part.checkpoint && (latest == nullptr || part.checkpoint->id > latest->checkpoint->id) && step(part)) latest = &part;
+    if (part.checkpoint && (latest == nullptr || part.checkpoint->id > latest->checkpoint->id) && step(part))
+      latest = &part;
   }
   if (latest == nullptr) return "";
   const crew::Checkpoint& checkpoint = *latest->checkpoint;
   std::vector<std::string> said;
   if (checkpoint.progress) said.push_back(fmt::format("{}%", *checkpoint.progress));
-  for (const std::string& words : {checkpoint.completed, checkpoint.blocked, checkpoint.in_progress, checkpoint.next_actions}) {
+  for (const std::string& words :
+       {checkpoint.completed, checkpoint.blocked, checkpoint.in_progress, checkpoint.next_actions}) {
     if (!words.empty() && said.size() < 3) said.push_back(quoted_in_status(words));
   }
   return "\n" + phrases::latest_checkpoint(in, latest->work.agent, join(said, " · "));

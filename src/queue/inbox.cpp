@@ -4,8 +4,8 @@
 
 #include "crewd/base/secrets.hpp"
 #include "crewd/chat/json.hpp"
-#include "crewd/queue/renames.hpp"
 #include "crewd/phrases/refusals.hpp"
+#include "crewd/queue/renames.hpp"
 
 namespace crewd::queue {
 

@@ -8,13 +8,14 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
+#include "crewd/phrases/reviews.hpp"
+#include "crewd/work/work.hpp"
 
 #include "review_records.hpp"
 
 namespace crewd::review {
 namespace {
 
-constexpr std::string_view implied_mark = "It was asked: ";
 constexpr std::size_t longest_explanation = 1000;
 constexpr std::size_t longest_statement = 8000;
 constexpr int entries_searched = 24;
@@ -50,9 +51,12 @@ std::optional<forms::SelfUpdate> latest_form(store::Database& db, const agent::T
 
 }  // namespace
 
-std::string implied_reason(const agent::Turn& turn) {
-  const std::string asked = excerpt(turn.first().text, 500);
-  return asked.empty() ? "A background command made it." : std::string(implied_mark) + asked;
+std::string implied_reason(store::Database& db, const agent::Turn& turn) {
+  // The outcome of a card is the gateway's words, and says nothing of why.
+  const queue::Item& wake = turn.first();
+  const std::string asked =
+      excerpt(wake.kind == queue::WakeKind::approval ? work::title_of(db, wake.work) : wake.text, 500);
+  return asked.empty() ? phrases::by_background_command() : phrases::it_was_asked() + asked;
 }
 
 void explain_changes(store::Transaction& tx, const agent::Turn& turn, std::string_view reply) {
@@ -66,7 +70,7 @@ void explain_changes(store::Transaction& tx, const agent::Turn& turn, std::strin
     if (form) change.statement = mask_secrets(abridge(form->text, longest_statement));
     if (form && !form->why.empty()) {
       change.reason = abridge(form->why, longest_explanation);
-    } else if (!words.empty() && change.reason.starts_with(implied_mark)) {
+    } else if (!words.empty() && change.reason.starts_with(phrases::it_was_asked())) {
       change.reason = fmt::format("{} ({})", words, change.reason);
     }
     write_change(tx, change);

@@ -3,8 +3,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/base/words.hpp"
 #include "crewd/forms/reviews.hpp"
-#include "crewd/phrases/preferences.hpp"
 #include "crewd/phrases/commands.hpp"
+#include "crewd/phrases/preferences.hpp"
 #include "crewd/phrases/reviews.hpp"
 
 #include "preferences.hpp"

@@ -40,8 +40,8 @@ std::string card_key(const Review& review) { return fmt::format("{}{}", card_pre
 
 std::string change_for_review(const RoleChange& change, chat::Language language) {
   const std::string diff = replace_all(diff_of(change), "```", "'''");
-  return phrases::change_to_review(language, change.id, change.file, change.reason,
-                     abridge(diff, longest_diff_for_model));
+  return phrases::change_to_review(language, change.id, change.file, phrases::retell(language, change.reason),
+                                   abridge(diff, longest_diff_for_model));
 }
 
 /// What only the reviewer is shown besides: each file whole, as the changes have left it.
@@ -118,7 +118,8 @@ void ReviewService::review_task(store::Transaction& tx, const crew::TaskRecord& 
     withdraw_if_empty(tx, *earlier);
   }
   std::string request = "\n\n> " + replace_all(closeout.text, "\n", "\n> ");
-  if (!closeout.text.contains(closeout.rollback)) request += phrases::rollback_plan(language_in(tx.db(), task.session)) + closeout.rollback;
+  if (!closeout.text.contains(closeout.rollback))
+    request += phrases::rollback_plan(language_in(tx.db(), task.session)) + closeout.rollback;
   open(tx,
        {{},
         0,
@@ -246,12 +247,13 @@ void ReviewService::ask_owner(store::Transaction& tx, Review& review, std::strin
     review.card = origin.thread;
   }
   write_review(tx, review);
-  outbox_.add(tx, {.key = card_key(review),
-                   .to = review.card,
-                   .text = fmt::format("{}{}\n\n{}\n\n{}", queue::mention_owners(tx.db(), *config, review.card), why,
-                                       request_to_post(review, language), phrases::owner_decides_review(language, review.id)),
-                   .notice = true,
-                   .buttons = review_buttons(review.id, language)});
+  outbox_.add(
+      tx, {.key = card_key(review),
+           .to = review.card,
+           .text = fmt::format("{}{}\n\n{}\n\n{}", queue::mention_owners(tx.db(), *config, review.card), why,
+                               request_to_post(review, language), phrases::owner_decides_review(language, review.id)),
+           .notice = true,
+           .buttons = review_buttons(review.id, language)});
 }
 
 void ReviewService::close_card(store::Transaction& tx, const Review& review, const std::string& text) {
@@ -281,15 +283,14 @@ std::string ReviewService::settle_changes(store::Transaction& tx, const Review& 
       change.state = ChangeState::approved;
       write_change(tx, change);
     } else if (const auto undone = undo_change(tx, config_.get()->paths, change, ChangeState::rejected, true)) {
-      text += fmt::format("\n{} {}",
-                          phrases::change_undone(language, change.id, change.file), phrases::retell(language, change.note));
+      text += fmt::format("\n{} {}", phrases::change_undone(language, change.id, change.file),
+                          phrases::retell(language, change.note));
     } else {
       change.note = phrases::still_in_force(undone.error().message);
       change.state = ChangeState::recorded;
       write_change(tx, change);
-      text += phrases::repair_change(language,
-                          queue::mention_owners(tx.db(), *config_.get(), review.thread), change.id, change.file,
-                          phrases::retell(language, change.note), change.id);
+      text += phrases::repair_change(language, queue::mention_owners(tx.db(), *config_.get(), review.thread), change.id,
+                                     change.file, phrases::retell(language, change.note), change.id);
     }
   }
   return text;
@@ -301,7 +302,9 @@ std::string ReviewService::decide(store::Transaction& tx, Review& review, std::s
   write_review(tx, review);
   const std::string undone = settle_changes(tx, review);
   const chat::Language language = language_in(tx.db(), review.author_session);
-  const std::string ruling = phrases::review_ruling(language, review.id, review.author, review.title, phrases::retell(language, replace_all(name(review.verdict), "_", " ")), reviewer);
+  const std::string ruling =
+      phrases::review_ruling(language, review.id, review.author, review.title,
+                             phrases::retell(language, replace_all(name(review.verdict), "_", " ")), reviewer);
   const std::string text = ruling + (review.notes.empty() ? "" : " " + excerpt(review.notes, 500)) + undone;
   close_card(tx, review, ruling);
   tell_author(tx, review, forms::write_assessment(review) + undone);

@@ -125,20 +125,20 @@ void SelfUpdates::look_again(store::Transaction& tx, const std::string& session_
 void SelfUpdates::record_changes(store::Transaction& tx, const agent::Turn& turn, std::string_view reason) {
   record_role_links(tx, *turn.config);
   std::vector<RoleChange> earlier = changes_of_turn(tx.db(), turn.session.key, turn.key());
-  each_difference(tx, turn,
-                  [&](const RoleFolder& folder, const std::string& file, FileContent known, FileContent current) {
-                    record(tx, turn,
-                           {.at = tx.now(),
-                            .agent = turn.session.agent,
-                            .session = turn.session.key,
-                            .turn = turn.key(),
-                            .root = folder.root,
-                            .file = file,
-                            .before = std::move(known),
-                            .after = std::move(current),
-                            .reason = trim(reason).empty() ? implied_reason(turn) : abridge(reason, longest_reason)},
-                           scrutiny_of(folder, file), earlier);
-                  });
+  each_difference(
+      tx, turn, [&](const RoleFolder& folder, const std::string& file, FileContent known, FileContent current) {
+        record(tx, turn,
+               {.at = tx.now(),
+                .agent = turn.session.agent,
+                .session = turn.session.key,
+                .turn = turn.key(),
+                .root = folder.root,
+                .file = file,
+                .before = std::move(known),
+                .after = std::move(current),
+                .reason = trim(reason).empty() ? implied_reason(tx.db(), turn) : abridge(reason, longest_reason)},
+               scrutiny_of(folder, file), earlier);
+      });
 }
 
 void SelfUpdates::record(store::Transaction& tx, const agent::Turn& turn, RoleChange change, Scrutiny scrutiny,

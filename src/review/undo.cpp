@@ -1,9 +1,9 @@
 #include "undo.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/reviews.hpp"
 #include "crewd/review/diff.hpp"
 #include "crewd/store/redactor.hpp"
-#include "crewd/phrases/reviews.hpp"
 
 #include "preferences.hpp"
 #include "review_records.hpp"
@@ -18,8 +18,7 @@ Result<FileContent> without_change(const RoleChange& change, const FileContent& 
   if (FileContent rest = without_preference(change, *content)) return rest;
   auto merged = merge_without(change.before.value_or(""), change.after.value_or(""), *content);
   if (merged) return std::move(*merged);
-  return phrases::edited_since.error(change.file, change.id,
-              merged.error().message);
+  return phrases::edited_since.error(change.file, change.id, merged.error().message);
 }
 
 /// How the file was before the change, less whatever else has been undone since.
@@ -65,8 +64,7 @@ Result<> undo_change(store::Transaction& tx, const config::Paths& paths, RoleCha
   const FileContent restored = merged ? *merged : content_before(tx.db(), change);
   if (is_stand_in(restored)) return beyond_undoing(change);
   if (restored && restored->contains(store::deleted_mark) && !(current && current->contains(store::deleted_mark))) {
-    return phrases::change_forgotten.error(change.id,
-                change.file);
+    return phrases::change_forgotten.error(change.id, change.file);
   }
   auto note = merged ? "" : keep_copy(paths, change, current);
   if (!note) return std::unexpected(note.error());

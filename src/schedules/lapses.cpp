@@ -4,9 +4,9 @@
 
 #include "crewd/intake/pairing.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/phrases/upkeep.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/routing.hpp"
-#include "crewd/phrases/upkeep.hpp"
 
 #include "job_records.hpp"
 

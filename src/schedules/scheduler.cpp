@@ -7,11 +7,11 @@
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/intake/zones.hpp"
+#include "crewd/phrases/upkeep.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/routing/context.hpp"
 #include "crewd/routing/session_key.hpp"
-#include "crewd/phrases/upkeep.hpp"
 
 #include "heartbeat.hpp"
 #include "job_json.hpp"
@@ -156,8 +156,7 @@ void Scheduler::settled(store::Transaction& tx, const queue::OutboxRow& post) {
   const std::string id = settle_run(tx, post.key, delivered ? RunDelivery::delivered : RunDelivery::failed, post.error);
   auto job = delivered ? std::nullopt : find_job(tx.db(), id);
   if (!job || job->state != JobState::active) return;
-  pause(tx, *job, std::nullopt,
-        phrases::job_cannot_post(post.to.conversation, post.error));
+  pause(tx, *job, std::nullopt, phrases::job_cannot_post(post.to.conversation, post.error));
 }
 
 Task<> Scheduler::follow_config() {
@@ -260,8 +259,7 @@ void Scheduler::fire(store::Transaction& tx, const queue::Timer& timer) {
   const auto config = config_.get();
   const std::string account = queue::current_name(tx.db(), *config, job->to.account);
   if (!account.empty() && config->find_account(account) == nullptr && outbox_.owes(job->to)) {
-    return pause(tx, *job, std::nullopt,
-                 phrases::job_account_gone(account));
+    return pause(tx, *job, std::nullopt, phrases::job_account_gone(account));
   }
   const Time slot = latest_occurrence(job->schedule, timer.due, tx.now()).value_or(timer.due);
   record_missed(tx, *job, timer.due, slot);
@@ -356,14 +354,12 @@ void Scheduler::finished(store::Transaction& tx, const agent::Turn& turn, const 
   if (run->cost) job->cost = job->cost.value_or(0) + *run->cost;
   job->refusals = outcome.needs_repair ? job->refusals + 1 : 0;
   if (job->state == JobState::active && job->refusals >= refusals_to_pause) {
-    return pause(tx, *job, turn.reply_to(),
-                 phrases::job_keeps_failing(job->refusals, outcome.text));
+    return pause(tx, *job, turn.reply_to(), phrases::job_keeps_failing(job->refusals, outcome.text));
   }
   // No refused post will show this of a job that keeps silent.
   if (job->state == JobState::active && run->delivery == RunDelivery::silent && audiences_ != nullptr &&
       audiences_->is_gone(tx, turn.reply_to())) {
-    return pause(tx, *job, std::nullopt,
-                 phrases::job_channel_gone(turn.reply_to().conversation));
+    return pause(tx, *job, std::nullopt, phrases::job_channel_gone(turn.reply_to().conversation));
   }
   write_job(tx, *job);
 }
@@ -372,7 +368,9 @@ void Scheduler::pause(store::Transaction& tx, CronJob& job, std::optional<chat::
   job.state = JobState::paused;
   job.note = phrases::then_enable(why, job.id);
   plan(tx, job, tx.now());
-  tx.after_commit([text = phrases::job_notice(chat::Language::english, job.name, job.agent, job.note)] { log::warn("[cron] {}", text); });
+  tx.after_commit([text = phrases::job_notice(chat::Language::english, job.name, job.agent, job.note)] {
+    log::warn("[cron] {}", text);
+  });
   const auto config = config_.get();
   auto to = thread ? std::move(thread) : queue::owners_dm(tx.db(), *config);
   bool is_private = false;
@@ -382,7 +380,8 @@ void Scheduler::pause(store::Transaction& tx, CronJob& job, std::optional<chat::
   }
   if (!to) return;
   const chat::Language in = chat::language_for(tx.db(), *to, job.name);
-  const std::string text = phrases::job_notice(in, is_private ? phrases::private_job(in) : job.name, job.agent, phrases::retell(in, job.note));
+  const std::string text = phrases::job_notice(in, is_private ? phrases::private_job(in) : job.name, job.agent,
+                                               phrases::retell(in, job.note));
   outbox_.add(tx, {.key = "paused:" + random_id(), .to = *to, .text = text, .agent = job.agent, .notice = true});
 }
 
@@ -393,7 +392,8 @@ bool Scheduler::has_lost_admins(store::Transaction& tx, const CronJob& job) {
 bool Scheduler::pause_if_lapsed(store::Transaction& tx, CronJob& job) {
   auto lapse = lapse_of(tx.db(), *config_.get(), job);
   if (!lapse && has_lost_admins(tx, job)) lapse = Lapse{no_longer_an_owner};
-  if (lapse) pause(tx, job, lapse->can_post ? std::optional(job.to) : std::nullopt, phrases::paused_because() + lapse->why);
+  if (lapse)
+    pause(tx, job, lapse->can_post ? std::optional(job.to) : std::nullopt, phrases::paused_because() + lapse->why);
   return lapse.has_value();
 }
 

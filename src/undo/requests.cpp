@@ -29,7 +29,8 @@ std::string shown(const fs::path& home, const std::vector<Author>& authors, cons
   std::string text;
   for (const Author& author : authors) {
     const auto record = author.id == id ? Store::of(home, author.folder).record(id) : std::nullopt;
-    if (record && text.empty()) text = fmt::format("{}{}.\n", title_of(author, in), author.undone ? phrases::was_undone(in) : "");
+    if (record && text.empty())
+      text = fmt::format("{}{}.\n", title_of(author, in), author.undone ? phrases::was_undone(in) : "");
     if (record) text += changes_in(*record, in) + "\n";
   }
   return text;
@@ -45,7 +46,8 @@ std::string listed(const fs::path& home, const std::vector<Author>& authors, cha
 }
 
 /// The folder as it is now is saved first, so an undo can itself be undone.
-Result<std::string> put_back(const Store& store, const Watched& folder, const Author& undo, const Request& request, const std::atomic<bool>& stop) {
+Result<std::string> put_back(const Store& store, const Watched& folder, const Author& undo, const Request& request,
+                             const std::atomic<bool>& stop) {
   const chat::Language in = request.language;
   std::optional<Record> record = store.record(undo.undoes);
   if (!record) return fail("{}", phrases::record_expired(in));
@@ -76,13 +78,12 @@ Task<Result<Answer>> undo_all(Recorder& recorder, const std::vector<Author>& par
     co_await recorder.with_store(store, [&](const std::atomic<bool>& stop) {
       done = put_back(store, watched_in(boundary, part.folder), undo, request, stop);
     });
-    if (!done && parts.size() == 1) co_return fail("{}", phrases::nothing_undone(in, part.folder, done.error().message));
-    text +=
-        done ? *done : phrases::nothing_undone_in(in, some_of({part.folder}, in), done.error().message);
+    if (!done && parts.size() == 1)
+      co_return fail("{}", phrases::nothing_undone(in, part.folder, done.error().message));
+    text += done ? *done : phrases::nothing_undone_in(in, some_of({part.folder}, in), done.error().message);
     text += "\n";
   }
-  co_return Answer{phrases::undid(in, title_of(first, in), text,
-                               request.thread.empty() ? "crewd " : "!", undo.id),
+  co_return Answer{phrases::undid(in, title_of(first, in), text, request.thread.empty() ? "crewd " : "!", undo.id),
                    first.session};
 }
 
@@ -129,8 +130,7 @@ Task<Result<Answer>> answer(Recorder& recorder, Request request, std::shared_ptr
 
   for (const Author& busy : request.action == Request::Action::undo ? at_work : std::vector<Author>()) {
     if (std::ranges::count(parts, busy.folder, &Author::folder) > 0 || (request.id.empty() && concerns(request, busy)))
-      co_return fail("{}", phrases::still_at_work(in, busy.agent,
-                     some_of({busy.folder}, in)));
+      co_return fail("{}", phrases::still_at_work(in, busy.agent, some_of({busy.folder}, in)));
   }
   const std::string where = request.thread.empty() ? "" : phrases::in_this_thread(in);
   if (request.action == Request::Action::list ? authors.empty() : parts.empty()) {
@@ -140,8 +140,8 @@ Task<Result<Answer>> answer(Recorder& recorder, Request request, std::shared_ptr
   if (request.action == Request::Action::undo) co_return co_await undo_all(recorder, parts, request, *config, now);
   std::string text;
   co_await offload([&] {
-    text =
-        request.action == Request::Action::list ? listed(recorder.home(), authors, in) : shown(recorder.home(), parts, id, in);
+    text = request.action == Request::Action::list ? listed(recorder.home(), authors, in)
+                                                   : shown(recorder.home(), parts, id, in);
   });
   co_return Answer{std::string(trim(text))};
 }

@@ -3,10 +3,10 @@
 #include "crewd/base/json_codec.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/work/work.hpp"
 #include "crewd/phrases/commands.hpp"
-#include "crewd/work/language.hpp"
 #include "crewd/phrases/undo.hpp"
+#include "crewd/work/language.hpp"
+#include "crewd/work/work.hpp"
 
 #include "requests.hpp"
 #include "wording.hpp"
@@ -43,8 +43,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
       if (saved) {
         warned.erase(folder);
       } else if (warned.insert(folder).second) {
-        co_await warn(turn,
-                      phrases::cannot_restore(some_of({folder}, chat::Language::english), saved.error().message));
+        co_await warn(turn, phrases::cannot_restore(some_of({folder}, chat::Language::english), saved.error().message));
       }
     }
   }
@@ -59,9 +58,9 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
     co_await recorder.with_store(
         store, [&](const auto& /*stop*/) { paths = left_out_of(store, watched_in(boundary, folder)); });
     if (!paths) co_return "!undo cannot restore it: " + paths.error().message;
-    co_return paths->empty()
-        ? ""
-        : "!undo cannot restore what is too large or ignored by git: " + replace_all(some_of(*paths, chat::Language::english), "`", "");
+    co_return paths->empty() ? ""
+                             : "!undo cannot restore what is too large or ignored by git: " +
+                                   replace_all(some_of(*paths, chat::Language::english), "`", "");
   }
 
   Task<> prepare(const agent::Turn& turn, const queue::Item& /*wake*/, model::Entry& input) override {
@@ -78,7 +77,10 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
   Task<> warn(const agent::Turn& turn, std::string text) {
     log::warn("{}", text);
     if (turn.reply_to().conversation.empty() || turn.first().quiet) co_return;
-    co_await writer.commit([&](store::Transaction& tx) { post(tx, "undo:" + random_id(), turn.reply_to(), phrases::retell(work::language_of(tx.db(), turn.first().work), text)); });
+    co_await writer.commit([&](store::Transaction& tx) {
+      post(tx, "undo:" + random_id(), turn.reply_to(),
+           phrases::retell(work::language_of(tx.db(), turn.first().work), text));
+    });
   }
 
   void post(store::Transaction& tx, std::string key, const chat::Address& to, std::string text) {
@@ -136,8 +138,7 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
     if (under_way.contains(timer.key)) return timers.set(tx, timer);
     const auto to = decode<std::vector<std::string>>(parse_json_or_null(timer.data));
     const chat::Address thread{to.at(0), to.at(1), to.at(2)};
-    post(tx, timer.key, thread,
-         phrases::undo_interrupted(chat::language_for(tx.db(), thread)));
+    post(tx, timer.key, thread, phrases::undo_interrupted(chat::language_for(tx.db(), thread)));
   }
 
   Task<> sweep() {
@@ -156,8 +157,8 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
 Undo::Undo(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
   Parts* parts = parts_.get();
   needs.boundaries.watcher = parts;
-  needs.commands.add({"undo", "[list|show] [id] [force]", phrases::undo_does,
-                      std::bind_front(&Parts::on_command, parts)});
+  needs.commands.add(
+      {"undo", "[list|show] [id] [force]", phrases::undo_does, std::bind_front(&Parts::on_command, parts)});
   needs.timers.on(request_timer, std::bind_front(&Parts::check_request, parts));
   needs.timers.on(sweep_timer, [parts](store::Transaction& tx, const queue::Timer& /*timer*/) {
     tx.after_commit([parts] { parts->scope.spawn("sweeping snapshots", parts->sweep()); });

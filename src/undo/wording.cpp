@@ -54,7 +54,8 @@ std::string changes_in(const Record& record, chat::Language in) {
     }
   }
   return phrases::in_folder(in, quoted_path(record.author.folder), line_of(phrases::it_deleted(in), deleted, in),
-                     line_of(phrases::it_changed(in), changed, in), line_of(phrases::it_created(in), created, in));
+                            line_of(phrases::it_changed(in), changed, in),
+                            line_of(phrases::it_created(in), created, in));
 }
 
 std::string in_words(const Exceptions& exceptions, chat::Language in) {

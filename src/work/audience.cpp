@@ -5,8 +5,8 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/messaging.hpp"
-#include "crewd/queue/renames.hpp"
 #include "crewd/phrases/refusals.hpp"
+#include "crewd/queue/renames.hpp"
 
 namespace crewd::work {
 namespace {
@@ -22,9 +22,7 @@ constexpr int longest_thread_searched = 500;
 bool is_nowhere(const chat::Address& place) { return place.conversation.empty(); }
 bool is_local(const chat::Address& place) { return place.account == config::local_account; }
 
-std::unexpected<Error> unknown(const chat::Fault& fault) {
-  return phrases::counts_as_private.error(fault.message);
-}
+std::unexpected<Error> unknown(const chat::Fault& fault) { return phrases::counts_as_private.error(fault.message); }
 
 /// Someone whom session.identityLinks lists is the same person under each of their ids.
 std::string person_of(const config::Snapshot& config, const std::string& id) {

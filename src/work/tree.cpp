@@ -1,8 +1,9 @@
 #include "crewd/work/tree.hpp"
-#include "crewd/phrases/refusals.hpp"
 
 #include <algorithm>
 #include <set>
+
+#include "crewd/phrases/refusals.hpp"
 
 namespace crewd::work {
 namespace {

@@ -7,8 +7,8 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/base/wildcard.hpp"
-#include "crewd/work/tool_limits.hpp"
 #include "crewd/phrases/refusals.hpp"
+#include "crewd/work/tool_limits.hpp"
 
 namespace crewd::work {
 

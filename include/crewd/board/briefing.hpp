@@ -4,17 +4,19 @@
 #include <functional>
 
 #include "crewd/board/entities.hpp"
-#include "crewd/store/database.hpp"
 #include "crewd/chat/language.hpp"
+#include "crewd/store/database.hpp"
 
 namespace crewd::board {
 
 /// The active members, most points first.
 [[nodiscard]] std::string team_text(store::Database& db, chat::Language in = chat::Language::english);
 /// The task, with a line for each sub-task of its current round.
-[[nodiscard]] std::string task_text(store::Database& db, const config::Board& settings, const MainTask& task, chat::Language in = chat::Language::english);
+[[nodiscard]] std::string task_text(store::Database& db, const config::Board& settings, const MainTask& task,
+                                    chat::Language in = chat::Language::english);
 /// The sub-task, with its inputs' folders and deliveries, its reviews and its latest logs.
-[[nodiscard]] std::string sub_task_text(store::Database& db, const config::Board& settings, const SubTask& sub, chat::Language in = chat::Language::english);
+[[nodiscard]] std::string sub_task_text(store::Database& db, const config::Board& settings, const SubTask& sub,
+                                        chat::Language in = chat::Language::english);
 /// Whether the reader may see a task with this thread, as work::Audiences answers. Unset, they see all.
 using ThreadCheck = std::function<Result<>(const chat::Address&)>;
 /// Either of those, by an id or its start; for an empty id, the latest tasks and the team.

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "crewd/chat/channel.hpp"
-#include "crewd/queue/inbox.hpp"
 #include "crewd/phrases/phrase.hpp"
+#include "crewd/queue/inbox.hpp"
 
 namespace crewd::intake {
 

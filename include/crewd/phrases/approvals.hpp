@@ -83,8 +83,10 @@ inline constexpr auto summary_parts = std::to_array<Phrase<>>({
     {", and ", "，并"},
 });
 
-inline const Cause<Number> no_such_request{"There is no request {}. `crewd approvals` lists the open ones.", "没有请求 {}。`crewd approvals` 可列出未决的请求。"};
+inline const Cause<Number> no_such_request{"There is no request {}. `crewd approvals` lists the open ones.",
+                                           "没有请求 {}。`crewd approvals` 可列出未决的请求。"};
 inline const Cause<Number> request_closed{"Request {} is closed already.", "请求 {} 已有结果。"};
-inline const Cause<Number> only_once{"Request {} can only be approved once, or denied.", "请求 {} 只能批准一次或拒绝。"};
+inline const Cause<Number> only_once{"Request {} can only be approved once, or denied.",
+                                     "请求 {} 只能批准一次或拒绝。"};
 
 }  // namespace crewd::phrases

@@ -31,7 +31,9 @@ inline constexpr Phrase<Text> page_step{"Sub-task {}\n", "子任务 {}\n"};
 inline constexpr Phrase<Text, Text, Text, Text> page_input{"\"{}\", {}, in {} : {}", "“{}”，{}，位于 {} ：{}"};
 inline constexpr Phrase<Text, Text, Text> page_entry{"{}, by {}: {}", "`{}`（{}）：{}"};
 inline constexpr Phrase<> page_empty{"The board has no tasks.\n", "看板上没有任务。\n"};
-inline constexpr Phrase<Number> page_withheld{"\nNot listed, as they are in private conversations: {}.\n", "\n另有 {} 个任务在私密对话中，未列出。\n"};
-inline const Cause<Text> show_it_there{"That task's conversation {}. It can be shown there, or with `crewd board`.", "那个任务的对话{}。请在那里查看，或用 `crewd board`。"};
+inline constexpr Phrase<Number> page_withheld{"\nNot listed, as they are in private conversations: {}.\n",
+                                              "\n另有 {} 个任务在私密对话中，未列出。\n"};
+inline const Cause<Text> show_it_there{"That task's conversation {}. It can be shown there, or with `crewd board`.",
+                                       "那个任务的对话{}。请在那里查看，或用 `crewd board`。"};
 
 }  // namespace crewd::phrases

@@ -33,6 +33,10 @@ inline constexpr Phrase<Text, Text> finding{"{}: {}", "{}：{}"};
 inline constexpr Phrase<> label_verdict{"Verdict", "结论"};
 inline constexpr Phrase<> label_notes{"Notes", "备注"};
 /// In the order of forms::review_dimensions.
-inline constexpr auto review_labels = std::to_array<Phrase<>>({{"Consistency", "一致性"}, {"Impact", "影响范围"}, {"Rollback", "可回滚性"}, {"Cost", "成本"}, {"Security", "安全性"}});
+inline constexpr auto review_labels = std::to_array<Phrase<>>({{"Consistency", "一致性"},
+                                                               {"Impact", "影响范围"},
+                                                               {"Rollback", "可回滚性"},
+                                                               {"Cost", "成本"},
+                                                               {"Security", "安全性"}});
 
 }  // namespace crewd::phrases

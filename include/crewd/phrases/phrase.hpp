@@ -28,7 +28,8 @@ class Phrase {
 
   consteval Phrase(Wording english, Wording chinese) : english_(english), chinese_(chinese) {}
 
-  [[nodiscard]] std::string operator()(chat::Language language, const std::convertible_to<Arguments> auto&... arguments) const {
+  [[nodiscard]] std::string operator()(chat::Language language,
+                                       const std::convertible_to<Arguments> auto&... arguments) const {
     return fmt::vformat(language == chat::Language::chinese ? chinese_ : english_, fmt::make_format_args(arguments...));
   }
 

@@ -46,6 +46,8 @@ inline constexpr Phrase<Text> answer_passed_on{"The answer, from the thread wher
 inline constexpr Phrase<Text, Text> result_of{"**{}** has finished:\n{}", "**{}** 已完成：\n{}"};
 
 inline constexpr Phrase<Text, Text> latest_checkpoint{"Checkpoint of **{}**: {}", "**{}** 的 Checkpoint：{}"};
-inline constexpr Phrase<Text> call_subagent_failed{"A sub-agent of **{}** failed, so its part may be missing. Reply here to have it tried again.", "**{}** 的一个子 Agent 出错了，它负责的部分可能缺失。在这里回复即可让它重试。"};
+inline constexpr Phrase<Text> call_subagent_failed{
+    "A sub-agent of **{}** failed, so its part may be missing. Reply here to have it tried again.",
+    "**{}** 的一个子 Agent 出错了，它负责的部分可能缺失。在这里回复即可让它重试。"};
 
 }  // namespace crewd::phrases

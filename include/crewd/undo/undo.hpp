@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "crewd/chat/language.hpp"
 #include "crewd/intake/commands.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
-#include "crewd/chat/language.hpp"
 
 namespace crewd::undo {
 

@@ -8,6 +8,8 @@ namespace crewd::work {
 
 inline constexpr std::string_view status_prefix = "status:";
 
-[[nodiscard]] inline std::string status_key(const Work& root) { return std::string(status_prefix) + fingerprint(root.key); }
+[[nodiscard]] inline std::string status_key(const Work& root) {
+  return std::string(status_prefix) + fingerprint(root.key);
+}
 
 }  // namespace crewd::work

@@ -6,9 +6,9 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/phrases/upkeep.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/search/index.hpp"
-#include "crewd/phrases/upkeep.hpp"
 
 #include "traces.hpp"
 

@@ -46,8 +46,7 @@ Result<std::string> Request::executor(std::string_view field) const {
   for (const Member& each : leaderboard(db())) {
     if (each.serves_as(Role::executor)) executors.push_back(each.outside ? each.name : each.id);
   }
-  return phrases::not_an_executor.error(excerpt(called, 80),
-              executors.empty() ? "none" : join(executors, ", "));
+  return phrases::not_an_executor.error(excerpt(called, 80), executors.empty() ? "none" : join(executors, ", "));
 }
 
 Result<> all_of(std::initializer_list<Result<>> steps) {

@@ -1,8 +1,8 @@
 #include "crewd/board/briefing.hpp"
 
 #include "crewd/base/zones.hpp"
-#include "crewd/phrases/stopping.hpp"
 #include "crewd/phrases/board_pages.hpp"
+#include "crewd/phrases/stopping.hpp"
 
 #include "../flow/folders.hpp"
 #include "../flow/results.hpp"
@@ -21,8 +21,8 @@ void add_field(std::string& text, chat::Language in, const phrases::Phrase<>& la
 
 /// `unread` counts the items that follow those given.
 template <class T, class Line>
-void add_list(std::string& text, chat::Language in, const phrases::Phrase<>& title, const std::vector<T>& items, Line line,
-              std::size_t unread = 0) {
+void add_list(std::string& text, chat::Language in, const phrases::Phrase<>& title, const std::vector<T>& items,
+              Line line, std::size_t unread = 0) {
   if (!items.empty()) text += phrases::list_title(in, title(in));
   for (std::size_t i = 0; i < std::min(items.size(), most_lines); ++i)
     text += fmt::format("- {}\n", trim(line(items[i])));
@@ -36,14 +36,14 @@ std::string called(store::Database& db, const std::string& id) {
 }
 
 std::string task_heading(const MainTask& task, chat::Language in) {
-  return fmt::format(R"({} "{}", {}{})", short_id(task.id), task.name, phrases::retell(in, std::string(name(task.status))),
-                     task.type == Type::recurring
-                         ? phrases::page_round(in, task.round, date_in(task, task.round_started_at))
-                         : "");
+  return fmt::format(
+      R"({} "{}", {}{})", short_id(task.id), task.name, phrases::retell(in, std::string(name(task.status))),
+      task.type == Type::recurring ? phrases::page_round(in, task.round, date_in(task, task.round_started_at)) : "");
 }
 
 std::string sub_task_line(store::Database& db, const SubTask& sub, chat::Language in) {
-  std::string line = fmt::format(R"({} "{}", {})", short_id(sub.id), sub.name, phrases::retell(in, std::string(name(sub.status))));
+  std::string line =
+      fmt::format(R"({} "{}", {})", short_id(sub.id), sub.name, phrases::retell(in, std::string(name(sub.status))));
   if (!sub.assignee.empty()) line += ", " + called(db, sub.assignee);
   std::vector<std::string> inputs;
   for (const SubTask& input : inputs_of(db, sub.id)) inputs.emplace_back(short_id(input.id));
@@ -89,7 +89,7 @@ std::string team_text(store::Database& db, chat::Language in) {
   std::erase_if(team, [](const Member& each) { return each.standing == Standing::disabled; });
   add_list(text, in, phrases::page_team, team, [in](const Member& each) {
     return phrases::page_member(in, each.outside ? each.name : each.id, name(each.role), each.score,
-                       excerpt(each.description, 200));
+                                excerpt(each.description, 200));
   });
   return text;
 }
@@ -101,7 +101,8 @@ std::string task_text(store::Database& db, const config::Board& settings, const 
   add_field(text, in, phrases::page_schedule, trim(task.schedule + " " + task.zone));
   add_field(text, in, phrases::page_next_round, task.next_round_at ? time_in(task.zone, *task.next_round_at) : "");
   add_field(text, in, phrases::page_needs_a_person, task.trouble);
-  add_list(text, in, phrases::page_modules, modules_of(db, task.id), [](const Module& each) { return each.id + " " + each.name; });
+  add_list(text, in, phrases::page_modules, modules_of(db, task.id),
+           [](const Module& each) { return each.id + " " + each.name; });
   // SQLite uses the index on this order only if the number, Status::done, is written out.
   const auto shown = subs_where(db, "task = ? AND round = ? ORDER BY status >= 6, seq LIMIT ?",
                                 {task.id, task.round, static_cast<std::int64_t>(most_lines)});
@@ -121,11 +122,13 @@ std::string sub_task_text(store::Database& db, const config::Board& settings, co
   add_field(text, in, phrases::page_folder, folder_path(settings, sub.folder).native());
   add_list(text, in, phrases::page_inputs, inputs_of(db, sub.id), [&](const SubTask& input) {
     const auto delivered = list_logs(db, {.sub_task = input.id, .action = LogAction::delivery}, 1);
-    return phrases::page_input(in, input.name, phrases::retell(in, std::string(name(input.status))),
-                       folder_path(settings, input.folder).native(),
-                       delivered.empty() ? excerpt(input.deliverable, recalled_bytes) : recalled(delivered.front()));
+    return phrases::page_input(
+        in, input.name, phrases::retell(in, std::string(name(input.status))),
+        folder_path(settings, input.folder).native(),
+        delivered.empty() ? excerpt(input.deliverable, recalled_bytes) : recalled(delivered.front()));
   });
-  add_list(text, in, phrases::page_reviews, list_reviews(db, sub.id, {.limit = most_recalled}).items, [in](const Review& each) {
+  add_list(text, in, phrases::page_reviews, list_reviews(db, sub.id, {.limit = most_recalled}).items,
+           [in](const Review& each) {
              return fmt::format("{}, {}/5. {} {}", phrases::retell(in, std::string(name(each.verdict))), each.score,
                                 abridge(each.issues, 4 * recalled_bytes), excerpt(each.comment, recalled_bytes));
            });
@@ -142,7 +145,8 @@ Result<std::string> show(store::Database& db, const config::Board& settings, std
     auto tasks = list_tasks(db, std::nullopt, {.limit = 20}).items;
     std::string text = tasks.empty() ? phrases::page_empty(in) : "";
     const auto withheld = std::erase_if(tasks, [&](const MainTask& task) { return !check(task); });
-    add_list(text, in, phrases::page_latest_tasks, tasks, [in](const MainTask& task) { return task_heading(task, in); });
+    add_list(text, in, phrases::page_latest_tasks, tasks,
+             [in](const MainTask& task) { return task_heading(task, in); });
     if (withheld > 0) text += phrases::page_withheld(in, withheld);
     text += team_text(db, in);
     return std::string(trim(text)) + "\n";

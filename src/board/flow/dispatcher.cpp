@@ -87,7 +87,10 @@ std::string why_undone(const Duty& duty, const agent::Outcome& outcome) {
     const std::string question = excerpt(chat::visible_text(outcome.text), 2000);
     return phrases::planner_asks(chat::language_of(question), duty.member, question);
   }
-  const auto& how = outcome.ending == Ending::stopped ? phrases::duty_stopped : outcome.ending <= Ending::silent ? phrases::duty_left_open : outcome.ending == Ending::timed_out ? phrases::duty_timed_out : phrases::duty_failed;
+  const auto& how = outcome.ending == Ending::stopped     ? phrases::duty_stopped
+                    : outcome.ending <= Ending::silent    ? phrases::duty_left_open
+                    : outcome.ending == Ending::timed_out ? phrases::duty_timed_out
+                                                          : phrases::duty_failed;
   const std::string words = outcome.ending == Ending::stopped ? "" : excerpt(outcome.text, 500);
   return std::string(trim(how(duty.member) + " " + words));
 }

@@ -1,8 +1,9 @@
 // Flow: sub-tasks, their reviews, and patrol's checks on them.
+#include "crewd/phrases/board.hpp"
+
 #include "../records/rows.hpp"
 #include "flow.hpp"
 #include "folders.hpp"
-#include "crewd/phrases/board.hpp"
 
 namespace crewd::board {
 namespace {
@@ -186,7 +187,6 @@ void Flow::check(store::Transaction& tx, SubTask sub, Duration waited) {
   // An executor will take it once it is free, and what keeps that executor busy is being watched.
   if (is_queued(tx.db(), sub)) return watch(tx, sub);
 
-  
   Finding finding{.type = due->type,
                   .severity = due->severity,
                   .task = sub.task,

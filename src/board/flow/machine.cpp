@@ -1,6 +1,7 @@
 #include "machine.hpp"
 
 #include <vector>
+
 #include "crewd/phrases/board.hpp"
 
 namespace crewd::board {
@@ -58,8 +59,7 @@ Result<Status> status_after(const SubTask& sub, Move move) {
   if (std::ranges::find(transition.from, sub.status) == transition.from.end()) {
     std::vector<std::string> needed;
     for (const Status status : transition.from) needed.emplace_back(name(status));
-    return phrases::wrong_status.error(sub.name, transition.done, name(sub.status),
-                join(needed, " or "));
+    return phrases::wrong_status.error(sub.name, transition.done, name(sub.status), join(needed, " or "));
   }
   if ((move == Move::claim || move == Move::start) && !sub.ready) {
     return fail(R"("{}" cannot be {} until its task is active and its inputs are done.)", sub.name, transition.done);

@@ -1,7 +1,8 @@
 // Flow: patrol's timers and findings.
+#include "crewd/phrases/board.hpp"
+
 #include "../records/rows.hpp"
 #include "flow.hpp"
-#include "crewd/phrases/board.hpp"
 
 namespace crewd::board {
 
@@ -22,7 +23,7 @@ void Flow::resolve(store::Transaction& tx, const SubTask& sub) {
 void Flow::report(store::Transaction& tx, Finding finding) {
   finding = append(tx, std::move(finding));
   const std::string alert = phrases::patrol_alert(name(finding.severity), name(finding.type),
-                                        finding.description + " " + finding.action_taken);
+                                                  finding.description + " " + finding.action_taken);
   threads_.announce(tx, finding.task, config::BoardEvent::patrol_alert, std::string(trim(alert)));
 
   const auto agents = crew_members(tx.db(), *config_.get(), Role::patrol);

@@ -1,9 +1,9 @@
 #include "threads.hpp"
 
 #include "crewd/agent/places.hpp"
+#include "crewd/phrases/cause.hpp"
 #include "crewd/queue/owners.hpp"
 #include "crewd/tools/results.hpp"
-#include "crewd/phrases/cause.hpp"
 
 #include "../records/rows.hpp"
 #include "duties.hpp"
@@ -55,7 +55,10 @@ void Threads::open(store::Transaction& tx, MainTask& task, work::Id asked, const
 void Threads::post(store::Transaction& tx, std::string_view task, std::string text) {
   const auto found = find_task(tx.db(), task);
   if (!found || found->thread.conversation.empty()) return;
-  outbox_.add(tx, {.key = "board-post:" + random_id(), .to = found->thread, .text = phrases::retell(language_of(*found), std::move(text)), .notice = true});
+  outbox_.add(tx, {.key = "board-post:" + random_id(),
+                   .to = found->thread,
+                   .text = phrases::retell(language_of(*found), std::move(text)),
+                   .notice = true});
 }
 
 void Threads::call(store::Transaction& tx, std::string_view task, std::string_view text) {

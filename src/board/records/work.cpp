@@ -1,6 +1,7 @@
 // Tasks, modules, sub-tasks and their inputs.
-#include "rows.hpp"
 #include "crewd/phrases/board.hpp"
+
+#include "rows.hpp"
 
 namespace crewd::board {
 

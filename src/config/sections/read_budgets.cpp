@@ -58,9 +58,7 @@ void warn_of_unknown_prices(const Setting& section, const Agent& agent) {
 
 }  // namespace
 
-std::string explain_unpriced(const Model& model) {
-  return phrases::price_unknown(model.ref(), model.provider);
-}
+std::string explain_unpriced(const Model& model) { return phrases::price_unknown(model.ref(), model.provider); }
 
 void read_budgets(const Sources& sources, Snapshot& snapshot) {
   const Setting section = sources.crewd.guard_section("budgets");

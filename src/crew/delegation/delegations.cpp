@@ -6,10 +6,10 @@
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/phrases/stopping.hpp"
+#include "crewd/phrases/tasks.hpp"
 #include "crewd/queue/renames.hpp"
 #include "crewd/tools/messaging.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/tasks.hpp"
 
 #include "../tasks/records.hpp"
 #include "../tasks/steps.hpp"

@@ -2,9 +2,9 @@
 
 #include "crewd/agent/places.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/tasks.hpp"
 #include "crewd/work/language.hpp"
 #include "crewd/work/status.hpp"
-#include "crewd/phrases/tasks.hpp"
 
 #include "../tasks/steps.hpp"
 
@@ -156,9 +156,9 @@ void Reports::saved(store::Transaction& tx, const TaskRecord& task) {
 void Reports::overdue(store::Transaction& tx, TaskRecord task) {
   if (task.state != TaskState::open) return;
   task.deadline.reset();
-  tasks_.stall(
-      tx, task,
-      phrases::missed_deadline(describe(tx.now() - task.created_at)) + (inbox_.has_open(task.session) ? phrases::still_working() : "."));
+  tasks_.stall(tx, task,
+               phrases::missed_deadline(describe(tx.now() - task.created_at)) +
+                   (inbox_.has_open(task.session) ? phrases::still_working() : "."));
 }
 
 }  // namespace crewd::crew

@@ -1,10 +1,10 @@
 #include "orphans.hpp"
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/tasks.hpp"
+#include "crewd/phrases/turns.hpp"
 #include "crewd/routing/session_key.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/turns.hpp"
-#include "crewd/phrases/tasks.hpp"
 
 #include "records.hpp"
 #include "steps.hpp"
@@ -42,9 +42,7 @@ void Orphans::stall(store::Transaction& tx, TaskRecord task, std::string_view un
   if (is_news) tasks_.stall(tx, task, why);
   const chat::Language in = work::language_of(tx.db(), task.work);
   const auto tell = [&](const chat::Address& to, std::string_view more) {
-    const std::string text =
-        phrases::task_orphaned(in,
-                    task.title, phrases::retell(in, why), task.id, more);
+    const std::string text = phrases::task_orphaned(in, task.title, phrases::retell(in, why), task.id, more);
     if (reply != nullptr && !reply->text.empty() && same_place(to, reply->to)) {
       reply->text = trim(text);
     } else {

@@ -11,9 +11,9 @@
 #include "crewd/forms/discussions.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/permissions/policy.hpp"
+#include "crewd/phrases/tasks.hpp"
 #include "crewd/tools/small_files.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/tasks.hpp"
 
 namespace crewd::crew {
 namespace {

@@ -7,8 +7,8 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/forms/markdown.hpp"
-#include "crewd/routing/session_key.hpp"
 #include "crewd/phrases/tasks.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "../delegation/links.hpp"
 #include "records.hpp"
@@ -210,8 +210,7 @@ std::string Steps::read(store::Transaction& tx, const agent::Turn& turn, const c
   take(tx, turn, to, forms::read_checkpoint(text), text);
   const auto task = take(tx, turn, to, forms::read_closeout(text), text);
   if (task && task->state == TaskState::open) {
-    return phrases::closeout_not_enough(name(task->type),
-                       join(missing(*task), " and "));
+    return phrases::closeout_not_enough(name(task->type), join(missing(*task), " and "));
   }
   // The rollback plan that a refusal asked for needs no form around it.
   if (auto open = task ? std::nullopt : current_task(tx.db(), turn.session.key);

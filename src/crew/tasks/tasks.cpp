@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
-#include "crewd/routing/session_key.hpp"
 #include "crewd/phrases/tasks.hpp"
+#include "crewd/routing/session_key.hpp"
 
 #include "records.hpp"
 

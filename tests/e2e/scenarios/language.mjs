@@ -8,16 +8,20 @@ const task = (action, more) => call("task", { action, ...more });
 const delegate = call("delegate", { to: "builder", title: "写脚本", objective: "汇总金额", doneWhen: "测试通过" });
 const ask = (w, channel = CTO, extra = {}) => w.slack.say(channel, "请帮我把这件事情处理一下", extra);
 
-/** Two English words in a row, or one as a label, outside code, links and the header of a form. */
+/** Two English words in a row, or one as a label, outside code, diffs, links and the header of a form. */
 const ENGLISH = /\b[A-Za-z]+ [a-z]{2,}\b|\b[A-Z][a-z]+\*?:/;
-const prose = (text) => text.replace(/`[^`\n]*`|<[^>\n]*>|\S*\/\S*|^(TASK CARD|CLOSEOUT|CHECKPOINT|A2A) .*/gm, "…");
+const prose = (text) =>
+  text.replace(/`[^`\n]*`|<[^>\n]*>|\S*\/\S*|^([-+]\S|TASK CARD|CLOSEOUT|CHECKPOINT|A2A).*/gm, "…");
 
 /** Looks at every version of every message, also those that an edit has replaced. */
 async function assertNoEnglish(w) {
   await w.quiet();
   const texts = w.slack.calls.filter(({ method }) => method.startsWith("chat.")).map(({ args }) => visibleText(args));
   assert.ok(texts.some((text) => /\p{Script=Han}/u.test(text)));
-  assert.deepEqual([...new Set(texts.flatMap((text) => prose(text).split("\n")))].filter((line) => ENGLISH.test(line)), []);
+  assert.deepEqual(
+    [...new Set(texts.flatMap((text) => prose(text).split("\n")))].filter((line) => ENGLISH.test(line)),
+    [],
+  );
 }
 
 export default {
@@ -54,7 +58,7 @@ export default {
     await openCard(w, root);
     await w.command(root, "!task");
     w.slack.say(CTO, "批准", { thread_ts: root.ts });
-    await posted(w, root, "!review 1");
+    assert.match(visibleText(await posted(w, root, "!review 1")), /它收到的要求是：写脚本/);
     w.slack.say(CTO, "拒绝", { thread_ts: root.ts });
     await posted(w, root, "驳回");
     await assertNoEnglish(w);
