@@ -10,6 +10,7 @@
 #include "crewd/base/embedded.hpp"
 #include "crewd/base/json.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/config/model_names.hpp"
 
 #include "built_in.hpp"
 
@@ -117,6 +118,15 @@ void assume_ollama_facts(Model& model) {
 }
 
 }  // namespace
+
+std::vector<std::string> catalog_names(std::string_view provider) {
+  std::vector<std::string> names;
+  for (const std::string_view line : lines(embedded_models().front().content)) {
+    const std::vector<std::string_view> cells = split(line, '\t');
+    if (cells.size() > 1 && cells[1] == provider) names.emplace_back(cells[0]);
+  }
+  return names;
+}
 
 void apply_known_facts(Model& model) {
   if (model.api == Api::rehearsal) {

@@ -29,8 +29,9 @@ std::vector<std::string> files_matching(const std::string& pattern) {
 char take_escape(std::string_view& rest) {
   const char first = rest.front();
   rest.remove_prefix(1);
-  if (unsigned code = 0;
-      first == 'x' && rest.size() >= 2 && std::from_chars(rest.data(), rest.data() + 2, code, 16).ec == std::errc()) {
+  const std::string digits(rest.substr(0, 2));
+  if (unsigned code = 0; first == 'x' && digits.size() == 2 &&
+                         std::from_chars(digits.data(), digits.data() + 2, code, 16).ec == std::errc()) {
     rest.remove_prefix(2);
     return static_cast<char>(code);
   }

@@ -82,8 +82,9 @@ Part job_part(const config::Snapshot& config, const schedules::CronJob& job) {
 
 }  // namespace
 
-Task<> add_agents(Survey& survey, const config::Snapshot& config, store::Database* db, net::Client& http) {
-  ModelChecks models(http);
+Task<> add_agents(Survey& survey, const config::Snapshot& config, const Json& written, store::Database* db,
+                  net::Client& http) {
+  ModelChecks models(http, written);
   for (const config::Agent& agent : config.agents) {
     Part part{
         .kind = PartKind::agent,

@@ -5,6 +5,7 @@
 
 #include "crewd/base/process.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/config/model_names.hpp"
 #include "crewd/engines/login.hpp"
 
 #include "parts.hpp"
@@ -83,12 +84,25 @@ bool is_listed_as(std::string_view id, std::string_view listed) {
 
 std::optional<Finding> check_listed(const config::Model& model, std::span<const std::string> listed) {
   const auto matches = [&](const std::string& each) { return is_listed_as(lower(model.id), lower(each)); };
-  if (listed.empty() || std::ranges::any_of(listed, matches)) return std::nullopt;
+  if (std::ranges::any_of(listed, matches)) return std::nullopt;
   // Some servers answer to any name, and vendors have names that they do not list.
   const std::string suggestion = did_you_mean(model.id, listed);
   const bool is_typo = !suggestion.empty() && model.sources.context_tokens != config::FactSource::catalog;
   return Finding{is_typo ? Finding::Level::error : Finding::Level::warning,
                  fmt::format("{} does not list the model {}.{}", model.provider, model.id, suggestion),
+                 "Correct the name, or try it with `crewd doctor --live`."};
+}
+
+/// For a provider that gives no list: a name that nothing describes, beside one that the config or the catalog does.
+std::optional<Finding> check_spelling(const config::Model& model, const Json& written) {
+  if (model.sources.context_tokens != config::FactSource::assumed) return std::nullopt;
+  std::vector<std::string> known = config::catalog_names(model.provider);
+  for (const Json& each : array_at(member(member(member(written, "models"), "providers"), model.provider), "models"))
+    known.push_back(text_at(each, "id"));
+  const std::string suggestion = contains_ignoring_case(known, model.id) ? "" : did_you_mean(model.id, known);
+  if (suggestion.empty()) return std::nullopt;
+  return Finding{Finding::Level::warning,
+                 fmt::format("Neither the config nor crewd describes {}.{}", model.ref(), suggestion),
                  "Correct the name, or try it with `crewd doctor --live`."};
 }
 
@@ -106,7 +120,9 @@ Task<Finding> ModelChecks::check(const config::Model& model) {
   const std::pair key(model.engine ? std::string(model.engine->title) : model.base_url, model.api_key);
   if (!providers_.contains(key)) providers_.emplace(key, co_await ask(model));
   const Provider& provider = providers_.at(key);
-  co_return check_listed(model, provider.models).value_or(provider.finding);
+  if (provider.finding.level == Finding::Level::error) co_return provider.finding;
+  co_return (provider.models.empty() ? check_spelling(model, written_) : check_listed(model, provider.models))
+      .value_or(provider.finding);
 }
 
 }  // namespace crewd::setup

@@ -11,13 +11,14 @@ namespace crewd::setup {
 using terminal::Finding;
 using terminal::Findings;
 
-Task<> add_agents(Survey& survey, const config::Snapshot& config, store::Database* db, net::Client& http);
 Task<> add_accounts(Survey& survey, const config::Snapshot& config, net::Client& http);
 void add_jobs(Survey& survey, const config::Snapshot& config, store::Database* db,
               std::span<const schedules::CronJob> coming);
 void add_skills(Survey& survey, const config::Snapshot& config);
 
 // `written` is openclaw.json.
+Task<> add_agents(Survey& survey, const config::Snapshot& config, const Json& written, store::Database* db,
+                  net::Client& http);
 void add_other_platforms(Survey& survey, const Json& written);
 void add_servers(Survey& survey, const config::Snapshot& config, const Json& written);
 void add_plugins(Survey& survey, const config::Snapshot& config, const Json& written);
@@ -25,7 +26,7 @@ void add_plugins(Survey& survey, const config::Snapshot& config, const Json& wri
 /// Whether models can be used, as far as that shows without calling one. Each provider is asked once.
 class ModelChecks {
  public:
-  explicit ModelChecks(net::Client& http) : http_(http) {}
+  ModelChecks(net::Client& http, const Json& written) : http_(http), written_(written) {}
   Task<Finding> check(const config::Model& model);
 
  private:
@@ -36,6 +37,7 @@ class ModelChecks {
   Task<Provider> ask(const config::Model& model);
 
   net::Client& http_;
+  const Json& written_;
   std::map<std::pair<std::string, std::string>, Provider> providers_;
 };
 

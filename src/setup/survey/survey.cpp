@@ -82,7 +82,7 @@ Task<Survey> survey(const config::Loaded& loaded, store::Database* db, std::span
   const auto http = platform::client_for_checks(config);
   const Json written = config::inspect(config.paths, config.environment, "").value_or(Json());
   Survey parts;
-  co_await add_agents(parts, config, db, *http);
+  co_await add_agents(parts, config, written, db, *http);
   co_await add_accounts(parts, config, *http);
   add_other_platforms(parts, written);
   add_jobs(parts, config, db, coming);

@@ -47,6 +47,25 @@ export default {
     assert.match(stdout, /no effect here: .*gateway\.mode/);
   },
 
+  async "a mistyped model is found also where the provider lists none"(w) {
+    w.config.models.providers.anthropic = { baseUrl: w.model.url, apiKey: "sk-made-up-key" };
+    w.agent("cto").model = "rig/spaer";
+    w.agent("ko").model = "anthropic/claude-sonet-5-5";
+    w.agent("ops").model = "rig/something-new";
+    const { said, faring } = await report(w);
+    assert.deepEqual(faring, ["cto", "ko"]);
+    assert.match(said["agent cto"], /Did you mean "spare"/);
+    assert.match(said["agent ko"], /Did you mean "claude-sonnet-5-5"/);
+  },
+
+  async "the oldest spelling of the model is read"(w) {
+    delete w.config.agents.defaults.model;
+    w.config.agent = { model: "rig/spare" };
+    assert.deepEqual((await report(w)).faring, []);
+    await w.warmUp();
+    assert.equal(w.model.requests[0].model, "spare");
+  },
+
   async "whatever makes an agent less than its config says is found"(w) {
     w.save();
     await w.gateway.cli("cron", "add", "--agent", "ops", "--name", "audit", "--every", "1d", "--message", "Audit.");
