@@ -241,8 +241,8 @@ tools::SkillLibrary& wire_skills(Core& core, permissions::Boundaries& boundaries
 }
 
 void wire_mcp(Core& core, permissions::Approvals& approvals) {
-  const mcp::Needs needs{core.scope, core.clock, core.writer, *core.http};
-  auto& servers = core.make<mcp::Servers>(needs, core.config, approvals);
+  const mcp::Needs needs{core.scope, core.clock, *core.http};
+  auto& servers = core.make<mcp::Servers>(needs, core.writer, core.config, approvals);
   core.tools.add_source([&servers](const agent::Turn&) { return servers.tools(); });
   core.on_start.emplace_back([&servers] { servers.reload(); });
   core.on_reload.emplace_back([&servers] { servers.reload(); });

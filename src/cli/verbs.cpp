@@ -24,6 +24,7 @@ void add_knowledge_verbs(Verbs& verbs);
 void add_ladder_verbs(Verbs& verbs);
 void add_undo_verb(Verbs& verbs);
 void add_logs_verbs(Verbs& verbs);
+void add_mcp_verbs(Verbs& verbs);
 void add_models_verbs(Verbs& verbs);
 void add_pairing_verbs(Verbs& verbs);
 void add_review_verbs(Verbs& verbs);
@@ -64,6 +65,7 @@ Verbs all_verbs() {
   add_undo_verb(verbs);
   add_pairing_verbs(verbs);
   add_skills_verbs(verbs);
+  add_mcp_verbs(verbs);
   add_config_verbs(verbs);
   add_channels_verbs(verbs);
   add_edit_verbs(verbs);

@@ -22,10 +22,10 @@ class HttpLink final : public Link {
       : needs_(needs), settings_(std::move(settings)), listener_(std::move(listener)) {}
   ~HttpLink() override {
     if (session_.empty() || expired_) return;
-    net::Request request = post({}, {});
+    RemoteRequest request = post({}, {});
     request.method = "DELETE";
     request.body.clear();
-    needs_.scope.spawn("mcp goodbye", send_regardless(needs_.http, std::move(request)));
+    needs_.scope.spawn("mcp goodbye", send_regardless(needs_, std::move(request)));
   }
   HttpLink(const HttpLink&) = delete;
   HttpLink& operator=(const HttpLink&) = delete;
@@ -40,7 +40,7 @@ class HttpLink final : public Link {
   }
 
   Task<> tell(Json message, net::Headers headers) override {
-    co_await send_regardless(needs_.http, post(message, headers));
+    co_await send_regardless(needs_, post(message, headers));
   }
   [[nodiscard]] bool alive() const override { return !expired_; }
 
@@ -59,12 +59,12 @@ class HttpLink final : public Link {
     return headers;
   }
 
-  [[nodiscard]] net::Request post(const Json& message, net::Headers headers) const {
+  [[nodiscard]] RemoteRequest post(const Json& message, net::Headers headers) const {
     return post_request(settings_, with_session(std::move(headers)), message);
   }
 
   /// Reads until the response has come or the body has ended.
-  Task<Result<void, Fault>> fetch(net::Request request, Reading& reading) {
+  Task<Result<void, Fault>> fetch(RemoteRequest request, Reading& reading) {
     net::SseParser parser;
     std::string body;
     net::BodySink sink = [&](const net::Response& head, std::string_view bytes) {
@@ -78,7 +78,7 @@ class HttpLink final : public Link {
       for (const net::SseEvent& event : *events) take(reading, parse_json_or_null(event.data));
       return reading.response.is_null();
     };
-    Result<void, Fault> read = co_await send_to_server(needs_.http, std::move(request), std::move(sink));
+    Result<void, Fault> read = co_await send_to_server(needs_, std::move(request), std::move(sink));
     if (!body.empty()) take(reading, parse_json_or_null(body));
     if (!parser.last_id().empty()) reading.last_event = parser.last_id();
     reading.pause_ms = std::clamp(parser.retry().value_or(reading.pause_ms), shortest_pause_ms, longest_pause_ms);
@@ -108,7 +108,7 @@ class HttpLink final : public Link {
       if (id == reading.id) reading.response = std::move(message);
     } else if (const Json reply = listener_(message);
                !reply.is_null() && ++reading.replies <= max_replies_per_request) {
-      needs_.scope.spawn("mcp reply", send_regardless(needs_.http, post(reply, reading.headers)));
+      needs_.scope.spawn("mcp reply", send_regardless(needs_, post(reply, reading.headers)));
     }
   }
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "crewd/config/mcp.hpp"
-#include "crewd/mcp/servers.hpp"
+#include "crewd/mcp/needs.hpp"
 #include "crewd/rpc/message.hpp"
 
 namespace crewd::mcp {

@@ -4,6 +4,8 @@
 
 #include "crewd/base/log.hpp"
 
+#include "oauth/tokens.hpp"
+
 namespace crewd::mcp {
 namespace {
 
@@ -25,11 +27,23 @@ std::string stored_tools(store::Database& db, const config::McpServer& settings)
 
 }  // namespace
 
-Server::Server(const Needs& needs, config::McpServer settings) : needs_(needs), settings_(std::move(settings)) {
-  const Json stored = parse_json_or_null(stored_tools(needs.writer.db(), settings_));
+Server::Server(const Needs& needs, store::Writer& writer, config::McpServer settings) : needs_(needs), writer_(writer), settings_(std::move(settings)) {
+  const Json stored = parse_json_or_null(stored_tools(writer.db(), settings_));
   if (stored.is_null()) return;
   tools_ = offered_tools(settings_, array_at(stored, "tools"));
   listing_ = 1;
+}
+
+Task<bool> Server::is_admitted() {
+  if (!settings_.oauth) co_return true;
+  const auto login = co_await load_login(settings_.oauth->login_file, settings_.url);
+  const Time at = login ? login->signed_in_at : Time();
+  if (std::exchange(signed_in_at_, at) != at) {
+    failures_ = 0;
+    next_discovery_ = {};
+    if (!login) log::warn("The MCP server \"{}\" is left out: {}.", settings_.name, login_advice(settings_.name));
+  }
+  co_return login.has_value();
 }
 
 void Server::discover() {
@@ -101,9 +115,9 @@ Task<Result<>> Server::update_tools(Session& session) {
   list_is_stale_ = false;
   CREWD_CO_TRY(const auto& listed, co_await session.list_tools());
   const std::string text = to_text(Json{{"tools", listed}});
-  if (!retired_ && text != stored_tools(needs_.writer.db(), settings_)) {
+  if (!retired_ && text != stored_tools(writer_.db(), settings_)) {
     // A list that cannot be stored is asked for again after a restart.
-    std::ignore = co_await needs_.writer.try_commit([&](store::Transaction& tx) {
+    std::ignore = co_await writer_.try_commit([&](store::Transaction& tx) {
       tx.run("REPLACE INTO mcp_tools (server, fingerprint, tools) VALUES (?, ?, ?)",
              {settings_.name, fingerprint(settings_), text});
     });

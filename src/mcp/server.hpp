@@ -6,19 +6,23 @@
 #include <string>
 #include <vector>
 
+#include "crewd/store/writer.hpp"
+
 #include "session.hpp"
 
 namespace crewd::mcp {
 
 class Server : public std::enable_shared_from_this<Server> {
  public:
-  Server(const Needs& needs, config::McpServer settings);
+  Server(const Needs& needs, store::Writer& writer, config::McpServer settings);
 
   [[nodiscard]] const config::McpServer& settings() const { return settings_; }
   [[nodiscard]] const std::vector<RemoteTool>& tools() const { return tools_; }
   /// Counts the changes to tools(); 0 while they are unknown.
   [[nodiscard]] int listing() const { return listing_; }
 
+  /// False while it waits for its first login. A new login ends the pause after a failure.
+  Task<bool> is_admitted();
   /// Starts the server if its tools are unknown, unless it has failed too recently.
   void discover();
   /// Waits for the first attempt at that, and for no later one.
@@ -36,6 +40,7 @@ class Server : public std::enable_shared_from_this<Server> {
   Task<Answer> ask(const RemoteTool& tool, const Json& arguments);
 
   Needs needs_;
+  store::Writer& writer_;
   config::McpServer settings_;
   std::vector<RemoteTool> tools_;
   int listing_ = 0;
@@ -48,6 +53,7 @@ class Server : public std::enable_shared_from_this<Server> {
   Duration last_used_{};
   Duration first_wait_ends_{};
 
+  std::optional<Time> signed_in_at_;  ///< Unset until it has been looked up.
   std::string trouble_;
   int failures_ = 0;
   Duration next_discovery_{};

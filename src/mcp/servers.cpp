@@ -2,6 +2,7 @@
 #include "crewd/mcp/servers.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "crewd/base/log.hpp"
 #include "crewd/permissions/grants.hpp"
@@ -44,22 +45,29 @@ void Servers::reload() {
     } else if (same != earlier.end() && same->second.server->settings() == settings) {
       entries_.insert(earlier.extract(same));
     } else {
-      entries_[prefix].server = std::make_shared<Server>(needs_, settings);
+      entries_[prefix].server = std::make_shared<Server>(needs_, writer_, settings);
     }
   }
   for (const auto& [prefix, entry] : earlier) entry.server->retire();
 }
 
 Task<agent::Tools> Servers::tools() {
-  std::vector<std::shared_ptr<Server>> unknown;
-  for (const auto& [prefix, entry] : entries_) {
-    entry.server->discover();
-    if (entry.server->listing() == 0) unknown.push_back(entry.server);
+  // A copy, since a reload may come while this waits.
+  std::vector<std::shared_ptr<Server>> servers;
+  for (const auto& [prefix, entry] : entries_) servers.push_back(entry.server);
+  std::set<std::shared_ptr<Server>> left_out;
+  for (const auto& server : servers) {
+    if (co_await server->is_admitted()) {
+      server->discover();
+    } else {
+      left_out.insert(server);
+    }
   }
-  for (const auto& server : unknown) co_await server->first_listing();
+  for (const auto& server : servers) co_await server->first_listing();
 
   agent::Tools all;
   for (auto& [prefix, entry] : entries_) {
+    if (left_out.contains(entry.server)) continue;
     if (std::exchange(entry.listing, entry.server->listing()) != entry.server->listing()) {
       entry.tools.clear();
       entry.bytes = 0;

@@ -25,6 +25,7 @@ Json tool_list(const Service& service) {
     tools.push_back(
         {{"name", spec.name}, {"description", spec.description}, {"inputSchema", parse_json_or_null(spec.parameters)}});
     if (!service.tool_meta.is_null()) tools.back()["_meta"] = service.tool_meta;
+    if (std::ranges::count(service.read_only, spec.name) > 0) tools.back()["annotations"] = {{"readOnlyHint", true}};
   }
   return {{"tools", std::move(tools)}};
 }

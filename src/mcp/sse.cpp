@@ -22,20 +22,20 @@ class EventStream : public std::enable_shared_from_this<EventStream> {
       : needs_(needs), settings_(std::move(settings)), inbox_(std::move(listener)) {}
 
   static Task<> listen(std::shared_ptr<EventStream> self) {
-    net::Request request = get_request(self->settings_, {});
+    RemoteRequest request = get_request(self->settings_, {});
     request.idle_timeout = request.timeout = longest_stream;
     request.max_body = max_stream_bytes;
     net::BodySink sink = [&](const net::Response&, std::string_view bytes) { return self->read(bytes); };
-    const auto read = co_await send_to_server(self->needs_.http, std::move(request), std::move(sink));
+    const auto read = co_await send_to_server(self->needs_, std::move(request), std::move(sink));
     self->inbox_.end(read ? Fault{.message = "it closed its stream of events"} : read.error());
   }
 
   Task<Result<void, Fault>> post(Json message, net::Headers headers) {
     while (endpoint_.empty() && !inbox_.ended()) co_await inbox_.changed().wait();
     if (const auto& ended = inbox_.ended()) co_return std::unexpected(*ended);
-    net::Request request = post_request(settings_, std::move(headers), message);
+    RemoteRequest request = post_request(settings_, std::move(headers), message);
     request.url = endpoint_;
-    Result<void, Fault> sent = co_await send_to_server(needs_.http, std::move(request));
+    Result<void, Fault> sent = co_await send_to_server(needs_, std::move(request));
     if (!sent && sent.error().status == 404) {
       inbox_.end({.message = "it has ended its session"});
       sent.error().kind = Fault::Kind::expired;

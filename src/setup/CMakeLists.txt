@@ -1,2 +1,2 @@
-crewd_module(setup USES engines listings platform)
+crewd_module(setup USES engines listings mcp platform)
 crewd_embed(setup starter_files workspaces/* shared/*)

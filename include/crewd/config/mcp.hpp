@@ -1,8 +1,9 @@
-// mcp.servers: those that are enabled and can be used.
+// mcp.servers.
 #pragma once
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,15 @@
 #include "crewd/config/paths.hpp"
 
 namespace crewd::config {
+
+struct McpOAuth {
+  std::filesystem::path login_file;  ///< Holds the tokens, once there are some.
+  std::string scope;                 ///< Empty for what the server asks for.
+  std::string redirect_url;          ///< Empty for any free port of this machine.
+  std::string client_metadata_url;
+
+  bool operator==(const McpOAuth&) const = default;
+};
 
 /// It has a command or a URL.
 struct McpServer {
@@ -20,6 +30,7 @@ struct McpServer {
   std::string url;
   std::map<std::string, std::string> headers;
   bool over_sse = false;  ///< The URL is known to be of the older transport, with one lasting stream of events.
+  std::optional<McpOAuth> oauth;
 
   Duration connect_timeout = 30s;
   Duration request_timeout = 60s;
@@ -32,7 +43,12 @@ struct McpServer {
 };
 
 struct Mcp {
-  std::vector<McpServer> servers;
+  std::vector<McpServer> servers;      ///< Those that are enabled and can be used.
+  std::vector<std::string> disabled;  ///< By name.
+  std::vector<std::string> unusable;  ///< By name. A warning says why.
 };
+
+/// Keys are kept out of the database, and so out of its backups.
+[[nodiscard]] std::filesystem::path mcp_login_file(const Paths& paths, std::string_view server);
 
 }  // namespace crewd::config

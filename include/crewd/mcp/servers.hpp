@@ -6,27 +6,19 @@
 #include <memory>
 #include <string>
 
-#include "crewd/net/http.hpp"
+#include "crewd/mcp/needs.hpp"
 #include "crewd/permissions/approvals.hpp"
 
 namespace crewd::mcp {
 
 class Server;
 
-/// What a server's client works with.
-struct Needs {
-  Scope& scope;
-  Clock& clock;
-  store::Writer& writer;
-  net::Client& http;
-};
-
 [[nodiscard]] store::Schema schema();
 
 class Servers {
  public:
-  Servers(const Needs& needs, const config::Live& config, permissions::Approvals& approvals)
-      : needs_(needs), config_(config), approvals_(approvals) {}
+  Servers(const Needs& needs, store::Writer& writer, const config::Live& config, permissions::Approvals& approvals)
+      : needs_(needs), writer_(writer), config_(config), approvals_(approvals) {}
 
   /// By server, then by name. It waits, for a bounded time, only for a server that has never listed its tools.
   Task<agent::Tools> tools();
@@ -48,6 +40,7 @@ class Servers {
   Task<agent::ToolResult> call(const agent::Call& call, std::string prefix, std::string tool);
 
   Needs needs_;
+  store::Writer& writer_;
   const config::Live& config_;
   permissions::Approvals& approvals_;
   /// By the prefix of their tools' names.

@@ -17,6 +17,7 @@ struct Service {
   std::vector<model::ToolSpec> tools;
   std::string instructions;  ///< For the client's model.
   Json tool_meta;            ///< The `_meta` of every tool; null for none.
+  std::vector<std::string> read_only;  ///< The tools that change nothing, which a client may run without asking.
 };
 
 /// A client's call of one of the service's tools. Answer it with call_response().

@@ -74,4 +74,19 @@ Task<std::optional<std::string>> Keyboard::next() {
   co_return std::exchange(state.typed, {});
 }
 
+Task<std::optional<std::string>> Keyboard::next_line(std::size_t limit) {
+  std::string& typed = state_->typed;
+  std::size_t end = typed.find('\n');
+  while (end == std::string::npos && !state_->ended) {
+    const std::size_t searched = std::min(typed.size(), limit);
+    typed.resize(searched);
+    co_await state_->read_more();
+    end = typed.find('\n', searched);
+  }
+  if (typed.empty()) co_return std::nullopt;
+  const std::string line = typed.substr(0, std::min(end, limit));
+  typed.erase(0, end == std::string::npos ? end : end + 1);
+  co_return line;
+}
+
 }  // namespace crewd::cli

@@ -18,6 +18,8 @@ class Keyboard {
 
   /// The next line, or all the lines of a paste. Empty at the end of input. Cancelling loses nothing.
   Task<std::optional<std::string>> next();
+  /// The next line alone, for input from a program. What is over `limit` bytes is dropped from it.
+  Task<std::optional<std::string>> next_line(std::size_t limit);
 
  private:
   struct State;

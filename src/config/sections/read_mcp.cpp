@@ -35,13 +35,28 @@ bool read_mcp_values(const Setting& entry, SecretRefs& secrets, McpServer& serve
   return usable;
 }
 
+McpOAuth read_mcp_oauth(const Setting& section, const Paths& paths, std::string_view server) {
+  McpOAuth oauth{.login_file = mcp_login_file(paths, server)};
+  section["scope"].read(oauth.scope);
+  section["clientMetadataUrl"].read(oauth.client_metadata_url);
+  // That document names the address, so it cannot be a free port. This is OpenClaw's.
+  if (!oauth.client_metadata_url.empty()) oauth.redirect_url = "http://127.0.0.1:8989/oauth/callback";
+  section["redirectUrl"].read(oauth.redirect_url);
+  if (const Setting profile = section["authProfileId"])
+    profile.warn(fmt::format("is not used. Sign in with `crewd mcp login {}`.", server));
+  return oauth;
+}
+
 /// Warns when it is not.
 bool is_supported_server(const Setting& entry) {
   const Setting auth = entry["auth"];
+  const Setting identity = auth ? entry["oauth"]["identity"] : auth;
   if (!entry["command"] && !entry["url"]) {
     entry.warn("is left out: it needs a command or a url.");
-  } else if (auth) {
-    auth.warn("is not supported, so this server is left out. Put a token in headers.Authorization instead.");
+  } else if (auth && (auth.text() != "oauth" || entry["command"])) {
+    auth.warn("can only be \"oauth\", on a server with a url, so this server is left out.");
+  } else if (identity && identity.text() != "shared") {
+    identity.warn("can only be \"shared\", with one login for the whole crew, so this server is left out.");
   } else {
     return true;
   }
@@ -60,6 +75,10 @@ void read_mcp_limits(const Setting& entry, McpServer& server) {
 
 }  // namespace
 
+std::filesystem::path mcp_login_file(const Paths& paths, std::string_view server) {
+  return paths.state / "credentials" / "mcp" / (fingerprint(server) + ".json");
+}
+
 void read_mcp(const Sources& sources, Snapshot& snapshot) {
   const Setting section = sources.openclaw["mcp"];
   McpServer usual;
@@ -72,7 +91,10 @@ void read_mcp(const Sources& sources, Snapshot& snapshot) {
   for (const Setting& entry : section["servers"].members()) {
     if (entry.node().is_comment()) continue;
     const Node* enabled = entry.node().find("enabled");
-    if (enabled && enabled->kind == Node::Kind::boolean && !enabled->boolean) continue;
+    if (enabled && enabled->kind == Node::Kind::boolean && !enabled->boolean) {
+      mcp->disabled.emplace_back(trim(entry.key()));
+      continue;
+    }
     McpServer server = usual;
     server.name = trim(entry.key());
     if (const auto folder = entry["cwd"].text())
@@ -81,8 +103,12 @@ void read_mcp(const Sources& sources, Snapshot& snapshot) {
     read_mcp_limits(entry, server);
     const bool complete = read_mcp_values(entry, sources.secrets, server);
     if (!entry["command"]) server.command.clear();
-    if (is_supported_server(entry) && entry.guard("enabled").left_on() && complete)
+    if (entry["auth"]) server.oauth = read_mcp_oauth(entry["oauth"], snapshot.paths, server.name);
+    if (is_supported_server(entry) && entry.guard("enabled").left_on() && complete) {
       mcp->servers.push_back(std::move(server));
+    } else {
+      mcp->unusable.push_back(std::move(server.name));
+    }
   }
   snapshot.mcp = std::move(mcp);
 }

@@ -27,7 +27,7 @@ TEST_CASE_METHOD(test::ToolRig, "a turn waits 15 s for a new server's tools, and
   start();
   net::Client& http = *gateway->make<std::unique_ptr<net::Client>>(net::make_client([](const auto&) { return ""; }));
   auto& servers =
-      gateway->make<Servers>(Needs{gateway->scope, loop, gateway->writer, http}, gateway->config, ladder->approvals());
+      gateway->make<Servers>(Needs{gateway->scope, loop, http}, gateway->writer, gateway->config, ladder->approvals());
   servers.reload();
   CHECK(after(15s, names_offered(servers)).empty());
   home.write("server.sh.go", "");
