@@ -142,6 +142,18 @@ export class Gateway {
     return { ...result, all: result.stdout + result.stderr, code };
   }
 
+  /** Starts another command, to talk with. Its `stdout` grows as it prints, and `ended` is as `run`'s result. */
+  open(args) {
+    const child = this.#spawn(args);
+    const command = { stdin: child.stdin, stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"]) child[name].on("data", (text) => ((command[name] += text), changed()));
+    command.ended = once(child, "close").then(([code]) => {
+      this.#checkSanitizers(command.stderr);
+      return { all: command.stdout + command.stderr, code };
+    });
+    return command;
+  }
+
   /** What a command that must succeed printed. A last argument that is an object holds `run`'s options. */
   async cli(...args) {
     const options = typeof args.at(-1) === "object" ? args.pop() : {};
