@@ -61,7 +61,9 @@ Task<Result<bool>> sign_in_with_browser(const mcp::Needs& needs, const config::M
       CREWD_CO_TRY(co_await mcp::finish_login(needs, server, *redirect));
       co_return true;
     }
-    if (!mcp::is_login_open(server)) co_return mcp::is_signed_in(server);
+    if (mcp::is_login_open(server)) continue;
+    if (!mcp::is_signed_in(server)) co_return fail("another command has called it off");
+    co_return true;
   }
   co_return fail("the browser did not come back within {}", describe(time_to_sign_in));
 }

@@ -13,6 +13,17 @@ namespace crewd::cli {
 namespace {
 
 constexpr int most_words = 1 << 20;
+constexpr const char* end_of_list = "--end-of-list";
+
+/// In reverse, as CLI11 takes them. It would use up a "--" to end an option's list, so a hidden flag does that first.
+std::vector<std::string> words_to_parse(std::span<const std::string> given) {
+  std::vector<std::string> words(given.begin(), given.end());
+  const auto dashes = std::ranges::find(words, "--");
+  if (dashes != words.end() && dashes != words.begin() && !std::prev(dashes)->starts_with('-'))
+    words.insert(dashes, end_of_list);
+  std::ranges::reverse(words);
+  return words;
+}
 
 std::string check_number(const std::string& text) {
   const auto number = to_integer(text);
@@ -44,6 +55,7 @@ std::vector<CLI::App*> declare_verbs(CLI::App& program, std::span<const Syntax> 
     commands.push_back(parent->add_subcommand(std::string(path.back()), verb.summary));
     if (!verb.alias.empty()) commands.back()->alias(verb.alias);
     for (const Option& option : verb.options) declare_option(*commands.back(), option);
+    commands.back()->add_flag(end_of_list)->group("");
   }
   return commands;
 }
@@ -85,7 +97,7 @@ std::expected<Parsed, Unparsed> parse(std::span<const Syntax> verbs, std::span<c
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   const auto commands = declare_verbs(program, verbs);
   try {
-    program.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    program.parse(words_to_parse(words));
   } catch (const CLI::CallForHelp&) {
     return std::unexpected(Unparsed{help_for(deepest_given(program))});
   } catch (const CLI::CallForVersion& shown) {

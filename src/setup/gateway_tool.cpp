@@ -10,6 +10,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
 #include "crewd/listings/trace.hpp"
+#include "crewd/setup/mcp_servers.hpp"
 
 #include "patch_guard.hpp"
 
@@ -87,10 +88,12 @@ class GatewayTool final : public agent::Tool {
         "gateway",
         "This gateway. Read: status; config.get (path; secrets masked); logs (lines, contains); why (message: its "
         "link or id). With the owner's approval: config.patch (path, value: JSON5; objects merge, null removes); "
+        "mcp.add (name, url, oauth if it has a login; mcp.list needs no approval); "
         "accounts.add (a second bot; it backs up, verifies and rolls back by itself).",
         R"({"type":"object","properties":{"action":{"type":"string","enum":["status","config.get","logs","why",)"
-        R"("config.patch","accounts.add"]},"path":{"type":"string"},"value":{"type":"string"},)"
+        R"("config.patch","mcp.list","mcp.add","accounts.add"]},"path":{"type":"string"},"value":{"type":"string"},)"
         R"("lines":{"type":"integer"},"contains":{"type":"string"},"message":{"type":"string"},)"
+        R"("name":{"type":"string"},"url":{"type":"string"},"oauth":{"type":"boolean"},)"
         R"("account":{"type":"string"},"agent":{"type":"string"},)" +
             token_properties() +
             R"("channels":{"type":"array","items":{"type":"string"}},)"
@@ -103,13 +106,16 @@ class GatewayTool final : public agent::Tool {
   }
 
   [[nodiscard]] bool repeatable(const Json& arguments) const override {
-    return text_at(arguments, "action") != "config.patch" && text_at(arguments, "action") != "accounts.add";
+    return text_at(arguments, "action") != "config.patch" && !text_at(arguments, "action").ends_with(".add");
   }
 
   Task<ToolResult> run(const agent::Call& call) override {
     const std::string& action = text_at(call.arguments, "action");
     if (action == "config.patch") co_return co_await patch(call);
     if (action == "accounts.add") co_return co_await add_account(call);
+    if (action == "mcp.add") co_return co_await patch(call, draft_mcp_server_for_agent);
+    if (action == "mcp.list")
+      co_return ToolResult{co_await offload([&] { return to_text(list_mcp_servers(*call.turn.config).json()); })};
     if (action == "status") co_return ToolResult::of(as_tool_text(co_await status_()));
     if (action == "why") co_return ToolResult::of(explain(text_at(call.arguments, "message")));
     if (action != "logs" && action != "config.get") co_return ToolResult::error("There is no such `action`.");
@@ -138,8 +144,8 @@ class GatewayTool final : public agent::Tool {
                                    .reason = text_at(call.arguments, "reason")});
   }
 
-  Task<ToolResult> patch(const agent::Call& call) {
-    auto draft = co_await offload([&] { return draft_patch(call.turn.config->paths, call.arguments); });
+  Task<ToolResult> patch(const agent::Call& call, decltype(&draft_patch) draft_from = draft_patch) {
+    auto draft = co_await offload([&] { return draft_from(call.turn.config->paths, call.arguments); });
     if (!draft) co_return ToolResult::error(draft.error().message);
     if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
     co_return ToolResult::of(co_await offload([&] { return save_patch(*draft); }));

@@ -5,6 +5,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/history.hpp"
 #include "crewd/config/snapshot.hpp"
+#include "crewd/decisions/decisions.hpp"
 #include "crewd/net/url.hpp"
 #include "crewd/work/work.hpp"
 
@@ -17,6 +18,7 @@ namespace {
 /// cannot approve anything in the owner's name.
 constexpr const char* editor_mark = "[via MCP] ";
 constexpr int messages_looked_back = 200;
+constexpr int decisions_looked_at = 1000;
 constexpr Duration time_to_stop = 10s;
 
 std::string thread_name(const Place& place) { return place.channel + "/" + place.thread; }
@@ -49,20 +51,26 @@ struct Standing {
   bool delegated = false;  ///< Work that it began goes on elsewhere.
   std::string status;      ///< Its status message, while that changes.
   std::vector<std::string> answers;  ///< The commands that answer its open cards.
+  std::vector<std::string> questions;  ///< What waits for a reply in it.
 };
 
 Standing standing_of(store::Database& db, const Place& place) {
   const chat::Address thread{config::local_account, upper(place.channel), place.thread};
   Standing standing{.delegated = !work::sessions_at_work(db, thread).empty()};
   const chat::History history(db);
+  std::set<std::string> offered;
   for (const chat::HistoryRow& row : history.between(thread, 0, history.latest_sequence(), messages_looked_back)) {
     for (const chat::Button& button : row.buttons) {
-      if (button.command == "/stop") {
-        standing.status = row.text;
-      } else {
-        standing.answers.push_back(button.command);
-      }
+      if (button.command == "/stop") standing.status = row.text;
+      offered.insert(button.command);
     }
+  }
+  // A button may outlast what it decides.
+  for (const decisions::Decision& open : decisions::decision_queue(db, system_clock().now(), decisions_looked_at)) {
+    for (const chat::Button& button : open.buttons) {
+      if (offered.contains(button.command)) standing.answers.push_back(button.command);
+    }
+    if (open.kind == decisions::DecisionKind::question && open.thread == thread) standing.questions.push_back(open.title);
   }
   return standing;
 }
@@ -74,6 +82,8 @@ std::string closing_words(const Place& place, const Standing& standing, bool idl
         "one of {} in `crewd chat --channel {} --thread {}`. Then call follow.",
         join(standing.answers, ", "), place.channel, place.thread);
   }
+  if (idle && !standing.questions.empty())
+    return fmt::format("It waits for a reply, which ask can give in this thread: {}", join(standing.questions, "; "));
   if (!idle || standing.delegated)
     return fmt::format("The crew is still at work. Call follow for what comes next.\n{}", standing.status);
   if (ending.empty() || ending == "answered" || ending == "silent" || ending == "waiting") return "The crew has finished.";
@@ -137,7 +147,9 @@ Task<Result<std::string>> Threads::news_of(Daemon& daemon, Place place, Duration
   const auto goes_on = [&](const std::string& name, const Json& event) {
     news.take(name, event);
     if (name == "message" && said_.contains(text_at(event, "id"))) news.messages.pop_back();
-    return !news.idle || (news.messages.empty() && standing_of(*db, place).delegated);
+    if (!news.idle || !news.messages.empty()) return !news.idle;
+    const Standing standing = standing_of(*db, place);
+    return standing.delegated && standing.questions.empty();
   };
   const std::string path = fmt::format("chat/{}/{}?after={}", net::url_encode(place.channel), net::url_encode(place.thread), news.up_to);
   // Even with no wait, there must be time to hear what has been said.

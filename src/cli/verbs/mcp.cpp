@@ -71,6 +71,19 @@ Result<> add_pairs(const Call& call, const char* option, const char* key, Json& 
   return {};
 }
 
+Result<> check_mcp_entry(const Json& entry) {
+  const auto has_any = [&](std::initializer_list<const char*> keys) {
+    return std::ranges::any_of(keys, [&](const char* key) { return entry.contains(key); });
+  };
+  const std::string& transport = text_at(entry, "transport");
+  if (has_any({"transport"}) && transport != "streamable-http" && transport != "sse" && transport != "stdio")
+    return fail("--transport takes streamable-http, sse or stdio.");
+  if (!has_any({"url", "command"})) return fail("give the server's URL, or its command after --.");
+  if (has_any({"url", "headers", "auth"}) && has_any({"command", "args", "env", "cwd"}))
+    return fail("a server has either a URL, with --header or --auth, or a command, with --arg, --env or --cwd.");
+  return {};
+}
+
 Result<Json> mcp_entry_from(const Call& call) {
   Json entry = Json::object();
   for (const std::string key : {"url", "command", "transport", "auth"}) {
@@ -97,12 +110,7 @@ Result<Json> mcp_entry_from(const Call& call) {
   }
   CREWD_TRY(add_pairs(call, "--env", "env", entry));
   CREWD_TRY(add_pairs(call, "--header", "headers", entry));
-  const auto has_any = [&](std::initializer_list<const char*> keys) {
-    return std::ranges::any_of(keys, [&](const char* key) { return entry.contains(key); });
-  };
-  if (!has_any({"url", "command"})) return fail("give the server's URL, or its command after --.");
-  if (has_any({"url", "headers", "auth"}) && has_any({"command", "args", "env", "cwd"}))
-    return fail("a server has either a URL, with --header or --auth, or a command, with --arg, --env or --cwd.");
+  CREWD_TRY(check_mcp_entry(entry));
   return entry;
 }
 

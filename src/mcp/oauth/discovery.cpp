@@ -41,15 +41,26 @@ Task<Result<net::Response, net::Fault>> knock(net::Client& http, const config::M
   return http.send(std::move(request), [](const net::Response&, std::string_view) { return false; });
 }
 
+Task<Result<net::Response>> get_document(net::Client& http, const config::McpServer& server, std::string url) {
+  constexpr int most_redirects = 3;
+  for (int redirects = 0;; ++redirects) {
+    CREWD_CO_TRY(check_endpoint(server.url, url));
+    auto response = co_await http.send(oauth_request("GET", url));
+    if (!response) co_return fail("{}", response.error().message);
+    const std::string next = net::resolve_url(url, net::header(response->headers, "Location"));
+    if (response->status / 100 != 3 || redirects == most_redirects || !within_origin(url, next))
+      co_return std::move(*response);
+    url = next;
+  }
+}
+
 /// The first of these that is a JSON object with this key; null when none is.
 Task<Result<Json>> first_document(net::Client& http, const config::McpServer& server, std::vector<std::string> urls,
                                   const char* key) {
   for (const std::string& url : urls) {
-    CREWD_CO_TRY(check_endpoint(server.url, url));
-    const auto response = co_await http.send(oauth_request("GET", url));
-    if (!response) co_return fail("{}", response.error().message);
-    if (response->status >= 500) co_return fail("{} answered HTTP {}", net::host_of(url), response->status);
-    if (Json document = parse_json_or_null(response->body); response->status == 200 && document.contains(key))
+    CREWD_CO_TRY(const auto& response, co_await get_document(http, server, url));
+    if (response.status >= 500) co_return fail("{} answered HTTP {}", net::host_of(url), response.status);
+    if (Json document = parse_json_or_null(response.body); response.status == 200 && document.contains(key))
       co_return document;
   }
   co_return Json();

@@ -61,7 +61,7 @@ Task<Result<std::string>> renew(const Needs& needs, const LoginSource& source, c
   const net::Fields grant{{"grant_type", "refresh_token"}, {"refresh_token", login->refresh_token}};
   if (!login->refresh_token.empty()) granted = co_await request_tokens(needs, *login, grant);
   if (!granted && !granted.error().is_final)
-    co_return fail("its login could not be renewed: {}", granted.error().message);
+    co_return fail("its login could not be renewed: {}. If that lasts, {}", granted.error().message, login_advice(source.server));
   if (!granted) login->access_token = login->refresh_token = "";
   CREWD_CO_TRY(co_await save_login(source.file, *login));
   if (granted) co_return login->access_token;

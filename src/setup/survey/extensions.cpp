@@ -8,6 +8,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
 #include "crewd/config/mcp.hpp"
+#include "crewd/mcp/login.hpp"
 #include "crewd/config/skills.hpp"
 #include "crewd/tools/skills.hpp"
 
@@ -42,8 +43,10 @@ void check_skill(Part& part, const tools::Skill& skill) {
 }
 
 void check_server(Part& part, const config::Snapshot& config, const config::McpServer& server) {
-  if (server.command.empty()) return;
   const std::string label = fmt::format("The MCP server \"{}\"", server.name);
+  if (server.oauth && !mcp::is_signed_in(server))
+    part.lose("mcp", label + " has no login in crewd.", fmt::format("Run `crewd mcp login {}`.", server.name));
+  if (server.command.empty()) return;
   const std::string& named = server.command.front();
   const std::string program = named.contains('/') ? (server.directory / named).string() : named;
   std::error_code absent;

@@ -43,7 +43,8 @@ export async function protectedServer() {
   }
 
   const routes = {
-    "/about": () => [200, self.resource],
+    "/about": () => [301, {}, { location: "/about/" }],
+    "/about/": () => [200, self.resource],
     "/tenant/.well-known/openid-configuration": () => [200, self.metadata],
     "/tenant/register": () => [201, self.client],
     "/tenant/authorize"({ query }) {

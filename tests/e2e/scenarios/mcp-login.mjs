@@ -61,6 +61,7 @@ export default {
     for (const [args, said] of [
       [["Memory", "https://a.test"], /server "memory" already/],
       [["a__b", "https://a.test"], /letters, digits/],
+      [["new", "https://a.test", "--transport", "ws"], /--transport takes/],
       [["new"], /give the server's URL/],
       [["new", "--url", "a.test"], /must start with https/],
       [["new", "https://a.test", "--env", "A=b"], /either a URL/],
@@ -84,6 +85,7 @@ export default {
     assert.doesNotMatch(JSON.stringify(await plainRequest(w)), /wiki__/);
     await w.gateway.logged(/left out: an owner has to run `crewd mcp login wiki`/);
     assert.equal(await stateOf(w), "needs login");
+    assert.match((await w.gateway.run(["doctor"])).all, /"wiki" has no login/);
 
     const { link, back, ended } = await beginLogin(w, "wiki");
     assert.deepEqual(["scope", "resource", "brand"].map((name) => link.searchParams.get(name)), ["read write", site.url, "1"]);

@@ -72,6 +72,27 @@ export default {
     assert.match(await use("follow", { thread }), /has finished/);
   },
 
+  async "an editor is told of a budget's pause only while it lasts"(w) {
+    w.gateway.writeFile("crewd.json", { budgets: { crew: { daily: { tokens: 0 } } } });
+    await w.start();
+    const { use } = editor(w);
+    const thread = threadIn(await use("ask", { message: "ask-1" }));
+    assert.match(await use("follow", { thread, wait: 0 }), /waits for the user's decision.*\/continue/);
+    assert.doesNotMatch(await use("stop", { thread }), /decision/);
+  },
+
+  async "an editor answers a delegate's question"(w) {
+    cast(w, { cto: [delegation, "Handed over."], builder: ["Status: blocked\nWhich table?"] });
+    await w.start();
+    const { use } = editor(w);
+    let told = await use("ask", { agent: "cto", message: "Speed up the search" });
+    const thread = threadIn(told);
+    while (told.includes("still at work")) told = await use("follow", { thread });
+    assert.match(told, /waits for a reply.*builder is blocked/);
+    await use("ask", { thread, message: "The orders table", wait: 0 });
+    await until("the answer", () => requestsOf(w, "builder").some((request) => request.all.includes("orders table")));
+  },
+
   async "a cancelled call leaves the work running, and stop ends it"(w) {
     cast(w, { cos: [forever] });
     await w.start();
