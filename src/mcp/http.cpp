@@ -23,8 +23,8 @@ class HttpLink final : public Link {
   ~HttpLink() override {
     if (session_.empty() || expired_) return;
     RemoteRequest request = post({}, {});
-    request.method = "DELETE";
-    request.body.clear();
+    request.http.method = "DELETE";
+    request.http.body.clear();
     needs_.scope.spawn("mcp goodbye", send_regardless(needs_, std::move(request)));
   }
   HttpLink(const HttpLink&) = delete;

@@ -31,13 +31,13 @@ RemoteRequest request_to(const config::McpServer& settings, const char* method, 
 }
 
 /// Empty unless the response is a redirect that may be followed.
-std::string redirect_of(const net::Request& request, const net::Response& response) {
+std::string redirect_of(const RemoteRequest& request, const net::Response& response) {
   const int status = response.status;
   const std::string_view location = net::header(response.headers, "Location");
-  const bool keeps_method = status == 307 || status == 308 || (status / 100 == 3 && request.method == "GET");
+  const bool keeps_method = status == 307 || status == 308 || (status / 100 == 3 && request.http.method == "GET");
   if (!keeps_method || location.empty()) return "";
-  std::string url = net::resolve_url(request.url, location);
-  return within_origin(request.url, url) ? std::move(url) : "";
+  std::string url = net::resolve_url(request.http.url, location);
+  return within_origin(request.http.url, url) ? std::move(url) : "";
 }
 
 std::string advice_on(const RemoteRequest& request, const net::Response& response) {
@@ -70,11 +70,11 @@ Task<Result<net::Response, Fault>> send_once(const Needs& needs, net::Request re
 Task<Result<net::Response, Fault>> send_signed_in(const Needs& needs, const RemoteRequest& request,
                                                  const net::BodySink& sink) {
   std::string refused;
-  if (!request.login) co_return co_await send_once(needs, request, refused, sink);
+  if (!request.login) co_return co_await send_once(needs, request.http, refused, sink);
   for (;;) {
     const Result<std::string> token = co_await access_token(needs, *request.login, refused);
     if (!token) co_return std::unexpected(Fault{Fault::Kind::refused, token.error().message});
-    auto response = co_await send_once(needs, request, *token, sink);
+    auto response = co_await send_once(needs, request.http, *token, sink);
     if (!response || response->status != 401 || !refused.empty()) co_return response;
     refused = *token;
   }
@@ -91,7 +91,7 @@ RemoteRequest post_request(const config::McpServer& settings, net::Headers heade
   headers.push_back({"Accept", "application/json, text/event-stream"});
   headers.push_back({"Content-Type", "application/json"});
   RemoteRequest request = request_to(settings, "POST", std::move(headers));
-  request.body = to_text(message);
+  request.http.body = to_text(message);
   return request;
 }
 
@@ -107,13 +107,13 @@ Task<Result<void, Fault>> send_to_server(const Needs& needs, RemoteRequest reque
   for (int redirects = 0;; ++redirects) {
     CREWD_CO_TRY(const auto& response, co_await send_signed_in(needs, request, sink));
     if (response.status / 100 == 2) co_return Result<void, Fault>{};
-    request.url = redirect_of(request, response);
-    if (request.url.empty() || redirects == max_server_redirects) co_return std::unexpected(refusal_in(request, response));
+    request.http.url = redirect_of(request, response);
+    if (request.http.url.empty() || redirects == max_server_redirects) co_return std::unexpected(refusal_in(request, response));
   }
 }
 
 Task<> send_regardless(Needs needs, RemoteRequest request) {
-  request.timeout = time_to_deliver;
+  request.http.timeout = time_to_deliver;
   std::ignore = co_await send_to_server(needs, std::move(request));
 }
 

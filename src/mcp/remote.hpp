@@ -8,7 +8,8 @@
 
 namespace crewd::mcp {
 
-struct RemoteRequest : net::Request {
+struct RemoteRequest {
+  net::Request http;
   std::optional<LoginSource> login;  ///< Where its token comes from.
 };
 

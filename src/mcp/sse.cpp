@@ -23,8 +23,8 @@ class EventStream : public std::enable_shared_from_this<EventStream> {
 
   static Task<> listen(std::shared_ptr<EventStream> self) {
     RemoteRequest request = get_request(self->settings_, {});
-    request.idle_timeout = request.timeout = longest_stream;
-    request.max_body = max_stream_bytes;
+    request.http.idle_timeout = request.http.timeout = longest_stream;
+    request.http.max_body = max_stream_bytes;
     net::BodySink sink = [&](const net::Response&, std::string_view bytes) { return self->read(bytes); };
     const auto read = co_await send_to_server(self->needs_, std::move(request), std::move(sink));
     self->inbox_.end(read ? Fault{.message = "it closed its stream of events"} : read.error());
@@ -34,7 +34,7 @@ class EventStream : public std::enable_shared_from_this<EventStream> {
     while (endpoint_.empty() && !inbox_.ended()) co_await inbox_.changed().wait();
     if (const auto& ended = inbox_.ended()) co_return std::unexpected(*ended);
     RemoteRequest request = post_request(settings_, std::move(headers), message);
-    request.url = endpoint_;
+    request.http.url = endpoint_;
     Result<void, Fault> sent = co_await send_to_server(needs_, std::move(request));
     if (!sent && sent.error().status == 404) {
       inbox_.end({.message = "it has ended its session"});
