@@ -39,9 +39,7 @@ class HttpLink final : public Link {
     co_return std::unexpected(read ? Fault{.message = "its answer holds no MCP response"} : read.error());
   }
 
-  Task<> tell(Json message, net::Headers headers) override {
-    co_await send_regardless(needs_, post(message, headers));
-  }
+  Task<> tell(Json message, net::Headers headers) override { co_await send_regardless(needs_, post(message, headers)); }
   [[nodiscard]] bool alive() const override { return !expired_; }
 
  private:

@@ -21,11 +21,11 @@ RemoteRequest request_to(const config::McpServer& settings, const char* method, 
   // The caller's limit comes first, and tells the server that the call is off.
   const Duration limit = std::max(settings.request_timeout, settings.connect_timeout) + time_to_deliver;
   RemoteRequest request{{.method = method,
-          .url = settings.url,
-          .headers = std::move(headers),
-          .idle_timeout = limit,
-          .timeout = limit,
-          .max_body = max_message_bytes}};
+                         .url = settings.url,
+                         .headers = std::move(headers),
+                         .idle_timeout = limit,
+                         .timeout = limit,
+                         .max_body = max_message_bytes}};
   if (settings.oauth) request.login = {settings.name, settings.url, settings.oauth->login_file};
   return request;
 }
@@ -45,8 +45,10 @@ std::string advice_on(const RemoteRequest& request, const net::Response& respons
   if (response.status != 401 && response.status != 403) return "";
   if (!request.login) return R"(. Check its headers in mcp.servers, or set auth: "oauth" if it wants a login)";
   const std::string scope = challenge_parameter(response.headers, "scope");
-  if (challenge_parameter(response.headers, "error") != "insufficient_scope") return ": " + login_advice(request.login->server);
-  return fmt::format(". Add \"{}\" to its oauth.scope; then {}", excerpt(scope, 200), login_advice(request.login->server));
+  if (challenge_parameter(response.headers, "error") != "insufficient_scope")
+    return ": " + login_advice(request.login->server);
+  return fmt::format(". Add \"{}\" to its oauth.scope; then {}", excerpt(scope, 200),
+                     login_advice(request.login->server));
 }
 
 Fault refusal_in(const RemoteRequest& request, const net::Response& response) {
@@ -59,7 +61,7 @@ Fault refusal_in(const RemoteRequest& request, const net::Response& response) {
 }
 
 Task<Result<net::Response, Fault>> send_once(const Needs& needs, net::Request request, const std::string& token,
-                                            const net::BodySink& sink) {
+                                             const net::BodySink& sink) {
   if (!token.empty()) request.headers.push_back({"Authorization", "Bearer " + token});
   auto response = co_await needs.http.send(std::move(request), sink);
   if (response) co_return std::move(*response);
@@ -68,7 +70,7 @@ Task<Result<net::Response, Fault>> send_once(const Needs& needs, net::Request re
 }
 
 Task<Result<net::Response, Fault>> send_signed_in(const Needs& needs, const RemoteRequest& request,
-                                                 const net::BodySink& sink) {
+                                                  const net::BodySink& sink) {
   std::string refused;
   if (!request.login) co_return co_await send_once(needs, request.http, refused, sink);
   for (;;) {
@@ -108,7 +110,8 @@ Task<Result<void, Fault>> send_to_server(const Needs& needs, RemoteRequest reque
     CREWD_CO_TRY(const auto& response, co_await send_signed_in(needs, request, sink));
     if (response.status / 100 == 2) co_return Result<void, Fault>{};
     request.http.url = redirect_of(request, response);
-    if (request.http.url.empty() || redirects == max_server_redirects) co_return std::unexpected(refusal_in(request, response));
+    if (request.http.url.empty() || redirects == max_server_redirects)
+      co_return std::unexpected(refusal_in(request, response));
   }
 }
 

@@ -27,7 +27,8 @@ std::string stored_tools(store::Database& db, const config::McpServer& settings)
 
 }  // namespace
 
-Server::Server(const Needs& needs, store::Writer& writer, config::McpServer settings) : needs_(needs), writer_(writer), settings_(std::move(settings)) {
+Server::Server(const Needs& needs, store::Writer& writer, config::McpServer settings)
+    : needs_(needs), writer_(writer), settings_(std::move(settings)) {
   const Json stored = parse_json_or_null(stored_tools(writer.db(), settings_));
   if (stored.is_null()) return;
   tools_ = offered_tools(settings_, array_at(stored, "tools"));

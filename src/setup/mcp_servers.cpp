@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t longest_server_name = 30;
 
-listings::Row server_row(const std::string& name, const char* state, const std::string& where, const std::string& note) {
+listings::Row server_row(const std::string& name, const char* state, const std::string& where,
+                         const std::string& note) {
   return {{"name", "server", name}, {"state", "state", state}, {"where", "where", where}, {"note", "note", note}};
 }
 

@@ -64,7 +64,9 @@ async function sdkServers() {
   });
   app.all("/mcp", guard, async (request, response) => {
     const server = new (sdk("server/mcp").McpServer)({ name: "wiki", version: "1" });
-    server.registerTool("scopes", {}, ({ authInfo }) => ({ content: [{ type: "text", text: `may ${authInfo.scopes}` }] }));
+    server.registerTool("scopes", {}, ({ authInfo }) => ({
+      content: [{ type: "text", text: `may ${authInfo.scopes}` }],
+    }));
     const transport = new (sdk("server/streamableHttp").StreamableHTTPServerTransport)({});
     await server.connect(transport);
     await transport.handleRequest(request, response, request.body);
@@ -123,7 +125,10 @@ export default {
     await w.start();
     const env = { ...w.gateway.env, ANTHROPIC_BASE_URL: w.model.url, CLAUDE_CODE_OAUTH_TOKEN: "made-up-login" };
     async function claude(...args) {
-      const running = promisify(execFile)(path.join(process.env.PEERS, "node_modules/.bin/claude"), args, { env, cwd: w.home });
+      const running = promisify(execFile)(path.join(process.env.PEERS, "node_modules/.bin/claude"), args, {
+        env,
+        cwd: w.home,
+      });
       running.child.stdin.end();
       return (await running).stdout;
     }

@@ -43,7 +43,7 @@ struct McpServer {
 };
 
 struct Mcp {
-  std::vector<McpServer> servers;      ///< Those that are enabled and can be used.
+  std::vector<McpServer> servers;     ///< Those that are enabled and can be used.
   std::vector<std::string> disabled;  ///< By name.
   std::vector<std::string> unusable;  ///< By name. A warning says why.
 };

@@ -15,8 +15,8 @@ namespace crewd::mcp {
 
 struct Service {
   std::vector<model::ToolSpec> tools;
-  std::string instructions;  ///< For the client's model.
-  Json tool_meta;            ///< The `_meta` of every tool; null for none.
+  std::string instructions;            ///< For the client's model.
+  Json tool_meta;                      ///< The `_meta` of every tool; null for none.
   std::vector<std::string> read_only;  ///< The tools that change nothing, which a client may run without asking.
 };
 

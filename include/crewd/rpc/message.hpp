@@ -14,7 +14,12 @@ namespace crewd::rpc {
 
 inline constexpr std::size_t max_message_bytes = std::size_t{16} << 20;
 
-enum class ErrorCode { parse_error = -32'700, invalid_request = -32'600, method_not_found = -32'601, invalid_params = -32'602 };
+enum class ErrorCode {
+  parse_error = -32'700,
+  invalid_request = -32'600,
+  method_not_found = -32'601,
+  invalid_params = -32'602
+};
 
 struct Fault {
   enum class Kind {

@@ -48,9 +48,9 @@ Task<Result<>> reach_gateway(Daemon& daemon) {
 
 /// What the store knows of a thread, beyond its messages.
 struct Standing {
-  bool delegated = false;  ///< Work that it began goes on elsewhere.
-  std::string status;      ///< Its status message, while that changes.
-  std::vector<std::string> answers;  ///< The commands that answer its open cards.
+  bool delegated = false;              ///< Work that it began goes on elsewhere.
+  std::string status;                  ///< Its status message, while that changes.
+  std::vector<std::string> answers;    ///< The commands that answer its open cards.
   std::vector<std::string> questions;  ///< What waits for a reply in it.
 };
 
@@ -70,7 +70,8 @@ Standing standing_of(store::Database& db, const Place& place) {
     for (const chat::Button& button : open.buttons) {
       if (offered.contains(button.command)) standing.answers.push_back(button.command);
     }
-    if (open.kind == decisions::DecisionKind::question && open.thread == thread) standing.questions.push_back(open.title);
+    if (open.kind == decisions::DecisionKind::question && open.thread == thread)
+      standing.questions.push_back(open.title);
   }
   return standing;
 }
@@ -86,7 +87,8 @@ std::string closing_words(const Place& place, const Standing& standing, bool idl
     return fmt::format("It waits for a reply, which ask can give in this thread: {}", join(standing.questions, "; "));
   if (!idle || standing.delegated)
     return fmt::format("The crew is still at work. Call follow for what comes next.\n{}", standing.status);
-  if (ending.empty() || ending == "answered" || ending == "silent" || ending == "waiting") return "The crew has finished.";
+  if (ending.empty() || ending == "answered" || ending == "silent" || ending == "waiting")
+    return "The crew has finished.";
   return fmt::format("The last turn ended without an answer ({}).", ending);
 }
 
@@ -138,7 +140,8 @@ Task<Result<std::string>> Threads::say(Place place, std::string text, Duration w
   said_.insert(text_at(posted, "id"));
   const Result<std::string> news = co_await news_of(daemon, place, wait);
   if (news) co_return news;
-  co_return fail("It was sent, in thread {}, but {} Call follow, and do not ask again.", thread_name(place), news.error().message);
+  co_return fail("It was sent, in thread {}, but {} Call follow, and do not ask again.", thread_name(place),
+                 news.error().message);
 }
 
 Task<Result<std::string>> Threads::news_of(Daemon& daemon, Place place, Duration wait) {
@@ -147,11 +150,14 @@ Task<Result<std::string>> Threads::news_of(Daemon& daemon, Place place, Duration
   const auto goes_on = [&](const std::string& name, const Json& event) {
     news.take(name, event);
     if (name == "message" && said_.contains(text_at(event, "id"))) news.messages.pop_back();
+    // A thread whose turn a budget has paused never falls idle.
+    if (!array_at(event, "buttons").empty() && !standing_of(*db, place).answers.empty()) return false;
     if (!news.idle || !news.messages.empty()) return !news.idle;
     const Standing standing = standing_of(*db, place);
     return standing.delegated && standing.questions.empty();
   };
-  const std::string path = fmt::format("chat/{}/{}?after={}", net::url_encode(place.channel), net::url_encode(place.thread), news.up_to);
+  const std::string path =
+      fmt::format("chat/{}/{}?after={}", net::url_encode(place.channel), net::url_encode(place.thread), news.up_to);
   // Even with no wait, there must be time to hear what has been said.
   const auto followed = co_await within(system_clock(), std::max<Duration>(wait, 500ms), daemon.follow(path, goes_on));
   CREWD_CO_TRY(followed.value_or(Result<>()));

@@ -31,12 +31,15 @@ const std::vector<model::ToolSpec>& crew_tool_specs() {
        schema(R"("message":{"type":"string"},"agent":{"type":"string"},)" + thread + wait, R"("message")")},
       {"follow", "Wait for what is next in a thread that ask began, and say whether the crew is still at work.",
        schema(thread + wait, R"("thread")")},
-      {"stop", "Stop the work in a thread that ask began, with all that it has delegated.", schema(thread, R"("thread")")},
+      {"stop", "Stop the work in a thread that ask began, with all that it has delegated.",
+       schema(thread, R"("thread")")},
       {"tasks",
        "List the crew's latest tasks, wherever they were asked for. With `id`: that task's tree of delegations, and "
        "its checkpoints and closeouts in full.",
        schema(R"("id":{"type":"integer"},"agent":{"type":"string"},)"
-              R"("state":{"type":"string","enum":["open","in_review","stalled","closed","cancelled"]})" + offset, "")},
+              R"("state":{"type":"string","enum":["open","in_review","stalled","closed","cancelled"]})" +
+                  offset,
+              "")},
       {"search",
        "Find the crew's tasks, closeouts, lessons and messages that have all of these words, latest first. It gives a "
        "line of each; tasks and lessons give the whole.",
@@ -49,7 +52,8 @@ const std::vector<model::ToolSpec>& crew_tool_specs() {
 
 /// An argument that is misspelt or of the wrong type would otherwise be passed over.
 Result<> check_crew_arguments(const std::string& tool, const Json& arguments) {
-  const Json schema = parse_json_or_null(std::ranges::find(crew_tool_specs(), tool, &model::ToolSpec::name)->parameters);
+  const Json schema =
+      parse_json_or_null(std::ranges::find(crew_tool_specs(), tool, &model::ToolSpec::name)->parameters);
   for (const std::string& name : texts_at(schema, "required")) {
     if (trim(text_at(arguments, name)).empty()) return fail("Give `{}`, as text.", name);
   }
@@ -127,23 +131,27 @@ mcp::Service CrewTools::service() const {
     instructions += fmt::format(" Its agents are {}; ask goes to {} unless you name one.",
                                 excerpt(join(agents, ", "), 1000), (*config)->default_agent);
   }
-  return {.tools = crew_tool_specs(), .instructions = instructions, .read_only = {"follow", "tasks", "search", "lessons"}};
+  return {
+      .tools = crew_tool_specs(), .instructions = instructions, .read_only = {"follow", "tasks", "search", "lessons"}};
 }
 
 Task<Result<std::string>> CrewTools::run(const std::string& tool, const Json& arguments) {
   CREWD_CO_TRY(check_crew_arguments(tool, arguments));
   const std::string& thread = text_at(arguments, "thread");
   const std::chrono::seconds wait(std::min(integer_at(arguments, "wait", usual_wait_seconds), longest_wait_seconds));
-  if (tool == "ask") co_return co_await threads_.ask(text_at(arguments, "agent"), thread, text_at(arguments, "message"), wait);
+  if (tool == "ask")
+    co_return co_await threads_.ask(text_at(arguments, "agent"), thread, text_at(arguments, "message"), wait);
   if (tool == "follow") co_return co_await threads_.follow(thread, wait);
   if (tool == "stop") co_return co_await threads_.stop(thread);
 
   const Arguments given = as_options(
-      arguments, {{"words", "query"}, {"--kind", "kind"}, {"--state", "state"}, {"--agent", "agent"}, {"--offset", "offset"}});
+      arguments,
+      {{"words", "query"}, {"--kind", "kind"}, {"--state", "state"}, {"--agent", "agent"}, {"--offset", "offset"}});
   if (tool == "tasks" && member(arguments, "id").is_null()) co_return rows_as_text(call_, listings::tasks(), given);
   if (tool == "tasks") co_return task_in_full(call_, arguments);
   const std::string note = co_await note_on_lessons(call_);
-  CREWD_CO_TRY(const auto& found, rows_as_text(call_, tool == "search" ? listings::matches() : listings::knowledge_search(), given));
+  CREWD_CO_TRY(const auto& found,
+               rows_as_text(call_, tool == "search" ? listings::matches() : listings::knowledge_search(), given));
   co_return found + note;
 }
 

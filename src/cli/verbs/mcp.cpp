@@ -56,7 +56,8 @@ Task<Outcome> show_mcp_servers(const Call& call) {
   Listing listing = setup::list_mcp_servers(*config);
   Outcome outcome;
   if (call.has("--probe"))
-    outcome = co_await as_mcp_client(*config, [&](const mcp::Needs& needs) { return probe_rows(needs, *config, listing); });
+    outcome =
+        co_await as_mcp_client(*config, [&](const mcp::Needs& needs) { return probe_rows(needs, *config, listing); });
   print_listing(call, listing);
   co_return outcome;
 }
@@ -124,7 +125,8 @@ Task<Outcome> try_drafted_server(const mcp::Needs& needs, const config::McpServe
   }
   needs_login = server.command.empty() && server.headers.empty() && co_await mcp::asks_for_login(needs.http, server);
   if (needs_login) co_return draft.set({"mcp", "servers", server.name, "auth"}, "oauth");
-  co_return fail("the server cannot be used: {}.\nNothing was changed. --no-probe adds it untried.", tools.error().message);
+  co_return fail("the server cannot be used: {}.\nNothing was changed. --no-probe adds it untried.",
+                 tools.error().message);
 }
 
 Task<Outcome> add_mcp_server(const Call& call) {
@@ -138,7 +140,9 @@ Task<Outcome> add_mcp_server(const Call& call) {
     CREWD_CO_TRY(const auto& checked, draft.check());
     const auto server = find_mcp_server(*checked.snapshot, name);
     if (!server) co_return fail("{}\nNothing was changed.", join(checked.new_warnings, "\n"));
-    const McpWork trial = [&](const mcp::Needs& needs) { return try_drafted_server(needs, *server, draft, needs_login); };
+    const McpWork trial = [&](const mcp::Needs& needs) {
+      return try_drafted_server(needs, *server, draft, needs_login);
+    };
     CREWD_CO_TRY(co_await as_mcp_client(*checked.snapshot, trial));
   }
   CREWD_CO_TRY(setup::finish_draft(call, draft));
@@ -149,7 +153,8 @@ Task<Outcome> add_mcp_server(const Call& call) {
 Task<Outcome> log_out_of_mcp_server(const Call& call) {
   CREWD_CO_TRY(const auto& config, read_config(call));
   // A login may outlast its server's entry.
-  const std::string name = find_mcp_server(*config, call.text("name")).value_or(config::McpServer{call.text("name")}).name;
+  const std::string name =
+      find_mcp_server(*config, call.text("name")).value_or(config::McpServer{call.text("name")}).name;
   CREWD_CO_TRY(const bool was_there, co_await mcp::sign_out(system_clock(), config::mcp_login_file(call.paths, name)));
   print(fmt::format("{} {}.\n", was_there ? "Signed out of" : "There was no login to", name));
   co_return Outcome();
@@ -172,7 +177,8 @@ Task<Outcome> sign_in_and_try(const mcp::Needs& needs, const Call& call, const c
   Result<bool> finished = true;
   if (!call.has("--code")) {
     finished = co_await sign_in_with_browser(needs, server, std::move(redirect_url));
-  } else if (const auto traded = co_await mcp::finish_login(needs, server, mcp::read_redirect(call.text("--code"))); !traded) {
+  } else if (const auto traded = co_await mcp::finish_login(needs, server, mcp::read_redirect(call.text("--code")));
+             !traded) {
     finished = std::unexpected(traded.error());
   }
   if (!finished) co_return fail("the login to {} failed: {}.", server.name, finished.error().message);
@@ -217,15 +223,18 @@ std::vector<Option> mcp_add_options(const Option& name) {
 void add_mcp_verbs(Verbs& verbs) {
   const Option name{"name", "The server's name", Takes::text, true};
   verbs.push_back({.name = "mcp", .summary = "Give the crew MCP servers, or be one for your editor"});
-  verbs.push_back({"mcp list", "List the servers", {{"--probe", "Try each, and name its tools"}, json_option()}, show_mcp_servers});
+  verbs.push_back(
+      {"mcp list", "List the servers", {{"--probe", "Try each, and name its tools"}, json_option()}, show_mcp_servers});
   verbs.push_back({"mcp add", "Try a server, and add it", mcp_add_options(name), add_mcp_server});
-  verbs.push_back({"mcp remove", "Remove a server and its login", {name, setup::dry_run_option()}, remove_mcp_server, "unset"});
+  verbs.push_back(
+      {"mcp remove", "Remove a server and its login", {name, setup::dry_run_option()}, remove_mcp_server, "unset"});
   verbs.push_back({"mcp login",
                    "Sign in to a server, in your browser",
                    {name, {"--code", "Finish with the address at which the browser ended, or its code", Takes::text}},
                    log_in_to_mcp_server});
   verbs.push_back({"mcp logout", "Delete a server's login", {name}, log_out_of_mcp_server});
-  verbs.push_back({"mcp serve", "Let an editor or a coding agent ask and search the crew, over stdio", {}, serve_over_stdio});
+  verbs.push_back(
+      {"mcp serve", "Let an editor or a coding agent ask and search the crew, over stdio", {}, serve_over_stdio});
 }
 
 }  // namespace crewd::cli

@@ -36,7 +36,9 @@ Result<> check_endpoint(std::string_view server_url, std::string_view url) {
 
 /// The head of the server's answer to a request with no token.
 Task<Result<net::Response, net::Fault>> knock(net::Client& http, const config::McpServer& server) {
-  net::Request request = (server.over_sse ? get_request(server, {}) : post_request(server, {}, rpc::request(0, "ping", Json::object()))).http;
+  net::Request request =
+      (server.over_sse ? get_request(server, {}) : post_request(server, {}, rpc::request(0, "ping", Json::object())))
+          .http;
   request.timeout = server.connect_timeout;
   return http.send(std::move(request), [](const net::Response&, std::string_view) { return false; });
 }

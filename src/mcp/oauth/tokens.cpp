@@ -61,7 +61,8 @@ Task<Result<std::string>> renew(const Needs& needs, const LoginSource& source, c
   const net::Fields grant{{"grant_type", "refresh_token"}, {"refresh_token", login->refresh_token}};
   if (!login->refresh_token.empty()) granted = co_await request_tokens(needs, *login, grant);
   if (!granted && !granted.error().is_final)
-    co_return fail("its login could not be renewed: {}. If that lasts, {}", granted.error().message, login_advice(source.server));
+    co_return fail("its login could not be renewed: {}. If that lasts, {}", granted.error().message,
+                   login_advice(source.server));
   if (!granted) login->access_token = login->refresh_token = "";
   CREWD_CO_TRY(co_await save_login(source.file, *login));
   if (granted) co_return login->access_token;
@@ -110,8 +111,9 @@ Task<Result<void, GrantFault>> request_tokens(const Needs& needs, Login& login, 
   const Json granted = parse_json_or_null(response->body);
   if (response->status / 100 != 2 || text_at(granted, "access_token").empty()) {
     const std::string& error = text_at(granted, "error");
-    co_return std::unexpected(GrantFault{"no token was granted: " + oauth_error(*response),
-                                         error == "invalid_grant" || error == "invalid_client" || error == "unauthorized_client"});
+    co_return std::unexpected(
+        GrantFault{"no token was granted: " + oauth_error(*response),
+                   error == "invalid_grant" || error == "invalid_client" || error == "unauthorized_client"});
   }
   login.access_token = text_at(granted, "access_token");
   if (const std::string& next = text_at(granted, "refresh_token"); !next.empty()) login.refresh_token = next;

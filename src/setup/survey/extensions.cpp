@@ -8,8 +8,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
 #include "crewd/config/mcp.hpp"
-#include "crewd/mcp/login.hpp"
 #include "crewd/config/skills.hpp"
+#include "crewd/mcp/login.hpp"
 #include "crewd/tools/skills.hpp"
 
 #include "parts.hpp"

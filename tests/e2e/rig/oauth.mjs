@@ -74,7 +74,10 @@ export async function protectedServer() {
       if (message.params?.name === "crash")
         return [403, {}, { "www-authenticate": 'Bearer error="insufficient_scope", scope=admin' }];
       const told = { result: { content: [{ type: "text", text: `you sent ${token}` }] } };
-      return [200, { jsonrpc: "2.0", id: message.id, ...(message.method === "tools/call" ? told : answerMcp(message)) }];
+      return [
+        200,
+        { jsonrpc: "2.0", id: message.id, ...(message.method === "tools/call" ? told : answerMcp(message)) },
+      ];
     },
   };
   return self;

@@ -25,7 +25,9 @@ function filesHolding(folder, texts) {
 /** The scenario gets a protected server, which the config has as "wiki". */
 const withWiki = (scenario, oauth) => async (w) => {
   const site = await protectedServer();
-  w.config.mcp = { servers: { wiki: { url: site.url, auth: "oauth", oauth, headers: { Authorization: "Bearer old" } } } };
+  w.config.mcp = {
+    servers: { wiki: { url: site.url, auth: "oauth", oauth, headers: { Authorization: "Bearer old" } } },
+  };
   w.gateway.writeFile("crewd.json", { ladder: { mcpTools: ["*"] } });
   w.save();
   try {
@@ -44,14 +46,19 @@ export default {
     assert.equal(saved(w), undefined);
     const mark = w.gateway.mark();
     const command = [...NODE, MCP_SCRIPT, path.join(w.home, "journal")];
-    assert.match(await w.gateway.cli("mcp", "add", "s", "--exclude", "hang,crash", "--", ...command), /1 tool: s__say-pid/);
+    assert.match(
+      await w.gateway.cli("mcp", "add", "s", "--exclude", "hang,crash", "--", ...command),
+      /1 tool: s__say-pid/,
+    );
     await w.gateway.logged(/reload/i, mark);
     assert.match(await toldOf(w, ["s__say-pid"]), /pid-\d+/);
     assert.match(await w.gateway.cli("mcp", "list", "--probe"), /s +enabled +\/bin\/sh +1 tool/);
   },
 
   async "mcp add takes OpenClaw's flags, and refuses what cannot work"(w) {
-    w.config.mcp = { servers: { off: { command: "x", enabled: false }, odd: { url: "https://a.test", auth: "basic" } } };
+    w.config.mcp = {
+      servers: { off: { command: "x", enabled: false }, odd: { url: "https://a.test", auth: "basic" } },
+    };
     w.save();
     const flags = "--command npx --arg -y --arg memory --env A=b=c --no-probe".split(" ");
     await w.gateway.cli("mcp", "add", "memory", ...flags);
@@ -88,7 +95,10 @@ export default {
     assert.match((await w.gateway.run(["doctor"])).all, /"wiki" has no login/);
 
     const { link, back, ended } = await beginLogin(w, "wiki");
-    assert.deepEqual(["scope", "resource", "brand"].map((name) => link.searchParams.get(name)), ["read write", site.url, "1"]);
+    assert.deepEqual(
+      ["scope", "resource", "brand"].map((name) => link.searchParams.get(name)),
+      ["read write", site.url, "1"],
+    );
     assert.equal((await fetch(back.replace(/state=\w+/, "state=other"))).status, 400);
     assert.equal((await fetch(back)).status, 200);
     const { all } = await ended;
@@ -100,43 +110,49 @@ export default {
     const [file, ...others] = filesHolding(w.home, site.tokens);
     assert.match(file, /\.openclaw\/credentials\/mcp\//);
     assert.deepEqual([others, fs.statSync(file).mode & 0o777], [[], 0o600]);
-    assert.doesNotMatch(await toldOf(w, ["read", { path: file }], ["exec", { command: `cat ${file}` }]), /access_token/);
-    for (const token of site.tokens) assert.ok(!(all + w.gateway.output + JSON.stringify(w.model.requests)).includes(token));
+    assert.doesNotMatch(
+      await toldOf(w, ["read", { path: file }], ["exec", { command: `cat ${file}` }]),
+      /access_token/,
+    );
+    for (const token of site.tokens)
+      assert.ok(!(all + w.gateway.output + JSON.stringify(w.model.requests)).includes(token));
 
     await w.gateway.cli("mcp", "logout", "wiki");
     assert.deepEqual(filesHolding(w.home, site.tokens), []);
     assert.doesNotMatch(JSON.stringify(await plainRequest(w)), /wiki__/);
   }),
 
-  "a token is renewed once for all who need it, and a login that has ended says what to do": withWiki(async (w, site) => {
-    await signIn(w, "wiki");
-    await w.launch();
-    await toldOf(w, CALL);
-    site.access.clear();
-    const gate = new Gate();
-    site.beforeGrant = () => gate.opened;
-    const told = toldOf(w, CALL);
-    const probes = [1, 2].map(() => w.gateway.cli("mcp", "list", "--probe"));
-    await until("a refresh", () => refreshes(site));
-    await w.quiet();
-    gate.open();
-    await Promise.all(probes);
-    assert.match(await told, /you sent/);
-    assert.equal(refreshes(site), 1);
-    assert.match(await toldOf(w, ["wiki__crash"]), /Add "admin" to its oauth.scope/);
+  "a token is renewed once for all who need it, and a login that has ended says what to do": withWiki(
+    async (w, site) => {
+      await signIn(w, "wiki");
+      await w.launch();
+      await toldOf(w, CALL);
+      site.access.clear();
+      const gate = new Gate();
+      site.beforeGrant = () => gate.opened;
+      const told = toldOf(w, CALL);
+      const probes = [1, 2].map(() => w.gateway.cli("mcp", "list", "--probe"));
+      await until("a refresh", () => refreshes(site));
+      await w.quiet();
+      gate.open();
+      await Promise.all(probes);
+      assert.match(await told, /you sent/);
+      assert.equal(refreshes(site), 1);
+      assert.match(await toldOf(w, ["wiki__crash"]), /Add "admin" to its oauth.scope/);
 
-    site.access.clear();
-    site.beforeGrant = () => [503, {}];
-    assert.match(await toldOf(w, CALL), /could not be renewed.*503/);
-    site.beforeGrant = () => {};
-    assert.match(await toldOf(w, CALL), /you sent/);
+      site.access.clear();
+      site.beforeGrant = () => [503, {}];
+      assert.match(await toldOf(w, CALL), /could not be renewed.*503/);
+      site.beforeGrant = () => {};
+      assert.match(await toldOf(w, CALL), /you sent/);
 
-    for (const tokens of [site.access, site.refresh]) tokens.clear();
-    assert.match(await toldOf(w, CALL), /login has ended; an owner has to run `crewd mcp login wiki`/);
-    assert.equal(await stateOf(w), "needs login");
-    await signIn(w, "wiki");
-    assert.match(await toldOf(w, CALL), /you sent/);
-  }),
+      for (const tokens of [site.access, site.refresh]) tokens.clear();
+      assert.match(await toldOf(w, CALL), /login has ended; an owner has to run `crewd mcp login wiki`/);
+      assert.equal(await stateOf(w), "needs login");
+      await signIn(w, "wiki");
+      assert.match(await toldOf(w, CALL), /you sent/);
+    },
+  ),
 
   "a token that is granted after its call was stopped is kept": withWiki(async (w, site) => {
     await signIn(w, "wiki");

@@ -7,7 +7,11 @@ import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
 
 function editor(w) {
   const command = w.gateway.open(["mcp", "serve"]);
-  const replies = () => command.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  const replies = () =>
+    command.stdout
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
   const send = (message) => command.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\r\n`);
   let lastId = 0;
   async function request(method, params) {
@@ -36,7 +40,10 @@ export default {
     const { request, use } = editor(w);
     assert.match((await request("initialize", { protocolVersion: "2025-06-18" })).instructions, /agents are .*cto/);
     const { tools } = await request("tools/list");
-    assert.deepEqual(tools.filter((tool) => !tool.annotations?.readOnlyHint).map((tool) => tool.name), ["ask", "stop"]);
+    assert.deepEqual(
+      tools.filter((tool) => !tool.annotations?.readOnlyHint).map((tool) => tool.name),
+      ["ask", "stop"],
+    );
 
     const first = await use("ask", { agent: "CTO", message: "Speed up the search" });
     assert.match(first, /^cto: Handed over\.\n[^]*still at work/);
@@ -137,6 +144,11 @@ export default {
     command.stdin.write(`\n{broken\n[]\n"${"x".repeat(20 << 20)}"\n`);
     w.gateway.writeFile("workspace-ko/knowledge/scars.md", "- Quokka migrations lock the table\n");
     assert.match(await use("lessons", { query: "quokka" }), /Quokka migrations/);
-    assert.deepEqual(replies().filter((reply) => reply.error).map((reply) => reply.error.code), [-32700, -32600, -32600]);
+    assert.deepEqual(
+      replies()
+        .filter((reply) => reply.error)
+        .map((reply) => reply.error.code),
+      [-32700, -32600, -32600],
+    );
   },
 };
