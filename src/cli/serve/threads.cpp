@@ -25,8 +25,7 @@ std::string thread_name(const Place& place) { return place.channel + "/" + place
 
 Result<Place> named_thread(std::string_view name) {
   const auto parts = split(trim(name), '/');
-  if (parts.size() != 2 || parts[0].empty() || parts[1].empty())
-    return fail("`thread` is as ask gave it, such as hq/1798761600.000001.");
+  if (parts.size() != 2 || parts[0].empty() || parts[1].empty()) return fail("`thread` is as ask gave it: CHANNEL/ID.");
   return Place{lower(parts[0]), std::string(parts[1])};
 }
 
