@@ -19,10 +19,17 @@ namespace crewd::agent {
 #define CREWD_SUM_DAYS                                                                               \
   "sum(calls) AS calls, sum(input) AS input, sum(output) AS output, sum(cache_read) AS cache_read, " \
   "sum(cache_write) AS cache_write, sum(cost) AS cost, sum(unpriced) AS unpriced_tokens, "           \
-  "sum(unattended) AS unattended_tokens "                                                            \
+  "sum(unattended) AS unattended_tokens, 0 AS work "                                                 \
   "FROM usage_by_day WHERE day >= ? AND ? IN ('', agent) "
+#define CREWD_SUM_CALLS                                                                                        \
+  "count(*) AS calls, sum(input) AS input, sum(output) AS output, sum(cache_read) AS cache_read, "             \
+  "sum(cache_write) AS cache_write, sum(cost) AS cost, sum(iif(cost IS NULL, tokens, 0)) AS unpriced_tokens, " \
+  "sum(iif(attended, 0, tokens)) AS unattended_tokens "                                                        \
+  "FROM (SELECT *, input + output + cache_read + cache_write AS tokens FROM model_calls "                      \
+  "      WHERE at >= coalesce(strftime('%s', ?, 'utc') * 1000, 0) AND ? IN ('', agent)) AS call "
+#define CREWD_DEAREST_FIRST " ORDER BY total(cost) DESC, sum(input + output + cache_read + cache_write) DESC LIMIT ?"
 
-BOOST_DESCRIBE_STRUCT(UsageRow, (), (name, totals, unattended_tokens))
+BOOST_DESCRIBE_STRUCT(UsageRow, (), (name, totals, unattended_tokens, work))
 BOOST_DESCRIBE_STRUCT(RequestCost, (), (tokens, dollars, unpriced_tokens))
 
 store::Schema usage_schema() {
@@ -63,9 +70,27 @@ RequestCost cost_of_request(store::Database& db, std::int64_t payer) {
 }
 
 std::vector<UsageRow> usage_by_agent(store::Database& db, const UsageQuery& query) {
-  return db.all<UsageRow>("SELECT agent AS name, " CREWD_SUM_DAYS
-                          "GROUP BY agent ORDER BY sum(input + output + cache_read + cache_write) DESC LIMIT ?",
+  return db.all<UsageRow>("SELECT agent AS name, " CREWD_SUM_DAYS "GROUP BY agent" CREWD_DEAREST_FIRST,
                           {query.since, query.agent, query.limit});
+}
+
+std::vector<UsageRow> usage_by_model(store::Database& db, const UsageQuery& query) {
+  return db.all<UsageRow>("SELECT model AS name, 0 AS work, " CREWD_SUM_CALLS "GROUP BY model" CREWD_DEAREST_FIRST,
+                          {query.since, query.agent, query.limit});
+}
+
+std::vector<UsageRow> usage_by_request(store::Database& db, const UsageQuery& query) {
+  // Beside min(), SQLite takes the other columns from the row that it chose.
+  return db.all<UsageRow>(
+      "SELECT (SELECT key FROM sessions WHERE id = call.session) AS name, min(call.id), "
+      "coalesce(nullif(top.parent, 0), top.id, 0) AS work, " CREWD_SUM_CALLS
+      "LEFT JOIN work AS top ON top.id = payer "
+      "GROUP BY coalesce(nullif(top.parent, 0), nullif(payer, 0), -call.session)" CREWD_DEAREST_FIRST,
+      {query.since, query.agent, query.limit});
+}
+
+UsageRow total_usage(store::Database& db, const UsageQuery& query) {
+  return db.first<UsageRow>("SELECT '' AS name, " CREWD_SUM_DAYS, {query.since, query.agent}).value();
 }
 
 std::vector<UsageRow> usage_by_day(store::Database& db, const UsageQuery& query) {
@@ -75,10 +100,11 @@ std::vector<UsageRow> usage_by_day(store::Database& db, const UsageQuery& query)
 
 std::vector<UsageRow> usage_by_session(store::Database& db, const UsageQuery& query) {
   return db.all<UsageRow>(
-      R"(SELECT key AS name, usage_by_session.*, unpriced AS unpriced_tokens, unattended AS unattended_tokens
+      R"(SELECT key AS name, usage_by_session.*, unpriced AS unpriced_tokens, unattended AS unattended_tokens,
+           0 AS work
          FROM sessions CROSS JOIN usage_by_session ON session = id
          WHERE updated_at >= coalesce(strftime('%s', ?, 'utc') * 1000, 0) AND ? IN ('', agent)
-         ORDER BY updated_at DESC LIMIT ?)",
+         ORDER BY cost DESC, input + output + cache_read + cache_write DESC LIMIT ?)",
       {query.since, query.agent, query.limit});
 }
 

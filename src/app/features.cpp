@@ -305,6 +305,7 @@ void wire_features(Core& core) {
   auto& programs = wire_engines(core, ladder.boundaries());
   core.tools.add(
       setup::make_gateway_tool(*core.db, *core.http, ladder.approvals(), [&core] { return own_status(core.routes); }));
+  wire_roster(core, protocol, scheduler);
   wire_pruning(core);
   wire_indexing(core);
   wire_forgetting(core);

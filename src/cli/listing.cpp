@@ -15,6 +15,7 @@ constexpr std::size_t cell_bytes = 160;
 
 std::string cell_text(const Cell::Value& cell) {
   if (cell.time) return local_time(*cell.time);
+  if (cell.json.is_number_float()) return fmt::format("{:.4f}", cell.json.get<double>());
   const std::string text = cell.json.is_string() ? cell.json.get<std::string>() : to_text(cell.json);
   return cell.json.is_null() || text.empty() ? "-" : terminal::printable(excerpt(text, cell_bytes));
 }
@@ -60,12 +61,18 @@ void print_listing(const Call& call, const Listing& listing) {
   for (const std::string& note : listing.notes) call.has("--json") ? print_aside(note + "\n") : print(note + "\n");
 }
 
+Result<Listing, Exit> read_listing(const listings::Definition& definition, store::Database* db,
+                                   const config::Snapshot* config, const Call& call) {
+  listings::Rows rows = definition.read(db, config, call);
+  if (!rows) return exit_with(rows.error().is_misuse ? Exit::Code::usage : Exit::Code::failed, rows.error().message);
+  return std::move(*rows);
+}
+
 Outcome show_listing(const listings::Definition& definition, const Call& call) {
   CREWD_TRY(const auto& config, definition.reads_config() ? read_config(call) : nullptr);
   CREWD_TRY(const auto& db, definition.reads_store() ? read_database(call) : nullptr);
-  const listings::Rows rows = definition.read(db.get(), config.get(), call);
-  if (!rows) return exit_with(rows.error().is_misuse ? Exit::Code::usage : Exit::Code::failed, rows.error().message);
-  print_listing(call, *rows);
+  CREWD_TRY(const auto& listing, read_listing(definition, db.get(), config.get(), call));
+  print_listing(call, listing);
   return {};
 }
 

@@ -21,6 +21,8 @@ using listings::row_limit;
 /// Honours --json.
 void print_listing(const Call& call, const Listing& listing);
 
+[[nodiscard]] Result<Listing, Exit> read_listing(const listings::Definition& definition, store::Database* db,
+                                                 const config::Snapshot* config, const Call& call);
 /// Reads it from the files, whether or not the gateway runs, and prints it.
 Outcome show_listing(const listings::Definition& definition, const Call& call);
 /// The verb that does so.

@@ -7,6 +7,7 @@
 
 namespace crewd::cli {
 
+void add_agents_verbs(Verbs& verbs);
 void add_backup_verbs(Verbs& verbs);
 void add_board_verbs(Verbs& verbs);
 void add_channels_verbs(Verbs& verbs);
@@ -23,6 +24,7 @@ void add_heartbeat_verbs(Verbs& verbs);
 void add_knowledge_verbs(Verbs& verbs);
 void add_ladder_verbs(Verbs& verbs);
 void add_undo_verb(Verbs& verbs);
+void add_usage_verb(Verbs& verbs);
 void add_logs_verbs(Verbs& verbs);
 void add_mcp_verbs(Verbs& verbs);
 void add_models_verbs(Verbs& verbs);
@@ -50,8 +52,7 @@ Verbs all_verbs() {
   verbs.push_back(listing_verb(listings::inbox()));
   add_budget_verbs(verbs);
   add_why_verbs(verbs);
-  verbs.push_back({.name = "agents", .summary = "Show the crew"});
-  verbs.push_back(listing_verb(listings::agents()));
+  add_agents_verbs(verbs);
   add_models_verbs(verbs);
   add_sessions_verbs(verbs);
   add_tasks_verbs(verbs);
@@ -60,7 +61,7 @@ Verbs all_verbs() {
   add_review_verbs(verbs);
   add_cron_verbs(verbs);
   add_heartbeat_verbs(verbs);
-  verbs.push_back(listing_verb(listings::usage()));
+  add_usage_verb(verbs);
   add_ladder_verbs(verbs);
   add_undo_verb(verbs);
   add_pairing_verbs(verbs);

@@ -1,6 +1,6 @@
 // Scheduled jobs and their runs.
 #include "crewd/listings/definitions.hpp"
-#include "crewd/schedules/jobs.hpp"
+#include "crewd/schedules/scheduler.hpp"
 
 namespace crewd::listings {
 namespace {
@@ -20,7 +20,7 @@ Rows list_cron_jobs(store::Database& db, const Arguments& given) {
                       {"lastStatus", "last run", last ? name(last->status) : ""},
                       {"lastDelivery", "delivery", last ? name(last->delivery) : ""},
                       {"tokens", "tokens", job.tokens},
-                      {"cost", "cost ($)", job.cost},
+                      {"cost", "cost ($)", rounded_to_four(job.cost)},
                       {"note", "note", job.note.empty() && last ? last->note + last->delivery_error : job.note},
                       {"message", job.message},
                       {"session", job.session}},
@@ -31,13 +31,20 @@ Rows list_cron_jobs(store::Database& db, const Arguments& given) {
 
 Rows list_cron_runs(store::Database& db, const Arguments& given) {
   Listing listing{"No run is on record."};
-  for (const schedules::JobRun& run : schedules::list_runs(db, given.text("id"), row_limit(given))) {
+  std::string id = given.text("id");
+  // The runs of a job that has been removed are still found by its id.
+  if (!id.empty() && schedules::list_runs(db, id, 1).empty()) {
+    CREWD_TRY(const auto& job, schedules::job_for(db, {}, id));
+    id = job.id;
+  }
+  for (const schedules::JobRun& run : schedules::list_runs(db, id, row_limit(given))) {
     listing.rows.push_back({{"slot", "slot", run.slot},
                             {"job", "job", run.job},
+                            {"name", "name", schedules::find_job(db, run.job).value_or(schedules::CronJob{}).name},
                             {"status", "run", name(run.status)},
                             {"delivery", "delivery", name(run.delivery)},
                             {"tokens", "tokens", run.tokens},
-                            {"cost", "cost ($)", run.cost},
+                            {"cost", "cost ($)", rounded_to_four(run.cost)},
                             {"note", "note", run.note},
                             {"deliveryError", "delivery error", run.delivery_error},
                             {"finishedAt", run.finished_at}});
@@ -54,7 +61,7 @@ Definition cron_jobs() {
 Definition cron_runs() {
   return {"cron runs",
           "List runs and missed slots",
-          {{"id", "Only this job's", Takes::text}, limit_option()},
+          {{"id", "Only this job's, by its name or id", Takes::text}, limit_option()},
           list_cron_runs};
 }
 

@@ -1,5 +1,7 @@
 #include "crewd/listings/listing.hpp"
 
+#include <cmath>
+
 #include "crewd/base/text.hpp"
 
 namespace crewd::listings {
@@ -28,6 +30,10 @@ Rows Definition::read(store::Database* db, const config::Snapshot* config, const
   if (!reads_config()) return std::get<FromStore>(source)(*db, given);
   if (!reads_store()) return std::get<FromConfig>(source)(*config, given);
   return std::get<FromBoth>(source)(*db, *config, given);
+}
+
+std::optional<double> rounded_to_four(std::optional<double> number) {
+  return number ? std::optional(std::round(*number * 1e4) / 1e4) : std::nullopt;
 }
 
 Option agent_option() { return {"--agent", "Only this agent's", Takes::text}; }

@@ -1,21 +1,21 @@
 // Tokens and cost.
 #include "crewd/agent/usage.hpp"
 
-#include <cmath>
+#include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "crewd/base/text.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/listings/definitions.hpp"
+#include "crewd/routing/session_key.hpp"
+#include "crewd/work/work.hpp"
 
 namespace crewd::listings {
 namespace {
 
 constexpr int usual_usage_days = 30;
 constexpr int most_usage_days = 36'500;
-
-std::optional<double> rounded_to_four(std::optional<double> number) {
-  return number ? std::optional(std::round(*number * 1e4) / 1e4) : std::nullopt;
-}
 
 std::string cost_text(const agent::Totals& totals) {
   if (!totals.cost) return "unknown";
@@ -41,24 +41,53 @@ Row usage_row(const std::string& subject, const agent::UsageRow& row) {
           {"cost", "usd", cost_text(row.totals)}};
 }
 
+/// Of the work if it is still on record, else of its session's task, else of its thread.
+std::string title_for(store::Database& db, const agent::UsageRow& row) {
+  constexpr std::size_t longest = 80;
+  std::string title = row.work == 0 ? "" : work::title_of(db, row.work);
+  if (title.empty()) title = crew::latest_task(db, row.name).value_or(crew::TaskRecord{}).title;
+  if (const auto session = title.empty() ? agent::find_session(db, row.name) : std::nullopt)
+    title = chat::History(db).title_of(session->address);
+  return excerpt(title, longest);
+}
+
+struct Grouping {
+  std::string_view by;
+  const char* subject;
+  std::vector<agent::UsageRow> (*rows)(store::Database&, const agent::UsageQuery&);
+};
+
+constexpr auto groupings = std::to_array<Grouping>({{"agent", "agent", agent::usage_by_agent},
+                                                    {"model", "model", agent::usage_by_model},
+                                                    {"day", "day", agent::usage_by_day},
+                                                    {"request", "session", agent::usage_by_request},
+                                                    {"task", "session", agent::usage_by_session}});
+
+std::string total_line(store::Database& db, const agent::UsageQuery& query) {
+  const agent::Totals totals = agent::total_usage(db, query).totals;
+  return fmt::format("Total{}: {} calls, {} tokens, usd {}", query.since.empty() ? "" : " since " + query.since,
+                     totals.calls, totals.usage.prompt() + totals.usage.output, cost_text(totals));
+}
+
 Rows list_usage(store::Database& db, const Arguments& given) {
   const std::string by = given.has("--by") ? lower(given.text("--by")) : "agent";
-  if (by != "agent" && by != "day" && by != "task") return misuse("--by takes agent, day or task.");
+  const auto* grouping = std::ranges::find(groupings, by, &Grouping::by);
+  if (grouping == groupings.end()) return misuse("--by takes agent, model, day, request or task.");
   const int days = std::min(given.number("--days").value_or(usual_usage_days), most_usage_days);
+  const int limit = std::min(row_limit(given), std::numeric_limits<int>::max() - 1);
   const agent::UsageQuery query{.agent = chosen_agent(given),
                                 .since = days == 0 ? "" : local_time(system_clock().now() - (days - 1) * 24h, "%F"),
-                                .limit = row_limit(given)};
-  const std::string subject = by == "task" ? "session" : by;
+                                .limit = limit + 1};
   Listing listing{"No model calls in that time. --days 0 shows all time."};
-  const auto totals = by == "agent" ? agent::usage_by_agent
-                      : by == "day" ? agent::usage_by_day
-                                    : agent::usage_by_session;
-  for (const agent::UsageRow& row : totals(db, query)) {
-    listing.rows.push_back(usage_row(subject, row));
-    if (by == "task")
-      listing.rows.back().emplace_back("title", "task",
-                                       crew::latest_task(db, row.name).value_or(crew::TaskRecord{}).title);
+  const std::vector<agent::UsageRow> found = grouping->rows(db, query);
+  for (const agent::UsageRow& each : found | std::views::take(limit)) {
+    Row& row = listing.rows.emplace_back(usage_row(grouping->subject, each));
+    if (by == "request") row.front() = {"agent", "agent", routing::SessionKey(each.name).agent()};
+    if (by == "request") row.emplace_back("session", each.name);
+    if (by == "request" || by == "task") row.emplace_back("title", by, title_for(db, each));
   }
+  if (!found.empty()) listing.notes.push_back(total_line(db, query));
+  if (std::ssize(found) > limit) listing.notes.push_back(fmt::format("There are more: see --by {} --limit N.", by));
   return listing;
 }
 
@@ -66,8 +95,8 @@ Rows list_usage(store::Database& db, const Arguments& given) {
 
 Definition usage() {
   return {"usage",
-          "Show tokens, cost and the cache hit rate",
-          {{"--by", "agent (the default), day or task", Takes::text},
+          "Show what the crew has cost, by agent, model and request",
+          {{"--by", "agent, model, day, request or task", Takes::text},
            agent_option(),
            {"--days", "How many days, today included: 30 unless given, and 0 for all", Takes::number},
            limit_option()},

@@ -62,7 +62,8 @@ Result<> check_newcomer(const config::Snapshot& config, const NewAccount& accoun
   if (config.find_agent(account.agent) != nullptr) return {};
   std::vector<std::string> ids;
   for (const config::Agent& agent : config.agents) ids.push_back(agent.id);
-  return fail("\"{}\" is not an agent. The agents are {}.", account.agent, join(ids, ", "));
+  return fail("\"{0}\" is not an agent. The agents are {1}; `crewd agents add {0}` makes it.", account.agent,
+              join(ids, ", "));
 }
 
 /// Once `accounts` has a key, some versions of OpenClaw start only the accounts that it lists.
@@ -80,11 +81,7 @@ Result<> guard_default_account(Draft& draft, const Platform& platform) {
 }
 
 /// The map of channels that an account goes by.
-KeyPath channel_map_of(const Draft& draft, const std::string& account) {
-  const Platform& platform = config::platform_of(account);
-  const KeyPath own = below(account_path(draft, platform, account), {"channels"});
-  return draft.written(own).is_null() ? root_path(platform, {"channels"}) : own;
-}
+KeyPath channel_map_of(const Draft& draft, const std::string& account) { return map_path(draft, account, "channels"); }
 
 /// Empty when the map has no entry for the channel.
 std::string entry_key(const Platform& platform, const Json& map, const ChannelFacts& channel) {
@@ -224,6 +221,12 @@ Result<> draft_tokens(Draft& draft, const Platform& platform, const std::string&
     CREWD_TRY(guard_default_account(draft, platform));
   }
   return draft.merge(own, given);
+}
+
+KeyPath map_path(const Draft& draft, const std::string& account, const std::string& map) {
+  const Platform& platform = config::platform_of(account);
+  const KeyPath own = below(account_path(draft, platform, account), {map});
+  return draft.written(own).is_null() ? root_path(platform, {map}) : own;
 }
 
 Json binding_for(const std::string& agent, const Platform& platform, const std::string& account,

@@ -128,7 +128,21 @@ Drift drift_of(store::Database& db, const config::Snapshot& config, Time now) {
 Result<CronJob> job_for(store::Database& db, const JobAuthor& author, std::string_view id) {
   auto job = find_job(db, trim(id));
   if (job && (author.agent.empty() || author.agent == job->agent)) return std::move(*job);
-  return fail(R"(There is no job "{}". Its id is in the list of jobs.)", id);
+  // A name may be private to its conversation, so an agent goes by ids.
+  if (!author.agent.empty()) return fail(R"(There is no job "{}". Its id is in the list of jobs.)", id);
+  constexpr std::size_t shortest_id = 4;
+  std::vector<CronJob> jobs = list_jobs(db, "");
+  std::vector<std::string> names;
+  for (const CronJob& each : jobs) names.push_back(each.name);
+  const bool is_name = contains_ignoring_case(names, trim(id));
+  std::erase_if(jobs, [&](const CronJob& each) {
+    return is_name ? !equal_ignoring_case(each.name, trim(id)) : id.size() < shortest_id || !each.id.starts_with(id);
+  });
+  if (jobs.size() == 1) return std::move(jobs.front());
+  if (jobs.empty()) return fail(R"(There is no job "{}".{} `crewd cron` lists them.)", id, did_you_mean(id, names));
+  std::vector<std::string> ids;
+  for (const CronJob& each : jobs) ids.push_back(fmt::format("{} ({})", each.id, each.agent));
+  return fail(R"(Several jobs match "{}". Give one's id: {}.)", id, excerpt(join(ids, ", "), 500));
 }
 
 std::optional<Time> next_heartbeat(store::Database& db, std::string_view agent) {

@@ -9,8 +9,10 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/config/inspect.hpp"
+#include "crewd/listings/definitions.hpp"
 #include "crewd/listings/trace.hpp"
 #include "crewd/setup/mcp_servers.hpp"
+#include "crewd/setup/roster.hpp"
 
 #include "patch_guard.hpp"
 
@@ -67,6 +69,20 @@ Result<std::string> save_patch(const config::Draft& draft) {
   return fmt::format("Saved. The old file is {}. `logs` shows the reload.", copies->front().filename().string());
 }
 
+/// Not by request, since a title may be private. The totals by agent and by day are kept, so this reads no calls.
+std::string usage_summary(store::Database& db, const Json& arguments) {
+  Arguments given;
+  given.values["--days"] = {std::to_string(std::clamp<std::int64_t>(integer_at(arguments, "days", 7), 1, 50))};
+  std::vector<std::string> parts;
+  for (const char* by : {"agent", "day"}) {
+    given.values["--by"] = {by};
+    const listings::Listing listing = listings::usage().read(&db, nullptr, given).value();
+    if (parts.empty()) parts = listing.notes;
+    parts.push_back(to_text(listing.json()));
+  }
+  return join(parts, "\n");
+}
+
 std::string token_properties() {
   std::string properties;
   for (const config::Platform* platform : config::platforms()) {
@@ -87,11 +103,14 @@ class GatewayTool final : public agent::Tool {
     static const model::ToolSpec spec{
         "gateway",
         "This gateway. Read: status; config.get (path; secrets masked); logs (lines, contains); why (message: its "
-        "link or id). With the owner's approval: config.patch (path, value: JSON5; objects merge, null removes); "
+        "link or id); usage (days). With the owner's approval: config.patch (path, value: JSON5; objects merge, null "
+        "removes); "
+        "agents.add (agent, about, one of channels); "
         "mcp.add (name, url, oauth if it has a login; mcp.list needs no approval); "
         "accounts.add (a second bot; it backs up, verifies and rolls back by itself).",
         R"({"type":"object","properties":{"action":{"type":"string","enum":["status","config.get","logs","why",)"
-        R"("config.patch","mcp.list","mcp.add","accounts.add"]},"path":{"type":"string"},"value":{"type":"string"},)"
+        R"("usage","config.patch","agents.add","mcp.list","mcp.add","accounts.add"]},)"
+        R"("days":{"type":"integer"},"about":{"type":"string"},"path":{"type":"string"},"value":{"type":"string"},)"
         R"("lines":{"type":"integer"},"contains":{"type":"string"},"message":{"type":"string"},)"
         R"("name":{"type":"string"},"url":{"type":"string"},"oauth":{"type":"boolean"},)"
         R"("account":{"type":"string"},"agent":{"type":"string"},)" +
@@ -116,6 +135,8 @@ class GatewayTool final : public agent::Tool {
     if (action == "mcp.add") co_return co_await patch(call, draft_mcp_server_for_agent);
     if (action == "mcp.list")
       co_return ToolResult{co_await offload([&] { return to_text(list_mcp_servers(*call.turn.config).json()); })};
+    if (action == "agents.add") co_return co_await add_agent(call);
+    if (action == "usage") co_return ToolResult::of(usage_summary(db_, call.arguments));
     if (action == "status") co_return ToolResult::of(as_tool_text(co_await status_()));
     if (action == "why") co_return ToolResult::of(explain(text_at(call.arguments, "message")));
     if (action != "logs" && action != "config.get") co_return ToolResult::error("There is no such `action`.");
@@ -135,9 +156,10 @@ class GatewayTool final : public agent::Tool {
     return to_text(traces, 1);
   }
 
-  Task<std::optional<ToolResult>> ask_owner(const agent::Call& call, const config::Draft& draft) {
+  Task<std::optional<ToolResult>> ask_owner(const agent::Call& call, const config::Draft& draft, Notes notes = {}) {
     std::vector<std::string> steps;
     for (const config::Draft::Step& step : draft.steps()) steps.push_back(step.summary);
+    steps.insert(steps.end(), notes.begin(), notes.end());
     return approvals_.clear(call, {.tool = "gateway",
                                    .summary = "change the gateway's configuration",
                                    .action = join(steps, "\n"),
@@ -149,6 +171,30 @@ class GatewayTool final : public agent::Tool {
     if (!draft) co_return ToolResult::error(draft.error().message);
     if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
     co_return ToolResult::of(co_await offload([&] { return save_patch(*draft); }));
+  }
+
+  /// Ops chooses neither its folder nor its role, though an id that is a role brings that role, as the card says.
+  Task<ToolResult> add_agent(const agent::Call& call) {
+    const std::vector<std::string> channels = texts_at(call.arguments, "channels");
+    if (channels.size() > 1) co_return ToolResult::error("An agent gets one channel.");
+    const NewAgent agent{.id = text_at(call.arguments, "agent"),
+                         .about = text_at(call.arguments, "about"),
+                         .channel = channels.empty() ? "" : channels.front()};
+    if (const Result<> fit = check_agent_patch({"bindings", "0"}, agent.channel); !fit)
+      co_return ToolResult::error(fit.error().message);
+    auto draft =
+        co_await offload([&] { return config::Draft::open(call.turn.config->paths, config::process_environment()); });
+    if (!draft) co_return ToolResult::error(draft.error().message);
+    const auto notes = co_await draft_new_agent(*draft, agent, http_);
+    if (!notes) co_return ToolResult::error(notes.error().message);
+    Notes shown = *notes;
+    if (!agent.about.empty()) shown.push_back("Its SOUL.md will say: " + agent.about);
+    if (auto held = co_await ask_owner(call, *draft, std::move(shown))) co_return std::move(*held);
+    co_return ToolResult::of(co_await offload([&]() -> Result<std::string> {
+      CREWD_TRY(make_workspace(*draft, agent));
+      CREWD_TRY(const auto& saved, save_patch(*draft));
+      return saved + "\n" + join(*notes, "\n");
+    }));
   }
 
   Task<ToolResult> add_account(const agent::Call& call) {
@@ -165,9 +211,13 @@ class GatewayTool final : public agent::Tool {
     auto draft =
         co_await offload([&] { return config::Draft::open(call.turn.config->paths, config::process_environment()); });
     if (!draft) co_return ToolResult::error(draft.error().message);
+    const auto newcomer = co_await draft_missing_agent(*draft, *call.turn.config, account, http_);
+    if (!newcomer) co_return ToolResult::error(newcomer.error().message);
     const auto notes = co_await platform::draft_account(*draft, account, http_, true);
     if (!notes) co_return ToolResult::error(notes.error().message);
     if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
+    const Result<> made = co_await offload([&] { return *newcomer ? make_workspace(*draft, **newcomer) : Result<>(); });
+    if (!made) co_return ToolResult::error(made.error().message);
     Result<std::string> report = co_await platform::install_account(
         *draft, account, call.turn.config->hot_reload ? status_ : platform::StatusSource());
     if (report) *report += join(*notes, "\n");

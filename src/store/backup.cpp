@@ -117,10 +117,12 @@ fs::path backup_path(const fs::path& database, std::string_view occasion) {
   return path;
 }
 
-Result<> back_up(Database& db, const fs::path& to) {
+Result<> back_up(Database& db, const fs::path& to, const Amend& amend) {
   if (fs::exists(to)) return fail("{} exists already. Choose another name.", to.string());
   const Draft draft(to);
-  if (auto copied = draft.copy(db); !copied) return fail("no backup was made: {}", copied.error().message);
+  Result<> copied = draft.copy(db);
+  if (copied && amend) copied = amend(draft.path());
+  if (!copied) return fail("no backup was made: {}", copied.error().message);
   return draft.publish(to);
 }
 
@@ -140,7 +142,8 @@ Result<fs::path> back_up_in_rotation(Database& db, const fs::path& database, std
   return file;
 }
 
-Result<fs::path> restore(const fs::path& backup, const fs::path& database, std::span<const Schema> schemas) {
+Result<fs::path> restore(const fs::path& backup, const fs::path& database, std::span<const Schema> schemas,
+                         const Amend& amend) {
   const auto refuse = [&](const Error& why) {
     return fail("{} cannot be restored, and nothing was changed: {}", backup.string(), why.message);
   };
@@ -151,6 +154,7 @@ Result<fs::path> restore(const fs::path& backup, const fs::path& database, std::
   if (!source) return refuse(source.error());
   if (auto copied = draft.copy(**source); !copied) return refuse(copied.error());
   if (auto opened = Database::open(draft.path(), schemas); !opened) return refuse(opened.error());
+  CREWD_TRY(amend ? amend(draft.path()) : Result<>());
 
   auto kept = set_aside(database);
   if (!kept) return kept;

@@ -1,5 +1,5 @@
-// Changes to openclaw.json and the files that it includes: made in memory, checked, and only then saved. Comments,
-// layout and `${VAR}` references stay as they are. It blocks on files, and is safe on any one thread.
+// Changes to openclaw.json, crewd.json and the files that they include: made in memory, checked, and only then saved.
+// Comments, layout and `${VAR}` references stay as they are. It blocks on files, and is safe on any one thread.
 #pragma once
 
 #include <filesystem>
@@ -22,8 +22,13 @@ struct Snapshot;
 /// JSON5, or else the text itself as a string. Text that opens a list or an object must be one.
 [[nodiscard]] Result<Json> parse_value(std::string_view text);
 
+/// For a Draft, the same path in crewd.json. That file is made by the first change to it.
+[[nodiscard]] KeyPath in_settings(const KeyPath& path);
+
 class Draft {
  public:
+  using Texts = std::map<std::filesystem::path, std::string>;
+
   /// One change. Secrets are masked throughout.
   struct Step {
     std::string file;
@@ -48,10 +53,15 @@ class Draft {
   Result<> set(const KeyPath& path, const Json& value);
   Result<> unset(const KeyPath& path);
   Result<> prepend(const KeyPath& list, const Json& value);
+  /// Gives a member of an object another key, where it stands.
+  Result<> rename(const KeyPath& path, const std::string& key);
   /// A JSON merge patch: objects merge, null removes, and anything else replaces.
   Result<> merge(const KeyPath& path, const Json& patch);
 
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  /// Every file as it would be saved, and the same with its secrets masked.
+  [[nodiscard]] const Texts& texts() const { return texts_; }
+  [[nodiscard]] Texts masked_texts() const;
   /// Loads the result, which runs its secret helpers. Fails if a changed setting is unknown or cannot be used.
   [[nodiscard]] Result<Checked> check() const;
 
@@ -63,11 +73,10 @@ class Draft {
   Result<> roll_back() const;
 
  private:
-  using Texts = std::map<std::filesystem::path, std::string>;
-  enum class Action { set, unset, prepend };
+  enum class Action { set, unset, prepend, rename };
 
   Draft(Paths paths, Environment environment) : paths_(std::move(paths)), environment_(std::move(environment)) {}
-  [[nodiscard]] Result<std::shared_ptr<const Node>> read(const Texts& texts) const;
+  [[nodiscard]] Result<std::shared_ptr<const Node>> read(const Texts& texts, bool settings) const;
   Result<> change(Action action, const KeyPath& wanted, const Json& value);
 
   Paths paths_;
@@ -76,6 +85,7 @@ class Draft {
   Texts original_;
   Texts texts_;
   std::shared_ptr<const Node> tree_;  ///< Of `texts_`, with includes merged.
+  std::shared_ptr<const Node> settings_;
   std::vector<Step> steps_;
   std::vector<std::string> changed_paths_;
 };

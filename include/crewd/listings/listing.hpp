@@ -88,6 +88,9 @@ struct Definition {
   [[nodiscard]] Rows read(store::Database* db, const config::Snapshot* config, const Arguments& given) const;
 };
 
+/// For a cost or a share.
+[[nodiscard]] std::optional<double> rounded_to_four(std::optional<double> number);
+
 [[nodiscard]] Option agent_option();
 [[nodiscard]] Option limit_option();
 [[nodiscard]] Option offset_option();

@@ -24,6 +24,9 @@ struct NewAccount {
 Result<> draft_tokens(config::Draft& draft, const config::Platform& platform, const std::string& account,
                       const config::Tokens& tokens);
 
+/// Where the map of that name is that the account goes by: its own, or else the platform's.
+[[nodiscard]] config::KeyPath map_path(const config::Draft& draft, const std::string& account, const std::string& map);
+
 /// Sends an account's messages in one channel, or with an empty `channel` in all, to an agent.
 [[nodiscard]] Json binding_for(const std::string& agent, const config::Platform& platform, const std::string& account,
                                const std::string& channel);

@@ -30,6 +30,7 @@ struct JobAuthor {
   const Paired* paired = nullptr;  ///< For destination_of().
 };
 
+/// The owner may also give its name, or the start of its id.
 /// Fails for a job that is out of the author's reach as for one that does not exist.
 [[nodiscard]] Result<CronJob> job_for(store::Database& db, const JobAuthor& author, std::string_view id);
 

@@ -21,6 +21,11 @@ Result<> write_if_absent(const std::filesystem::path& path, std::string_view con
 Result<std::vector<std::string>> install_starter_crew(const config::Paths& paths, const ModelChoice& model,
                                                       const std::vector<StarterMember>& others);
 
+/// The ids of the starter crew, which are also the usual roles.
+[[nodiscard]] std::vector<std::string> starter_roles();
+/// Writes those of the role's files that the workspace lacks. Any other role has none.
+Result<> install_starter_role(std::string_view role, const std::filesystem::path& workspace);
+
 /// The team that `crewd init --board` adds to the starter crew.
 [[nodiscard]] std::vector<StarterMember> board_team();
 

@@ -14,6 +14,13 @@
 
 #include "../forgetting/censored_client.hpp"
 
+namespace crewd::crew {
+class Protocol;
+}
+namespace crewd::schedules {
+class Scheduler;
+}
+
 namespace crewd::app {
 
 /// The ways out. A base of Core, so that they exist before the pipeline that uses them.
@@ -51,6 +58,7 @@ class Core : public Clients, public agent::Pipeline {
 void wire_features(Core& core);
 void wire_pruning(Core& core);
 void wire_indexing(Core& core);
+void wire_roster(Core& core, crew::Protocol& protocol, schedules::Scheduler& scheduler);
 void wire_forgetting(Core& core);
 void wire_backups(Core& core);
 void wire_restoring(Core& core);

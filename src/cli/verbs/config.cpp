@@ -49,7 +49,7 @@ Outcome point_to_schema(const Call& /*call*/) {
 }  // namespace
 
 void add_config_verbs(Verbs& verbs) {
-  verbs.push_back({.name = "config", .summary = "Check, read and change openclaw.json"});
+  verbs.push_back({.name = "config", .summary = "Check, read and change openclaw.json and crewd.json"});
   verbs.push_back({.name = "config validate",
                    .summary = "Report errors and warnings, with their lines",
                    .options = {json_option()},

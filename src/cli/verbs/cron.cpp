@@ -92,7 +92,7 @@ std::vector<Option> job_options(Option first) {
 }  // namespace
 
 void add_cron_verbs(Verbs& verbs) {
-  const Option id{"id", "The job's id", Takes::text, true};
+  const Option id{"id", "The job's name, or the start of its id", Takes::text, true};
   const Verb list = listing_verb(listings::cron_jobs());
   verbs.push_back({"cron", "List and change scheduled jobs and heartbeats", list.options, list.run, "automations"});
   verbs.push_back(list);

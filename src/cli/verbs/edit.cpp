@@ -4,6 +4,8 @@
 #include "crewd/platform/accounts.hpp"
 #include "crewd/platform/guide.hpp"
 #include "crewd/setup/common.hpp"
+#include "crewd/setup/roster.hpp"
+#include "crewd/setup/settings.hpp"
 
 #include "../daemon.hpp"
 #include "../platforms.hpp"
@@ -22,13 +24,15 @@ Outcome set_setting(const Call& call) {
   const std::string text = call.text("value");
   const Result<Json> value = call.has("--string") ? Result<Json>(std::in_place, text) : config::parse_value(text);
   if (!value) return exit_with(Exit::Code::usage, value.error().message);
-  return edit_config(
-      call, [&](config::Draft& draft) { return draft.set(config::parse_key_path(call.text("path")), *value); });
+  const std::string path = call.text("path") + (call.has("--append") ? "[]" : "");
+  return edit_config(call, [&](config::Draft& draft) -> Result<> {
+    const Result<> drafted = setup::draft_setting(draft, {path, *value, call.has("--force")});
+    return drafted ? drafted : fail("{} Nothing was changed.", drafted.error().message);
+  });
 }
 
 Outcome unset_setting(const Call& call) {
-  return edit_config(call,
-                     [&](config::Draft& draft) { return draft.unset(config::parse_key_path(call.text("path"))); });
+  return edit_config(call, [&](config::Draft& draft) { return setup::draft_removal(draft, call.text("path")); });
 }
 
 /// Every platform's, each flag once.
@@ -75,11 +79,16 @@ Task<Outcome> add_account(const Call& call) {
   }
   const auto http = platform::client_for_checks(**config);
   const bool verifies = !call.has("--dry-run") && !call.has("--no-verify");
+  CREWD_CO_TRY(const auto& newcomer, co_await setup::draft_missing_agent(draft, **config, account, *http));
   const auto notes = co_await platform::draft_account(draft, account, *http, verifies);
   if (!notes) co_return fail("{}\nNothing was changed.", notes.error().message);
   if (call.has("--dry-run")) {
     setup::print_diff(draft);
   } else {
+    if (newcomer) {
+      CREWD_CO_TRY(setup::make_workspace(draft, *newcomer));
+      print(fmt::format("The crew had no {}, so it gets the starter crew's.\n", newcomer->id));
+    }
     Daemon daemon(call.paths);
     platform::StatusSource status;
     if (verifies && (*config)->hot_reload) status = [&] { return daemon.find(); };
@@ -99,6 +108,8 @@ void add_edit_verbs(Verbs& verbs) {
                    .options = {path,
                                {"value", "JSON5, or else plain text", Takes::text, true},
                                {"--string", "Take the value as text, even if it reads as JSON5"},
+                               {"--append", "Add it to the list, as a path that ends in [] does"},
+                               {"--force", "Make a new entry, even if its name is close to another's"},
                                setup::dry_run_option()},
                    .run = set_setting});
   verbs.push_back({.name = "config unset",

@@ -23,6 +23,12 @@ namespace {
 /// Each step reads the files again, and keeps a copy of one.
 constexpr std::size_t max_draft_steps = 200;
 
+constexpr std::string_view settings_mark = "crewd.json";
+
+bool is_in_settings(const KeyPath& path) { return !path.empty() && path.front() == settings_mark; }
+
+KeyPath within_file(const KeyPath& path) { return {path.begin() + (is_in_settings(path) ? 1 : 0), path.end()}; }
+
 /// `value` inside the sections that `keys` name.
 Json nested_in(std::span<const std::string> keys, const Json& value) {
   if (keys.empty()) return value;
@@ -78,6 +84,16 @@ class ConfigEdit {
     return with_removed(file_, *own_.nodes[own_.nodes.size() - 2], own_.end());
   }
 
+  Result<std::string> rename(const Json& key) {
+    Json& parent = json_at(whole_, std::span(match_.found).first(match_.found.size() - 1));
+    if (own_.found.empty() || parent.contains(key))
+      return fail("{} cannot become {}. Edit it by hand.", match_.end().path, to_text(key));
+    parent[key] = parent[match_.found.back()];
+    parent.erase(match_.found.back());
+    const Span old = own_.end().key_span;
+    return std::string(file_.text).replace(old.begin, old.end - old.begin, to_text(key));
+  }
+
  private:
   const PathMatch& match_;
   ParsedText file_;
@@ -125,6 +141,17 @@ struct MaskedTree {
   Node masked;
 };
 
+bool is_partly_from(const Node& node, const std::string& file) {
+  return *node.file == file ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return is_partly_from(child, file); });
+}
+
+/// As a node names its file.
+std::string shown_name(const Paths& paths, const fs::path& file) {
+  const fs::path relative = file.lexically_relative(paths.config.parent_path());
+  return relative.empty() || *relative.begin() == ".." ? file : relative;
+}
+
 const Node* first_comment_key(const Node& node) {
   if (node.is_comment()) return &node;
   for (const Node& child : node.children) {
@@ -144,6 +171,8 @@ Result<Json> parse_value(std::string_view text) {
   return Json(text);
 }
 
+KeyPath in_settings(const KeyPath& path) { return below({std::string(settings_mark)}, path); }
+
 Result<Draft> Draft::open(Paths paths, Environment environment) {
   Draft draft(std::move(paths), std::move(environment));
   Inputs inputs;
@@ -151,24 +180,29 @@ Result<Draft> Draft::open(Paths paths, Environment environment) {
   std::optional<Documents> documents = read_documents(draft.paths_, draft.environment_, inputs, report);
   if (!documents) return fail("{}", describe(report.errors().front()));
   draft.filled_environment_ = std::move(documents->environment);
-  draft.original_ = draft.texts_ = inputs.documents();
-  CREWD_TRY(auto&& tree, draft.read(draft.texts_));
-  draft.tree_ = std::move(tree);
+  draft.texts_ = inputs.documents();
+  draft.texts_.try_emplace(draft.paths_.settings(), blank_settings);
+  draft.original_ = draft.texts_;
+  CREWD_TRY(draft.tree_, draft.read(draft.texts_, false));
+  CREWD_TRY(draft.settings_, draft.read(draft.texts_, true));
   return draft;
 }
 
-Result<std::shared_ptr<const Node>> Draft::read(const Texts& texts) const {
+Result<std::shared_ptr<const Node>> Draft::read(const Texts& texts, bool settings) const {
   Inputs inputs(texts);
   Report report;
-  std::optional<Node> tree = read_with_includes(paths_.config, paths_, filled_environment_, inputs, report);
+  std::optional<Node> tree =
+      read_with_includes(settings ? paths_.settings() : paths_.config, paths_, filled_environment_, inputs, report);
   if (!tree) return fail("{}", describe(report.errors().front()));
   return std::make_shared<const Node>(std::move(*tree));
 }
 
-Result<KeyPath> Draft::spelled(const KeyPath& path) const { return respell(*tree_, path); }
+Result<KeyPath> Draft::spelled(const KeyPath& path) const {
+  return is_in_settings(path) ? path : respell(*tree_, path);
+}
 
 Json Draft::written(const KeyPath& path) const {
-  const PathMatch match = follow(*tree_, spelled(path).value_or(path));
+  const PathMatch match = follow(is_in_settings(path) ? *settings_ : *tree_, within_file(spelled(path).value_or(path)));
   return match.missing.empty() ? to_json(match.end()) : Json();
 }
 
@@ -177,6 +211,19 @@ Result<> Draft::set(const KeyPath& path, const Json& value) { return change(Acti
 Result<> Draft::unset(const KeyPath& path) { return change(Action::unset, path, {}); }
 
 Result<> Draft::prepend(const KeyPath& list, const Json& value) { return change(Action::prepend, list, value); }
+
+Result<> Draft::rename(const KeyPath& path, const std::string& key) { return change(Action::rename, path, key); }
+
+Draft::Texts Draft::masked_texts() const {
+  const MaskedTree openclaw(*tree_);
+  const MaskedTree settings(*settings_);
+  Texts masked;
+  for (const auto& [path, text] : texts_) {
+    const std::string name = shown_name(paths_, path);
+    masked[path] = (is_partly_from(*settings_, name) ? settings : openclaw).text_of(name, text);
+  }
+  return masked;
+}
 
 Result<> Draft::merge(const KeyPath& path, const Json& patch) {
   if (patch.is_null()) return written(path).is_null() ? Result<>() : unset(path);
@@ -193,12 +240,16 @@ Result<> Draft::merge(const KeyPath& path, const Json& patch) {
 }
 
 Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) {
-  if (wanted.empty() || std::ssize(wanted) > max_nesting) return fail("name a setting, such as gateway.port.");
+  if (within_file(wanted).empty() || std::ssize(wanted) > max_nesting)
+    return fail("name a setting, such as gateway.port.");
   if (steps_.size() == max_draft_steps) return fail("make at most {} changes at once.", max_draft_steps);
-  CREWD_TRY(const auto& path, spelled(wanted));
-  const PathMatch match = follow(*tree_, path);
+  CREWD_TRY(const auto& spelling, spelled(wanted));
+  const KeyPath path = within_file(spelling);
+  std::shared_ptr<const Node>& current = is_in_settings(wanted) ? settings_ : tree_;
+  const PathMatch match = follow(*current, path);
   const bool exists = match.missing.empty();
-  if (action == Action::unset && !exists) return fail("{} is not set.", join(wanted, "."));
+  if ((action == Action::unset || action == Action::rename) && !exists)
+    return fail("{} is not set.", join(within_file(wanted), "."));
   if (action == Action::set && exists && to_json(match.end()) == value) return {};
 
   const std::string name = *match.end().file;
@@ -206,27 +257,30 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
   const std::string& text = texts_.at(file);
   Report reported_on_opening;
   const Node own = parse_json5(text, name, reported_on_opening).value();
-  Json expected = to_json(*tree_);
+  Json expected = to_json(*current);
   ConfigEdit change(match, {text, own}, expected);
-  const Result<std::string> edited = action == Action::set     ? change.set(value)
-                                     : action == Action::unset ? change.unset()
-                                                               : change.prepend(value);
+  const Result<std::string> edited = action == Action::set      ? change.set(value)
+                                     : action == Action::unset  ? change.unset()
+                                     : action == Action::rename ? change.rename(value)
+                                                                : change.prepend(value);
   if (!edited) return std::unexpected(edited.error());
   if (edited->size() > Inputs::max_file_bytes) return fail("{} would grow too large to be read.", name);
 
   Texts texts = texts_;
   texts[file] = *edited;
-  CREWD_TRY(const auto& tree, read(texts));
+  CREWD_TRY(const auto& tree, read(texts, is_in_settings(wanted)));
   if (to_text(to_json(*tree)) != to_text(expected)) {
     return fail("{} is written twice, or is put together from several files. Edit it by hand, from {}:{}.",
                 join(wanted, "."), name, match.end().line);
   }
 
-  const MaskedTree before(*tree_);
+  const MaskedTree before(*current);
   const MaskedTree after(*tree);
   std::string summary;
   if (action == Action::unset) {
     summary = fmt::format("remove {} (was {})", match.end().path, before.value_at(path));
+  } else if (action == Action::rename) {
+    summary = fmt::format("rename {} to {}", match.end().path, to_text(value));
   } else {
     const KeyPath at = action == Action::prepend ? below(path, {"0"}) : path;
     const PathMatch to_made = follow(*tree, at);
@@ -236,11 +290,12 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
     summary = action == Action::set ? fmt::format("set {} to {}", made.path, after.value_at(at))
                                     : fmt::format("insert {} at {}", after.value_at(at), made.path);
     if (action == Action::set && exists) summary += fmt::format(" (was {})", before.value_at(at));
-    changed_paths_.push_back(made.path);
+    // In crewd.json, a name that is nobody's is reported where its section begins.
+    changed_paths_.push_back(is_in_settings(wanted) ? first_made.path : made.path);
   }
   steps_.push_back({name, std::move(summary), before.text_of(name, text), after.text_of(name, *edited)});
   texts_ = std::move(texts);
-  tree_ = tree;
+  current = tree;
   return {};
 }
 

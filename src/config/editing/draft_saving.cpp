@@ -8,6 +8,7 @@
 
 #include "../files/documents.hpp"
 #include "../leftovers.hpp"
+#include "places.hpp"
 
 namespace crewd::config {
 namespace {
@@ -36,6 +37,7 @@ std::string gist_of(const Diagnostic& warning) {
 }
 
 Result<> replace_in_place(const fs::path& path, std::string_view text) {
+  if (!is_present(path)) return write_file(path, text);
   std::error_code error;
   const fs::path real = fs::canonical(path, error);
   const fs::perms mode = error ? fs::perms::none : fs::status(real, error).permissions();
@@ -51,7 +53,7 @@ Result<> swap_texts(const TextByPath& from, const TextByPath& to) {
   std::vector<fs::path> files;
   for (const auto& [path, text] : from) {
     if (to.at(path) == text) continue;
-    if (read_file(path, Inputs::max_file_bytes).value_or("") != text) {
+    if (read_file(path, Inputs::max_file_bytes).value_or(is_present(path) ? "" : blank_settings) != text) {
       return fail("{} was changed meanwhile, and has been left as it is.", path.string());
     }
     files.push_back(path);
@@ -88,7 +90,7 @@ Result<std::vector<fs::path>> Draft::back_up(std::string_view label) const {
   const std::string day = local_time(system_clock().now(), "%Y%m%d");
   std::vector<fs::path> copies;
   for (const auto& [path, text] : original_) {
-    if (texts_.at(path) == text) continue;
+    if (texts_.at(path) == text || !is_present(path)) continue;
     fs::path copy = fmt::format("{}.bak-before-{}-{}", path.string(), label, day);
     std::error_code reported_by_the_write;
     for (int number = 2; fs::exists(copy, reported_by_the_write); ++number) {

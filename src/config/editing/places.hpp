@@ -9,6 +9,9 @@
 
 namespace crewd::config {
 
+/// What a crewd.json that does not exist is taken to say.
+inline constexpr const char* blank_settings = "{\n}\n";
+
 /// How far a path leads.
 struct PathMatch {
   std::vector<const Node*> nodes;  ///< From the root, which is always there.

@@ -42,6 +42,10 @@ Result<Json> inspect(const Paths& paths, const Environment& environment, std::st
   mask_tree(tree);
 
   KeyPath keys = parse_key_path(path);
+  mask_tree(documents->crewd);
+  const Result<const Node*> own = descend(documents->crewd, keys);
+  // Where both files have a value, crewd.json's holds.
+  if (own && !keys.empty() && (!(*own)->is_object() || !descend(tree, keys))) return to_json(**own);
   if (const Result<const Node*> written = descend(tree, keys)) return to_json(**written);
   normalise(tree, report);
   const Result<const Node*> current = descend(tree, current_spelling(std::move(keys)));

@@ -10,6 +10,8 @@
 #include "crewd/base/text.hpp"
 #include "crewd/platform/adapter.hpp"
 
+#include "../roster/entries.hpp"
+
 namespace crewd::setup {
 
 std::span<const EmbeddedFile> starter_files();
@@ -75,11 +77,8 @@ std::string providers_text(const ModelChoice& model) {
 std::string config_text(const config::Paths& paths, const ModelChoice& model, std::span<const StarterMember> members) {
   std::string entries;
   for (const auto& [id, name] : members) {
-    const fs::path workspace = starter_workspace(paths, id);
-    const fs::path from_home = workspace.lexically_relative(paths.home);
-    const bool at_home = !from_home.empty() && *from_home.begin() != "..";
     entries += fmt::format("      {}: {{ name: {}, workspace: {} }},\n", json_string(id), json_string(name),
-                           json_string((at_home ? "~" / from_home : workspace).string()));
+                           json_string(written_path(paths, starter_workspace(paths, id))));
   }
   std::string text = replace_all(config_template, "@lead@", json_string(members.front().id));
   text = replace_all(text, "@providers@", providers_text(model));
@@ -98,6 +97,21 @@ Result<> write_if_absent(const fs::path& path, std::string_view content) {
   std::error_code reported_by_the_write;
   if (fs::exists(fs::symlink_status(path, reported_by_the_write))) return {};
   return write_file(path, content);
+}
+
+std::vector<std::string> starter_roles() {
+  std::vector<std::string> roles;
+  for (StarterMember& member : starter_members()) roles.push_back(std::move(member.id));
+  return roles;
+}
+
+Result<> install_starter_role(std::string_view role, const fs::path& workspace) {
+  const std::string folder = fmt::format("workspaces/{}/", role);
+  for (const EmbeddedFile& file : starter_files()) {
+    if (!file.path.starts_with(folder)) continue;
+    CREWD_TRY(write_if_absent(workspace / file.path.substr(folder.size()), file.content));
+  }
+  return {};
 }
 
 Result<std::vector<std::string>> install_starter_crew(const config::Paths& paths, const ModelChoice& model,

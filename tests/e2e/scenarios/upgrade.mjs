@@ -26,6 +26,22 @@ const statesOfTasks = async (w) => (await w.gateway.json("tasks")).map(({ agent,
 export default {
   ...forEach(
     RELEASES,
+    (release) => `a backup made by ${release} is restored, and can be searched`,
+    async (w, folder) => {
+      addBoardTeam(w);
+      await loadState(w, folder, STOPPED_FOR_S);
+      w.save();
+      const backup = `${w.gateway.stateDir}/old.sqlite`;
+      await w.gateway.sql(`VACUUM INTO '${backup}'`);
+      fs.rmSync(`${w.gateway.stateDir}/crewd`, { recursive: true });
+      await w.gateway.cli("restore", backup);
+      const tasks = await w.gateway.json("search", "builder", "--kind", "task");
+      assert.ok(tasks.some(({ agent }) => agent === "builder"));
+    },
+  ),
+
+  ...forEach(
+    RELEASES,
     (release) => `listings read what ${release} left, and leave it as it is`,
     async (w, folder) => {
       addBoardTeam(w);

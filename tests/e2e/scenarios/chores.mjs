@@ -1,0 +1,171 @@
+// Everyday commands: `config set`, `usage`, jobs by name, and a backup of the whole crew.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { put } from "../rig/calls.mjs";
+import { MODEL_KEY } from "../rig/crew.mjs";
+import { BUILD, CTO, HQ, until } from "../rig/index.mjs";
+import { call, cast, closeout, posted } from "../rig/protocol.mjs";
+
+const stateFile = (w, ...parts) => path.join(w.gateway.stateDir, ...parts);
+const written = (w, name) => JSON.parse(fs.readFileSync(stateFile(w, name), "utf8"));
+const set = (w, ...args) => w.gateway.cli("config", "set", ...args);
+const refusal = async (w, ...args) => {
+  const { code, stderr } = await w.gateway.run(args);
+  assert.equal(code, 1, args.join(" "));
+  return stderr;
+};
+
+/** The options that make a command run in another, empty home folder. */
+function otherHome(w) {
+  const home = path.join(path.dirname(w.gateway.stateDir), "new home");
+  fs.mkdirSync(home);
+  const state = path.join(home, ".openclaw");
+  return { home, state, there: { env: { HOME: home, OPENCLAW_STATE_DIR: state, OPENCLAW_CONFIG_PATH: "" } } };
+}
+
+export default {
+  async "config set, get and unset find a setting's file"(w) {
+    w.save();
+    await set(w, "budgets.crew.daily.tokens", "5000");
+    await set(w, "agents.builder.desk", "shop");
+    await set(w, "agents.entries.builder.model", "rig/spare");
+    assert.deepEqual(written(w, "crewd.json"), {
+      budgets: { crew: { daily: { tokens: 5000 } } },
+      agents: { builder: { desk: "shop" } },
+    });
+    assert.equal(written(w, "openclaw.json").agents.list.find(({ id }) => id === "builder").model, "rig/spare");
+    assert.equal(await w.gateway.cli("config", "get", "agents.builder.desk"), "shop\n");
+    await w.gateway.cli("config", "unset", "budgets");
+    assert.deepEqual(Object.keys(written(w, "crewd.json")), ["agents"]);
+    assert.match(
+      await refusal(w, "config", "set", "agents.entries.cto.role", "ops"),
+      /crewd\.json: set agents\.cto\.role/,
+    );
+    assert.match(await refusal(w, "config", "set", "agents.cto.model", "rig/spare"), /set agents\.entries\.cto\.model/);
+  },
+
+  async "config set appends, and refuses a probable typo"(w) {
+    w.config.agents.entries = Object.fromEntries(w.config.agents.list.map(({ id, ...entry }) => [id, entry]));
+    delete w.config.agents.list;
+    w.save();
+    const binding = { agentId: "cos", match: { channel: "slack" } };
+    await set(w, "bindings[]", JSON.stringify(binding));
+    assert.deepEqual(written(w, "openclaw.json").bindings, [...w.config.bindings, binding]);
+    await set(w, "roles.cos.delegatesTo", "builder", "--append");
+    assert.deepEqual(written(w, "crewd.json").roles.cos.delegatesTo, ["cto", "cio", "orchestrator", "builder"]);
+
+    const typos = {
+      "agents.entries.buidler.model": "builder",
+      "agents.buidler.role": "builder",
+      "budgts.request.usd": "budgets",
+      "models.providers.rgi.api": "rig",
+      "roles.biulder.level": "builder",
+      "limits.keepDecisionDays": "keepDecisionsDays",
+    };
+    for (const [typo, meant] of Object.entries(typos)) {
+      assert.match(await refusal(w, "config", "set", typo, "rig/spare"), new RegExp(`Did you mean "${meant}"`));
+    }
+    assert.match(await refusal(w, "config", "set", "bindings[].agentId", "cto"), /can only end a path/);
+    assert.match(await refusal(w, "config", "set", "gateway.port[]", "1"), /not a list/);
+    await set(w, "agents.entries.builder2.model", "rig/spare", "--force");
+    assert.deepEqual(Object.keys(written(w, "openclaw.json").agents.entries).slice(5), ["builder2"]);
+  },
+
+  async "usage gives the total, the models, and the requests by cost, each with its delegates' calls"(w) {
+    for (const model of w.provider.models) model.cost = { input: model.id === "spare" ? 100 : 1, output: 1 };
+    w.agent("builder").model = "rig/spare";
+    await w.start();
+    const packet = { to: "builder", title: "Ship it", objective: "Do it", doneWhen: "Done" };
+    cast(w, {
+      cos: ["Hello."],
+      cto: [call("delegate", packet), "Handed over.", "Back."],
+      builder: [closeout("Ship it")],
+    });
+    await posted(w, w.slack.say(CTO, "Speed up the search"), "Back.");
+    await posted(w, w.slack.say(HQ, "Good morning"), "Hello.");
+    const rows = async (by, ...keys) =>
+      (await w.gateway.json("usage", "--by", by)).map((row) => keys.map((key) => row[key]));
+    assert.deepEqual(await rows("request", "title", "agent", "calls"), [
+      ["Speed up the search", "cto", 4],
+      ["Good morning", "cos", 1],
+    ]);
+    assert.deepEqual(await rows("model", "model", "calls"), [
+      ["rig/spare", 1],
+      ["rig/main", 4],
+    ]);
+    const all = await w.gateway.cli("usage");
+    assert.match(all, /^AGENT.*\nbuilder[^]*Total since .*: 5 calls[^]*rig\/spare[^]*Speed up the search/);
+    assert.match(await w.gateway.cli("usage", "--by", "request", "--limit", "1"), /There are more/);
+  },
+
+  async "a job goes by its name or the start of its id, and its cost is tidy"(w) {
+    await w.start();
+    const add = (agent, name) =>
+      w.gateway.json("cron", "add", "--agent", agent, "--name", name, "--every", "1d", "--message", "Go");
+    const { id } = await add("cto", "Morning brief");
+    await w.gateway.cli("cron", "run", "morning BRIEF");
+    await until("the run", async () => (await w.gateway.json("cron", "runs", "Morning brief"))[0].status === "ok");
+    assert.match(await w.gateway.cli("cron", "disable", id.slice(0, 5)), /"Morning brief"/);
+    assert.match(await refusal(w, "cron", "run", "Mornig brief"), /Did you mean "Morning brief"/);
+    await add("cos", "Morning brief");
+    assert.match(await refusal(w, "cron", "remove", "Morning brief"), new RegExp(`Several.*${id} \\(cto\\)`));
+    await w.stop();
+    await w.gateway.sql("UPDATE crew_jobs SET cost = 0.017603999999999998");
+    assert.match(await w.gateway.cli("cron"), / 0\.0176 /);
+  },
+
+  async "a whole crew comes up under another home folder, with its memory, grants and history"(w) {
+    const binary = Buffer.alloc(2_500_000, Buffer.from([0, 255, 10, 128, 7]));
+    put(w.workspace("cto", "memory/记忆.md"), "The queue is NATS");
+    put(w.workspace("cto", "data.bin"), binary);
+    put(w.workspace("cto", "run.sh"), "");
+    fs.chmodSync(w.workspace("cto", "run.sh"), 0o750);
+    fs.symlinkSync(w.workspace("cos", "USER.md"), w.workspace("cto", "OWNER.md"));
+    put(stateFile(w, ".env"), "ACME_KEY=acme-secret-value\n");
+    const first = await w.warmUp();
+    const oldHome = path.dirname(w.gateway.stateDir);
+    await w.gateway.cli("grants", "add", "cto", path.join(oldHome, "project"));
+    const file = (await w.gateway.cli("backup", "--keys", path.join(oldHome, "new/dir/"))).trim();
+    assert.deepEqual([path.dirname(file), fs.statSync(file).mode & 0o777], [path.join(oldHome, "new/dir"), 0o600]);
+    await w.stop();
+
+    const { home, state, there } = otherHome(w);
+    await w.gateway.cli("restore", file, there);
+    const moved = (name) => w.workspace("cto", name).replace(oldHome, home);
+    const json = async (...args) => JSON.parse(await w.gateway.cli(...args, "--json", there));
+    assert.equal((await json("agents", "list")).find(({ id }) => id === "cto").workspace, moved(""));
+    assert.equal(fs.readFileSync(moved("memory/记忆.md"), "utf8"), "The queue is NATS");
+    assert.ok(fs.readFileSync(moved("data.bin")).equals(binary));
+    assert.equal(fs.statSync(moved("run.sh")).mode & 0o777, 0o750);
+    assert.equal(fs.readlinkSync(moved("OWNER.md")), w.workspace("cos", "USER.md").replace(oldHome, home));
+    assert.match(fs.readFileSync(path.join(state, ".env"), "utf8"), /acme-secret-value/);
+    assert.match(JSON.stringify(await json("grants")), /new home\/project/);
+    assert.equal((await json("search", first.ask)).length, 1);
+    assert.match(await w.gateway.cli("chat", "#cto", "ask-77", there), /ans-77/);
+    assert.match(w.model.requests.at(-1).system, /soul-of-cto/);
+    assert.deepEqual(await json("changes"), []);
+  },
+
+  async "a backup has keys only when asked, and its restore loses none and keeps what it replaces"(w) {
+    put(stateFile(w, ".env"), "ACME_KEY=acme-secret-value\n");
+    put(w.workspace("builder", "app/.env.local"), "DB=workspace-secret-value\n");
+    w.gateway.writeFile("crewd.json", { board: { registrationToken: "board-secret-value" } });
+    await w.warmUp();
+    const file = (await w.gateway.cli("backup", "--all")).trim();
+    const bytes = fs.readFileSync(file);
+    for (const key of [MODEL_KEY, w.main.botToken, w.main.appToken, w.config.gateway.auth.token, "-secret-value"]) {
+      assert.ok(!bytes.includes(key), key);
+    }
+    await w.stop();
+    const { there } = otherHome(w);
+    assert.match(await w.gateway.cli("restore", file, there), /no keys: put yours/);
+    assert.match((await w.gateway.run(["config", "validate"], there)).all, /KEY_NOT_IN_BACKUP/);
+
+    put(w.workspace("builder", "SOUL.md"), "Ruined");
+    const aside = /replaced are in (.*)/.exec(await w.gateway.cli("restore", file))[1];
+    assert.equal(fs.readFileSync(path.join(aside, w.workspace("builder", "SOUL.md")), "utf8"), "Ruined");
+    await w.launch();
+    assert.deepEqual(await w.answeredBy(w.ask(BUILD)), ["builder"]);
+  },
+};
