@@ -15,6 +15,7 @@
 #include "crewd/setup/roster.hpp"
 
 #include "patch_guard.hpp"
+#include "skill_action.hpp"
 
 namespace crewd::setup {
 namespace {
@@ -107,9 +108,11 @@ class GatewayTool final : public agent::Tool {
         "removes); "
         "agents.add (agent, about, one of channels); "
         "mcp.add (name, url, oauth if it has a login; mcp.list needs no approval); "
-        "accounts.add (a second bot; it backs up, verifies and rolls back by itself).",
+        "accounts.add (a second bot; it backs up, verifies and rolls back by itself); "
+"skills.install (agent, url of a git repository, ref, path).",
         R"({"type":"object","properties":{"action":{"type":"string","enum":["status","config.get","logs","why",)"
-        R"("usage","config.patch","agents.add","mcp.list","mcp.add","accounts.add"]},)"
+        R"("usage","config.patch","agents.add","mcp.list","mcp.add","accounts.add","skills.install"]},)"
+R"("ref":{"type":"string"},)"
         R"("days":{"type":"integer"},"about":{"type":"string"},"path":{"type":"string"},"value":{"type":"string"},)"
         R"("lines":{"type":"integer"},"contains":{"type":"string"},"message":{"type":"string"},)"
         R"("name":{"type":"string"},"url":{"type":"string"},"oauth":{"type":"boolean"},)"
@@ -137,6 +140,7 @@ class GatewayTool final : public agent::Tool {
       co_return ToolResult{co_await offload([&] { return to_text(list_mcp_servers(*call.turn.config).json()); })};
     if (action == "agents.add") co_return co_await add_agent(call);
     if (action == "usage") co_return ToolResult::of(usage_summary(db_, call.arguments));
+    if (action == "skills.install") co_return co_await install_skill_for(call, approvals_);
     if (action == "status") co_return ToolResult::of(as_tool_text(co_await status_()));
     if (action == "why") co_return ToolResult::of(explain(text_at(call.arguments, "message")));
     if (action != "logs" && action != "config.get") co_return ToolResult::error("There is no such `action`.");

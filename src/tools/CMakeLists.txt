@@ -1,4 +1,5 @@
 crewd_module(tools USES workbench)
+crewd_link(tools re2/re2.h re2)
 crewd_link(tools gumbo.h gumbo)
 crewd_link(tools utf8proc.h utf8proc)
 crewd_link(tools yaml-cpp/yaml.h yaml-cpp)

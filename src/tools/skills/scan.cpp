@@ -16,14 +16,11 @@
 #include "crewd/config/skills.hpp"
 #include "crewd/tools/skills.hpp"
 
-#include "front_matter.hpp"
-
 namespace crewd::tools {
 namespace {
 
 constexpr int max_skill_depth = 6;
 constexpr std::size_t max_skill_entries = 20'000;
-constexpr std::size_t max_skill_bytes = 256'000;
 constexpr std::size_t max_skill_name = 128;
 constexpr std::size_t max_skill_description = 3'000;
 
@@ -53,6 +50,12 @@ class SkillScanner {
     }
     for (auto& [name, skill] : found_) scan_.skills.push_back(std::move(skill));
     return std::move(scan_);
+  }
+
+  Skill judged(const SkillHeader& header, const fs::path& file) && {
+    Skill skill{.name = file.parent_path().filename(), .file = file};
+    judge(header, skill);
+    return skill;
   }
 
  private:
@@ -219,6 +222,11 @@ std::vector<fs::path> skill_roots(const config::Snapshot& config, const config::
   roots.insert(roots.end(), config.skills->extra_folders.begin(), config.skills->extra_folders.end());
   roots.push_back(bundled_skills_link(config.paths));
   return roots;
+}
+
+Skill judge_skill(const config::Snapshot& config, const config::Agent& agent, const SkillHeader& header,
+                  const fs::path& file) {
+  return SkillScanner(config, agent).judged(header, file);
 }
 
 SkillScan scan_skills(const config::Snapshot& config, const config::Agent& agent) {
