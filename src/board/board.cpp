@@ -86,6 +86,10 @@ Board::Board(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
     parts.flow.check(tx, find_sub_task(parts.db, timer.key).value(), Duration(to_integer(timer.data).value()));
     parts.dispatcher.settle(tx);
   });
+  needs.timers.on(arrival_timer, [&parts](store::Transaction& tx, const queue::Timer& timer) {
+    parts.flow.take_up(tx, find_task(parts.db, timer.key).value());
+    parts.dispatcher.settle(tx);
+  });
   needs.timers.on(round_timer, [&parts](store::Transaction& tx, const queue::Timer& timer) {
     parts.flow.start_round(tx, find_task(parts.db, timer.key).value());
     parts.dispatcher.settle(tx);

@@ -28,6 +28,7 @@ void add_usage_verb(Verbs& verbs);
 void add_logs_verbs(Verbs& verbs);
 void add_mcp_verbs(Verbs& verbs);
 void add_models_verbs(Verbs& verbs);
+void add_openmoss_verb(Verbs& verbs);
 void add_pairing_verbs(Verbs& verbs);
 void add_review_verbs(Verbs& verbs);
 void add_sessions_verbs(Verbs& verbs);
@@ -74,6 +75,7 @@ Verbs all_verbs() {
     std::ranges::move(platform::adapter_of(each).verbs(), std::back_inserter(verbs));
   }
   add_takeover_verbs(verbs);
+  add_openmoss_verb(verbs);
   add_backup_verbs(verbs);
   add_forget_verbs(verbs);
   add_completion_verbs(verbs);

@@ -13,7 +13,7 @@
 namespace crewd::importer {
 
 /// Stored as numbers. A job is recorded twice: as OpenClaw had it, and as it stood here afterwards.
-enum class Brought { event = 0, source_job = 1, job = 2, pairing = 3, proposal = 4 };
+enum class Brought { event = 0, source_job = 1, job = 2, pairing = 3, proposal = 4, board_record = 5 };
 
 /// How one kind of thing fared.
 struct Tally {

@@ -109,10 +109,10 @@ class GatewayTool final : public agent::Tool {
         "agents.add (agent, about, one of channels); "
         "mcp.add (name, url, oauth if it has a login; mcp.list needs no approval); "
         "accounts.add (a second bot; it backs up, verifies and rolls back by itself); "
-"skills.install (agent, url of a git repository, ref, path).",
+        "skills.install (agent, url of a git repository, ref, path).",
         R"({"type":"object","properties":{"action":{"type":"string","enum":["status","config.get","logs","why",)"
         R"("usage","config.patch","agents.add","mcp.list","mcp.add","accounts.add","skills.install"]},)"
-R"("ref":{"type":"string"},)"
+        R"("ref":{"type":"string"},)"
         R"("days":{"type":"integer"},"about":{"type":"string"},"path":{"type":"string"},"value":{"type":"string"},)"
         R"("lines":{"type":"integer"},"contains":{"type":"string"},"message":{"type":"string"},)"
         R"("name":{"type":"string"},"url":{"type":"string"},"oauth":{"type":"boolean"},)"

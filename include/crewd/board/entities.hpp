@@ -68,6 +68,7 @@ struct MainTask {
   int round = 1;
   Time round_started_at;
   std::optional<Time> next_round_at;
+  bool by_planner = false;  ///< It came from a board where planners make each round themselves.
 
   std::int64_t number = 0;  ///< Among the crew's tasks, where it is listed too.
   chat::Address thread;
@@ -78,6 +79,7 @@ struct MainTask {
   Time updated_at;
 
   [[nodiscard]] bool running() const { return status == TaskStatus::active || status == TaskStatus::in_progress; }
+  [[nodiscard]] bool planner_makes_rounds() const { return by_planner && schedule.empty(); }
 };
 
 struct Module {

@@ -70,6 +70,9 @@ inline const Cause<Text> not_recurring{"\"{}\" is not recurring, so it has no ne
                                        "“{}”不是周期任务，没有下一轮。"};
 inline const Cause<Text, Text> not_active{"\"{}\" is {}. Set its status to active first.",
                                           "“{}”的状态是：{}。请先把它设为 `active`。"};
+inline const Cause<Text> rounds_by_planner{
+    "The planner of \"{}\" makes its rounds. Give it a schedule to have the board do so.",
+    "“{}”的每一轮由规划者创建。给它设定日程后，才由看板来创建。"};
 inline const Cause<Number, Text> round_under_way{"Round {} of \"{}\" is still under way.", "第 {} 轮“{}”仍在进行。"};
 inline const Cause<Text, Text> not_an_executor{"\"{}\" is not an active executor. Executors: {}.",
                                                "“{}”不是可用的执行者。执行者有：{}。"};

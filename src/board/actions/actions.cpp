@@ -41,6 +41,7 @@ constexpr Action all_actions[]{
     {"log", "planner executor reviewer patrol person", "action! summary sub_task_id session_id", add_log},
     {"add_member", "person", "name! role! description", add_member},
     {"rekey_member", "person", "agent_id!", rekey_member},
+    {"hand_over", "person", "agent_id! to!", hand_over_member},
     {"set_member_status", "person", "agent_id! status!", set_member_status},
 };
 

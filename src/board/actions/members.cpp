@@ -79,6 +79,25 @@ Result<Json> rekey_member(const Request& request) {
   return with_new_key(request, member);
 }
 
+Result<Json> hand_over_member(const Request& request) {
+  CREWD_TRY(auto&& member, outside_member(request));
+  const auto heir = find_member(request.db(), request.text("to"));
+  if (!heir || heir->outside || !heir->serves_as(member.role)) {
+    return fail(R"("{}" must be in board.members of crewd.json, as {}.)", excerpt(request.text("to"), 80),
+                name(member.role));
+  }
+  const auto begun = subs_where(request.db(), "status = ? AND +assignee = ?", {Status::in_progress, member.id});
+  transfer_record(request.tx, member, heir->id);
+  // The crew's executors are woken only for what has yet to start.
+  for (SubTask sub : begun) {
+    sub.assignee = heir->id;
+    CREWD_TRY(request.flow.move(request.tx, sub, Move::reassign));
+  }
+  member.standing = Standing::disabled;
+  write(request.tx, member);
+  return Json(find_member(request.db(), member.id).value());
+}
+
 Result<Json> set_member_status(const Request& request) {
   CREWD_TRY(auto&& member, outside_member(request));
   CREWD_TRY(request.read_choice("status", member.standing));

@@ -80,6 +80,8 @@ Result<Json> add_log(const Request& request);
 Result<Json> adjust_score(const Request& request);
 Result<Json> add_member(const Request& request);
 Result<Json> rekey_member(const Request& request);
+/// An outside agent's record and work go to one of the crew, and it is disabled.
+Result<Json> hand_over_member(const Request& request);
 Result<Json> set_member_status(const Request& request);
 
 /// Adds to the sub-task's log, which whoever works on it next is shown. An empty summary adds nothing.

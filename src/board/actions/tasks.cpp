@@ -73,7 +73,7 @@ Result<Json> edit_task(const Request& request) {
   }
   CREWD_TRY(read_task_fields(request, task));
   request.flow.save(request.tx, task);
-  if (task.next_round_at && (request.has("schedule") || request.has("timezone"))) {
+  if ((task.next_round_at || task.by_planner) && (request.has("schedule") || request.has("timezone"))) {
     request.flow.finish_round(request.tx, task);
   }
   return Json(find_task(request.db(), task.id).value());
@@ -134,6 +134,7 @@ Result<Json> run_round(const Request& request) {
   CREWD_TRY(const auto& task, request.task());
   if (task.type != Type::recurring) return phrases::not_recurring.error(task.name);
   if (!task.running()) return phrases::not_active.error(task.name, name(task.status));
+  if (task.planner_makes_rounds()) return phrases::rounds_by_planner.error(task.name);
   if (!task.next_round_at) return phrases::round_under_way.error(task.round, task.name);
   request.flow.start_round(request.tx, task, request.actor.work);
   return Json(find_task(request.db(), task.id).value());

@@ -14,6 +14,10 @@ namespace crewd::board {
 inline constexpr const char* round_timer = "board.round";
 /// The timer's key is the sub-task's id, and its data how many milliseconds it will then have waited.
 inline constexpr const char* patrol_timer = "board.patrol";
+/// The timer's key is the id of a task that has come from another board.
+inline constexpr const char* arrival_timer = "board.arrival";
+
+[[nodiscard]] bool may_start(store::Database& db, const SubTask& sub, const MainTask& task);
 
 class Flow {
  public:
@@ -22,6 +26,8 @@ class Flow {
 
   /// Gives a new task its id, folder and thread, and its place in the tree beneath `parent`.
   Result<> create(store::Transaction& tx, MainTask& task, const chat::Address& near, work::Id asked, work::Id parent);
+  /// Gives a task from another board its thread and folders, and has patrol watch it from now.
+  void take_up(store::Transaction& tx, MainTask task);
   void save(store::Transaction& tx, MainTask& task);
   /// Going back to planning pauses a task; cancelling it cancels its open sub-tasks.
   Result<> set_status(store::Transaction& tx, MainTask& task, TaskStatus status);

@@ -8,10 +8,6 @@
 namespace crewd::board {
 namespace {
 
-bool may_start(store::Database& db, const SubTask& sub, const MainTask& task) {
-  return is_unstarted(sub.status) && task.running() && inputs_finished(db, sub.id);
-}
-
 bool has_reviewer(store::Database& db, const SubTask& sub) {
   return std::ranges::any_of(
       leaderboard(db), [&](const Member& each) { return each.serves_as(Role::reviewer) && each.id != sub.assignee; });
@@ -32,6 +28,10 @@ std::string review_notice(store::Database& db, const SubTask& sub, const Review&
 }
 
 }  // namespace
+
+bool may_start(store::Database& db, const SubTask& sub, const MainTask& task) {
+  return is_unstarted(sub.status) && task.running() && inputs_finished(db, sub.id);
+}
 
 void Flow::record(store::Transaction& tx, SubTask& sub, const MainTask& task) {
   sub.ready = may_start(tx.db(), sub, task);

@@ -112,12 +112,14 @@ void Flow::finish_round(store::Transaction& tx, MainTask task) {
   // A new schedule ends the same round once more.
   const Results results = task.next_round_at ? Results{} : results_of(tx.db(), *settings, round, language_of(task));
   std::string text = phrases::all_steps_done(language_of(task), done);
-  if (task.type == Type::recurring) task.next_round_at = next_round_time(task, settings->between_rounds, tx.now());
+  const bool repeats = task.type == Type::recurring;
+  if (repeats && !task.planner_makes_rounds())
+    task.next_round_at = next_round_time(task, settings->between_rounds, tx.now());
   if (task.next_round_at) {
     timers_.set(tx, {.kind = round_timer, .key = task.id, .due = *task.next_round_at});
     text += phrases::round_ended(language_of(task), task.round, date_in(task, task.round_started_at),
                                  time_in(task.zone, *task.next_round_at));
-  } else {
+  } else if (!task.planner_makes_rounds()) {
     task.status = TaskStatus::completed;
   }
   save(tx, task);
@@ -162,6 +164,11 @@ void Flow::start_round(store::Transaction& tx, MainTask task, work::Id asked) {
 }
 
 void Flow::add(store::Transaction& tx, MainTask& task, SubTask& sub) {
+  if (task.planner_makes_rounds() && count_open_subs(tx.db(), task.id) == 0 && !round_of(tx.db(), task).empty()) {
+    ++task.round;
+    task.round_started_at = tx.now();
+    save(tx, task);
+  }
   if (task.status == TaskStatus::completed || task.next_round_at || (task.running() && !task.trouble.empty())) {
     task.status = TaskStatus::in_progress;
     task.trouble.clear();

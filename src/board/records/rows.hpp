@@ -8,6 +8,8 @@
 
 namespace crewd::board {
 
+struct KeyHolder;
+
 /// A version 4 UUID.
 [[nodiscard]] std::string new_id();
 /// One whose short form no task or sub-task has, so that it names one folder, and people and agents can use it.
@@ -56,6 +58,11 @@ void write(store::Transaction& tx, const SubTask& sub);
 void write(store::Transaction& tx, const Module& module);
 /// Leaves the points of a known member alone.
 void write(store::Transaction& tx, const Member& member);
+void write(store::Transaction& tx, const KeyHolder& member);
+void write(store::Transaction& tx, const Review& review);
+/// Adds its points to its member's.
+void write(store::Transaction& tx, const Reward& reward);
+void write(store::Transaction& tx, const Log& log);
 /// These give the row its id and time.
 Review append(store::Transaction& tx, Review review);
 Reward append(store::Transaction& tx, Reward reward);
@@ -64,6 +71,8 @@ Finding append(store::Transaction& tx, Finding finding);
 
 void write_inputs(store::Transaction& tx, std::string_view sub_task, std::span<const std::string> inputs);
 void write_rule(store::Transaction& tx, std::string_view scope, std::string_view content);
+/// Its points, logs, reviews and sub-tasks become those of `heir`.
+void transfer_record(store::Transaction& tx, const Member& member, std::string_view heir);
 /// Returns the new key, of which only a digest is kept. The old one stops working.
 std::string issue_key(store::Transaction& tx, std::string_view member);
 

@@ -107,7 +107,8 @@ store::Schema schema() {
               SELECT name || ': ' || note FROM board_subs INDEXED BY board_subs_open
               WHERE task = t.id AND status < 6 AND status = 5 AND with_person)) AS need
             FROM board_tasks AS t);
-  )"}};
+  )",
+           "ALTER TABLE board_tasks ADD COLUMN by_planner INTEGER NOT NULL DEFAULT 0;"}};
 }
 
 }  // namespace crewd::board

@@ -1,4 +1,5 @@
 // Members, and what is on record about their work: reviews, points, logs, findings and rules.
+#include "crewd/board/arrivals.hpp"
 #include "crewd/net/digest.hpp"
 
 #include "rows.hpp"
@@ -6,6 +7,7 @@
 namespace crewd::board {
 
 BOOST_DESCRIBE_STRUCT(Member, (), (id, name, role, description, standing, outside, score, created_at))
+BOOST_DESCRIBE_STRUCT(KeyHolder, (Member), (key_hash))
 BOOST_DESCRIBE_STRUCT(Review, (), (id, reviewer, round, verdict, score, issues, comment, rework_agent, created_at))
 BOOST_DESCRIBE_STRUCT(Reward, (), (id, member, reason, delta, created_at))
 BOOST_DESCRIBE_STRUCT(Log, (), (id, member, action, summary, session, created_at))
@@ -20,11 +22,13 @@ void other_columns(const T& row, const auto& column) {
 
 namespace {
 
+void write(store::Transaction& tx, const Finding& finding) { tx.insert("board_findings", finding); }
+
 template <class T>
-T append_to(store::Transaction& tx, std::string_view table, T row) {
+T append_row(store::Transaction& tx, T row) {
   row.id = new_id();
   row.created_at = tx.now();
-  tx.insert(table, row);
+  write(tx, row);
   return row;
 }
 
@@ -34,8 +38,14 @@ std::optional<Member> find_member(store::Database& db, std::string_view called) 
   return db.first<Member>("SELECT * FROM board_members WHERE id = ?1 OR name = ?1 ORDER BY id != ?1", {trim(called)});
 }
 
+std::string digest_of_key(std::string_view key) { return net::sha256(key); }
+
+std::optional<KeyHolder> find_key_holder(store::Database& db, std::string_view id) {
+  return db.first<KeyHolder>("SELECT * FROM board_members WHERE id = ?", {id});
+}
+
 std::optional<Member> member_with_key(store::Database& db, std::string_view key) {
-  return db.first<Member>("SELECT * FROM board_members WHERE key_hash = ?", {net::sha256(key)});
+  return db.first<Member>("SELECT * FROM board_members WHERE key_hash = ?", {digest_of_key(key)});
 }
 
 std::vector<Member> leaderboard(store::Database& db) {
@@ -48,9 +58,35 @@ void write(store::Transaction& tx, const Member& member) {
             "(excluded.name, excluded.role, excluded.description, excluded.standing)");
 }
 
+void write(store::Transaction& tx, const KeyHolder& member) {
+  tx.insert("board_members", member, {},
+            "(id) DO UPDATE SET (name, role, description, standing, key_hash) = "
+            "(excluded.name, excluded.role, excluded.description, excluded.standing, excluded.key_hash)");
+}
+
+void write(store::Transaction& tx, const Review& review) { tx.insert("board_reviews", review); }
+
+void write(store::Transaction& tx, const Reward& reward) {
+  tx.run("UPDATE board_members SET score = score + ? WHERE id = ?", {reward.delta, reward.member});
+  tx.insert("board_rewards", reward);
+}
+
+void write(store::Transaction& tx, const Log& log) { tx.insert("board_logs", log); }
+
+void transfer_record(store::Transaction& tx, const Member& member, std::string_view heir) {
+  for (const char* sql :
+       {"UPDATE board_rewards SET member = ?2 WHERE member = ?1", "UPDATE board_logs SET member = ?2 WHERE member = ?1",
+        "UPDATE board_reviews SET reviewer = ?2 WHERE reviewer = ?1",
+        "UPDATE board_subs SET assignee = ?2 WHERE assignee = ?1"}) {
+    tx.run(sql, {member.id, heir});
+  }
+  tx.run("UPDATE board_members SET score = iif(id = ?1, 0, score + ?3) WHERE id IN (?1, ?2)",
+         {member.id, heir, member.score});
+}
+
 std::string issue_key(store::Transaction& tx, std::string_view member) {
   std::string key = "ak_" + random_id(32);
-  tx.run("UPDATE board_members SET key_hash = ? WHERE id = ?", {net::sha256(key), member});
+  tx.run("UPDATE board_members SET key_hash = ? WHERE id = ?", {digest_of_key(key), member});
   return key;
 }
 
@@ -69,10 +105,7 @@ Slice<Reward> list_rewards(store::Database& db, std::string_view member, Window 
   return slice;
 }
 
-Reward append(store::Transaction& tx, Reward reward) {
-  tx.run("UPDATE board_members SET score = score + ? WHERE id = ?", {reward.delta, reward.member});
-  return append_to(tx, "board_rewards", std::move(reward));
-}
+Reward append(store::Transaction& tx, Reward reward) { return append_row(tx, std::move(reward)); }
 
 std::optional<Review> find_review(store::Database& db, std::string_view id) {
   return db.first<Review>("SELECT * FROM board_reviews WHERE id = ?", {id});
@@ -89,7 +122,7 @@ Slice<Review> list_reviews(store::Database& db, std::string_view sub_task, Windo
 
 Review append(store::Transaction& tx, Review review) {
   review.round = 1 + static_cast<int>(list_reviews(tx.db(), review.sub_task, {.limit = 0}).total);
-  return append_to(tx, "board_reviews", std::move(review));
+  return append_row(tx, std::move(review));
 }
 
 std::vector<Log> list_logs(store::Database& db, const LogFilter& filter, std::int64_t limit) {
@@ -102,7 +135,7 @@ std::vector<Log> list_logs(store::Database& db, const LogFilter& filter, std::in
                      {filter.member, filter.sub_task, filter.action, filter.since, limit});
 }
 
-Log append(store::Transaction& tx, Log log) { return append_to(tx, "board_logs", std::move(log)); }
+Log append(store::Transaction& tx, Log log) { return append_row(tx, std::move(log)); }
 
 std::vector<Finding> list_findings(store::Database& db, bool open_only, std::int64_t limit) {
   return db.all<Finding>(fmt::format("SELECT * FROM board_findings {} ORDER BY seq DESC LIMIT ?",
@@ -110,7 +143,7 @@ std::vector<Finding> list_findings(store::Database& db, bool open_only, std::int
                          {limit});
 }
 
-Finding append(store::Transaction& tx, Finding finding) { return append_to(tx, "board_findings", std::move(finding)); }
+Finding append(store::Transaction& tx, Finding finding) { return append_row(tx, std::move(finding)); }
 
 std::string rule_of(store::Database& db, std::string_view scope) {
   return db.text("SELECT content FROM board_rules WHERE scope = ?", {std::string(scope)});

@@ -7,7 +7,7 @@ namespace crewd::board {
 
 BOOST_DESCRIBE_STRUCT(MainTask, (),
                       (id, name, description, type, status, folder, schedule, zone, round, round_started_at,
-                       next_round_at, number, thread, posting, wants_plan, trouble, created_at, updated_at))
+                       next_round_at, by_planner, number, thread, posting, wants_plan, trouble, created_at, updated_at))
 BOOST_DESCRIBE_STRUCT(Module, (), (id, task, name, description))
 BOOST_DESCRIBE_STRUCT(SubTask, (),
                       (id, task, module, round, name, description, deliverable, acceptance, type, priority, folder,

@@ -78,6 +78,10 @@ void add_planning_verbs(Verbs& verbs) {
   add_board_verb(verbs, "set-status", "Start, pause, complete or archive a task",
                  {needed("task_id", "Its id"), needed("status", "active, planning (a pause), completed or archived")},
                  [](const Call& call) { return act_on_board(call, "set_status"); });
+  add_board_verb(verbs, "set-schedule", "Have a task repeat on a schedule",
+                 {needed("task_id", "Its id"), needed("schedule", "A cron expression"),
+                  optional_text("--timezone", "The schedule's time zone")},
+                 [](const Call& call) { return act_on_board(call, "edit_task"); });
   add_board_verb(verbs, "set-rule", "Set the global rule, or a task's or sub-task's",
                  {needed("content", "The rule; empty removes it"), optional_text("--id", "A task's or sub-task's id")},
                  [](const Call& call) { return act_on_board(call, "set_rule"); });
@@ -114,6 +118,9 @@ void add_member_verbs(Verbs& verbs) {
                  [](const Call& call) { return act_on_board(call, "add_member"); });
   add_board_verb(verbs, "rekey", "Replace an outside agent's key", {agent},
                  [](const Call& call) { return act_on_board(call, "rekey_member"); });
+  add_board_verb(verbs, "hand-over", "Give an outside agent's points, reflections and work to one of the crew",
+                 {agent, needed("to", "A member with the same role")},
+                 [](const Call& call) { return act_on_board(call, "hand_over"); });
   add_board_verb(verbs, "set-member", "Shut an outside agent out, or let it back in",
                  {agent, needed("status", "disabled or active")},
                  [](const Call& call) { return act_on_board(call, "set_member_status"); });

@@ -1,6 +1,5 @@
 // The agent API's routes that tell an agent how to work, and what to work on next.
 #include "crewd/board/briefing.hpp"
-#include "crewd/board/prompts.hpp"
 
 #include "exchange.hpp"
 
@@ -10,25 +9,40 @@ namespace {
 constexpr std::int64_t latest_client = 2;
 constexpr std::int64_t longest_wait_seconds = 300;
 
-/// By role.
-constexpr std::string_view client_commands[]{
-    "task create NAME --desc TEXT [--type recurring]\n"
-    "st create TASK NAME --desc TEXT --deliverable TEXT --acceptance TEXT [--assign AGENT]\n"
-    "task status TASK active   # nothing starts until then\nst reassign ID AGENT\nst edit ID\nst cancel ID\nagents",
-    "st mine\nst available\nst claim ID\nst start ID\nlog create delivery SUMMARY --sub-task-id ID\nst submit ID",
-    "st list --status review\nlog list --sub-task-id ID\nreview create ID approved|rejected SCORE --issues TEXT",
-    "st list --status in_progress\nst block ID\nlog create patrol SUMMARY --sub-task-id ID"};
+/// By role. The crew's prompts will not do: they name actions of the board tool, which the client lacks.
+constexpr std::string_view client_guides[]{
+    R"(You turn goals into sub-tasks, and get blocked work moving again. You do not do the work.
+
+- `task create NAME --desc TEXT`, with `--type recurring` for work that the board is to repeat.
+- `st create TASK NAME --desc TEXT --deliverable TEXT --acceptance TEXT --assign AGENT` for each step. `agents` gives their ids.
+- `task status TASK active` once it is split. Nothing starts until then.
+- `st list --status blocked`, and `log list --sub-task-id ID` for the cause. Say what to change with `log create plan TEXT --sub-task-id ID`, then `st reassign ID AGENT` or `st cancel ID`.)",
+    R"(You do one sub-task at a time, and keep all output in its folder.
+
+- `log mine --action reflection` gives your lessons. If `score logs` has a new deduction, `log create reflection TEXT`.
+- `st mine` lists your work. With none, `st available` and `st claim ID`.
+- `st start ID`. For rework, first read `review list --sub-task-id ID`.
+- `log create delivery TEXT --sub-task-id ID` names the files. Then `st submit ID`.
+- If you cannot finish, `log create blocked TEXT --sub-task-id ID` with the problem and what you tried.)",
+    R"(You judge submitted work by its files and its acceptance criteria.
+
+- `st list --status review`, `st get ID` and `log list --sub-task-id ID` show it.
+- `review create ID approved SCORE --comment TEXT` for a score of 3 to 5.
+- `review create ID rejected SCORE --issues TEXT` for 1 or 2, with what would fix each issue.)",
+    R"(You look for work that has died. You never assign or do it.
+
+- `st list --status in_progress`, and `log list --sub-task-id ID` for signs of life.
+- For dead work, `log create patrol TEXT --sub-task-id ID` with the evidence, then `st block ID`.)"};
 
 Task<net::ServerResponse> get_skill(const Exchange& exchange) {
   const board::Role role = exchange.member.role;
   co_return net::ServerResponse{
       .headers = {{"Content-Type", "text/plain; charset=utf-8"}, {"Cache-Control", "no-store"}},
-      .body = fmt::format("---\nname: task-{0}-skill\ndescription: Work as {0} on the task board\n---\n\n{1}\n\n"
-                          "## Commands\n\nYou reach the board with `python task-cli.py --key {2} COMMAND`. Begin with "
-                          "`rules`.\n\n```\n{3}\n```\n\n`GET /api/work/next?wait=60`, with the same key as a bearer "
-                          "token, waits for your next piece of work.\n",
-                          board::name(role), board::compose_prompt(*exchange.api.config.get()->board, {role}),
-                          bearer_token(exchange.request), client_commands[static_cast<std::size_t>(role)])};
+      .body = fmt::format("---\nname: task-{0}-skill\ndescription: Work as {0} on the task board\n---\n\n"
+                          "You reach the board with `python task-cli.py --key {1} COMMAND`. Begin with `rules`, and "
+                          "follow them.\n\n{2}\n",
+                          board::name(role), bearer_token(exchange.request),
+                          client_guides[static_cast<std::size_t>(role)])};
 }
 
 /// The client overwrites itself with any body that comes with 200.
