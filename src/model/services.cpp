@@ -12,6 +12,7 @@
 #include "crewd/model/usage.hpp"
 #include "crewd/net/base64.hpp"
 #include "crewd/net/multipart.hpp"
+#include "crewd/phrases/senses.hpp"
 
 #include "body.hpp"
 
@@ -26,10 +27,10 @@ std::unexpected<Fault> service_fault(const config::Model& model, Failure kind, s
 }
 
 std::unexpected<Fault> service_refusal(const config::Model& model, int status) {
-  const auto said = [&](std::string_view advice) { return fmt::format("answered HTTP {}.{}", status, advice); };
-  if (status == 401 || status == 403) return service_fault(model, Failure::auth, said(" Check its API key."));
-  if (status == 404) return service_fault(model, Failure::unusable, said(" Check its name, or pull the model."));
-  if (status == 429) return service_fault(model, Failure::throttled, said(" Its rate limit or quota is reached."));
+  const auto said = [&](std::string_view advice) { return phrases::service_refuses(status, advice); };
+  if (status == 401 || status == 403) return service_fault(model, Failure::auth, said(phrases::check_its_key()));
+  if (status == 404) return service_fault(model, Failure::unusable, said(phrases::check_its_name()));
+  if (status == 429) return service_fault(model, Failure::throttled, said(phrases::service_throttled()));
   return service_fault(model, status / 100 == 4 ? Failure::rejected : Failure::unavailable, said(""));
 }
 
@@ -45,7 +46,7 @@ Task<Result<Json, Fault>> call_service(net::Client& http, const config::Model& m
   request.timeout = request.idle_timeout = limit;
   request.max_body = longest_service_answer;
   const auto response = co_await http.send(std::move(request));
-  if (!response) co_return service_fault(model, Failure::unavailable, "did not answer: " + response.error().message);
+  if (!response) co_return service_fault(model, Failure::unavailable, phrases::service_silent() + response.error().message);
   if (response->status != 200) {
     log::warn("{} answered HTTP {}: {}", model.ref(), response->status, excerpt(response->body, 300));
     co_return service_refusal(model, response->status);
@@ -103,7 +104,7 @@ Task<Result<Served<std::string>, Fault>> transcribe(net::Client& http, const con
     served.usage = {tokens_at(usage, "input_tokens", tokens_at(usage, "prompt_tokens")),
                     tokens_at(usage, "output_tokens", tokens_at(usage, "completion_tokens"))};
   } else {
-    co_return service_fault(model, Failure::unavailable, "sent no transcript. Check its baseUrl.");
+    co_return service_fault(model, Failure::unavailable, phrases::no_transcript());
   }
   served.cost = cost_of(served.usage, model);
   co_return served;

@@ -113,6 +113,7 @@ struct Progress::Parts final : Needs, agent::TurnObserver {
 
   void posted(store::Transaction& tx, const queue::OutboxRow& row) {
     if (is_status(row)) return;
+    results.say_if_lost(tx, row);
     // A mention has just woken a colleague.
     if (row.work != 0 && row.text.contains('@')) changed(tx, row.work, after_step);
     for (const work::Id root : followed_at(db, row.to)) {

@@ -6,6 +6,8 @@
 #include "crewd/phrases/progress.hpp"
 #include "crewd/tools/results.hpp"
 #include "crewd/work/language.hpp"
+#include "crewd/phrases/posting.hpp"
+#include "crewd/permissions/inert.hpp"
 
 #include "records.hpp"
 
@@ -45,6 +47,16 @@ void note_made_files(store::Transaction& tx, const agent::Turn& turn, const agen
   for (const queue::Outgoing& upload : uploads) {
     note_file(tx, {work::payer_of(tx.db(), task.work), task.work, upload.file_root, upload.file});
   }
+}
+
+void Results::say_if_lost(store::Transaction& tx, const queue::OutboxRow& upload) {
+  if (upload.delivery != queue::Delivery::parked || !upload.key.starts_with(tools::result_prefix)) return;
+  const auto quoted = [](std::string_view text) { return permissions::code_span(permissions::inert(text)); };
+  outbox_.add(tx, {.key = "lost:" + upload.key,
+                   .to = upload.to,
+                   .text = phrases::result_not_sent(chat::language_for(tx.db(), upload.to), quoted(upload.file.filename().native()),
+                                                    quoted(upload.error), quoted((upload.file_root / upload.file).native())),
+                   .notice = true});
 }
 
 void Results::make_up(store::Transaction& tx, const Outline& outline) {

@@ -23,6 +23,8 @@ class Results {
 
   /// For a request that has ended, with nothing more on its way to the thread.
   void make_up(store::Transaction& tx, const Outline& outline);
+  /// The post before an upload has only the name of its file, which is no use if that never comes.
+  void say_if_lost(store::Transaction& tx, const queue::OutboxRow& upload);
 
  private:
   void retell_if_untold(store::Transaction& tx, const work::Work& root, const work::Work& delegation);

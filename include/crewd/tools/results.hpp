@@ -9,6 +9,9 @@
 
 namespace crewd::tools {
 
+/// Starts the outbox key of each upload below.
+inline constexpr std::string_view result_prefix = "result:";
+
 /// The files beneath `folder` that the text names by path, or by the path of a folder that holds only a few. They are
 /// relative to `folder`, and each file's path in the text becomes its name. Links, empty files, those over
 /// `most_bytes` and those in a git checkout stay as they are written. `alias` is another spelling of the folder.

@@ -9,6 +9,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/phrases/turns.hpp"
 #include "crewd/work/language.hpp"
+#include "crewd/phrases/posting.hpp"
 
 namespace crewd::tools {
 namespace {
@@ -50,7 +51,7 @@ void TextAndFiles::attach(std::string_view path_or_link) {
   if (files.size() < most_attached_files) {
     files.emplace_back(path_or_link);
   } else {
-    excess = fmt::format("A message takes {} files at most, which leaves out {} and any after it.", most_attached_files,
+    excess = phrases::too_many_files(most_attached_files,
                          excerpt(path_or_link, 200));
   }
 }
@@ -79,10 +80,10 @@ Result<permissions::Place> find_upload(const permissions::Boundary& boundary, co
   CREWD_TRY(const auto& file, place->open(O_RDONLY | O_NONBLOCK));
   struct stat status{};
   if (::fstat(file.get(), &status) != 0) return system_failure(path);
-  if (!S_ISREG(status.st_mode)) return fail("{} is not a file.", path);
-  if (status.st_size == 0) return fail("{} is empty.", path);
+  if (!S_ISREG(status.st_mode)) return phrases::not_a_file.error(path);
+  if (status.st_size == 0) return phrases::file_is_empty.error(path);
   if (account != nullptr && std::cmp_greater(status.st_size, account->max_file_bytes)) {
-    return fail("{} is over the limit of {} bytes that mediaMaxMb sets.", path, account->max_file_bytes);
+    return phrases::file_too_large.error(path, account->max_file_bytes);
   }
   return place;
 }
@@ -112,15 +113,16 @@ agent::Outcome review_reply(store::Transaction& tx, const queue::Outbox& outbox,
   reply.text = std::move(parcel.text);
   if (parcel.files.empty() || turn.agent() == nullptr || reply.to.conversation.empty()) return outcome;
 
+  const chat::Language in = work::language_of(tx.db(), turn.first().work);
   const permissions::Boundary boundary = boundaries.of(turn);
   for (const std::string& path : parcel.files) {
     if (const auto file = find_upload(boundary, turn.config->find_account(reply.to.account), path)) {
       outcome.follow_ups.push_back(upload_with(reply, outcome.follow_ups.size() + 1, *file));
     } else {
-      reply.text += phrases::not_attached(work::language_of(tx.db(), turn.first().work), file.error().message);
+      reply.text += phrases::not_attached(in, phrases::retell(in, file.error().message));
     }
   }
-  if (!parcel.excess.empty()) reply.text += fmt::format("\n\n({})", parcel.excess);
+  if (!parcel.excess.empty()) reply.text += fmt::format("\n\n({})", phrases::retell(in, parcel.excess));
   reply.text = std::string(trim(reply.text));
   return outcome;
 }

@@ -94,7 +94,7 @@ std::vector<fs::path> take_named_files(std::string& text, const fs::path& folder
 queue::Outgoing result_upload(const queue::Outgoing& post, const fs::path& folder, const fs::path& file) {
   std::error_code ignored;
   const auto version = fs::last_write_time(folder / file, ignored).time_since_epoch().count();
-  return {.key = "result:" + fingerprint(fmt::format("{}/{} {} {}", post.to.conversation, post.to.thread,
+  return {.key = std::string(result_prefix) + fingerprint(fmt::format("{}/{} {} {}", post.to.conversation, post.to.thread,
                                                      (folder / file).native(), version)),
           .to = post.to,
           .agent = post.agent,

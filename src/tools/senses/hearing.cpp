@@ -94,12 +94,12 @@ Task<Result<std::string>> Senses::run_program(const config::Snapshot& config, co
   const std::string name = fs::path(how.command.front()).filename();
   const Launch launch = transcriber_launch(config, how, file);
   const auto run = co_await run_reader(launch, "", 10 * longest_transcript, how.timeout);
-  if (!run) co_return fail("{} could not start: {}", name, run.error().message);
-  if (!*run) co_return fail("{} took over {}. Its timeoutSeconds can be raised.", name, describe(how.timeout));
+  if (!run) co_return phrases::transcriber_unstartable.error(name, run.error().message);
+  if (!*run) co_return phrases::transcriber_slow.error(name, describe(how.timeout));
   const ReaderOutput& output = **run;
   if (output.code != 0) {
     log::warn("{} ended with code {}: {}", name, output.code, output.errors);
-    co_return fail("{} ended with code {}. The gateway's log has its message.", name, output.code);
+    co_return phrases::transcriber_failed.error(name, output.code);
   }
   // Whisper's programs print times and progress, and write the plain words to a file.
   co_return co_await offload([&] {
@@ -125,13 +125,13 @@ Task<Result<std::string>> Senses::ask_vendor(const agent::Turn& turn, const conf
 Task<Result<std::string>> Senses::transcribe(const agent::Turn& turn, const Sound& sound) {
   const config::Hearing& hearing = turn.config->senses->hearing;
   if (sound.bytes.size() > hearing.max_bytes)
-    co_return fail("It is over tools.media.audio.maxBytes, which is {}.", hearing.max_bytes);
+    co_return phrases::recording_too_large.error(hearing.max_bytes);
   std::vector<std::string> failures;
   for (const config::Transcriber& how : hearing.transcribers) {
     if (hearing.by_default && (!failures.empty() || how.model.resolve(*turn.config, *turn.agent()).api_key.empty()))
       continue;
     auto words = co_await (how.command.empty() ? ask_vendor(turn, how, sound) : run_program(*turn.config, how, sound));
-    if (words && trim(*words).empty()) co_return fail("No speech was found in it.");
+    if (words && trim(*words).empty()) co_return phrases::no_speech.error();
     if (words) co_return abridge(trim(mask_secrets(std::move(*words))), longest_transcript);
     failures.push_back(std::move(words.error().message));
   }
@@ -151,9 +151,9 @@ Task<std::string> Senses::hear(const agent::Turn& turn, const Source& source, co
   // A recording that the agent has fetched may be from elsewhere, and nobody is waiting to hear of it.
   const bool is_asked =
       turn.first().is_posted() && std::ranges::count(turn.wakes, source.message, &queue::Item::message) > 0;
-  const std::string said =
-      words ? replace_all(hearing.echo, "{transcript}", *words)
-            : phrases::not_transcribed(work::language_of(needs_.writer.db(), turn.first().work), words.error().message);
+  const chat::Language in = work::language_of(needs_.writer.db(), turn.first().work);
+  const std::string said = words ? replace_all(hearing.echo, "{transcript}", *words)
+            : phrases::not_transcribed(in, phrases::retell(in, words.error().message));
   co_await needs_.writer.commit([&](store::Transaction& tx) {
     if (words) needs_.attribute(tx, source, *words);
     if (!is_asked || said.empty()) return;

@@ -303,6 +303,14 @@ export default {
     await status(w, question, /Needs you[^]*builder.*paused by/);
   },
 
+  async "a file that cannot be uploaded is said to be missing, with where it is"(w) {
+    w.slack.fault = ({ method }) => method === "files.getUploadURLExternal" && { error: "missing_scope" };
+    await w.start();
+    cast(w, { cto: [writeReport, (request) => `It is in ${folderIn(request)}/my report.md`] });
+    const said = await posted(w, w.ask(CTO), "could not upload");
+    assert.match(visibleText(said), /`my report.md` \(.*scope.*\).* at `\/.*\/my report.md`/);
+  },
+
   ...forEach(
     {
       "names its path": [(request) => `It is in \`${folderIn(request)}/my report.md\`.`, "It is in `my report.md`."],
