@@ -46,7 +46,8 @@ Task<Result<Json, Fault>> call_service(net::Client& http, const config::Model& m
   request.timeout = request.idle_timeout = limit;
   request.max_body = longest_service_answer;
   const auto response = co_await http.send(std::move(request));
-  if (!response) co_return service_fault(model, Failure::unavailable, phrases::service_silent() + response.error().message);
+  if (!response)
+    co_return service_fault(model, Failure::unavailable, phrases::service_silent() + response.error().message);
   if (response->status != 200) {
     log::warn("{} answered HTTP {}: {}", model.ref(), response->status, excerpt(response->body, 300));
     co_return service_refusal(model, response->status);

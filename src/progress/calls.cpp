@@ -78,10 +78,10 @@ void Calls::call(store::Transaction& tx, const work::Work& root, std::vector<Tro
     trouble.called_at = tx.now();
     trouble.shown = audiences_.may_show(tx, trouble.work, root.thread).has_value();
     save(tx, trouble);
-    const std::string words = trouble.kind == Trouble::Kind::question ? trouble.text : phrases::retell(in, trouble.text);
-    paragraphs.push_back(fmt::format(
-        "{}\n{}", heading_of(trouble, in),
-        trouble.shown ? permissions::code_block(words) : phrases::call_is_private(in)));
+    const std::string words =
+        trouble.kind == Trouble::Kind::question ? trouble.text : phrases::retell(in, trouble.text);
+    paragraphs.push_back(fmt::format("{}\n{}", heading_of(trouble, in),
+                                     trouble.shown ? permissions::code_block(words) : phrases::call_is_private(in)));
   }
   if (root.thread.conversation.empty()) return;
   const std::string called =

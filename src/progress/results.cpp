@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/permissions/inert.hpp"
+#include "crewd/phrases/posting.hpp"
 #include "crewd/phrases/progress.hpp"
 #include "crewd/tools/results.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/posting.hpp"
-#include "crewd/permissions/inert.hpp"
 
 #include "records.hpp"
 
@@ -54,8 +54,9 @@ void Results::say_if_lost(store::Transaction& tx, const queue::OutboxRow& upload
   const auto quoted = [](std::string_view text) { return permissions::code_span(permissions::inert(text)); };
   outbox_.add(tx, {.key = "lost:" + upload.key,
                    .to = upload.to,
-                   .text = phrases::result_not_sent(chat::language_for(tx.db(), upload.to), quoted(upload.file.filename().native()),
-                                                    quoted(upload.error), quoted((upload.file_root / upload.file).native())),
+                   .text = phrases::result_not_sent(chat::language_for(tx.db(), upload.to),
+                                                    quoted(upload.file.filename().native()), quoted(upload.error),
+                                                    quoted((upload.file_root / upload.file).native())),
                    .notice = true});
 }
 

@@ -15,8 +15,12 @@ inline constexpr Phrase<Text, Number> away_too_long{
 
 inline const Cause<Text> not_a_file{"{} is not a file.", "{} 不是文件。"};
 inline const Cause<Text> file_is_empty{"{} is empty.", "{} 是空文件。"};
-inline const Cause<Text, Number> file_too_large{"{} is over the limit of {} bytes that mediaMaxMb sets.", "{} 超过了 `mediaMaxMb` 规定的 {} 字节上限。"};
-inline const Cause<Number, Text> too_many_files{"A message takes {} files at most, which leaves out {} and any after it.", "一条消息最多带 {} 个文件，{} 及其后的文件没有附上。"};
-inline constexpr Phrase<Text, Text, Text> result_not_sent{"I could not upload {} ({}). It is on the gateway's machine, at {}.", "没能上传 {}（{}）。它在网关所在机器的 {}。"};
+inline const Cause<Text, Number> file_too_large{"{} is over the limit of {} bytes that mediaMaxMb sets.",
+                                                "{} 超过了 `mediaMaxMb` 规定的 {} 字节上限。"};
+inline const Cause<Number, Text> too_many_files{
+    "A message takes {} files at most, which leaves out {} and any after it.",
+    "一条消息最多带 {} 个文件，{} 及其后的文件没有附上。"};
+inline constexpr Phrase<Text, Text, Text> result_not_sent{
+    "I could not upload {} ({}). It is on the gateway's machine, at {}.", "没能上传 {}（{}）。它在网关所在机器的 {}。"};
 
 }  // namespace crewd::phrases

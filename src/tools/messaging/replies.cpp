@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 
 #include "crewd/base/text.hpp"
+#include "crewd/phrases/posting.hpp"
 #include "crewd/phrases/turns.hpp"
 #include "crewd/work/language.hpp"
-#include "crewd/phrases/posting.hpp"
 
 namespace crewd::tools {
 namespace {
@@ -51,8 +51,7 @@ void TextAndFiles::attach(std::string_view path_or_link) {
   if (files.size() < most_attached_files) {
     files.emplace_back(path_or_link);
   } else {
-    excess = phrases::too_many_files(most_attached_files,
-                         excerpt(path_or_link, 200));
+    excess = phrases::too_many_files(most_attached_files, excerpt(path_or_link, 200));
   }
 }
 

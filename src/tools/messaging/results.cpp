@@ -94,14 +94,15 @@ std::vector<fs::path> take_named_files(std::string& text, const fs::path& folder
 queue::Outgoing result_upload(const queue::Outgoing& post, const fs::path& folder, const fs::path& file) {
   std::error_code ignored;
   const auto version = fs::last_write_time(folder / file, ignored).time_since_epoch().count();
-  return {.key = std::string(result_prefix) + fingerprint(fmt::format("{}/{} {} {}", post.to.conversation, post.to.thread,
-                                                     (folder / file).native(), version)),
-          .to = post.to,
-          .agent = post.agent,
-          .session = post.session,
-          .hands_over = false,
-          .file_root = folder,
-          .file = file};
+  return {
+      .key = std::string(result_prefix) + fingerprint(fmt::format("{}/{} {} {}", post.to.conversation, post.to.thread,
+                                                                  (folder / file).native(), version)),
+      .to = post.to,
+      .agent = post.agent,
+      .session = post.session,
+      .hands_over = false,
+      .file_root = folder,
+      .file = file};
 }
 
 std::vector<queue::Outgoing> attach_results(const config::Snapshot& config, queue::Outgoing& post,

@@ -124,8 +124,7 @@ Task<Result<std::string>> Senses::ask_vendor(const agent::Turn& turn, const conf
 
 Task<Result<std::string>> Senses::transcribe(const agent::Turn& turn, const Sound& sound) {
   const config::Hearing& hearing = turn.config->senses->hearing;
-  if (sound.bytes.size() > hearing.max_bytes)
-    co_return phrases::recording_too_large.error(hearing.max_bytes);
+  if (sound.bytes.size() > hearing.max_bytes) co_return phrases::recording_too_large.error(hearing.max_bytes);
   std::vector<std::string> failures;
   for (const config::Transcriber& how : hearing.transcribers) {
     if (hearing.by_default && (!failures.empty() || how.model.resolve(*turn.config, *turn.agent()).api_key.empty()))
@@ -153,7 +152,7 @@ Task<std::string> Senses::hear(const agent::Turn& turn, const Source& source, co
       turn.first().is_posted() && std::ranges::count(turn.wakes, source.message, &queue::Item::message) > 0;
   const chat::Language in = work::language_of(needs_.writer.db(), turn.first().work);
   const std::string said = words ? replace_all(hearing.echo, "{transcript}", *words)
-            : phrases::not_transcribed(in, phrases::retell(in, words.error().message));
+                                 : phrases::not_transcribed(in, phrases::retell(in, words.error().message));
   co_await needs_.writer.commit([&](store::Transaction& tx) {
     if (words) needs_.attribute(tx, source, *words);
     if (!is_asked || said.empty()) return;

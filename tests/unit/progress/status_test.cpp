@@ -72,14 +72,14 @@ TEST_CASE("a status message ends as failed, with the cause") {
   CHECK(last.buttons.empty());
 }
 
-TEST_CASE("an account's status messages share one pace") {
+TEST_CASE("an account's status messages share one pace, which leaves most of 20 a minute for answers") {
   StatusRig rig(95, 2s);
   for (int each = 0; each < 5; ++each) rig.say(test::build_channel, "Please.");
   rig.loop.advance(1min);
   const std::size_t before = rig.statuses().size();
   rig.loop.advance(2min);
-  CHECK(rig.statuses().size() - before >= 20);
-  CHECK(rig.statuses().size() - before <= 30);
+  CHECK(rig.statuses().size() - before >= 10);
+  CHECK(rig.statuses().size() - before <= 16);
 }
 
 }  // namespace
