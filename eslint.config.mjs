@@ -12,6 +12,13 @@ export default [
     rules: {
       eqeqeq: "error",
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "JSXElement[openingElement.name.name!=/^(code|pre)$/] > JSXText[value=/\\b(?!crewd)[A-Za-z]{2}/]",
+          message: "Look the words up with t(), from lib/words.ts.",
+        },
+      ],
     },
   },
   {

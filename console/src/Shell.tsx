@@ -1,15 +1,28 @@
 // The frame around every page.
-import { Activity, BookOpen, LogOut, MessagesSquare, SquareKanban, SunMoon, Sunrise, Users } from "lucide-preact";
+import {
+  Activity,
+  BookOpen,
+  LogOut,
+  MessagesSquare,
+  Search,
+  SquareKanban,
+  SunMoon,
+  Sunrise,
+  Users,
+} from "lucide-preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { messageOf, signedIn } from "./lib/api";
 import { useCell } from "./lib/cell";
 import { Crew, type Agent, type Status } from "./lib/crew";
+import { dropDrafts } from "./lib/drafts";
 import { connected, useAction, useLiveUpdates, useQuery } from "./lib/live";
 import { link, type PageProps } from "./lib/route";
+import { t } from "./lib/words";
 import { ActivityPage } from "./pages/activity/ActivityPage";
 import { AgentsPage } from "./pages/agents/AgentsPage";
 import { ChatPage } from "./pages/chat/ChatPage";
 import { KnowledgePage } from "./pages/knowledge/KnowledgePage";
+import { SearchPage, useSearchKeys } from "./pages/search/SearchPage";
 import { TasksPage } from "./pages/tasks/TasksPage";
 import { TodayPage } from "./pages/today/TodayPage";
 import { Logo, Problem, type Parent } from "./ui/basics";
@@ -17,6 +30,7 @@ import { Loaded } from "./ui/layout";
 
 const pages = [
   { name: "today", title: "Today", Icon: Sunrise, View: TodayPage },
+  { name: "search", title: "Search", Icon: Search, View: SearchPage },
   { name: "chat", title: "Chat", Icon: MessagesSquare, View: ChatPage },
   { name: "tasks", title: "Tasks", Icon: SquareKanban, View: TasksPage },
   { name: "knowledge", title: "Knowledge", Icon: BookOpen, View: KnowledgePage },
@@ -37,49 +51,60 @@ function switchTheme() {
 /** A page that fails leaves the rest of the console usable. */
 function Contained({ children }: Parent) {
   const failure: unknown = useErrorBoundary((error) => reportError(error))[0];
-  return failure ? <Problem text={`This page cannot be shown: ${messageOf(failure)}`} /> : <>{children}</>;
+  return failure ? <Problem text={t("This page cannot be shown: {0}", messageOf(failure))} /> : <>{children}</>;
 }
 
 function Tools() {
   const online = useCell(connected);
-  const { send } = useAction();
+  const { send, error } = useAction();
+  const leave = () => {
+    dropDrafts();
+    signedIn.set(false);
+  };
   return (
     <div class="tools">
       <span role="status">
-        <span class={online ? "dot good" : "dot bad"} /> {online ? "Live" : "Reconnecting…"}
+        <span class={online ? "dot good" : "dot bad"} /> {online ? t("Live") : t("Reconnecting…")}
       </span>
-      <button class="quiet icon" aria-label="Switch between light and dark" title="Light or dark" onClick={switchTheme}>
+      <button
+        class="quiet icon"
+        aria-label={t("Switch between light and dark")}
+        title={t("Light or dark")}
+        onClick={switchTheme}
+      >
         <SunMoon />
       </button>
       <button
         class="quiet icon"
-        aria-label="Sign out"
-        title="Sign out"
-        onClick={() => send("console/sign-out", {}, () => signedIn.set(false))}
+        aria-label={t("Sign out")}
+        title={t("Sign out")}
+        onClick={() => send("console/sign-out", {}, leave)}
       >
         <LogOut />
       </button>
+      <Problem text={error && t("You are still signed in. {0}", error)} />
     </div>
   );
 }
 
 export function Shell({ page, parts }: PageProps & { page: string }) {
   useLiveUpdates();
+  useSearchKeys();
   const agents = useQuery<Agent[]>("agents");
   const status = useQuery<Status>("status").data;
   const current = pages.find(({ name }) => name === page) ?? pages[0];
   useEffect(() => {
-    document.title = `${current.title} · crewd`;
+    document.title = `${t(current.title)} · crewd`;
   }, [current]);
   return (
     <div class="shell">
       <a class="brand" href={link("today")}>
         <Logo /> crewd
       </a>
-      <nav aria-label="Pages">
+      <nav aria-label={t("Pages")}>
         {pages.map(({ name, title, Icon }) => (
           <a key={name} href={link(name)} aria-current={name === current.name && "page"}>
-            <Icon /> {title}
+            <Icon /> {t(title)}
           </a>
         ))}
       </nav>

@@ -3,12 +3,13 @@ import { useEffect } from "preact/hooks";
 import { signedIn } from "./lib/api";
 import { useAction } from "./lib/live";
 import { link, route } from "./lib/route";
+import { t } from "./lib/words";
 import { Logo, Problem } from "./ui/basics";
 import { submitting } from "./ui/controls";
 
 function enter() {
   signedIn.set(true);
-  if (route.get()[0] === "sign-in") location.replace(link("today"));
+  if (route.get().parts[0] === "sign-in") location.replace(link("today"));
 }
 
 export function SignIn({ code }: { code?: string }) {
@@ -21,16 +22,16 @@ export function SignIn({ code }: { code?: string }) {
     <main class="sign-in">
       <form class="card" onSubmit={submitting((field) => send("console/sign-in", { token: field("token") }, enter))}>
         <Logo />
-        <h1>Sign in to crewd</h1>
-        <p>Run this where the gateway runs, and open the link that it prints.</p>
+        <h1>{t("Sign in to crewd")}</h1>
+        <p>{t("Run this where the gateway runs, and open the link that it prints.")}</p>
         <pre>crewd console</pre>
         <label>
-          Or use the gateway token
+          {t("Or use the gateway token")}
           <input name="token" type="password" autocomplete="current-password" required />
         </label>
         <Problem text={error} />
         <button class="primary" disabled={busy}>
-          Sign in
+          {t("Sign in")}
         </button>
       </form>
     </main>

@@ -31,6 +31,7 @@
 #include "crewd/web/entry_points.hpp"
 #include "crewd/web/listings.hpp"
 #include "crewd/web/metrics.hpp"
+#include "crewd/web/repeats.hpp"
 #include "crewd/workbench/workbench.hpp"
 
 #include "forgetting/erasure.hpp"
@@ -265,7 +266,8 @@ Task<Result<Json>> own_status(const web::Routes& routes) {
 void wire_console(Core& core) {
   web::add_console_files(core.routes);
   core.make<web::SignIns>(core.routes, core.auth, core.clock, core.writer);
-  web::add_change_feed(core.routes, core.clock, *core.db, core.history.changed);
+  core.make<web::Repeats>(core.routes, core.scope, core.writer);
+  web::add_change_feed(core.routes, core.clock, *core.db, *core.local, core.history.changed);
   web::add_conversation_routes(core.routes, core.config, *core.db, core.channels, core.history, core.inbox);
   web::add_prompt_route(core.routes, core.config, core.services.observers, core.services.check_link);
   web::add_listing_routes(core.routes, core.config, all_schemas());

@@ -28,6 +28,7 @@
 #include "crewd/tools/messaging.hpp"
 #include "crewd/web/console.hpp"
 #include "crewd/web/entry_points.hpp"
+#include "crewd/web/repeats.hpp"
 #include "crewd/work/work.hpp"
 #include "crewd/workbench/workbench.hpp"
 
@@ -65,6 +66,7 @@ std::span<const store::Schema> all_schemas() {
     all.push_back(mcp::schema());
     all.push_back(permissions::policy_schema());
     all.push_back(web::SignIns::schema());
+    all.push_back(web::Repeats::schema());
     all.push_back(model::limits_schema());
     all.push_back(progress::schema());
     all.push_back(forgetting_schema());

@@ -28,6 +28,7 @@ Decision decision_for(const permissions::PendingApproval& approval) {
           .thread = approval.thread,
           .title = fmt::format("{} asks to {}", approval.agent, approval.summary),
           .detail = approval.action,
+          .reason = approval.reason,
           .next = fmt::format("`!approve {0}` or `!deny {0}` in its thread", approval.id),
           .buttons = {{"Approve", fmt::format("/approve {}", approval.id), chat::Button::Style::primary},
                       {"Deny", fmt::format("/deny {}", approval.id), chat::Button::Style::danger}}};

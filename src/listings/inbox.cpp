@@ -16,6 +16,7 @@ Rows list_decisions(store::Database& db, const Arguments& given) {
                             {"next", "what to do", decision.next},
                             {"agent", decision.agent},
                             {"detail", decision.detail},
+                            {"reason", decision.reason},
                             {"account", decision.thread.account},
                             {"thread", decision.thread.thread}});
   }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/agent/pauses.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 #include "crewd/intake/command_syntax.hpp"
@@ -61,7 +62,45 @@ Result<std::vector<Trace>> trace_described(store::Database& db, const config::Sn
               config::any_platform(&config::PlatformFacts::example_channel));
 }
 
+/// No account decides on the gateway's own posts, so only the history has them.
+std::vector<Trace> trace_own_post(store::Database& db, const std::string& conversation, const std::string& message) {
+  const chat::History history(db);
+  std::vector<Trace> traces;
+  for (const chat::Conversation& each : intake::known_conversations(db)) {
+    if (!conversation.empty() && !(each.id + ":").starts_with(conversation + ":")) continue;
+    const auto post = history.find(each.id, message);
+    if (!post || (post->author != chat::Author::agent && post->author != chat::Author::daemon)) continue;
+    traces.push_back({.decision = {.account = post->account,
+                                   .conversation = each.id,
+                                   .message = message,
+                                   .sender = post->agent.empty() ? "crewd" : post->agent,
+                                   .sent_at = post->at,
+                                   .decided_at = post->at,
+                                   .reason = std::string(routing::name(routing::Reason::own_message)),
+                                   .detail = "The gateway posted it, and it woke no other agent."}});
+  }
+  return traces;
+}
+
 }  // namespace
+
+std::string_view Trace::outcome() const {
+  if (!wake) return "";
+  if (!wake->finished_at) return pause.empty() ? "working" : "paused";
+  if (wake->ending != queue::Ending::answered) return queue::name(wake->ending);
+  if (wake->reply.empty()) return queue::name(queue::Ending::silent);
+  if (!reply || reply->delivery == queue::Delivery::delivered) return queue::name(wake->ending);
+  return reply->delivery == queue::Delivery::parked ? "undelivered" : "sending";
+}
+
+std::string Trace::cause() const {
+  if (!wake || !wake->finished_at) return pause;
+  if (outcome() == queue::name(queue::Ending::silent)) return "The agent ended its turn with nothing to post.";
+  if (wake->ending == queue::Ending::stopped) return "A person stopped it.";
+  if (wake->ending == queue::Ending::waiting) return "The turn ended to wait, for an approval or for other work.";
+  if (!reply) return "";
+  return wake->ending == queue::Ending::answered ? reply->error : reply->text;
+}
 
 std::vector<Step> Trace::steps() const {
   if (!sent) return {};
@@ -87,6 +126,8 @@ Json Trace::json() const {
             {"session", decision.session},
             {"caughtUp", decision.caught_up},
             {"turn", wake ? Json(queue::name(wake->ending)) : Json()},
+            {"outcome", outcome()},
+            {"cause", cause()},
             {"delivery", reply ? Json(queue::name(reply->delivery)) : Json()},
             {"deliveryError", reply ? reply->error : ""},
             {"reply", reply ? reply->message : ""}};
@@ -94,20 +135,23 @@ Json Trace::json() const {
   return json;
 }
 
-std::vector<Trace> trace_recorded(store::Database& db, std::string_view conversation, std::string_view message) {
+Trace trace_of(store::Database& db, const intake::Recorded& decision) {
   const config::Live no_config(nullptr);
   const chat::History history(db);
   const queue::Inbox inbox(db, no_config, history);
-  const queue::Outbox outbox(db);
+  const auto wake = inbox.find(intake::wake_key(decision.conversation, decision.message, decision.agent));
+  // Another account may have woken the same agent.
+  if (!wake || wake->reply_to.account != decision.account) return {.decision = decision};
+  return {.decision = decision,
+          .wake = wake,
+          .reply = queue::Outbox(db).find(wake->reply),
+          .pause = agent::pause_holding(db, wake->key).value_or(agent::Pause{}).reason};
+}
+
+std::vector<Trace> trace_recorded(store::Database& db, std::string_view conversation, std::string_view message) {
   std::vector<Trace> traces;
-  for (const intake::Recorded& decision : intake::decisions_on(db, conversation, message)) {
-    Trace trace{.decision = decision,
-                .wake = inbox.find(intake::wake_key(decision.conversation, message, decision.agent))};
-    // Another account may have woken the same agent.
-    if (trace.wake && trace.wake->reply_to.account != decision.account) trace.wake.reset();
-    if (trace.wake) trace.reply = outbox.find(trace.wake->reply);
-    traces.push_back(std::move(trace));
-  }
+  for (const intake::Recorded& decision : intake::decisions_on(db, conversation, message))
+    traces.push_back(trace_of(db, decision));
   return traces;
 }
 
@@ -136,7 +180,8 @@ Result<std::vector<Trace>> trace_message(store::Database& db, const config::Snap
   }
   if (describes_message(given)) return trace_described(db, *config, given);
   CREWD_TRY(const auto& link, config::read_message_link(given.text("message")));
-  return trace_recorded(db, link.conversation, link.message);
+  std::vector<Trace> traces = trace_recorded(db, link.conversation, link.message);
+  return traces.empty() ? trace_own_post(db, link.conversation, link.message) : traces;
 }
 
 std::string why_no_trace(const config::Limits& limits, const Arguments& given) {

@@ -18,9 +18,9 @@ bool restricts_by_name(const config::Account& account) {
 std::optional<Decision> refuse_channel(const config::Account& account, const chat::Conversation& conversation) {
   const auto& [policy, policy_source] = account.group_policy;
   const bool listed = own_entry(account, conversation) != nullptr;
-  if (policy == config::GroupPolicy::disabled ||
-      (policy == config::GroupPolicy::allowlist && !listed && !account.has_wildcard)) {
-    return Decision{Reason::channel_not_allowed, policy_source};
+  if (policy == config::GroupPolicy::disabled) return Decision{Reason::channel_not_allowed, policy_source};
+  if (policy == config::GroupPolicy::allowlist && !listed && !account.has_wildcard) {
+    return Decision{Reason::channel_not_allowed, account.other_channels.enabled.source};
   }
   if (!listed && conversation.name.empty() && restricts_by_name(account)) return Decision{Reason::channel_name_unknown};
   const auto& enabled = rules_for(account, conversation).enabled;

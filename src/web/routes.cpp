@@ -53,6 +53,18 @@ const Route* Routes::find(const net::ServerRequest& request) const {
   return on_path;
 }
 
+net::Handler Routes::surrounded(const Route& route) const {
+  // Not a copy, since a stream may refer to what the handler has captured.
+  net::Handler handler = std::cref(route.handler);
+  if (route.access != Access::owner) return handler;
+  for (const Layer& layer : layers_) {
+    handler = [&layer, next = std::move(handler)](net::ServerRequest request) {
+      return layer(std::move(request), next);
+    };
+  }
+  return handler;
+}
+
 Task<net::ServerResponse> Routes::serve(net::ServerRequest request, Access granted) const {
   std::vector<std::string> allowed;
   for (const Route& route : routes_) {
@@ -60,7 +72,8 @@ Task<net::ServerResponse> Routes::serve(net::ServerRequest request, Access grant
     if (!captured) continue;
     if (takes_method(route, request.method)) {
       request.query.insert(request.query.begin(), captured->begin(), captured->end());
-      co_return co_await route.handler(std::move(request));
+      const net::Handler handler = surrounded(route);
+      co_return co_await handler(std::move(request));
     }
     allowed.push_back(route.method);
   }

@@ -113,6 +113,7 @@ Json running_status(const StatusSources& sources) {
   status["stopping"] = sources.condition.stopping;
   status["pid"] = ::getpid();
   status["since"] = iso_time(sources.condition.since);
+  status["today"] = local_time(system_clock().now(), "%F");
   status["localOnly"] = !sources.condition.listens_to_accounts;
   status["address"] = sources.condition.address;
   status["listenerTrouble"] = sources.condition.listener_trouble;

@@ -1,5 +1,6 @@
 // The gateway's API. Paths are those after /api/crewd/.
 import { cell } from "./cell";
+import { t, translated } from "./words";
 
 export const apiRoot = "/api/crewd/";
 
@@ -22,19 +23,48 @@ export const pathOf = (...parts: (string | number)[]) => parts.map(encodeURIComp
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-async function call<T>(path: string, request: RequestInit): Promise<T> {
+export interface Answer<T> {
+  data: T;
+  /** What a listing says of the rows that it leaves out. */
+  note: string;
+}
+
+/** No answer came, so nobody knows whether the gateway had the request. */
+class Unanswered extends Error {}
+
+async function call<T>(path: string, request: RequestInit): Promise<Answer<T>> {
   const askedUnder = signIns;
-  const response = await fetch(apiRoot + path, request).catch(() => {
-    throw new Error("The gateway does not answer. `crewd status` tells whether it is running.");
-  });
+  const unanswered = () => {
+    throw new Unanswered(t("The gateway does not answer. `crewd status` tells whether it is running."));
+  };
+  const response = await fetch(apiRoot + path, request).catch(unanswered);
   if (response.status === 401 && askedUnder === signIns) signedIn.set(false);
-  const body: unknown = await response.json().catch(() => null);
-  if (response.ok) return body as T;
+  // What is not JSON is a proxy's, or was cut short.
+  const body: unknown = await response.json().catch(unanswered);
+  if (response.ok) return { data: body as T, note: response.headers.get("Crewd-Note") ?? "" };
   const { error } = (body ?? {}) as { error?: unknown };
-  throw new Error(typeof error === "string" ? error : `The gateway answered with status ${String(response.status)}.`);
+  throw new Error(
+    typeof error === "string" ? translated(error) : t("The gateway answered with status {0}.", response.status),
+  );
 }
 
 export const get = <T>(path: string) => call<T>(path, {});
 
-export const post = <T>(path: string, body: object = {}) =>
-  call<T>(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+/**
+ * The gateway does a thing once for the same key, path and body. A path keeps its key until it has had an answer, also
+ * over a reload, so pressing again after a lost one is safe.
+ */
+export async function post<T>(path: string, body: object = {}): Promise<T> {
+  const slot = `key:${path}`;
+  const key = sessionStorage.getItem(slot) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  sessionStorage.setItem(slot, key);
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
+  try {
+    const { data } = await call<T>(path, { method: "POST", headers, body: JSON.stringify(body) });
+    sessionStorage.removeItem(slot);
+    return data;
+  } catch (error) {
+    if (!(error instanceof Unanswered)) sessionStorage.removeItem(slot);
+    throw error;
+  }
+}

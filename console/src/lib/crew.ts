@@ -17,12 +17,23 @@ export interface Agent {
   modelTrouble: string;
 }
 
+export interface Turn {
+  agent: string;
+  session: string;
+  since: string;
+  channel: string;
+  thread: string;
+}
+
 export interface Status {
   storeTrouble: string;
   configTrouble: string[];
   accounts: { id: string; state: string; cause: string }[];
   agentsWithoutModel: { id: string; cause: string }[];
-  turns: { agent: string; session: string; since: string; channel: string; thread: string }[];
+  turns: Turn[];
+  pausedTurns: Turn[];
+  /** The gateway's date, by which usage is counted. */
+  today: string;
   inbox: { count: number };
   outbox: { count: number };
 }

@@ -1,50 +1,28 @@
 // Staying up to date. The gateway says only that something changed, and each query on show is then asked again.
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { apiRoot, get, messageOf, post } from "./api";
-import { cell, useCell } from "./cell";
-
-const retryDelay = 2000;
+import { get, messageOf, post } from "./api";
+import { cell } from "./cell";
+import { followFeed } from "./feed";
 
 export const connected = cell(true);
 const changes = cell(0);
 const refresh = () => changes.set(changes.get() + 1);
 
-const visible = cell(!document.hidden);
-document.addEventListener("visibilitychange", () => visible.set(!document.hidden));
-
-/** Follows an event stream while the tab is in view, so that a forgotten tab costs the gateway nothing. */
-export function useEvents(path: string | null, handlers: Record<string, (data: string) => void>) {
-  const inView = useCell(visible);
-  const [attempt, setAttempt] = useState(0);
-  useEffect(() => {
-    if (path === null || !inView) return undefined;
-    const source = new EventSource(apiRoot + path);
-    for (const [name, handle] of Object.entries(handlers)) {
-      source.addEventListener(name, (event: MessageEvent<string>) => handle(event.data));
-    }
-    // A browser gives up for good after a refusal, such as a proxy's while the gateway restarts.
-    let retry: number | undefined;
-    source.onerror = () => {
-      source.close();
-      retry = setTimeout(() => setAttempt(attempt + 1), retryDelay);
-    };
-    return () => {
-      source.close();
-      clearTimeout(retry);
-    };
-  }, [path, inView, attempt]);
-}
+/** The replies that are being written in the local chat. */
+export const previews = cell<{ channel: string; thread: string; name: string; text: string }[]>([]);
 
 export function useLiveUpdates() {
-  useEvents("events", {
-    open: () => connected.set(true),
-    changed: refresh,
-    error: () => {
-      connected.set(false);
-      // Only a plain request can tell a lapsed sign-in from a stopped gateway.
-      get("status").catch(() => undefined);
-    },
-  });
+  useEffect(
+    () =>
+      followFeed(({ event, data = "" }) => {
+        connected.set(event !== "lost");
+        if (event === "changed") refresh();
+        if (event === "previews") previews.set(JSON.parse(data) as never);
+        // Only a plain request can tell a lapsed sign-in from a stopped gateway.
+        if (event === "lost") get("status").catch(() => undefined);
+      }),
+    [],
+  );
 }
 
 export interface Query<T> {
@@ -52,6 +30,7 @@ export interface Query<T> {
   data?: T;
   /** The data was asked for after this many changes, so it reflects them all. */
   asOf?: number;
+  note?: string;
   error?: string;
 }
 
@@ -72,7 +51,7 @@ export function useQuery<T>(path: string | null): Query<T> {
       state.busy = true;
       const asOf = changes.get();
       get<T>(path).then(
-        (data) => settle({ data, asOf }),
+        (answer) => settle({ ...answer, asOf }),
         (error: unknown) => settle({ error: messageOf(error) }),
       );
     };

@@ -14,6 +14,15 @@ const parser = new Marked({
   tokenizer: { html: () => undefined, tag: () => undefined },
   extensions: [
     {
+      // __init__.py is a name, and is seldom meant as bold.
+      name: "underscored",
+      level: "inline",
+      tokenizer(source) {
+        const [raw] = /^__[A-Za-z\d]{1,40}__/.exec(source) ?? [];
+        return raw ? { type: "text", raw, text: raw } : undefined;
+      },
+    },
+    {
       name: "mention",
       level: "inline",
       tokenizer(source) {

@@ -2,6 +2,7 @@
 import { useCallback, useEffect, useState } from "preact/hooks";
 import { get, pathOf } from "./api";
 import { localOwner } from "./crew";
+import { t } from "./words";
 
 const slackUserId = /^[UW][A-Z\d]{8,}$/;
 
@@ -16,7 +17,7 @@ const names = new Map<string, Promise<string>>();
 let latest = Promise.resolve("");
 
 async function lookUp(id: string): Promise<string> {
-  const { name } = await get<{ name: string }>(pathOf("people", id)).catch(() => ({ name: "" }));
+  const name = (await get<{ name: string }>(pathOf("people", id)).catch(() => undefined))?.data.name ?? "";
   if (name === "") setTimeout(() => names.delete(id), askAgainAfter);
   return name;
 }
@@ -40,13 +41,13 @@ function useNames(ids: string[]): ReadonlyMap<string, string> {
 /** What to call a sender who is given by name or by id. The id stands in until the name is known. */
 export function useSenderName(sender: string): string {
   const name = useNames([sender]).get(sender);
-  return sender === localOwner ? "You" : (name ?? sender);
+  return sender === localOwner ? t("You") : (name ?? sender);
 }
 
 /** How to write each mention in `text`, given its id. It is another function only once another name is known. */
 export function useMentions(text: string): (id: string) => string {
   const found = useNames(Array.from(text.matchAll(mention), ([, id = ""]) => id));
-  return useCallback((id) => `@${id === localOwner ? "you" : (found.get(id) ?? id)}`, [found]);
+  return useCallback((id) => `@${id === localOwner ? t("you") : (found.get(id) ?? id)}`, [found]);
 }
 
 /** Plain text, with names for its mentions. */

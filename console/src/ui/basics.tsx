@@ -6,6 +6,7 @@ import { useAgentName, useCrew } from "../lib/crew";
 import { relative, span, words } from "../lib/format";
 import { renderMarkdown } from "../lib/markdown";
 import { useMentions, useNamed } from "../lib/people";
+import type { Phrase } from "../lib/words";
 
 export interface Parent {
   children?: ComponentChildren;
@@ -19,9 +20,12 @@ export function Badge({ tone = "plain", children }: Parent & { tone?: Tone }) {
 
 const statesByTone: [Tone, string][] = [
   ["good", "connected closed done completed approved approved_with_notes delivered answered ok"],
-  ["warning", "connecting in_review review rework waiting pending paused needs_revision"],
-  ["bad", "failed unusable stalled blocked rejected parked timed_out gave_up"],
-  ["accent", "open active assigned in_progress running"],
+  [
+    "warning",
+    "connecting in_review review rework waiting pending paused needs_revision silent stopped sending denied expired withdrawn",
+  ],
+  ["bad", "failed unusable stalled blocked rejected parked timed_out gave_up undelivered"],
+  ["accent", "open active assigned in_progress running working"],
 ];
 
 /** A state's stored name, in the colour that it has everywhere. */
@@ -102,6 +106,10 @@ export function Exact({ text }: { text: string }) {
   return <pre>{visibly(text)}</pre>;
 }
 
+/** Our own words, with what stands between backticks as code. */
+export const withCode = (text: string) =>
+  text.split("`").map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
+
 export function Empty({ icon: Icon, title, children }: Parent & { icon: LucideIcon; title: string }) {
   return (
     <div class="empty">
@@ -115,7 +123,7 @@ export function Empty({ icon: Icon, title, children }: Parent & { icon: LucideIc
 export function Problem({ text }: { text?: string }) {
   return text ? (
     <p class="notice bad" role="alert">
-      {text}
+      {withCode(text)}
     </p>
   ) : null;
 }
@@ -125,7 +133,7 @@ export function Meter({ share, label, tone = "accent" }: { share: number; label:
 }
 
 /** Labelled values. Empty ones are left out. */
-export function Facts({ of }: { of: Record<string, ComponentChildren> }) {
+export function Facts({ of }: { of: Partial<Record<Phrase, ComponentChildren>> }) {
   const given = Object.entries(of).filter(([, value]) => value);
   return (
     <dl class="facts">

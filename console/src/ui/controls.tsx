@@ -1,8 +1,9 @@
 // Things to press and fill in.
 import { Search } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCrew } from "../lib/crew";
 import { useAction } from "../lib/live";
+import { t } from "../lib/words";
 import { Problem, type Parent } from "./basics";
 
 /** A submit handler that is given a reader of the form's fields. */
@@ -37,42 +38,51 @@ export function Confirmed({ path, body, question, onDone, children }: ConfirmedP
         disabled={action.busy}
         onClick={() => (asking ? action.send(path, body, done) : setAsking(true))}
       >
-        {asking ? "Confirm" : children}
+        {asking ? t("Confirm") : children}
       </button>
-      {asking && <button onClick={() => setAsking(false)}>Keep it</button>}
+      {asking && <button onClick={() => setAsking(false)}>{t("Keep it")}</button>}
       <Problem text={action.error} />
     </div>
   );
 }
 
-export function SearchBox({
-  label,
-  text,
-  onSearch,
-}: {
+interface SearchBoxProps {
   label: string;
   text?: string;
+  /** Waits for Enter, where each keystroke would otherwise be a search. */
+  onEnter?: boolean;
   onSearch: (text: string) => void;
-}) {
+}
+
+const typingPause = 120;
+
+export function SearchBox({ label, text = "", onEnter, onSearch }: SearchBoxProps) {
+  const field = useRef<HTMLInputElement>(null);
+  const timer = useRef<number>();
+  const search = () => {
+    clearTimeout(timer.current);
+    if (field.current) onSearch(field.current.value.trim());
+  };
+  const searchSoon = () => {
+    clearTimeout(timer.current);
+    if (!onEnter) timer.current = setTimeout(search, typingPause);
+  };
+  // The route can change it too. Nothing else may write to the field, which would upset an input method.
+  useLayoutEffect(() => {
+    if (field.current && field.current.value.trim() !== text) field.current.value = text;
+  }, [text]);
   return (
-    <form class="search" role="search" onSubmit={submitting((field) => onSearch(field("text")))}>
+    <form class="search" role="search" onSubmit={submitting(search)}>
       <Search />
-      <input
-        name="text"
-        type="search"
-        defaultValue={text}
-        aria-label={label}
-        placeholder={label}
-        onInput={(event) => event.currentTarget.value === "" && onSearch("")}
-      />
+      <input ref={field} type="search" aria-label={label} placeholder={label} onInput={searchSoon} />
     </form>
   );
 }
 
 export function AgentFilter({ value, onChange }: { value: string; onChange: (agent: string) => void }) {
   return (
-    <select aria-label="Agent" value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-      <option value="">Every agent</option>
+    <select aria-label={t("Agent")} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+      <option value="">{t("Every agent")}</option>
       {useCrew().agents.map(({ id, name }) => (
         <option key={id} value={id}>
           {name}

@@ -1,11 +1,13 @@
 // How pages are laid out, and how they wait for their data.
 import { ChevronLeft, ChevronRight, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { withQuery } from "../lib/api";
 import { useQuery, type Query } from "../lib/live";
-import { Problem, type Parent } from "./basics";
 import { useNamed } from "../lib/people";
+import { usePlace } from "../lib/route";
+import { t, translated, type Phrase } from "../lib/words";
+import { Problem, type Parent } from "./basics";
 
 interface Titled extends Parent {
   title: ComponentChildren;
@@ -51,12 +53,12 @@ export function Section({ title, aside, children }: Titled) {
   );
 }
 
-export function Tabs({ links, current }: { links: Record<string, string>; current: string }) {
+export function Tabs({ links, current }: { links: Partial<Record<Phrase, string>>; current: Phrase }) {
   return (
-    <nav class="tabs" aria-label="Views">
+    <nav class="tabs" aria-label={t("Views")}>
       {Object.entries(links).map(([label, href]) => (
         <a key={label} href={href} aria-current={label === current && "page"}>
-          {label}
+          {translated(label)}
         </a>
       ))}
     </nav>
@@ -84,7 +86,7 @@ export function Drawer({ title, back, children }: Parent & { title: string; back
     >
       <header>
         <h2>{heading}</h2>
-        <button class="quiet icon" aria-label="Close" onClick={close}>
+        <button class="quiet icon" aria-label={t("Close")} onClick={close}>
           <X />
         </button>
       </header>
@@ -97,25 +99,29 @@ export function Drawer({ title, back, children }: Parent & { title: string; back
 
 export function Loaded<T>({ query, children }: { query: Query<T>; children: (data: T) => ComponentChildren }) {
   if (query.data !== undefined) return <>{children(query.data)}</>;
-  return query.error ? <Problem text={query.error} /> : <div class="loading" aria-busy aria-label="Loading" />;
+  return query.error ? (
+    <Problem text={query.error} />
+  ) : (
+    <div class="loading" role="progressbar" aria-busy aria-label={t("Loading")} />
+  );
 }
 
 interface PagedProps<T> {
   path: string;
+  /** Tells its place from those of other lists of the same path in the view. */
+  name?: string;
   filter?: Record<string, string | number>;
   size?: number;
   empty: ComponentChildren;
   children: (rows: T[]) => ComponentChildren;
 }
 
-/** A listing, a page at a time. A new filter starts from the first page. */
-export function Paged<T>({ path, filter, size = 50, empty, children }: PagedProps<T>) {
-  const listing = withQuery(path, filter ?? {});
-  const [place, setPlace] = useState({ listing, offset: 0 });
-  const offset = place.listing === listing ? place.offset : 0;
+/** A listing, a page at a time. */
+export function Paged<T>({ path, name = path, filter, size = 50, empty, children }: PagedProps<T>) {
+  const [offset = 0, setOffset] = usePlace(name);
   // One row more than is shown tells whether there is another page.
   const query = useQuery<T[]>(withQuery(path, { ...filter, limit: size + 1, offset: offset || undefined }));
-  const turn = (pages: number) => () => setPlace({ listing, offset: offset + pages * size });
+  const turn = (pages: number) => () => setOffset(offset + pages * size);
   return (
     <Loaded query={query}>
       {(rows) => (
@@ -123,11 +129,26 @@ export function Paged<T>({ path, filter, size = 50, empty, children }: PagedProp
           {rows.length > 0 ? children(rows.slice(0, size)) : empty}
           {(offset > 0 || rows.length > size) && (
             <footer class="pager">
-              <button class="quiet repeatable" disabled={offset === 0} onClick={turn(-1)}>
-                <ChevronLeft /> Newer
+              <button
+                class="quiet icon repeatable"
+                aria-label={t("Previous page")}
+                disabled={offset === 0}
+                onClick={turn(-1)}
+              >
+                <ChevronLeft />
               </button>
-              <button class="quiet repeatable" disabled={rows.length <= size} onClick={turn(1)}>
-                Older <ChevronRight />
+              {rows.length > 0 && (
+                <small>
+                  {offset + 1}–{offset + Math.min(rows.length, size)}
+                </small>
+              )}
+              <button
+                class="quiet icon repeatable"
+                aria-label={t("Next page")}
+                disabled={rows.length <= size}
+                onClick={turn(1)}
+              >
+                <ChevronRight />
               </button>
             </footer>
           )}

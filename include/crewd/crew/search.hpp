@@ -25,4 +25,7 @@ using TaskCheck = std::function<bool(const TaskRecord&)>;
 /// False for the moments in which a large store is first indexed.
 [[nodiscard]] bool are_all_tasks_searched(store::Database& db);
 
+/// The task that the text names with "TID:", as a lesson's source does.
+[[nodiscard]] std::optional<std::int64_t> task_cited_in(store::Database& db, std::string_view text);
+
 }  // namespace crewd::crew

@@ -25,6 +25,7 @@ struct Decision {
   chat::Address thread;
   std::string title;
   std::string detail;  ///< May be a model's words. For an approval, the whole action.
+  std::string reason;  ///< Why the agent asks, in its own words.
   std::string next;    ///< What the person can do.
   /// To be pressed in `thread`.
   std::vector<chat::Button> buttons;

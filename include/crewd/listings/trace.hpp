@@ -25,10 +25,17 @@ struct Trace {
   std::optional<queue::Item> wake;
   std::optional<queue::OutboxRow> reply;
 
+  std::string pause;  ///< Why a budget holds its turn, while one does.
+
+  /// How it stands: `working`, `paused`, `sending`, `undelivered`, or its turn's ending. Empty when it woke nobody.
+  [[nodiscard]] std::string_view outcome() const;
+  /// Why that is not a delivered answer; may be empty.
+  [[nodiscard]] std::string cause() const;
   [[nodiscard]] Json json() const;
   [[nodiscard]] std::vector<Step> steps() const;
 };
 
+[[nodiscard]] Trace trace_of(store::Database& db, const intake::Recorded& decision);
 /// One for each account that heard it. An empty `conversation` matches any.
 [[nodiscard]] std::vector<Trace> trace_recorded(store::Database& db, std::string_view conversation,
                                                 std::string_view message);

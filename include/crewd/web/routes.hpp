@@ -33,6 +33,9 @@ class Routes {
  public:
   /// Add every route before the first request.
   void add(Route route) { routes_.push_back(std::move(route)); }
+  /// Has every request for an owner's route pass through `layer`, which calls the handler.
+  using Layer = std::function<Task<net::ServerResponse>(net::ServerRequest, net::Handler)>;
+  void surround(Layer layer) { layers_.push_back(std::move(layer)); }
   /// Gives the routes at one path another.
   void move(std::string_view from, const std::string& to);
   /// The route that serves the request, else one that takes another method on its path, else null.
@@ -41,7 +44,10 @@ class Routes {
   Task<net::ServerResponse> serve(net::ServerRequest request, Access granted) const;
 
  private:
+  [[nodiscard]] net::Handler surrounded(const Route& route) const;
+
   std::vector<Route> routes_;
+  std::vector<Layer> layers_;
 };
 
 /// From the path, else the query; empty when absent.

@@ -7,10 +7,6 @@
 namespace crewd::cli {
 namespace {
 
-std::string turn_state(const queue::Item& wake) {
-  return wake.finished_at ? std::string(queue::name(wake.ending)) : "waiting or running";
-}
-
 void print_reply(const std::optional<queue::OutboxRow>& reply) {
   if (!reply) return print_field("Reply", "none");
   switch (reply->delivery) {
@@ -24,7 +20,7 @@ void print_reply(const std::optional<queue::OutboxRow>& reply) {
 }
 
 void print_trace(const listings::Trace& trace) {
-  const auto& [decision, sent, wake, reply] = trace;
+  const auto& [decision, sent, wake, reply, pause] = trace;
   print_field("Account", decision.account, Style::strong);
   if (sent)
     print_field("Message", fmt::format("{} in {} from {}", decision.message, decision.conversation, decision.sender));
@@ -36,7 +32,8 @@ void print_trace(const listings::Trace& trace) {
     print_field("Agent", decision.agent);
     print_field("Session", decision.session);
   }
-  if (wake) print_field("Turn", turn_state(*wake));
+  if (wake) print_field("Turn", std::string(wake->finished_at ? queue::name(wake->ending) : trace.outcome()));
+  if (!trace.cause().empty()) print_field("Cause", trace.cause());
   if (wake && wake->finished_at) print_reply(reply);
   const char* label = "Times";
   for (const listings::Step& step : trace.steps()) {

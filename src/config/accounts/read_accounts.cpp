@@ -29,6 +29,10 @@ class AccountReader {
     read_access(layers, account);
     read_manners(layers, account);
     read_channels(layers, account);
+    name_default(account.group_policy, "groupPolicy");
+    name_default(account.dm_policy, "dmPolicy");
+    name_default(account.allow_from, "allowFrom");
+    name_default(account.group_dms, "dm.groupEnabled");
     if (const Result<> connectable = read_connection(layers, account); !connectable) {
       account.unusable = connectable.error().message;
     }
@@ -43,6 +47,12 @@ class AccountReader {
   }
 
  private:
+  /// Lets `crewd why` name a setting that is not written.
+  template <class T>
+  void name_default(Rule<T>& rule, std::string_view key) const {
+    if (rule.source.path.empty()) rule.source = {.path = fmt::format("channels.{}.{}", platform_.name, key)};
+  }
+
   /// Accounts that start from the same map and the same rules share one reading of it.
   void read_channels(const Layers& layers, Account& account) {
     ChannelRules base;
@@ -55,6 +65,8 @@ class AccountReader {
       base.reply_to = read_reply_to(layers["replyToModeByChatType"]["channel"]).value_or(base.reply_to);
     }
     platform_.read_usual_rules(layers, account, base);
+    name_default(base.require_mention, fmt::format("{}.*.requireMention", platform_.layout.map));
+    name_default(base.allow_bots, "allowBots");
 
     const Setting map = layers.guard(platform_.layout.map);
     const std::string key =
@@ -70,6 +82,11 @@ class AccountReader {
     account.direct_rules = read_direct_map(layers);
     account.has_wildcard = channels.has_wildcard;
     account.other_channels = channels.others;
+    // What admits a channel that has no entry is an entry in the map.
+    if (Rule<bool>& enabled = account.other_channels.enabled; enabled.source.path.empty()) {
+      enabled.source = map.source();
+      name_default(enabled, platform_.layout.map);
+    }
   }
 
   Result<> read_connection(const Layers& layers, Account& account) {

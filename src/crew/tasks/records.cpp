@@ -17,13 +17,13 @@ std::vector<TaskRecord> tasks_where(store::Database& db, std::string_view clause
   return db.all<TaskRecord>(fmt::format("SELECT * FROM crew_tasks WHERE {}", clauses), values);
 }
 
-/// A page, latest first, with the board's tasks among them. `condition` has ?1 and ?2 for an agent and a state.
+/// A page in that order, with the board's tasks among them. `condition` has ?1 and ?2 for an agent and a state.
 std::vector<TaskRecord> listed_where(store::Database& db, std::string_view condition, const Page& page,
-                                     std::optional<TaskState> state) {
+                                     std::optional<TaskState> state, std::string_view order) {
   const std::string sql = fmt::format(
-      "SELECT * FROM crew_tasks WHERE {0} UNION ALL SELECT * FROM other_tasks WHERE {0} ORDER BY id DESC LIMIT ?3 "
-      "OFFSET ?4",
-      condition);
+      "SELECT * FROM crew_tasks WHERE {0} UNION ALL SELECT * FROM other_tasks WHERE {0} ORDER BY {1} LIMIT ?3 OFFSET "
+      "?4",
+      condition, order);
   return db.all<TaskRecord>(sql, {page.agent, state, page.limit, page.offset});
 }
 
@@ -66,6 +66,12 @@ store::Schema tasks_schema() {
     ALTER TABLE crew_tasks ADD COLUMN work INTEGER;
     CREATE INDEX crew_tasks_work ON crew_tasks (work);
     CREATE VIEW other_tasks AS SELECT * FROM crew_tasks WHERE 0;
+  )",
+           R"(
+    DROP INDEX crew_tasks_state;
+    DROP INDEX crew_tasks_agent_state;
+    CREATE INDEX crew_tasks_state ON crew_tasks (state, updated_at);
+    CREATE INDEX crew_tasks_agent_state ON crew_tasks (agent, state, updated_at);
   )"}};
 }
 
@@ -108,11 +114,12 @@ std::optional<TaskRecord> current_task(store::Database& db, std::string_view ses
 }
 
 std::vector<TaskRecord> list_tasks(store::Database& db, const Page& page) {
-  return listed_where(db, page.agent.empty() ? "1" : "agent = ?1", page, {});
+  return listed_where(db, page.agent.empty() ? "1" : "agent = ?1", page, {}, "id DESC");
 }
 
 std::vector<TaskRecord> tasks_in(store::Database& db, TaskState state, const Page& page) {
-  return listed_where(db, page.agent.empty() ? "state = ?2" : "agent = ?1 AND state = ?2", page, state);
+  return listed_where(db, page.agent.empty() ? "state = ?2" : "agent = ?1 AND state = ?2", page, state,
+                      "updated_at DESC, id DESC");
 }
 
 std::vector<TaskRecord> stalled_tasks(store::Database& db, int limit) {

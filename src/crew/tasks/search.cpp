@@ -51,4 +51,13 @@ std::vector<FoundTask> search_tasks(store::Database& db, std::string_view query,
 
 bool are_all_tasks_searched(store::Database& db) { return search::Finder(db, search::Kind::task).unsearched() == 0; }
 
+std::optional<std::int64_t> task_cited_in(store::Database& db, std::string_view text) {
+  constexpr std::string_view label = "TID:";
+  const std::size_t found = text.rfind(label);
+  if (found == std::string_view::npos) return std::nullopt;
+  const std::string_view rest = trim(text.substr(found + label.size()));
+  const auto tasks = tasks_with_tid(db, rest.substr(0, rest.find_first_of(" ,;.)")));
+  return tasks.empty() ? std::nullopt : std::optional(tasks.front().id);
+}
+
 }  // namespace crewd::crew

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/agent/pauses.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/web/console.hpp"
@@ -23,10 +24,14 @@ struct MessagePage {
   bool has_earlier = false;
 };
 
-MessagePage page_of_messages(const chat::History& history, const chat::Address& where,
-                             const net::ServerRequest& request, int size) {
-  const auto before = to_integer(parameter(request, "before")).value_or(std::numeric_limits<std::int64_t>::max());
-  MessagePage page{history.between(where, 0, std::max<std::int64_t>(before, 1) - 1, size + 1)};
+constexpr std::int64_t after_all = std::numeric_limits<std::int64_t>::max();
+
+std::int64_t page_end(const net::ServerRequest& request) {
+  return std::max<std::int64_t>(to_integer(parameter(request, "before")).value_or(after_all), 1);
+}
+
+MessagePage page_of_messages(const chat::History& history, const chat::Address& where, std::int64_t before, int size) {
+  MessagePage page{history.between(where, 0, before - 1, size + 1)};
   page.has_earlier = std::cmp_greater(page.messages.size(), size);
   if (page.has_earlier) page.messages.erase(page.messages.begin());
   return page;
@@ -48,7 +53,7 @@ Json all_conversations(const config::Snapshot& config, store::Database& db) {
 
 Json threads_json(const chat::History& history, const net::ServerRequest& request) {
   const chat::Address top{.conversation = parameter(request, "id")};
-  const MessagePage page = page_of_messages(history, top, request, threads_a_page);
+  const MessagePage page = page_of_messages(history, top, page_end(request), threads_a_page);
   Json threads = Json::array();
   for (const chat::HistoryRow& root : page.messages) {
     threads.insert(threads.begin(), Json{{"sequence", root.sequence},
@@ -60,18 +65,55 @@ Json threads_json(const chat::History& history, const net::ServerRequest& reques
   return {{"threads", std::move(threads)}, {"hasEarlier", page.has_earlier}};
 }
 
+/// The sessions that may have worked in the thread. One that was stopped may have posted nothing there.
+std::set<std::string> session_keys(const config::Snapshot& config, store::Database& db, const chat::Address& thread,
+                                   const std::vector<chat::HistoryRow>& messages) {
+  std::set<std::string> keys;
+  std::set<const config::Platform*> platforms;
+  for (const chat::HistoryRow& row : messages) {
+    keys.insert(row.session);
+    if (const config::Account* account = config.find_account(row.account)) platforms.insert(account->platform);
+    if (row.author != chat::Author::person) continue;
+    for (const auto& decision : intake::decisions_on(db, thread.conversation, row.id)) keys.insert(decision.session);
+  }
+  for (const config::Platform* platform : platforms) {
+    for (const config::Agent& agent : config.agents) {
+      keys.insert(routing::SessionKey::at(config.sessions, agent.id, *platform, {thread.conversation, thread.thread}));
+    }
+  }
+  return keys;
+}
+
 /// The thread's own sessions. One that it shares with others, such as a main session, may have moved on.
-std::vector<agent::Session> sessions_in(store::Database& db, const chat::Address& thread, std::set<std::string> keys,
-                                        const std::vector<chat::HistoryRow>& messages) {
-  for (const chat::HistoryRow& row : messages) keys.insert(row.session);
-  for (const auto& decision : intake::decisions_on(db, thread.conversation, thread.thread))
-    keys.insert(decision.session);
-  std::vector<agent::Session> sessions;
+std::vector<Speaker> speakers_in(store::Database& db, const queue::Inbox& inbox, const chat::Address& thread,
+                                 const std::set<std::string>& keys) {
+  std::vector<Speaker> speakers;
   for (const std::string& key : keys) {
     auto session = agent::find_session(db, key);
-    if (session && session->address.thread == thread.thread) sessions.push_back(std::move(*session));
+    if (session && session->address.thread == thread.thread)
+      speakers.push_back({std::move(*session), inbox.has_open(key)});
   }
-  return sessions;
+  return speakers;
+}
+
+Json turn_json(store::Database& db, const queue::Item& wake) {
+  const auto pause = agent::pause_holding(db, wake.key);
+  return {{"id", wake.id},
+          {"agent", wake.agent},
+          {"pause", pause ? Json{{"id", pause->id}, {"reason", pause->reason}} : Json()}};
+}
+
+/// The message that follows the page that is asked for. None follows the latest page.
+std::optional<chat::HistoryRow> after_page(const chat::History& history, const chat::Address& thread,
+                                           const net::ServerRequest& request) {
+  if (const std::int64_t before = page_end(request); before != after_all) {
+    const auto next = history.between(thread, before - 1, before, 1);
+    return next.empty() ? chat::HistoryRow{.sequence = before, .at = Time::max()} : next.front();
+  }
+  const auto sought = history.find(thread.conversation, parameter(request, "at"));
+  if (!sought) return std::nullopt;
+  const auto later = history.between(thread, sought->sequence, after_all, -1);
+  return std::cmp_less(later.size(), messages_a_page) ? std::nullopt : std::optional(later[messages_a_page / 2]);
 }
 
 Result<Json> thread_json(const config::Snapshot& config, store::Database& db, const chat::History& history,
@@ -80,19 +122,23 @@ Result<Json> thread_json(const config::Snapshot& config, store::Database& db, co
   if (const auto row = history.find(thread.conversation, thread.thread)) thread.thread = row->root;
   if (!history.knows_thread(thread)) return fail("There is no record of this thread.");
 
-  const MessagePage page = page_of_messages(history, thread, request, messages_a_page);
+  const auto next = after_page(history, thread, request);
+  const MessagePage page = page_of_messages(history, thread, next ? next->sequence : after_all, messages_a_page);
   Json messages = Json::array();
   for (const chat::HistoryRow& row : page.messages) messages.push_back(message_json(config, row));
 
-  const std::vector<std::string> open = inbox.open_sessions(thread);
-  std::set<std::string> working;
-  for (const std::string& session : open) working.insert(inbox.open(session).front().agent);
-
-  const auto sessions = sessions_in(db, thread, {open.begin(), open.end()}, page.messages);
-  return Json{{"messages", std::move(messages)},
-              {"steps", tool_steps(db, sessions, page.messages)},
-              {"working", working},
-              {"hasEarlier", page.has_earlier}};
+  std::set<std::string> keys = session_keys(config, db, thread, page.messages);
+  Json turns = Json::array();
+  for (const std::string& session : inbox.open_sessions(thread)) {
+    turns.push_back(turn_json(db, inbox.open(session).front()));
+    keys.insert(session);
+  }
+  Json answer = tool_steps(db, speakers_in(db, inbox, thread, keys), page.messages, next ? next->at : Time::max());
+  answer.update({{"messages", std::move(messages)},
+                 {"turns", std::move(turns)},
+                 {"hasEarlier", page.has_earlier},
+                 {"hasLater", next.has_value()}});
+  return answer;
 }
 
 /// A platform's messages seldom carry their sender's name. The accounts are a copy, since a reload may come meanwhile.

@@ -43,7 +43,8 @@ store::Schema SignIns::schema() {
 SignIns::SignIns(Routes& routes, Authenticator& auth, Clock& clock, store::Writer& writer)
     : auth_(auth), clock_(clock), writer_(writer) {
   using Request = net::ServerRequest;
-  auth.also_admit([this](const Request& request) { return admits(request); });
+  auth.also_admit([this](const Request& request) { return admits(presented_cookie(request)); });
+  routes.surround(std::bind_front(&SignIns::tie_stream, this));
   routes.add({.method = "POST", .path = "/api/crewd/console/link", .handler = reading([this](const Request&) {
                                                                      return new_link();
                                                                    })});
@@ -72,10 +73,24 @@ std::string SignIns::digest(std::string_view cookie) const {
   return net::sha256(fmt::format("{}:{}", cookie, auth_.token()));
 }
 
-bool SignIns::admits(const net::ServerRequest& request) const {
-  const std::string_view cookie = presented_cookie(request);
+bool SignIns::admits(std::string_view cookie) const {
   return !cookie.empty() && writer_.db().integer("SELECT 1 FROM browsers WHERE digest = ? AND expires_at > ?",
                                                  {digest(cookie), clock_.now()}) != 0;
+}
+
+Task<> SignIns::until_signed_out(std::string cookie) {
+  while (admits(cookie)) co_await signed_out_.wait();
+}
+
+Task<net::ServerResponse> SignIns::tie_stream(net::ServerRequest request, net::Handler handler) {
+  const std::string cookie(bearer_token(request).empty() ? presented_cookie(request) : "");
+  net::ServerResponse response = co_await handler(std::move(request));
+  if (response.stream && !cookie.empty()) {
+    response.stream = [this, cookie, stream = std::move(response.stream)](net::BodyWriter& out) -> Task<> {
+      co_await race(stream(out), until_signed_out(cookie));
+    };
+  }
+  co_return response;
 }
 
 Task<net::ServerResponse> SignIns::sign_in(net::ServerRequest request) {
@@ -83,6 +98,7 @@ Task<net::ServerResponse> SignIns::sign_in(net::ServerRequest request) {
   const Json body = parse_json_or_null(request.body);
   const std::string& code = text_at(body, "code");
   const bool correct = code.empty() ? net::matches_secret(text_at(body, "token"), auth_.token()) : redeem(code);
+  if (!code.empty() && admits(presented_cookie(request))) co_return json_response(Json::object());
   const char* const wrong =
       code.empty() ? "That is not the gateway token." : "This link has been used or has expired. Get a new one.";
   // A link is too long to guess, and lets the owner in from an address that is locked out.
@@ -103,6 +119,7 @@ Task<net::ServerResponse> SignIns::sign_out(net::ServerRequest request) {
   const auto stored = co_await writer_.try_commit([&](store::Transaction& tx) {
     tx.run("DELETE FROM browsers WHERE digest = ?", {digest(presented_cookie(request))});
   });
+  signed_out_.notify();
   co_return stored ? setting_cookie(request, "", 0s) : error_response(503, stored.error().message);
 }
 

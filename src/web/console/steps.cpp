@@ -2,55 +2,101 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <nlohmann/json.hpp>
 
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/permissions/held_calls.hpp"
 
 namespace crewd::web {
 namespace {
 
 constexpr int transcript_lines_read = 200;
 constexpr std::size_t step_bytes = 2000;
+constexpr std::size_t remark_bytes = 20'000;
+
+using Messages = std::span<const chat::HistoryRow>;
 
 std::string step_text(const std::string& text) { return abridge(mask_secrets(text), step_bytes); }
 
+/// The position of the session's first line from that time on.
+std::int64_t position_at(store::Database& db, std::int64_t session, Time time) {
+  const auto positions = std::views::iota(std::int64_t{0}, agent::transcript_length(db, session));
+  const auto is_earlier = [&](std::int64_t position) {
+    const auto line = agent::read_transcript(db, session, position, 1);
+    return !line.empty() && line.front().at < time;
+  };
+  return std::ranges::partition_point(positions, is_earlier) - positions.begin();
+}
+
+struct Ending {
+  std::string_view state;
+  std::string result;
+};
+
+Ending ending_of(store::Database& db, const Speaker& speaker, const model::Entry& result) {
+  const auto held = permissions::held_call(db, speaker.session.key, result.text);
+  if (!held) return {result.is_error ? "failed" : "done", result.text};
+  const bool is_cut_off = held->state == permissions::HeldCall::State::running && !speaker.at_work;
+  return {is_cut_off ? "stopped" : crewd::name(held->state), held->result};
+}
+
 /// A call's result is among the tool lines that follow it directly: some models reuse their ids.
-Json step_json(const model::ToolCall& call, std::span<const agent::Line> following) {
-  Json step{{"tool", call.name}, {"arguments", step_text(call.arguments)}, {"result", nullptr}, {"failed", false}};
+Ending ending_of(store::Database& db, const Speaker& speaker, const model::ToolCall& call,
+                 std::span<const agent::Line> following) {
   for (const agent::Line& line : following) {
-    if (line.entry.role != model::Role::tool) break;
-    if (line.entry.call_id != call.id) continue;
-    step["result"] = step_text(line.entry.text);
-    step["failed"] = line.entry.is_error;
+    if (line.entry.role != model::Role::tool) return {"stopped"};
+    if (line.entry.call_id == call.id) return ending_of(db, speaker, line.entry);
   }
-  return step;
+  return {speaker.at_work ? "running" : "stopped"};
+}
+
+/// What the model wrote beside its calls, unless that became its reply.
+std::string remark_in(const agent::Line& line, const agent::Session& session, Messages messages) {
+  const std::string_view text = trim(line.entry.text);
+  const auto reply = std::ranges::find_if(messages, [&](const chat::HistoryRow& row) {
+    return row.session == session.key && row.at >= line.at && row.text.ends_with(text);
+  });
+  return reply != messages.end() ? "" : abridge(std::string(text), remark_bytes);
+}
+
+std::int64_t sequence_before(Messages messages, Time time) {
+  const auto said = std::find_if(messages.rbegin(), messages.rend(), [&](const auto& one) { return one.at <= time; });
+  return (said == messages.rend() ? messages.front() : *said).sequence;
 }
 
 }  // namespace
 
-Json tool_steps(store::Database& db, std::span<const agent::Session> sessions,
-                std::span<const chat::HistoryRow> messages) {
+Json tool_steps(store::Database& db, std::span<const Speaker> speakers, Messages messages, Time end) {
   std::multimap<Time, Json> by_time;
-  for (const agent::Session& session : sessions) {
-    const std::int64_t from = agent::transcript_length(db, session.id) - transcript_lines_read;
-    const std::vector<agent::Line> lines = agent::read_transcript(db, session.id, from);
-    for (auto line = lines.begin(); line != lines.end(); ++line) {
-      const auto said =
-          std::find_if(messages.rbegin(), messages.rend(), [&](const auto& one) { return one.at <= line->at; });
-      if (said == messages.rend()) continue;
+  std::int64_t cut_after = 0;
+  for (const Speaker& speaker : messages.empty() ? std::span<const Speaker>() : speakers) {
+    const agent::Session& session = speaker.session;
+    const std::int64_t first = position_at(db, session.id, messages.front().at);
+    const std::int64_t from = std::max(first, position_at(db, session.id, end) - transcript_lines_read);
+    // Results may have come after the end.
+    const std::vector<agent::Line> lines = agent::read_transcript(db, session.id, from, 2 * transcript_lines_read);
+    if (from > first + 1) cut_after = std::max(cut_after, sequence_before(messages, lines.front().at));
+    for (auto line = lines.begin(); line != lines.end() && line->at < end; ++line) {
       for (const model::ToolCall& call : line->entry.calls) {
-        Json step = step_json(call, {line + 1, lines.end()});
-        step["id"] = fmt::format("{}:{}:{}", session.id, line->position, call.id);
-        step["after"] = said->sequence;
-        by_time.emplace(line->at, std::move(step));
+        const Ending ending = ending_of(db, speaker, call, {line + 1, lines.end()});
+        by_time.emplace(line->at,
+                        Json{{"id", fmt::format("{}:{}:{}", session.id, line->position, call.id)},
+                             {"after", sequence_before(messages, line->at)},
+                             {"agent", session.agent},
+                             {"remark", &call == line->entry.calls.data() ? remark_in(*line, session, messages) : ""},
+                             {"tool", call.name},
+                             {"arguments", step_text(call.arguments)},
+                             {"state", ending.state},
+                             {"result", step_text(ending.result)}});
       }
     }
   }
   Json steps = Json::array();
   for (auto& [at, step] : by_time) steps.push_back(std::move(step));
-  return steps;
+  return {{"steps", std::move(steps)}, {"stepsCutAfter", cut_after == 0 ? Json() : Json(cut_after)}};
 }
 
 }  // namespace crewd::web

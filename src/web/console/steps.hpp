@@ -9,9 +9,15 @@
 
 namespace crewd::web {
 
-/// The latest calls of these sessions, in the order they were made, each with its result and with the sequence of the
-/// message that it follows. Calls from before the first of `messages` are left out.
-[[nodiscard]] Json tool_steps(store::Database& db, std::span<const agent::Session> sessions,
-                              std::span<const chat::HistoryRow> messages);
+struct Speaker {
+  agent::Session session;
+  bool at_work = false;  ///< It has a turn that has not ended.
+};
+
+/// {steps, stepsCutAfter} for the time from the first of `messages` until `end`. Steps are in the order they were made,
+/// each with how it ended and the sequence of the message that it follows. Where there are too many, the earliest are
+/// left out, and `stepsCutAfter` is the sequence of the last message that lacks some; otherwise it is null.
+[[nodiscard]] Json tool_steps(store::Database& db, std::span<const Speaker> speakers,
+                              std::span<const chat::HistoryRow> messages, Time end);
 
 }  // namespace crewd::web

@@ -1,6 +1,7 @@
 // Chromium, for the console. CHROMIUM names the program where it is not on the PATH.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { chromium } from "playwright-core";
 import { Gate, PATIENCE_MS } from "./wait.mjs";
@@ -42,7 +43,7 @@ export async function inConsole(w, play, options = {}) {
     );
     page.on("console", (line) => /Content Security Policy|Trusted/i.test(line.text()) && faults.push(line.text()));
     await page.goto(await consoleLink(w));
-    await page.getByRole("heading", { name: "Today" }).waitFor();
+    await page.locator(".today").waitFor();
     await play(page).catch((error) => {
       throw new Error([...faults, error.message].join("\n"));
     });
@@ -80,6 +81,29 @@ export async function holdAnswer(page, pattern) {
     },
   };
 }
+
+/** Lets the next request that matches reach the gateway, and drops its answer. */
+export const loseAnswer = (page, pattern) =>
+  page.route(pattern, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+
+/** Opens a view, and waits until it has its data. */
+export async function visit(w, page, route) {
+  await page.goto("about:blank");
+  await page.goto(`${w.gatewayUrl}/#/${route}`);
+  await page.locator("main h1").first().waitFor({ state: "attached" });
+  await page.locator("[aria-busy]").last().waitFor({ state: "detached" });
+}
+
+/** What axe finds serious or critical in the page as it is. */
+export async function accessibilityFaults(page) {
+  await page.evaluate(createRequire(import.meta.url)("axe-core").source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"], preload: false }));
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+}
+
+export const PHONE = { viewport: { width: 390, height: 740 }, isMobile: true, hasTouch: true };
 
 /** Starts a thread in an agent's local channel. */
 export async function say(page, channel, text) {

@@ -53,12 +53,14 @@ export default {
     const stepsAfter = async (count) => {
       const calls = times(count, (step) => unknownCall({ step, note: step ? "" : text(20_000) }));
       const { question } = await resultsOf(w, calls, CTO);
-      return (await call(w, `/api/crewd/conversations/${CTO}/${question.ts}`)).json.steps;
+      return (await call(w, `/api/crewd/conversations/${CTO}/${question.ts}`)).json;
     };
     // The calls are one entry, and each result and the answer one more.
-    const steps = await stepsAfter(198);
+    const { steps, stepsCutAfter } = await stepsAfter(198);
+    assert.equal(stepsCutAfter, null);
     assert.equal(steps.length, 198);
     says(steps[0].arguments, /^.{1500}\n\[… \d+ bytes left out …\]\n.{500}$/);
-    assert.deepEqual(await stepsAfter(199), []);
+    const cut = await stepsAfter(199);
+    assert.deepEqual([cut.steps, cut.stepsCutAfter], [[], cut.messages[0].sequence]);
   },
 };

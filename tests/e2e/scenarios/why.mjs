@@ -39,7 +39,7 @@ export default {
     const text = await w.gateway.cli("why", unmentioned.ts);
     assert.match(text, /mention/i);
     assert.match(text, place);
-    assert.match(await w.gateway.cli("why", unlisted.ts), /groupPolicy|allowlist/);
+    assert.match(await w.gateway.cli("why", unlisted.ts), /Rule +\S*openclaw.json:\d+: channels.slack.channels\n/);
   },
 
   async "each account has its own decision"(w) {

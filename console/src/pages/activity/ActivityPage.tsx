@@ -1,10 +1,10 @@
 // The routes are activity, activity/why/MESSAGE and activity/audit.
 import { Inbox, ShieldCheck } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { words } from "../../lib/format";
 import { useSenderName } from "../../lib/people";
-import { go, link, type PageProps } from "../../lib/route";
-import { Badge, Empty, Exact, Named, When, Who } from "../../ui/basics";
+import { go, link, linkHere, useFilter, type PageProps } from "../../lib/route";
+import { t } from "../../lib/words";
+import { Badge, Empty, Exact, Named, State, When, Who, withCode } from "../../ui/basics";
 import { AgentFilter, SearchBox } from "../../ui/controls";
 import { Page, Paged, Tabs } from "../../ui/layout";
 import { Why } from "./Why";
@@ -20,6 +20,8 @@ interface Heard {
   text: string;
   reason: string;
   woke: boolean;
+  outcome: string;
+  cause: string;
   agent: string;
 }
 
@@ -38,26 +40,25 @@ function Sender({ sender }: { sender: string }) {
 
 function Messages() {
   const empty = (
-    <Empty icon={Inbox} title="No messages yet">
-      Say something in <a href={link("chat")}>Chat</a> or in Slack. Each message is listed here with what was decided.
+    <Empty icon={Inbox} title={t("No messages yet")}>
+      {t("Each message is listed here with what was decided.")} <a href={link("chat")}>{t("Say something")}</a>
     </Empty>
   );
   return (
     <Paged<Heard> path="messages" empty={empty}>
       {(rows) =>
         rows.map((row) => (
-          <a key={row.id} class="row heard" href={link("activity", "why", row.message)}>
+          <a key={row.id} class="row heard" href={linkHere("activity", "why", row.message)}>
             <When at={row.at} />
             <span class="clip">
               #{row.channelName || row.channel} <small>{row.account}</small>
             </span>
             <span class="clip said">
               <Sender sender={row.sender} />{" "}
-              {row.text ? <Named text={row.text} /> : <small>The text was not kept.</small>}
+              {row.text ? <Named text={row.text} /> : <small>{t("The text was not kept.")}</small>}
+              {row.cause && <small class="clip">{row.cause}</small>}
             </span>
-            <span>
-              <Badge tone={row.woke ? "good" : "plain"}>{words(row.reason)}</Badge>
-            </span>
+            <span>{row.outcome ? <State is={row.outcome} /> : <Badge>{words(row.reason)}</Badge>}</span>
             <span class="clip">{row.woke && <Who agent={row.agent} />}</span>
           </a>
         ))
@@ -68,8 +69,10 @@ function Messages() {
 
 function Audit({ agent }: { agent: string }) {
   const empty = (
-    <Empty icon={ShieldCheck} title="Nothing on record">
-      An action is listed here when a standing rule or an owner allowed it. <code>crewd rules</code> lists the rules.
+    <Empty icon={ShieldCheck} title={t("Nothing on record")}>
+      {withCode(
+        t("An action is listed here when a standing rule or an owner allowed it. `crewd rules` lists the rules."),
+      )}
     </Empty>
   );
   return (
@@ -79,7 +82,7 @@ function Audit({ agent }: { agent: string }) {
           <div key={index} class="item">
             <header>
               <Who agent={row.agent} />
-              <Badge tone={row.level > 2 ? "warning" : "plain"}>L{row.level}</Badge>
+              <Badge tone={row.level > 2 ? "warning" : "plain"}>{`L${String(row.level)}`}</Badge>
               <code>{row.tool}</code>
               <small class="grow">
                 <Named text={row.authority} />
@@ -95,12 +98,12 @@ function Audit({ agent }: { agent: string }) {
 }
 
 export function ActivityPage({ parts: [view, message] }: PageProps) {
-  const [agent, setAgent] = useState("");
+  const [agent, setAgent] = useFilter("agent");
   const audit = view === "audit";
   return (
     <Page
-      title="Activity"
-      lead="Every message with what was decided about it, and every action that needed permission."
+      title={t("Activity")}
+      lead={t("Every message with what was decided about it, and every action that needed permission.")}
     >
       <div class="toolbar">
         <Tabs
@@ -110,7 +113,11 @@ export function ActivityPage({ parts: [view, message] }: PageProps) {
         {audit ? (
           <AgentFilter value={agent} onChange={setAgent} />
         ) : (
-          <SearchBox label="Paste a Slack link to see why" onSearch={(text) => text && go("activity", "why", text)} />
+          <SearchBox
+            label={t("Paste a message's link to see why")}
+            onEnter
+            onSearch={(text) => text && go("activity", "why", text)}
+          />
         )}
       </div>
       <div class="card">{audit ? <Audit agent={agent} /> : <Messages />}</div>

@@ -2,8 +2,9 @@
 import { withQuery } from "../../lib/api";
 import { clockTime, words } from "../../lib/format";
 import { useQuery } from "../../lib/live";
-import { link } from "../../lib/route";
-import { Badge, Facts, Named, State, Who } from "../../ui/basics";
+import { link, linkHere } from "../../lib/route";
+import { t, translated } from "../../lib/words";
+import { Badge, Facts, Named, prose, State, Who } from "../../ui/basics";
 import { Drawer, Loaded, Section } from "../../ui/layout";
 
 const steps = {
@@ -12,7 +13,7 @@ const steps = {
   startedAt: "Turn started",
   finishedAt: "Turn finished",
   settledAt: "Reply settled",
-};
+} as const;
 
 interface Trace extends Record<keyof typeof steps, string | null> {
   account: string;
@@ -25,29 +26,32 @@ interface Trace extends Record<keyof typeof steps, string | null> {
   binding: string;
   agent: string;
   session: string;
-  turn: string | null;
+  outcome: string;
+  cause: string;
   delivery: string | null;
-  deliveryError: string;
 }
 
 function TraceView({ trace }: { trace: Trace }) {
   return (
     <Section
-      title={`Account ${trace.account}`}
-      aside={<Badge tone={trace.turn ? "good" : "plain"}>{words(trace.reason)}</Badge>}
+      title={t("Account {0}", trace.account)}
+      aside={trace.outcome ? <State is={trace.outcome} /> : <Badge>{words(trace.reason)}</Badge>}
     >
       <p>
-        <Named text={`${trace.explanation} ${trace.detail}`} />
+        <Named text={`${translated(trace.explanation)} ${translated(trace.detail)}`} />
       </p>
       <Facts
         of={{
-          Rule: trace.rule && <code>{trace.rule}</code>,
+          Cause: prose(translated(trace.cause)),
+          Setting: trace.rule && <code>{trace.rule}</code>,
           Binding: trace.binding && <code>{trace.binding}</code>,
-          Agent: trace.agent && <Who agent={trace.agent} />,
+          Agent: trace.agent && (
+            <a href={link("agents", trace.agent)}>
+              <Who agent={trace.agent} />
+            </a>
+          ),
           Session: trace.session && <code>{trace.session}</code>,
-          Turn: trace.turn && <State is={trace.turn} />,
           Reply: trace.delivery && <State is={trace.delivery} />,
-          Cause: trace.deliveryError,
         }}
       />
       <ol class="timeline">
@@ -56,20 +60,22 @@ function TraceView({ trace }: { trace: Trace }) {
           return (
             at && (
               <li key={key}>
-                {label} <time dateTime={at}>{clockTime(at)}</time>
+                {t(label)} <time dateTime={at}>{clockTime(at)}</time>
               </li>
             )
           );
         })}
       </ol>
-      {trace.turn && <a href={link("chat", trace.channel, trace.message)}>Open the thread</a>}
+      {(trace.outcome || trace.reason === "own_message") && (
+        <a href={link("chat", trace.channel, trace.message)}>{t("Open the thread")}</a>
+      )}
     </Section>
   );
 }
 
 export function Why({ message }: { message: string }) {
   return (
-    <Drawer title="What became of this message" back={link("activity")}>
+    <Drawer title={t("What became of this message")} back={linkHere("activity")}>
       <Loaded query={useQuery<Trace[]>(withQuery("why", { message }))}>
         {(traces) => traces.map((trace) => <TraceView key={trace.account + trace.channel} trace={trace} />)}
       </Loaded>

@@ -4,6 +4,7 @@ import type { Agent } from "../../lib/crew";
 import { kilobytes, plural } from "../../lib/format";
 import { useAction, useQuery } from "../../lib/live";
 import { link } from "../../lib/route";
+import { t, type Phrase } from "../../lib/words";
 import { Badge, Facts, Problem, State, When } from "../../ui/basics";
 import { Drawer, Loaded, Section } from "../../ui/layout";
 import { Rewards } from "./Rewards";
@@ -16,10 +17,10 @@ interface Job {
   nextRunAt: string | null;
 }
 
-const levels = ["reads only", "works in its sandbox", "follows standing rules", "may ask for approval"];
+const levels: Phrase[] = ["reads only", "works in its sandbox", "follows standing rules", "may ask for approval"];
 
 export const autonomyOf = ({ level, onHost }: Agent) =>
-  `L${String(level)}, ${onHost ? "runs commands on the host" : (levels[level] ?? "")}`;
+  `L${String(level)}, ${t(onHost ? "runs commands on the host" : (levels[level] ?? "reads only"))}`;
 
 const chips = (texts: string[]) =>
   texts.length > 0 && (
@@ -34,7 +35,7 @@ function Schedules({ agent }: { agent: string }) {
   const jobs = useQuery<Job[]>(withQuery("cron", { agent })).data;
   const { send, busy, error } = useAction();
   return (
-    <Section title="Schedules">
+    <Section title={t("Schedules")}>
       {jobs?.map(({ id, name, schedule, state, nextRunAt }) => (
         <div key={id} class="actions">
           <div class="grow">
@@ -44,12 +45,12 @@ function Schedules({ agent }: { agent: string }) {
           {state === "active" && nextRunAt ? <When at={nextRunAt} /> : <State is={state} />}
           {state !== "done" && (
             <button disabled={busy} onClick={() => send("cron/update", { id, job: { enabled: state !== "active" } })}>
-              {state === "active" ? "Suspend" : "Resume"}
+              {t(state === "active" ? "Suspend" : "Resume")}
             </button>
           )}
         </div>
       ))}
-      {jobs?.length === 0 && <p class="hint">None. Ask the agent to schedule something.</p>}
+      {jobs?.length === 0 && <p class="hint">{t("None. Ask the agent to schedule something.")}</p>}
       <Problem text={error} />
     </Section>
   );
@@ -58,7 +59,7 @@ function Schedules({ agent }: { agent: string }) {
 function Prompt({ agent }: { agent: string }) {
   const query = useQuery<{ text: string; bytes: number }>(pathOf("agents", agent, "prompt"));
   return (
-    <Section title="System prompt" aside={query.data && <Badge>{kilobytes(query.data.bytes)}</Badge>}>
+    <Section title={t("System prompt")} aside={query.data && <Badge>{kilobytes(query.data.bytes)}</Badge>}>
       <Loaded query={query}>{({ text }) => <pre>{text}</pre>}</Loaded>
     </Section>
   );
@@ -72,7 +73,7 @@ export function AgentDetails({ agent, member }: { agent: Agent; member?: Member 
       <Facts
         of={{
           Role: agent.role,
-          "Delegates to": agent.delegatesTo.map((role) => (role === "*" ? "anyone" : role)).join(", "),
+          "Delegates to": agent.delegatesTo.map((role) => (role === "*" ? t("anyone") : role)).join(", "),
           Model: agent.model,
           Fallbacks: agent.fallbacks.join(", "),
           Workspace: <code>{agent.workspace}</code>,
@@ -80,7 +81,7 @@ export function AgentDetails({ agent, member }: { agent: Agent; member?: Member 
           Autonomy: autonomyOf(agent),
           "Standing rules": rules.length > 0 && (
             <details>
-              <summary>{plural(rules.length, "rule")}</summary>
+              <summary>{plural(rules.length, "{0} rule", "{0} rules")}</summary>
               {chips(rules.map(({ rule }) => rule))}
             </details>
           ),
@@ -88,7 +89,7 @@ export function AgentDetails({ agent, member }: { agent: Agent; member?: Member 
       />
       <Schedules agent={agent.id} />
       {member && (
-        <Section title="Points" aside={<strong>{member.total_score}</strong>}>
+        <Section title={t("Points")} aside={<strong>{member.total_score}</strong>}>
           <Rewards member={member.id} />
         </Section>
       )}

@@ -4,6 +4,7 @@ import { useCrew, type Agent } from "../../lib/crew";
 import { cost, count } from "../../lib/format";
 import { useQuery } from "../../lib/live";
 import { link, type PageProps } from "../../lib/route";
+import { t } from "../../lib/words";
 import { Avatar, Badge, Facts } from "../../ui/basics";
 import { Page, Tabs } from "../../ui/layout";
 import { AgentDetails, autonomyOf } from "./AgentDetails";
@@ -17,8 +18,11 @@ interface Usage {
 }
 
 function AgentCard({ agent, usage, member }: { agent: Agent; usage?: Usage; member?: Member }) {
-  const working = useCrew().status?.turns.some((turn) => turn.agent === agent.id);
-  const spent = usage && [`${count(usage.tokens)} tokens`, cost(usage.usd ?? 0, usage.unpricedTokens)];
+  const { status } = useCrew();
+  const [working, paused] = [status?.turns, status?.pausedTurns].map((turns) =>
+    turns?.some((turn) => turn.agent === agent.id),
+  );
+  const spent = usage && [t("{0} tokens", count(usage.tokens)), cost(usage.usd ?? 0, usage.unpricedTokens)];
   return (
     <a class="card item" href={link("agents", agent.id)}>
       <header>
@@ -28,19 +32,21 @@ function AgentCard({ agent, usage, member }: { agent: Agent; usage?: Usage; memb
           <small>{agent.channel}</small>
         </div>
         {agent.modelTrouble ? (
-          <Badge tone="bad">No model</Badge>
+          <Badge tone="bad">{t("No model")}</Badge>
         ) : working ? (
-          <Badge tone="accent">Working</Badge>
+          <Badge tone="accent">{t("Working")}</Badge>
+        ) : paused ? (
+          <Badge tone="warning">{t("Paused")}</Badge>
         ) : (
-          <Badge>Idle</Badge>
+          <Badge>{t("Idle")}</Badge>
         )}
       </header>
       <Facts
         of={{
-          Role: [agent.role, member?.role].filter(Boolean).join(", ") || "None",
+          Role: [agent.role, member?.role].filter(Boolean).join(", ") || t("None"),
           Model: agent.model,
           Autonomy: autonomyOf(agent),
-          "7 days": spent?.join(" · ") ?? "No model calls",
+          "7 days": spent?.join(" · ") ?? t("No model calls"),
           Points: member && String(member.total_score),
         }}
       />
@@ -56,7 +62,7 @@ export function AgentsPage({ parts: [id, view] }: PageProps) {
   const chosen = agents.find((agent) => agent.id === id);
   const board = view === "board";
   return (
-    <Page title="Agents" lead="Who is in the crew, what they may do, and what they are told.">
+    <Page title={t("Agents")} lead={t("Who is in the crew, what they may do, and what they are told.")}>
       <div class="toolbar">
         <Tabs
           links={{ Crew: link("agents"), Board: link("agents", "-", "board") }}

@@ -3,7 +3,8 @@ import { useState } from "preact/hooks";
 import { act, actPath, type Member } from "../../lib/board";
 import { plural, words } from "../../lib/format";
 import { useAction } from "../../lib/live";
-import { Avatar, Badge, Problem, State } from "../../ui/basics";
+import { t } from "../../lib/words";
+import { Avatar, Badge, Problem, State, withCode } from "../../ui/basics";
 import { BoardRule } from "../../ui/BoardRule";
 import { Confirmed, submitting } from "../../ui/controls";
 import { Card } from "../../ui/layout";
@@ -26,27 +27,27 @@ function MemberRow({ member, onKey }: { member: Member; onKey: (issued: Issued) 
       <header>
         <Avatar agent={member.id} />
         <span class="grow">
-          <strong>{member.name}</strong> <small>{member.role}</small>
+          <strong>{member.name}</strong> <small>{words(member.role)}</small>
         </span>
-        {member.outside && <Badge>Outside</Badge>}
+        {member.outside && <Badge>{t("Outside")}</Badge>}
         {!active && <State is={member.status} />}
         <button class="quiet" aria-expanded={showsHistory} onClick={() => setShowsHistory(!showsHistory)}>
-          {plural(member.total_score, "point")}
+          {plural(member.total_score, "{0} point", "{0} points")}
         </button>
       </header>
       {showsHistory && <Rewards member={member.id} />}
       {member.outside && (
         <div class="actions">
           <button disabled={busy} onClick={() => send(actPath, toggle)}>
-            {active ? "Shut out" : "Let back in"}
+            {t(active ? "Shut out" : "Let back in")}
           </button>
           <Confirmed
             path={actPath}
             body={act("rekey_member", { agent_id: member.id })}
-            question="The old key stops working."
+            question={t("The old key stops working.")}
             onDone={onKey}
           >
-            Replace key
+            {t("Replace key")}
           </Confirmed>
           <Problem text={error} />
         </div>
@@ -62,13 +63,15 @@ function Team({ members }: { members: Member[] }) {
     send(actPath, act("add_member", { name: field("name"), role: field("role") }), setIssued),
   );
   return (
-    <Card title="Team">
+    <Card title={t("Team")}>
       {members.map((member) => (
         <MemberRow key={member.id} member={member} onKey={setIssued} />
       ))}
       {members.length === 0 && (
         <p class="hint">
-          No members yet. List the crew's under <code>board.members</code> in crewd.json, or invite an outside agent.
+          {withCode(
+            t("No members yet. List the crew's under `board.members` in crewd.json, or invite an outside agent."),
+          )}
         </p>
       )}
       <form class="item" onSubmit={invite}>
@@ -76,18 +79,18 @@ function Team({ members }: { members: Member[] }) {
           <input
             class="grow"
             name="name"
-            aria-label="An outside agent's name"
-            placeholder="An outside agent's name"
+            aria-label={t("An outside agent's name")}
+            placeholder={t("An outside agent's name")}
             required
           />
-          <select name="role" aria-label="Role">
+          <select name="role" aria-label={t("Role")}>
             {roles.map((role) => (
               <option key={role} value={role}>
                 {words(role)}
               </option>
             ))}
           </select>
-          <button disabled={busy}>Invite</button>
+          <button disabled={busy}>{t("Invite")}</button>
           <Problem text={error} />
         </div>
         {issued && (
@@ -105,8 +108,8 @@ export function BoardTeam({ members }: { members: Member[] }) {
   return (
     <div class="halves">
       <Team members={members} />
-      <Card title="Rule for every task">
-        <BoardRule hint="What every member is told before any work" rows={12} />
+      <Card title={t("Rule for every task")}>
+        <BoardRule hint={t("What every member is told before any work")} rows={12} />
       </Card>
     </div>
   );

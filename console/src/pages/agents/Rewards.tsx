@@ -1,4 +1,5 @@
 import { Badge, Named, When } from "../../ui/basics";
+import { t } from "../../lib/words";
 import { Paged } from "../../ui/layout";
 
 interface Reward {
@@ -10,9 +11,9 @@ interface Reward {
 
 /** What a member of the board has won and lost, the latest first. */
 export function Rewards({ member }: { member: string }) {
-  const empty = <p class="hint">Points come from reviews of its sub-tasks.</p>;
+  const empty = <p class="hint">{t("Points come from reviews of its sub-tasks.")}</p>;
   return (
-    <Paged<Reward> path="board/points" filter={{ member }} size={10} empty={empty}>
+    <Paged<Reward> path="board/points" name={`points.${member}`} filter={{ member }} size={10} empty={empty}>
       {(rewards) =>
         rewards.map(({ id, reason, score_delta: delta, created_utc: at }) => (
           <div key={id} class="actions">

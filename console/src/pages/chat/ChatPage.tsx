@@ -1,11 +1,11 @@
 // Channels, their threads, and one thread. The route is chat/CHANNEL/THREAD, where the thread may be "new".
 import { ArrowLeft, Hash, MessagesSquare, SquarePen } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { pathOf, withQuery } from "../../lib/api";
 import { useAgentName } from "../../lib/crew";
 import { plural } from "../../lib/format";
 import { useQuery } from "../../lib/live";
-import { link, type PageProps } from "../../lib/route";
+import { link, usePlace, type PageProps } from "../../lib/route";
+import { t } from "../../lib/words";
 import { Empty, Named, When } from "../../ui/basics";
 import { Loaded } from "../../ui/layout";
 import { Composer } from "./Composer";
@@ -27,33 +27,37 @@ function Channels({ title, list, current }: { title: string; list: Conversation[
 }
 
 function Threads({ channel, current }: { channel: Conversation; current: string }) {
-  const [before, setBefore] = useState<number>();
+  const [before, setBefore] = usePlace("threads");
   const query = useQuery<{ threads: ThreadSummary[]; hasEarlier: boolean }>(
     withQuery(pathOf("conversations", channel.id), { before }),
   );
   return (
     <Loaded query={query}>
       {({ threads, hasEarlier }) => (
-        <nav aria-label="Threads">
+        <nav aria-label={t("Threads")}>
           {before !== undefined && (
             <button class="quiet" onClick={() => setBefore(undefined)}>
-              Back to the latest
+              {t("Back to the latest")}
             </button>
           )}
           {threads.map(({ id, at, title, replies }) => (
-            <a key={id} href={link("chat", channel.id, id)} aria-current={id === current && "page"}>
+            <a
+              key={id}
+              href={withQuery(link("chat", channel.id, id), { "from.threads": before })}
+              aria-current={id === current && "page"}
+            >
               <span class="clamp">
                 <Named text={title} />
               </span>
               <small>
-                <When at={at} /> · {plural(replies, "reply", "replies")}
+                <When at={at} /> · {plural(replies, "{0} reply", "{0} replies")}
               </small>
             </a>
           ))}
-          {threads.length === 0 && <p class="hint">No threads yet.</p>}
+          {threads.length === 0 && <p class="hint">{t("No threads yet.")}</p>}
           {hasEarlier && (
             <button class="quiet" onClick={() => setBefore(threads.at(-1)?.sequence)}>
-              Older threads
+              {t("Older threads")}
             </button>
           )}
         </nav>
@@ -67,12 +71,12 @@ function Start({ channel }: { channel: Conversation }) {
   return (
     <div class="log">
       {channel.agent ? (
-        <Empty icon={MessagesSquare} title={`Start a thread with ${name}`}>
-          Ask a question or hand over some work. Each thread is one task, with a context of its own.
+        <Empty icon={MessagesSquare} title={t("Start a thread with {0}", name)}>
+          {t("Ask a question or hand over some work. Each thread is one task, with a context of its own.")}
         </Empty>
       ) : (
-        <Empty icon={MessagesSquare} title="Choose a thread">
-          This is what the crew has heard and said in Slack.
+        <Empty icon={MessagesSquare} title={t("Choose a thread")}>
+          {t("This is what the crew has heard and said in this channel.")}
         </Empty>
       )}
     </div>
@@ -84,16 +88,16 @@ function Chat({ all, channel, chosen }: { all: Conversation[]; channel: Conversa
   const name = `#${channel.name || channel.id}`;
   return (
     <div class={chosen ? "chat in-thread" : "chat"}>
-      <nav class="channels" aria-label="Channels">
-        <Channels title="Local" list={all.filter(({ agent }) => agent)} current={channel} />
-        <Channels title="Slack" list={all.filter(({ agent }) => !agent)} current={channel} />
+      <nav class="channels" aria-label={t("Channels")}>
+        <Channels title={t("Local")} list={all.filter(({ agent }) => agent)} current={channel} />
+        <Channels title={t("Connected")} list={all.filter(({ agent }) => !agent)} current={channel} />
       </nav>
       <section class="threads">
         <header>
           <h1 class="clip">{name}</h1>
           {channel.agent && (
             <a class="button" href={link("chat", channel.id, "new")}>
-              <SquarePen /> New thread
+              <SquarePen /> {t("New thread")}
             </a>
           )}
         </header>
@@ -101,14 +105,18 @@ function Chat({ all, channel, chosen }: { all: Conversation[]; channel: Conversa
       </section>
       <section class="thread" key={`${channel.id}/${thread}`}>
         <header>
-          <a class="button quiet icon" href={link("chat", channel.id)} aria-label="Back to the threads">
+          <a class="button quiet icon" href={link("chat", channel.id)} aria-label={t("Back to the threads")}>
             <ArrowLeft />
           </a>
-          <h2>{thread ? "Thread" : "New thread"}</h2>
-          <small>in {name}</small>
+          <h2>{t(thread ? "Thread" : "New thread")}</h2>
+          <small>{name}</small>
         </header>
         {thread ? <ThreadView channel={channel} thread={thread} /> : <Start channel={channel} />}
-        {channel.agent ? <Composer channel={channel} thread={thread} /> : <p class="hint">Reply to this in Slack.</p>}
+        {channel.agent ? (
+          <Composer channel={channel} thread={thread} />
+        ) : (
+          <p class="hint">{t("Reply to this where it was said.")}</p>
+        )}
       </section>
     </div>
   );

@@ -1,37 +1,36 @@
 import { ArrowUp } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { pathOf } from "../../lib/api";
-import { cell, useCell } from "../../lib/cell";
 import { useAgentName } from "../../lib/crew";
+import { useDraft } from "../../lib/drafts";
 import { useAction } from "../../lib/live";
 import { goLater } from "../../lib/route";
+import { t } from "../../lib/words";
 import { Problem } from "../../ui/basics";
 import { submitting } from "../../ui/controls";
 import type { Conversation } from "./types";
 
 const inputMethodKey = 229;
 
-/** Unsent text, by thread, so that looking at another page loses nothing. */
-const drafts = cell<Partial<Record<string, string>>>({});
+/** A phone's keyboard has no Shift-Enter, so there Enter starts a line. */
+const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
 
 export function Composer({ channel, thread }: { channel: Conversation; thread: string }) {
-  const place = pathOf(channel.id, thread);
-  const text = useCell(drafts)[place] ?? "";
+  const draft = useDraft(pathOf("chat", channel.id, thread));
+  const text = draft.field.value;
   const [unanswered, setUnanswered] = useState("");
   const field = useRef<HTMLTextAreaElement>(null);
   const { send, busy, error } = useAction();
-  const label = `Message ${useAgentName(channel.agent)}`;
+  const label = t("Message {0}", useAgentName(channel.agent));
   useEffect(() => {
-    if (matchMedia("(pointer: fine)").matches) field.current?.focus();
+    if (hasKeyboard()) field.current?.focus();
   }, []);
 
-  const edit = (typed?: string) => drafts.set({ ...drafts.get(), [place]: typed });
   const submit = () => {
     if (busy || !text.trim()) return;
     const go = goLater();
     send(pathOf("chat", channel.name), { text, thread }, (answer: { thread: string; unanswered?: string }) => {
-      // The user may have left, come back and typed on.
-      if (drafts.get()[place] === text) edit(undefined);
+      draft.sent();
       setUnanswered(answer.unanswered ?? "");
       // Going to the new thread would take away the notice.
       if (!thread && !answer.unanswered) go("chat", channel.id, answer.thread);
@@ -54,12 +53,11 @@ export function Composer({ channel, thread }: { channel: Conversation; thread: s
           rows={Math.min(text.split("\n").length, 10)}
           aria-label={label}
           placeholder={label}
-          value={text}
+          {...draft.field}
           readOnly={busy}
-          onInput={(event) => edit(event.currentTarget.value)}
-          onKeyDown={sendOnEnter}
+          onKeyDown={hasKeyboard() ? sendOnEnter : undefined}
         />
-        <button class="primary icon" aria-label="Send" disabled={busy || !text.trim()}>
+        <button class="primary icon" aria-label={t("Send")} disabled={busy || !text.trim()}>
           <ArrowUp />
         </button>
       </div>

@@ -28,17 +28,28 @@ export interface Step {
   id: string;
   /** The sequence of the message that it follows. */
   after: number;
+  agent: string;
+  /** What the model wrote before the call. */
+  remark: string;
   tool: string;
   arguments: string;
-  /** Null while the tool runs. */
-  result: string | null;
-  failed: boolean;
+  state: "running" | "done" | "failed" | "stopped" | "waiting" | "denied" | "expired" | "withdrawn" | "closed";
+  result: string;
+}
+
+/** A turn that is running or waiting to. */
+export interface OpenTurn {
+  id: number;
+  agent: string;
+  pause: { id: string; reason: string } | null;
 }
 
 export interface Thread {
   messages: Message[];
   steps: Step[];
-  /** The agents that have a turn running or waiting here. */
-  working: string[];
+  /** The sequence of the last message that lacks some of its steps. */
+  stepsCutAfter: number | null;
+  turns: OpenTurn[];
   hasEarlier: boolean;
+  hasLater: boolean;
 }

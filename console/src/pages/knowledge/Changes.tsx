@@ -1,5 +1,6 @@
 // Agents' edits to their own role files and to the handbook.
 import { FileDiff } from "lucide-preact";
+import { t } from "../../lib/words";
 import { Empty, Named, State, visibly, When, Who } from "../../ui/basics";
 import { Confirmed } from "../../ui/controls";
 import { Paged } from "../../ui/layout";
@@ -47,8 +48,8 @@ function ChangeView({ change }: { change: Change }) {
         </small>
       )}
       {inForce.includes(change.state) && (
-        <Confirmed path="changes/revert" body={{ id: change.id }} question="Later edits are kept.">
-          Revert
+        <Confirmed path="changes/revert" body={{ id: change.id }} question={t("Later edits are kept.")}>
+          {t("Revert")}
         </Confirmed>
       )}
     </article>
@@ -57,8 +58,8 @@ function ChangeView({ change }: { change: Change }) {
 
 export function Changes() {
   const empty = (
-    <Empty icon={FileDiff} title="No self-updates">
-      When an agent edits its SOUL.md, AGENTS.md or TOOLS.md, the diff is kept here, where you can revert it.
+    <Empty icon={FileDiff} title={t("No self-updates")}>
+      {t("When an agent edits its SOUL.md, AGENTS.md or TOOLS.md, the diff is kept here, where you can revert it.")}
     </Empty>
   );
   return (

@@ -1,16 +1,18 @@
 import { ListTodo } from "lucide-preact";
 import { act, actPath } from "../../lib/board";
+import { useDraft } from "../../lib/drafts";
 import { useAction } from "../../lib/live";
 import { goLater, link } from "../../lib/route";
-import { Badge, Empty, Named, Problem, State, When } from "../../ui/basics";
+import { t } from "../../lib/words";
+import { Badge, Empty, Named, Problem, State, When, withCode } from "../../ui/basics";
 import { submitting } from "../../ui/controls";
 import { Drawer, Paged } from "../../ui/layout";
 import type { MainTask } from "./types";
 
 export function BoardList() {
   const empty = (
-    <Empty icon={ListTodo} title="The board is empty">
-      Add a task, and a planner splits it for the executors. <code>crewd init --board</code> sets up such a team.
+    <Empty icon={ListTodo} title={t("The board is empty")}>
+      {withCode(t("Add a task, and a planner splits it for the executors. `crewd init --board` sets up such a team."))}
     </Empty>
   );
   return (
@@ -27,7 +29,7 @@ export function BoardList() {
                   <Named text={task.description} />
                 </p>
               </div>
-              {task.type === "recurring" && <Badge>Round {task.round}</Badge>}
+              {task.type === "recurring" && <Badge>{t("Round {0}", task.round)}</Badge>}
               <State is={task.status} />
               <When at={task.updated_utc} />
             </a>
@@ -40,33 +42,43 @@ export function BoardList() {
 
 export function NewTask() {
   const { send, busy, error } = useAction();
+  const draft = {
+    name: useDraft("new-task/name"),
+    description: useDraft("new-task/description"),
+    type: useDraft("new-task/type"),
+    schedule: useDraft("new-task/schedule"),
+  };
   const create = submitting((field) => {
-    const fields = Object.fromEntries(["name", "description", "type", "schedule"].map((name) => [name, field(name)]));
+    const fields = Object.fromEntries(Object.keys(draft).map((name) => [name, field(name)]));
     const go = goLater();
-    send(actPath, act("create_task", fields), (task: MainTask) => go("tasks", "board", task.id));
+    send(actPath, act("create_task", fields), (task: MainTask) => {
+      for (const each of Object.values(draft)) each.sent();
+      go("tasks", "board", task.id);
+    });
   });
   return (
-    <Drawer title="New task" back={link("tasks", "board")}>
+    <Drawer title={t("New task")} back={link("tasks", "board")}>
       <form class="stack" onSubmit={create}>
         <label>
-          Name <input name="name" required />
+          {t("Name")} <input name="name" {...draft.name.field} required />
         </label>
         <label>
-          What is wanted <textarea name="description" rows={6} />
+          {t("What is wanted")} <textarea name="description" {...draft.description.field} rows={6} />
         </label>
         <label>
-          Repeat
-          <select name="type">
-            <option value="once">Once</option>
-            <option value="recurring">In rounds</option>
+          {t("Repeat")}
+          <select name="type" {...draft.type.field} value={draft.type.text ?? "once"}>
+            <option value="once">{t("Once")}</option>
+            <option value="recurring">{t("In rounds")}</option>
           </select>
         </label>
         <label>
-          Schedule for later rounds <input name="schedule" placeholder="Optional, such as 0 9 * * 1-5" />
+          {t("Schedule for later rounds")}{" "}
+          <input name="schedule" {...draft.schedule.field} placeholder={t("Optional, such as 0 9 * * 1-5")} />
         </label>
         <div class="actions">
           <button class="primary" disabled={busy}>
-            Create task
+            {t("Create task")}
           </button>
           <Problem text={error} />
         </div>

@@ -2,7 +2,8 @@ import { withQuery } from "../../lib/api";
 import { act, actPath, type Member } from "../../lib/board";
 import { plural, words } from "../../lib/format";
 import { useAction, useQuery } from "../../lib/live";
-import { link } from "../../lib/route";
+import { linkHere } from "../../lib/route";
+import { t } from "../../lib/words";
 import { Badge, Facts, Markdown, Problem, prose, State, When, Who } from "../../ui/basics";
 import { BoardRule } from "../../ui/BoardRule";
 import { Confirmed, submitting } from "../../ui/controls";
@@ -27,7 +28,7 @@ interface Log {
 }
 
 export function MemberName({ id, members }: { id: string | null; members: Member[] }) {
-  if (id === null) return <small>Unassigned</small>;
+  if (id === null) return <small>{t("Unassigned")}</small>;
   const outsider = members.find((member) => member.id === id && member.outside);
   return outsider ? <span>{outsider.name}</span> : <Who agent={id} />;
 }
@@ -40,17 +41,17 @@ function Reassign({ sub, members }: { sub: SubTask; members: Member[] }) {
       class="actions"
       onSubmit={submitting((field) => send(actPath, act("reassign", { sub_task_id: sub.id, agent_id: field("to") })))}
     >
-      <select name="to" aria-label="Executor" required>
+      <select name="to" aria-label={t("Executor")} required>
         {executors.map(({ id, name }) => (
           <option key={id} value={id}>
             {name}
           </option>
         ))}
       </select>
-      <button disabled={busy || executors.length === 0}>Reassign</button>
+      <button disabled={busy || executors.length === 0}>{t("Reassign")}</button>
       {sub.status === "blocked" && (
         <button type="button" disabled={busy} onClick={() => send(actPath, act("retry", { sub_task_id: sub.id }))}>
-          Retry
+          {t("Retry")}
         </button>
       )}
       <Problem text={error} />
@@ -64,11 +65,11 @@ function History({ id, members }: { id: string; members: Member[] }) {
   return (
     <>
       {reviews.map((review) => (
-        <Section key={review.id} title={`Review ${String(review.round)}`} aside={<State is={review.result} />}>
+        <Section key={review.id} title={t("Review {0}", review.round)} aside={<State is={review.result} />}>
           <Facts
             of={{
               By: <MemberName id={review.reviewer_agent} members={members} />,
-              Score: `${String(review.score)} of 5`,
+              Score: t("{0} of {1}", review.score, 5),
               Issues: prose(review.issues),
               Comment: prose(review.comment),
             }}
@@ -76,7 +77,7 @@ function History({ id, members }: { id: string; members: Member[] }) {
         </Section>
       ))}
       {logs.length > 0 && (
-        <Section title="Log">
+        <Section title={t("Log")}>
           <ol class="timeline">
             {logs.map((log) => (
               <li key={log.id}>
@@ -97,8 +98,8 @@ function Details({ sub, members }: { sub: SubTask; members: Member[] }) {
       <div class="actions">
         <MemberName id={sub.assigned_agent} members={members} />
         <State is={sub.status} />
-        <Badge>{words(sub.priority)} priority</Badge>
-        {sub.rework_count > 0 && <Badge tone="warning">{plural(sub.rework_count, "rework")}</Badge>}
+        <Badge>{t("{0} priority", words(sub.priority))}</Badge>
+        {sub.rework_count > 0 && <Badge tone="warning">{plural(sub.rework_count, "{0} rework", "{0} reworks")}</Badge>}
       </div>
       <Facts
         of={{
@@ -110,25 +111,25 @@ function Details({ sub, members }: { sub: SubTask; members: Member[] }) {
         }}
       />
       {sub.after.length > 0 && (
-        <Section title="Depends on">
+        <Section title={t("Depends on")}>
           <div class="tree">
             {sub.after.map(({ id, name, status }) => (
-              <a key={id} class="row" href={link("tasks", "board", sub.task_id, id)}>
+              <a key={id} class="row" href={linkHere("tasks", "board", sub.task_id, id)}>
                 <span class="clip grow">{name}</span> <State is={status} />
               </a>
             ))}
           </div>
         </Section>
       )}
-      <Section title="Rule">
-        <BoardRule scope={{ sub_task_id: sub.id }} hint="What its executor and reviewer are also told" />
+      <Section title={t("Rule")}>
+        <BoardRule scope={{ sub_task_id: sub.id }} hint={t("What its executor and reviewer are also told")} />
       </Section>
       <History id={sub.id} members={members} />
       {!isFinished(sub.status) && (
         <div class="toolbar">
           <Reassign sub={sub} members={members} />
-          <Confirmed path={actPath} body={act("cancel", { sub_task_id: sub.id })} question="This is final.">
-            Cancel sub-task
+          <Confirmed path={actPath} body={act("cancel", { sub_task_id: sub.id })} question={t("This is final.")}>
+            {t("Cancel sub-task")}
           </Confirmed>
         </div>
       )}
@@ -139,7 +140,7 @@ function Details({ sub, members }: { sub: SubTask; members: Member[] }) {
 export function BoardSubTask({ task, id, members }: { task: string; id: string; members: Member[] }) {
   const query = useQuery<SubTask[]>(withQuery("board/sub-tasks", { id }));
   return (
-    <Drawer title={query.data?.[0]?.name ?? "Sub-task"} back={link("tasks", "board", task)}>
+    <Drawer title={query.data?.[0]?.name ?? t("Sub-task")} back={linkHere("tasks", "board", task)}>
       <Loaded query={query}>{([sub]) => sub && <Details key={id} sub={sub} members={members} />}</Loaded>
     </Drawer>
   );

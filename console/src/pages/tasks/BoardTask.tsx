@@ -3,7 +3,8 @@ import { Link2 } from "lucide-preact";
 import { withQuery } from "../../lib/api";
 import { act, actPath, useMembers } from "../../lib/board";
 import { useQuery } from "../../lib/live";
-import { link } from "../../lib/route";
+import { linkHere } from "../../lib/route";
+import { t } from "../../lib/words";
 import { Badge, Markdown, Named, State } from "../../ui/basics";
 import { BoardRule } from "../../ui/BoardRule";
 import { Confirmed } from "../../ui/controls";
@@ -22,18 +23,22 @@ function Summary({ task }: { task: MainTask }) {
           <Named text={task.name} />
         </h2>
         <State is={task.status} />
-        {task.type === "recurring" && <Badge>Round {task.round}</Badge>}
+        {task.type === "recurring" && <Badge>{t("Round {0}", task.round)}</Badge>}
         <code class="grow">{task.schedule}</code>
         {!isFinished(task.status) && (
-          <Confirmed path={actPath} body={act("cancel", { task_id: task.id })} question="This ends its sub-tasks too.">
-            Cancel task
+          <Confirmed
+            path={actPath}
+            body={act("cancel", { task_id: task.id })}
+            question={t("This ends its sub-tasks too.")}
+          >
+            {t("Cancel task")}
           </Confirmed>
         )}
       </header>
       {task.description && <Markdown text={task.description} />}
       <details>
-        <summary>Rule for this task</summary>
-        <BoardRule scope={{ task_id: task.id }} hint="What everyone who works on it is also told" />
+        <summary>{t("Rule for this task")}</summary>
+        <BoardRule scope={{ task_id: task.id }} hint={t("What everyone who works on it is also told")} />
       </details>
     </section>
   );
@@ -45,16 +50,16 @@ export function BoardTask({ id, subTask }: { id: string; subTask?: string }) {
   const card = (sub: SubTask) => {
     const awaited = sub.after.filter(({ status }) => !isFinished(status)).map(({ name }) => name);
     return (
-      <a key={sub.id} class="card item" href={link("tasks", "board", id, sub.id)}>
+      <a key={sub.id} class="card item" href={linkHere("tasks", "board", id, sub.id)}>
         <span class="clamp">{sub.name}</span>
         {awaited.length > 0 && (
           <small class="kind">
-            <Link2 /> <span class="clip">after {awaited.join(", ")}</span>
+            <Link2 /> <span class="clip">{t("after {0}", awaited.join(", "))}</span>
           </small>
         )}
         <footer>
           <MemberName id={sub.assigned_agent} members={members} />
-          {sub.priority === "high" && <Badge tone="warning">High</Badge>}
+          {sub.priority === "high" && <Badge tone="warning">{t("High")}</Badge>}
         </footer>
       </a>
     );

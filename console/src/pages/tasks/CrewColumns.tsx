@@ -1,6 +1,7 @@
 import { CornerDownRight, SquareKanban } from "lucide-preact";
 import { useQuery } from "../../lib/live";
-import { link } from "../../lib/route";
+import { link, linkHere } from "../../lib/route";
+import { t } from "../../lib/words";
 import { Empty, Named, When, Who } from "../../ui/basics";
 import { Column } from "./Column";
 import { taskTypes, type Task } from "./types";
@@ -9,12 +10,12 @@ const states = ["open", "in_review", "stalled", "closed", "cancelled"];
 
 function TaskCard({ task }: { task: Task }) {
   return (
-    <a class="card item" href={link("tasks", "crew", task.id)}>
+    <a class="card item" href={linkHere("tasks", "crew", task.id)}>
       <small class="kind">
-        {taskTypes[task.type]}
+        {t(taskTypes[task.type])}
         {task.parent !== null && (
           <>
-            <CornerDownRight /> delegated
+            <CornerDownRight /> {t("delegated")}
           </>
         )}
       </small>
@@ -33,8 +34,9 @@ export function CrewColumns({ agent }: { agent: string }) {
   if (useQuery<Task[]>("tasks?limit=1").data?.length === 0) {
     return (
       <div class="card">
-        <Empty icon={SquareKanban} title="No tasks yet">
-          A thread shows here once it is more than a question. <a href={link("chat")}>Ask for something to be made</a>.
+        <Empty icon={SquareKanban} title={t("No tasks yet")}>
+          {t("A thread shows here once it is more than a question.")}{" "}
+          <a href={link("chat")}>{t("Ask for something to be made")}</a>
         </Empty>
       </div>
     );

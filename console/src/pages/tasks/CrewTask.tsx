@@ -1,8 +1,9 @@
 // One of the crew's tasks: its card, who delegated what, and what has been written about it.
 import { withQuery } from "../../lib/api";
 import { useQuery } from "../../lib/live";
-import { link } from "../../lib/route";
-import { Avatar, Badge, Facts, Named, Problem, prose, State, When, Who, type Parent } from "../../ui/basics";
+import { link, linkHere } from "../../lib/route";
+import { t } from "../../lib/words";
+import { Avatar, Badge, Facts, Named, Problem, prose, State, When, Who, withCode, type Parent } from "../../ui/basics";
 import { Confirmed } from "../../ui/controls";
 import { Drawer, Loaded, Section } from "../../ui/layout";
 import { isFinished, taskTypes, type Task } from "./types";
@@ -35,6 +36,9 @@ interface Review {
   findings: Record<string, string>;
 }
 
+const largestTree = 1000;
+const mostRecords = 200;
+
 function Tree({ family, parent, current }: { family: Task[]; parent: number | null; current: number }) {
   const children = family.filter((task) => task.parent === parent);
   if (children.length === 0) return null;
@@ -42,7 +46,7 @@ function Tree({ family, parent, current }: { family: Task[]; parent: number | nu
     <ul class="tree">
       {children.map(({ id, agent, title, state }) => (
         <li key={id}>
-          <a class="row" href={link("tasks", "crew", id)} aria-current={id === current && "page"}>
+          <a class="row" href={linkHere("tasks", "crew", id)} aria-current={id === current && "page"}>
             <Avatar agent={agent} />
             <span class="clip grow">
               <Named text={title} />
@@ -57,9 +61,9 @@ function Tree({ family, parent, current }: { family: Task[]; parent: number | nu
 }
 
 function useRecords(task: number) {
-  const closeouts = useQuery<Closeout[]>(withQuery("closeouts", { task })).data ?? [];
-  const reviews = useQuery<Review[]>(withQuery("reviews", { task })).data ?? [];
-  const checkpoints = useQuery<Checkpoint[]>(withQuery("checkpoints", { task })).data ?? [];
+  const closeouts = useQuery<Closeout[]>(withQuery("closeouts", { task, limit: mostRecords })).data ?? [];
+  const reviews = useQuery<Review[]>(withQuery("reviews", { task, limit: mostRecords })).data ?? [];
+  const checkpoints = useQuery<Checkpoint[]>(withQuery("checkpoints", { task, limit: mostRecords })).data ?? [];
   return { closeouts, reviews, checkpoints };
 }
 
@@ -67,7 +71,11 @@ function Records({ closeouts, reviews, checkpoints }: ReturnType<typeof useRecor
   return (
     <>
       {closeouts.map(({ id, signal, result, decisions, pitfalls, nextActions }) => (
-        <Section key={id} title="Closeout" aside={signal !== null && <Badge>Signal {signal} of 3</Badge>}>
+        <Section
+          key={id}
+          title={t("Closeout")}
+          aside={signal !== null && <Badge>{t("Signal {0} of 3", signal)}</Badge>}
+        >
           <Facts
             of={{
               Result: prose(result),
@@ -79,16 +87,16 @@ function Records({ closeouts, reviews, checkpoints }: ReturnType<typeof useRecor
         </Section>
       ))}
       {reviews.map(({ id, reviewer, verdict, notes, findings }) => (
-        <Section key={id} title={`Review by ${reviewer}`} aside={<State is={verdict} />}>
+        <Section key={id} title={t("Review by {0}", reviewer)} aside={<State is={verdict} />}>
           <Facts of={{ ...findings, Notes: prose(notes) }} />
         </Section>
       ))}
       {checkpoints.length > 0 && (
-        <Section title="Checkpoints">
+        <Section title={t("Checkpoints")}>
           <ol class="timeline">
             {checkpoints.map(({ id, at, progress, completed, inProgress, blocked, nextActions }) => (
               <li key={id}>
-                <strong>{progress === null ? "Checkpoint" : `${String(progress)}%`}</strong> <When at={at} />
+                <strong>{progress === null ? t("Checkpoint") : `${String(progress)}%`}</strong> <When at={at} />
                 <Facts
                   of={{
                     Done: prose(completed),
@@ -102,6 +110,9 @@ function Records({ closeouts, reviews, checkpoints }: ReturnType<typeof useRecor
           </ol>
         </Section>
       )}
+      {[closeouts, reviews, checkpoints].some(({ length }) => length === mostRecords) && (
+        <p class="hint">{t("Only the latest {0} of each kind are shown.", mostRecords)}</p>
+      )}
     </>
   );
 }
@@ -110,11 +121,13 @@ function Details({ task, family, children }: Parent & { task: Task; family: Task
   return (
     <>
       <div class="actions">
-        <Who agent={task.agent} />
+        <a href={link("agents", task.agent)}>
+          <Who agent={task.agent} />
+        </a>
         <State is={task.state} />
-        <Badge>{taskTypes[task.type]}</Badge>
+        <Badge>{t(taskTypes[task.type])}</Badge>
         <span class="grow" />
-        {task.thread && <a href={link("chat", task.channel, task.thread)}>Open thread</a>}
+        {task.thread && <a href={link("chat", task.channel, task.thread)}>{t("Open thread")}</a>}
       </div>
       <Facts
         of={{
@@ -130,8 +143,19 @@ function Details({ task, family, children }: Parent & { task: Task; family: Task
         }}
       />
       {family.length > 1 && (
-        <Section title="Delegation">
+        <Section title={t("Delegation")}>
           <Tree family={family} parent={null} current={task.id} />
+          {family.length >= largestTree && (
+            <p class="hint">
+              {withCode(
+                t(
+                  "Only {0} tasks of this tree are shown. `crewd tasks --family {1} --limit 100000` lists all.",
+                  largestTree,
+                  task.id,
+                ),
+              )}
+            </p>
+          )}
         </Section>
       )}
       {children}
@@ -140,9 +164,9 @@ function Details({ task, family, children }: Parent & { task: Task; family: Task
           key={task.id}
           path="tasks/cancel"
           body={{ id: task.id }}
-          question="This also ends what it has delegated."
+          question={t("This also ends what it has delegated.")}
         >
-          Cancel task
+          {t("Cancel task")}
         </Confirmed>
       )}
     </>
@@ -150,12 +174,12 @@ function Details({ task, family, children }: Parent & { task: Task; family: Task
 }
 
 export function CrewTask({ id }: { id: number }) {
-  const query = useQuery<Task[]>(withQuery("tasks", { family: id }));
+  const query = useQuery<Task[]>(withQuery("tasks", { family: id, limit: largestTree }));
   // Asked for beside the task, not after it.
   const records = useRecords(id);
   const task = query.data?.find((each) => each.id === id);
   return (
-    <Drawer title={task?.title ?? "Task"} back={link("tasks")}>
+    <Drawer title={task?.title ?? t("Task")} back={linkHere("tasks")}>
       <Loaded query={query}>
         {(family) =>
           task ? (
@@ -163,7 +187,7 @@ export function CrewTask({ id }: { id: number }) {
               <Records {...records} />
             </Details>
           ) : (
-            <Problem text="There is no such task." />
+            <Problem text={t("There is no such task.")} />
           )
         }
       </Loaded>

@@ -19,7 +19,7 @@ export interface Task {
   thread: string;
 }
 
-export const taskTypes = { Q: "Question", A: "Artifact", P: "Project", S: "System" };
+export const taskTypes = { Q: "Question", A: "Artifact", P: "Project", S: "System" } as const;
 
 // The board's entities have OpenMOSS's field names.
 

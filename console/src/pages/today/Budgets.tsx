@@ -1,7 +1,8 @@
 import { useAgentName } from "../../lib/crew";
 import { count, money } from "../../lib/format";
 import { useQuery } from "../../lib/live";
-import { Meter } from "../../ui/basics";
+import { t } from "../../lib/words";
+import { Meter, withCode } from "../../ui/basics";
 import { Card, Loaded } from "../../ui/layout";
 
 interface Budget {
@@ -13,7 +14,7 @@ interface Budget {
   unpricedTokens: number;
 }
 
-const scopes: Record<string, string> = { "@crew": "Whole crew", "@unattended": "Unattended" };
+const scopes: Record<string, string> = { "@crew": t("Whole crew"), "@unattended": t("Unattended") };
 const warningShare = 0.8;
 
 function BudgetView({ budget: { scope, period, unit, limit, spent, unpricedTokens } }: { budget: Budget }) {
@@ -24,15 +25,17 @@ function BudgetView({ budget: { scope, period, unit, limit, spent, unpricedToken
     <div class="item budget">
       <header>
         <span class="grow">
-          {name} <small>{period === "day" ? "today" : "this month"}</small>
+          {name} <small>{t(period === "day" ? "today" : "this month")}</small>
         </span>
         <small>
-          {unit === "usd" ? `${money(spent)} of ${money(limit)}` : `${count(spent)} of ${count(limit)} tokens`}
+          {unit === "usd"
+            ? t("{0} of {1}", money(spent), money(limit))
+            : t("{0} of {1} tokens", count(spent), count(limit))}
         </small>
       </header>
       <Meter share={share} label={name} tone={share >= 1 ? "bad" : share >= warningShare ? "warning" : "accent"} />
       {unit === "usd" && unpricedTokens > 0 && (
-        <small>Counts {count(unpricedTokens)} tokens of unknown price at $1 a million.</small>
+        <small>{t("Counts {0} tokens of unknown price at $1 a million.", count(unpricedTokens))}</small>
       )}
     </div>
   );
@@ -40,15 +43,13 @@ function BudgetView({ budget: { scope, period, unit, limit, spent, unpricedToken
 
 export function Budgets() {
   return (
-    <Card title="Budgets">
+    <Card title={t("Budgets")}>
       <Loaded query={useQuery<Budget[]>("budgets")}>
         {(budgets) =>
           budgets.length > 0 ? (
             budgets.map((budget, index) => <BudgetView key={index} budget={budget} />)
           ) : (
-            <p class="hint">
-              No limits. Set <code>budgets</code> in crewd.json to cap spending.
-            </p>
+            <p class="hint">{withCode(t("No limits. Set `budgets` in crewd.json to cap spending."))}</p>
           )
         }
       </Loaded>

@@ -1,8 +1,11 @@
 // The last seven days of model use.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
+import { useCrew } from "../../lib/crew";
 import { cost, count } from "../../lib/format";
 import { useQuery } from "../../lib/live";
+import { t, type Phrase } from "../../lib/words";
+import { Problem } from "../../ui/basics";
 
 interface Day {
   day: string;
@@ -13,7 +16,7 @@ interface Day {
   unpricedTokens: number;
 }
 
-const measures: { title: string; of: (day: Day) => number; show: (value: number, unpriced: number) => string }[] = [
+const measures: { title: Phrase; of: (day: Day) => number; show: (value: number, unpriced: number) => string }[] = [
   { title: "Spend", of: (day) => day.usd ?? 0, show: cost },
   { title: "Model calls", of: (day) => day.calls, show: count },
   { title: "Tokens", of: (day) => day.tokens, show: count },
@@ -25,10 +28,9 @@ const barColour = "#2aa596";
 const labelColour = "#85888e";
 const dayLength = 86_400_000;
 
-/** Seven dates as the gateway writes them. They end today, or tomorrow where its time zone is already there. */
-function week(latest = ""): string[] {
-  const today = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-  const last = Date.parse(latest > today ? latest : today);
+/** Seven dates as the gateway writes them, ending with its today, whatever the browser's date. */
+function week(today: string): string[] {
+  const last = Date.parse(today);
   return [6, 5, 4, 3, 2, 1, 0].map((back) => new Date(last - back * dayLength).toISOString().slice(0, 10));
 }
 
@@ -84,22 +86,29 @@ function Bars({ dates, values, onPoint }: { dates: string[]; values: number[]; o
   return <div class="plot" ref={holder} />;
 }
 
-function Chart({ measure: { title, of, show }, days }: { measure: (typeof measures)[number]; days: Day[] }) {
+interface ChartProps {
+  measure: (typeof measures)[number];
+  /** Undefined until they are known, which is not the same as none. */
+  days?: Day[];
+  today?: string;
+}
+
+function Chart({ measure: { title, of, show }, days, today }: ChartProps) {
   const [pointed, setPointed] = useState<number>();
-  const dates = week(days[0]?.day);
-  const daily = (read: typeof of) => dates.map((date) => days.filter(({ day }) => day === date).map(read)[0] ?? 0);
+  const dates = today ? week(today) : [];
+  const daily = (read: typeof of) => dates.map((date) => days?.filter(({ day }) => day === date).map(read)[0] ?? 0);
   const values = daily(of);
   const unpriced = daily((day) => day.unpricedTokens);
   const pick = (list: number[], index = -1) => list[index] ?? list.reduce((sum, value) => sum + value);
-  const shown = (index?: number) => show(pick(values, index), pick(unpriced, index));
+  const shown = (index?: number) => (days && today ? show(pick(values, index), pick(unpriced, index)) : "…");
   const date = dates[pointed ?? -1];
   return (
     <section class="card chart">
-      <h2>{title}</h2>
+      <h2>{t(title)}</h2>
       <p>
-        <strong>{shown(pointed)}</strong> <small>{date ? weekday(date, "long") : "in 7 days"}</small>
+        <strong>{shown(pointed)}</strong> <small>{date ? weekday(date, "long") : t("in 7 days")}</small>
       </p>
-      <div role="img" aria-label={`${title} by day: ${dates.map((_, index) => shown(index)).join(", ")}`}>
+      <div role="img" aria-label={t("{0} by day: {1}", t(title), dates.map((_, index) => shown(index)).join(", "))}>
         <Bars dates={dates} values={values} onPoint={setPointed} />
       </div>
     </section>
@@ -107,11 +116,13 @@ function Chart({ measure: { title, of, show }, days }: { measure: (typeof measur
 }
 
 export function Charts() {
-  const days = useQuery<Day[]>("usage?by=day&days=7").data ?? [];
+  const { data: days, error } = useQuery<Day[]>("usage?by=day&days=7");
+  const today = useCrew().status?.today;
+  if (error && !days) return <Problem text={error} />;
   return (
     <div class="charts">
       {measures.map((measure) => (
-        <Chart key={measure.title} measure={measure} days={days} />
+        <Chart key={measure.title} measure={measure} days={days} today={today} />
       ))}
     </div>
   );

@@ -4,7 +4,8 @@ import { withQuery } from "../../lib/api";
 import { words } from "../../lib/format";
 import { useAction, useQuery } from "../../lib/live";
 import { link } from "../../lib/route";
-import { Avatar, Badge, Empty, Exact, Markdown, Named, Problem, When } from "../../ui/basics";
+import { t, translated, type Phrase } from "../../lib/words";
+import { Avatar, Badge, Empty, Exact, Markdown, Named, Problem, visibly, When, withCode } from "../../ui/basics";
 import { Card, Loaded } from "../../ui/layout";
 
 interface Decision {
@@ -14,6 +15,7 @@ interface Decision {
   agent: string;
   title: string;
   detail: string;
+  reason: string;
   next: string;
   channel: string;
   thread: string;
@@ -21,7 +23,7 @@ interface Decision {
 
 const shownOfEachKind = 15;
 
-type Answer = [label: string, style: string, path: string, body: object];
+type Answer = [label: Phrase, style: string, path: string, body: object];
 
 function answersTo({ kind, id }: Decision): Answer[] {
   const numbered = { id: Number(id), from: "console" };
@@ -46,7 +48,7 @@ function answersTo({ kind, id }: Decision): Answer[] {
 }
 
 function DecisionView({ decision }: { decision: Decision }) {
-  const { kind, id, agent, title, since, detail, next, channel, thread } = decision;
+  const { kind, id, agent, title, since, detail, reason, next, channel, thread } = decision;
   const { send, busy, error } = useAction();
   const answers = answersTo(decision);
   return (
@@ -58,21 +60,22 @@ function DecisionView({ decision }: { decision: Decision }) {
         </strong>
         <When at={since} />
       </header>
-      {detail && (answers.length > 0 ? <Exact text={detail} /> : <Markdown text={detail} />)}
+      {reason && <p class="verbatim">{t("Its reason: {0}", visibly(reason))}</p>}
+      {detail && (answers.length > 0 && kind !== "budget" ? <Exact text={detail} /> : <Markdown text={detail} />)}
       <div class="actions">
         {answers.map(([label, style, path, body]) => (
           <button key={label} class={style} disabled={busy} onClick={() => send(path, body)}>
-            {label}
+            {t(label)}
           </button>
         ))}
         {kind === "stalled_task" && (
           <a class="button" href={link("tasks", "crew", id)}>
-            Open task
+            {t("Open task")}
           </a>
         )}
         {thread && (
           <a class="button quiet" href={link("chat", channel, thread)}>
-            Open thread
+            {t("Open thread")}
           </a>
         )}
         <span class="grow" />
@@ -81,7 +84,7 @@ function DecisionView({ decision }: { decision: Decision }) {
       </div>
       {answers.length === 0 && kind !== "stalled_task" && (
         <div class="hint">
-          <Markdown text={next} />
+          <Markdown text={translated(next)} />
         </div>
       )}
     </article>
@@ -94,7 +97,7 @@ export function Decisions() {
   const cut = all.some(({ kind }) => all.filter((other) => other.kind === kind).length === shownOfEachKind);
   return (
     <Card
-      title="Waiting for you"
+      title={t("Waiting for you")}
       aside={
         all.length > 0 && (
           <Badge tone="warning">
@@ -109,17 +112,14 @@ export function Decisions() {
           decisions.length > 0 ? (
             decisions.map((decision) => <DecisionView key={decision.kind + decision.id} decision={decision} />)
           ) : (
-            <Empty icon={CircleCheck} title="Nothing needs you">
-              Approvals, reviews and stalled work will show here. <a href={link("chat")}>Give the crew a task</a>.
+            <Empty icon={CircleCheck} title={t("Nothing needs you")}>
+              {t("Approvals, reviews and stalled work will show here.")}{" "}
+              <a href={link("chat")}>{t("Give the crew a task")}</a>
             </Empty>
           )
         }
       </Loaded>
-      {cut && (
-        <p class="row hint">
-          More appear as these are settled. <code>crewd inbox</code> lists them now.
-        </p>
-      )}
+      {cut && <p class="row hint">{withCode(t("More appear as these are settled. `crewd inbox` lists them now."))}</p>}
     </Card>
   );
 }
