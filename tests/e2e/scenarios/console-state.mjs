@@ -49,9 +49,9 @@ export default {
     await w.start();
     const good = w.ask(CTO);
     await w.answered(good);
-    w.model.script = () => ({ status: 400, message: "the model is retired" });
+    w.model.script = replies({ status: 400 });
     const failed = w.ask(CTO);
-    await posted(w, failed, "retired");
+    await posted(w, failed, "rejected");
     w.model.script = replies({ text: "NO_REPLY" });
     const silent = w.ask(CTO);
     await inConsole(w, async (page) => {
@@ -65,9 +65,9 @@ export default {
       assert.equal(await page.locator(".heard .good").count(), 1);
       await heard(page, failed).click();
       await shown(page.getByRole("dialog").locator(".bad"), "Failed");
-      await shown(page.getByRole("dialog"), "the model is retired");
+      await shown(page.getByRole("dialog"), "rejected the request");
     });
-    assert.match(await w.gateway.cli("why", failed.ts), /Cause .*the model is retired/);
+    assert.match(await w.gateway.cli("why", failed.ts), /Cause .*rejected the request/);
   },
 
   async "why names a setting at its default and the map that lacks a channel, and knows the bot's own post"(w) {
