@@ -87,7 +87,7 @@ class Draft {
   std::shared_ptr<const Node> tree_;  ///< Of `texts_`, with includes merged.
   std::shared_ptr<const Node> settings_;
   std::vector<Step> steps_;
-  std::vector<std::string> changed_paths_;
+  std::vector<std::pair<std::string, std::string>> changes_;  ///< The file and the path of what has been set.
 };
 
 }  // namespace crewd::config

@@ -291,7 +291,7 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
                                     : fmt::format("insert {} at {}", after.value_at(at), made.path);
     if (action == Action::set && exists) summary += fmt::format(" (was {})", before.value_at(at));
     // In crewd.json, a name that is nobody's is reported where its section begins.
-    changed_paths_.push_back(is_in_settings(wanted) ? first_made.path : made.path);
+    changes_.emplace_back(name, is_in_settings(wanted) ? first_made.path : made.path);
   }
   steps_.push_back({name, std::move(summary), before.text_of(name, text), after.text_of(name, *edited)});
   texts_ = std::move(texts);

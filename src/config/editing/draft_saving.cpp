@@ -78,7 +78,11 @@ Result<Draft::Checked> Draft::check() const {
   }
   Checked checked{.snapshot = loaded.snapshot};
   for (const Diagnostic& warning : loaded.snapshot->warnings) {
-    if (std::ranges::any_of(changed_paths_, [&](const std::string& path) { return rules_out(warning, path); })) {
+    const auto causes_it = [&](const auto& change) {
+      // Both files have a section `agents`.
+      return (warning.source.file.empty() || warning.source.file == change.first) && rules_out(warning, change.second);
+    };
+    if (std::ranges::any_of(changes_, causes_it)) {
       return fail("refused, since it would mean that {} {}", warning.source.path, warning.message);
     }
     if (known.extract(gist_of(warning)).empty()) checked.new_warnings.push_back(describe(warning));

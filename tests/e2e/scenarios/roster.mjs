@@ -112,6 +112,14 @@ export default {
     await assertValid(w);
   },
 
+  async "a warning about another agent, such as OpenCrew's placeholders bring, does not stop a rename"(w) {
+    w.agent("cos").heartbeat = { every: "12h", to: "<SLACK_CHANNEL_ID_HQ>" };
+    w.save();
+    assert.match((await w.gateway.json("config", "validate")).warnings.join(), /placeholder/);
+    await w.gateway.cli("agents", "rename", "builder", "maker");
+    assert.equal((await agents(w)).maker.role, "builder");
+  },
+
   async "a board task goes on with a member that was renamed in the middle of its work, with the gateway stopped"(w) {
     addBoardTeam(w);
     await w.start();
