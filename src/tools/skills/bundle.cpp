@@ -26,7 +26,7 @@ struct SourceEntry {
 using SourceEntries = std::vector<SourceEntry>;
 
 std::unexpected<Error> too_many_entries() {
-  return fail("It has over {} files and folders. Name the skill's own folder with `path`.", most_source_entries);
+  return fail("It has over {} files and folders. Name the skill's own folder with --path.", most_source_entries);
 }
 
 /// A repository can hold names that git would never check out, such as "..".
@@ -56,7 +56,7 @@ Result<std::string> find_skill_file(const SourceEntries& entries, const fs::path
   if (found.size() == 1) return found.front();
   for (std::string& path : found) path = (base / path).parent_path();
   std::ranges::sort(found);
-  return fail("It has {} skills. Choose one with `path`: {}", found.size(), excerpt(join(found, ", "), 2000));
+  return fail("It has {} skills. Choose one with --path: {}", found.size(), excerpt(join(found, ", "), 2000));
 }
 
 /// Empty for a file that is copied.

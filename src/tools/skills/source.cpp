@@ -59,7 +59,7 @@ Result<SkillSource> read_skill_source(std::string_view text, std::string_view re
     std::error_code absent;
     if (!fs::is_directory(given, absent))
       return fail(R"("{}" is neither a folder nor a git URL. ClawHub's names are not looked up.)", excerpt(given, 200));
-    if (!ref.empty()) return fail("Only a git URL has a `ref`. For a repository on this machine, use file://.");
+    if (!ref.empty()) return fail("Only a git URL has a --ref. For a repository on this machine, use file://.");
     source = {.location = fs::absolute(given)};
   }
   if (!ref.empty()) source.ref = ref;
@@ -67,7 +67,7 @@ Result<SkillSource> read_skill_source(std::string_view text, std::string_view re
     return fail(R"("{}" is not the name of a branch, a tag or a commit.)", excerpt(source.ref, 80));
   const fs::path inside = (fs::path(path.empty() ? source.path : path) / "").lexically_normal();
   if (inside.is_absolute() || (!inside.empty() && *inside.begin() == ".."))
-    return fail("`path` must be a folder inside the source.");
+    return fail("--path must be a folder inside the source.");
   source.path = inside.parent_path();
   return source;
 }
