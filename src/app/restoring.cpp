@@ -1,10 +1,12 @@
 // What follows when catching up finds a post of ours that the database has no record of: work that the database still
-// has under way in that thread is ended, and an owner is told what is missing.
+// has under way in that thread is ended, and an owner is told what is missing. What a platform cannot show to be still
+// open after `crewd restore` is ended in the same way.
 #include <algorithm>
 #include <set>
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/chat/restores.hpp"
 #include "crewd/permissions/approvals.hpp"
 #include "crewd/phrases/stopping.hpp"
 #include "crewd/phrases/upkeep.hpp"
@@ -32,6 +34,7 @@ work::Work top_of(store::Database& db, work::Work piece) {
 
 void end_overtaken_turns(Core& core, store::Transaction& tx, const queue::LostPost& post) {
   const chat::Address& thread = post.to;
+  if (thread.conversation.empty()) return;
   std::vector<work::Work> tops;
   for (const std::string& session : core.inbox.open_sessions(thread)) {
     for (const queue::Item& wake : core.inbox.open(session)) {
@@ -76,6 +79,59 @@ void report_losses(Core& core, store::Transaction& tx) {
                        .notice = true});
 }
 
+bool shows_history(const std::string& account) {
+  return account == config::local_account || config::platform_of(account).can.history;
+}
+
+/// With the keys of its posts, which tell which card is which, and whether it has been closed.
+bool shows_keys(const std::string& account) {
+  return account == config::local_account || (shows_history(account) && config::platform_of(account).can.reads_back);
+}
+
+void say_nothing_can_be_read(Core& core, store::Transaction& tx, const config::Account& account) {
+  const std::string_view platform = account.platform->title;
+  log::warn("[{}] {}", account.id, phrases::restored_unseen(chat::Language::english, platform));
+  const auto owners = queue::owners_to_call(tx.db(), *core.config.get(), {account.id});
+  if (owners.empty()) return;
+  const chat::Address to{account.id, owners.front(), ""};
+  core.outbox.add(tx, {.key = "restored:" + random_id(),
+                       .to = to,
+                       .text = phrases::restored_unseen(chat::language_for(tx.db(), to), platform),
+                       .notice = true});
+}
+
+void end_what_cannot_be_checked(Core& core, store::Transaction& tx, const chat::Restore& restore) {
+  const auto config = core.config.get();
+  std::set<chat::Address> doubtful;
+  // Without history, a job may have run at any time until the restore.
+  Time ran_until = restore.last_post;
+  for (const config::Account& account : config->accounts) {
+    if (!account.unusable.empty() || shows_keys(account.id)) continue;
+    doubtful.emplace();
+    if (shows_history(account.id)) continue;
+    ran_until = restore.at;
+    if (account.id == config->default_account_on(*account.platform)) say_nothing_can_be_read(core, tx, account);
+  }
+  for (const auto& approval : permissions::pending_approvals(tx.db())) {
+    if (!shows_keys(approval.thread.account)) doubtful.insert(approval.thread);
+  }
+  for (const std::string& session : core.inbox.open_sessions()) {
+    for (const queue::Item& wake : core.inbox.open(session)) {
+      if (!shows_history(wake.reply_to.account)) doubtful.insert(wake.reply_to);
+    }
+  }
+  for (const chat::Address& place : doubtful) {
+    core.outbox.record_lost(tx, {.to = place, .at = ran_until, .reopened_at = restore.at});
+  }
+}
+
+Task<> follow_restore(Core& core) {
+  if (chat::latest_restore(*core.db).at == Time()) co_return;
+  co_await core.writer.commit([&](store::Transaction& tx) {
+    if (const auto restore = chat::take_new_restore(tx)) end_what_cannot_be_checked(core, tx, *restore);
+  });
+}
+
 }  // namespace
 
 std::vector<chat::Address> unfinished_threads(Core& core) {
@@ -95,6 +151,7 @@ std::vector<chat::Address> unfinished_threads(Core& core) {
 }
 
 void wire_restoring(Core& core) {
+  core.on_start.emplace_back([&core] { core.scope.spawn("after a restore", follow_restore(core)); });
   core.timers.on(report_kind, [&core](store::Transaction& tx, const queue::Timer&) { report_losses(core, tx); });
   core.outbox.on_lost([&core](store::Transaction& tx, const queue::LostPost& post) {
     end_overtaken_turns(core, tx, post);

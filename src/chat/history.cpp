@@ -36,6 +36,10 @@ store::Schema History::schema() {
     ALTER TABLE messages ADD COLUMN ordinal INTEGER NOT NULL DEFAULT 0;
     -- Every id so far began with seconds and microseconds.
     UPDATE messages SET ordinal = CAST(replace(id, '.', '') AS INTEGER);
+  )",
+           R"(
+    CREATE TABLE latest_restore (
+      one INTEGER PRIMARY KEY, last_post INTEGER NOT NULL, at INTEGER NOT NULL, is_new INTEGER NOT NULL);
   )"}};
 }
 

@@ -28,6 +28,7 @@ class Directory {
   const std::string account;
   Api api;
   const platform::State state;
+  std::vector<std::string> guilds_at_ready;  ///< Empty while a session from before the start lasts.
 
   /// The account as it is now; the defaults once a reload has removed it.
   [[nodiscard]] std::shared_ptr<const config::Account> settings() const;

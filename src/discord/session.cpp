@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "crewd/chat/restores.hpp"
+
 #include "settings.hpp"
 
 namespace crewd::discord {
@@ -38,6 +40,8 @@ Session::Session(Directory& directory) : directory_(directory), saved_(directory
   received_ = stored_ = integer_at(saved, "sequence");
   failures_ = integer_at(saved, "failures");
   began_at_ = Time(Duration(integer_at(saved, "began")));
+  // Resuming would replay, as news, what has been answered since the backup.
+  if (began_at_ < chat::latest_restore(directory.services.writer.db()).at) end();
 }
 
 std::int64_t Session::wanted_intents() const {
@@ -104,6 +108,8 @@ void Session::begin(const Json& ready) {
   url_ = text_at(ready, "resume_gateway_url");
   stored_ = received_;
   lacks_intent_ = false;
+  directory_.guilds_at_ready.clear();
+  for (const Json& guild : array_at(ready, "guilds")) directory_.guilds_at_ready.push_back(text_at(guild, "id"));
   directory_.identify(text_at(member(ready, "user"), "id"), text_at(member(ready, "application"), "id"));
 }
 

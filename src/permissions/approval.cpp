@@ -72,6 +72,11 @@ void reserve_approval_id(store::Transaction& tx, std::int64_t id) {
   }
 }
 
+void skip_approval_ids(store::Transaction& tx) {
+  constexpr std::int64_t skipped = 1000;
+  reserve_approval_id(tx, tx.db().integer("SELECT seq FROM sqlite_sequence WHERE name = 'approvals'") + skipped);
+}
+
 bool prune_approvals(store::Transaction& tx, Time before) {
   return tx.run(
              "DELETE FROM approvals WHERE id IN (SELECT id FROM approvals WHERE stage >= ? AND asked_at < ? LIMIT 500)",

@@ -42,6 +42,8 @@ struct Approval {
 std::optional<std::int64_t> insert_approval(store::Transaction& tx, const Approval& approval);
 /// Every later approval gets a greater id.
 void reserve_approval_id(store::Transaction& tx, std::int64_t id);
+/// Leaves out more numbers than lost cards are likely to have had.
+void skip_approval_ids(store::Transaction& tx);
 /// Writes the stage, who decided, and the result.
 void update_approval(store::Transaction& tx, const Approval& approval);
 

@@ -181,6 +181,7 @@ void ApprovalService::withdraw(store::Transaction& tx, const std::string& sessio
 void ApprovalService::close_overtaken(store::Transaction& tx, const queue::LostPost& post) {
   // The buttons of a lost card must never decide a new request.
   if (const auto id = approval_of_card(post.key)) reserve_approval_id(tx, *id);
+  if (post.to.conversation.empty()) skip_approval_ids(tx);
   for (Approval& approval : undecided_approvals(tx.db())) {
     if (approval.asked_at >= post.reopened_at || !cards_.is_beside(approval, post.to)) continue;
     approval.stage = Stage::withdrawn;

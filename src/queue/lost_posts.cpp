@@ -1,4 +1,5 @@
 // Outbox: the posts that a restored store has no record of.
+#include "crewd/chat/restores.hpp"
 #include "crewd/queue/outbox.hpp"
 
 namespace crewd::queue {
@@ -6,10 +7,15 @@ namespace crewd::queue {
 BOOST_DESCRIBE_STRUCT(LostPost, (), (to, message, key, at))
 
 std::optional<LostPost> Outbox::as_lost(const chat::Message& message, Time from) const {
-  if (!message.from_gateway || !is_our_stamp(message.key)) return std::nullopt;
+  if (!message.from_gateway) return std::nullopt;
+  // A preview, or a later part of a long post, is unknown after any crash. Without a key, only its time shows more.
+  const bool has_key = !message.key.empty();
+  const chat::Restore restore = has_key ? chat::Restore() : chat::latest_restore(db_);
+  const bool is_from_lost_time = message.sent_at > restore.last_post && message.sent_at < restore.at;
+  if (!is_our_stamp(message.key) && !is_from_lost_time) return std::nullopt;
   LostPost post{.to = {message.account, message.conversation.id, message.thread},
                 .message = message.id,
-                .key = message.key.substr(store_id_.size()),
+                .key = has_key ? message.key.substr(store_id_.size()) : "",
                 .at = message.written_at()};
   if (db_.integer("SELECT 1 FROM lost_posts WHERE conversation = ? AND message = ?",
                   {post.to.conversation, post.message}) != 0) {
@@ -27,7 +33,11 @@ std::optional<LostPost> Outbox::as_lost(const chat::Message& message, Time from)
 }
 
 void Outbox::record_lost(store::Transaction& tx, const LostPost& post) {
-  if (!tx.insert("lost_posts", post, {}, "DO NOTHING")) return;
+  if (post.message.empty()) {
+    tx.replace("lost_posts", post);
+  } else if (!tx.insert("lost_posts", post, {}, "DO NOTHING")) {
+    return;
+  }
   for (const auto& listener : lost_listeners_) tx.contain("following up a lost post", [&] { listener(tx, post); });
 }
 
@@ -39,7 +49,7 @@ std::int64_t Outbox::highest_lost_number(std::string_view prefix) const {
 }
 
 std::vector<LostPost> Outbox::take_untold_losses(store::Transaction& tx) {
-  auto posts = db_.all<LostPost>("SELECT * FROM lost_posts WHERE NOT told ORDER BY at");
+  auto posts = db_.all<LostPost>("SELECT * FROM lost_posts WHERE NOT told AND message != '' ORDER BY at");
   tx.run("UPDATE lost_posts SET told = 1 WHERE NOT told");
   return posts;
 }

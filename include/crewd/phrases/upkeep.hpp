@@ -30,6 +30,12 @@ inline const Cause<Number, Text, Text> database_restored{
     "{}"
     "）。我不会重复它们已回答的内容，这些会话中未结束的回合也已结束。那段时间的任务、定时任务、授权和审计记录同样缺失，"
     "请检查 `crewd tasks`、`crewd cron` 和 `crewd grants`。"};
+inline constexpr Phrase<Text> restored_unseen{
+    "My database has been restored to an earlier state, and {} cannot show me what has been said since. I have ended "
+    "the work that it still had open there, and am repeating none of it. Ask again for whatever has no answer, and "
+    "check `crewd tasks`, `crewd cron` and `crewd grants`.",
+    "数据库已恢复到较早的状态，而 {} 无法让我查看此后的消息。那里未结束的工作已结束，不会重做。"
+    "没有得到回答的请重新提出，并检查 `crewd tasks`、`crewd cron` 和 `crewd grants`。"};
 inline const Cause<> ended_by_restore{"The database was restored, and has no record of how this ended.",
                                       "数据库已从备份恢复，其中没有它如何结束的记录。"};
 inline constexpr Phrase<Text> job_lost_words{

@@ -58,8 +58,8 @@ struct OutboxRow : Outgoing {
 /// store has been put back to an earlier state, and what it has under way in that thread may be long done.
 struct LostPost {
   chat::Address to;
-  std::string message;
-  std::string key;  ///< As Outgoing::key.
+  std::string message;  ///< Empty for whatever may have been posted there unseen; anywhere, if `to` is empty too.
+  std::string key;      ///< As Outgoing::key, where the platform keeps it.
   Time at;
   /// For listeners: when this process opened the store. What it has added since is not in doubt.
   Time reopened_at;

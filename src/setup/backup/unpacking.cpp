@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+#include "crewd/base/clock.hpp"
+#include "crewd/chat/restores.hpp"
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/setup/backup.hpp"
@@ -175,7 +177,13 @@ Result<std::vector<std::string>> restore_crew(const fs::path& backup, const conf
     return fail("only some files were restored, and not the database: {}\n{}", unpacked.error().message,
                 join(notes, "\n"));
   };
-  CREWD_TRY(const auto& kept, store::restore(backup, paths.database(), schemas, take_files));
+  const auto amend = [&](const fs::path& copy) -> Result<> {
+    CREWD_TRY(take_files(copy));
+    CREWD_TRY(const auto& db, store::Database::open(copy, schemas));
+    chat::note_restore(*db, system_clock().now());
+    return {};
+  };
+  CREWD_TRY(const auto& kept, store::restore(backup, paths.database(), schemas, amend));
   if (!kept.empty()) notes.push_back(fmt::format("The database that it replaced is kept as {}", kept.string()));
   return notes;
 }
