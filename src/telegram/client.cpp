@@ -20,6 +20,11 @@ bool creates(std::string_view method) {
   return method == "createForumTopic" || (method.starts_with("send") && method != "sendChatAction");
 }
 
+/// A 404 means a wrong token or address, but also a method that this server lacks.
+bool is_on_every_server(std::string_view method) {
+  return method == "getMe" || method == "getUpdates" || method == "sendMessage";
+}
+
 void set_body(net::Request& request, const Json& arguments, const net::FormPart* upload) {
   if (upload == nullptr) {
     request.headers = {{"Content-Type", "application/json"}};
@@ -49,7 +54,7 @@ Failure refusal_of(const std::string& method, int status, const Json& body) {
   if (code == 429) {
     fault.retry_after =
         std::clamp<std::int64_t>(integer_at(parameters, "retry_after", 5), 1, longest_flood_wait_seconds) * 1s;
-  } else if (code == 401 || code == 404) {
+  } else if (code == 401 || (code == 404 && is_on_every_server(method))) {
     fault.kind = FaultKind::account;
     fault.message += code == 401 ? ". Telegram refuses the token: copy it again from @BotFather into botToken."
                                  : ". Check botToken, and that apiRoot is the Bot API's address.";

@@ -78,7 +78,7 @@ Task<Result<>> Hearing::take(std::vector<wire::Update> updates) {
   std::vector<Job> jobs;
   std::vector<Event> events = gather(std::move(updates));
   for (const Event& event : events) {
-    if (const auto& message = event.update.message) ledger_->heard(message->chat, message->message_id);
+    if (const auto& message = event.update.message) ledger_->heard(*message);
     if (const auto& press = event.update.callback_query) {
       api_->services.scope.spawn("telegram press", stop_spinner(api_, press->id));
     }

@@ -17,7 +17,9 @@ using NameFinder = std::function<std::string(std::string_view user)>;
 [[nodiscard]] std::vector<std::string> html_parts(std::string_view markdown, std::size_t chunk_limit,
                                                   const NameFinder& name_of);
 [[nodiscard]] std::string html_link(std::string_view url, std::string_view label);
-/// The words of a part, with each link's address after its label.
-[[nodiscard]] std::string without_tags(std::string_view html);
+
+enum class Addresses { after_labels, hidden };
+/// The words of a part.
+[[nodiscard]] std::string without_tags(std::string_view html, Addresses addresses = Addresses::after_labels);
 
 }  // namespace crewd::telegram

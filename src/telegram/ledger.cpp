@@ -5,11 +5,15 @@
 #include "crewd/base/json_codec.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/chat/restores.hpp"
+
+#include "buttons.hpp"
+#include "html.hpp"
 
 namespace crewd::telegram {
 
 BOOST_DESCRIBE_STRUCT(Spot, (), (conversation, thread))
-BOOST_DESCRIBE_STRUCT(Ledger::Send, (), (chat, key, spot, after, after_elsewhere))
+BOOST_DESCRIBE_STRUCT(Ledger::Send, (), (chat, key, spot, words, began, after, after_elsewhere))
 BOOST_DESCRIBE_STRUCT(Ledger::Outcome, (), (kind, id))
 
 namespace {
@@ -25,14 +29,29 @@ constexpr Duration outcome_life = 24h * 7;
 constexpr std::size_t most_chats_seen = 2000;
 
 std::string doubt_key(const std::string& chat) { return "sending " + chat; }
-std::string highest_key(const std::string& chat) { return "highest " + chat; }
 std::string outcome_key(const std::string& key) { return "sent " + key; }
 
 Task<> note_spot(std::shared_ptr<Api> api, std::string chat, std::string id, Spot spot) {
   co_await api->directory.note_post(std::move(chat), std::move(id), std::move(spot));
 }
 
+/// Telegram trims and changes white space.
+std::string fingerprint_of_words(std::string text) {
+  std::erase_if(text, [](unsigned char letter) { return letter <= ' '; });
+  return fingerprint(text);
+}
+
+/// The one edit that suits a message of any kind and leaves its words alone.
+Task<Answer> set_buttons(Api& api, std::string chat, std::int64_t number, std::vector<chat::Button> buttons) {
+  Json arguments = in_chat(chat);
+  arguments["message_id"] = number;
+  if (!buttons.empty()) arguments["reply_markup"] = keyboard_of(buttons);
+  co_return co_await api.call("editMessageReplyMarkup", std::move(arguments));
+}
+
 }  // namespace
+
+std::string Ledger::words_in(std::string_view html) { return fingerprint_of_words(without_tags(html, Addresses::hidden)); }
 
 Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::function<Task<Answer>()> call) {
   Locks::Ticket ticket(chats_, send.chat);
@@ -44,8 +63,8 @@ Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::funct
   const platform::State state = api_->state();
   const Place place{send.chat};
   const Seen* known = seen(send.chat);
-  send.after = std::max(
-      {send.after, to_integer(state.get(highest_key(send.chat))).value_or(0), known == nullptr ? 0 : known->highest});
+  send.began = api_->services.clock.now();
+  send.after = known == nullptr ? 0 : known->highest;
   if (!place.is_supergroup()) send.after_elsewhere = highest_elsewhere_;
   CREWD_CO_TRY(stored(co_await state.set(doubt_key(send.chat), to_text(encode(send)))));
 
@@ -64,7 +83,7 @@ Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::funct
     co_return std::unexpected(answer.error());
   }
   const auto message = decode<wire::Content>(*answer);
-  heard(message.chat, message.message_id);
+  heard(message);
   latest_date_ = std::max(latest_date_, message.date);
   // If this is not stored, the message is found by the next search.
   co_await close(send, Outcome::Kind::sent, message.message_id);
@@ -95,7 +114,9 @@ Task<> Ledger::pause_for_send(std::string chat) {
     co_await send_ended_.wait_for(clock, deadline - clock.awake());
 }
 
-void Ledger::heard(const wire::Peer& chat, std::int64_t number) {
+void Ledger::heard(const wire::Content& message) {
+  const wire::Peer& chat = message.chat;
+  const std::int64_t number = message.date >= started_.time_since_epoch() / 1s ? message.message_id : 0;
   const Place place{std::to_string(chat.id)};
   if (seen_.size() >= most_chats_seen && !seen_.contains(place.chat)) seen_.erase(seen_.begin());
   Seen& known = seen_[place.chat];
@@ -114,30 +135,41 @@ Task<Result<void, Failure>> Ledger::settle_doubt(const std::string& chat) {
   const auto send = decode<Send>(parse_json_or_null(doubt));
   if (latest_date_ == 0) latest_date_ = api_->services.clock.now().time_since_epoch() / 1s;
   std::int64_t number = 0;
-  if (send.after_elsewhere > send.after) {
-    CREWD_CO_TRY(number, co_await first_of_ours(chat, send.after_elsewhere));
+  const bool can_search = send.after > 0 && send.began >= chat::latest_restore(api_->services.writer.db()).at;
+  if (can_search && send.after_elsewhere > send.after) {
+    CREWD_CO_TRY(number, co_await find_after(send, send.after_elsewhere));
   }
-  // With no number to start from, an old message of the bot's could be taken for it.
-  if (number == 0 && send.after > 0) {
-    CREWD_CO_TRY(number, co_await first_of_ours(chat, send.after));
+  if (can_search && number == 0) {
+    CREWD_CO_TRY(number, co_await find_after(send, send.after));
   }
   if (number == 0) log::info("[{}] a send to {} got no answer, and its message was not found", api_->account, chat);
   co_return co_await close(send, number == 0 ? Outcome::Kind::missing : Outcome::Kind::found, number);
 }
 
-/// 0 when there is none. Taking buttons away is the one edit that needs no content and suits a message of any kind.
-Task<Result<std::int64_t, Failure>> Ledger::first_of_ours(const std::string& chat, std::int64_t after) {
+/// 0 when it is not found. Each number is offered a button, which only a message of the bot's takes.
+Task<Result<std::int64_t, Failure>> Ledger::find_after(const Send& send, std::int64_t after) {
+  const std::vector<chat::Button> trial{{.label = "…", .command = "!help"}};
   int gap = 0;
   for (std::int64_t step = 1; step <= farthest_search && gap < longest_gap && after < INT64_MAX - step; ++step) {
-    Json arguments = in_chat(chat);
-    arguments["message_id"] = after + step;
-    const Answer answer = co_await api_->call("editMessageReplyMarkup", std::move(arguments));
-    if (answer || says(answer.error(), "not modified")) co_return after + step;
-    if (!answer.error().permanent() && answer.error().code != "404") co_return std::unexpected(answer.error());
+    const Answer answer = co_await set_buttons(*api_, send.chat, after + step, trial);
+    if (answer || says(answer.error(), "not modified")) {
+      CREWD_CO_TRY(const bool is_it, co_await has_words(send, after + step));
+      co_return is_it ? after + step : 0;
+    }
+    if (!answer.error().permanent()) co_return std::unexpected(answer.error());
     if (!is_bad_request(answer.error())) break;
     gap = says(answer.error(), "not found") ? gap + 1 : 0;
   }
   co_return 0;
+}
+
+/// Takes the button away again, which Telegram answers with the whole message.
+Task<Result<bool, Failure>> Ledger::has_words(const Send& send, std::int64_t number) {
+  const Answer answer = co_await set_buttons(*api_, send.chat, number, {});
+  if (!answer && !answer.error().permanent()) co_return std::unexpected(answer.error());
+  if (!answer) co_return false;
+  const auto message = decode<wire::Content>(*answer);
+  co_return message.message_id == number && fingerprint_of_words(message.text + message.caption) == send.words;
 }
 
 Task<Result<void, Failure>> Ledger::close(const Send& send, Outcome::Kind kind, std::int64_t number) {
@@ -146,7 +178,10 @@ Task<Result<void, Failure>> Ledger::close(const Send& send, Outcome::Kind kind, 
   std::vector<platform::State::Entry> entries{{doubt_key(send.chat), ""},
                                               {outcome_key(send.key), to_text(encode(outcome)), outcome_life}};
   if (number != 0) {
-    entries.push_back({highest_key(send.chat), std::to_string(number)});
+    // No later search may pass over it, and take its buttons.
+    if (const auto known = seen_.find(send.chat); known != seen_.end() && known->second.highest > 0) {
+      known->second.highest = std::max(known->second.highest, number);
+    }
     api_->services.scope.spawn("telegram post",
                                note_spot(api_, conversation_id(place, api_->me().id), outcome.id, send.spot));
   }

@@ -1,7 +1,7 @@
 // Which of one bot's sends became which message. Telegram has no idempotent send and no history, but a chat numbers its
 // messages in order, and a bot can edit only its own. So a chat has one send under way, stored beforehand with the
-// highest number known there. If its answer is lost, the first later message that the bot can edit is that send.
-// Use from the event loop only.
+// highest number known there. If its answer is lost, the first later message that the bot can edit is that send,
+// provided that it has the same words. Use from the event loop only.
 #pragma once
 
 #include <functional>
@@ -21,7 +21,10 @@ class Ledger {
     std::string chat;
     std::string key;
     Spot spot;
-    std::int64_t after = 0;  ///< The number of any message that is in the chat already.
+    std::string words;  ///< As words_in() gives them.
+    // The ledger fills in the rest.
+    Time began;
+    std::int64_t after = 0;  ///< As Seen::highest.
     /// Private chats and basic groups draw their numbers from one counter for the bot. This is the highest known.
     std::int64_t after_elsewhere = 0;
   };
@@ -38,12 +41,16 @@ class Ledger {
   };
 
   struct Seen {
+    /// Of the messages written since the start. After any other may come posts of the bot's that we do not know.
     std::int64_t highest = 0;
     bool is_forum = false;
     bool is_public = false;
   };
 
-  explicit Ledger(std::shared_ptr<Api> api) : api_(std::move(api)) {}
+  explicit Ledger(std::shared_ptr<Api> api) : api_(std::move(api)), started_(api_->services.clock.now()) {}
+
+  /// A fingerprint of what that HTML shows.
+  [[nodiscard]] static std::string words_in(std::string_view html);
 
   /// `call` makes the message, whose id is returned. It is not called if the key has a message already.
   Task<Result<std::string, Failure>> send(Send send, Pace pace, std::function<Task<Answer>()> call);
@@ -54,7 +61,7 @@ class Ledger {
   /// Waits, briefly at most, until the send that is under way in the chat is on record.
   Task<> pause_for_send(std::string chat);
   /// Of every message that the bot sees.
-  void heard(const wire::Peer& chat, std::int64_t number);
+  void heard(const wire::Content& message);
   /// Null unless the chat has been heard since the start.
   [[nodiscard]] const Seen* seen(const std::string& chat) const;
   /// Of the latest send, by Telegram's clock.
@@ -63,10 +70,12 @@ class Ledger {
  private:
   [[nodiscard]] Outcome recorded(const std::string& key) const;
   Task<Result<void, Failure>> settle_doubt(const std::string& chat);
-  Task<Result<std::int64_t, Failure>> first_of_ours(const std::string& chat, std::int64_t after);
+  Task<Result<std::int64_t, Failure>> find_after(const Send& send, std::int64_t after);
+  Task<Result<bool, Failure>> has_words(const Send& send, std::int64_t number);
   Task<Result<void, Failure>> close(const Send& send, Outcome::Kind kind, std::int64_t number);
 
   std::shared_ptr<Api> api_;
+  Time started_;
   Locks chats_;
   std::set<std::string> sending_;  ///< Chats.
   Signal send_ended_;

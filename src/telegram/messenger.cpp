@@ -6,6 +6,7 @@
 
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/chat/restores.hpp"
 #include "crewd/platform/markdown.hpp"
 
 #include "buttons.hpp"
@@ -94,10 +95,7 @@ Task<Messenger::Sent> Messenger::send_one(const chat::Post& post, Pace pace) {
   Ledger::Send entry{.chat = where.place.chat,
                      .key = post.key,
                      .spot = {post.to.conversation, post.to.thread},
-                     .after = where.reply_to};
-  for (const chat::HistoryRow& latest : api_->services.history.between(post.to, 0, INT64_MAX, 1)) {
-    entry.after = std::max(entry.after, message_number(where.place, latest.id, api_->me().id));
-  }
+                     .words = Ledger::words_in(platform::with_name(post, platform::escape_markup))};
   Sent sent = co_await ledger_->send(std::move(entry), pace, [&] {
     return post.file_name.empty() ? write("sendMessage", arguments, post, Pace::at_once) : send_file(post, arguments);
   });
@@ -180,9 +178,10 @@ Task<Result<std::optional<platform::Traces>, Failure>> Messenger::search(chat::P
     if (ahead.kind == Ledger::Outcome::Kind::missing) co_return std::nullopt;
   }
   CREWD_CO_TRY(const auto& outcome, co_await ledger_->outcome_of(chat, post.key));
-  if (outcome.kind == Ledger::Outcome::Kind::missing) co_return std::nullopt;
+  const bool may_be_forgotten = post.since < chat::latest_restore(api_->services.writer.db()).at;
+  if (outcome.id.empty() && (outcome.kind == Ledger::Outcome::Kind::missing || may_be_forgotten)) co_return std::nullopt;
   if (outcome.kind == Ledger::Outcome::Kind::found) {
-    // It gets its buttons back, and whatever was found, the words are then sure to be on show.
+    // It gets its buttons back.
     const auto shown = co_await edit(post, outcome.id, pace);
     if (!shown && !shown.error().permanent()) co_return std::unexpected(shown.error());
     if (!shown) {

@@ -54,7 +54,8 @@ Task<std::optional<platform::ConnectError>> Poller::serve() {
 Task<Result<void, Failure>> Poller::listen() {
   Clock& clock = api_->services.clock;
   CREWD_CO_TRY(co_await api_->identify());
-  CREWD_CO_TRY(co_await api_->call("deleteWebhook", {}));
+  // If this fails and there is a webhook, the poll says so.
+  co_await api_->call("deleteWebhook", {});
   std::optional<std::int64_t> offset;
   for (bool first = true;; first = false) {
     const Duration began = clock.awake();

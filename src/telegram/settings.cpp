@@ -94,6 +94,8 @@ bool is_command_name(std::string_view name) {
 /// open, all.
 void read_group_senders(const config::Layers& layers, config::Account& account, config::ChannelRules& rules) {
   const config::Rule<GroupPolicy> policy = policy_in(layers.with_defaults());
+  // OpenClaw has no allowBots here: a bot that Telegram lets through is held to the same lists as a person.
+  if (!layers.guard("allowBots")) rules.allow_bots.value = config::AllowBots::mentions;
   rules.users = listed_senders(layers);
   if (policy.value == GroupPolicy::open) {
     rules.users = {};

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { faultOn, forever, Gate, method, saying, until } from "../rig/index.mjs";
-import { GUEST } from "../rig/telegram/basics.mjs";
+import { GUEST, now } from "../rig/telegram/basics.mjs";
 import { marked } from "../rig/telegram/entities.mjs";
 import { onTelegram } from "../rig/telegram/stage.mjs";
 
@@ -96,6 +96,40 @@ export default onTelegram({
       await t.posted(t.ask(chat).ans);
       assert.equal((await t.answeredOnce(question)).text, question.ans);
     }
+  },
+
+  async "the search for a lost send changes no words of another message of the bot's"(w, t) {
+    const other = (buttons = []) => t.dm.add({ from: t.bot.user, text: "from another program", entities: [], buttons });
+    const early = t.ask(t.dm, { date: now() - 60 });
+    const card = other([[{ text: "Open", url: "https://example.com" }]]);
+    t.telegram.fault = faultOn(method("sendMessage"), { status: 502 }, 1);
+    await t.start();
+    assert.match((await t.answeredOnce(early)).text, /may be a repeat/);
+    assert.deepEqual([card.versions, card.buttons.length], [[], 1]);
+
+    let meanwhile;
+    t.telegram.fault = ({ method }) => {
+      if (method === "sendMessage" && !meanwhile) return ((meanwhile = other()), { status: 502 });
+    };
+    assert.match((await t.answeredOnce(t.ask(t.dm))).text, /may be a repeat/);
+    assert.deepEqual([meanwhile.text, meanwhile.buttons], ["from another program", []]);
+  },
+
+  async "a lost send with links, code and odd spacing is known by its words"(w, t) {
+    w.model.script = saying("**See**  [the page](https://example.com/?a=1&b=2) & <b>\n\n```js\nif (a < b)\trun();\n```");
+    t.telegram.fault = faultOn(method("sendMessage"), "reset-after", 1);
+    await t.start();
+    const answer = await t.answeredOnce(t.ask(t.dm));
+    assert.deepEqual([t.telegram.botMessages(), answer.buttons], [[answer], []]);
+  },
+
+  async "a server that has only the basic methods is enough"(w, t) {
+    const basic = ["getMe", "getUpdates", "sendMessage"];
+    t.telegram.fault = ({ method }) => (basic.includes(method) ? undefined : { code: 404, error: "Not Found" });
+    t.section.autoThread = true;
+    const chats = [t.dm, t.group(), t.group(undefined, { type: "forum" })];
+    await t.start();
+    for (const chat of chats) await t.answeredOnce(t.ask(chat));
   },
 
   async "a kill while a send is under way repeats nothing, and a card keeps its buttons"(w, t) {

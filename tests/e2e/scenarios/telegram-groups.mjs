@@ -153,7 +153,7 @@ export default onTelegram({
   async "two bots that answer each other are stopped"(w, t) {
     const rival = t.telegram.addBot("rival");
     t.bot.hearsBots = true;
-    const group = t.group({ requireMention: true, allowBots: true, groupPolicy: "open" });
+    const group = t.group({ requireMention: true, groupPolicy: "open" });
     w.setLimits({ botTurns: 3 });
     await t.start();
     let last = t.ask(group, { from: rival.user, before: `@${t.bot.username}` });
