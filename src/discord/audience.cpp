@@ -17,7 +17,8 @@ Task<Members> list_members(Directory& directory, const Guild& guild) {
   const Answer page =
       co_await directory.api.get(fmt::format("guilds/{}/members?limit={}", guild.id, most_members_read));
   if (!page && !page.error().permanent()) co_return std::unexpected(page.error());
-  if (!page || items_of(*page).size() >= most_members_read) co_return std::nullopt;
+  // A true list has at least the bot.
+  if (!page || items_of(*page).empty() || items_of(*page).size() >= most_members_read) co_return std::nullopt;
   std::vector<Member> members;
   for (const Json& each : items_of(*page)) members.push_back(read_member(each));
   co_return members;

@@ -49,6 +49,12 @@ Place read_place(const Json& channel, const std::string& guild) {
               .latest = text_at(channel, "last_message_id"),
               .replies = integer_at(channel, "message_count")};
   if (place.is_thread()) place.parent = text_at(channel, "parent_id");
+  constexpr std::int64_t requires_tag = 1 << 4;
+  const std::vector<Json>& tags = array_at(channel, "available_tags");
+  if ((integer_at(channel, "flags") & requires_tag) != 0 && !tags.empty()) {
+    const auto for_all = std::ranges::find_if(tags, [](const Json& tag) { return !flag_at(tag, "moderated"); });
+    place.tag = text_at(for_all == tags.end() ? tags.front() : *for_all, "id");
+  }
   for (const Json& user : array_at(channel, "recipients")) place.person = text_at(user, "id");
   for (const Json& each : array_at(channel, "permission_overwrites")) {
     place.overwrites.push_back({text_at(each, "id"), rights_at(each, "allow"), rights_at(each, "deny")});

@@ -42,6 +42,7 @@ struct Place {
   std::string parent;  ///< A thread's channel.
   std::string person;  ///< Whom a DM is with, or who started a thread.
   std::vector<Overwrite> overwrites;
+  std::string tag;  ///< For our posts, in a forum that requires one.
   // These two are current only when the place has just been listed.
   std::string latest;
   std::int64_t replies = 0;

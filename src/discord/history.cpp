@@ -96,7 +96,9 @@ Task<History::Messages> History::recent(chat::Conversation conversation, int lim
 }
 
 Task<Result<std::vector<chat::Conversation>, Failure>> History::conversations() {
-  CREWD_CO_TRY(const auto& guilds, co_await list_guilds(directory_.api));
+  const auto asked = co_await list_guilds(directory_.api);
+  if (!asked && !asked.error().permanent()) co_return std::unexpected(asked.error());
+  const std::vector<std::string> guilds = asked.value_or(directory_.guilds_at_ready);
   std::vector<chat::Conversation> listed;
   for (const std::string& guild : guilds) {
     const Done done = co_await list_guild(guild, listed);

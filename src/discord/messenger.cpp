@@ -156,6 +156,9 @@ Task<Messenger::Sent> Messenger::start_forum_post(const chat::Post& post, Pace p
   Call call{.path = fmt::format("channels/{}/threads", forum), .pace = pace};
   call.body = {{"name", thread_name(post.text.substr(0, post.text.find('\n')))},
                {"message", message_body(signed_text(post), post, *directory_->settings())}};
+  if (const Place* place = directory_->known(forum); place != nullptr && !place->tag.empty()) {
+    call.body["applied_tags"] = Json::array({place->tag});
+  }
   return send_unless_found(post, std::move(call));
 }
 

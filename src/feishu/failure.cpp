@@ -88,7 +88,7 @@ Failure classify(std::string_view call, const net::Response& response, const Jso
     fault.is_no_member = known->cause == Cause::no_member;
     if (!known->advice.empty()) fault.message += fmt::format("; {}", known->advice);
   } else if (!fault.retry_after) {
-    const bool is_refusal = code != 0 && response.status < 500;
+    const bool is_refusal = code != 0 ? response.status < 500 : response.status == 404 && !creates;
     fault.kind = is_refusal ? FaultKind::permanent : creates ? FaultKind::uncertain : FaultKind::transient;
   }
   return failure;

@@ -83,6 +83,18 @@ export default onDiscord({
     await chat.answeredOnce(...missed);
   },
 
+  async "catching up goes on when the list of servers is refused"(w, { chat, discord, bot, cto }) {
+    discord.fault = ({ route }) => route.endsWith("/users/@me/guilds") && { status: 404 };
+    await chat.start();
+    await chat.answeredOnce(chat.ask(cto));
+    await chat.stop();
+    bot.expire();
+    const missed = chat.ask(cto);
+    await chat.start();
+    await chat.answeredOnce(missed);
+    assert.ok(discord.calls.some(({ fault }) => fault));
+  },
+
   async "in a forum each post is a task, and a delegation starts one"(w, { chat, discord, builder }) {
     discord.channel(builder).type = Type.forum;
     await chat.start();
@@ -98,6 +110,17 @@ export default onDiscord({
     const [anchor, ...copies] = chat.posts(builder, "A2A cto→builder");
     assert.deepEqual([isLost, copies], [false, []]);
     await chat.posted(anchor, "The table locked");
+  },
+
+  async "in a forum that requires a tag, a delegation takes the first that anyone may use"(w, on) {
+    const { chat, discord, builder } = on;
+    const available_tags = [true, false].map((moderated) => ({ id: discord.nextId(), name: "tag", moderated }));
+    Object.assign(discord.channel(builder), { type: Type.forum, flags: 16, available_tags });
+    await chat.start();
+    cast(w, delegation());
+    await chat.posted(chat.ask(chat.desks.cto), "Checked.");
+    const [anchor] = chat.posts(builder, "A2A cto→builder");
+    assert.deepEqual(discord.channel(anchor.id).applied_tags, [available_tags[1].id]);
   },
 
   async "a private thread has its channel's agent, and what is said there stays there"(w, on) {

@@ -17,6 +17,14 @@ const sessionOf = async (w, { id }) => (await w.gateway.json("why", id))[0].sess
 const shown = (w, text) => until(`request with ${text}`, () => w.model.requests.find(({ raw }) => raw.includes(text)));
 
 export default onFeishu({
+  async "a look-up that gets a bare 404 does not cost the message"(w, { chat, feishu, ask }) {
+    const earlier = feishu.say(chat.desks.cto, "from before the start");
+    feishu.fault = ({ method, path }) => method === "GET" && path.endsWith(earlier.id) && { status: 404 };
+    await chat.start();
+    await chat.answeredOnce(ask(chat.desks.cto, { quoting: earlier }));
+    assert.ok(feishu.calls.some(({ fault }) => fault));
+  },
+
   async "by default a group is one session, answers quote, and threads are answered in place"(w, stage) {
     const { chat, feishu, app, ask } = stage;
     const room = chat.desks.cto;

@@ -88,6 +88,7 @@ function threadAlone(discord, bot, request, id) {
   const first = { ...request, body: request.body.message };
   contentOf(discord, first);
   const thread = startThread(discord, bot, request, parent);
+  thread.applied_tags = request.body.applied_tags;
   const message = publish(discord, thread, first, { id: thread.id, author: bot.user });
   return { ...channelJson(discord, thread), message: messageJson(discord, message, bot) };
 }
