@@ -145,10 +145,13 @@ Result<> add_section(Draft& draft, const config::Account& first, const NewAccoun
       replace_all(to_text(platform.section(channels, "")), R"("requireMention":false)", R"("requireMention":true)"));
   entry.erase("dmPolicy");
   entry.update(tokens_json(platform, account.tokens));
-  entry["allowBots"] = "mentions";
+  entry.erase("autoThread");
+  const config::Rule<config::AllowBots>& bots = first.other_channels.allow_bots;
+  const bool hears_bots_unasked = bots.value != config::AllowBots::no && bots.source.path.empty();
+  if (!hears_bots_unasked) entry["allowBots"] = "mentions";
   CREWD_TRY(guard_default_account(draft, platform));
   CREWD_TRY(draft.set(account_path(draft, platform, account.id), entry));
-  if (first.other_channels.allow_bots.value != config::AllowBots::no) return {};
+  if (bots.value != config::AllowBots::no) return {};
   notes.push_back(fmt::format("The account \"{}\" now answers bots that mention it.", first.id));
   return draft.set(below(account_path(draft, platform, first.id), {"allowBots"}), "mentions");
 }

@@ -68,7 +68,13 @@ class Guide {
     for (std::size_t index = 0; index < channels_.size(); ++index) {
       CREWD_TRY(draft.prepend({"bindings"}, binding_for(agents_[index], platform_, "default", channels_[index].id)));
     }
-    CREWD_TRY(draft.merge({"channels", std::string(platform_.name)}, platform_.section(channels_, owner_)));
+    const std::string key(platform_.name);
+    Json section = platform_.section(channels_, owner_);
+    // OpenClaw has no such key for a whole platform, and would refuse the file.
+    if (section.erase("autoThread") > 0) {
+      CREWD_TRY(draft.set(config::in_settings({"channels", key, "autoThread"}), true));
+    }
+    CREWD_TRY(draft.merge({"channels", key}, section));
     CREWD_TRY(draft.check());
 
     config::Environment tokens;

@@ -95,6 +95,13 @@ std::string token_properties() {
   return properties;
 }
 
+/// The one on which the agent was asked, or from the terminal, the first.
+const config::Platform& platform_at_hand(const agent::Turn& turn) {
+  const std::string& account = turn.reply_to().account;
+  return config::platform_of(account.empty() || account == config::local_account ? turn.config->default_account
+                                                                                 : account);
+}
+
 class GatewayTool final : public agent::Tool {
  public:
   GatewayTool(store::Database& db, net::Client& http, permissions::Approvals& approvals, platform::StatusSource status)
@@ -108,7 +115,8 @@ class GatewayTool final : public agent::Tool {
         "removes); "
         "agents.add (agent, about, one of channels); "
         "mcp.add (name, url, oauth if it has a login; mcp.list needs no approval); "
-        "accounts.add (a second bot; it backs up, verifies and rolls back by itself); "
+        "accounts.add (a second bot, on this platform unless one is named; it backs up, verifies and rolls back by "
+        "itself); "
         "skills.install (agent, url of a git repository, ref, path).",
         R"({"type":"object","properties":{"action":{"type":"string","enum":["status","config.get","logs","why",)"
         R"("usage","config.patch","agents.add","mcp.list","mcp.add","accounts.add","skills.install"]},)"
@@ -116,7 +124,7 @@ class GatewayTool final : public agent::Tool {
         R"("days":{"type":"integer"},"about":{"type":"string"},"path":{"type":"string"},"value":{"type":"string"},)"
         R"("lines":{"type":"integer"},"contains":{"type":"string"},"message":{"type":"string"},)"
         R"("name":{"type":"string"},"url":{"type":"string"},"oauth":{"type":"boolean"},)"
-        R"("account":{"type":"string"},"agent":{"type":"string"},)" +
+        R"("platform":{"type":"string"},"account":{"type":"string"},"agent":{"type":"string"},)" +
             token_properties() +
             R"("channels":{"type":"array","items":{"type":"string"}},)"
             R"("reason":{"type":"string"}},"required":["action"]})"};
@@ -205,7 +213,11 @@ class GatewayTool final : public agent::Tool {
     platform::NewAccount account{.id = text_at(call.arguments, "account"),
                                  .agent = text_at(call.arguments, "agent"),
                                  .channels = texts_at(call.arguments, "channels")};
-    const config::Platform& home = config::platform_of(call.turn.config->default_account);
+    const config::Platform* named = config::find_platform(lower(text_at(call.arguments, "platform")));
+    if (named == nullptr && !text_at(call.arguments, "platform").empty()) {
+      co_return ToolResult::error(fmt::format("`platform` is {}.", config::any_platform(&config::PlatformFacts::name)));
+    }
+    const config::Platform& home = named != nullptr ? *named : platform_at_hand(call.turn);
     account.platform = &home;
     for (const config::Token& token : home.tokens)
       account.tokens.emplace(token.key, text_at(call.arguments, token.key));

@@ -59,7 +59,8 @@ std::string without_tags(std::string_view html, Addresses addresses) {
   for (std::size_t open = 0; (open = html.find('<')) != std::string_view::npos;) {
     const std::string_view tag = html.substr(open, html.find('>', open) - open);
     text += html.substr(0, open);
-    if (tag.starts_with(link_start) && addresses == Addresses::after_labels) address = tag.substr(link_start.size(), tag.rfind('"') - link_start.size());
+    if (tag.starts_with(link_start) && addresses == Addresses::after_labels)
+      address = tag.substr(link_start.size(), tag.rfind('"') - link_start.size());
     if (tag == "</a" && !text.ends_with(address) && !address.starts_with("tg:")) text += fmt::format(" ({})", address);
     html.remove_prefix(std::min(open + tag.size() + 1, html.size()));
   }

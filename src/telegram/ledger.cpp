@@ -51,7 +51,9 @@ Task<Answer> set_buttons(Api& api, std::string chat, std::int64_t number, std::v
 
 }  // namespace
 
-std::string Ledger::words_in(std::string_view html) { return fingerprint_of_words(without_tags(html, Addresses::hidden)); }
+std::string Ledger::words_in(std::string_view html) {
+  return fingerprint_of_words(without_tags(html, Addresses::hidden));
+}
 
 Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::function<Task<Answer>()> call) {
   Locks::Ticket ticket(chats_, send.chat);
@@ -169,7 +171,7 @@ Task<Result<bool, Failure>> Ledger::has_words(const Send& send, std::int64_t num
   if (!answer && !answer.error().permanent()) co_return std::unexpected(answer.error());
   if (!answer) co_return false;
   const auto message = decode<wire::Content>(*answer);
-  co_return message.message_id == number && fingerprint_of_words(message.text + message.caption) == send.words;
+  co_return message.message_id == number&& fingerprint_of_words(message.text + message.caption) == send.words;
 }
 
 Task<Result<void, Failure>> Ledger::close(const Send& send, Outcome::Kind kind, std::int64_t number) {

@@ -179,7 +179,8 @@ Task<Result<std::optional<platform::Traces>, Failure>> Messenger::search(chat::P
   }
   CREWD_CO_TRY(const auto& outcome, co_await ledger_->outcome_of(chat, post.key));
   const bool may_be_forgotten = post.since < chat::latest_restore(api_->services.writer.db()).at;
-  if (outcome.id.empty() && (outcome.kind == Ledger::Outcome::Kind::missing || may_be_forgotten)) co_return std::nullopt;
+  if (outcome.id.empty() && (outcome.kind == Ledger::Outcome::Kind::missing || may_be_forgotten))
+    co_return std::nullopt;
   if (outcome.kind == Ledger::Outcome::Kind::found) {
     // It gets its buttons back.
     const auto shown = co_await edit(post, outcome.id, pace);

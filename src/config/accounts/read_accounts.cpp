@@ -59,8 +59,11 @@ class AccountReader {
     read_bot_loop(layers.file["channels"]["defaults"]["botLoopProtection"], base.bot_loop);
     read_common_rules(layers.root, base);
     read_common_rules(layers.own, base);
-    base.reply_to =
-        read_threading(platform_, layers.own).value_or(read_threading(platform_, root_).value_or(ReplyTo::off));
+    // OpenClaw refuses a key that it does not have, so autoThread can be kept in crewd.json.
+    const Setting& settings = platform_.can.quotes ? sources_.crewd : sources_.openclaw;
+    for (const Setting& section : {settings["channels"][platform_.name], root_, layers.own}) {
+      base.reply_to = read_threading(platform_, section).value_or(base.reply_to);
+    }
     if (!platform_.can.quotes) {
       base.reply_to = read_reply_to(layers["replyToModeByChatType"]["channel"]).value_or(base.reply_to);
     }

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "crewd/base/clock.hpp"
-#include "crewd/chat/restores.hpp"
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/chat/restores.hpp"
 #include "crewd/setup/backup.hpp"
 #include "crewd/store/backup.hpp"
 

@@ -42,6 +42,25 @@ export default {
     assert.match(await w.gateway.cli("channels", "status"), /left to the OpenClaw/);
   },
 
+  async "Ops adds a bot on the platform where it is asked, with keys that OpenClaw has"(w) {
+    await Chat.open(w, "slack", { agents: ["cos"] });
+    const chat = await Chat.open(w, "telegram", { agents: ["cto", "ops"] });
+    w.addAgent("orchestrator");
+    await chat.start();
+    const bot = chat.venue.addBot("orchestrator");
+    const { botToken } = chat.venue.credentials(bot);
+    const channels = [String(chat.desks.cto)];
+    cast(w, {
+      ops: [call("gateway", { action: "accounts.add", account: "orchestrator", botToken, channels }), "Added."],
+    });
+    const question = chat.ask(chat.desks.ops);
+    chat.venue.press(await chat.card(question), "Approve", chat.venue.owner);
+    await chat.posted(question, "Added.");
+    assert.ok(bot.connected);
+    const { accounts } = await w.gateway.json("config", "get", "channels.telegram");
+    assert.doesNotMatch(JSON.stringify(accounts), /autoThread|allowBots/);
+  },
+
   ...onEachPlatform({
     async "a delegation gets a thread of its own, and the asker a status message and the result"(w, chat) {
       await chat.start();

@@ -1,13 +1,13 @@
 // Changing the config from the command line and by Ops's tool, and the guided first start.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { agentOf, CTO, HQ, MODEL_KEY, OPS, RANDOM } from "../rig/crew.mjs";
 import { openCard } from "../rig/calls.mjs";
 import { OWNER, visibleText } from "../rig/slack/basics.mjs";
 import { click } from "../rig/slack/interactions.mjs";
-import { changed, until } from "../rig/wait.mjs";
+import { onTerminal } from "../rig/terminal.mjs";
+import { until } from "../rig/wait.mjs";
 
 const configText = (w) => fs.readFileSync(w.gateway.configPath, "utf8");
 const backups = (w) => fs.readdirSync(w.gateway.stateDir).filter((name) => name.includes(".bak-before-"));
@@ -240,17 +240,7 @@ export default {
 
   ...(process.platform === "linux" && {
     async "init on a terminal goes from nothing to an answer in Slack, and shows no token"(w) {
-      const env = { ...w.gateway.env, CREWD: w.gateway.kind.argv[0], SHELL: "/bin/sh", NO_COLOR: "1" };
-      const terminal = spawn("script", ["-qefc", 'exec "$CREWD" init', "/dev/null"], { cwd: w.home, env });
-      let [screen, seen] = ["", 0];
-      terminal.stdout.on("data", (bytes) => ((screen += bytes), changed()));
-      terminal.on("exit", changed);
-      const answer = async (question, text) => {
-        await until(question, () => screen.includes(question, seen), w.patience);
-        seen = screen.length;
-        terminal.stdin.write(`${text}\n`);
-      };
-      try {
+      await onTerminal(w, "init", async ({ answer, screen }) => {
         await answer("App token (hidden): ", w.main.appToken);
         await answer("Bot token (hidden): ", "xoxb-wrong-one");
         await answer("Bot token (hidden): ", w.main.botToken);
@@ -262,13 +252,10 @@ export default {
         await answer("Run it here now?", "");
         await until("connection", () => w.main.connects);
         await w.notice(w.ask(HQ));
-        assert.match(screen, /api\.slack\.com\/apps\?new_app=1[^]*invalid_auth/);
-        assert.doesNotMatch(screen, /xoxb-(rig|wrong)|xapp-1/);
+        assert.match(screen(), /api\.slack\.com\/apps\?new_app=1[^]*invalid_auth/);
+        assert.doesNotMatch(screen(), /xoxb-(rig|wrong)|xapp-1/);
         assert.equal((await w.gateway.json("config", "get", "bindings")).length, 6);
-      } finally {
-        terminal.stdin.write("\x03");
-        await until("end of init", () => terminal.exitCode !== null).finally(() => terminal.kill("SIGKILL"));
-      }
+      });
     },
   }),
 };

@@ -116,7 +116,9 @@ export default onTelegram({
   },
 
   async "a lost send with links, code and odd spacing is known by its words"(w, t) {
-    w.model.script = saying("**See**  [the page](https://example.com/?a=1&b=2) & <b>\n\n```js\nif (a < b)\trun();\n```");
+    w.model.script = saying(
+      "**See**  [the page](https://example.com/?a=1&b=2) & <b>\n\n```js\nif (a < b)\trun();\n```",
+    );
     t.telegram.fault = faultOn(method("sendMessage"), "reset-after", 1);
     await t.start();
     const answer = await t.answeredOnce(t.ask(t.dm));

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { until } from "../rig/index.mjs";
-import { OWNER } from "../rig/telegram/basics.mjs";
+import { GUEST, OWNER } from "../rig/telegram/basics.mjs";
 import { onTelegram } from "../rig/telegram/stage.mjs";
+import { onTerminal } from "../rig/terminal.mjs";
 
 const launch = (w, t) => (w.gateway.start(), until("poll", () => t.bot.listening));
 
@@ -31,6 +32,7 @@ export default onTelegram({
     assert.equal(code, 0, all);
     assert.ok(!all.includes(t.bot.token) && !fs.readFileSync(w.gateway.configPath, "utf8").includes(t.bot.token));
     assert.equal(forum.topics.size, 5);
+    assert.doesNotMatch(fs.readFileSync(w.gateway.configPath, "utf8"), /autoThread/);
     assert.doesNotMatch((await w.gateway.run(["doctor"])).all, /(error|warning).*telegram/i);
 
     await launch(w, t);
@@ -48,6 +50,26 @@ export default onTelegram({
     t.telegram.say(t.dm, "/start");
     await t.posted("pairing approve");
   },
+
+  ...(process.platform === "linux" && {
+    async "on a terminal, approving a pairing asks whether to make the person the owner"(w, t) {
+      delete t.section.allowFrom;
+      await t.start();
+      for (const [from, reply, outcome] of [
+        [GUEST, "", 'add "telegram:'],
+        [OWNER, "y", "is now the owner"],
+      ]) {
+        const dm = t.telegram.dm(t.bot, from);
+        t.telegram.say(dm, "/start");
+        const [code] = /\b[A-HJ-NP-Z2-9]{8}\b/.exec((await t.posted("pairing approve", dm)).text);
+        await onTerminal(w, `pairing approve ${code}`, async ({ answer, screen }) => {
+          await answer("Make them the owner? [y/N] ", reply);
+          await until(outcome, () => screen().includes(outcome));
+        });
+      }
+      assert.deepEqual(await w.gateway.json("config", "get", "commands.ownerAllowFrom"), [`telegram:${OWNER.id}`]);
+    },
+  }),
 
   async "the token can come from a file or the environment, and reaches no log"(w, t) {
     const file = path.join(w.home, "token");
