@@ -15,6 +15,6 @@ function App() {
   return admitted ? <Shell page={page} parts={parts} /> : <SignIn />;
 }
 
-document.documentElement.lang = language;
+document.documentElement.lang = language === "zh" ? "zh-Hans" : language;
 guardPresses();
 render(<App />, document.body);

@@ -7,6 +7,8 @@
 #include "crewd/crew/tasks.hpp"
 #include "crewd/decisions/decisions.hpp"
 #include "crewd/permissions/approvals.hpp"
+#include "crewd/phrases/approvals.hpp"
+#include "crewd/phrases/decisions.hpp"
 #include "crewd/progress/troubles.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/queue/timers.hpp"
@@ -16,20 +18,22 @@
 namespace crewd::decisions {
 namespace {
 
+namespace waiting = phrases::waiting;
+
 /// Ops may be waiting for something itself, but not for this long.
 constexpr Duration longest_with_ops = 24h;
 constexpr Duration undelivered_shown_for = 24h * 7;
 
-Decision decision_for(const permissions::PendingApproval& approval) {
+Decision decision_for(const permissions::PendingApproval& approval, chat::Language in) {
   return {.kind = DecisionKind::approval,
           .id = std::to_string(approval.id),
           .since = approval.asked_at,
           .agent = approval.agent,
           .thread = approval.thread,
-          .title = fmt::format("{} asks to {}", approval.agent, approval.summary),
+          .title = waiting::approval(in, approval.agent, phrases::request_summary(in, approval.summary)),
           .detail = approval.action,
           .reason = approval.reason,
-          .next = fmt::format("`!approve {0}` or `!deny {0}` in its thread", approval.id),
+          .next = waiting::answer_approval(in, approval.id),
           .buttons = {{"Approve", fmt::format("/approve {}", approval.id), chat::Button::Style::primary},
                       {"Deny", fmt::format("/deny {}", approval.id), chat::Button::Style::danger}}};
 }
@@ -50,7 +54,7 @@ std::vector<Call> calls_in(store::Database& db, int limit) {
   return calls;
 }
 
-Decision decision_for(const Call& call) {
+Decision decision_for(const Call& call, chat::Language in) {
   const progress::Trouble& trouble = call.trouble;
   const bool asks = trouble.kind == progress::Trouble::Kind::question;
   return {.kind = asks ? DecisionKind::question : DecisionKind::failure,
@@ -58,98 +62,97 @@ Decision decision_for(const Call& call) {
           .since = trouble.since,
           .agent = trouble.agent,
           .thread = call.thread,
-          .title = fmt::format("{} {}: {}", trouble.agent, asks ? "is blocked" : "failed", excerpt(trouble.text, 160)),
+          .title = (asks ? waiting::question : waiting::failure)(in, trouble.agent, excerpt(trouble.text, 160)),
           .detail = trouble.text,
-          .next = "Reply in its thread, or `!stop` there"};
+          .next = waiting::reply_or(in, "!stop")};
 }
 
-Decision decision_for(const agent::Pause& pause) {
+Decision decision_for(const agent::Pause& pause, chat::Language in) {
   return {.kind = DecisionKind::budget,
           .id = pause.id,
           .since = pause.since,
           .agent = pause.agent,
           .thread = pause.thread,
-          .title = fmt::format("{}'s work is paused by `{}`", pause.agent, pause.setting),
-          .detail = "Paused: " + pause.reason,
-          .next = fmt::format("`crewd continue {}`, or `!stop` in its thread", pause.id),
+          .title = waiting::pause(in, pause.agent, pause.setting),
+          .detail = waiting::pause_reason(in, pause.reason),
+          .next = waiting::end_pause(in, pause.id),
           .buttons = {pause.button()}};
 }
 
-Decision decision_for(const review::Review& review) {
-  return {
-      .kind = DecisionKind::review,
-      .id = std::to_string(review.id),
-      .since = review.asked_at,
-      .agent = review.author,
-      .thread = review.reviewer.empty() ? review.card : review.thread,
-      .title = fmt::format("{}'s {} needs a review", review.author, review.title),
-      .detail = review.request,
-      .next = fmt::format("`crewd reviews show {0}`, then `crewd reviews decide {0} approve` or `reject`", review.id),
-      .buttons = review::review_buttons(review.id)};
+Decision decision_for(const review::Review& review, chat::Language in) {
+  return {.kind = DecisionKind::review,
+          .id = std::to_string(review.id),
+          .since = review.asked_at,
+          .agent = review.author,
+          .thread = review.reviewer.empty() ? review.card : review.thread,
+          .title = waiting::review(in, review.author, review.title),
+          .detail = review.request,
+          .next = waiting::decide_review(in, review.id),
+          .buttons = review::review_buttons(review.id)};
 }
 
-Decision decision_for(const crew::Discussion& discussion) {
+Decision decision_for(const crew::Discussion& discussion, chat::Language in) {
   return {.kind = DecisionKind::discussion,
           .id = std::to_string(discussion.id),
           .since = discussion.updated_at,
           .agent = discussion.orchestrator,
           .thread = discussion.thread,
-          .title = fmt::format("The discussion \"{}\" is paused", discussion.topic),
-          .detail = fmt::format("{}, in round {} of {}", replace_all(name(discussion.halt), "_", " "), discussion.round,
-                                discussion.max_rounds),
-          .next = "Reply in its thread"};
+          .title = waiting::discussion(in, discussion.topic),
+          .detail = waiting::halted_in_round(in, phrases::retell(in, replace_all(name(discussion.halt), "_", " ")),
+                                             discussion.round, discussion.max_rounds),
+          .next = waiting::reply(in)};
 }
 
-Decision decision_for(const crew::TaskRecord& task) {
+Decision decision_for(const crew::TaskRecord& task, chat::Language in) {
   return {.kind = DecisionKind::stalled_task,
           .id = std::to_string(task.id),
           .since = task.updated_at,
           .agent = task.agent,
           .thread = task.thread,
-          .title = fmt::format("{}'s task \"{}\" has stalled", task.agent, task.title),
+          .title = waiting::stalled_task(in, task.agent, task.title),
           .detail = task.note,
-          .next = "Reply in its thread, or `!task cancel` there"};
+          .next = waiting::reply_or(in, "!task cancel")};
 }
 
-Decision decision_for(const schedules::CronJob& job) {
+Decision decision_for(const schedules::CronJob& job, chat::Language in) {
   return {.kind = DecisionKind::paused_job,
           .id = job.id,
           .since = job.updated_at,
           .agent = job.agent,
           .thread = job.to,
-          .title = fmt::format("{}'s job \"{}\" is paused", job.agent, job.name),
+          .title = waiting::paused_job(in, job.agent, job.name),
           .detail = job.note,
           .next = fmt::format("`crewd cron enable {}`", job.id)};
 }
 
-Decision decision_for(const queue::OutboxRow& post) {
+Decision decision_for(const queue::OutboxRow& post, chat::Language in) {
   return {.kind = DecisionKind::undelivered,
           .id = std::to_string(post.id),
           .since = post.settled_at.value_or(post.added_at),
           .agent = post.agent,
           .thread = post.to,
-          .title = fmt::format("A message was not delivered: {}", post.error),
+          .title = waiting::undelivered(in, phrases::retell(in, post.error)),
           .detail = post.text,
-          .next = "`crewd inbox --json` has its text"};
+          .next = waiting::see_its_text(in)};
 }
 
-Decision decision_for(const queue::TimerRow& timer) {
+Decision decision_for(const queue::TimerRow& timer, chat::Language in) {
   return {.kind = DecisionKind::failing_timer,
           .id = fmt::format("{}:{}", timer.kind, timer.key),
           .since = timer.first_due,
-          .title = fmt::format("Timed work ({}) has failed and is overdue: {}", timer.kind, timer.error),
+          .title = waiting::failing_timer(in, timer.kind, timer.error),
           .detail = timer.key,
-          .next = "It is tried again, at least hourly. If it stays here, report it as a bug"};
+          .next = waiting::timer_is_retried(in)};
 }
 
 }  // namespace
 
-std::vector<Decision> decision_queue(store::Database& db, Time now, int limit) {
+std::vector<Decision> decision_queue(store::Database& db, Time now, int limit, chat::Language language) {
   std::vector<Decision> all;
   const auto add = [&](const auto& rows, auto waits) {
     int room = limit;
     for (const auto& row : rows) {
-      if (waits(row) && room-- > 0) all.push_back(decision_for(row));
+      if (waits(row) && room-- > 0) all.push_back(decision_for(row, language));
     }
   };
   const auto each = [](const auto& /*row*/) { return true; };

@@ -1,5 +1,6 @@
 #include "crewd/listings/listing.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "crewd/base/text.hpp"
@@ -27,9 +28,13 @@ Json Listing::json() const {
 }
 
 Rows Definition::read(store::Database* db, const config::Snapshot* config, const Arguments& given) const {
-  if (!reads_config()) return std::get<FromStore>(source)(*db, given);
-  if (!reads_store()) return std::get<FromConfig>(source)(*config, given);
-  return std::get<FromBoth>(source)(*db, *config, given);
+  Rows listing = !reads_config()  ? std::get<FromStore>(source)(*db, given)
+                 : !reads_store() ? std::get<FromConfig>(source)(*config, given)
+                                  : std::get<FromBoth>(source)(*db, *config, given);
+  const bool is_limited = !given.has("--limit") && std::ranges::count(options, "--limit", &Option::name) > 0;
+  if (listing && is_limited && listing->notes.empty() && std::ssize(listing->rows) >= default_rows)
+    listing->notes.push_back(fmt::format("There may be more than these {}: raise --limit.", listing->rows.size()));
+  return listing;
 }
 
 std::optional<double> rounded_to_four(std::optional<double> number) {

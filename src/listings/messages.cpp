@@ -15,7 +15,7 @@ Rows list_messages(store::Database& db, const Arguments& given) {
   const chat::History history(db);
   for (const intake::Recorded& heard : intake::latest_decisions(db, row_limit(given), row_offset(given))) {
     const chat::HistoryRow said = history.find(heard.conversation, heard.message).value_or(chat::HistoryRow());
-    const Trace trace = trace_of(db, heard);
+    const Standing standing = trace_of(db, heard).standing;
     listing.rows.push_back({{"at", "at", heard.sent_at},
                             {"message", "message", heard.message},
                             {"account", "account", heard.account},
@@ -23,10 +23,10 @@ Rows list_messages(store::Database& db, const Arguments& given) {
                             {"sender", "from", said.sender_name.empty() ? heard.sender : said.sender_name},
                             {"reason", "decision", heard.reason},
                             {"agent", "agent", heard.agent},
-                            {"outcome", "outcome", trace.outcome()},
+                            {"outcome", "outcome", standing.outcome},
                             {"text", "text", excerpt(said.text, listed_text_bytes)},
                             {"id", heard.id},
-                            {"cause", excerpt(trace.cause(), listed_text_bytes)},
+                            {"cause", excerpt(standing.cause, listed_text_bytes)},
                             {"channelName", intake::known_conversation(db, heard.conversation).name},
                             {"woke", heard.woke()}});
   }

@@ -32,8 +32,6 @@ Result<std::vector<crew::TaskRecord>, Refusal> chosen_tasks(store::Database& db,
 Rows list_crew_tasks(store::Database& db, const Arguments& given) {
   CREWD_TRY(const auto& tasks, chosen_tasks(db, given));
   Listing listing{"No tasks. A thread shows here once it is more than a plain question."};
-  if (given.has("--family") && std::cmp_greater_equal(tasks.size(), row_limit(given)))
-    listing.notes.emplace_back("The tree may have more tasks: raise --limit.");
   for (const crew::TaskRecord& task : tasks) {
     listing.rows.push_back(with_address({{"id", "id", task.id},
                                          {"updatedAt", "updated", task.updated_at},

@@ -6,6 +6,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 #include "crewd/intake/command_syntax.hpp"
+#include "crewd/permissions/held_calls.hpp"
 
 namespace crewd::listings {
 namespace {
@@ -82,25 +83,33 @@ std::vector<Trace> trace_own_post(store::Database& db, const std::string& conver
   return traces;
 }
 
+Standing standing_of_answer(const queue::Item& wake, const std::optional<queue::OutboxRow>& reply) {
+  if (wake.reply.empty()) return {"silent", "The agent ended its turn with nothing to post."};
+  if (!reply || reply->delivery == queue::Delivery::delivered) return {"answered"};
+  return {reply->delivery == queue::Delivery::parked ? "undelivered" : "sending", reply->error};
+}
+
+Standing standing_of(store::Database& db, const queue::Inbox& inbox, queue::Item wake) {
+  using enum queue::Ending;
+  while (wake.finished_at && wake.ending == waiting) {
+    const auto sequel = permissions::sequel_to(db, wake.key);
+    if (!sequel) return {"handed_on"};
+    if (sequel->undecided) return {"waiting", "It waits for an approval."};
+    const auto next = inbox.find(sequel->wake);
+    if (!next) return {"stopped", "Its request for approval was withdrawn."};
+    wake = *next;
+  }
+  if (!wake.finished_at) {
+    const auto pause = agent::pause_holding(db, wake.key);
+    return pause ? Standing{"paused", pause->reason} : Standing{"working"};
+  }
+  if (wake.ending == stopped) return {"stopped", "A person stopped it."};
+  const auto reply = queue::Outbox(db).find(wake.reply);
+  if (wake.ending == answered || wake.ending == silent) return standing_of_answer(wake, reply);
+  return {queue::name(wake.ending), reply ? reply->text : ""};
+}
+
 }  // namespace
-
-std::string_view Trace::outcome() const {
-  if (!wake) return "";
-  if (!wake->finished_at) return pause.empty() ? "working" : "paused";
-  if (wake->ending != queue::Ending::answered) return queue::name(wake->ending);
-  if (wake->reply.empty()) return queue::name(queue::Ending::silent);
-  if (!reply || reply->delivery == queue::Delivery::delivered) return queue::name(wake->ending);
-  return reply->delivery == queue::Delivery::parked ? "undelivered" : "sending";
-}
-
-std::string Trace::cause() const {
-  if (!wake || !wake->finished_at) return pause;
-  if (outcome() == queue::name(queue::Ending::silent)) return "The agent ended its turn with nothing to post.";
-  if (wake->ending == queue::Ending::stopped) return "A person stopped it.";
-  if (wake->ending == queue::Ending::waiting) return "The turn ended to wait, for an approval or for other work.";
-  if (!reply) return "";
-  return wake->ending == queue::Ending::answered ? reply->error : reply->text;
-}
 
 std::vector<Step> Trace::steps() const {
   if (!sent) return {};
@@ -126,8 +135,8 @@ Json Trace::json() const {
             {"session", decision.session},
             {"caughtUp", decision.caught_up},
             {"turn", wake ? Json(queue::name(wake->ending)) : Json()},
-            {"outcome", outcome()},
-            {"cause", cause()},
+            {"outcome", standing.outcome},
+            {"cause", standing.cause},
             {"delivery", reply ? Json(queue::name(reply->delivery)) : Json()},
             {"deliveryError", reply ? reply->error : ""},
             {"reply", reply ? reply->message : ""}};
@@ -145,7 +154,7 @@ Trace trace_of(store::Database& db, const intake::Recorded& decision) {
   return {.decision = decision,
           .wake = wake,
           .reply = queue::Outbox(db).find(wake->reply),
-          .pause = agent::pause_holding(db, wake->key).value_or(agent::Pause{}).reason};
+          .standing = standing_of(db, inbox, *wake)};
 }
 
 std::vector<Trace> trace_recorded(store::Database& db, std::string_view conversation, std::string_view message) {

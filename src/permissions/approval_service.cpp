@@ -200,7 +200,7 @@ void ApprovalService::close(store::Transaction& tx, const Approval& approval, bo
 /// The work goes on as it began: for the same sender, in the same place, with the same model.
 void ApprovalService::wake_agent(store::Transaction& tx, const Approval& approval) {
   const queue::Item asked = inbox_.find(approval.wake).value_or(queue::Item{{.reply_to = approval.thread}});
-  const queue::Wake wake{.key = fmt::format("approval:{}", approval.id),
+  const queue::Wake wake{.key = decision_wake_key(approval.id),
                          .agent = approval.agent,
                          .session = approval.session,
                          .reply_to = asked.reply_to,

@@ -48,4 +48,12 @@ std::optional<HeldCall> held_call(store::Database& db, std::string_view session,
   return approval && approval->session == session ? outcome_of(*approval) : HeldCall{};
 }
 
+std::string decision_wake_key(std::int64_t approval) { return fmt::format("approval:{}", approval); }
+
+std::optional<Sequel> sequel_to(store::Database& db, std::string_view wake) {
+  const auto approval = find_approval(db, db.integer("SELECT max(id) FROM approvals WHERE wake = ?", {wake}));
+  if (!approval) return std::nullopt;
+  return Sequel{approval->stage == Approval::Stage::pending, decision_wake_key(approval->id)};
+}
+
 }  // namespace crewd::permissions

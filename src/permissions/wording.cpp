@@ -76,10 +76,7 @@ bool take_answer_part(std::string_view& text, std::optional<Answer>& answer, std
 }  // namespace
 
 std::string summary_of(const Approval& approval, chat::Language in) {
-  std::string summary = approval.request.summary;
-  for (const auto& part : phrases::summary_parts)
-    summary = replace_all(summary, part(chat::Language::english), part(in));
-  return summary;
+  return phrases::request_summary(in, approval.request.summary);
 }
 
 std::string card_preface(const Approval& approval, chat::Language in) {

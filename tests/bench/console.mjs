@@ -14,6 +14,7 @@ const { values } = parseArgs({ options: { crewd: { type: "string", default: "bui
 /** Each page's route, and what shows once it has its data. */
 const pages = {
   Today: ["today", ".today article"],
+  Search: ["search?q=nightly+exp", ".match"],
   Chat: [`chat/CTO/${storedId(MESSAGES - 9)}`, ".message"],
   Tasks: ["tasks", ".column .item"],
   "One task": [`tasks/crew/${TASKS}`, ".tree"],
@@ -41,6 +42,8 @@ try {
   await w.start();
   await w.stop("SIGTERM");
   await storeHistory(w.gateway);
+  // This builds the index, which the gateway would otherwise be busy with.
+  await w.gateway.cli("search", "absent", { ms: 550_000 });
   await w.start();
   await inConsole(w, async (page) => {
     const times = Object.fromEntries(Object.keys(pages).map((name) => [name, []]));

@@ -9,7 +9,7 @@ const chinese = { ...names, ...common, ...pages };
 export type Phrase = keyof typeof chinese;
 
 const preferred = navigator.languages.find((tag) => /^(en|zh)\b/i.test(tag)) ?? "en";
-export const language = /^zh/i.test(preferred) ? "zh-Hans" : "en";
+export const language = /^zh/i.test(preferred) ? "zh" : "en";
 
 /** For text that the gateway sends: its translation, if there is one. */
 export const translated = (text: string) =>

@@ -97,8 +97,21 @@ export function Drawer({ title, back, children }: Parent & { title: string; back
   );
 }
 
+/** What the gateway says of rows that are left out of an answer. */
+export function LeftOut({ of: { note = "" } }: { of: Query<unknown> }) {
+  // Links and pagers do here what those sentences tell a terminal.
+  const text = note.replace(/More \w+ match: [^.]*\.|: raise --limit/g, "").trim();
+  return text ? <p class="notice warning">{text}</p> : null;
+}
+
 export function Loaded<T>({ query, children }: { query: Query<T>; children: (data: T) => ComponentChildren }) {
-  if (query.data !== undefined) return <>{children(query.data)}</>;
+  if (query.data !== undefined)
+    return (
+      <>
+        {children(query.data)}
+        <LeftOut of={query} />
+      </>
+    );
   return query.error ? (
     <Problem text={query.error} />
   ) : (

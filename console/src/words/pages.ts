@@ -41,7 +41,7 @@ export const pages = {
 
   // Search
   All: "全部",
-  Closeouts: "结项",
+  Closeouts: "Closeout",
   "Show all": "显示全部",
   "Press / on any page to come here.": "在任何页面按 / 即可来到这里。",
   "Search everything": "搜索全部内容",
@@ -71,6 +71,7 @@ export const pages = {
   "Message {0}": "发消息给 {0}",
   Send: "发送",
   Stop: "停止",
+  "Paused: {0}": "已暂停：{0}",
   "is paused": "已暂停",
   "is working": "正在工作",
   "Earlier messages": "更早的消息",
@@ -100,7 +101,7 @@ export const pages = {
     "只显示了其中 {0} 个任务。`crewd tasks --family {1} --limit 100000` 可列出全部。",
   "Cancel task": "取消任务",
   "This also ends what it has delegated.": "它委派出去的工作也会结束。",
-  Closeout: "结项",
+  Closeout: "Closeout",
   "Signal {0} of 3": "信号 {0} / 3",
   Result: "结果",
   Decisions: "决策",
@@ -163,8 +164,8 @@ export const pages = {
   "Replace key": "更换密钥",
   "The old key stops working.": "旧密钥将失效。",
   "No members yet. List the crew's under `board.members` in crewd.json, or invite an outside agent.":
-    "还没有成员。请在 crewd.json 的 `board.members` 中列出，或邀请外部智能体。",
-  "An outside agent's name": "外部智能体的名称",
+    "还没有成员。请在 crewd.json 的 `board.members` 中列出，或邀请外部 Agent。",
+  "An outside agent's name": "外部 Agent 的名称",
   Invite: "邀请",
   "Rule for every task": "所有任务的规则",
   "What every member is told before any work": "每位成员开始工作前被告知的内容",
@@ -176,7 +177,7 @@ export const pages = {
   "Try other words. Any one of them is enough.": "请换些词试试，匹配任意一个即可。",
   "No lessons yet": "还没有经验",
   "When a task closes with signal 2 or 3, the knowledge officer writes down what it taught.":
-    "任务以信号 2 或 3 结项时，知识官会记下其中的经验。",
+    "任务以信号 2 或 3 结束时，知识官会记下其中的经验。",
   Applies: "适用范围",
   "Counter-example": "反例",
   Except: "例外",
@@ -185,7 +186,7 @@ export const pages = {
   "Self-updates": "自我更新",
   "No self-updates": "还没有自我更新",
   "When an agent edits its SOUL.md, AGENTS.md or TOOLS.md, the diff is kept here, where you can revert it.":
-    "智能体修改自己的 SOUL.md、AGENTS.md 或 TOOLS.md 时，差异会保存在这里，你可以撤销。",
+    "Agent 修改自己的 SOUL.md、AGENTS.md 或 TOOLS.md 时，差异会保存在这里，你可以撤销。",
   Revert: "撤销",
   "Later edits are kept.": "之后的修改会保留。",
 
@@ -215,7 +216,7 @@ export const pages = {
   Schedules: "定时任务",
   Suspend: "暂停",
   Resume: "恢复",
-  "None. Ask the agent to schedule something.": "没有。可以请智能体安排。",
+  "None. Ask the agent to schedule something.": "没有。可以请 Agent 安排。",
   "System prompt": "系统提示词",
 
   // Activity

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "crewd/base/enum_names.hpp"
+#include "crewd/chat/language.hpp"
 #include "crewd/chat/message.hpp"
 #include "crewd/store/database.hpp"
 
@@ -34,6 +35,7 @@ struct Decision {
 };
 
 /// By kind, then the longest waiting first, with at most `limit` of each kind. It works while the daemon is stopped.
-[[nodiscard]] std::vector<Decision> decision_queue(store::Database& db, Time now, int limit);
+[[nodiscard]] std::vector<Decision> decision_queue(store::Database& db, Time now, int limit,
+                                                   chat::Language language = chat::Language::english);
 
 }  // namespace crewd::decisions

@@ -19,18 +19,21 @@ struct Step {
   std::optional<Time> at;
 };
 
+/// How a message stands, after any approvals that its turn asked for.
+struct Standing {
+  /// `working`, `paused`, `sending`, `undelivered`, `handed_on`, or a turn's ending. Empty when it woke nobody.
+  std::string_view outcome;
+  std::string cause;  ///< Why that is not a delivered answer; may be empty.
+};
+
 struct Trace {
   intake::Recorded decision;
   bool sent = true;  ///< False for a message that is only imagined, which has no times.
   std::optional<queue::Item> wake;
   std::optional<queue::OutboxRow> reply;
 
-  std::string pause;  ///< Why a budget holds its turn, while one does.
+  Standing standing;
 
-  /// How it stands: `working`, `paused`, `sending`, `undelivered`, or its turn's ending. Empty when it woke nobody.
-  [[nodiscard]] std::string_view outcome() const;
-  /// Why that is not a delivered answer; may be empty.
-  [[nodiscard]] std::string cause() const;
   [[nodiscard]] Json json() const;
   [[nodiscard]] std::vector<Step> steps() const;
 };

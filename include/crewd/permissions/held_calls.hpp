@@ -28,4 +28,14 @@ struct HeldCall {
 /// Empty unless `note`, the result of a call in that session, is a waiting_note().
 [[nodiscard]] std::optional<HeldCall> held_call(store::Database& db, std::string_view session, std::string_view note);
 
+/// What follows a turn that ended to wait for approval.
+struct Sequel {
+  bool undecided = false;
+  std::string wake;  ///< The key of the wake that carries the work on. A withdrawn request leads to no such row.
+};
+
+[[nodiscard]] std::string decision_wake_key(std::int64_t approval);
+/// Empty when the turn of this wake asked for nothing.
+[[nodiscard]] std::optional<Sequel> sequel_to(store::Database& db, std::string_view wake);
+
 }  // namespace crewd::permissions

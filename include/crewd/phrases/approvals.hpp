@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "crewd/base/text.hpp"
 #include "crewd/phrases/cause.hpp"
 
 namespace crewd::phrases {
@@ -88,5 +89,11 @@ inline const Cause<Number> no_such_request{"There is no request {}. `crewd appro
 inline const Cause<Number> request_closed{"Request {} is closed already.", "请求 {} 已有结果。"};
 inline const Cause<Number> only_once{"Request {} can only be approved once, or denied.",
                                      "请求 {} 只能批准一次或拒绝。"};
+
+/// A request's summary is stored in English, and is made of `summary_parts`.
+[[nodiscard]] inline std::string request_summary(chat::Language in, std::string summary) {
+  for (const auto& part : summary_parts) summary = replace_all(summary, part(chat::Language::english), part(in));
+  return summary;
+}
 
 }  // namespace crewd::phrases

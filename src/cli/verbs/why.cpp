@@ -20,7 +20,7 @@ void print_reply(const std::optional<queue::OutboxRow>& reply) {
 }
 
 void print_trace(const listings::Trace& trace) {
-  const auto& [decision, sent, wake, reply, pause] = trace;
+  const auto& [decision, sent, wake, reply, standing] = trace;
   print_field("Account", decision.account, Style::strong);
   if (sent)
     print_field("Message", fmt::format("{} in {} from {}", decision.message, decision.conversation, decision.sender));
@@ -32,9 +32,9 @@ void print_trace(const listings::Trace& trace) {
     print_field("Agent", decision.agent);
     print_field("Session", decision.session);
   }
-  if (wake) print_field("Turn", std::string(wake->finished_at ? queue::name(wake->ending) : trace.outcome()));
-  if (!trace.cause().empty()) print_field("Cause", trace.cause());
-  if (wake && wake->finished_at) print_reply(reply);
+  if (wake) print_field("Turn", std::string(standing.outcome));
+  if (!standing.cause.empty()) print_field("Cause", standing.cause);
+  if (wake && wake->finished_at && wake->ending != queue::Ending::waiting) print_reply(reply);
   const char* label = "Times";
   for (const listings::Step& step : trace.steps()) {
     if (!step.at) continue;

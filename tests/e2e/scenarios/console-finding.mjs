@@ -54,6 +54,7 @@ export default {
 
   async "tasks are searched, sorted by their last update, and keep their page and filter"(w) {
     await storeTasks(w, 2000);
+    assert.match(await w.gateway.cli("tasks"), /There may be more than these 50/);
     await inConsole(w, async (page) => {
       const closed = page.getByRole("region", { name: "closed" });
       const begins = (title) =>

@@ -40,7 +40,7 @@ export default {
       await shown(page.getByRole("article"), "budgets.request");
       assert.doesNotMatch(await page.locator("main").textContent(), /Nothing needs you|Everyone is idle/);
       await page.goForward();
-      await press(page.locator(".draft"), "Go on");
+      await press(page, "Go on");
       await shown(page.getByRole("log"), "The index is in.");
     });
   },
@@ -103,7 +103,7 @@ export default {
       await page.locator(".draft").waitFor({ state: "detached" });
       assert.match(
         await page.getByRole("log").innerText(),
-        /Look\s+Let me look first\.\s+no_such_tool\s+Failed[^]*Nothing/,
+        /Look\s+CT\s+cto\s+Let me look first\.\s+no_such_tool\s+Failed[^]*Nothing/,
       );
       await follow(page, "Today");
       await shown(page.locator(".chart").filter({ hasText: "Spend" }), "$0.50");
@@ -163,6 +163,8 @@ export default {
       await press(page, "Send");
       await press(page.locator(".request"), "Deny");
       await shown(step(page, "echo never"), "Denied");
+      await follow(page, "Activity");
+      await shown(heard(page, { ask: "Ship it" }), "Answered");
     });
   },
 

@@ -187,6 +187,10 @@ export default {
       await follow(page, "动态");
       await follow(page, "已回答");
       await shown(page.getByRole("dialog"), "此频道无需提及。");
+      cast(w, { builder: [call("exec", { command: "true", elevated: true, reason: "to ship" })] });
+      w.ask(BUILD);
+      await visit(w, page, "today");
+      await shown(page, "builder 申请");
     };
     await inConsole(w, play, { locale: "zh-CN" });
   },

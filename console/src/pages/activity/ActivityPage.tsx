@@ -3,7 +3,7 @@ import { Inbox, ShieldCheck } from "lucide-preact";
 import { words } from "../../lib/format";
 import { useSenderName } from "../../lib/people";
 import { go, link, linkHere, useFilter, type PageProps } from "../../lib/route";
-import { t } from "../../lib/words";
+import { t, translated } from "../../lib/words";
 import { Badge, Empty, Exact, Named, State, When, Who, withCode } from "../../ui/basics";
 import { AgentFilter, SearchBox } from "../../ui/controls";
 import { Page, Paged, Tabs } from "../../ui/layout";
@@ -56,7 +56,7 @@ function Messages() {
             <span class="clip said">
               <Sender sender={row.sender} />{" "}
               {row.text ? <Named text={row.text} /> : <small>{t("The text was not kept.")}</small>}
-              {row.cause && <small class="clip">{row.cause}</small>}
+              {row.cause && <small class="clip">{translated(row.cause)}</small>}
             </span>
             <span>{row.outcome ? <State is={row.outcome} /> : <Badge>{words(row.reason)}</Badge>}</span>
             <span class="clip">{row.woke && <Who agent={row.agent} />}</span>

@@ -51,7 +51,8 @@ function TraceView({ trace }: { trace: Trace }) {
             </a>
           ),
           Session: trace.session && <code>{trace.session}</code>,
-          Reply: trace.delivery && <State is={trace.delivery} />,
+          // Where the turn failed, what was delivered is only the notice of that.
+          Reply: trace.outcome === "answered" && trace.delivery && <State is={trace.delivery} />,
         }}
       />
       <ol class="timeline">

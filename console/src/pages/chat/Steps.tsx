@@ -26,12 +26,19 @@ const marks: Partial<Record<Step["state"], [LucideIcon, string?]>> = {
 
 export function StepView({ step }: { step: Step }) {
   const [Icon, style] = marks[step.state] ?? [CircleSlash];
+  const name = useAgentName(step.agent);
   return (
     <>
       {step.remark && (
-        <div class="remark">
-          <Markdown text={step.remark} />
-        </div>
+        <article class="message remark">
+          <Avatar agent={step.agent} />
+          <div>
+            <header>
+              <strong>{name}</strong>
+            </header>
+            <Markdown text={step.remark} />
+          </div>
+        </article>
       )}
       <details class="step">
         <summary>
@@ -51,7 +58,7 @@ function Paused({ id, reason }: NonNullable<OpenTurn["pause"]>) {
   const { send, busy, error } = useAction();
   return (
     <div class="request">
-      <Markdown text={reason} />
+      <Markdown text={t("Paused: {0}", reason)} />
       <div class="actions">
         <button class="primary" disabled={busy} onClick={() => send("budgets/continue", { id })}>
           {t("Go on")}
@@ -62,15 +69,15 @@ function Paused({ id, reason }: NonNullable<OpenTurn["pause"]>) {
   );
 }
 
-export function TurnView({
-  turn: { agent, pause },
-  preview,
-  steps,
-}: {
+interface TurnProps {
   turn: OpenTurn;
   preview?: string;
   steps: Step[];
-}) {
+  /** The commands of the buttons that are on show above it. */
+  offered: string[];
+}
+
+export function TurnView({ turn: { agent, pause }, preview, steps, offered }: TurnProps) {
   // A preview ends a moment before its message is on show, and goes on while the calls that it led to run.
   const written = useRef("");
   written.current = preview ?? written.current;
@@ -85,7 +92,9 @@ export function TurnView({
           {pause ? <small>{t("is paused")}</small> : <small>{t("is working")}</small>}
           {!pause && <span class="dot accent pulse" />}
         </header>
-        {pause ? <Paused {...pause} /> : !isRemark && <Markdown text={written.current} />}
+        {pause
+          ? !offered.includes(`/continue ${pause.id}`) && <Paused {...pause} />
+          : !isRemark && <Markdown text={written.current} />}
       </div>
     </article>
   );

@@ -90,6 +90,8 @@ export function ThreadView({ channel, thread }: { channel: Conversation; thread:
   const previewBy = (agent: string) => here.find(({ name }) => name === agents.find(({ id }) => id === agent)?.name);
   const action = useAction();
   const say: Say = local ? (text) => action.send(pathOf("chat", channel.name), { text, thread }) : undefined;
+  const offered =
+    (local ? query.data?.messages : [])?.flatMap(({ buttons }) => buttons.map(({ command }) => command)) ?? [];
   return (
     <>
       <div class="log" role="log" tabIndex={0}>
@@ -108,7 +110,13 @@ export function ThreadView({ channel, thread }: { channel: Conversation; thread:
                 <button onClick={() => setSought("")}>{t("Back to the latest")}</button>
               ) : (
                 turns.map((turn) => (
-                  <TurnView key={turn.id} turn={turn} preview={previewBy(turn.agent)?.text} steps={steps} />
+                  <TurnView
+                    key={turn.id}
+                    turn={turn}
+                    preview={previewBy(turn.agent)?.text}
+                    steps={steps}
+                    offered={offered}
+                  />
                 ))
               )}
             </div>

@@ -2,9 +2,10 @@
 import { SearchX } from "lucide-preact";
 import { withQuery } from "../../lib/api";
 import { words } from "../../lib/format";
+import { useNamed } from "../../lib/people";
 import { link, linkHere, route } from "../../lib/route";
 import { t } from "../../lib/words";
-import { Avatar, Empty, Named, When } from "../../ui/basics";
+import { Avatar, Empty, When } from "../../ui/basics";
 import { Paged } from "../../ui/layout";
 
 export const kinds = {
@@ -38,14 +39,21 @@ function linkTo({ kind, id, task, channel, thread }: Match, query: string): stri
     : withQuery(link("chat", channel, thread), { at: id });
 }
 
+/** The text, with the words that were looked for marked. */
+function Marked({ text, query }: { text: string; query: string }) {
+  const sought = query.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const parts = useNamed(text).split(new RegExp(`(?<![a-z\\d])(${sought.join("|")})`, "i"));
+  return <>{parts.map((part, index) => (index % 2 === 1 ? <mark key={index}>{part}</mark> : part))}</>;
+}
+
 export function MatchRow({ match, query }: { match: Match; query: string }) {
   return (
     <a class="row match" href={linkTo(match, query)}>
       <Avatar agent={match.agent} />
       <div class="grow">
-        <strong>{match.kind === "lesson" ? words(match.title) : <Named text={match.title} />}</strong>
+        <strong>{match.kind === "lesson" ? words(match.title) : <Marked text={match.title} query={query} />}</strong>
         <p class="hint clamp">
-          <Named text={match.text} />
+          <Marked text={match.text} query={query} />
         </p>
       </div>
       {match.at && <When at={match.at} />}

@@ -40,8 +40,6 @@ function moveFocus(event: KeyboardEvent) {
 
 function Everything({ query }: { query: string }) {
   const found = useQuery<Match[]>(withQuery("search", { words: query, limit: shownOfEachKind }));
-  // A link does here what those sentences tell a terminal.
-  const note = found.note?.replace(/More \w+ match: [^.]*\./g, "").trim();
   const group = (kind: string, title: string, matches: Match[]) => {
     const own = matches.filter((match) => match.kind === kind);
     const more = own[0]?.more && <a href={linkToKind(query, kind)}>{t("Show all")}</a>;
@@ -59,7 +57,6 @@ function Everything({ query }: { query: string }) {
     <Loaded query={found}>
       {(matches) => (
         <>
-          {note && <p class="notice warning">{note}</p>}
           {Object.entries(kinds).map(([kind, title]) => group(kind, t(title), matches))}
           {matches.length === 0 && <NoMatch />}
         </>

@@ -3,9 +3,10 @@ import { CircleCheck } from "lucide-preact";
 import { withQuery } from "../../lib/api";
 import { words } from "../../lib/format";
 import { useAction, useQuery } from "../../lib/live";
+import { useNamed } from "../../lib/people";
 import { link } from "../../lib/route";
-import { t, translated, type Phrase } from "../../lib/words";
-import { Avatar, Badge, Empty, Exact, Markdown, Named, Problem, visibly, When, withCode } from "../../ui/basics";
+import { language, t, type Phrase } from "../../lib/words";
+import { Avatar, Badge, Empty, Exact, Markdown, Problem, visibly, When, withCode } from "../../ui/basics";
 import { Card, Loaded } from "../../ui/layout";
 
 interface Decision {
@@ -55,9 +56,7 @@ function DecisionView({ decision }: { decision: Decision }) {
     <article class="item">
       <header>
         <Avatar agent={agent} />
-        <strong class="grow">
-          <Named text={title} />
-        </strong>
+        <strong class="grow">{withCode(useNamed(title))}</strong>
         <When at={since} />
       </header>
       {reason && <p class="verbatim">{t("Its reason: {0}", visibly(reason))}</p>}
@@ -84,7 +83,7 @@ function DecisionView({ decision }: { decision: Decision }) {
       </div>
       {answers.length === 0 && kind !== "stalled_task" && (
         <div class="hint">
-          <Markdown text={translated(next)} />
+          <Markdown text={next} />
         </div>
       )}
     </article>
@@ -92,7 +91,7 @@ function DecisionView({ decision }: { decision: Decision }) {
 }
 
 export function Decisions() {
-  const query = useQuery<Decision[]>(withQuery("inbox", { limit: shownOfEachKind }));
+  const query = useQuery<Decision[]>(withQuery("inbox", { limit: shownOfEachKind, language }));
   const all = query.data ?? [];
   const cut = all.some(({ kind }) => all.filter((other) => other.kind === kind).length === shownOfEachKind);
   return (
