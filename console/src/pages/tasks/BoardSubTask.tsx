@@ -7,7 +7,7 @@ import { t } from "../../lib/words";
 import { Badge, Facts, Markdown, Problem, prose, State, When, Who } from "../../ui/basics";
 import { BoardRule } from "../../ui/BoardRule";
 import { Confirmed, submitting } from "../../ui/controls";
-import { Drawer, Loaded, Section } from "../../ui/layout";
+import { Drawer, LeftOut, Loaded, Section } from "../../ui/layout";
 import { isFinished, type SubTask } from "./types";
 
 interface Review {
@@ -61,7 +61,8 @@ function Reassign({ sub, members }: { sub: SubTask; members: Member[] }) {
 
 function History({ id, members }: { id: string; members: Member[] }) {
   const reviews = useQuery<Review[]>(withQuery("board/reviews", { "sub-task": id })).data ?? [];
-  const logs = useQuery<Log[]>(withQuery("board/logs", { "sub-task": id })).data ?? [];
+  const logged = useQuery<Log[]>(withQuery("board/logs", { "sub-task": id }));
+  const logs = logged.data ?? [];
   return (
     <>
       {reviews.map((review) => (
@@ -86,6 +87,7 @@ function History({ id, members }: { id: string; members: Member[] }) {
               </li>
             ))}
           </ol>
+          <LeftOut of={logged} />
         </Section>
       )}
     </>
