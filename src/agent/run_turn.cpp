@@ -7,10 +7,9 @@
 #include "crewd/intake/records.hpp"
 #include "crewd/phrases/turns.hpp"
 
-#include "engine.hpp"
 #include "input.hpp"
 #include "kits.hpp"
-#include "model_caller.hpp"
+#include "loop.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -73,11 +72,11 @@ Task<> run_turn(TurnServices& services, Turn& turn, Journal& journal) {
       {system_prompt(turn, intake::known_conversation(services.writer.db(), turn.session.address.conversation), *role,
                      services.observers),
        specs_for(services.writer.db(), turn, tools)});
-  const auto engine = make_loop_engine(services, turn, journal, std::move(*models), *preamble);
-  if (turn.first().kind == queue::WakeKind::compact) co_return co_await engine->compact();
+  ModelCaller caller(services, turn, journal, std::move(*models), *preamble);
+  if (turn.first().kind == queue::WakeKind::compact) co_return co_await compact_turn(turn, journal, caller);
   ToolRunner runner(services.tools, turn, journal, std::move(tools));
   if (!turn.first().taken) co_await journal.add_input(turn.wakes);
-  co_await engine->answer(runner);
+  co_await answer_turn(turn, journal, caller, runner);
 }
 
 Task<> end_turn(TurnServices& services, Turn& turn, Journal& journal, Ending ending) {

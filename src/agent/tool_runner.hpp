@@ -1,4 +1,4 @@
-// ToolRunner: the one way in which an engine calls tools, so that policy, cards, the audit and the journal hold for
+// ToolRunner: the one way in which a turn calls its tools, so that policy, cards, the audit and the journal hold for
 // all.
 #pragma once
 

@@ -1,11 +1,9 @@
-// crewd's own engine: asks a model, has its calls run, and asks again.
+#include "loop.hpp"
+
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/model/limits.hpp"
 #include "crewd/phrases/turns.hpp"
-
-#include "engine.hpp"
-#include "model_caller.hpp"
 
 namespace crewd::agent {
 namespace {
@@ -27,23 +25,11 @@ std::string excess_in(std::span<const model::ToolCall> calls) {
   return bytes > model::max_reply_bytes ? phrases::over_call_bytes(model::max_reply_bytes >> 20) : "";
 }
 
-class LoopEngine final : public Engine {
+class TurnLoop {
  public:
-  LoopEngine(TurnServices& services, Turn& turn, Journal& journal, std::vector<config::Model> models,
-             const Preamble& preamble)
-      : turn_(turn), journal_(journal), caller_(services, turn, journal, std::move(models), preamble) {}
+  TurnLoop(const Turn& turn, Journal& journal, ModelCaller& caller) : turn_(turn), journal_(journal), caller_(caller) {}
 
-  Task<> compact() override {
-    co_await caller_.describe_models();
-    const std::int64_t before = estimate_tokens(journal_.context().entries());
-    const auto done = co_await caller_.compact(0, turn_.first().text);
-    if (!done) co_return co_await journal_.finish_with_notice(queue::Ending::failed, done.error().message);
-    co_await journal_.finish_with_notice(
-        queue::Ending::answered, *done ? phrases::compacted(before, estimate_tokens(journal_.context().entries()))
-                                       : phrases::too_little_to_compact());
-  }
-
-  Task<> answer(ToolRunner& tools) override {
+  Task<> answer(ToolRunner& tools) {
     co_await caller_.describe_models();
     while (!co_await tools.run_open_calls()) {
       co_await journal_.take_new_messages();
@@ -104,16 +90,26 @@ class LoopEngine final : public Engine {
 
   const Turn& turn_;
   Journal& journal_;
-  ModelCaller caller_;
+  ModelCaller& caller_;
   /// What the model said beside its calls. It is the answer if the model has nothing to add.
   std::string last_words_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_loop_engine(TurnServices& services, Turn& turn, Journal& journal,
-                                         std::vector<config::Model> models, const Preamble& preamble) {
-  return std::make_unique<LoopEngine>(services, turn, journal, std::move(models), preamble);
+Task<> answer_turn(const Turn& turn, Journal& journal, ModelCaller& caller, ToolRunner& tools) {
+  TurnLoop loop(turn, journal, caller);
+  co_await loop.answer(tools);
 }
+
+  Task<> compact_turn(const Turn& turn, Journal& journal, ModelCaller& caller) {
+    co_await caller.describe_models();
+    const std::int64_t before = estimate_tokens(journal.context().entries());
+    const auto done = co_await caller.compact(0, turn.first().text);
+    if (!done) co_return co_await journal.finish_with_notice(queue::Ending::failed, done.error().message);
+    co_await journal.finish_with_notice(
+        queue::Ending::answered, *done ? phrases::compacted(before, estimate_tokens(journal.context().entries()))
+                                       : phrases::too_little_to_compact());
+  }
 
 }  // namespace crewd::agent
