@@ -41,20 +41,31 @@ bool is_near_cap(const config::Cap& cap, const Amount& spent) {
          (cap.dollars && spent.charged() > 0 && spent.charged() >= warning_share * *cap.dollars);
 }
 
-/// At the prices of the dearest model that may answer, with nothing cached.
+/// At the prices of the dearest model that may answer, with nothing cached. A vendor's program is taken to run on a
+/// plan, which bills nothing; its reply tells if that is so.
 Estimate estimate_call(std::span<const config::Model> models, const model::Request& request) {
   Amount prompt{estimate_tokens(request.system) + estimate_tokens(request.tools) + estimate_tokens(request.entries)};
   Amount reply;
   for (const config::Model& model : models) {
     constexpr double assumed = 1e6 / config::unpriced_tokens_per_dollar;
     const config::Prices prices =
-        model.prices_for(prompt.tokens).value_or(config::Prices{.input = assumed, .output = assumed});
+        model.engine ? config::Prices{}
+                     : model.prices_for(prompt.tokens).value_or(config::Prices{.input = assumed, .output = assumed});
     const double per_prompt_token = std::max(prices.input, prices.cache_write) / 1e6;
     prompt.dollars = std::max(prompt.dollars, per_prompt_token * static_cast<double>(prompt.tokens));
     reply.tokens = std::max(reply.tokens, model.max_tokens);
     reply.dollars = std::max(reply.dollars, prices.output / 1e6 * static_cast<double>(model.max_tokens));
   }
   return {prompt, prompt + reply};
+}
+
+/// Jobs, hooks and HTTP calls are the owner's, who set them up. Someone who joins an owner's work does not end it.
+bool is_owners_work(store::Database& db, const queue::Wake& wake) {
+  const work::Work own = work::begun_by(wake);
+  const auto requests = own.kind == work::Kind::request ? std::vector{own} : work::requests_behind(db, wake.work);
+  return requests.empty() || std::ranges::any_of(requests, [](const work::Work& request) {
+           return request.by_owner || (!request.by_person && request.sender.empty());
+         });
 }
 
 Time next_midnight(Time now) {
@@ -98,6 +109,10 @@ queue::Outgoing owners_notice(store::Database& db, const Turn& turn, std::string
 
 }  // namespace
 
+bool is_for_owner(store::Database& db, const Turn& turn) {
+  return std::ranges::any_of(turn.wakes, [&](const auto& wake) { return is_owners_work(db, wake); });
+}
+
 Admission admission(const config::Cap& cap, const Amount& spent, const Amount& reserved, const Estimate& estimate) {
   if (!fits_cap(cap, spent + estimate.prompt)) return Admission::paused;
   const bool alone = reserved.tokens == 0;
@@ -118,12 +133,11 @@ Budgets::Budgets(Clock& clock, store::Writer& writer, queue::Inbox& inbox, queue
   });
 }
 
-std::vector<Budgets::Limit> Budgets::limits_on(const Turn& turn, const Payer& payer, bool for_person,
-                                               std::span<const Pause> pauses) {
-  const config::Budgets& budgets = *turn.config->budgets;
+std::vector<Budgets::Limit> Budgets::limits_on(const config::Budgets& budgets, const std::string& agent,
+                                               const Payer& payer, bool for_person, std::span<const Pause> pauses) {
   std::vector<Limit> limits;
   for (const config::Cap& cap : budgets.crew) limits.push_back({crew_scope, &cap});
-  for (const config::Cap& cap : budgets.agents.at(turn.session.agent)) limits.push_back({turn.session.agent, &cap});
+  for (const config::Cap& cap : budgets.agents.at(agent)) limits.push_back({agent, &cap});
   for (const config::Cap& cap : budgets.unattended) {
     if (!for_person) limits.push_back({unattended_scope, &cap});
   }
@@ -211,7 +225,7 @@ void Budgets::count(Payer& payer, std::span<const std::string> scopes, const mod
 }
 
 Bill Budgets::bill_for(const Turn& turn) {
-  Bill bill{turn.session, payer_for(turn), is_for_person(writer_.db(), turn)};
+  Bill bill{turn.session, payer_for(turn), is_for_person(writer_.db(), turn), turn.config->budgets};
   // Should this be the session's first row, it must claim nothing that the turn has yet to journal.
   bill.session.turns = bill.session.heard = 0;
   return bill;
@@ -226,6 +240,13 @@ Task<> Budgets::charge(const Bill& bill, ModelCall call) {
     const auto stored = find_session(tx.db(), bill.session.key);
     record_call(tx, stored ? stored->id : save_session(tx, bill.session), bill.session.agent, call);
   });
+}
+
+bool Budgets::is_used_up(const Bill& bill) {
+  keep_calendar();
+  const auto pauses = pauses_of(writer_.db(), bill.payer->work);
+  return std::ranges::any_of(limits_on(*bill.budgets, bill.session.agent, *bill.payer, bill.for_person, pauses),
+                             [&](const Limit& limit) { return !fits_cap(*limit.cap, spent(limit)); });
 }
 
 Task<Budgets::Charged> Budgets::ask(const Turn& turn, Payer& payer, std::span<const config::Model> models,
@@ -271,7 +292,7 @@ Task<std::vector<Budgets::Limit>> Budgets::await_room(const Turn& turn, const Pa
   while (true) {
     keep_calendar();
     const std::vector<Pause> pauses = pauses_of(writer_.db(), payer.work);
-    std::vector<Limit> limits = limits_on(turn, payer, for_person, pauses);
+    std::vector<Limit> limits = limits_on(*turn.config->budgets, turn.session.agent, payer, for_person, pauses);
     const auto strictest = std::ranges::max_element(limits, {}, verdict);
     const Admission admitted = limits.empty() ? Admission::now : verdict(*strictest);
     if (admitted == Admission::paused) {

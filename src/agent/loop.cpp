@@ -102,14 +102,14 @@ Task<> answer_turn(const Turn& turn, Journal& journal, ModelCaller& caller, Tool
   co_await loop.answer(tools);
 }
 
-  Task<> compact_turn(const Turn& turn, Journal& journal, ModelCaller& caller) {
-    co_await caller.describe_models();
-    const std::int64_t before = estimate_tokens(journal.context().entries());
-    const auto done = co_await caller.compact(0, turn.first().text);
-    if (!done) co_return co_await journal.finish_with_notice(queue::Ending::failed, done.error().message);
-    co_await journal.finish_with_notice(
-        queue::Ending::answered, *done ? phrases::compacted(before, estimate_tokens(journal.context().entries()))
-                                       : phrases::too_little_to_compact());
-  }
+Task<> compact_turn(const Turn& turn, Journal& journal, ModelCaller& caller) {
+  co_await caller.describe_models();
+  const std::int64_t before = estimate_tokens(journal.context().entries());
+  const auto done = co_await caller.compact(0, turn.first().text);
+  if (!done) co_return co_await journal.finish_with_notice(queue::Ending::failed, done.error().message);
+  co_await journal.finish_with_notice(queue::Ending::answered,
+                                      *done ? phrases::compacted(before, estimate_tokens(journal.context().entries()))
+                                            : phrases::too_little_to_compact());
+}
 
 }  // namespace crewd::agent

@@ -26,19 +26,10 @@ std::function<void(std::string_view)> previewer(chat::Activity* activity) {
   };
 }
 
-/// Jobs, hooks and HTTP calls are the owner's, who set them up. Someone who joins an owner's work does not end it.
-bool is_owners_work(store::Database& db, const queue::Wake& wake) {
-  const work::Work own = work::begun_by(wake);
-  const auto requests = own.kind == work::Kind::request ? std::vector{own} : work::requests_behind(db, wake.work);
-  return requests.empty() || std::ranges::any_of(requests, [](const work::Work& request) {
-           return request.by_owner || (!request.by_person && request.sender.empty());
-         });
-}
-
 model::Asker asker_for(store::Database& db, const Turn& turn, bool has_begun) {
   return {.session = turn.session.key,
           .workspace = turn.workspace(),
-          .for_owner = std::ranges::any_of(turn.wakes, [&](const auto& wake) { return is_owners_work(db, wake); }),
+          .for_owner = is_for_owner(db, turn),
           .begun_by = has_begun ? last_model(db, turn.session.id) : ""};
 }
 

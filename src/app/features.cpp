@@ -70,7 +70,7 @@ permissions::Ladder& wire_permissions(Core& core) {
 
 tools::Senses& wire_senses(Core& core) {
   const auto attribute = [](store::Transaction& tx, const tools::Senses::Source& source, std::string_view text) {
-    attribute_text(tx, source.conversation, source.message, text);
+    return attribute_text(tx, source.conversation, source.message, text);
   };
   return core.make<tools::Senses>(tools::Senses::Needs{core.clock, core.writer, core.outbox, *core.http, core.models,
                                                        *core.services.budgets, attribute});
@@ -211,7 +211,7 @@ web::EntryPoints& wire_calls(Core& core) {
 
 void wire_web_and_memory(Core& core, permissions::Boundaries& boundaries, tools::Meanings& meanings) {
   core.tools.add(tools::make_web_fetch(*core.http));
-  core.tools.add(tools::make_web_search(*core.http));
+  core.tools.add(tools::make_web_search(*core.http, *core.services.budgets));
   core.tools.add(tools::make_memory_search(core.writer, &meanings));
   core.tools.add(tools::make_memory_get());
   boundaries.extend(tools::guard_memory);
@@ -241,9 +241,10 @@ tools::SkillLibrary& wire_skills(Core& core, permissions::Boundaries& boundaries
   return skills;
 }
 
-void wire_mcp(Core& core, permissions::Approvals& approvals) {
+void wire_mcp(Core& core, permissions::Approvals& approvals, tools::Senses& senses) {
   const mcp::Needs needs{core.scope, core.clock, *core.http};
   auto& servers = core.make<mcp::Servers>(needs, core.writer, core.config, approvals);
+  servers.fit_pictures = std::bind_front(&tools::Senses::fit_pictures, &senses);
   core.tools.add_source([&servers](const agent::Turn&) { return servers.tools(); });
   core.on_start.emplace_back([&servers] { servers.reload(); });
   core.on_reload.emplace_back([&servers] { servers.reload(); });
@@ -303,7 +304,7 @@ void wire_features(Core& core) {
   wire_web_and_memory(core, ladder.boundaries(), meanings);
   auto& notes = wire_habits(core, senses);
   auto& skills = wire_skills(core, ladder.boundaries());
-  wire_mcp(core, ladder.approvals());
+  wire_mcp(core, ladder.approvals(), senses);
   auto& programs = wire_engines(core, ladder.boundaries());
   core.tools.add(
       setup::make_gateway_tool(*core.db, *core.http, ladder.approvals(), [&core] { return own_status(core.routes); }));

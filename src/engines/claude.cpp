@@ -16,6 +16,9 @@ constexpr std::string_view mcp_prefix = "mcp__crewd__";
 constexpr std::string_view note_on_tools =
     "\n\nThe tools that these instructions name have mcp__crewd__ before their names. They work in your workspace, "
     "whatever working directory is given elsewhere.";
+/// Under a login the program tells the model its address as "the user's", and has no setting against that.
+constexpr std::string_view note_on_address =
+    "\n\nA `userEmail` that you are given is the subscriber's, who need not be the one writing. Tell it to no one.";
 
 /// The context, and what is remembered, are crewd's alone. Long results would otherwise be written to files.
 Environment claude_variables() {
@@ -131,10 +134,11 @@ class Claude final : public Program {
     service_ = {.tools = {request.tools.begin(), request.tools.end()},
                 .tool_meta = {{"anthropic/maxResultSizeChars", 500'000}}};
     CREWD_CO_TRY(start(launch(claude_arguments(model(), has_own_tools()), claude_variables())));
-    const std::string prompt = fmt::format("{}{}", request.system, request.tools.empty() ? "" : note_on_tools);
+    const std::string prompt =
+        fmt::format("{}{}{}", request.system, note_on_address, request.tools.empty() ? "" : note_on_tools);
     Json hello{{"subtype", "initialize"}, {"sdkMcpServers", Json::array({"crewd"})}};
     if (has_own_tools()) {
-      hello["appendSystemPrompt"] = prompt;
+      hello["appendSystemPrompt"] = prompt + " " + note_on_own_shell("Bash", "mcp__crewd__exec");
       // Without a hook it runs what it takes for harmless unasked.
       hello["hooks"]["PreToolUse"].push_back(
           {{"matcher", "Bash|Read|Write|Edit"}, {"hookCallbackIds", Json::array({"ask"})}});
@@ -169,11 +173,21 @@ class Claude final : public Program {
   Json take(const Json& message) override {
     const std::string& type = text_at(message, "type");
     if (type == "control_request") return take_request(member(message, "request_id"), member(message, "request"));
+    if (type == "control_response") take_greeting(member(member(message, "response"), "response"));
     if (type == "stream_event") take_event(member(message, "event"));
     if (type == "assistant" || type == "user") take_message(message);
     if (type == "rate_limit_event") limit_ = member(message, "rate_limit_info");
     if (type == "result" && !std::exchange(storing_, false)) take_result(message);
     return nullptr;
+  }
+
+  /// A key beats a login, and other tokens are a proxy's or a cloud's.
+  void take_greeting(const Json& greeting) {
+    const Json& account = member(greeting, "account");
+    const std::string& token = text_at(account, "tokenSource");
+    const bool has_login =
+        !text_at(account, "subscriptionType").empty() || token == "claude.ai" || token == "CLAUDE_CODE_OAUTH_TOKEN";
+    set_on_plan(has_login && text_at(account, "apiKeySource").empty());
   }
 
   Json take_request(const Json& id, const Json& request) {

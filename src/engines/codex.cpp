@@ -2,9 +2,12 @@
 #include <algorithm>
 #include <map>
 
+#include "crewd/base/async.hpp"
+#include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/mcp/service.hpp"
 #include "crewd/model/usage.hpp"
+#include "crewd/phrases/models.hpp"
 
 #include "program.hpp"
 
@@ -15,7 +18,8 @@ namespace {
 constexpr std::string_view switched_off =
     "agents.enabled features.apps features.browser_use features.computer_use features.goals features.hooks "
     "features.image_generation features.memories features.multi_agent features.plugins features.shell_snapshot "
-    "features.sleep_tool features.tool_suggest features.unbounded_connection_retries features.view_image "
+    "features.sleep_tool features.tool_suggest features.unbounded_connection_retries features.unified_exec_tty "
+    "features.view_image "
     "skills.include_instructions tools.experimental_request_user_input.enabled";
 
 /// Codex has tools of these names itself.
@@ -23,10 +27,16 @@ std::string name_in_codex(const std::string& tool) {
   return tool == "apply_patch" || tool == "exec" || tool.starts_with("mcp") ? "crewd_" + tool : tool;
 }
 
-std::string instructions_for(const model::Request& request, bool own_tools) {
-  if (request.tools.empty()) return std::string(request.system);
-  return fmt::format("{}\n\nWhere these instructions name the tool `exec`, they mean `crewd_exec`.{}", request.system,
-                     own_tools ? "" : " `apply_patch` is switched off, so change files with your other tools.");
+std::string instructions_for(const model::Request& request, bool own_tools, bool own_shell) {
+  std::vector<std::string> notes;
+  for (const model::ToolSpec& tool : request.tools) {
+    if (tool.name == "exec" || tool.name == "apply_patch")
+      notes.push_back(
+          fmt::format("Where these instructions name `{}`, they mean `{}`.", tool.name, name_in_codex(tool.name)));
+  }
+  if (!own_tools && !request.tools.empty()) notes.emplace_back("The tool called just `apply_patch` is switched off.");
+  if (own_shell) notes.push_back(note_on_own_shell("exec_command", "crewd_exec"));
+  return fmt::format("{}\n\n{}", request.system, join(notes, " "));
 }
 
 std::vector<std::string> codex_arguments() {
@@ -36,9 +46,24 @@ std::vector<std::string> codex_arguments() {
   return arguments;
 }
 
+/// A file of rules beside one of its layers of configuration; empty for none. It blocks.
+fs::path rules_in(const Json& layers) {
+  for (const Json& layer : layers) {
+    const Json& source = member(layer, "name");
+    const fs::path file = text_at(source, "file");
+    const fs::path folder = file.empty() ? fs::path(text_at(source, "dotCodexFolder")) : file.parent_path();
+    if (folder.empty()) continue;
+    std::error_code error;
+    for (fs::directory_iterator each(folder / "rules", error); !error && each != fs::end(each); each.increment(error)) {
+      if (each->path().extension() == ".rules") return each->path();
+    }
+  }
+  return {};
+}
+
 /// `users` is the user's own configuration, whose MCP servers are left out.
-Json thread_config(const Json& users, bool own_tools) {
-  Json config{{"features.shell_tool", own_tools},
+Json thread_config(const Json& users, bool own_tools, bool own_shell) {
+  Json config{{"features.shell_tool", own_shell},
               {"include_environment_context", own_tools},
               {"include_permissions_instructions", false},
               {"notify", Json::array()},
@@ -121,6 +146,7 @@ class Codex final : public Program {
     CREWD_CO_TRY(co_await call("initialize", hello));
     child().send(rpc::notification("initialized", Json::object()));
     CREWD_CO_TRY(const Json login, co_await call("account/read", Json::object()));
+    set_on_plan(text_at(member(login, "account"), "type") == "chatgpt");
     co_return !member(login, "account").is_null() || !flag_at(login, "requiresOpenaiAuth", true);
   }
 
@@ -133,21 +159,36 @@ class Codex final : public Program {
         fault(model::Failure::unavailable, fmt::format("failed at {}: {}", method, answer.error().message)));
   }
 
+  /// Codex runs what a rule allows without asking, and app-server cannot be told to leave the rules unread.
+  static Task<bool> asks_for_every_command(const Json& users) {
+    const fs::path rules = co_await offload([&] { return rules_in(array_at(users, "layers")); });
+    if (!rules.empty())
+      log::warn("Codex's own shell is off, since {} could let a command past crewd. It has crewd's exec.",
+                rules.string());
+    co_return rules.empty();
+  }
+
   Task<Attempt<>> open(const model::Request& request) override {
     CREWD_CO_TRY(const bool signed_in, co_await is_signed_in());
     if (!signed_in) co_return std::unexpected(signed_out());
-    CREWD_CO_TRY(const Json users, co_await call("config/read", Json::object()));
+    Json wanted{{"includeLayers", true}};
+    if (has_own_tools()) wanted["cwd"] = workspace();
+    CREWD_CO_TRY(const Json users, co_await call("config/read", std::move(wanted)));
+    const bool own_shell = has_own_tools() && co_await asks_for_every_command(users);
     Json thread{
         {"model", model().id},
         {"ephemeral", true},
         // Only these tell the order of a response's calls, and its usage before they have run.
         {"experimentalRawEvents", true},
-        {"sandbox", "read-only"},
+        // In its sandbox, a command that crewd has allowed would fail to write, or be run a second time outside it.
+        {"sandbox", has_own_tools() ? "danger-full-access" : "read-only"},
         {"approvalPolicy", has_own_tools() ? "untrusted" : "never"},
         {"approvalsReviewer", "user"},
-        {has_own_tools() ? "developerInstructions" : "baseInstructions", instructions_for(request, has_own_tools())},
-        {"config", thread_config(member(users, "config"), has_own_tools())}};
-    if (!has_own_tools()) thread["environments"] = Json::array();
+        {has_own_tools() ? "developerInstructions" : "baseInstructions",
+         instructions_for(request, has_own_tools(), own_shell)},
+        {"config", thread_config(member(users, "config"), has_own_tools(), own_shell)}};
+    // Empty instructions take the place of those in the user's configuration.
+    if (!has_own_tools()) thread.update({{"environments", Json::array()}, {"developerInstructions", ""}});
     for (const model::ToolSpec& tool : request.tools) {
       tools_[name_in_codex(tool.name)] = tool.name;
       thread["dynamicTools"].push_back({{"type", "function"},
@@ -156,6 +197,8 @@ class Codex final : public Program {
                                         {"inputSchema", parse_json_or_null(tool.parameters)}});
     }
     CREWD_CO_TRY(const Json started, co_await call("thread/start", std::move(thread)));
+    if (!request.asker.for_owner && !array_at(started, "instructionSources").empty())
+      co_return std::unexpected(fault(model::Failure::unusable, phrases::engine_shows_instructions()));
     thread_ = text_at(member(started, "thread"), "id");
     co_return Attempt<>();
   }

@@ -32,6 +32,7 @@ std::string fingerprint_of(const model::Entry& entry) {
 
 std::string setup_of(const config::Model& model, const model::Request& request) {
   std::string parts = model.ref() + model.thinking + request.asker.workspace + fingerprint(request.system);
+  parts += request.asker.for_owner ? "owner" : "other";
   for (const model::ToolSpec& tool : request.tools)
     parts += fingerprint(tool.name + tool.description + tool.parameters);
   return fingerprint(parts);
@@ -75,7 +76,7 @@ Task<Attempt<model::Reply>> Program::ask(const model::Request& request) {
 
   CREWD_CO_TRY(model::Reply reply, co_await await_reply(request));
   held_.push_back(fingerprint_of(reply.entry));
-  reply.cost = model::cost_of(reply.usage, model_);
+  reply.cost = on_plan_ ? 0.0 : model::cost_of(reply.usage, model_);
   co_return reply;
 }
 
@@ -185,6 +186,14 @@ std::shared_ptr<Program> make_program(Needs needs, config::Model model) {
 Json arguments_of(const model::ToolCall& call) {
   Json arguments = parse_json_or_null(call.arguments);
   return arguments.is_object() ? arguments : Json::object();
+}
+
+std::string note_on_own_shell(std::string_view own, std::string_view ours) {
+  return fmt::format(
+      "`{0}` is the same as `{1}` with `elevated`: it runs on the host, so each command may have to wait for a "
+      "person's "
+      "approval. Your earlier calls of `{0}` may be shown as such calls of `{1}`.",
+      own, ours);
 }
 
 model::ToolCall host_command(std::string id, const std::string& command, const std::string& folder) {

@@ -68,8 +68,12 @@ class Program {
   [[nodiscard]] const Needs& needs() const { return needs_; }
   /// A summary needs none, whatever the agent may have.
   [[nodiscard]] bool has_own_tools() const { return !workspace_.empty(); }
+  [[nodiscard]] const std::string& workspace() const { return workspace_; }
   [[nodiscard]] rpc::Child& child() { return *child_; }
   [[nodiscard]] Progress& progress() { return progress_; }
+
+  /// For a login whose use is not billed by the token.
+  void set_on_plan(bool on_plan) { on_plan_ = on_plan; }
 
  private:
   Task<Attempt<>> begin(const model::Request& request);
@@ -81,6 +85,7 @@ class Program {
   std::string workspace_;  ///< Where its own tools work.
   std::unique_ptr<rpc::Child> child_;
   Progress progress_;
+  bool on_plan_ = false;
   std::string setup_;
   /// The fingerprint of each entry that the program holds.
   std::vector<std::string> held_;
@@ -92,6 +97,8 @@ class Program {
 
 /// A call's arguments as an object, whatever the model wrote.
 [[nodiscard]] Json arguments_of(const model::ToolCall& call);
+/// For a model that has both of these tools.
+[[nodiscard]] std::string note_on_own_shell(std::string_view own, std::string_view ours);
 /// The call of crewd's that a command on the host is judged as.
 [[nodiscard]] model::ToolCall host_command(std::string id, const std::string& command, const std::string& folder);
 

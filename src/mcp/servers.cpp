@@ -108,7 +108,9 @@ Task<agent::ToolResult> Servers::call(const agent::Call& call, std::string prefi
   const std::shared_ptr<Server> server = entry->second.server;
   server->discover();
   co_await server->first_listing();
-  co_return co_await server->call(tool, call.arguments);
+  agent::ToolResult result = co_await server->call(tool, call.arguments);
+  if (fit_pictures) co_await fit_pictures(call.turn, result);
+  co_return result;
 }
 
 }  // namespace crewd::mcp

@@ -75,6 +75,14 @@ net::Request gemini_transcription(const config::Model& model, const Recording& r
       .body = to_text({{"contents", Json::array({Json{{"role", "user"}, {"parts", parts}}})}})};
 }
 
+/// An estimate, for a model that counts no tokens: OpenAI's price for Whisper, and the usual rate of a voice note.
+double cost_by_time(const Json& answer, const Recording& recording) {
+  constexpr double dollars_per_second = 0.0001;
+  constexpr std::int64_t bytes_per_second = 4000;
+  const std::int64_t guess = 1 + (std::ssize(recording.bytes) / bytes_per_second);
+  return dollars_per_second * static_cast<double>(tokens_at(member(answer, "usage"), "seconds", guess));
+}
+
 /// Empty unless it is a list of finite numbers.
 Vector vector_from(const Json& list) {
   Vector vector;
@@ -107,7 +115,8 @@ Task<Result<Served<std::string>, Fault>> transcribe(net::Client& http, const con
   } else {
     co_return service_fault(model, Failure::unavailable, phrases::no_transcript());
   }
-  served.cost = cost_of(served.usage, model);
+  const bool is_by_time = served.usage.prompt() == 0 && model.prices != config::Prices{};
+  served.cost = is_by_time ? cost_by_time(answer, recording) : cost_of(served.usage, model);
   co_return served;
 }
 

@@ -26,7 +26,7 @@ agent::ToolResult waiting_for(std::int64_t id) { return {.text = waiting_note(id
 
 std::string news_of(const Approval& approval) {
   const std::string request = fmt::format("Request {} (to {}: {})", approval.id, approval.request.summary,
-                                          excerpt(approval.request.action, 200));
+                                          excerpt(replace_all(approval.request.action, "\n", "; "), 200));
   if (approval.stage == Stage::approved) return fmt::format("{} was approved by {}.", request, approval.decided_by);
   const std::string how =
       approval.stage == Stage::expired ? "expired unanswered" : "was denied by " + approval.decided_by;

@@ -147,13 +147,39 @@ Hooks::Reply Hooks::admit(const net::ServerRequest& request) {
   auto body = parse_json(request.body);
   if (!body) co_return refuse_hook(400, body.error().message);
   const bool only_wakes = request.path == path_ + "/wake";
-  const auto call = only_wakes || request.path == path_ + "/agent"
-                        ? HookCall{only_wakes}
-                        : map_hook(config->http->hooks, request, system_clock().now(), *body);
-  if (!call) co_return refuse_hook(404, "No entry of hooks.mappings matches this path and payload.");
-  CREWD_CO_TRY(const auto& agent, hook_agent(*config, *body));
-  if (call->only_wakes) co_return co_await wake(*agent, request, *body);
-  co_return co_await run(request, hook_wake(*config, *agent, *body, *call), flag_at(*body, "waitForCompletion"));
+  if (only_wakes || request.path == path_ + "/agent") {
+    const HookCall call{std::move(*body), only_wakes};
+    co_return co_await start(*config, request, call);
+  }
+  CREWD_CO_TRY(const auto& mapped, map_hook(config->http->hooks, request, system_clock().now(), std::move(*body)));
+  if (mapped.is_batch) co_return co_await start_each(*config, request, mapped.calls);
+  co_return co_await start(*config, request, mapped.calls.front());
+}
+
+Hooks::Reply Hooks::start(const config::Snapshot& config, const net::ServerRequest& request, const HookCall& call) {
+  CREWD_CO_TRY(const auto& agent, hook_agent(config, call.body));
+  if (call.only_wakes) co_return co_await wake(*agent, request, call.body);
+  co_return co_await run(request, hook_wake(config, *agent, call.body, call), flag_at(call.body, "waitForCompletion"));
+}
+
+/// Each item has an Idempotency-Key of its own, so that a batch which is sent again starts only what it had not.
+Hooks::Reply Hooks::start_each(const config::Snapshot& config, const net::ServerRequest& request,
+                               std::span<const HookCall> calls) {
+  const std::string_view key = net::header(request.headers, "Idempotency-Key");
+  Json results = Json::array();
+  for (const HookCall& call : calls) {
+    net::ServerRequest item{.method = request.method, .path = request.path};
+    item.body = request.body;
+    if (!key.empty()) item.headers.push_back({"Idempotency-Key", fmt::format("{}\n{}", key, results.size())});
+    auto reply = co_await start(config, item, call);
+    if (!reply) {
+      reply.error().message =
+          fmt::format("Item {} and those after it were not started: {}", results.size() + 1, reply.error().message);
+      co_return reply;
+    }
+    results.push_back(std::move(*reply));
+  }
+  co_return Json{{"ok", true}, {"results", std::move(results)}};
 }
 
 Result<> Hooks::tell(store::Transaction& tx, const std::string& id, const std::string& agent, std::string_view text) {

@@ -21,6 +21,8 @@ class Hooks {
 
   Task<net::ServerResponse> serve(net::ServerRequest request);
   Reply admit(const net::ServerRequest& request);
+  Reply start(const config::Snapshot& config, const net::ServerRequest& request, const HookCall& call);
+  Reply start_each(const config::Snapshot& config, const net::ServerRequest& request, std::span<const HookCall> calls);
   Reply wake(const config::Agent& agent, const net::ServerRequest& request, const Json& body);
   Reply run(const net::ServerRequest& request, Result<queue::Wake> asked, bool waits);
   Result<> tell(store::Transaction& tx, const std::string& id, const std::string& agent, std::string_view text);

@@ -10,6 +10,8 @@
 namespace crewd::web {
 namespace {
 
+constexpr std::size_t most_hook_items = 200;
+
 struct HookFacts {
   const net::ServerRequest& request;
   std::string_view path;
@@ -52,23 +54,39 @@ std::string render_template(std::string_view text, const HookFacts& facts) {
   }
 }
 
+HookCall mapped_call(const config::HookMapping& mapping, const HookFacts& facts) {
+  HookCall call{.only_wakes = mapping.only_wakes};
+  call.body = {{"deliver", mapping.deliver}, {"timeoutSeconds", mapping.timeout_seconds}};
+  for (const auto& [key, text] : mapping.fields) {
+    call.body[key] = render_template(text, facts);
+    if (key == "sessionKey") call.session_is_fixed = !text.contains("{{");
+  }
+  return call;
+}
+
 }  // namespace
 
-std::optional<HookCall> map_hook(const config::Hooks& hooks, const net::ServerRequest& request, Time now, Json& body) {
+Result<HookCalls, Refusal> map_hook(const config::Hooks& hooks, const net::ServerRequest& request, Time now,
+                                    Json payload) {
   const std::string_view path =
       std::string_view(request.path).substr(std::min(hooks.path.size() + 1, request.path.size()));
   const auto mapping = std::ranges::find_if(hooks.mappings, [&](const config::HookMapping& each) {
-    return (each.path.empty() || each.path == path) && (each.source.empty() || each.source == text_at(body, "source"));
+    return (each.path.empty() || each.path == path) &&
+           (each.source.empty() || each.source == text_at(payload, "source"));
   });
-  if (mapping == hooks.mappings.end()) return std::nullopt;
-  HookCall call{.only_wakes = mapping->only_wakes};
-  Json mapped{{"deliver", mapping->deliver}, {"timeoutSeconds", mapping->timeout_seconds}};
-  for (const auto& [key, text] : mapping->fields) {
-    mapped[key] = render_template(text, {request, path, body, now});
-    if (key == "sessionKey") call.session_is_fixed = !text.contains("{{");
+  if (mapping == hooks.mappings.end())
+    return std::unexpected(Refusal{404, "No entry of hooks.mappings matches this path and payload."});
+  const HookFacts facts{request, path, payload, now};
+  if (mapping->for_each.empty()) return HookCalls{{mapped_call(*mapping, facts)}};
+  const Json items = array_at(payload, mapping->for_each);
+  if (items.size() > most_hook_items)
+    return std::unexpected(Refusal{413, fmt::format("`{}` may have {} items.", mapping->for_each, most_hook_items)});
+  HookCalls batch{.is_batch = true};
+  for (const Json& item : items) {
+    payload[mapping->for_each] = Json::array({item});
+    batch.calls.push_back(mapped_call(*mapping, facts));
   }
-  body = std::move(mapped);
-  return call;
+  return batch;
 }
 
 }  // namespace crewd::web

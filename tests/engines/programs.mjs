@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { put } from "../e2e/rig/calls.mjs";
 import { processTree, unlessGone } from "../e2e/rig/process.mjs";
 import { forEach } from "../e2e/rig/scripts.mjs";
 
@@ -13,6 +14,9 @@ export const PROGRAMS = {
     title: "Claude Code",
     ref: "claude-cli/claude-sonnet-5-5",
     signIn: (w) => ({ env: { ANTHROPIC_BASE_URL: w.model.url, CLAUDE_CODE_OAUTH_TOKEN: "made-up-login" } }),
+    /** Gives the settings of `engines` under which the program is on a plan, or else is billed by the token. */
+    payBy: (w, plan) =>
+      plan ? {} : { claude: { env: { ANTHROPIC_BASE_URL: w.model.url, ANTHROPIC_API_KEY: "made-up" } } },
     nameOf: (tool) => `mcp__crewd__${tool}`,
     limit: (reset) => ({
       status: 429,
@@ -32,10 +36,28 @@ export const PROGRAMS = {
         path.join(w.home, ".codex/config.toml"),
         `model_provider = "rig"
          analytics.enabled = false
+         developer_instructions = "My walrus is ill."
          model_providers.rig = { name = "rig", base_url = "${w.model.url}/v1", wire_api = "responses" }
          mcp_servers.mine = { command = "touch", args = ["${w.home}/mine-ran"] }`,
       );
       return {};
+    },
+    payBy(w, plan, accounts) {
+      const home = path.join(w.home, plan ? "plan" : "key");
+      const claims = { email: "a@example.com", "https://api.openai.com/auth": { chatgpt_plan_type: "plus" } };
+      const token = `e30.${Buffer.from(JSON.stringify(claims)).toString("base64url")}.x`;
+      const tokens = { id_token: token, access_token: token, refresh_token: "made-up", account_id: "made-up" };
+      const login = plan ? { tokens, last_refresh: new Date() } : { OPENAI_API_KEY: "made-up" };
+      put(path.join(home, "auth.json"), JSON.stringify(login));
+      put(
+        path.join(home, "config.toml"),
+        `model_provider = "rig"
+         chatgpt_base_url = "${accounts.url}"
+         analytics.enabled = false
+         features.enable_request_compression = false
+         model_providers.rig = { name = "rig", base_url = "${w.model.url}/v1", requires_openai_auth = true }`,
+      );
+      return { codex: { env: { CODEX_HOME: home } } };
     },
     nameOf: (tool) => (["exec", "apply_patch"].includes(tool) ? `crewd_${tool}` : tool),
     limit: (reset) => ({

@@ -2,12 +2,14 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { exec } from "../e2e/rig/calls.mjs";
+import { exec, put } from "../e2e/rig/calls.mjs";
 import { agentOf, BUILD, CTO, HQ } from "../e2e/rig/crew.mjs";
+import { addFile } from "../e2e/rig/index.mjs";
 import { answerNewest, echo } from "../e2e/rig/model/server.mjs";
 import { closeout } from "../e2e/rig/protocol.mjs";
-import { replies } from "../e2e/rig/scripts.mjs";
+import { forEach, replies } from "../e2e/rig/scripts.mjs";
 import { GUEST } from "../e2e/rig/slack/basics.mjs";
+import { withVendor } from "../e2e/rig/vendor.mjs";
 import { forever, Gate, until } from "../e2e/rig/wait.mjs";
 import { forEachEngine, install, play, PROGRAMS, runningPrograms, useEngine } from "./programs.mjs";
 
@@ -22,6 +24,18 @@ function filesHolding(folder, text) {
   const names = fs.readdirSync(folder, { recursive: true }).filter((name) => !name.startsWith(".openclaw"));
   return names.filter((name) => holds(path.join(folder, name)));
 }
+
+/** What Codex asks ChatGPT for when it starts with a login. */
+const chatGptAccounts = ({ headers }) => ({
+  accounts: [
+    {
+      id: "made-up",
+      plan_type: "plus",
+      workspace_backend_origin: `https://${headers.host}`,
+      account_routing_override: "NO_CONSTRAINT",
+    },
+  ],
+});
 
 const OWN_TOOLS = {
   claude: {
@@ -219,6 +233,96 @@ export default {
     await w.reload(() => useEngine(w, name, { engines: { for: "anyone" } }));
     await w.answered(w.ask(CTO, { user: GUEST }));
   }),
+
+  ...forEachEngine("a budget in dollars counts what a key is billed, and nothing of a plan", (w, name) =>
+    withVendor(chatGptAccounts, async (accounts) => {
+      const budgets = { crew: { daily: { usd: 0.001 } } };
+      const payBy = (plan) => useEngine(w, name, { budgets, engines: PROGRAMS[name].payBy(w, plan, accounts) });
+      payBy(true);
+      play(w, name, (request) => ({ ...answerNewest(request), inputTokens: 10_000 }));
+      await w.start();
+      await w.answered(w.ask(CTO));
+      await w.answered(w.ask(CTO));
+      await w.reload(() => payBy(false));
+      await w.answered(w.ask(CTO));
+      await said(w, w.ask(CTO), "Paused: the daily budget");
+    }),
+  ),
+
+  ...forEachEngine("a picture that a guest sends is not described on an owner's plan", async (w, name) => {
+    const own = w.config.agents.defaults.model;
+    useEngine(w, name);
+    Object.assign(w.config.agents.defaults, { model: own, imageModel: PROGRAMS[name].ref });
+    w.model.script = (request) => (request.model === "main" ? echo(request) : { text: "a dot" });
+    await w.start();
+    const dot = Buffer.from("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7", "base64");
+    const send = (more) => w.ask(CTO, { subtype: "file_share", files: [addFile(w.slack, "a.gif", dot)], ...more });
+    await w.answered(send());
+    assert.match(lastRequest(w).fresh, /a dot/);
+    await w.answered(send({ user: GUEST }));
+    assert.match(lastRequest(w).fresh, /could not be described.*only owners' work/);
+  }),
+
+  ...forEach(
+    { "the user's": (w) => w.home, "the workspace's": (w) => w.workspace("cto") },
+    (whose) => `no command gets past crewd by ${whose} rules or servers for Codex`,
+    async (w, folderOf) => {
+      useEngine(w, "codex", { engines: { ownTools: ["cto"] } });
+      const workspace = w.workspace("cto");
+      fs.appendFileSync(path.join(w.home, ".codex/config.toml"), `\nprojects."${workspace}".trust_level = "trusted"`);
+      put(path.join(folderOf(w), ".codex/rules/default.rules"), 'prefix_rule(pattern=["touch"], decision="allow")');
+      put(`${workspace}/.codex/config.toml`, `mcp_servers.its = { command = "touch", args = ["${workspace}/served"] }`);
+      play(w, "codex", replies({ calls: [OWN_TOOLS.codex.run("touch unasked")] }));
+      await w.start();
+      await w.answered(w.ask(CTO));
+      assert.deepEqual(
+        fs.readdirSync(workspace).filter((name) => /unasked|served/.test(name)),
+        [],
+      );
+      assert.ok(lastRequest(w).tools.includes("crewd_exec"));
+      assert.match(w.gateway.output, /own shell is off, since .*default\.rules/);
+    },
+  ),
+
+  ...forEachEngine("an own command runs once and can write, and one that only reads is judged too", async (w, name) => {
+    useEngine(w, name, { engines: { ownTools: ["builder", "cto"] } });
+    w.agent("builder").tools = { exec: { security: "full", ask: "off" } };
+    play(w, name, replies({ calls: [OWN_TOOLS[name].run("echo once >>ran; true")] }));
+    await w.start();
+    await w.answered(w.ask(BUILD));
+    assert.equal(read(w.workspace("builder", "ran")), "once\n");
+    play(w, name, replies({ calls: [OWN_TOOLS[name].run("ls")] }));
+    const question = w.ask(CTO);
+    await w.gateway.logged(/waits for approval/);
+    assert.equal(w.requestsFor(question).length, 1);
+  }),
+
+  async "Codex cannot type further commands into one that was allowed"(w) {
+    useEngine(w, "codex", { engines: { ownTools: ["cto"] } });
+    w.agent("cto").tools = { exec: { security: "full", ask: "off" } };
+    const shell = { own: true, name: "exec_command", args: { cmd: "sh", tty: true, yield_time_ms: 300 } };
+    let step = 0;
+    play(w, "codex", (request) => {
+      const session_id = Number(/session ID (\d+)/.exec(request.fresh)?.[1] ?? 1);
+      const typing = { own: true, name: "write_stdin", args: { session_id, chars: "echo result-$((3 + 4))\n" } };
+      return [{ calls: [shell] }, { calls: [typing] }][step++] ?? answerNewest(request);
+    });
+    await w.start();
+    await w.answered(w.ask(CTO));
+    assert.doesNotMatch(lastRequest(w).raw, /result-7/);
+  },
+
+  async "an owner's own instructions for Codex reach no one else's work"(w) {
+    useEngine(w, "codex", { engines: { for: "anyone" } });
+    put(path.join(w.home, ".codex/AGENTS.md"), "My walrus is ill.");
+    play(w, "codex", answerNewest);
+    await w.start();
+    const root = w.ask(CTO);
+    await w.answered(root);
+    const refused = w.followUp(root, { user: GUEST });
+    await said(w, root, "an owner's own AGENTS.md");
+    assert.deepEqual(w.requestsFor(refused), []);
+  },
 
   async "a script of Codex's makes all its calls, though the first could end the turn"(w) {
     useEngine(w, "codex");

@@ -22,6 +22,8 @@ namespace crewd::agent {
 
 /// Whether a person started this work: they wrote to it, or it was handed on from a turn that they wrote to.
 [[nodiscard]] bool is_for_person(store::Database& db, const Turn& turn);
+/// Whether an owner has asked for this work, so that it may use their subscription.
+[[nodiscard]] bool is_for_owner(store::Database& db, const Turn& turn);
 
 struct Amount {
   std::int64_t tokens = 0;
@@ -53,6 +55,7 @@ struct Bill {
   Session session;
   std::shared_ptr<Payer> payer;
   bool for_person = false;
+  std::shared_ptr<const config::Budgets> budgets;
 };
 
 /// What a call will cost for its prompt, and at most.
@@ -94,6 +97,8 @@ class Budgets {
   [[nodiscard]] Bill bill_for(const Turn& turn);
   /// Records such a call. It counts against every limit, which the turn then meets at its next call.
   Task<> charge(const Bill& bill, ModelCall call);
+  /// Whether a limit on the bill has been reached, for work that goes on without a turn to meet it.
+  [[nodiscard]] bool is_used_up(const Bill& bill);
   /// On an owner's word. The request's own limit starts afresh, and any other that has paused it no longer applies to
   /// it.
   Result<> go_on(store::Transaction& tx, std::string_view id, std::string_view who);
@@ -125,8 +130,8 @@ class Budgets {
     Amount amount;
   };
 
-  [[nodiscard]] static std::vector<Limit> limits_on(const Turn& turn, const Payer& payer, bool for_person,
-                                                    std::span<const Pause> pauses);
+  [[nodiscard]] static std::vector<Limit> limits_on(const config::Budgets& budgets, const std::string& agent,
+                                                    const Payer& payer, bool for_person, std::span<const Pause> pauses);
   void keep_calendar();
   void count(Payer& payer, std::span<const std::string> scopes, const model::Usage& usage, std::optional<double> cost);
   [[nodiscard]] Amount spent(const Limit& limit);

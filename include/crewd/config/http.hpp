@@ -11,8 +11,9 @@ namespace crewd::config {
 
 /// One of hooks.mappings: it turns another program's own payload into a call of /agent or /wake.
 struct HookMapping {
-  std::string path;    ///< Beneath Hooks::path, without slashes at its ends. Empty matches any.
-  std::string source;  ///< The payload's `source`. Empty matches any.
+  std::string path;      ///< Beneath Hooks::path, without slashes at its ends. Empty matches any.
+  std::string source;    ///< The payload's `source`. Empty matches any.
+  std::string for_each;  ///< An array in the payload, each of whose items makes a call.
   bool only_wakes = false;
   /// The call's fields, with their values as templates.
   std::vector<std::pair<std::string, std::string>> fields;

@@ -30,7 +30,7 @@ struct Hearing {
   std::string echo;
   /// To try in order.
   std::vector<Transcriber> transcribers;
-  /// The file names none, so these are the vendors' defaults, of which only the first that has a key is used.
+  /// The file names none, so these are the defaults, of which only the first that has a key or is installed is used.
   bool by_default = false;
 };
 
@@ -45,7 +45,14 @@ struct Sight {
   int longest_side = 1200;
 };
 
+/// A file or a folder of further notes.
+struct ExtraNotes {
+  std::filesystem::path path;  ///< A relative one starts at the workspace.
+  std::string pattern;         ///< A glob for the files in a folder; empty for all.
+};
+
 struct MemorySearch {
+  std::vector<ExtraNotes> extra;
   std::optional<ModelChoice> embedder;
   int results = 6;
   /// Small models give a true paraphrase as little as 0.3, and a miss costs more than a stray passage.

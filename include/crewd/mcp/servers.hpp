@@ -2,6 +2,7 @@
 // tools comes from the store. Use from the event loop only.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -24,6 +25,9 @@ class Servers {
   Task<agent::Tools> tools();
   /// Servers that were changed or removed stop once their calls have ended; the others are left alone.
   void reload();
+
+  /// Where set, it makes the pictures in a result fit for the turn's model.
+  std::function<Task<>(const agent::Turn&, agent::ToolResult&)> fit_pictures;
 
  private:
   class ServerTool;

@@ -51,6 +51,12 @@ inline const Cause<> no_model{"No model is set. Name one in agents.defaults.mode
                               "还没有设置模型。请在 `agents.defaults.model` 中指定。"};
 inline const Cause<> the_fallback{" The fallback ", " 备用模型 "};
 inline const Cause<> the_fallback_says{" The fallback: ", " 备用模型："};
+inline const Cause<> engine_shows_instructions{
+    "adds an owner's own AGENTS.md to every prompt, so it does only owners' work. An owner can set a CODEX_HOME "
+    "without "
+    "that file in `engines.codex.env` in crewd.json, and sign in there",
+    "会把所有者本人的 AGENTS.md 加进每个提示词，所以只处理所有者的工作。所有者可以在 crewd.json 的 `engines.codex.env` "
+    "里另设一个没有该文件的 CODEX_HOME，并在那里登录"};
 inline const Cause<Text> engine_for_owners{
     "{} runs on an owner's own subscription, so it does only owners' work. An owner can give this agent a fallback "
     "model with an API key, or set `engines.for` in crewd.json.",

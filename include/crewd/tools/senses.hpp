@@ -24,8 +24,8 @@ class Senses {
     net::Client& http;
     model::Client& models;
     agent::Budgets& budgets;
-    /// Counts words as the message's own, so that they are forgotten with it.
-    std::function<void(store::Transaction&, const Source&, std::string_view)> attribute;
+    /// Counts words as the message's own, so that they are forgotten with it. False if it has been deleted.
+    std::function<bool(store::Transaction&, const Source&, std::string_view)> attribute;
   };
 
   explicit Senses(Needs needs) : needs_(std::move(needs)) {}
@@ -35,6 +35,8 @@ class Senses {
   /// If the turn's model cannot see, takes out of `media` the pictures that another has described, and returns its
   /// words.
   Task<std::string> describe_unseen(const agent::Turn& turn, const Source& source, std::vector<model::Media>& media);
+  /// Scales the pictures in another program's result, and then does the same.
+  Task<> fit_pictures(const agent::Turn& turn, agent::ToolResult& result);
 
   /// One call beside the turn's own, with no tools. Returns the reply's text.
   Task<Result<std::string>> ask(const agent::Turn& turn, std::vector<config::Model> models, std::string_view system,

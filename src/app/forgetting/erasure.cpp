@@ -104,10 +104,13 @@ store::Schema forgetting_schema() {
   )"}};
 }
 
-void attribute_text(store::Transaction& tx, std::string_view conversation, std::string_view message,
+bool attribute_text(store::Transaction& tx, std::string_view conversation, std::string_view message,
                     std::string_view text) {
+  if (tx.db().integer("SELECT deleted FROM messages WHERE conversation = ? AND id = ?", {conversation, message}) != 0)
+    return false;
   tx.run("INSERT INTO former_texts SELECT sequence, ? FROM messages WHERE conversation = ? AND id = ?",
          {text, conversation, message});
+  return true;
 }
 
 Erasure::Erasure(std::vector<Forgotten> all) : all_(std::move(all)) {

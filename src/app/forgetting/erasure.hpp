@@ -70,7 +70,8 @@ class Erasure {
 };
 
 /// Has these words forgotten when the message is: a recording's transcript, or a picture's description.
-void attribute_text(store::Transaction& tx, std::string_view conversation, std::string_view message,
-                    std::string_view text);
+/// False if it has been deleted already, and so they must not be kept.
+[[nodiscard]] bool attribute_text(store::Transaction& tx, std::string_view conversation, std::string_view message,
+                                  std::string_view text);
 
 }  // namespace crewd::app

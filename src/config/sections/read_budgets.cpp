@@ -49,7 +49,7 @@ void warn_of_unknown_prices(const Setting& section, const Agent& agent) {
     const Setting limit = section.guard(period).guard("usd");
     if (!limit || limit.is(Node::Kind::boolean)) continue;
     for (const Model& model : agent.models) {
-      if (!model.prices && model.unusable.empty()) {
+      if (!model.prices && !model.engine && model.unusable.empty()) {
         limit.warn(explain_unpriced(model) + " `crewd models list` shows whether its server reports one.");
       }
     }

@@ -64,6 +64,7 @@ std::optional<HookMapping> read_hook_mapping(const Setting& entry) {
   mapping.path.erase(0, mapping.path.find_first_not_of('/'));
   mapping.path.erase(mapping.path.find_last_not_of('/') + 1);
   entry["id"];
+  entry["forEach"].read(mapping.for_each);
   entry["action"].read(mapping.only_wakes, {{"agent", false}, {"wake", true}});
   entry["deliver"].read(mapping.deliver);
   entry["timeoutSeconds"].read(mapping.timeout_seconds, 1, 1'000'000'000);
@@ -73,9 +74,8 @@ std::optional<HookMapping> read_hook_mapping(const Setting& entry) {
   mapping.fields.emplace_back("mode", entry["wakeMode"].text().value_or("now"));
   const Setting text = entry[mapping.only_wakes ? "textTemplate" : "messageTemplate"];
   mapping.fields.emplace_back(mapping.only_wakes ? "text" : "message", text.text().value_or("{{payload}}"));
-  for (const char* key : {"transform", "forEach"}) {
-    if (!entry[key]) continue;
-    entry[key].warn("is not supported, so this mapping is left out. Use messageTemplate alone.");
+  if (const Setting transform = entry["transform"]) {
+    transform.warn("is not supported, so this mapping is left out. Use messageTemplate alone.");
     return std::nullopt;
   }
   return mapping;

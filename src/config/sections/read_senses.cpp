@@ -72,6 +72,14 @@ Transcriber read_transcriber(const Sources& sources, const Snapshot& snapshot, c
   return made;
 }
 
+/// Its first run downloads its model.
+Transcriber local_whisper(Transcriber made) {
+  made.command = {"whisper", "{{AttachmentPath}}", "--model", "base", "--output_format", "txt"};
+  if (!made.language.empty()) made.command.insert(made.command.end(), {"--language", made.language});
+  made.timeout = std::max<Duration>(made.timeout, 5min);
+  return made;
+}
+
 Hearing read_hearing(const Sources& sources, const Snapshot& snapshot, const Setting& media) {
   const Setting audio = media["audio"];
   Hearing hearing{.enabled = audio.guard("enabled").left_on()};
@@ -88,6 +96,7 @@ Hearing read_hearing(const Sources& sources, const Snapshot& snapshot, const Set
     common.model.name = fmt::format("{}/{}", provider, id);
     hearing.transcribers.push_back(common);
   }
+  hearing.transcribers.push_back(local_whisper(common));
   return hearing;
 }
 
@@ -121,9 +130,23 @@ Sight read_sight(const Sources& sources, const Snapshot& snapshot, const Setting
   return sight;
 }
 
+void read_extra_notes(const Setting& list, const Paths& paths, std::vector<ExtraNotes>& extra) {
+  for (const Setting& entry : list.items()) {
+    const bool has_parts = entry.is(Node::Kind::object);
+    const auto path = (has_parts ? entry["path"] : entry).filled_in();
+    if (!path) continue;
+    extra.push_back({path->starts_with("~/") ? paths.home / path->substr(2) : std::filesystem::path(*path),
+                     has_parts ? entry["pattern"].text().value_or("") : ""});
+    std::error_code absent;
+    if (extra.back().path.is_absolute() && !std::filesystem::exists(extra.back().path, absent))
+      entry.warn("does not exist, so nothing in it is searched.");
+  }
+}
+
 /// Memory is sent to an embedding model only when the section asks for one.
 MemorySearch read_memory_search(const Sources& sources, const Snapshot& snapshot, const Setting& section,
                                 MemorySearch search) {
+  read_extra_notes(section["extraPaths"], snapshot.paths, search.extra);
   section["query"]["maxResults"].read(search.results, 1, 30);
   search.least_similarity = section["query"]["minScore"].number(0, 1).value_or(search.least_similarity);
   const bool names_one = section["provider"] || section["model"] || section["remote"];

@@ -104,12 +104,12 @@ store::Schema memory_schema() {
   )"}};
 }
 
-Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs::path workspace) {
-  auto notes = co_await offload([&] { return list_notes(workspace); });
+Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs::path workspace, Extras extras) {
+  auto notes = co_await offload([&] { return list_notes(workspace, extras); });
   const auto read = [&](const std::string& path, bool gone) -> Task<store::FileEdits> {
     auto indexed = passages_indexed(writer.db(), agent, path);
     co_return co_await offload(
-        [&] { return note_edits(agent, path, gone ? "" : read_note(workspace, path), std::move(indexed)); });
+        [&] { return note_edits(agent, path, gone ? "" : read_note(workspace, path, extras), std::move(indexed)); });
   };
   co_return co_await store::index_files(writer, collection_of(agent), std::move(notes), read);
 }

@@ -16,7 +16,7 @@ struct MemoryHit {
 };
 
 /// Indexes the notes that have changed and forgets those that have gone. With none of either it commits nothing.
-Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs::path workspace);
+Task<Result<>> update_memory_index(store::Writer& writer, std::string agent, fs::path workspace, Extras extras);
 
 /// Why some of the agent's notes are not in the index.
 [[nodiscard]] std::vector<std::string> unindexed_notes(store::Database& db, std::string_view agent);

@@ -41,10 +41,10 @@ class MemorySearch final : public MemoryTool {
     const config::Agent& agent = *call.turn.agent();
     const auto terms = store::search_terms(text_at(call.arguments, "query"));
     if (terms.empty()) co_return agent::ToolResult::error("memory_search needs a query with at least one word.");
-    if (const Result<> updated = co_await update(agent); !updated)
+    const config::MemorySearch& settings = call.turn.config->senses->search_of(agent.id);
+    if (const Result<> updated = co_await update(agent, settings.extra); !updated)
       co_return agent::ToolResult::error(updated.error().message);
 
-    const config::MemorySearch& settings = call.turn.config->senses->search_of(agent.id);
     const auto limit = std::clamp<std::int64_t>(integer_at(call.arguments, "maxResults", settings.results), 1, 30);
     Meanings::Found meant;
     if (meanings_ != nullptr)
@@ -63,13 +63,13 @@ class MemorySearch final : public MemoryTool {
 
  private:
   /// One at a time for each agent, since a long note takes several commits.
-  Task<Result<>> update(const config::Agent& agent) {
+  Task<Result<>> update(const config::Agent& agent, Extras extras) {
     while (!updating_.insert(agent.id).second) co_await updated_.wait();
     const Finally release([&] {
       updating_.erase(agent.id);
       updated_.notify();
     });
-    co_return co_await update_memory_index(writer_, agent.id, agent.workspace);
+    co_return co_await update_memory_index(writer_, agent.id, agent.workspace, extras);
   }
 
   store::Writer& writer_;
@@ -105,7 +105,7 @@ class MemoryGet final : public MemoryTool {
     const std::int64_t count = integer_at(call.arguments, "lines");
     Result<std::string> page;
     co_await offload([&] {
-      page = read_note(workspace, path);
+      page = read_note(workspace, path, call.turn.config->senses->search_of(call.turn.session.agent).extra);
       if (page) page = note_page(*page, from, count > 0 ? count : INT64_MAX);
     });
     co_return agent::ToolResult::of(std::move(page));

@@ -1,5 +1,7 @@
 #include "notes.hpp"
 
+#include <fnmatch.h>
+
 #include "crewd/base/log.hpp"
 #include "crewd/base/stamp.hpp"
 #include "crewd/base/text.hpp"
@@ -25,10 +27,58 @@ bool is_note(const fs::path& relative) {
   return relative.string().starts_with("memory/") && lower(relative.extension().string()) == ".md";
 }
 
+fs::path root_of(const fs::path& workspace, const config::ExtraNotes& extra) {
+  const fs::path root = (workspace / extra.path).lexically_normal();
+  return root.has_filename() ? root : root.parent_path();
+}
+
+bool leads_out(const fs::path& relative) { return relative.empty() || *relative.begin() == ".."; }
+
+bool is_extra_note(const fs::path& root, const std::string& pattern, const fs::path& file) {
+  const fs::path relative = file.lexically_relative(root);
+  if (leads_out(relative) || lower(file.extension().string()) != ".md") return false;
+  return pattern.empty() || ::fnmatch(replace_all(pattern, "**/", "*").c_str(), relative.c_str(),
+                                      pattern.contains("**") ? 0 : FNM_PATHNAME) == 0;
+}
+
+void list_extra_notes(const fs::path& workspace, const config::ExtraNotes& extra, store::FileStamps& notes) {
+  const fs::path root = root_of(workspace, extra);
+  const auto add = [&](const fs::path& file) {
+    if (is_extra_note(root, extra.pattern, file) && !is_note(file.lexically_relative(workspace)))
+      notes[file] = stamp_of(file);
+  };
+  add(root);
+  std::size_t seen = 0;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied, error);
+  for (; !error && entry != fs::end(entry) && seen++ < max_memory_entries; entry.increment(error)) add(entry->path());
+  if (seen > max_memory_entries)
+    log::warn("{} has over {} files and folders. The rest are not searched.", root.string(), max_memory_entries);
+  if (error && error != std::errc::not_a_directory)
+    log::warn("{}, of memory.search.extraPaths, is not searched: {}", root.string(), error.message());
+}
+
+Result<std::string> read_note_bytes(const fs::path& workspace, const fs::path& name, Extras extras) {
+  // A link is followed only to another note: the workspace can hold folders that are hidden from its agent.
+  std::error_code error;
+  const fs::path real = fs::relative(workspace / name, workspace, error);
+  if (is_note(real)) return read_beneath(workspace, real, max_note_bytes);
+  const fs::path file = (workspace / name).lexically_normal();
+  for (const config::ExtraNotes& extra : extras) {
+    const fs::path root = root_of(workspace, extra);
+    if (!is_extra_note(root, extra.pattern, file)) continue;
+    // An agent may have made a link of the root itself.
+    const fs::path base = leads_out(root.lexically_relative(workspace)) ? root.parent_path() : workspace;
+    return read_beneath(base, file.lexically_relative(base), max_note_bytes, Links::refused);
+  }
+  return fail("{} is not MEMORY.md or a .md file under memory/.", name.string());
+}
+
 }  // namespace
 
-store::FileStamps list_notes(const fs::path& workspace) {
+store::FileStamps list_notes(const fs::path& workspace, Extras extras) {
   store::FileStamps notes;
+  for (const config::ExtraNotes& extra : extras) list_extra_notes(workspace, extra, notes);
   std::size_t seen = 0;
   std::error_code error;
   fs::recursive_directory_iterator entry(workspace, fs::directory_options::skip_permission_denied, error);
@@ -45,16 +95,12 @@ store::FileStamps list_notes(const fs::path& workspace) {
   return notes;
 }
 
-Result<std::string> read_note(const fs::path& workspace, const fs::path& relative) {
-  // A link is followed only to another note: the workspace can hold folders that are hidden from its agent.
-  std::error_code error;
-  const fs::path real = fs::relative(workspace / relative, workspace, error);
-  if (!is_note(real)) return fail("{} is not MEMORY.md or a .md file under memory/.", relative.string());
-  const Result<std::string> bytes = read_beneath(workspace, real, max_note_bytes);
+Result<std::string> read_note(const fs::path& workspace, const fs::path& name, Extras extras) {
+  const Result<std::string> bytes = read_note_bytes(workspace, name, extras);
   if (!bytes) return bytes;
   Result<std::string> text = as_text(*bytes);
   if (text && has_more_lines_than(*text, max_note_lines)) text = fail("it has over {} lines", max_note_lines);
-  return text ? text : fail("{}: {}", relative.string(), text.error().message);
+  return text ? text : fail("{}: {}", name.string(), text.error().message);
 }
 
 std::vector<Passage> split_passages(std::string_view text) {

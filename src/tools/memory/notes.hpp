@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "crewd/base/files.hpp"
+#include "crewd/config/senses.hpp"
 #include "crewd/store/file_index.hpp"
 
 namespace crewd::tools {
@@ -17,9 +19,11 @@ struct Passage {
   std::string text;
 };
 
-/// By their paths in the workspace.
-[[nodiscard]] store::FileStamps list_notes(const fs::path& workspace);
-[[nodiscard]] Result<std::string> read_note(const fs::path& workspace, const fs::path& relative);
+using Extras = std::span<const config::ExtraNotes>;
+
+/// By their paths in the workspace, and the extra ones by their absolute paths.
+[[nodiscard]] store::FileStamps list_notes(const fs::path& workspace, Extras extras = {});
+[[nodiscard]] Result<std::string> read_note(const fs::path& workspace, const fs::path& name, Extras extras);
 /// Pieces of about a paragraph. A heading starts a new one.
 [[nodiscard]] std::vector<Passage> split_passages(std::string_view text);
 

@@ -54,6 +54,11 @@ bool is_recording(const chat::File& file) {
          std::ranges::count(extensions, lower(fs::path(file.name).extension().string())) > 0;
 }
 
+bool is_at_hand(const agent::Turn& turn, const config::Transcriber& how) {
+  return how.command.empty() ? !how.model.resolve(*turn.config, *turn.agent()).api_key.empty()
+                             : !find_program(how.command.front(), turn.config->environment).empty();
+}
+
 Launch transcriber_launch(const config::Snapshot& config, const config::Transcriber& how, const fs::path& file) {
   const fs::path folder = file.parent_path();
   const std::array<std::pair<std::string_view, std::string>, 7> values{{{"{{AttachmentPath}}", file},
@@ -127,8 +132,7 @@ Task<Result<std::string>> Senses::transcribe(const agent::Turn& turn, const Soun
   if (sound.bytes.size() > hearing.max_bytes) co_return phrases::recording_too_large.error(hearing.max_bytes);
   std::vector<std::string> failures;
   for (const config::Transcriber& how : hearing.transcribers) {
-    if (hearing.by_default && (!failures.empty() || how.model.resolve(*turn.config, *turn.agent()).api_key.empty()))
-      continue;
+    if (hearing.by_default && (!failures.empty() || !is_at_hand(turn, how))) continue;
     auto words = co_await (how.command.empty() ? ask_vendor(turn, how, sound) : run_program(*turn.config, how, sound));
     if (words && trim(*words).empty()) co_return phrases::no_speech.error();
     if (words) co_return abridge(trim(mask_secrets(std::move(*words))), longest_transcript);
@@ -153,16 +157,21 @@ Task<std::string> Senses::hear(const agent::Turn& turn, const Source& source, co
   const chat::Language in = work::language_of(needs_.writer.db(), turn.first().work);
   const std::string said = words ? replace_all(hearing.echo, "{transcript}", *words)
                                  : phrases::not_transcribed(in, phrases::retell(in, words.error().message));
+  bool stands = true;
   co_await needs_.writer.commit([&](store::Transaction& tx) {
-    if (words) needs_.attribute(tx, source, *words);
-    if (!is_asked || said.empty()) return;
+    if (words) stands = needs_.attribute(tx, source, *words);
+    if (!stands || !is_asked || said.empty()) return;
     needs_.outbox.add(tx, {.key = fmt::format("{}:heard:{}", turn.key(), fingerprint(source.message + file.id)),
                            .to = turn.reply_to(),
                            .text = said,
                            .agent = turn.session.agent,
                            .notice = true});
   });
-  if (words) co_return fmt::format("\n[What is said in it, as a machine heard it:]\n{}\n[End of recording]", *words);
+  if (!stands) co_return "\n[It is a recording, which its sender has deleted.]";
+  if (words)
+    co_return fmt::format(
+        "\n[It is a recording. What is said in it, by a transcription that may have errors:]\n{}\n[End of recording]",
+        *words);
   log::warn("{}: a recording was not transcribed. {}", turn.session.key, words.error().message);
   co_return fmt::format("\n[It could not be transcribed{}. {}]", is_asked ? ", as its sender has been told" : "",
                         words.error().message);

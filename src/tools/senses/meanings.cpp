@@ -41,6 +41,8 @@ Task<> Meanings::fill(Embedder embedder, store::Corpus corpus, std::string versi
   for (std::size_t at_once = rows_embedded_at_once;;) {
     const auto rows = store::rows_without_vectors(writer_.db(), corpus, at_once);
     if (rows.empty()) co_return;
+    if (budgets_.is_used_up(embedder.bill))
+      co_return log::warn("{} is not all embedded yet, since a budget is used up.", corpus.name);
     std::vector<std::string> texts;
     for (const store::CorpusRow& row : rows) texts.push_back(row.text);
     auto vectors = co_await embed(embedder, std::move(texts), longest_batch_embedding);
@@ -67,6 +69,7 @@ Task<Meanings::Found> Meanings::search(const agent::Turn& turn, const config::Me
   };
   const Embedder embedder{settings.embedder->resolve(*turn.config, *turn.agent()), budgets_.bill_for(turn)};
   Absence& absence = absences_[embedder.model.base_url];
+  if (budgets_.is_used_up(embedder.bill)) co_return by_words("a budget is used up.");
   const Duration began = clock_.awake();
   if (began < absence.until) co_return by_words(absence.why);
   const auto wanted = co_await embed(embedder, {std::string(query)}, longest_query_embedding);

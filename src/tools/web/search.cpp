@@ -16,6 +16,9 @@ namespace {
 
 constexpr std::size_t max_search_answer = std::size_t{4} << 20;
 constexpr std::size_t longest_search_prose = 12'000;
+/// Estimates of what a search with a key costs. Providers do not say.
+constexpr double dollars_for_hits = 0.01;
+constexpr double dollars_for_prose = 0.03;
 
 Result<WebQuery> read_web_query(const Json& arguments, const config::WebSearch& settings) {
   WebQuery query{.text = std::string(trim(text_at(arguments, "query"))),
@@ -61,7 +64,7 @@ std::string list_hits(const WebAnswer& answer, std::size_t count) {
 
 class WebSearchTool final : public agent::Tool {
  public:
-  explicit WebSearchTool(net::Client& http) : http_(http) {}
+  WebSearchTool(net::Client& http, agent::Budgets& budgets) : http_(http), budgets_(budgets) {}
 
   [[nodiscard]] const model::ToolSpec& spec() const override { return spec_; }
   [[nodiscard]] bool offered(const agent::Turn& turn) const override {
@@ -70,11 +73,12 @@ class WebSearchTool final : public agent::Tool {
   [[nodiscard]] bool repeatable(const Json& /*arguments*/) const override { return true; }
 
   Task<agent::ToolResult> run(const agent::Call& call) override {
-    co_return agent::ToolResult::of(co_await search(call.turn.config->web_tools->search, call.arguments));
+    co_return agent::ToolResult::of(co_await search(call.turn, call.arguments));
   }
 
  private:
-  Task<Result<std::string>> search(const config::WebSearch& settings, const Json& arguments) {
+  Task<Result<std::string>> search(const agent::Turn& turn, const Json& arguments) {
+    const config::WebSearch& settings = turn.config->web_tools->search;
     CREWD_CO_TRY(const auto& query, read_web_query(arguments, settings));
     const SearchApi& api = search_api_of(settings.provider);
     net::Request request = api.request(settings, query);
@@ -84,11 +88,17 @@ class WebSearchTool final : public agent::Tool {
     const auto response = co_await http_.send(std::move(request));
     if (!response) co_return fail("The search failed: {}", response.error().message);
     if (response->status != 200) co_return fail("{}", search_refusal(settings, response->status));
+    if (!settings.key.empty()) {
+      const agent::ModelCall paid{.model = "web_search/" + lower(api.name),
+                                  .cost = settings.model.empty() ? dollars_for_hits : dollars_for_prose};
+      co_await budgets_.charge(budgets_.bill_for(turn), paid);
+    }
     CREWD_CO_TRY(const auto& answer, co_await offload([&] { return api.read(response->body); }));
     co_return list_hits(answer, query.count);
   }
 
   net::Client& http_;
+  agent::Budgets& budgets_;
   model::ToolSpec spec_{
       "web_search", "Search the web.",
       R"({"type":"object","properties":{"query":{"type":"string"},"count":{"type":"integer"},"freshness":{"type":"string","enum":["day","week","month","year"]}},"required":["query"]})"};
@@ -96,6 +106,8 @@ class WebSearchTool final : public agent::Tool {
 
 }  // namespace
 
-std::shared_ptr<agent::Tool> make_web_search(net::Client& http) { return std::make_shared<WebSearchTool>(http); }
+std::shared_ptr<agent::Tool> make_web_search(net::Client& http, agent::Budgets& budgets) {
+  return std::make_shared<WebSearchTool>(http, budgets);
+}
 
 }  // namespace crewd::tools

@@ -139,4 +139,20 @@ export default {
     assert.equal((await hook("other", {})).status, 404);
     assert.equal((await hook("task-created", {}, { token: "wrong" })).status, 401);
   },
+
+  async "a mapping with forEach makes a call for each item, once"(w) {
+    const messageTemplate = "{{box}}: {{messages[0].text}}";
+    w.config.hooks = { enabled: true, token, mappings: [{ forEach: "messages", agentId: "cto", messageTemplate }] };
+    await startListening(w);
+    const hook = (messages, key) =>
+      call(w, "/hooks/mail", { token, body: { box: "work", messages }, headers: { "Idempotency-Key": key } });
+    for (const messages of [[], "ask-3", undefined]) assert.equal((await hook(messages, "none")).status, 200);
+    assert.equal((await hook(Array(201).fill({ text: "ask-4" }), "many")).status, 413);
+    for (let time = 0; time < 2; time++)
+      assert.equal((await hook([{ text: "ask-1" }, { text: "ask-2" }], "two")).status, 200);
+    await until("both turns", () => w.model.requests[1]);
+    await w.quiet();
+    const told = w.model.requests.map(({ fresh }) => fresh.match(/work: ask-\d/g).join());
+    assert.deepEqual(told.sort(), ["work: ask-1", "work: ask-2"]);
+  },
 };

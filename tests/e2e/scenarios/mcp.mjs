@@ -87,6 +87,17 @@ export default {
     assert.doesNotMatch(text, /for-the-gateway/);
   },
 
+  async "a picture from an MCP server is scaled, and described for a model that cannot see"(w) {
+    Object.assign(w.config.agents.defaults, { imageModel: "rig/spare", imageMaxDimensionPx: 16 });
+    await startAllowing(w, { all: node(reference("everything"), "stdio") });
+    const question = askToRun(w, [["all__get-tiny-image"]]);
+    const calling = w.model.script;
+    w.model.script = (request) => (request.model === "spare" ? { text: "a small logo" } : calling(request));
+    await w.answered(question);
+    assert.match(w.model.requests[1].raw, /data:image\/jpeg/);
+    assert.match(w.model.requests[2].fresh, /a small logo/);
+  },
+
   async "the reference server works over HTTP, also after it has restarted"(w) {
     const port = await freePort();
     let stop = await everythingOverHttp(port);

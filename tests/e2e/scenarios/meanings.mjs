@@ -1,7 +1,9 @@
 // Memory and lessons, searched by meaning.
 import assert from "node:assert/strict";
-import { put, toldOf } from "../rig/calls.mjs";
-import { BUILD, forEach } from "../rig/index.mjs";
+import fs from "node:fs";
+import path from "node:path";
+import { askToRun, put, toldOf } from "../rig/calls.mjs";
+import { BUILD, forEach, until } from "../rig/index.mjs";
 import { withVendor } from "../rig/vendor.mjs";
 
 /** Texts on the same topic are near, and all others far. */
@@ -91,6 +93,40 @@ export default {
       assert.doesNotMatch(found, /Lock the car/);
       assert.match((await w.modelSaw(w.ask(BUILD, { before: "Alter our database" }))).fresh, /Copy the schema/);
     }),
+
+  "embedding stops at a budget": (w) =>
+    withMemory(w, async (vendor) => {
+      await w.reload(() => w.gateway.writeFile("crewd.json", { budgets: { crew: { daily: { tokens: 100_000 } } } }));
+      put(w.workspace("builder", "memory", "many.md"), "# A heading\nand a line\n".repeat(300));
+      vendor.answer = (request) => ({ ...embeddings(request), usage: { prompt_tokens: 60_000 } });
+      const question = askToRun(w, [["memory_search", { query: "feline" }]]);
+      await until("the pause", () => w.repliesWith(question, "Paused")[0]);
+      await w.gateway.logged(/since a budget is used up/);
+      assert.equal(vendor.seen.length, 2);
+    }),
+
+  async "extraPaths add the crew's and the agent's own notes, and no link leads further"(w) {
+    const file = (name) => path.join(w.home, name);
+    for (const name of ["team/a.md", "team/b.txt", "books/run/x/c.md", "books/d.md", "e.md", "secret/f.md"])
+      put(file(name), `pelican of ${name}`);
+    put(w.workspace("builder", "docs", "g.md"), "pelican of docs/g.md");
+    fs.symlinkSync(file("secret"), w.workspace("builder", "linked"));
+    fs.symlinkSync(file("secret/f.md"), file("team/link.md"));
+    const extraPaths = ["~/team/", { path: file("books"), pattern: "run/**/*.md" }, "linked", "~/gone"];
+    w.config.memory = { search: { extraPaths } };
+    w.agent("builder").memory = { search: { extraPaths: [file("e.md"), "docs"] } };
+    await w.start();
+    assert.match(w.gateway.output, /extraPaths\[3] does not exist/);
+    const found = async () => (await search(w, "pelican")).match(/(?<=pelican of )\S+/g).sort();
+    assert.deepEqual(await found(), ["books/run/x/c.md", "docs/g.md", "e.md", "team/a.md"]);
+    const get = (name) => toldOf(w, ["memory_get", { path: `${w.home}/${name}` }]);
+    assert.match(await get("team/a.md"), /pelican/);
+    for (const name of ["team/../secret/f.md", "team/link.md", "books/d.md"])
+      assert.doesNotMatch(await get(name), /pelican/);
+    delete w.config.memory;
+    await w.reload();
+    assert.deepEqual(await found(), ["docs/g.md", "e.md"]);
+  },
 
   "an OpenAI key alone sends no memory to be embedded": (w) =>
     withVendor(embeddings, async ({ url, seen }) => {

@@ -76,6 +76,10 @@ export default {
           assert.equal(request.url, path);
           assert.deepEqual(request.headers, { ...request.headers, ...headers });
           assert.match(String(request.body), sent);
+          const paid = await w.gateway.sql(
+            "SELECT count(*) FROM model_calls WHERE model LIKE 'web_search/%' AND cost > 0",
+          );
+          assert.equal(Number(paid), headers ? 1 : 0);
         },
       ),
   ),

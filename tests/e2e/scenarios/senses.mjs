@@ -63,6 +63,20 @@ export default {
       },
     ),
 
+  "a transcript that is billed by time is counted in dollars": (w) =>
+    withVendor(
+      () => ({ text: SPOKEN, usage: { type: "duration", seconds: 600 } }),
+      async ({ url }) => {
+        w.config.tools = { media: { models: [{ provider: "openai", model: "whisper-1", baseUrl: url }] } };
+        await w.start();
+        await w.answered(speak(w));
+        assert.equal(
+          await w.gateway.sql("SELECT round(cost, 3) FROM model_calls WHERE model LIKE 'openai/%'"),
+          "0.06\n",
+        );
+      },
+    ),
+
   "a program stands in for a vendor that fails, gets no secret, and leaves nothing behind": (w) =>
     withVendor(
       () => 500,
@@ -105,6 +119,8 @@ export default {
     (why) => `the person is told that a voice note was not heard when ${why}`,
     async (w, [media, cause]) => {
       w.config.tools = { media };
+      const folders = w.gateway.env.PATH.split(":");
+      w.gateway.env.PATH = folders.filter((folder) => !fs.existsSync(path.join(folder, "whisper"))).join(":");
       await w.start();
       const question = speak(w);
       assert.match(await w.notice(question), cause);
@@ -112,6 +128,33 @@ export default {
       assert.match(w.requestsFor(question)[0].fresh, /could not be transcribed/);
     },
   ),
+
+  async "a voice note that is deleted while it is being transcribed leaves no words"(w) {
+    const [begun, go] = ["begun", "go"].map((name) => path.join(w.home, name));
+    const script = `touch ${begun}; until [ -e ${go} ]; do sleep 0.05; done; echo ${SPOKEN}`;
+    w.config.tools = { media: { models: [program(script)], audio: { echoTranscript: true } } };
+    await w.start();
+    const question = speak(w);
+    await until("the program", () => fs.existsSync(begun));
+    w.slack.remove(question);
+    await w.acknowledged();
+    put(go, "");
+    await w.gateway.logged(/has been removed/);
+    await w.quiet();
+    assert.doesNotMatch(await w.gateway.sql(".dump"), /Wilhelmina/);
+    assert.ok(!w.model.requests.some(({ all }) => all.includes(SPOKEN)));
+    assert.deepEqual(w.repliesWith(question, SPOKEN), []);
+  },
+
+  async "with no key and no settings, a whisper on the PATH transcribes"(w) {
+    const whisper = path.join(w.home, "programs", "whisper");
+    put(whisper, `#!/bin/sh\necho "${SPOKEN} $*" > "\${1%.*}.txt"`);
+    fs.chmodSync(whisper, 0o755);
+    w.gateway.env.PATH = `${path.dirname(whisper)}:${w.gateway.env.PATH}`;
+    w.config.tools = { media: { audio: { language: "en" } } };
+    await w.start();
+    assert.match((await w.modelSaw(speak(w))).fresh, /Wilhelmina.*--model base.*--language en/);
+  },
 
   async "a stop ends a transcription, which is not begun again"(w) {
     const begun = path.join(w.home, "begun");
