@@ -1,22 +1,12 @@
 // What a turn's boundary is made of.
-#include <array>
-
 #include "crewd/base/log.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/permissions/grants.hpp"
+#include "crewd/permissions/private_places.hpp"
 #include "crewd/permissions/scratch.hpp"
 #include "crewd/routing/session_key.hpp"
 
 namespace crewd::permissions {
-namespace {
-
-/// These matter where a workspace is, or holds, the state folder or the home folder.
-constexpr std::array private_in_state{"crewd", "logs", "agents", "credentials", "identity", "state", "work-folders"};
-constexpr std::array private_in_home{".ssh", ".gnupg", ".aws", ".kube", ".docker", ".config/gh", ".config/gcloud"};
-constexpr std::array private_files_in_home{".netrc", ".npmrc", ".pypirc", ".git-credentials",
-                                           ".cargo/credentials.toml"};
-
-}  // namespace
 
 void hide_what_is_private(Boundary& boundary, const config::Snapshot& config) {
   const config::Paths& paths = config.paths;

@@ -36,6 +36,16 @@ bool looks_like_a_key(std::string_view word) {
          (word.size() >= shortest_key && word.find_first_of("0123456789") != std::string_view::npos);
 }
 
+/// Some hosted servers give each user an address with the key in its path.
+std::string mask_path(std::string_view url) {
+  std::vector<std::string> parts;
+  for (const std::string_view part : split(url, '/')) {
+    const bool is_key = parts.size() > 2 && !part.contains(secret_mask) && !part.contains("${") && looks_like_a_key(part);
+    parts.emplace_back(is_key ? secret_mask : part);
+  }
+  return join(parts, "/");
+}
+
 /// A secret left in a remark is known by nothing but its looks, or by the `name:` before it.
 std::string mask_remark(std::string_view text) {
   const auto in_word = [](char c) { return c > ' ' && c < 127 && !std::string_view("\"'`,;:=/*()[]{}<>").contains(c); };
@@ -77,6 +87,7 @@ void mask_below(Node& node, bool is_secret) {
   } else if (node.is_string()) {
     if (node.is_comment()) node.text = mask_remark(node.text);
     node.text = mask_secrets(mask_assignments(node.text.contains("://") ? mask_url(node.text) : node.text));
+    if (node.path.starts_with("mcp.") && node.text.starts_with("http")) node.text = mask_path(node.text);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "crewd/config/board.hpp"
 #include "crewd/config/draft.hpp"
 #include "crewd/config/inspect.hpp"
+#include "crewd/permissions/private_places.hpp"
 #include "crewd/setup/backup.hpp"
 #include "crewd/store/backup.hpp"
 
@@ -18,15 +19,19 @@ namespace crewd::setup {
 namespace {
 
 constexpr std::size_t packed_row_bytes = std::size_t{1} << 20;
-constexpr std::size_t most_unread_named = 10;
+constexpr std::size_t most_files_named = 10;
 
 /// In the state folder. The rest of it is logs, caches, snapshots for undo, and OpenClaw's.
 constexpr auto crew_places = std::to_array({"PREFERENCES.md", "shared", "skills", "discussions", "work-folders",
                                             "crewd/conversations", "crewd/openclaw-skills"});
 constexpr auto key_places = std::to_array({".env", "credentials", "state/openclaw.sqlite", "state/openclaw.sqlite-wal",
                                            "crewd/imported-keys.json", "crewd/gateway-token"});
-/// Never as part of a workspace that happens to hold them.
-constexpr auto private_places = std::to_array({"crewd", "logs", "agents", "credentials", "identity", "state"});
+/// How the names of other files of keys start. Such files are left out wherever they are.
+constexpr auto key_files = std::to_array({"auth-profiles.json", "clawdbot.json", "crewd.json", "openclaw-agent.sqlite", ".env."});
+
+std::string some_of(std::span<const std::string> files) {
+  return join(files.first(std::min(files.size(), most_files_named)), ", ");
+}
 
 class Packer {
  public:
@@ -34,6 +39,7 @@ class Packer {
 
   Result<> pack(const fs::path& backup) {
     const config::Paths& paths = config_.paths;
+    if (keys_ == Keys::left_out) take_keys_out(db_);
     std::ignore = db_.integer("CREATE TABLE copy.crew_files (kind INTEGER, path TEXT, mode INTEGER, content TEXT)");
     std::ignore = db_.integer("BEGIN");
     add({Packed::home, paths.home});
@@ -43,7 +49,11 @@ class Packer {
     for (const fs::path& root : all) add({Packed::root, root});
     CREWD_TRY(pack_config());
     never_ = {backup, backup.string() + "-journal"};
-    for (const char* name : private_places) never_.insert(paths.state / name);
+    for (const char* name : permissions::private_in_state) never_.insert(paths.state / name);
+    for (const char* name : permissions::private_in_home) never_.insert(paths.home / name);
+    for (const char* name : permissions::private_files_in_home) never_.insert(paths.home / name);
+    never_.insert(all.begin(), all.end());
+    never_.insert(config_.files.begin(), config_.files.end());
     for (const fs::path& root : all) walk(root, true);
     std::ignore = db_.integer("COMMIT");
     return {};
@@ -53,9 +63,10 @@ class Packer {
     std::vector<std::string> notes{fmt::format("It holds the database, the config and {} other files.", files_)};
     notes.emplace_back(keys_ == Keys::included ? "It holds your keys: keep it as safe as they are."
                                                : "Keys and .env files are left out; --keys puts them in.");
-    if (unread_.empty()) return notes;
-    notes.push_back(fmt::format("{} could not be read, and are left out: {}", unread_.size(),
-                                join(std::span(unread_).first(std::min(unread_.size(), most_unread_named)), ", ")));
+    if (!masked_.empty())
+      notes.push_back(fmt::format("A key is taken out of {} of the files: {}", masked_.size(), some_of(masked_)));
+    if (!unread_.empty())
+      notes.push_back(fmt::format("{} could not be read, and are left out: {}", unread_.size(), some_of(unread_)));
     return notes;
   }
 
@@ -69,6 +80,9 @@ class Packer {
       for (const char* name : key_places) roots.push_back(paths.state / name);
       for (const config::Agent& agent : config_.agents) roots.push_back(agent.agent_dir);
       roots.push_back(paths.home / ".config/openclaw/gateway.env");
+      // Those of tokens and of secret references among them, but not the .env of whatever folder this is run in.
+      std::ranges::copy_if(config_.files, std::back_inserter(roots),
+                           [](const fs::path& file) { return file.filename() != ".env"; });
     }
     std::error_code absent;
     std::erase_if(roots, [&](const fs::path& root) { return !fs::exists(root, absent); });
@@ -95,8 +109,9 @@ class Packer {
     if (never_.contains(path) || name == "node_modules") return true;
     const bool is_copy_of_config =
         name.starts_with(config_.paths.config.filename().native()) || name.contains(".bak-before-");
-    const bool is_env = name == ".env" || name.starts_with(".env.") || name.ends_with(".env");
-    return keys_ == Keys::left_out && (is_copy_of_config || is_env);
+    const bool holds_keys = name.ends_with(".env") ||
+                            std::ranges::any_of(key_files, [&](const char* start) { return name.starts_with(start); });
+    return keys_ == Keys::left_out && (is_copy_of_config || holds_keys);
   }
 
   /// A root may be a link. One beneath it is stored as a link, since an agent could point it at anything.
@@ -118,9 +133,16 @@ class Packer {
 
   void pack_file(const fs::path& path, int mode) {
     std::ifstream file(path, std::ios::binary);
-    while (file) {
+    for (bool is_first = true; file; is_first = false) {
       file.read(buffer_.data(), std::ssize(buffer_));
-      add({Packed::file, path, mode, buffer_.substr(0, static_cast<std::size_t>(file.gcount()))});
+      PackedRow row{Packed::file, path, mode, buffer_.substr(0, static_cast<std::size_t>(file.gcount()))};
+      // Any other file would be damaged by a change of its length.
+      const bool is_whole_text = is_first && file.eof() && !row.content.contains('\0');
+      if (keys_ == Keys::left_out && is_whole_text && take_keys_out(row.content)) {
+        row.kind = Packed::masked_file;
+        masked_.push_back(path);
+      }
+      add(row);
     }
     file.eof() ? void(++files_) : unread_.push_back(path);
   }
@@ -132,6 +154,7 @@ class Packer {
   std::set<fs::path> seen_;
   std::string buffer_ = std::string(packed_row_bytes, '\0');
   std::size_t files_ = 0;
+  std::vector<std::string> masked_;
   std::vector<std::string> unread_;
 };
 

@@ -1,6 +1,7 @@
 // Restoring a backup, with the crew's files if it has them.
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 #include <unistd.h>
 
@@ -8,6 +9,8 @@
 #include "crewd/base/files.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/restores.hpp"
+#include "crewd/config/board.hpp"
+#include "crewd/config/load.hpp"
 #include "crewd/setup/backup.hpp"
 #include "crewd/store/backup.hpp"
 
@@ -15,6 +18,21 @@
 
 namespace crewd::setup {
 namespace {
+
+std::set<fs::path> packed_roots(store::Database& db) {
+  const auto roots = db.texts("SELECT path FROM crew_files WHERE kind IN (?, ?)", {Packed::root, Packed::config});
+  return {roots.begin(), roots.end()};
+}
+
+/// The places that the config on this machine names, if there is one.
+std::set<fs::path> places_in_use(const config::Paths& paths) {
+  const config::Loaded loaded = config::load(paths, config::process_environment());
+  std::set<fs::path> places(loaded.files.begin(), loaded.files.end());
+  if (!loaded.snapshot) return places;
+  places.insert(loaded.snapshot->board->root);
+  for (const config::Agent& agent : loaded.snapshot->agents) places.insert({agent.workspace, agent.agent_dir});
+  return places;
+}
 
 /// Where each folder of the old machine is on this one.
 class Moves {
@@ -26,11 +44,12 @@ class Moves {
     moves_ = {{config, paths.config}, {config.parent_path() / "crewd.json", paths.settings()}, {state, paths.state}};
     if (config.parent_path() != state) moves_.emplace_back(config.parent_path(), paths.config.parent_path());
     moves_.emplace_back(old(Packed::home), paths.home);
-    // What was elsewhere goes back there only for the same crew, since another may still be using it.
-    for (const std::string& root :
-         db.texts("SELECT path FROM crew_files WHERE kind IN (?, ?) ORDER BY path", {Packed::root, Packed::config})) {
-      if (find(root) != nullptr) continue;
-      moves_.emplace_back(root, state == paths.state ? root : (paths.state / "restored").string() + root);
+    // What was elsewhere goes back there only for the same crew, since another may still be using it, and only on the
+    // word of the config that is here, since a backup can name any place.
+    const std::set<fs::path> in_use = state == paths.state ? places_in_use(paths) : std::set<fs::path>();
+    for (const fs::path& root : packed_roots(db)) {
+      if (!root.is_absolute() || find(root.native(), "/") != nullptr) continue;
+      moves_.emplace_back(root, in_use.contains(root) ? root : paths.state / "restored" / root.relative_path());
     }
     const fs::path from_home = state.lexically_relative(old(Packed::home));
     if (paths.home / from_home != paths.state) moves_.emplace_back("~" / from_home, paths.state);
@@ -49,16 +68,16 @@ class Moves {
 
   /// Empty for a path that is in none of the crew's folders.
   [[nodiscard]] fs::path of(const fs::path& path) const {
-    const Move* move = std::ranges::count(path, "..") == 0 ? find(path.native()) : nullptr;
+    const Move* move = std::ranges::count(path, "..") == 0 ? find(path.native(), "/") : nullptr;
     return move == nullptr ? "" : move->second + path.native().substr(move->first.size());
   }
 
  private:
   using Move = std::pair<std::string, std::string>;
 
-  [[nodiscard]] const Move* find(std::string_view text) const {
+  [[nodiscard]] const Move* find(std::string_view text, std::string_view ends = R"(/"')") const {
     const auto found = std::ranges::find_if(moves_, [&](const Move& move) {
-      return text.starts_with(move.first) && std::string_view(R"(/"')").contains(text.substr(move.first.size(), 1));
+      return text.starts_with(move.first) && ends.contains(text.substr(move.first.size(), 1));
     });
     return found == moves_.end() ? nullptr : &*found;
   }
@@ -71,11 +90,26 @@ class Unpacker {
   Unpacker(store::Database& db, const config::Paths& paths)
       : db_(db),
         moves_(db, paths),
+        roots_(packed_roots(db)),
         aside_(store::backup_path(paths.database(), "files-before-restore").replace_extension()) {}
+
+  /// Whether each file can be put, before any is.
+  Result<> check() {
+    std::set<fs::path> folders;
+    store::Rows rows = db_.query("SELECT kind, path FROM crew_files WHERE kind >= ? ORDER BY rowid", {Packed::config});
+    while (const auto row = rows.next<std::pair<Packed, fs::path>>()) {
+      const auto& [kind, path] = *row;
+      // So nothing lies beneath a link.
+      const bool has_place = roots_.contains(path) || folders.contains(path.parent_path());
+      if (!has_place || moves_.of(path).empty()) return fail("it has a file outside the crew's folders: {}", path.string());
+      if (kind == Packed::folder) folders.insert(path);
+    }
+    return {};
+  }
 
   /// Links come last, so that no file is written through one.
   Result<> unpack() {
-    for (const char* kinds : {"BETWEEN 4 AND 6", "= 7"}) {
+    for (const char* kinds : {"IN (4, 5, 6, 8)", "= 7"}) {
       store::Rows rows = db_.query(fmt::format("SELECT * FROM crew_files WHERE kind {} ORDER BY rowid", kinds));
       while (const auto row = rows.next<PackedRow>()) {
         CREWD_TRY(put(*row));
@@ -98,12 +132,17 @@ class Unpacker {
  private:
   Result<> put(const PackedRow& row) {
     const fs::path path = moves_.of(row.path);
-    if (path.empty()) return fail("it has a file outside the crew's folders: {}", row.path.string());
-    if (row.kind == Packed::config) return put_config(path, moves_.in_text(row.content));
-    CREWD_TRY(make_private_folder(row.kind == Packed::folder ? path : path.parent_path()));
-    if (row.kind == Packed::folder) return {};
+    if (row.kind == Packed::config) return put_text(path, moves_.in_text(row.content));
+    if (row.kind == Packed::folder) return put_folder(path, roots_.contains(row.path));
+    // One workspace may be reached through a link in another. It has come back as a folder.
+    if (row.kind == Packed::link && (holds_a_folder(path) || !folders_.contains(path.parent_path()))) return {};
+    if (row.kind == Packed::masked_file && fs::exists(path)) return put_text(path, row.content);
+    if (row.kind == Packed::masked_file) say_keys_are_missing(path);
+    CREWD_TRY(make_private_folder(path.parent_path()));
     const bool is_new = std::exchange(last_, path) != path;
     if (is_new) set_aside(path);
+    if (is_new && row.content.starts_with("SQLite format 3")) set_logs_aside(path);
+    if (path.native().ends_with("-wal") || path.native().ends_with("-shm")) logs_.insert(path);
     if (row.kind == Packed::link) {
       fs::create_symlink(moves_.in_text(row.content), path);
       return {};
@@ -115,16 +154,38 @@ class Unpacker {
     return {};
   }
 
-  Result<> put_config(const fs::path& path, const std::string& text) {
+  /// The owner may have made a root a link. One beneath it may be an agent's, and lead anywhere.
+  Result<> put_folder(const fs::path& path, bool is_root) {
+    if (!fs::is_directory(is_root ? fs::status(path) : fs::symlink_status(path))) set_aside(path);
+    folders_.insert(path);
+    return make_private_folder(path);
+  }
+
+  [[nodiscard]] bool holds_a_folder(const fs::path& path) const {
+    const auto next = folders_.lower_bound(path);
+    return next != folders_.end() && (*next / "").native().starts_with((path / "").native());
+  }
+
+  /// SQLite would replay a later log onto a database that has been put back.
+  void set_logs_aside(const fs::path& database) const {
+    for (const char* suffix : {"-wal", "-shm"}) {
+      if (const fs::path log = database.native() + suffix; !logs_.contains(log)) set_aside(log);
+    }
+  }
+
+  void say_keys_are_missing(const fs::path& path) {
+    config_notes_.push_back(
+        fmt::format("The backup has no keys: put yours in place of {} in {}", missing_key, path.string()));
+  }
+
+  Result<> put_text(const fs::path& path, const std::string& text) {
     if (text.contains(missing_key) && fs::exists(path)) {
       const std::string beside = path.string() + ".from-backup";
       config_notes_.push_back(
           fmt::format("{} stays, since the backup's has no keys. That one is {}", path.string(), beside));
       return write_file(beside, text);
     }
-    if (text.contains(missing_key))
-      config_notes_.push_back(
-          fmt::format("The backup has no keys: put yours in place of {} in {}", missing_key, path.string()));
+    if (text.contains(missing_key)) say_keys_are_missing(path);
     set_aside(path);
     return write_file(path, text);
   }
@@ -152,6 +213,9 @@ class Unpacker {
 
   store::Database& db_;
   Moves moves_;
+  std::set<fs::path> roots_;
+  std::set<fs::path> folders_;  ///< Those that have been put, by their new paths.
+  std::set<fs::path> logs_;     ///< The same for the logs of SQLite databases.
   fs::path aside_;
   fs::path last_;
   std::vector<std::string> config_notes_;
@@ -166,6 +230,8 @@ Result<std::vector<std::string>> restore_crew(const fs::path& backup, const conf
     CREWD_TRY(const auto& db, attach_copy(copy));
     if (db->integer("SELECT 1 FROM copy.sqlite_schema WHERE name = 'crew_files'") == 0) return {};
     Unpacker unpacker(*db, paths);
+    if (const Result<> fit = unpacker.check(); !fit)
+      return fail("{} cannot be restored, and nothing was changed: {}", backup.string(), fit.error().message);
     Result<> unpacked;
     try {
       unpacked = unpacker.unpack();

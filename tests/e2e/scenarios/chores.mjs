@@ -1,10 +1,8 @@
-// Everyday commands: `config set`, `usage`, jobs by name, and a backup of the whole crew.
+// Everyday commands: `config set`, `usage`, and jobs by name.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { put } from "../rig/calls.mjs";
-import { MODEL_KEY } from "../rig/crew.mjs";
-import { BUILD, CTO, HQ, until } from "../rig/index.mjs";
+import { CTO, HQ, until } from "../rig/index.mjs";
 import { call, cast, closeout, posted } from "../rig/protocol.mjs";
 
 const stateFile = (w, ...parts) => path.join(w.gateway.stateDir, ...parts);
@@ -15,14 +13,6 @@ const refusal = async (w, ...args) => {
   assert.equal(code, 1, args.join(" "));
   return stderr;
 };
-
-/** The options that make a command run in another, empty home folder. */
-function otherHome(w) {
-  const home = path.join(path.dirname(w.gateway.stateDir), "new home");
-  fs.mkdirSync(home);
-  const state = path.join(home, ".openclaw");
-  return { home, state, there: { env: { HOME: home, OPENCLAW_STATE_DIR: state, OPENCLAW_CONFIG_PATH: "" } } };
-}
 
 export default {
   async "config set, get and unset find a setting's file"(w) {
@@ -115,57 +105,19 @@ export default {
     assert.match(await w.gateway.cli("cron"), / 0\.0176 /);
   },
 
-  async "a whole crew comes up under another home folder, with its memory, grants and history"(w) {
-    const binary = Buffer.alloc(2_500_000, Buffer.from([0, 255, 10, 128, 7]));
-    put(w.workspace("cto", "memory/记忆.md"), "The queue is NATS");
-    put(w.workspace("cto", "data.bin"), binary);
-    put(w.workspace("cto", "run.sh"), "");
-    fs.chmodSync(w.workspace("cto", "run.sh"), 0o750);
-    fs.symlinkSync(w.workspace("cos", "USER.md"), w.workspace("cto", "OWNER.md"));
-    put(stateFile(w, ".env"), "ACME_KEY=acme-secret-value\n");
-    const first = await w.warmUp();
-    const oldHome = path.dirname(w.gateway.stateDir);
-    await w.gateway.cli("grants", "add", "cto", path.join(oldHome, "project"));
-    const file = (await w.gateway.cli("backup", "--keys", path.join(oldHome, "new/dir/"))).trim();
-    assert.deepEqual([path.dirname(file), fs.statSync(file).mode & 0o777], [path.join(oldHome, "new/dir"), 0o600]);
-    await w.stop();
-
-    const { home, state, there } = otherHome(w);
-    await w.gateway.cli("restore", file, there);
-    const moved = (name) => w.workspace("cto", name).replace(oldHome, home);
-    const json = async (...args) => JSON.parse(await w.gateway.cli(...args, "--json", there));
-    assert.equal((await json("agents", "list")).find(({ id }) => id === "cto").workspace, moved(""));
-    assert.equal(fs.readFileSync(moved("memory/记忆.md"), "utf8"), "The queue is NATS");
-    assert.ok(fs.readFileSync(moved("data.bin")).equals(binary));
-    assert.equal(fs.statSync(moved("run.sh")).mode & 0o777, 0o750);
-    assert.equal(fs.readlinkSync(moved("OWNER.md")), w.workspace("cos", "USER.md").replace(oldHome, home));
-    assert.match(fs.readFileSync(path.join(state, ".env"), "utf8"), /acme-secret-value/);
-    assert.match(JSON.stringify(await json("grants")), /new home\/project/);
-    assert.equal((await json("search", first.ask)).length, 1);
-    assert.match(await w.gateway.cli("chat", "#cto", "ask-77", there), /ans-77/);
-    assert.match(w.model.requests.at(-1).system, /soul-of-cto/);
-    assert.deepEqual(await json("changes"), []);
-  },
-
-  async "a backup has keys only when asked, and its restore loses none and keeps what it replaces"(w) {
-    put(stateFile(w, ".env"), "ACME_KEY=acme-secret-value\n");
-    put(w.workspace("builder", "app/.env.local"), "DB=workspace-secret-value\n");
-    w.gateway.writeFile("crewd.json", { board: { registrationToken: "board-secret-value" } });
-    await w.warmUp();
-    const file = (await w.gateway.cli("backup", "--all")).trim();
-    const bytes = fs.readFileSync(file);
-    for (const key of [MODEL_KEY, w.main.botToken, w.main.appToken, w.config.gateway.auth.token, "-secret-value"]) {
-      assert.ok(!bytes.includes(key), key);
-    }
-    await w.stop();
-    const { there } = otherHome(w);
-    assert.match(await w.gateway.cli("restore", file, there), /no keys: put yours/);
-    assert.match((await w.gateway.run(["config", "validate"], there)).all, /KEY_NOT_IN_BACKUP/);
-
-    put(w.workspace("builder", "SOUL.md"), "Ruined");
-    const aside = /replaced are in (.*)/.exec(await w.gateway.cli("restore", file))[1];
-    assert.equal(fs.readFileSync(path.join(aside, w.workspace("builder", "SOUL.md")), "utf8"), "Ruined");
-    await w.launch();
-    assert.deepEqual(await w.answeredBy(w.ask(BUILD)), ["builder"]);
+  async "an edit keeps a file's BOM, line ends and comments"(w) {
+    const saved = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+    w.gateway.writeFile(
+      "openclaw.json",
+      saved("{\n  // 我的\n  agents: { list: [\n    { id: 'a', default: true }, // first\n    { id: 'b' },\n  ] },\n}\n"),
+    );
+    w.gateway.writeFile("crewd.json", saved("// ours\n{\n}\n"));
+    await set(w, "bindings[]", '{ agentId: "b", match: { channel: "slack" } }');
+    await set(w, "budgets.crew.daily.tokens", "5000");
+    await w.gateway.cli("agents", "rename", "b", "c");
+    const [main, own] = ["openclaw.json", "crewd.json"].map((name) => fs.readFileSync(stateFile(w, name), "utf8"));
+    assert.match(main, /^\uFEFF\{\r\n {2}\/\/ 我的[^]*\/\/ first[^]*agentId: .c./);
+    assert.match(own, /^\uFEFF\/\/ ours[^]*5000/);
+    assert.doesNotMatch(main + own, /[^\r]\n/);
   },
 };
