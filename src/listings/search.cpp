@@ -69,6 +69,16 @@ Match message_match(store::Database& db, std::int64_t id) {
           .thread = {row.account, conversation, row.root}};
 }
 
+Match transcript_match(store::Database& db, std::int64_t id) {
+  const auto line = db.first<std::tuple<Time, bool, std::string, std::string, std::string>>(
+      R"(SELECT at, role = 1, text, agent, key FROM transcript JOIN sessions ON sessions.id = session
+         WHERE session = ?1 >> ?2 AND position = ?1 - (session << ?2))",
+      {id, search::position_bits});
+  if (!line) return {id};
+  const auto& [at, is_agents, text, agent, session] = *line;
+  return {id, at, agent, is_agents ? agent : "", session, text};
+}
+
 struct IndexedKind {
   std::string_view name;
   search::Kind kind;
@@ -78,7 +88,8 @@ struct IndexedKind {
 constexpr auto indexed_kinds = std::to_array<IndexedKind>({{"task", search::Kind::task, task_match},
                                                            {"closeout", search::Kind::closeout, closeout_match},
                                                            {"lesson", search::Kind::lesson, lesson_match},
-                                                           {"message", search::Kind::message, message_match}});
+                                                           {"message", search::Kind::message, message_match},
+ {"transcript", search::Kind::transcript, transcript_match}});
 
 std::vector<Match> agent_matches(const config::Snapshot& config, Words words) {
   std::vector<Match> matches;
@@ -145,7 +156,7 @@ Rows list_matches(store::Database& db, const config::Snapshot& config, const Arg
   if (words.empty()) return misuse("Give a word to look for. Punctuation is not searched.");
   const std::string only = lower(given.text("--kind"));
   if (!only.empty() && only != "agent" && !std::ranges::count(indexed_kinds, only, &IndexedKind::name))
-    return misuse("--kind takes agent, task, closeout, lesson or message.");
+    return misuse("--kind takes agent, task, closeout, lesson, message or transcript.");
 
   const bool is_long = words.size() > search::most_words;
   if (is_long) words.resize(search::most_words);
@@ -174,7 +185,7 @@ Definition matches() {
   return {"search",
           "Find agents, tasks, closeouts, lessons and messages by their words",
           {{"words", "Each must begin a word of what is found", Takes::words, true},
-           {"--kind", "Only agent, task, closeout, lesson or message", Takes::text},
+           {"--kind", "Only agent, task, closeout, lesson, message or transcript", Takes::text},
            {"--limit", fmt::format("At most this many of each kind (default {})", usual_matches), Takes::number},
            offset_option()},
           list_matches};

@@ -46,6 +46,22 @@ store::Schema schema() {
     BEGIN INSERT INTO search_lessons_waiting VALUES (new.id) ON CONFLICT DO NOTHING; END;
     CREATE TRIGGER search_lesson_removed AFTER DELETE ON crew_lessons
     BEGIN INSERT INTO search_lessons_waiting VALUES (old.id) ON CONFLICT DO NOTHING; END;
+  )",
+                     R"(
+    CREATE VIRTUAL TABLE search_transcripts USING fts5(
+      words, tokenize = ascii, prefix = '1 2 3 4', detail = none, columnsize = 0);
+    CREATE TABLE search_transcripts_waiting (id INTEGER PRIMARY KEY);
+    INSERT INTO search_transcripts_waiting SELECT (session << 32) + position
+      FROM imported_sessions CROSS JOIN transcript USING (session) WHERE position < lines AND role != 2;
+    CREATE TRIGGER search_transcript_imported AFTER INSERT ON imported_sessions
+    BEGIN INSERT INTO search_transcripts_waiting SELECT (session << 32) + position FROM transcript
+      WHERE session = new.session AND position < new.lines AND role != 2 ON CONFLICT DO NOTHING; END;
+    CREATE TRIGGER search_transcript_changed AFTER UPDATE OF text ON transcript
+      WHEN old.position < (SELECT lines FROM imported_sessions WHERE session = old.session)
+    BEGIN INSERT INTO search_transcripts_waiting VALUES ((old.session << 32) + old.position) ON CONFLICT DO NOTHING; END;
+    CREATE TRIGGER search_transcript_removed AFTER DELETE ON transcript
+      WHEN old.position < (SELECT lines FROM imported_sessions WHERE session = old.session)
+    BEGIN INSERT INTO search_transcripts_waiting VALUES ((old.session << 32) + old.position) ON CONFLICT DO NOTHING; END;
   )"}};
 }
 

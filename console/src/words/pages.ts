@@ -223,6 +223,7 @@ export const pages = {
   "Every message with what was decided about it, and every action that needed permission.":
     "每条消息及其处理结果，以及每个需要许可的操作。",
   Messages: "消息",
+  "From OpenClaw": "来自 OpenClaw",
   Audit: "审计",
   "Paste a message's link to see why": "粘贴消息链接以查看原因",
   "No messages yet": "还没有消息",

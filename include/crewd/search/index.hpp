@@ -15,7 +15,10 @@ namespace crewd::search {
 /// Comes after the tables that it indexes.
 [[nodiscard]] store::Schema schema();
 
-enum class Kind { task, closeout, lesson, message };
+/// A transcript's lines are found only where another gateway wrote them, since they are then no messages of ours.
+enum class Kind { task, closeout, lesson, message, transcript };
+/// The id of a transcript's line is its session's id, shifted by this, plus its position.
+inline constexpr int position_bits = 32;
 
 inline constexpr std::size_t most_words = 16;
 /// A search reads this many rows of one kind that wait for the index, the latest first.

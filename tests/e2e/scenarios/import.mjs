@@ -56,6 +56,24 @@ export default {
     assert.deepEqual(await texts(w, `${key}:openclaw`), ["later-in-openclaw"]);
   }),
 
+  ...inEachLayout("what was said is found, in English and Chinese, until it is forgotten", async (w, layout) => {
+    const { events, key } = answeredThread(w);
+    layout.session(w, key, [...events, message("user", "数据库迁移 is on Thursday")]);
+    const other = "agent:cos:main";
+    layout.session(w, other, [message("assistant", "The password is swordfish")]);
+    w.save();
+    await run(w);
+    const found = async (words) => (await w.gateway.json("search", words)).map(({ kind, title }) => `${kind} ${title}`);
+    for (const words of ["first-answer", "迁移", "thurs"]) assert.deepEqual(await found(words), [`transcript ${key}`]);
+    assert.deepEqual(await found("only-in-the-transcript"), []);
+    assert.deepEqual(await found("swordfish"), [`transcript ${other}`]);
+    await w.gateway.cli("forget", "--text", "swordfish", "--yes");
+    assert.deepEqual([await found("swordfish"), await found("password")], [[], [`transcript ${other}`]]);
+    await w.gateway.cli("forget", "--session", key, "--yes");
+    assert.deepEqual(await found("thurs"), []);
+    assert.doesNotMatch(await w.gateway.sql("SELECT words FROM search_transcripts"), /swordfish|thursday/);
+  }),
+
   ...inEachLayout("everything comes once, damage is skipped, and the source is untouched", async (w, layout) => {
     const events = [message("user", "one"), '{"type":"mess', message("assistant", "two")];
     layout.session(w, KEY, events);

@@ -14,6 +14,7 @@ export const kinds = {
   closeout: "Closeouts",
   lesson: "Lessons",
   message: "Messages",
+  transcript: "From OpenClaw",
 } as const;
 
 export interface Match {
@@ -30,10 +31,10 @@ export interface Match {
   thread: string;
 }
 
-function linkTo({ kind, id, task, channel, thread }: Match, query: string): string {
+function linkTo({ kind, id, agent, task, channel, thread }: Match, query: string): string {
   if (task !== null)
     return route.get().parts[0] === "tasks" ? linkHere("tasks", "crew", task) : link("tasks", "crew", task);
-  if (kind === "agent") return link("agents", id);
+  if (kind === "agent" || kind === "transcript") return link("agents", agent);
   return kind === "lesson"
     ? withQuery(link("knowledge"), { q: query })
     : withQuery(link("chat", channel, thread), { at: id });
