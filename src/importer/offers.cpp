@@ -22,8 +22,7 @@ bool agrees(const terminal::Call& call, std::string_view flag, std::string_view 
     terminal::print(fmt::format("Not applied. To apply it: crewd import openclaw {}\n", flag), terminal::Style::faint);
     return false;
   }
-  const std::string answer = lower(terminal::ask_user(fmt::format("{} [y/N] ", question)).value_or(""));
-  return answer == "y" || answer == "yes";
+  return terminal::confirms(question);
 }
 
 std::string describe_proposal(const workbench::Proposal& proposal) {

@@ -26,4 +26,10 @@ std::optional<std::string> ask_user(std::string_view question, Echo echo) {
   return answered ? std::optional(std::string(trim(line.data()))) : std::nullopt;
 }
 
+bool confirms(std::string_view question) {
+  if (!is_interactive()) return false;
+  const std::string answer = lower(ask_user(fmt::format("{} [y/N] ", question)).value_or(""));
+  return answer == "y" || answer == "yes";
+}
+
 }  // namespace crewd::terminal

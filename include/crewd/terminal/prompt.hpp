@@ -11,5 +11,7 @@ enum class Echo { on, off };
 
 /// The answer, trimmed. Unset at the end of input.
 [[nodiscard]] std::optional<std::string> ask_user(std::string_view question, Echo echo = Echo::on);
+/// Adds "[y/N]". False where there is no terminal to ask.
+[[nodiscard]] bool confirms(std::string_view question);
 
 }  // namespace crewd::terminal

@@ -56,12 +56,9 @@ Task<Outcome> forget_chosen(const Call& call) {
   const bool any = print_removals(*plan);
   print_what_stays(*plan);
   if (!any) co_return Outcome();
-  if (!call.has("--yes")) {
-    const auto answer = terminal::is_interactive() ? terminal::ask_user("\nRemove it for good? [y/N] ") : std::nullopt;
-    if (const std::string said = lower(answer.value_or("")); said != "y" && said != "yes") {
-      print("\nNothing has been removed. To remove it, add --yes.\n");
-      co_return Outcome();
-    }
+  if (!call.has("--yes") && !terminal::confirms("\nRemove it for good?")) {
+    print("\nNothing has been removed. To remove it, add --yes.\n");
+    co_return Outcome();
   }
   body["remove"] = true;
   const auto done = co_await change_state(call, "forget", body);

@@ -51,9 +51,9 @@ Outcome offer_ownership(const Call& call, const std::string& account_id, const s
     return fail("the account has an owner already. To add one, list them all in commands.ownerAllowFrom.");
   }
   const std::string entry = fmt::format("{}:{}", account->platform->name, account->platform->bare(user));
-  const char* question = "No owner is set. An owner gives commands and approves actions. Make them the owner? [y/N] ";
+  const char* question = "No owner is set. An owner gives commands and approves actions. Make them the owner?";
   if (!call.has("--owner") &&
-      !(terminal::is_interactive() && lower(terminal::ask_user(question).value_or("")).starts_with('y'))) {
+      !terminal::confirms(question)) {
     print(fmt::format("No owner is set. To make them one, add \"{}\" to commands.ownerAllowFrom.\n", entry));
     return {};
   }
