@@ -2,56 +2,20 @@
 #include "crewd/setup/roster.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/app/duties.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/crew/protocol.hpp"
 #include "crewd/permissions/scratch.hpp"
 #include "crewd/schedules/scheduler.hpp"
 
 #include "gateway/core.hpp"
+#include "roster_records.hpp"
 
 namespace crewd::app {
 namespace {
-
-/// Columns that hold an agent's id, besides board_members.id.
-constexpr auto agent_columns = std::to_array<std::string_view>(
-    {"agent", "assignee", "author", "chosen", "member", "orchestrator", "reviewer", "rework_agent", "sender"});
-
-/// The value of `column` under the new id ?2, in place of ?1. A session's key may be part of any other key, or of JSON.
-std::string renamed(std::string_view table, const std::string& column) {
-  if (std::ranges::count(agent_columns, column) > 0 || (table == "board_members" && column == "id"))
-    return fmt::format(R"(iif("{0}" = ?1, ?2, replace("{0}", 'agent:' || ?1 || ':', 'agent:' || ?2 || ':')))", column);
-  if (column == "workers" || column == "speakers")
-    return fmt::format(R"(replace("{}", json_quote(?1), json_quote(?2)))", column);
-  return fmt::format(R"(iif("{0}" IN ('heartbeat:' || ?1, 'job:heartbeat:' || ?1),
-      substr("{0}", 1, length("{0}") - length(?1)) || ?2,
-      replace(replace(replace("{0}", 'agent:' || ?1 || ':', 'agent:' || ?2 || ':'),
-        '"agent":' || json_quote(?1), '"agent":' || json_quote(?2)), '"member":' || json_quote(?1), '"member":' || json_quote(?2))))",
-                     column);
-}
-
-/// Tables are read from SQLite, so a new one takes part by itself. What was said and done stays as it was, and the
-/// indexes of files are made anew from the files. A session that both ids have stays with the old one.
-void rename_records(store::Transaction& tx, const std::string& from, const std::string& to) {
-  for (const std::string& table : tx.db().texts(R"(SELECT name FROM pragma_table_list WHERE schema = 'main'
-      AND type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT LIKE 'memory%'
-      AND name NOT IN ('audit', 'transcript', 'decisions', 'crew_known_files', 'crew_lessons', 'indexed_files'))")) {
-    std::vector<std::string> changes;
-    std::vector<std::string> columns;
-    for (const std::string& column : tx.db().texts(R"(SELECT name FROM pragma_table_info(?) WHERE upper(type) = 'TEXT'
-                                                      AND name != 'text' AND name NOT LIKE '%content')",
-                                                   {table})) {
-      changes.push_back(fmt::format(R"("{}" = {})", column, renamed(table, column)));
-      columns.push_back(fmt::format(R"(instr("{}", ?1))", column));
-    }
-    if (changes.empty()) continue;
-    tx.run(fmt::format("UPDATE OR IGNORE {} SET {} WHERE {}", table, join(changes, ", "), join(columns, " OR ")),
-           {from, to});
-  }
-}
 
 class Roster {
  public:
@@ -77,19 +41,33 @@ class Roster {
       fs::rename(permissions::AgentScratch(before->paths, from).root, permissions::AgentScratch(before->paths, to).root,
                  has_none);
     });
-    co_return report(plan, {fmt::format("{} is now {}, with its conversations, tasks, jobs and grants.", from, to)});
+    setup::Notes notes{fmt::format("{} is now {}, with its conversations, tasks, jobs and grants.", from, to)};
+    if (const auto left = core_.db->integer("SELECT count(*) FROM sessions WHERE agent = ?", {from}); left > 0) {
+      notes.push_back(fmt::format("In {} of its conversations, it goes on from what an earlier {} said. Its own stay under {}.",
+                                  left, to, from));
+    }
+    co_return report(plan, std::move(notes));
   }
 
+  /// Work is handed over before the files are saved, and ended only after, so that a failure loses none.
   Task<Result<Json>> remove(Json body) {
     const std::string id = lower(trim(text_at(body, "id")));
-    const auto edit = [&](config::Draft& draft) { return setup::draft_dismissal(draft, id); };
+    const std::string to = lower(trim(text_at(body, "to")));
+    const auto edit = [&](config::Draft& draft) { return setup::draft_dismissal(draft, id, to); };
     CREWD_CO_TRY(const auto& plan, co_await prepare(edit));
+    Result<setup::Notes> handed;
+    if (!to.empty()) {
+      CREWD_CO_TRY(co_await core_.writer.try_commit([&](store::Transaction& tx) { handed = hand_over(tx, id, to); }));
+    }
+    if (!handed) co_return std::unexpected(handed.error());
+    if (const auto saved = co_await offload([&] { return save(plan.draft, "remove"); }); !saved)
+      co_return fail("{}\n{}", saved.error().message, join(*handed, "\n"));
     setup::Notes notes;
-    CREWD_CO_TRY(co_await offload([&] { return save(plan.draft, "remove"); }));
     co_await core_.writer.commit([&](store::Transaction& tx) {
       notes = end_work(tx, id);
       tx.after_commit([&] { core_.config.set(plan.after); });
     });
+    notes.insert(notes.begin(), handed->begin(), handed->end());
     notes.insert(notes.begin(), fmt::format("{} is removed. Its conversations and closeouts can still be read.", id));
     co_return report(plan, std::move(notes));
   }
@@ -122,33 +100,50 @@ class Roster {
   }
 
   /// What is running or queued is known to the gateway's memory by its old name.
-  [[nodiscard]] bool is_at_work(const std::string& id) const {
-    return started_ &&
-           core_.db->integer(R"(SELECT 1 FROM inbox INDEXED BY inbox_open WHERE finished_at IS NULL AND agent = ?1
-                                            UNION ALL SELECT 1 FROM background_commands WHERE agent = ?1)",
-                             {id}) != 0;
+  [[nodiscard]] Result<> check_idle(const std::string& id) const {
+    if (!started_ || core_.db->integer(R"(SELECT 1 FROM inbox INDEXED BY inbox_open WHERE finished_at IS NULL AND agent = ?1
+                                          UNION ALL SELECT 1 FROM background_commands WHERE agent = ?1)",
+                                       {id}) == 0) {
+      return {};
+    }
+    return fail("{} is at work, or has work paused. Try again once it is idle, or with the gateway stopped.", id);
   }
 
   Task<Result<>> move_records(std::string from, std::string to, std::shared_ptr<const config::Snapshot> after) {
-    bool busy = false;
+    Result<> idle;
     CREWD_CO_TRY(co_await core_.writer.try_commit([&](store::Transaction& tx) {
-      busy = is_at_work(from);
-      if (busy) return;
+      idle = check_idle(from);
+      if (!idle) return;
       rename_records(tx, from, to);
       tx.after_commit([&] { core_.config.set(after); });
     }));
-    if (!busy) co_return Result<>();
-    co_return fail("{} is at work, or has work paused. Try again once it is idle, or with the gateway stopped.", from);
+    co_return idle;
+  }
+
+  Result<setup::Notes> hand_over(store::Transaction& tx, const std::string& id, const std::string& to) const {
+    CREWD_TRY(check_idle(id));
+    const Duties duties = duties_of(tx.db(), id);
+    setup::Notes notes;
+    for (const crew::TaskRecord& task : duties.tasks) {
+      const std::string session = replace_all(task.session, "agent:" + id + ":", "agent:" + to + ":");
+      // A session has one task at a time.
+      if (session != task.session && crew::current_task(tx.db(), session)) {
+        return fail("{} has a task of its own in the thread of task {}, \"{}\". Let one of them end, or cancel it.", to,
+                    task.id, task.title);
+      }
+      notes.push_back(fmt::format("{} has its task \"{}\".", to, task.title));
+    }
+    for (const schedules::CronJob& job : duties.jobs) notes.push_back(fmt::format("{} has its job \"{}\".", to, job.name));
+    hand_over_records(tx, id, to);
+    return notes;
   }
 
   /// Whoever waits for the agent is told, and a later agent of that id inherits no permission.
   setup::Notes end_work(store::Transaction& tx, const std::string& id) {
     setup::Notes notes;
-    using enum crew::TaskState;
-    for (const crew::TaskState state : {open, in_review, stalled}) {
-      for (const crew::TaskRecord& task : crew::tasks_in(tx.db(), state, {.agent = id, .limit = -1})) {
-        if (protocol_.cancel(tx, task.id)) notes.push_back(fmt::format("Cancelled its task \"{}\".", task.title));
-      }
+    const Duties duties = duties_of(tx.db(), id);
+    for (const crew::TaskRecord& task : duties.tasks) {
+      if (protocol_.cancel(tx, task.id)) notes.push_back(fmt::format("Cancelled its task \"{}\".", task.title));
     }
     for (const std::string& session :
          tx.db().texts(R"(SELECT session FROM inbox WHERE finished_at IS NULL AND agent = ?1
@@ -157,7 +152,7 @@ class Roster {
                        {id})) {
       core_.runner.stop(tx, session);
     }
-    for (const schedules::CronJob& job : schedules::list_jobs(tx.db(), id)) {
+    for (const schedules::CronJob& job : duties.jobs) {
       if (scheduler_.remove(tx, {}, job.id)) notes.push_back(fmt::format("Removed its job \"{}\".", job.name));
     }
     tx.run("DELETE FROM grants WHERE agent = ?", {id});
@@ -177,6 +172,15 @@ Task<net::ServerResponse> roster_response(Task<Result<Json>> change) {
 }
 
 }  // namespace
+
+Duties duties_of(store::Database& db, const std::string& agent) {
+  Duties duties{.jobs = schedules::list_jobs(db, agent)};
+  std::erase_if(duties.jobs, [](const schedules::CronJob& job) { return job.heartbeat; });
+  using enum crew::TaskState;
+  for (const crew::TaskState state : {open, in_review, stalled})
+    std::ranges::move(crew::tasks_in(db, state, {.agent = agent, .limit = -1}), std::back_inserter(duties.tasks));
+  return duties;
+}
 
 void wire_roster(Core& core, crew::Protocol& protocol, schedules::Scheduler& scheduler) {
   auto& roster = core.make<Roster>(core, protocol, scheduler);

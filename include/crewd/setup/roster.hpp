@@ -39,6 +39,7 @@ Result<> make_workspace(const config::Draft& draft, const NewAgent& agent);
 
 /// The agent keeps its workspace, role and desk.
 Result<Notes> draft_rename(config::Draft& draft, const std::string& from, const std::string& to);
-Result<Notes> draft_dismissal(config::Draft& draft, const std::string& id);
+/// What was bound to the agent goes to `successor`, or with none, to the default agent.
+Result<Notes> draft_dismissal(config::Draft& draft, const std::string& id, const std::string& successor);
 
 }  // namespace crewd::setup

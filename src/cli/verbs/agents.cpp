@@ -1,11 +1,14 @@
 // crewd agents list, add, rename and remove
+#include "crewd/app/duties.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/platform/accounts.hpp"
 #include "crewd/setup/common.hpp"
 #include "crewd/setup/roster.hpp"
+#include "crewd/terminal/prompt.hpp"
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
+#include "../state.hpp"
 
 namespace crewd::cli {
 namespace {
@@ -45,21 +48,48 @@ Task<Outcome> add_agent(const Call& call) {
   co_return Outcome();
 }
 
-Outcome preview_change(const Call& call) {
-  CREWD_TRY(auto&& draft, setup::open_draft(call));
-  const std::string id = lower(call.text("id"));
-  CREWD_TRY(call.has("new-id") ? setup::draft_rename(draft, id, lower(call.text("new-id")))
-                               : setup::draft_dismissal(draft, id));
-  return setup::finish_draft(call, draft);
-}
-
-Task<Outcome> change_agent(const Call& call) {
-  if (call.has("--dry-run")) co_return preview_change(call);
-  const Json body{{"id", call.text("id")}, {"to", call.text("new-id")}};
-  const std::string path = call.has("new-id") ? "agents/rename" : "agents/remove";
+Task<Outcome> change_agent(const Call& call, std::string path, std::string to) {
+  const Json body{{"id", call.text("id")}, {"to", to}};
   CREWD_CO_TRY(const auto& answer, co_await change_state(call, path, body));
   for (const std::string& note : texts_at(answer, "notes")) print(terminal::printable(note) + "\n");
   co_return Outcome();
+}
+
+Task<Outcome> rename_agent(const Call& call) {
+  if (!call.has("--dry-run")) co_return co_await change_agent(call, "agents/rename", call.text("new-id"));
+  CREWD_CO_TRY(auto&& draft, setup::open_draft(call));
+  CREWD_CO_TRY(setup::draft_rename(draft, lower(call.text("id")), lower(call.text("new-id"))));
+  co_return setup::finish_draft(call, draft);
+}
+
+/// Empty when the agent has no task and no job.
+Result<std::string> fate_of_work(const Call& call, const std::string& id, const std::string& to) {
+  CREWD_TRY(const auto& db, read_database(call));
+  const app::Duties duties = app::duties_of(*db, id);
+  std::string lines;
+  for (const crew::TaskRecord& task : duties.tasks)
+    lines += fmt::format("  the task \"{}\"\n", terminal::printable(task.title));
+  for (const schedules::CronJob& job : duties.jobs)
+    lines += fmt::format("  the job \"{}\"\n", terminal::printable(job.name));
+  if (lines.empty()) return lines;
+  return (to.empty() ? "These would end, unless --to names an agent to take them over:\n"
+                     : fmt::format("These would go to {}:\n", to)) +
+         lines;
+}
+
+Task<Outcome> remove_agent(const Call& call) {
+  const std::string id = lower(trim(call.text("id")));
+  const std::string to = lower(trim(call.text("--to")));
+  const bool asks = to.empty() && terminal::is_interactive() && !call.has("--yes") && !call.has("--force");
+  if (asks || call.has("--dry-run")) {
+    CREWD_CO_TRY(auto&& draft, setup::open_draft(call));
+    CREWD_CO_TRY(setup::draft_dismissal(draft, id, to));
+    CREWD_CO_TRY(const auto& fate, fate_of_work(call, id, to));
+    print(fate);
+    if (call.has("--dry-run")) co_return setup::finish_draft(call, draft);
+    if (!fate.empty() && !terminal::confirms("End them?")) co_return fail("nothing was changed.");
+  }
+  co_return co_await change_agent(call, "agents/remove", to);
 }
 
 }  // namespace
@@ -84,11 +114,12 @@ void add_agents_verbs(Verbs& verbs) {
   verbs.push_back({"agents rename",
                    "Give an agent another id, with its conversations, tasks and jobs",
                    {id, {"new-id", "Its new id", Takes::text, true}, setup::dry_run_option()},
-                   change_agent});
+                   rename_agent});
   verbs.push_back({"agents remove",
-                   "Remove an agent, and end its tasks and jobs. Its workspace stays",
-                   {id, setup::dry_run_option()},
-                   change_agent,
+                   "Remove an agent, and end its tasks and jobs or hand them on. Its workspace stays",
+                   {id, {"--to", "The agent that takes over its channels, tasks and jobs", Takes::text},
+                    {"--yes", "End them without asking"}, {"--force", "As --yes"}, setup::dry_run_option()},
+                   remove_agent,
                    "delete"});
 }
 

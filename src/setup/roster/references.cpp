@@ -85,7 +85,7 @@ Result<Notes> draft_rename(config::Draft& draft, const std::string& from, const 
                fmt::format("Role files that say \"{}\" are as they were.", from)};
 }
 
-Result<Notes> draft_dismissal(config::Draft& draft, const std::string& id) {
+Result<Notes> draft_dismissal(config::Draft& draft, const std::string& id, const std::string& successor) {
   CREWD_TRY(const auto& before, load_draft(draft));
   CREWD_TRY(const auto& agent, named_agent(*before, id));
   if (id == before->default_agent) {
@@ -94,11 +94,17 @@ Result<Notes> draft_dismissal(config::Draft& draft, const std::string& id) {
         "agents.defaults.systemAgent.agentId.",
         id);
   }
+  if (successor == id) return fail("{} cannot take over its own work. Name another agent.", id);
+  if (!successor.empty()) {
+    CREWD_TRY(named_agent(*before, successor));
+  }
   Notes notes{fmt::format("Its workspace stays: {}", agent->workspace.string())};
   for (const config::KeyPath& path : mentions_of(draft, *agent)) {
-    CREWD_TRY(drop_mention(draft, path));
-    if (path.front() == "bindings")
-      notes.assign({notes.front(), "Its channels are still admitted, and go to the default agent."});
+    const bool is_bound = path.back() == "agentId";
+    CREWD_TRY(is_bound && !successor.empty() ? draft.set(path, successor) : drop_mention(draft, path));
+    if (!is_bound) continue;
+    notes.assign({notes.front(), fmt::format("Its channels and hooks are still admitted, and go to {}.",
+                                             successor.empty() ? "the default agent" : successor)});
   }
   for (const config::KeyPath& path : settings_of(draft, id)) {
     CREWD_TRY(draft.unset(path));

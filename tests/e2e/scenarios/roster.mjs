@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { openCard, put, resultsOf } from "../rig/calls.mjs";
+import { onEachPlatform } from "../rig/chat.mjs";
 import { agentOf, BUILD, click, CTO, echo, forever, HQ, OPS, RANDOM, until, visibleText } from "../rig/index.mjs";
 import { call, cast, closeout, posted, requestsOf } from "../rig/protocol.mjs";
 import { addBoardTeam, playCrew, requestWork } from "../rig/work.mjs";
@@ -25,6 +26,24 @@ async function assertValid(w) {
 }
 
 export default {
+  ...onEachPlatform({
+    async "a new agent answers in its channel, and so does its successor"(w, chat) {
+      const room = chat.venue.addRoom("design");
+      await chat.start();
+      const answerer = async (where) => {
+        const question = chat.ask(where);
+        await chat.posted(question.room, question.ans);
+        return agentOf(w.requestsFor(question)[0]);
+      };
+      await change(w, "add", "designer", "--channel", String(room), "--about", "You are soul-of-designer.");
+      assert.deepEqual([await answerer(room), await answerer(chat.desks.cto)], ["designer", "cto"]);
+      await assertValid(w);
+      await until("its rest", async () => (await w.gateway.json("inbox")).length === 0);
+      await change(w, "remove", "designer", "--to", "builder");
+      assert.equal(await answerer(room), "builder");
+    },
+  }),
+
   async "a new agent answers in its channel, and takes work from the CTO, who keeps its other delegates"(w) {
     await w.start();
     await change(w, "add", "Designer", "--channel", "#random", "--about", "You are soul-of-designer.");
@@ -124,7 +143,7 @@ export default {
     addBoardTeam(w);
     await w.start();
     const play = playCrew();
-    w.model.script = (request) => (agentOf(request) === "maker" ? forever : play(request));
+    w.model.script = (request) => (agentOf(request) === "maker" ? forever() : play(request));
     requestWork(w, "board", 1);
     await until("the executor's turn", () => requestsOf(w, "maker").length, w.patience);
     await w.stop();
@@ -145,11 +164,13 @@ export default {
     await w.gateway.cli("rules", "add", "builder", "fly", "status");
     cast(w, {
       cto: [call("delegate", { to: "builder", ...PACKET }), "Handed over.", "It was called off."],
-      builder: [() => forever],
+      builder: [forever],
     });
     const question = w.ask(CTO);
     await posted(w, question, "Handed over.");
     await until("the delegate's turn", () => requestsOf(w, "builder").length);
+    const preview = await w.gateway.cli("agents", "remove", "builder", "--dry-run");
+    assert.match(preview, /would end, unless --to.*\n {2}the task "Ship it"\n {2}the job "Nightly"/);
     const said = await w.gateway.cli("agents", "remove", "builder");
     assert.match(said, /Cancelled its task "Ship it"[^]*Removed its job "Nightly"/);
     await posted(w, question, "It was called off.");
@@ -159,6 +180,53 @@ export default {
     await assertValid(w);
     await w.gateway.cli("agents", "add", "builder");
     assert.doesNotMatch(await w.gateway.cli("rules"), /fly status/);
+  },
+
+  async "a successor finishes a removed agent's task and runs its job, without its permissions or costs"(w) {
+    w.agent("builder").heartbeat = { every: "12h" };
+    await w.start();
+    await addJob(w, "builder");
+    await w.gateway.cli("rules", "add", "builder", "fly", "status");
+    cast(w, {
+      cto: [call("delegate", { to: "builder", ...PACKET }), "Handed over.", "It is back."],
+      builder: [call("read", { path: "SOUL.md" }), forever],
+      ko: [closeout("Ship it"), "Built."],
+    });
+    const question = w.ask(CTO);
+    await posted(w, question, "Handed over.");
+    await until("the delegate's second step", () => requestsOf(w, "builder").length === 2);
+    const refusals = { ko: /builder is at work/, koo: /Did you mean "ko"/, builder: /its own work/ };
+    for (const [to, expected] of Object.entries(refusals))
+      assert.match((await w.gateway.run(["agents", "remove", "builder", "--to", to])).stderr, expected);
+
+    await w.stop();
+    const said = await w.gateway.cli("agents", "remove", "builder", "--to", "ko");
+    assert.match(said, /ko has its task "Ship it"\.\nko has its job "Nightly"[^]*go to ko/);
+    await w.launch();
+    await posted(w, question, "It is back.");
+    assert.match(requestsOf(w, "ko")[0].raw, /Ship it/);
+    const jobs = (await w.gateway.json("cron")).map(({ name, agent, state }) => `${name} ${agent} ${state}`);
+    assert.deepEqual(jobs, ["Nightly ko active"]);
+    w.model.script = echo;
+    await w.gateway.cli("cron", "run", "Nightly");
+    await until("the run", async () => (await w.gateway.json("cron", "runs", "Nightly"))[0].status === "ok");
+    assert.deepEqual(await w.answeredBy(w.ask(BUILD)), ["ko"]);
+    assert.doesNotMatch(await w.gateway.cli("rules"), /fly status/);
+    assert.match(await w.gateway.cli("usage", "--by", "agent"), /^builder +1 /m);
+    await assertValid(w);
+  },
+
+  async "a rename to the id of a removed agent says which conversations stay behind"(w) {
+    await w.start();
+    for (const agent of ["builder", "ko"]) {
+      const job = ["--agent", agent, "--name", agent, "--every", "1d", "--message", "Go", "--session", "main"];
+      await w.gateway.cli("cron", "add", ...job);
+      await w.gateway.cli("cron", "run", agent);
+      await until("the run", async () => (await w.gateway.json("cron", "runs", agent))[0].status === "ok");
+    }
+    await w.stop();
+    await w.gateway.cli("agents", "remove", "ko");
+    assert.match(await w.gateway.cli("agents", "rename", "builder", "ko"), /In 1 of its conversations/);
   },
 
   async "a crew with no orchestrator gets one with its account"(w) {
