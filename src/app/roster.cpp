@@ -43,8 +43,9 @@ class Roster {
     });
     setup::Notes notes{fmt::format("{} is now {}, with its conversations, tasks, jobs and grants.", from, to)};
     if (const auto left = core_.db->integer("SELECT count(*) FROM sessions WHERE agent = ?", {from}); left > 0) {
-      notes.push_back(fmt::format("In {} of its conversations, it goes on from what an earlier {} said. Its own stay under {}.",
-                                  left, to, from));
+      notes.push_back(
+          fmt::format("In {} of its conversations, it goes on from what an earlier {} said. Its own stay under {}.",
+                      left, to, from));
     }
     co_return report(plan, std::move(notes));
   }
@@ -101,9 +102,10 @@ class Roster {
 
   /// What is running or queued is known to the gateway's memory by its old name.
   [[nodiscard]] Result<> check_idle(const std::string& id) const {
-    if (!started_ || core_.db->integer(R"(SELECT 1 FROM inbox INDEXED BY inbox_open WHERE finished_at IS NULL AND agent = ?1
+    if (!started_ ||
+        core_.db->integer(R"(SELECT 1 FROM inbox INDEXED BY inbox_open WHERE finished_at IS NULL AND agent = ?1
                                           UNION ALL SELECT 1 FROM background_commands WHERE agent = ?1)",
-                                       {id}) == 0) {
+                          {id}) == 0) {
       return {};
     }
     return fail("{} is at work, or has work paused. Try again once it is idle, or with the gateway stopped.", id);
@@ -133,7 +135,8 @@ class Roster {
       }
       notes.push_back(fmt::format("{} has its task \"{}\".", to, task.title));
     }
-    for (const schedules::CronJob& job : duties.jobs) notes.push_back(fmt::format("{} has its job \"{}\".", to, job.name));
+    for (const schedules::CronJob& job : duties.jobs)
+      notes.push_back(fmt::format("{} has its job \"{}\".", to, job.name));
     hand_over_records(tx, id, to);
     return notes;
   }

@@ -26,18 +26,18 @@ std::string renamed(std::string_view table, const std::string& column) {
 }
 
 /// The tables that a successor takes over, and which rows of each. A heartbeat is the config's.
-constexpr auto inherited_rows = std::to_array<std::pair<const char*, const char*>>(
-    {{"sessions", "1"},
-     {"followed", "1"},
-     {"context_tasks", "1"},
-     {"troubles", "1"},
-     {"crew_tasks", "state < 3"},
-     {"crew_reviews", "decided_at IS NULL"},
-     {"approvals", "stage = 0"},
-     {"inbox", "finished_at IS NULL"},
-     {"crew_jobs", "NOT heartbeat"},
-     {"work", "key NOT LIKE 'job:heartbeat:%'"},
-     {"timers", "key NOT LIKE 'heartbeat:%'"}});
+constexpr auto inherited_rows =
+    std::to_array<std::pair<const char*, const char*>>({{"sessions", "1"},
+                                                        {"followed", "1"},
+                                                        {"context_tasks", "1"},
+                                                        {"troubles", "1"},
+                                                        {"crew_tasks", "state < 3"},
+                                                        {"crew_reviews", "decided_at IS NULL"},
+                                                        {"approvals", "stage = 0"},
+                                                        {"inbox", "finished_at IS NULL"},
+                                                        {"crew_jobs", "NOT heartbeat"},
+                                                        {"work", "key NOT LIKE 'job:heartbeat:%'"},
+                                                        {"timers", "key NOT LIKE 'heartbeat:%'"}});
 
 void rename_rows(store::Transaction& tx, const std::string& table, std::string_view only, const std::string& from,
                  const std::string& to) {

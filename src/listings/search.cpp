@@ -89,7 +89,7 @@ constexpr auto indexed_kinds = std::to_array<IndexedKind>({{"task", search::Kind
                                                            {"closeout", search::Kind::closeout, closeout_match},
                                                            {"lesson", search::Kind::lesson, lesson_match},
                                                            {"message", search::Kind::message, message_match},
- {"transcript", search::Kind::transcript, transcript_match}});
+                                                           {"transcript", search::Kind::transcript, transcript_match}});
 
 std::vector<Match> agent_matches(const config::Snapshot& config, Words words) {
   std::vector<Match> matches;

@@ -31,7 +31,8 @@ constexpr auto sources = std::to_array<Source>({
     {"lessons", R"(SELECT printf('%s %s %s %s %s', text, scope, counter_example, exception, source)
                    FROM crew_lessons WHERE id = ?1)"},
     {"messages", "SELECT text FROM messages WHERE sequence = ?1 AND NOT hidden"},
-    {"transcripts", "SELECT text FROM transcript WHERE session = ?1 >> 32 AND position = ?1 & 0xFFFFFFFF AND role != 2"},
+    {"transcripts",
+     "SELECT text FROM transcript WHERE session = ?1 >> 32 AND position = ?1 & 0xFFFFFFFF AND role != 2"},
 });
 
 std::vector<std::int64_t> latest_waiting(store::Database& db, std::string_view name, std::int64_t limit) {

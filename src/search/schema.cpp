@@ -3,7 +3,8 @@
 namespace crewd::search {
 
 store::Schema schema() {
-  return {"search", {R"(
+  return {"search",
+          {R"(
     CREATE VIRTUAL TABLE search_messages USING fts5(
       words, tokenize = ascii, prefix = '1 2 3 4', detail = none, columnsize = 0);
     CREATE TABLE search_messages_waiting (id INTEGER PRIMARY KEY);
@@ -47,7 +48,7 @@ store::Schema schema() {
     CREATE TRIGGER search_lesson_removed AFTER DELETE ON crew_lessons
     BEGIN INSERT INTO search_lessons_waiting VALUES (old.id) ON CONFLICT DO NOTHING; END;
   )",
-                     R"(
+           R"(
     CREATE VIRTUAL TABLE search_transcripts USING fts5(
       words, tokenize = ascii, prefix = '1 2 3 4', detail = none, columnsize = 0);
     CREATE TABLE search_transcripts_waiting (id INTEGER PRIMARY KEY);

@@ -136,7 +136,8 @@ class GatewayTool final : public agent::Tool {
   }
 
   [[nodiscard]] bool repeatable(const Json& arguments) const override {
-    return text_at(arguments, "action") != "config.patch" && !text_at(arguments, "action").ends_with(".add");
+    const std::string& action = text_at(arguments, "action");
+    return action != "config.patch" && action != "skills.install" && !action.ends_with(".add");
   }
 
   Task<ToolResult> run(const agent::Call& call) override {

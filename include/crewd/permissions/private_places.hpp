@@ -5,9 +5,10 @@
 
 namespace crewd::permissions {
 
-inline constexpr std::array private_in_state{"crewd",    "logs",  "agents",  "credentials", "identity",
+inline constexpr std::array private_in_state{"crewd",   "logs",  "agents",      "credentials", "identity",
                                              "devices", "state", "service-env", "work-folders"};
-inline constexpr std::array private_in_home{".ssh", ".gnupg", ".aws", ".kube", ".docker", ".config/gh", ".config/gcloud"};
+inline constexpr std::array private_in_home{".ssh",    ".gnupg",     ".aws",          ".kube",
+                                            ".docker", ".config/gh", ".config/gcloud"};
 inline constexpr std::array private_files_in_home{".netrc", ".npmrc", ".pypirc", ".git-credentials",
                                                   ".cargo/credentials.toml"};
 

@@ -43,8 +43,10 @@ const std::vector<model::ToolSpec>& crew_tool_specs() {
       {"search",
        "Find the crew's tasks, closeouts, lessons and messages that have all of these words, latest first. It gives a "
        "line of each; tasks and lessons give the whole.",
-       schema(query + R"(,"kind":{"type":"string","enum":["agent","task","closeout","lesson","message",)"
- R"("transcript"]})" + offset,
+       schema(query +
+                  R"(,"kind":{"type":"string","enum":["agent","task","closeout","lesson","message",)"
+                  R"("transcript"]})" +
+                  offset,
               R"("query")")},
       {"lessons", "What the crew has learned about a subject: its principles, patterns and scars, best match first.",
        schema(query, R"("query")")}};

@@ -117,8 +117,11 @@ void add_agents_verbs(Verbs& verbs) {
                    rename_agent});
   verbs.push_back({"agents remove",
                    "Remove an agent, and end its tasks and jobs or hand them on. Its workspace stays",
-                   {id, {"--to", "The agent that takes over its channels, tasks and jobs", Takes::text},
-                    {"--yes", "End them without asking"}, {"--force", "As --yes"}, setup::dry_run_option()},
+                   {id,
+                    {"--to", "The agent that takes over its channels, tasks and jobs", Takes::text},
+                    {"--yes", "End them without asking"},
+                    {"--force", "As --yes"},
+                    setup::dry_run_option()},
                    remove_agent,
                    "delete"});
 }

@@ -10,6 +10,7 @@
 
 #include "../daemon.hpp"
 #include "../listing.hpp"
+#include "../mcp_client.hpp"
 #include "../state.hpp"
 #include "../survey.hpp"
 
@@ -112,6 +113,7 @@ Task<> examine_configured(DoctorReport& report, const config::Snapshot& config, 
 
 Task<> examine_live(DoctorReport& report, const config::Snapshot& config) {
   report.add("live", co_await setup::check_workspaces_live(config));
+  report.add("live", co_await check_servers_live(config));
   const auto http = platform::client_for_checks(config);
   report.add("live", co_await setup::check_models_live(config, *http));
 }
@@ -143,9 +145,11 @@ void add_doctor_verbs(Verbs& verbs) {
   verbs.push_back(
       {.name = "doctor",
        .summary = "Check the config, accounts, models and this machine, and give the fix for each finding",
-       .options = {{"--fix", "Also make the config and the state private"},
-                   {"--live", "Also have each model call a tool, and run a sandboxed command in each workspace"},
-                   json_option()},
+       .options =
+           {{"--fix", "Also make the config and the state private"},
+            {"--live",
+             "Also have each model call a tool, start each MCP server, and run a sandboxed command in each workspace"},
+            json_option()},
        .run = run_doctor});
 }
 

@@ -2,29 +2,16 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
-#include "crewd/platform/accounts.hpp"
 #include "crewd/setup/common.hpp"
 #include "crewd/setup/mcp_servers.hpp"
 
 #include "../browser_login.hpp"
 #include "../listing.hpp"
+#include "../mcp_client.hpp"
 #include "../serve/stdio.hpp"
 
 namespace crewd::cli {
 namespace {
-
-using McpWork = std::function<Task<Outcome>(const mcp::Needs&)>;
-
-/// Whatever the work has started is stopped before this returns.
-Task<Outcome> as_mcp_client(const config::Snapshot& config, McpWork work) {
-  const auto http = platform::client_for_checks(config);
-  Scope scope(co_await boost::asio::this_coro::executor);
-  const mcp::Needs needs{scope, system_clock(), *http};
-  std::optional<Outcome> outcome;
-  co_await scope.spawn("mcp", store_in(outcome, work(needs))).join();
-  co_await scope.stop();
-  co_return outcome.value_or(fail("the command broke off"));
-}
 
 Result<config::McpServer> find_mcp_server(const config::Snapshot& config, const std::string& name) {
   std::vector<std::string> names;
@@ -33,10 +20,6 @@ Result<config::McpServer> find_mcp_server(const config::Snapshot& config, const 
     names.push_back(server.name);
   }
   return fail("no MCP server \"{}\" is in use.{} `crewd mcp list` shows them.", name, did_you_mean(name, names));
-}
-
-std::string tools_line(const std::vector<std::string>& tools) {
-  return fmt::format("{} tool{}: {}", tools.size(), tools.size() == 1 ? "" : "s", excerpt(join(tools, ", "), 400));
 }
 
 Task<Outcome> probe_rows(const mcp::Needs& needs, const config::Snapshot& config, Listing& listing) {

@@ -52,8 +52,7 @@ Outcome offer_ownership(const Call& call, const std::string& account_id, const s
   }
   const std::string entry = fmt::format("{}:{}", account->platform->name, account->platform->bare(user));
   const char* question = "No owner is set. An owner gives commands and approves actions. Make them the owner?";
-  if (!call.has("--owner") &&
-      !terminal::confirms(question)) {
+  if (!call.has("--owner") && !terminal::confirms(question)) {
     print(fmt::format("No owner is set. To make them one, add \"{}\" to commands.ownerAllowFrom.\n", entry));
     return {};
   }

@@ -103,11 +103,7 @@ Outcome accept_losses(const Call& call, const setup::Survey& survey) {
   }
   if (lost.empty() || call.has("--accept-losses")) return {};
   const std::string losses = fmt::format("these would stop: {}.", excerpt(join(lost, ", "), 1000));
-  if (terminal::is_interactive()) {
-    const std::string answer =
-        lower(terminal::ask_user(fmt::format("Under crewd, {} Go on? [y/N] ", losses)).value_or(""));
-    if (answer == "y" || answer == "yes") return {};
-  }
+  if (terminal::confirms(fmt::format("Under crewd, {} Go on?", losses))) return {};
   return fail("{}\nNothing was changed. Apply the fixes above, or go on without them: crewd takeover --accept-losses",
               losses);
 }
@@ -175,6 +171,14 @@ Result<setup::Inheritance> inheritance_of(const Call& call) {
 
 Task<setup::Survey> report(const setup::Inheritance& inherited, const config::Loaded& loaded) {
   setup::Survey survey = co_await take_survey(loaded);
+  if (!inherited.wrapper.empty()) {
+    survey.emplace_back(setup::Part{.name = "of OpenClaw's service"})
+        .add("service",
+             {setup::Finding::Level::warning,
+              fmt::format("OpenClaw is started by {}. Variables that it sets are not carried over.", inherited.wrapper),
+              fmt::format("Put those that agents, skills or MCP servers need in {}.",
+                          (inherited.call.paths.state / ".env").string())});
+  }
   setup::print_survey(survey);
   std::vector<std::string> names;
   for (const auto& [name, value] : inherited.to_store) names.push_back(name);

@@ -40,7 +40,8 @@ bool looks_like_a_key(std::string_view word) {
 std::string mask_path(std::string_view url) {
   std::vector<std::string> parts;
   for (const std::string_view part : split(url, '/')) {
-    const bool is_key = parts.size() > 2 && !part.contains(secret_mask) && !part.contains("${") && looks_like_a_key(part);
+    const bool is_key =
+        parts.size() > 2 && !part.contains(secret_mask) && !part.contains("${") && looks_like_a_key(part);
     parts.emplace_back(is_key ? secret_mask : part);
   }
   return join(parts, "/");

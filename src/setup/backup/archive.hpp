@@ -9,7 +9,17 @@
 namespace crewd::setup {
 
 /// Stored as numbers. The first four say where the crew was, and come first.
-enum class Packed { home = 0, state = 1, main_config = 2, root = 3, config = 4, folder = 5, file = 6, link = 7, masked_file = 8 };
+enum class Packed {
+  home = 0,
+  state = 1,
+  main_config = 2,
+  root = 3,
+  config = 4,
+  folder = 5,
+  file = 6,
+  link = 7,
+  masked_file = 8
+};
 
 /// A large file has several rows, in order.
 struct PackedRow {

@@ -21,13 +21,14 @@ constexpr auto outdated_words = std::to_array<std::pair<const char*, const char*
 bool mask_column(store::Database& db, const std::string& table, const std::string& column, bool has_rowid) {
   const std::string key = has_rowid ? "rowid" : fmt::format(R"("{}")", column);
   // A single word in another column than `text` is an id or a path, which ties rows together.
-  const std::string select = fmt::format(R"(SELECT CAST({0} AS TEXT), "{1}" FROM copy."{2}" WHERE "{1}" GLOB '{3}')", key,
-                                         column, table, column == "text" ? "?*" : R"(*[ "]*)");
+  const std::string select = fmt::format(R"(SELECT CAST({0} AS TEXT), "{1}" FROM copy."{2}" WHERE "{1}" GLOB '{3}')",
+                                         key, column, table, column == "text" ? "?*" : R"(*[ "]*)");
   std::vector<std::pair<std::string, std::string>> changed;
   for (store::Rows rows = db.query(select); auto row = rows.next<std::pair<std::string, std::string>>();) {
     if (take_keys_out(row->second)) changed.push_back(std::move(*row));
   }
-  const std::string update = fmt::format(R"(UPDATE OR REPLACE copy."{}" SET "{}" = ? WHERE {} = ?)", table, column, key);
+  const std::string update =
+      fmt::format(R"(UPDATE OR REPLACE copy."{}" SET "{}" = ? WHERE {} = ?)", table, column, key);
   for (const auto& [row, text] : changed) std::ignore = db.integer(update, {text, row});
   return !changed.empty();
 }

@@ -27,7 +27,8 @@ constexpr auto crew_places = std::to_array({"PREFERENCES.md", "shared", "skills"
 constexpr auto key_places = std::to_array({".env", "credentials", "state/openclaw.sqlite", "state/openclaw.sqlite-wal",
                                            "crewd/imported-keys.json", "crewd/gateway-token"});
 /// How the names of other files of keys start. Such files are left out wherever they are.
-constexpr auto key_files = std::to_array({"auth-profiles.json", "clawdbot.json", "crewd.json", "openclaw-agent.sqlite", ".env."});
+constexpr auto key_files =
+    std::to_array({"auth-profiles.json", "clawdbot.json", "crewd.json", "openclaw-agent.sqlite", ".env."});
 
 std::string some_of(std::span<const std::string> files) {
   return join(files.first(std::min(files.size(), most_files_named)), ", ");

@@ -101,7 +101,8 @@ class Unpacker {
       const auto& [kind, path] = *row;
       // So nothing lies beneath a link.
       const bool has_place = roots_.contains(path) || folders.contains(path.parent_path());
-      if (!has_place || moves_.of(path).empty()) return fail("it has a file outside the crew's folders: {}", path.string());
+      if (!has_place || moves_.of(path).empty())
+        return fail("it has a file outside the crew's folders: {}", path.string());
       if (kind == Packed::folder) folders.insert(path);
     }
     return {};

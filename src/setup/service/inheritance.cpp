@@ -33,7 +33,7 @@ std::string joined_paths(std::string path, std::string_view more) {
 
 Result<Inheritance> inherit_from(const ServiceManager& openclaw, const terminal::Call& call) {
   CREWD_TRY(auto&& variables, openclaw.variables());
-  Inheritance inherited{.call = call};
+  Inheritance inherited{.call = call, .wrapper = config::variable(variables, "OPENCLAW_WRAPPER")};
   config::Environment& shell = inherited.call.environment;
   const std::string managed = config::variable(variables, "OPENCLAW_SERVICE_MANAGED_ENV_KEYS");
   for (const auto& [name, value] : variables) {

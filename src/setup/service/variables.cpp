@@ -89,9 +89,17 @@ std::string without_specifiers(std::string_view text, const fs::path& home) {
   return result;
 }
 
+/// Under the name that OpenClaw gives a wrapper that it has installed itself.
+void note_wrapper(config::Environment& variables, const fs::path& program) {
+  const std::string name = program.filename();
+  if (name.empty() || name == "node" || name == "nodejs" || name == "bun" || name == "openclaw") return;
+  variables.emplace("OPENCLAW_WRAPPER", program);
+}
+
 struct UnitVariables {
   config::Environment inline_ones;
   std::vector<std::string> files;
+  std::string program;
 
   /// An empty assignment forgets those before it.
   void read_line(std::string_view line, const fs::path& home) {
@@ -103,6 +111,7 @@ struct UnitVariables {
       if (rest.empty()) return files.clear();
       files.push_back(without_specifiers(rest.substr(rest.starts_with('-') ? 1 : 0), home));
     }
+    if (key == "ExecStart") program = without_specifiers(take_unit_word(rest), home);
     if (key != "Environment") return;
     if (rest.empty()) inline_ones.clear();
     while (!rest.empty()) {
@@ -158,6 +167,7 @@ Result<config::Environment> unit_variables(const fs::path& unit, const fs::path&
   for (const std::string& pattern : found.files) {
     for (const std::string& file : files_matching(pattern)) CREWD_TRY(add_file_variables(found.inline_ones, file));
   }
+  note_wrapper(found.inline_ones, found.program);
   return std::move(found.inline_ones);
 }
 
@@ -165,6 +175,12 @@ Result<config::Environment> plist_variables(const fs::path& plist) {
   config::Environment variables;
   if (std::error_code absent; !fs::exists(plist, absent)) return variables;
   CREWD_TRY(const auto& text, service_text(plist));
+  // The script that OpenClaw writes only reads a file beside it, as we do.
+  if (const std::size_t command = text.find("<key>ProgramArguments</key>");
+      command != std::string::npos && !text.contains("/service-env/")) {
+    std::string_view words = std::string_view(text).substr(command);
+    note_wrapper(variables, take_element(words, "string"));
+  }
   const std::size_t start = text.find("<key>EnvironmentVariables</key>");
   if (start == std::string::npos) return variables;
   std::string_view rest = std::string_view(text).substr(start + 1);

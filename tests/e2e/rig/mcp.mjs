@@ -6,6 +6,8 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 export const MCP_SCRIPT = fileURLToPath(import.meta.url);
+/** Node is not under test, so it is freed from any cap. */
+export const NODE = ["/bin/sh", "-c", 'ulimit -S -d "$(ulimit -H -d)" && exec "$0" "$@"', process.execPath];
 const STATELESS = "2026-07-28";
 
 const region = { type: "string", "x-mcp-header": "Region" };

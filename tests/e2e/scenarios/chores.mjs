@@ -109,7 +109,9 @@ export default {
     const saved = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
     w.gateway.writeFile(
       "openclaw.json",
-      saved("{\n  // 我的\n  agents: { list: [\n    { id: 'a', default: true }, // first\n    { id: 'b' },\n  ] },\n}\n"),
+      saved(
+        "{\n  // 我的\n  agents: { list: [\n    { id: 'a', default: true }, // first\n    { id: 'b' },\n  ] },\n}\n",
+      ),
     );
     w.gateway.writeFile("crewd.json", saved("// ours\n{\n}\n"));
     await set(w, "bindings[]", '{ agentId: "b", match: { channel: "slack" } }');

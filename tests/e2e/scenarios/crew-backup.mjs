@@ -111,7 +111,8 @@ export default {
     w.agent("ko").agentDir = w.workspace("cto", "ko");
     w.save();
     const files = ["../.ssh/id_ed25519", "../.netrc", "devices/paired.json", "credentials/mcp/a.json", "clawdbot.json"];
-    for (const file of [...files, "workspace-cto/ko/auth-profiles.json"]) put(stateFile(w, file), '{"a":"unknown-key"}');
+    for (const file of [...files, "workspace-cto/ko/auth-profiles.json"])
+      put(stateFile(w, file), '{"a":"unknown-key"}');
     put(stateFile(w, "PREFERENCES.md"), "Be brief.");
     const file = await backUp(w, "--all");
     assert.ok(!fs.readFileSync(file).includes("unknown-key"));
@@ -140,18 +141,33 @@ export default {
     const refused = [
       [[6, `${outside}/file`]],
       [[6, `${w.workspace("cto")}/../../../outside/file`]],
-      [[7, link, "../../../outside"], [7, `${link}/file`, "x"]],
+      [
+        [7, link, "../../../outside"],
+        [7, `${link}/file`, "x"],
+      ],
     ];
     for (const rows of refused) {
       const { stderr } = await w.gateway.run(["restore", withRows(file, rows)], there);
       assert.match(stderr, /nothing was changed: it has a file outside/);
       assert.ok(!fs.existsSync(path.join(state, "openclaw.json")));
     }
-    const through = [[5, link], [7, link, "../../../outside"], [7, `${link}/file`, "x"]];
+    const through = [
+      [5, link],
+      [7, link, "../../../outside"],
+      [7, `${link}/file`, "x"],
+    ];
     await w.gateway.cli("restore", withRows(file, through), there);
 
     const own = (await w.gateway.cli("backup", "--all", there)).trim();
-    await w.gateway.cli("restore", withRows(own, [[3, outside], [5, outside], [6, `${outside}/file`, "Theirs"]]), there);
+    await w.gateway.cli(
+      "restore",
+      withRows(own, [
+        [3, outside],
+        [5, outside],
+        [6, `${outside}/file`, "Theirs"],
+      ]),
+      there,
+    );
     assert.equal(read(path.join(state, "restored", outside, "file")), "Theirs");
     assert.deepEqual([fs.readdirSync(outside), read(path.join(outside, "file"))], [["file"], "Mine"]);
   },
@@ -166,7 +182,10 @@ export default {
     fs.symlinkSync(path.join(w.home, "private"), w.workspace("cto", "memory"));
     put(w.workspace("cto", "data.db-wal"), "Later");
     await w.gateway.cli("restore", file);
-    assert.deepEqual([read(path.join(w.home, "private/config")), read(w.workspace("cto", "memory/config"))], ["Mine", "A note"]);
+    assert.deepEqual(
+      [read(path.join(w.home, "private/config")), read(w.workspace("cto", "memory/config"))],
+      ["Mine", "A note"],
+    );
     assert.ok(!fs.existsSync(w.workspace("cto", "data.db-wal")));
   },
 };

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { MCP_SCRIPT, NODE } from "../rig/mcp.mjs";
 
 /** The report's lines for all that does not simply work, and the whole output. */
 async function report(w) {
@@ -56,6 +57,16 @@ export default {
     assert.deepEqual(faring, ["cto", "ko"]);
     assert.match(said["agent cto"], /Did you mean "spare"/);
     assert.match(said["agent ko"], /Did you mean "claude-sonnet-5-5"/);
+  },
+
+  async "--live starts each MCP server"(w) {
+    const [command, ...args] = [...NODE, MCP_SCRIPT, path.join(w.home, "journal")];
+    w.config.mcp = { servers: { sound: { command, args }, broken: { command: "false" } } };
+    w.save();
+    const rows = JSON.parse((await w.gateway.run(["doctor", "--live", "--json"])).stdout);
+    const said = rows.filter((row) => row.check === "live").map((row) => `${row.level}: ${row.message}`);
+    assert.match(said.join("\n"), /^ok: The MCP server "sound" has \d+ tools/m);
+    assert.match(said.join("\n"), /^error: The MCP server "broken" cannot be used/m);
   },
 
   async "the oldest spelling of the model is read"(w) {

@@ -4,11 +4,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { askToRun, openCard, plainRequest, resultsOf, toldOf } from "../rig/calls.mjs";
 import { click, Gate, OPS, until, visibleText } from "../rig/index.mjs";
-import { MCP_SCRIPT } from "../rig/mcp.mjs";
+import { MCP_SCRIPT, NODE } from "../rig/mcp.mjs";
 import { beginLogin, protectedServer, signIn } from "../rig/oauth.mjs";
 
-/** Node is not under test, so it is freed from any cap. */
-const NODE = ["/bin/sh", "-c", 'ulimit -S -d "$(ulimit -H -d)" && exec "$0" "$@"', process.execPath];
 const CALL = ["wiki__say-pid"];
 const saved = (w) => JSON.parse(fs.readFileSync(w.gateway.configPath, "utf8")).mcp?.servers;
 const stateOf = async (w) => (await w.gateway.json("mcp", "list"))[0].state;

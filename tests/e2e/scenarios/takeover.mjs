@@ -150,6 +150,18 @@ export default {
     await w.answeredOnce(w.ask(CTO));
   },
 
+  async "a script that starts OpenClaw is named, since its variables stay behind"(w) {
+    onOpenClaw(w, SERVICES.systemd);
+    const reportWith = (lines) => {
+      home(w, SERVICES.systemd.file, `[Service]\n${lines}\n`);
+      return w.gateway.cli("takeover", "--dry-run");
+    };
+    const direct = "ExecStart=/usr/bin/node /opt/openclaw/index.js gateway";
+    assert.doesNotMatch(await reportWith(direct), /is started by/);
+    assert.match(await reportWith('ExecStart="%h/my bin/start.sh" gateway'), /by .*\/my bin\/start\.sh\. Variables/);
+    assert.match(await reportWith(`${direct}\nEnvironment=OPENCLAW_WRAPPER=/opt/with-keys`), /by \/opt\/with-keys/);
+  },
+
   async "a key that only the shell has does not count"(w) {
     w.provider.apiKey = "${RIG_KEY}";
     w.gateway.env.RIG_KEY = MODEL_KEY;
