@@ -15,7 +15,7 @@ constexpr std::size_t most_question_bytes = 2000;
 bool is_picture(const model::Media& media) { return media.media_type.starts_with("image/"); }
 
 std::string question_on_picture(const std::string& request, std::size_t max_chars) {
-  const std::string question = fmt::format("Describe the picture in at most {} characters.", max_chars);
+  std::string question = fmt::format("Describe the picture in at most {} characters.", max_chars);
   if (trim(request).empty()) return question;
   return fmt::format(
       "{} Someone else will answer the message below from your words, so include what bears on it.\n\n{}", question,
