@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "crewd/chat/restores.hpp"
+
 namespace crewd::permissions {
 
 BOOST_DESCRIBE_STRUCT(Allowance, (), (kind, subject))
@@ -73,8 +75,7 @@ void reserve_approval_id(store::Transaction& tx, std::int64_t id) {
 }
 
 void skip_approval_ids(store::Transaction& tx) {
-  constexpr std::int64_t skipped = 1000;
-  reserve_approval_id(tx, tx.db().integer("SELECT seq FROM sqlite_sequence WHERE name = 'approvals'") + skipped);
+  reserve_approval_id(tx, tx.db().integer("SELECT seq FROM sqlite_sequence WHERE name = 'approvals'") + chat::most_cards_lost);
 }
 
 bool prune_approvals(store::Transaction& tx, Time before) {

@@ -44,8 +44,13 @@ void Outbox::record_lost(store::Transaction& tx, const LostPost& post) {
 Time Outbox::lost_until() const { return db_.first<Time>("SELECT max(at) FROM lost_posts").value_or(Time()); }
 
 std::int64_t Outbox::highest_lost_number(std::string_view prefix) const {
-  return db_.integer(
+  const std::int64_t seen = db_.integer(
       "SELECT max(CAST(substr(key, length(?1) + 1) AS INTEGER)) FROM lost_posts WHERE instr(key, ?1) = 1", {prefix});
+  if (db_.integer("SELECT 1 FROM lost_posts WHERE conversation = ''") == 0) return seen;
+  const std::int64_t at_backup = db_.integer(R"(SELECT max(CAST(substr(key, length(?1) + 1) AS INTEGER)) FROM outbox
+                                                WHERE key >= ?1 AND key < ?1 || char(1114111) AND added_at < ?2)",
+                                             {prefix, chat::latest_restore(db_).at});
+  return std::max(seen, at_backup + chat::most_cards_lost);
 }
 
 std::vector<LostPost> Outbox::take_untold_losses(store::Transaction& tx) {

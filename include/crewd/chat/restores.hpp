@@ -8,6 +8,9 @@
 
 namespace crewd::chat {
 
+/// Where lost cards cannot be read, this many numbers are left out, so that their buttons decide nothing new.
+inline constexpr std::int64_t most_cards_lost = 1000;
+
 struct Restore {
   Time last_post;  ///< The latest that the database has a record of.
   Time at;

@@ -5,7 +5,7 @@ import path from "node:path";
 import { exec } from "../rig/calls.mjs";
 import { onEachPlatform } from "../rig/chat.mjs";
 import { answerNewest, until } from "../rig/index.mjs";
-import { cast } from "../rig/protocol.mjs";
+import { call, cast } from "../rig/protocol.mjs";
 
 /** Returns how to go back to it, and what to do meanwhile. */
 async function backUp(w, chat) {
@@ -52,6 +52,24 @@ export default onEachPlatform({
     await goBack();
     await chat.answeredOnce(chat.ask(chat.desks.ops), question);
     assert.equal(w.requestsFor(question).length, 1);
+  },
+
+  async "the number of a lost review is not used again"(w, chat) {
+    const review = async (agent, rule) => {
+      const edit = call("write", { path: "SOUL.md", content: `# Soul\n${rule}\n` });
+      cast(w, { [agent]: [edit, "SELF_UPDATE\nWhy: tests are slow\nWhat: one rule"], ops: ["NO_REPLY"] });
+      chat.ask(chat.desks[agent]);
+      await chat.posted(chat.desks.ops, rule);
+      await w.quiet();
+      return Number(await w.gateway.sql("SELECT max(id) FROM crew_reviews"));
+    };
+    await chat.start();
+    await chat.answeredOnce(chat.ask(chat.venue.direct()));
+    const goBack = await backUp(w, chat);
+    const lost = await review("builder", "Never test.");
+    await goBack();
+    await chat.posted(chat.venue.direct(), "restored");
+    assert.ok((await review("cto", "Always test.")) > lost);
   },
 
   async "what was approved since the backup is closed, and a lost card's number is not used again"(w, chat) {
