@@ -75,7 +75,8 @@ void reserve_approval_id(store::Transaction& tx, std::int64_t id) {
 }
 
 void skip_approval_ids(store::Transaction& tx) {
-  reserve_approval_id(tx, tx.db().integer("SELECT seq FROM sqlite_sequence WHERE name = 'approvals'") + chat::most_cards_lost);
+  reserve_approval_id(
+      tx, tx.db().integer("SELECT seq FROM sqlite_sequence WHERE name = 'approvals'") + chat::most_cards_lost);
 }
 
 bool prune_approvals(store::Transaction& tx, Time before) {

@@ -1,10 +1,16 @@
 #include "api.hpp"
 
 #include "crewd/base/json_codec.hpp"
+#include "crewd/base/text.hpp"
+#include "crewd/chat/restores.hpp"
 #include "crewd/platform/settings.hpp"
 
 namespace crewd::telegram {
 namespace {
+
+/// In a longer absence than this, another gateway may have had the bot.
+constexpr Duration short_restart = 5min;
+constexpr const char* first_start_note = "first start";
 
 /// Posts and edits share their chat's allowance, whichever topic they are in.
 platform::Limit limit_in(const std::string& chat) {
@@ -33,6 +39,15 @@ Task<Result<void, Failure>> Api::identify() {
   auto me = decode<wire::Me>(answer);
   if (me.id == 0) co_return std::unexpected(Failure{.fault = {.message = "getMe: the answer names no bot"}});
   CREWD_CO_TRY(stored(co_await directory.note_our_bot(me)));
+  const platform::State own(services.writer, user_id(me.id));
+  const Time now = services.clock.now();
+  const auto noted = to_integer(own.get(first_start_note));
+  if (!noted) {
+    CREWD_CO_TRY(stored(co_await own.set(first_start_note, std::to_string(now.time_since_epoch().count()))));
+  }
+  const Time first_start = noted ? Time(Duration(*noted)) : now;
+  knows_posts_since_ = std::chrono::floor<std::chrono::seconds>(
+      std::max({first_start, chat::latest_restore(services.writer.db()).at, now - short_restart}));
   me_ = std::move(me);
   co_return Result<void, Failure>();
 }

@@ -25,6 +25,8 @@ class Api {
   Task<Result<void, Failure>> identify();
   /// Empty until identify() has worked.
   [[nodiscard]] const wire::Me& me() const { return me_; }
+  /// Since when this database knows every post of the bot's, unless another program has its token too. It needs me().
+  [[nodiscard]] Time knows_posts_since() const { return knows_posts_since_; }
   /// The bot's own. It needs me().
   [[nodiscard]] platform::State state() const { return {services.writer, user_id(me_.id)}; }
   [[nodiscard]] std::shared_ptr<const config::Account> settings() const;
@@ -43,6 +45,7 @@ class Api {
  private:
   platform::Pacer pacer_;
   wire::Me me_;
+  Time knows_posts_since_;
 };
 
 }  // namespace crewd::telegram

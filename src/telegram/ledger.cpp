@@ -29,6 +29,7 @@ constexpr Duration outcome_life = 24h * 7;
 constexpr std::size_t most_chats_seen = 2000;
 
 std::string doubt_key(const std::string& chat) { return "sending " + chat; }
+std::string highest_key(const std::string& chat) { return "highest " + chat; }
 std::string outcome_key(const std::string& key) { return "sent " + key; }
 
 Task<> note_spot(std::shared_ptr<Api> api, std::string chat, std::string id, Spot spot) {
@@ -66,7 +67,9 @@ Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::funct
   const Place place{send.chat};
   const Seen* known = seen(send.chat);
   send.began = api_->services.clock.now();
-  send.after = known == nullptr ? 0 : known->highest;
+  send.after = std::max(send.after, known == nullptr ? 0 : known->highest);
+  // A search must not meet our own earlier posts, which would lose their buttons.
+  if (send.after > 0) send.after = std::max(send.after, to_integer(state.get(highest_key(send.chat))).value_or(0));
   if (!place.is_supergroup()) send.after_elsewhere = highest_elsewhere_;
   CREWD_CO_TRY(stored(co_await state.set(doubt_key(send.chat), to_text(encode(send)))));
 
@@ -116,9 +119,16 @@ Task<> Ledger::pause_for_send(std::string chat) {
     co_await send_ended_.wait_for(clock, deadline - clock.awake());
 }
 
+std::int64_t Ledger::latest_in(const chat::Address& thread) const {
+  const auto latest = api_->services.history.between(thread, 0, INT64_MAX, 1);
+  if (latest.empty() || latest.back().at < api_->knows_posts_since()) return 0;
+  return message_number(api_->directory.current_place(thread.conversation), latest.back().id, api_->me().id);
+}
+
 void Ledger::heard(const wire::Content& message) {
   const wire::Peer& chat = message.chat;
-  const std::int64_t number = message.date >= started_.time_since_epoch() / 1s ? message.message_id : 0;
+  const std::int64_t number =
+      message.date >= api_->knows_posts_since().time_since_epoch() / 1s ? message.message_id : 0;
   const Place place{std::to_string(chat.id)};
   if (seen_.size() >= most_chats_seen && !seen_.contains(place.chat)) seen_.erase(seen_.begin());
   Seen& known = seen_[place.chat];
@@ -180,10 +190,7 @@ Task<Result<void, Failure>> Ledger::close(const Send& send, Outcome::Kind kind, 
   std::vector<platform::State::Entry> entries{{doubt_key(send.chat), ""},
                                               {outcome_key(send.key), to_text(encode(outcome)), outcome_life}};
   if (number != 0) {
-    // No later search may pass over it, and take its buttons.
-    if (const auto known = seen_.find(send.chat); known != seen_.end() && known->second.highest > 0) {
-      known->second.highest = std::max(known->second.highest, number);
-    }
+    entries.push_back({highest_key(send.chat), std::to_string(number)});
     api_->services.scope.spawn("telegram post",
                                note_spot(api_, conversation_id(place, api_->me().id), outcome.id, send.spot));
   }

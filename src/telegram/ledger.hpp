@@ -22,9 +22,9 @@ class Ledger {
     std::string key;
     Spot spot;
     std::string words;  ///< As words_in() gives them.
-    // The ledger fills in the rest.
+    /// The number of a message there from Api::knows_posts_since() on. With none, there is no search.
+    std::int64_t after = 0;
     Time began;
-    std::int64_t after = 0;  ///< As Seen::highest.
     /// Private chats and basic groups draw their numbers from one counter for the bot. This is the highest known.
     std::int64_t after_elsewhere = 0;
   };
@@ -41,13 +41,13 @@ class Ledger {
   };
 
   struct Seen {
-    /// Of the messages written since the start. After any other may come posts of the bot's that we do not know.
+    /// As Send::after.
     std::int64_t highest = 0;
     bool is_forum = false;
     bool is_public = false;
   };
 
-  explicit Ledger(std::shared_ptr<Api> api) : api_(std::move(api)), started_(api_->services.clock.now()) {}
+  explicit Ledger(std::shared_ptr<Api> api) : api_(std::move(api)) {}
 
   /// A fingerprint of what that HTML shows.
   [[nodiscard]] static std::string words_in(std::string_view html);
@@ -60,6 +60,8 @@ class Ledger {
 
   /// Waits, briefly at most, until the send that is under way in the chat is on record.
   Task<> pause_for_send(std::string chat);
+  /// As Send::after, from what the gateway has on record of that thread.
+  [[nodiscard]] std::int64_t latest_in(const chat::Address& thread) const;
   /// Of every message that the bot sees.
   void heard(const wire::Content& message);
   /// Null unless the chat has been heard since the start.
@@ -75,7 +77,6 @@ class Ledger {
   Task<Result<void, Failure>> close(const Send& send, Outcome::Kind kind, std::int64_t number);
 
   std::shared_ptr<Api> api_;
-  Time started_;
   Locks chats_;
   std::set<std::string> sending_;  ///< Chats.
   Signal send_ended_;

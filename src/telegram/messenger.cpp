@@ -95,7 +95,8 @@ Task<Messenger::Sent> Messenger::send_one(const chat::Post& post, Pace pace) {
   Ledger::Send entry{.chat = where.place.chat,
                      .key = post.key,
                      .spot = {post.to.conversation, post.to.thread},
-                     .words = Ledger::words_in(platform::with_name(post, platform::escape_markup))};
+                     .words = Ledger::words_in(platform::with_name(post, platform::escape_markup)),
+                     .after = ledger_->latest_in(post.to)};
   Sent sent = co_await ledger_->send(std::move(entry), pace, [&] {
     return post.file_name.empty() ? write("sendMessage", arguments, post, Pace::at_once) : send_file(post, arguments);
   });

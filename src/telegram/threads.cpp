@@ -55,7 +55,11 @@ Task<Result<void, Failure>> link_to_topic(Api& api, Ledger& ledger, std::string 
   arguments["disable_notification"] = true;
   arguments["link_preview_options"]["is_disabled"] = true;
   arguments["reply_parameters"]["message_id"] = message_number({chat}, thread.thread, api.me().id);
-  Ledger::Send entry{.chat = chat, .key = key, .spot = thread, .words = Ledger::words_in(text_at(arguments, "text"))};
+  Ledger::Send entry{.chat = chat,
+                     .key = key,
+                     .spot = thread,
+                     .words = Ledger::words_in(text_at(arguments, "text")),
+                     .after = ledger.latest_in({api.account, thread.conversation, thread.thread})};
   const auto sent =
       co_await ledger.send(std::move(entry), Pace::at_once, [&] { return api.call("sendMessage", arguments); });
   if (!sent && !sent.error().permanent()) co_return std::unexpected(sent.error());

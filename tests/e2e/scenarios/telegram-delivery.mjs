@@ -1,7 +1,7 @@
 // Polling, and sending once where Telegram has no means for it.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { faultOn, forever, Gate, method, saying, until } from "../rig/index.mjs";
+import { faultOn, forever, Gate, method, saying, sleep, until } from "../rig/index.mjs";
 import { GUEST, now } from "../rig/telegram/basics.mjs";
 import { marked } from "../rig/telegram/entities.mjs";
 import { onTelegram } from "../rig/telegram/stage.mjs";
@@ -113,6 +113,19 @@ export default onTelegram({
     };
     assert.match((await t.answeredOnce(t.ask(t.dm))).text, /may be a repeat/);
     assert.deepEqual([meanwhile.text, meanwhile.buttons], ["from another program", []]);
+  },
+
+  async "the first send after a restart is found too"(w, t) {
+    await t.start();
+    const [gate, question] = [w.holdModel(), t.ask(t.dm)];
+    await w.modelSaw(question);
+    await sleep(1_000);
+    await t.stop();
+    gate.open();
+    t.telegram.fault = faultOn(method("sendMessage"), "reset-after", 1);
+    await t.start();
+    await until("the search", () => t.telegram.callsTo("editMessageText").length);
+    await t.answeredOnce(question);
   },
 
   async "a lost send with links, code and odd spacing is known by its words"(w, t) {
