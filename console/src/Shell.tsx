@@ -5,6 +5,7 @@ import {
   LogOut,
   MessagesSquare,
   Search,
+  Settings,
   SquareKanban,
   SunMoon,
   Sunrise,
@@ -22,7 +23,9 @@ import { ActivityPage } from "./pages/activity/ActivityPage";
 import { AgentsPage } from "./pages/agents/AgentsPage";
 import { ChatPage } from "./pages/chat/ChatPage";
 import { KnowledgePage } from "./pages/knowledge/KnowledgePage";
+import { RequestPage } from "./pages/request/RequestPage";
 import { SearchPage, useSearchKeys } from "./pages/search/SearchPage";
+import { SettingsPage } from "./pages/settings/SettingsPage";
 import { TasksPage } from "./pages/tasks/TasksPage";
 import { TodayPage } from "./pages/today/TodayPage";
 import { Logo, Problem, type Parent } from "./ui/basics";
@@ -36,7 +39,11 @@ const pages = [
   { name: "knowledge", title: "Knowledge", Icon: BookOpen, View: KnowledgePage },
   { name: "agents", title: "Agents", Icon: Users, View: AgentsPage },
   { name: "activity", title: "Activity", Icon: Activity, View: ActivityPage },
+  { name: "settings", title: "Settings", Icon: Settings, View: SettingsPage },
 ] as const;
+
+/** Reached only by links. */
+const requestPage = { name: "request", title: "Request", View: RequestPage } as const;
 
 const root = document.documentElement;
 root.style.colorScheme = localStorage.getItem("theme") ?? "";
@@ -92,7 +99,7 @@ export function Shell({ page, parts }: PageProps & { page: string }) {
   useSearchKeys();
   const agents = useQuery<Agent[]>("agents");
   const status = useQuery<Status>("status").data;
-  const current = pages.find(({ name }) => name === page) ?? pages[0];
+  const current = [...pages, requestPage].find(({ name }) => name === page) ?? pages[0];
   useEffect(() => {
     document.title = `${t(current.title)} · crewd`;
   }, [current]);

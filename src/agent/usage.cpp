@@ -69,6 +69,13 @@ RequestCost cost_of_request(store::Database& db, std::int64_t payer) {
       .value_or(RequestCost{});
 }
 
+RequestCost cost_of_part(store::Database& db, std::int64_t payer, std::int64_t session) {
+  const char* sql =
+      R"(SELECT sum(used) AS tokens, total(cost) AS dollars, sum(iif(cost IS NULL, used, 0)) AS unpriced_tokens
+    FROM (SELECT cost, input + output + cache_read + cache_write AS used FROM model_calls WHERE session = ? AND payer = ?))";
+  return db.first<RequestCost>(sql, {session, payer}).value();
+}
+
 std::vector<UsageRow> usage_by_agent(store::Database& db, const UsageQuery& query) {
   return db.all<UsageRow>("SELECT agent AS name, " CREWD_SUM_DAYS "GROUP BY agent" CREWD_DEAREST_FIRST,
                           {query.since, query.agent, query.limit});

@@ -32,6 +32,7 @@
 #include "crewd/web/listings.hpp"
 #include "crewd/web/metrics.hpp"
 #include "crewd/web/repeats.hpp"
+#include "crewd/web/requests.hpp"
 #include "crewd/workbench/workbench.hpp"
 
 #include "forgetting/erasure.hpp"
@@ -315,6 +316,8 @@ void wire_features(Core& core) {
   wire_backups(core);
   wire_restoring(core);
   wire_console(core);
+  wire_editing(core);
+  web::add_request_routes(core.routes, {core.config, *core.db, core.history, core.inbox, undo});
 
   // Every hook of agent::TurnObserver is called in this order.
   core.services.observers = {

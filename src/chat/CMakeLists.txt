@@ -1,1 +1,1 @@
-crewd_module(chat USES base phrases store)
+crewd_module(chat USES base net phrases store)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
+#include "crewd/net/base64.hpp"
 
 namespace crewd::chat {
 
@@ -84,8 +85,10 @@ Task<Result<std::vector<Message>, Fault>> LocalChannel::said_since(Conversation 
   co_return std::vector<Message>();
 }
 
-Task<Result<std::string, Fault>> LocalChannel::download(File /*file*/) {
-  co_return std::unexpected(Fault{.kind = Fault::Kind::permanent, .message = "the local chat carries no files"});
+/// There is no server to fetch from, so a file travels with its wake: its `url` is its content, in base64.
+Task<Result<std::string, Fault>> LocalChannel::download(File file) {
+  if (const auto bytes = net::from_base64(file.url); !bytes.empty()) co_return bytes;
+  co_return std::unexpected(Fault{.kind = Fault::Kind::permanent, .message = "the local chat does not have this file"});
 }
 
 }  // namespace crewd::chat

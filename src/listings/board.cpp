@@ -45,13 +45,20 @@ Result<std::string> chosen_sub_task(const Arguments& given, store::Database& db)
 
 board::Window window_of(const Arguments& given) { return {.limit = row_limit(given), .offset = row_offset(given)}; }
 
+/// Each with why it has no plan or cannot go on, under "trouble".
+Json with_trouble(const std::vector<board::MainTask>& tasks) {
+  Json rows = Json::array();
+  for (const board::MainTask& task : tasks) rows.emplace_back(task)["trouble"] = task.trouble;
+  return rows;
+}
+
 Result<Json> read_board_tasks(store::Database& db, const Arguments& given) {
   if (given.has("--id")) {
     CREWD_TRY(const auto& task, board::task_called(db, given.text("--id")));
-    return Json::array({Json(task)});
+    return with_trouble({task});
   }
   CREWD_TRY(const auto& status, board_filter<board::TaskStatus>(given, "--status"));
-  return Json(board::list_tasks(db, status, window_of(given)).items);
+  return with_trouble(board::list_tasks(db, status, window_of(given)).items);
 }
 
 Rows list_board_tasks(store::Database& db, const Arguments& given) {

@@ -6,10 +6,19 @@
 namespace crewd::listings {
 namespace {
 
+Json findings_of(const review::Review& review) {
+  Json findings;
+  for (std::size_t index = 0; index < review.findings.size(); ++index) {
+    findings[std::string(forms::review_dimensions.at(index))] = review.findings.at(index);
+  }
+  return findings;
+}
+
 Rows list_role_changes(store::Database& db, const Arguments& given) {
   Listing listing{"No agent has edited its role files."};
   for (const review::RoleChange& change :
        review::list_changes(db, chosen_agent(given), row_limit(given), row_offset(given))) {
+    const review::Review review = review::find_review(db, change.review).value_or(review::Review{});
     listing.rows.push_back({{"id", "id", change.id},
                             {"at", "at", change.at},
                             {"agent", "agent", change.agent},
@@ -18,18 +27,12 @@ Rows list_role_changes(store::Database& db, const Arguments& given) {
                             {"reason", "reason", change.reason},
                             {"review", change.review == 0 ? std::nullopt : std::optional(change.review)},
                             {"note", change.note},
+                            {"findings", findings_of(review)},
+                            {"reviewNotes", review.notes},
                             {"path", (change.root / change.file).string()},
                             {"diff", review::diff_of(change)}});
   }
   return listing;
-}
-
-Json findings_of(const review::Review& review) {
-  Json findings;
-  for (std::size_t index = 0; index < review.findings.size(); ++index) {
-    findings[std::string(forms::review_dimensions.at(index))] = review.findings.at(index);
-  }
-  return findings;
 }
 
 Rows list_ops_reviews(store::Database& db, const Arguments& given) {

@@ -42,6 +42,7 @@ Rows list_crew_tasks(store::Database& db, const Arguments& given) {
                                          {"title", "title", task.title},
                                          {"owes", "owes", task.under_way() ? join(missing(task), ", ") : ""},
                                          {"tid", task.tid},
+                                         {"session", task.session},
                                          {"objective", task.objective},
                                          {"doneWhen", task.done_when},
                                          {"risks", task.risks},

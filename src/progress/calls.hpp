@@ -3,9 +3,8 @@
 #pragma once
 
 #include "crewd/agent/turn.hpp"
+#include "crewd/progress/outline.hpp"
 #include "crewd/work/audience.hpp"
-
-#include "outline.hpp"
 
 namespace crewd::progress {
 

@@ -1,4 +1,4 @@
-#include "outline.hpp"
+#include "crewd/progress/outline.hpp"
 
 #include <algorithm>
 #include <map>

@@ -4,9 +4,8 @@
 
 #include "crewd/agent/turn.hpp"
 #include "crewd/crew/tasks.hpp"
+#include "crewd/progress/outline.hpp"
 #include "crewd/work/audience.hpp"
-
-#include "outline.hpp"
 
 namespace crewd::progress {
 

@@ -4,10 +4,10 @@
 #include <map>
 
 #include "crewd/chat/language.hpp"
+#include "crewd/progress/outline.hpp"
 #include "crewd/queue/outbox.hpp"
 #include "crewd/work/audience.hpp"
 
-#include "outline.hpp"
 #include "records.hpp"
 
 namespace crewd::progress {

@@ -5,8 +5,7 @@
 
 #include "crewd/agent/usage.hpp"
 #include "crewd/chat/language.hpp"
-
-#include "outline.hpp"
+#include "crewd/progress/outline.hpp"
 
 namespace crewd::progress {
 

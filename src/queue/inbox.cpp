@@ -6,6 +6,7 @@
 #include "crewd/chat/json.hpp"
 #include "crewd/phrases/refusals.hpp"
 #include "crewd/queue/renames.hpp"
+#include "crewd/queue/wakes_of_work.hpp"
 
 namespace crewd::queue {
 
@@ -59,7 +60,8 @@ std::optional<Item> next_item(store::Rows& rows) {
 }  // namespace
 
 store::Schema Inbox::schema() {
-  return {"queue.inbox", {R"(
+  return {"queue.inbox",
+          {R"(
     CREATE TABLE inbox (
       id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, session TEXT NOT NULL,
       account TEXT NOT NULL, conversation TEXT NOT NULL, thread TEXT NOT NULL, origin INTEGER NOT NULL,
@@ -68,7 +70,8 @@ store::Schema Inbox::schema() {
       recoveries INTEGER NOT NULL DEFAULT 0, ending INTEGER NOT NULL DEFAULT 0, started_at INTEGER,
       finished_at INTEGER, reply TEXT, details TEXT NOT NULL, text TEXT NOT NULL);
     CREATE INDEX inbox_open ON inbox (session) WHERE finished_at IS NULL;
-  )"}};
+  )",
+           "CREATE INDEX inbox_by_work ON inbox (details ->> 'work')"}};
 }
 
 Result<> Inbox::admits(const Wake& wake) const {
@@ -149,6 +152,13 @@ std::vector<std::string> Inbox::open_sessions(const chat::Address& thread) const
 std::optional<Item> Inbox::find(std::string_view key) const {
   auto rows = db_.query("SELECT * FROM inbox WHERE key = ?", {key});
   return next_item(rows);
+}
+
+std::vector<Item> wakes_of(store::Database& db, std::int64_t work) {
+  auto rows = db.query("SELECT * FROM inbox WHERE details ->> 'work' = ? ORDER BY id", {work});
+  std::vector<Item> items;
+  while (auto item = next_item(rows)) items.push_back(std::move(*item));
+  return items;
 }
 
 Depth Inbox::depth() const {

@@ -8,6 +8,7 @@
 #include "crewd/work/language.hpp"
 #include "crewd/work/work.hpp"
 
+#include "history.hpp"
 #include "requests.hpp"
 #include "wording.hpp"
 
@@ -170,6 +171,16 @@ Undo::~Undo() = default;
 void Undo::start() { parts_->recorder.recover(); }
 
 Task<Result<std::string>> Undo::serve(Request request) { return parts_->serve(std::move(request)); }
+
+Task<std::vector<TurnChanges>> Undo::changes(std::string task) {
+  // A turn's last snapshot is taken after it has ended.
+  co_await parts_->recorder.at_work();
+  co_return co_await offload([&] { return read_changes(parts_->recorder.home(), task); });
+}
+
+Task<Result<FileVersions>> Undo::versions(std::string id, std::string folder, std::string path) {
+  co_return co_await offload([&] { return read_versions(parts_->recorder.home(), id, folder, path); });
+}
 
 agent::TurnObserver& Undo::observer() { return *parts_; }
 

@@ -4,6 +4,7 @@
 
 #include "crewd/base/text.hpp"
 #include "crewd/intake/records.hpp"
+#include "crewd/net/base64.hpp"
 
 #include "thread_feed.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr int threads_listed = 20;
 constexpr std::size_t title_bytes = 200;
+constexpr std::size_t most_attachments = 10;
 
 Json list_channels(const config::Snapshot& config) {
   Json channels = Json::array();
@@ -54,12 +56,29 @@ Result<Json> list_threads(const LocalChat& chat, const net::ServerRequest& reque
   return threads;
 }
 
+Result<std::vector<chat::File>> read_attachments(const Json& body) {
+  if (array_at(body, "files").size() > most_attachments) return fail("A message takes {} files.", most_attachments);
+  std::vector<chat::File> files;
+  for (const Json& given : array_at(body, "files")) {
+    const std::string name = excerpt(text_at(given, "name"), title_bytes);
+    const std::string& content = text_at(given, "base64");
+    const auto size = std::ssize(net::from_base64(content));
+    if (name.empty() || size == 0) return fail(R"(The file "{}" is empty, has no name, or is not in base64.)", name);
+    files.push_back(
+        {.id = random_id(), .name = name, .media_type = text_at(given, "type"), .size = size, .url = content});
+  }
+  return files;
+}
+
 Task<net::ServerResponse> post_message(const LocalChat& chat, net::ServerRequest request) {
   const Json body = parse_json_or_null(request.body);
   const std::string text(trim(text_at(body, "text")));
-  if (text.empty()) co_return error_response(400, "The message is empty.");
-  const auto message = compose_in(chat, parameter(request, "channel"), text_at(body, "thread"), text);
+  auto files = read_attachments(body);
+  if (!files) co_return error_response(400, files.error().message);
+  if (text.empty() && files->empty()) co_return error_response(400, "The message is empty.");
+  auto message = compose_in(chat, parameter(request, "channel"), text_at(body, "thread"), text);
   if (!message) co_return error_response(400, message.error().message);
+  message->files = std::move(*files);
 
   const std::int64_t before = chat.history.latest_sequence();
   if (const auto stored = co_await chat.listener.receive(*message); !stored) {

@@ -18,7 +18,7 @@ constexpr std::array served_listings{
     listings::board_tasks,  listings::changes,       listings::checkpoints, listings::closeouts,
     listings::cron_jobs,    listings::inbox,         listings::knowledge,   listings::knowledge_search,
     listings::messages,     listings::reviews,       listings::rules,       listings::tasks,
-    listings::usage,        listings::matches};
+    listings::usage,        listings::matches,       listings::cron_runs,   listings::grants};
 constexpr int most_rows_served = 1000;
 
 Result<Arguments> arguments_from(const net::Fields& query, std::span<const Option> options, std::string_view listing) {

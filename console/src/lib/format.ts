@@ -16,7 +16,7 @@ export function cost(usd: number, unpricedTokens: number) {
   return usd > 0 ? t("{0} + unknown", money(usd)) : t("price unknown");
 }
 export const plural = (value: number, one: Phrase, many: Phrase) => t(value === 1 ? one : many, count(value));
-export const kilobytes = (bytes: number) => `${(bytes / 1000).toFixed(1)} KB`;
+export const kilobytes = (bytes: number) => `${(Math.ceil(bytes / 100) / 10).toFixed(1)} KB`;
 export const clockTime = (time: string) => new Date(time).toLocaleTimeString();
 
 /** "in_review" becomes "In review". */

@@ -1,10 +1,11 @@
 // The console's own words, in English or, where the browser prefers it, in Chinese. English is the key, so a phrase with
 // no translation does not compile.
+import { acting } from "../words/acting";
 import { common } from "../words/common";
 import { names } from "../words/names";
 import { pages } from "../words/pages";
 
-const chinese = { ...names, ...common, ...pages };
+const chinese = { ...names, ...common, ...pages, ...acting };
 
 export type Phrase = keyof typeof chinese;
 

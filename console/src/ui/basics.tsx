@@ -22,10 +22,10 @@ const statesByTone: [Tone, string][] = [
   ["good", "connected closed done completed approved approved_with_notes delivered answered ok"],
   [
     "warning",
-    "connecting in_review review rework waiting pending paused needs_revision silent stopped sending denied expired withdrawn",
+    "connecting in_review review rework waiting pending paused needs_revision silent stopped sending needs_approval asks missed skipped disabled denied expired withdrawn",
   ],
   ["bad", "failed unusable stalled blocked rejected parked timed_out gave_up undelivered"],
-  ["accent", "open active assigned in_progress running working"],
+  ["accent", "open active assigned in_progress running working starting waits_for_others"],
 ];
 
 /** A state's stored name, in the colour that it has everywhere. */

@@ -1,7 +1,7 @@
 // How pages are laid out, and how they wait for their data.
 import { ChevronLeft, ChevronRight, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { withQuery } from "../lib/api";
 import { useQuery, type Query } from "../lib/live";
 import { useNamed } from "../lib/people";
@@ -50,6 +50,19 @@ export function Section({ title, aside, children }: Titled) {
       </header>
       {children}
     </section>
+  );
+}
+
+/** Its content is made, and so fetched, only while it is open. */
+export function Disclosure({ summary, children }: Parent & { summary: ComponentChildren }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details class="disclosure" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <ChevronRight /> {summary}
+      </summary>
+      {open && children}
+    </details>
   );
 }
 

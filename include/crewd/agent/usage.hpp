@@ -46,5 +46,7 @@ struct RequestCost {
 
 /// Of all the work whose work::payer_of() this is.
 [[nodiscard]] RequestCost cost_of_request(store::Database& db, std::int64_t payer);
+/// One session's share of that.
+[[nodiscard]] RequestCost cost_of_part(store::Database& db, std::int64_t payer, std::int64_t session);
 
 }  // namespace crewd::agent

@@ -1,6 +1,7 @@
 // Which model a new crew starts on.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "crewd/config/paths.hpp"
@@ -13,6 +14,9 @@ struct ModelChoice {
   std::string why;
   std::string ollama_url;  ///< The server's root; empty for any other provider.
 };
+
+/// One for each of the best-known providers, in order of preference.
+[[nodiscard]] std::span<const char* const> usual_models();
 
 /// A provider whose key is set, else a vendor's program that is signed in, else a running Ollama's fittest model, else
 /// the scripted rehearsal.

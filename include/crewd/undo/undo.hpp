@@ -9,6 +9,7 @@
 #include "crewd/intake/commands.hpp"
 #include "crewd/permissions/boundary.hpp"
 #include "crewd/queue/timers.hpp"
+#include "crewd/undo/history.hpp"
 
 namespace crewd::undo {
 
@@ -47,6 +48,9 @@ class Undo {
   void start();
   /// The answer is Markdown.
   Task<Result<std::string>> serve(Request request);
+  /// Of the turns of a task, as work::task_of() names it. Oldest first.
+  Task<std::vector<TurnChanges>> changes(std::string task);
+  Task<Result<FileVersions>> versions(std::string id, std::string folder, std::string path);
   [[nodiscard]] agent::TurnObserver& observer();
 
  private:

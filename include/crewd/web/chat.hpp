@@ -20,8 +20,8 @@ struct LocalChat {
 /// Under /api/crewd/chat:
 ///   GET  /                             the channels, the default agent's first
 ///   GET  /{channel}                    its latest threads, newest first
-///   POST /{channel} {text, thread}     says something; without `thread` it starts one
-///   GET  /{channel}/{thread}?after=N   the thread's `message`, `preview` and `idle` events, without end;
+///   POST /{channel} {text, thread}     says something; without `thread` it starts one. `files` are {name, type,
+///   base64} GET  /{channel}/{thread}?after=N   the thread's `message`, `preview` and `idle` events, without end;
 ///                                      with &message=ID, `idle` tells how that message's turn ended
 void add_chat_routes(Routes& routes, const LocalChat& chat);
 

@@ -58,6 +58,7 @@ void add_change_feed(Routes& routes, Clock& clock, store::Database& db, const ch
 ///   GET /{id}/{member}  the thread of that message: its latest messages, the tool steps among them, who is working.
 ///                       With `?at=ID`, the page that has that message.
 /// GET /api/crewd/people/{id} gives the {name} of a user, empty when no account can find it promptly.
+/// GET /api/crewd/channel-names gives channels' names by id. It asks every platform.
 void add_conversation_routes(Routes& routes, const config::Live& config, store::Database& db,
                              const chat::Channels& channels, const chat::History& history, const queue::Inbox& inbox);
 

@@ -59,6 +59,7 @@ void wire_features(Core& core);
 void wire_pruning(Core& core);
 void wire_indexing(Core& core);
 void wire_roster(Core& core, crew::Protocol& protocol, schedules::Scheduler& scheduler);
+void wire_editing(Core& core);
 void wire_forgetting(Core& core);
 void wire_backups(Core& core);
 void wire_restoring(Core& core);

@@ -265,6 +265,12 @@ std::string key_variable_set(const Environment& environment, std::string_view pr
   return {};
 }
 
+std::string key_variable(std::string_view provider) {
+  const auto row = std::ranges::find(built_in_providers(), provider, &BuiltInProvider::id);
+  if (row == built_in_providers().end()) return {};
+  return std::string(row->key_variables.substr(0, row->key_variables.find(' ')));
+}
+
 std::string ollama_root(const Environment& environment) {
   const auto row = std::ranges::find(built_in_providers(), "ollama", &BuiltInProvider::id);
   return built_in(*row, environment).common.base_url;

@@ -77,6 +77,8 @@ Task<Result<ModelChoice>> choose_from_ollama(net::Client& http, std::string url)
 
 }  // namespace
 
+std::span<const char* const> usual_models() { return starter_models; }
+
 Task<ModelChoice> choose_model(const config::Environment& environment, net::Client& http) {
   for (const std::string_view ref : starter_models) {
     const std::string variable = config::key_variable_set(environment, ref.substr(0, ref.find('/')));

@@ -153,6 +153,19 @@ Task<net::ServerResponse> name_of_person(chat::Channels accounts, std::string id
   co_return json_response(answer);
 }
 
+/// Also of channels in which nothing has been said yet.
+Task<net::ServerResponse> names_of_channels(chat::Channels accounts, std::vector<chat::Conversation> known) {
+  for (const auto& [account, channel] : accounts.all) {
+    if (const auto joined = co_await channel->conversations())
+      known.insert(known.end(), joined->begin(), joined->end());
+  }
+  Json names = Json::object();
+  for (const chat::Conversation& each : known) {
+    if (!each.name.empty()) names[each.id] = each.name;
+  }
+  co_return json_response(names);
+}
+
 }  // namespace
 
 void add_conversation_routes(Routes& routes, const config::Live& config, store::Database& db,
@@ -165,6 +178,8 @@ void add_conversation_routes(Routes& routes, const config::Live& config, store::
   add("/{id}", [&](const Request& request) { return threads_json(history, request); });
   add("/{id}/{member}",
       [&](const Request& request) { return thread_json(*config.get(), db, history, inbox, request); });
+  routes.add({.path = "/api/crewd/channel-names",
+              .handler = [&](const Request&) { return names_of_channels(channels, intake::known_conversations(db)); }});
   routes.add({.path = "/api/crewd/people/{id}",
               .handler = [&](const Request& request) { return name_of_person(channels, parameter(request, "id")); }});
 }

@@ -15,11 +15,10 @@ namespace {
 
 constexpr int transcript_lines_read = 200;
 constexpr std::size_t step_bytes = 2000;
+constexpr std::size_t whole_step_bytes = 20'000;
 constexpr std::size_t remark_bytes = 20'000;
 
 using Messages = std::span<const chat::HistoryRow>;
-
-std::string step_text(const std::string& text) { return abridge(mask_secrets(text), step_bytes); }
 
 /// The position of the session's first line from that time on.
 std::int64_t position_at(store::Database& db, std::int64_t session, Time time) {
@@ -53,6 +52,19 @@ Ending ending_of(store::Database& db, const Speaker& speaker, const model::ToolC
   return {speaker.at_work ? "running" : "stopped"};
 }
 
+/// `lines` begin with the one that has the call.
+Json step_json(store::Database& db, const Speaker& speaker, const model::ToolCall& call,
+               std::span<const agent::Line> lines, std::size_t most_bytes) {
+  const Ending ending = ending_of(db, speaker, call, lines.subspan(1));
+  return {{"id", fmt::format("{}:{}:{}", speaker.session.id, lines.front().position, call.id)},
+          {"agent", speaker.session.agent},
+          {"remark", ""},
+          {"tool", call.name},
+          {"arguments", abridge(mask_secrets(call.arguments), most_bytes)},
+          {"state", ending.state},
+          {"result", abridge(mask_secrets(ending.result), most_bytes)}};
+}
+
 /// What the model wrote beside its calls, unless that became its reply.
 std::string remark_in(const agent::Line& line, const agent::Session& session, Messages messages) {
   const std::string_view text = trim(line.entry.text);
@@ -81,22 +93,39 @@ Json tool_steps(store::Database& db, std::span<const Speaker> speakers, Messages
     if (from > first + 1) cut_after = std::max(cut_after, sequence_before(messages, lines.front().at));
     for (auto line = lines.begin(); line != lines.end() && line->at < end; ++line) {
       for (const model::ToolCall& call : line->entry.calls) {
-        const Ending ending = ending_of(db, speaker, call, {line + 1, lines.end()});
-        by_time.emplace(line->at,
-                        Json{{"id", fmt::format("{}:{}:{}", session.id, line->position, call.id)},
-                             {"after", sequence_before(messages, line->at)},
-                             {"agent", session.agent},
-                             {"remark", &call == line->entry.calls.data() ? remark_in(*line, session, messages) : ""},
-                             {"tool", call.name},
-                             {"arguments", step_text(call.arguments)},
-                             {"state", ending.state},
-                             {"result", step_text(ending.result)}});
+        Json step = step_json(db, speaker, call, {line, lines.end()}, step_bytes);
+        step["after"] = sequence_before(messages, line->at);
+        if (&call == line->entry.calls.data()) step["remark"] = remark_in(*line, session, messages);
+        by_time.emplace(line->at, std::move(step));
       }
     }
   }
   Json steps = Json::array();
   for (auto& [at, step] : by_time) steps.push_back(std::move(step));
   return {{"steps", std::move(steps)}, {"stepsCutAfter", cut_after == 0 ? Json() : Json(cut_after)}};
+}
+
+Json turn_steps(store::Database& db, const Speaker& speaker, Time asked, Time start, Time end) {
+  const std::int64_t session = speaker.session.id;
+  const std::int64_t earliest = position_at(db, session, asked);
+  const std::int64_t last = position_at(db, session, end == Time::max() ? end : end + 1ms);
+  const std::int64_t from = std::clamp(last - 2 * transcript_lines_read, std::min(earliest, last), last);
+  const auto lines = agent::read_transcript(db, session, from, static_cast<int>(last - from));
+  // Lines from before the turn's own input are those of turns that it waited behind.
+  auto line = std::ranges::find_if(lines, [&](const agent::Line& each) { return each.at >= start; });
+  while (line != lines.begin() && (line == lines.end() || line->entry.role != model::Role::user)) --line;
+  const bool is_cut = from > earliest && line == lines.begin();
+  Json steps = Json::array();
+  std::string last_words;
+  for (; line != lines.end(); ++line) {
+    if (line->entry.role != model::Role::assistant) continue;
+    last_words = abridge(mask_secrets(std::string(trim(line->entry.text))), remark_bytes);
+    for (const model::ToolCall& call : line->entry.calls) {
+      steps.push_back(step_json(db, speaker, call, {line, lines.end()}, whole_step_bytes));
+      steps.back()["remark"] = std::exchange(last_words, "");
+    }
+  }
+  return {{"steps", std::move(steps)}, {"stepsCut", is_cut}, {"lastWords", last_words}};
 }
 
 }  // namespace crewd::web

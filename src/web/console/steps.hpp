@@ -20,4 +20,8 @@ struct Speaker {
 [[nodiscard]] Json tool_steps(store::Database& db, std::span<const Speaker> speakers,
                               std::span<const chat::HistoryRow> messages, Time end);
 
+/// {steps, stepsCut, lastWords} of one turn, which was asked for at `asked`. It may have been paused or cut off before
+/// `start`. Of a very long turn, the earliest steps are cut.
+[[nodiscard]] Json turn_steps(store::Database& db, const Speaker& speaker, Time asked, Time start, Time end);
+
 }  // namespace crewd::web

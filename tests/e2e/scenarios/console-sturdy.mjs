@@ -45,7 +45,7 @@ async function everyView(w) {
   return [
     ...["today", "search?q=index", "chat/CTO/new", `chat/${BUILD}/${held.ts}`, "tasks", `tasks/crew/${task.id}`],
     ...["tasks/new", `tasks/board/${board.id}`, "knowledge", "agents", "agents/builder", "agents/-/board"],
-    ...["activity", `activity/why/${held.ts}`],
+    ...["activity", `activity/why/${held.ts}`, `request/message/${BUILD}/${held.ts}`, "settings"],
   ];
 }
 

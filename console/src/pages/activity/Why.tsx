@@ -6,6 +6,7 @@ import { link, linkHere } from "../../lib/route";
 import { t, translated } from "../../lib/words";
 import { Badge, Facts, Named, prose, State, Who } from "../../ui/basics";
 import { Drawer, Loaded, Section } from "../../ui/layout";
+import { Remedy } from "./Remedy";
 
 const steps = {
   sentAt: "Sent",
@@ -55,6 +56,7 @@ function TraceView({ trace }: { trace: Trace }) {
           Reply: trace.outcome === "answered" && trace.delivery && <State is={trace.delivery} />,
         }}
       />
+      <Remedy refusal={trace} />
       <ol class="timeline">
         {Object.entries(steps).map(([key, label]) => {
           const at = trace[key as keyof typeof steps];
@@ -69,6 +71,9 @@ function TraceView({ trace }: { trace: Trace }) {
       </ol>
       {(trace.outcome || trace.reason === "own_message") && (
         <a href={link("chat", trace.channel, trace.message)}>{t("Open the thread")}</a>
+      )}
+      {trace.outcome && (
+        <a href={link("request", "message", trace.channel, trace.message)}>{t("Follow the request")}</a>
       )}
     </Section>
   );

@@ -1,21 +1,16 @@
 import { pathOf, withQuery } from "../../lib/api";
 import type { Member } from "../../lib/board";
+import { useChannelNames } from "../../lib/channels";
 import type { Agent } from "../../lib/crew";
 import { kilobytes, plural } from "../../lib/format";
-import { useAction, useQuery } from "../../lib/live";
+import { useQuery } from "../../lib/live";
 import { link } from "../../lib/route";
 import { t, type Phrase } from "../../lib/words";
-import { Badge, Facts, Problem, State, When } from "../../ui/basics";
+import { Badge, Facts, Problem } from "../../ui/basics";
 import { Drawer, Loaded, Section } from "../../ui/layout";
+import { ModelForm, RoleFiles } from "./Editing";
 import { Rewards } from "./Rewards";
-
-interface Job {
-  id: string;
-  name: string;
-  schedule: string;
-  state: string;
-  nextRunAt: string | null;
-}
+import { Jobs } from "./Schedules";
 
 const levels: Phrase[] = ["reads only", "works in its sandbox", "follows standing rules", "may ask for approval"];
 
@@ -31,31 +26,6 @@ const chips = (texts: string[]) =>
     </div>
   );
 
-function Schedules({ agent }: { agent: string }) {
-  const jobs = useQuery<Job[]>(withQuery("cron", { agent })).data;
-  const { send, busy, error } = useAction();
-  return (
-    <Section title={t("Schedules")}>
-      {jobs?.map(({ id, name, schedule, state, nextRunAt }) => (
-        <div key={id} class="actions">
-          <div class="grow">
-            {name}
-            <p class="hint">{schedule}</p>
-          </div>
-          {state === "active" && nextRunAt ? <When at={nextRunAt} /> : <State is={state} />}
-          {state !== "done" && (
-            <button disabled={busy} onClick={() => send("cron/update", { id, job: { enabled: state !== "active" } })}>
-              {t(state === "active" ? "Suspend" : "Resume")}
-            </button>
-          )}
-        </div>
-      ))}
-      {jobs?.length === 0 && <p class="hint">{t("None. Ask the agent to schedule something.")}</p>}
-      <Problem text={error} />
-    </Section>
-  );
-}
-
 function Prompt({ agent }: { agent: string }) {
   const query = useQuery<{ text: string; bytes: number }>(pathOf("agents", agent, "prompt"));
   return (
@@ -66,6 +36,7 @@ function Prompt({ agent }: { agent: string }) {
 }
 
 export function AgentDetails({ agent, member }: { agent: Agent; member?: Member }) {
+  const nameOf = useChannelNames();
   const rules = useQuery<{ rule: string }[]>(withQuery("rules", { agent: agent.id })).data ?? [];
   return (
     <Drawer title={agent.name} back={link("agents")}>
@@ -77,7 +48,7 @@ export function AgentDetails({ agent, member }: { agent: Agent; member?: Member 
           Model: agent.model,
           Fallbacks: agent.fallbacks.join(", "),
           Workspace: <code>{agent.workspace}</code>,
-          Bindings: chips(agent.bindings),
+          Bindings: chips(agent.bindings.map((binding) => binding.replace(/\S+$/, nameOf))),
           Autonomy: autonomyOf(agent),
           "Standing rules": rules.length > 0 && (
             <details>
@@ -87,7 +58,11 @@ export function AgentDetails({ agent, member }: { agent: Agent; member?: Member 
           ),
         }}
       />
-      <Schedules agent={agent.id} />
+      <ModelForm agent={agent} />
+      <RoleFiles agent={agent.id} />
+      <Section title={t("Schedules")}>
+        <Jobs agent={agent.id} />
+      </Section>
       {member && (
         <Section title={t("Points")} aside={<strong>{member.total_score}</strong>}>
           <Rewards member={member.id} />

@@ -1,5 +1,7 @@
-// The routes are agents, agents/AGENT and agents/-/board.
+// The routes are agents, agents/AGENT, and agents/-/ with board, schedules or new.
+import { Plus } from "lucide-preact";
 import { useMembers, type Member } from "../../lib/board";
+import { useChannelNames } from "../../lib/channels";
 import { useCrew, type Agent } from "../../lib/crew";
 import { cost, count } from "../../lib/format";
 import { useQuery } from "../../lib/live";
@@ -9,6 +11,8 @@ import { Avatar, Badge, Facts } from "../../ui/basics";
 import { Page, Tabs } from "../../ui/layout";
 import { AgentDetails, autonomyOf } from "./AgentDetails";
 import { BoardTeam } from "./BoardTeam";
+import { NewAgent } from "./Editing";
+import { Schedules } from "./Schedules";
 
 interface Usage {
   agent: string;
@@ -17,7 +21,7 @@ interface Usage {
   unpricedTokens: number;
 }
 
-function AgentCard({ agent, usage, member }: { agent: Agent; usage?: Usage; member?: Member }) {
+function AgentCard({ agent, place, usage, member }: { agent: Agent; place: string; usage?: Usage; member?: Member }) {
   const { status } = useCrew();
   const [working, paused] = [status?.turns, status?.pausedTurns].map((turns) =>
     turns?.some((turn) => turn.agent === agent.id),
@@ -29,7 +33,7 @@ function AgentCard({ agent, usage, member }: { agent: Agent; usage?: Usage; memb
         <Avatar agent={agent.id} />
         <div class="grow">
           <h2>{agent.name}</h2>
-          <small>{agent.channel}</small>
+          <small>{place}</small>
         </div>
         {agent.modelTrouble ? (
           <Badge tone="bad">{t("No model")}</Badge>
@@ -60,23 +64,40 @@ export function AgentsPage({ parts: [id, view] }: PageProps) {
   const members = useMembers();
   const memberFor = (agent: Agent) => members.find((member) => member.id === agent.id);
   const chosen = agents.find((agent) => agent.id === id);
-  const board = view === "board";
+  const tab = view === "board" ? "Board" : view === "schedules" ? "Schedules" : "Crew";
+  const nameOf = useChannelNames();
+  const placeOf = ({ bindings, channel }: Agent) =>
+    bindings
+      .map((binding) => nameOf(binding.slice(binding.lastIndexOf(" ") + 1)))
+      .filter((name) => name !== "*")
+      .join(", ") || t("{0} in the local chat", channel);
   return (
     <Page title={t("Agents")} lead={t("Who is in the crew, what they may do, and what they are told.")}>
       <div class="toolbar">
         <Tabs
-          links={{ Crew: link("agents"), Board: link("agents", "-", "board") }}
-          current={board ? "Board" : "Crew"}
+          links={{
+            Crew: link("agents"),
+            Schedules: link("agents", "-", "schedules"),
+            Board: link("agents", "-", "board"),
+          }}
+          current={tab}
         />
+        {tab === "Crew" && (
+          <a class="button primary" href={link("agents", "-", "new")}>
+            <Plus /> {t("Add an agent")}
+          </a>
+        )}
       </div>
-      {board ? (
-        <BoardTeam members={members} />
-      ) : (
+      {tab === "Board" && <BoardTeam members={members} />}
+      {tab === "Schedules" && <Schedules />}
+      {view === "new" && <NewAgent />}
+      {tab === "Crew" && (
         <div class="agents">
           {agents.map((agent) => (
             <AgentCard
               key={agent.id}
               agent={agent}
+              place={placeOf(agent)}
               usage={usage.find((row) => row.agent === agent.id)}
               member={memberFor(agent)}
             />

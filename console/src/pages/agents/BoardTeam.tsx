@@ -1,5 +1,5 @@
 // The board's leaderboard, its outside agents and their keys, and the rule that every member is given.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { act, actPath, type Member } from "../../lib/board";
 import { plural, words } from "../../lib/format";
 import { useAction } from "../../lib/live";
@@ -17,7 +17,32 @@ interface Issued {
 
 const roles = ["executor", "reviewer", "planner", "patrol"];
 
-function MemberRow({ member, onKey }: { member: Member; onKey: (issued: Issued) => void }) {
+/** A key is shown once, so it says whose it is and comes into view. */
+function IssuedKey({ name, issued }: { name: string; issued: Issued }) {
+  const box = useRef<HTMLDivElement>(null);
+  const [copied, setCopied] = useState("");
+  useLayoutEffect(() => box.current?.scrollIntoView({ block: "nearest" }), [issued]);
+  // Without HTTPS there is no clipboard to write to, and the key is left selected.
+  const copy = () => {
+    getSelection()?.selectAllChildren(box.current?.querySelector("pre") as Node);
+    if (isSecureContext) void navigator.clipboard.writeText(issued.api_key).then(() => setCopied(issued.api_key));
+  };
+  return (
+    <div role="status" class="section" ref={box}>
+      <strong>{t("The key of {0}", name)}</strong>
+      <pre>{issued.api_key}</pre>
+      <div class="actions">
+        <button type="button" onClick={copy}>
+          {t(copied === issued.api_key ? "Copied" : "Copy")}
+        </button>
+        <small class="grow">{issued.message}</small>
+      </div>
+    </div>
+  );
+}
+
+function MemberRow({ member }: { member: Member }) {
+  const [issued, setIssued] = useState<Issued>();
   const { send, busy, error } = useAction();
   const [showsHistory, setShowsHistory] = useState(false);
   const active = member.status === "active";
@@ -45,27 +70,30 @@ function MemberRow({ member, onKey }: { member: Member; onKey: (issued: Issued) 
             path={actPath}
             body={act("rekey_member", { agent_id: member.id })}
             question={t("The old key stops working.")}
-            onDone={onKey}
+            onDone={setIssued}
           >
             {t("Replace key")}
           </Confirmed>
           <Problem text={error} />
         </div>
       )}
+      {issued && <IssuedKey name={member.name} issued={issued} />}
     </div>
   );
 }
 
 function Team({ members }: { members: Member[] }) {
-  const [issued, setIssued] = useState<Issued>();
+  const [invited, setInvited] = useState<{ name: string; issued: Issued }>();
   const { send, busy, error } = useAction();
   const invite = submitting((field) =>
-    send(actPath, act("add_member", { name: field("name"), role: field("role") }), setIssued),
+    send(actPath, act("add_member", { name: field("name"), role: field("role") }), (issued: Issued) =>
+      setInvited({ name: field("name"), issued }),
+    ),
   );
   return (
     <Card title={t("Team")}>
       {members.map((member) => (
-        <MemberRow key={member.id} member={member} onKey={setIssued} />
+        <MemberRow key={member.id} member={member} />
       ))}
       {members.length === 0 && (
         <p class="hint">
@@ -93,12 +121,7 @@ function Team({ members }: { members: Member[] }) {
           <button disabled={busy}>{t("Invite")}</button>
           <Problem text={error} />
         </div>
-        {issued && (
-          <div role="status" class="section">
-            <pre>{issued.api_key}</pre>
-            <small>{issued.message}</small>
-          </div>
-        )}
+        {invited && <IssuedKey {...invited} />}
       </form>
     </Card>
   );

@@ -8,6 +8,7 @@ import { goLater } from "../../lib/route";
 import { t } from "../../lib/words";
 import { Problem } from "../../ui/basics";
 import { submitting } from "../../ui/controls";
+import { AttachButton, Attached, useAttachments } from "./Attachments";
 import type { Conversation } from "./types";
 
 const inputMethodKey = 229;
@@ -18,6 +19,9 @@ const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
 export function Composer({ channel, thread }: { channel: Conversation; thread: string }) {
   const draft = useDraft(pathOf("chat", channel.id, thread));
   const text = draft.field.value;
+  const attachments = useAttachments();
+  const { files } = attachments;
+  const isEmpty = !text.trim() && files.length === 0;
   const [unanswered, setUnanswered] = useState("");
   const field = useRef<HTMLTextAreaElement>(null);
   const { send, busy, error } = useAction();
@@ -27,10 +31,11 @@ export function Composer({ channel, thread }: { channel: Conversation; thread: s
   }, []);
 
   const submit = () => {
-    if (busy || !text.trim()) return;
+    if (busy || isEmpty) return;
     const go = goLater();
-    send(pathOf("chat", channel.name), { text, thread }, (answer: { thread: string; unanswered?: string }) => {
+    send(pathOf("chat", channel.name), { text, thread, files }, (answer: { thread: string; unanswered?: string }) => {
       draft.sent();
+      attachments.drop(files);
       setUnanswered(answer.unanswered ?? "");
       // Going to the new thread would take away the notice.
       if (!thread && !answer.unanswered) go("chat", channel.id, answer.thread);
@@ -46,7 +51,8 @@ export function Composer({ channel, thread }: { channel: Conversation; thread: s
 
   return (
     <form class="composer" onSubmit={submitting(submit)}>
-      <Problem text={error || unanswered} />
+      <Problem text={error || attachments.refusal || unanswered} />
+      <Attached {...attachments} />
       <div>
         <textarea
           ref={field}
@@ -55,9 +61,11 @@ export function Composer({ channel, thread }: { channel: Conversation; thread: s
           placeholder={label}
           {...draft.field}
           readOnly={busy}
+          onPaste={(event) => attachments.add(event.clipboardData?.files)}
           onKeyDown={hasKeyboard() ? sendOnEnter : undefined}
         />
-        <button class="primary icon" aria-label={t("Send")} disabled={busy || !text.trim()}>
+        <AttachButton {...attachments} />
+        <button class="primary icon" aria-label={t("Send")} disabled={busy || isEmpty}>
           <ArrowUp />
         </button>
       </div>

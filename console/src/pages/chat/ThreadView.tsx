@@ -20,6 +20,7 @@ const buttonStyles = ["", "primary", "danger"];
 type Say = ((command: string) => void) | undefined;
 
 interface MessageProps {
+  channel: string;
   message: Message;
   local: boolean;
   say: Say;
@@ -27,7 +28,7 @@ interface MessageProps {
   sought: boolean;
 }
 
-function MessageView({ message, local, say, sought }: MessageProps) {
+function MessageView({ channel, message, local, say, sought }: MessageProps) {
   const { author, agent, buttons } = message;
   const sender = useSenderName(message.name);
   const typedHere = author === "person" && local;
@@ -45,6 +46,11 @@ function MessageView({ message, local, say, sought }: MessageProps) {
           <a href={link("activity", "why", message.id)} title={t("What became of this message")}>
             <When at={message.at} />
           </a>
+          {author === "person" && (
+            <a class="follow" href={link("request", "message", channel, message.id)}>
+              <small>{t("Follow")}</small>
+            </a>
+          )}
         </header>
         <div class={buttons.length > 0 ? "request" : undefined}>
           {typedHere ? (
@@ -101,7 +107,13 @@ export function ThreadView({ channel, thread }: { channel: Conversation; thread:
               {hasEarlier && <button onClick={() => setBefore(messages[0]?.sequence)}>{t("Earlier messages")}</button>}
               {messages.map((message, index) => (
                 <Fragment key={message.id}>
-                  <MessageView message={message} local={local} say={say} sought={message.id === sought} />
+                  <MessageView
+                    channel={channel.id}
+                    message={message}
+                    local={local}
+                    say={say}
+                    sought={message.id === sought}
+                  />
                   {message.sequence === stepsCutAfter && <Cut next={messages[index + 1]} turnTo={setBefore} />}
                   {steps.map((step) => step.after === message.sequence && <StepView key={step.id} step={step} />)}
                 </Fragment>

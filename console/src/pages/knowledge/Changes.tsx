@@ -1,8 +1,9 @@
 // Agents' edits to their own role files and to the handbook.
 import { FileDiff } from "lucide-preact";
 import { t } from "../../lib/words";
-import { Empty, Named, State, visibly, When, Who } from "../../ui/basics";
+import { Empty, Facts, Named, prose, State, When, Who } from "../../ui/basics";
 import { Confirmed } from "../../ui/controls";
+import { Diff } from "../../ui/Diff";
 import { Paged } from "../../ui/layout";
 
 interface Change {
@@ -14,13 +15,13 @@ interface Change {
   reason: string;
   note: string;
   diff: string;
+  findings: Record<string, string>;
+  reviewNotes: string;
 }
 
 const inForce = ["recorded", "in_review", "approved"];
-const lineTones: Record<string, string> = { "+": "good", "-": "bad", "@": "plain" };
 
 function ChangeView({ change }: { change: Change }) {
-  const lines = visibly(change.diff.trimEnd()).split("\n");
   return (
     <article class="item">
       <header>
@@ -35,13 +36,8 @@ function ChangeView({ change }: { change: Change }) {
           <Named text={change.reason} />
         </p>
       )}
-      <pre class="diff">
-        {lines.map((line, index) => (
-          <span key={index} class={lineTones[line.charAt(0)]}>
-            {line}
-          </span>
-        ))}
-      </pre>
+      <Diff text={change.diff} />
+      <Facts of={{ ...change.findings, Notes: change.reviewNotes !== change.note && prose(change.reviewNotes) }} />
       {change.note && (
         <small>
           <Named text={change.note} />

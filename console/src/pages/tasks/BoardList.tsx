@@ -7,7 +7,7 @@ import { t } from "../../lib/words";
 import { Badge, Empty, Named, Problem, State, When, withCode } from "../../ui/basics";
 import { submitting } from "../../ui/controls";
 import { Drawer, Paged } from "../../ui/layout";
-import type { MainTask } from "./types";
+import { stateOf, type MainTask } from "./types";
 
 export function BoardList() {
   const empty = (
@@ -26,11 +26,11 @@ export function BoardList() {
                   <Named text={task.name} />
                 </strong>
                 <p class="hint clip">
-                  <Named text={task.description} />
+                  <Named text={task.trouble || task.description} />
                 </p>
               </div>
               {task.type === "recurring" && <Badge>{t("Round {0}", task.round)}</Badge>}
-              <State is={task.status} />
+              <State is={stateOf(task)} />
               <When at={task.updated_utc} />
             </a>
           ))

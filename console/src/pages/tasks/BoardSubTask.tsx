@@ -1,13 +1,14 @@
 import { withQuery } from "../../lib/api";
 import { act, actPath, type Member } from "../../lib/board";
 import { plural, words } from "../../lib/format";
-import { useAction, useQuery } from "../../lib/live";
+import { useQuery } from "../../lib/live";
 import { linkHere } from "../../lib/route";
 import { t } from "../../lib/words";
-import { Badge, Facts, Markdown, Problem, prose, State, When, Who } from "../../ui/basics";
+import { Badge, Facts, Markdown, prose, State, When, Who } from "../../ui/basics";
 import { BoardRule } from "../../ui/BoardRule";
-import { Confirmed, submitting } from "../../ui/controls";
+import { Confirmed } from "../../ui/controls";
 import { Drawer, LeftOut, Loaded, Section } from "../../ui/layout";
+import { Reassign, ReviewForm } from "./BoardActions";
 import { isFinished, type SubTask } from "./types";
 
 interface Review {
@@ -31,32 +32,6 @@ export function MemberName({ id, members }: { id: string | null; members: Member
   if (id === null) return <small>{t("Unassigned")}</small>;
   const outsider = members.find((member) => member.id === id && member.outside);
   return outsider ? <span>{outsider.name}</span> : <Who agent={id} />;
-}
-
-function Reassign({ sub, members }: { sub: SubTask; members: Member[] }) {
-  const { send, busy, error } = useAction();
-  const executors = members.filter(({ role, status }) => role === "executor" && status === "active");
-  return (
-    <form
-      class="actions"
-      onSubmit={submitting((field) => send(actPath, act("reassign", { sub_task_id: sub.id, agent_id: field("to") })))}
-    >
-      <select name="to" aria-label={t("Executor")} required>
-        {executors.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-      </select>
-      <button disabled={busy || executors.length === 0}>{t("Reassign")}</button>
-      {sub.status === "blocked" && (
-        <button type="button" disabled={busy} onClick={() => send(actPath, act("retry", { sub_task_id: sub.id }))}>
-          {t("Retry")}
-        </button>
-      )}
-      <Problem text={error} />
-    </form>
-  );
 }
 
 function History({ id, members }: { id: string; members: Member[] }) {
@@ -127,9 +102,10 @@ function Details({ sub, members }: { sub: SubTask; members: Member[] }) {
         <BoardRule scope={{ sub_task_id: sub.id }} hint={t("What its executor and reviewer are also told")} />
       </Section>
       <History id={sub.id} members={members} />
+      {sub.status === "review" && <ReviewForm sub={sub} />}
       {!isFinished(sub.status) && (
         <div class="toolbar">
-          <Reassign sub={sub} members={members} />
+          {sub.status !== "review" && <Reassign sub={sub} members={members} />}
           <Confirmed path={actPath} body={act("cancel", { sub_task_id: sub.id })} question={t("This is final.")}>
             {t("Cancel sub-task")}
           </Confirmed>

@@ -9,9 +9,10 @@ import { Badge, Markdown, Named, State } from "../../ui/basics";
 import { BoardRule } from "../../ui/BoardRule";
 import { Confirmed } from "../../ui/controls";
 import { Loaded } from "../../ui/layout";
+import { PlanAgain } from "./BoardActions";
 import { BoardSubTask, MemberName } from "./BoardSubTask";
 import { Column } from "./Column";
-import { isFinished, type MainTask, type SubTask } from "./types";
+import { isFinished, stateOf, type MainTask, type SubTask } from "./types";
 
 const statuses = ["pending", "assigned", "in_progress", "review", "rework", "blocked", "done", "cancelled"];
 
@@ -22,7 +23,7 @@ function Summary({ task }: { task: MainTask }) {
         <h2>
           <Named text={task.name} />
         </h2>
-        <State is={task.status} />
+        <State is={stateOf(task)} />
         {task.type === "recurring" && <Badge>{t("Round {0}", task.round)}</Badge>}
         <code class="grow">{task.schedule}</code>
         {!isFinished(task.status) && (
@@ -36,6 +37,7 @@ function Summary({ task }: { task: MainTask }) {
         )}
       </header>
       {task.description && <Markdown text={task.description} />}
+      {task.trouble && <PlanAgain task={task} />}
       <details>
         <summary>{t("Rule for this task")}</summary>
         <BoardRule scope={{ task_id: task.id }} hint={t("What everyone who works on it is also told")} />
@@ -52,6 +54,7 @@ export function BoardTask({ id, subTask }: { id: string; subTask?: string }) {
     return (
       <a key={sub.id} class="card item" href={linkHere("tasks", "board", id, sub.id)}>
         <span class="clamp">{sub.name}</span>
+        {sub.status === "blocked" && <small class="clamp">{sub.note}</small>}
         {awaited.length > 0 && (
           <small class="kind">
             <Link2 /> <span class="clip">{t("after {0}", awaited.join(", "))}</span>

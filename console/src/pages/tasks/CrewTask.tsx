@@ -1,4 +1,5 @@
 // One of the crew's tasks: its card, who delegated what, and what has been written about it.
+import { useLayoutEffect } from "preact/hooks";
 import { withQuery } from "../../lib/api";
 import { useQuery } from "../../lib/live";
 import { link, linkHere } from "../../lib/route";
@@ -127,6 +128,7 @@ function Details({ task, family, children }: Parent & { task: Task; family: Task
         <State is={task.state} />
         <Badge>{t(taskTypes[task.type])}</Badge>
         <span class="grow" />
+        <a href={link("request", "task", task.id)}>{t("Follow the request")}</a>
         {task.thread && <a href={link("chat", task.channel, task.thread)}>{t("Open thread")}</a>}
       </div>
       <Facts
@@ -178,6 +180,11 @@ export function CrewTask({ id }: { id: number }) {
   // Asked for beside the task, not after it.
   const records = useRecords(id);
   const task = query.data?.find((each) => each.id === id);
+  // What can be done about one of the board's tasks is on its own page.
+  const onBoard = /^board:(.+)/.exec(task?.session ?? "")?.[1];
+  useLayoutEffect(() => {
+    if (onBoard) location.replace(link("tasks", "board", onBoard));
+  }, [onBoard]);
   return (
     <Drawer title={task?.title ?? t("Task")} back={linkHere("tasks")}>
       <Loaded query={query}>

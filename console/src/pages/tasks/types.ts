@@ -1,6 +1,7 @@
 export interface Task {
   id: number;
   tid: string;
+  session: string;
   agent: string;
   type: "Q" | "A" | "P" | "S";
   state: string;
@@ -33,7 +34,11 @@ export interface MainTask {
   schedule: string;
   folder: string;
   updated_utc: string;
+  /** Why it has no plan, or nothing left to do. */
+  trouble: string;
 }
+
+export const stateOf = ({ status, trouble }: MainTask) => (trouble ? "stalled" : status);
 
 export interface SubTask {
   id: string;

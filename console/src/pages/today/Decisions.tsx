@@ -9,7 +9,7 @@ import { language, t, type Phrase } from "../../lib/words";
 import { Avatar, Badge, Empty, Exact, Markdown, Problem, visibly, When, withCode } from "../../ui/basics";
 import { Card, Loaded } from "../../ui/layout";
 
-interface Decision {
+export interface Decision {
   kind: string;
   id: string;
   since: string;
@@ -48,7 +48,7 @@ function answersTo({ kind, id }: Decision): Answer[] {
   }
 }
 
-function DecisionView({ decision }: { decision: Decision }) {
+export function DecisionView({ decision }: { decision: Decision }) {
   const { kind, id, agent, title, since, detail, reason, next, channel, thread } = decision;
   const { send, busy, error } = useAction();
   const answers = answersTo(decision);

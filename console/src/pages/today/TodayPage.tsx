@@ -5,6 +5,7 @@ import { link } from "../../lib/route";
 import { t } from "../../lib/words";
 import { Elapsed, Problem, State, Who, withCode } from "../../ui/basics";
 import { Card, Page } from "../../ui/layout";
+import { LeaveDemo } from "../settings/ConnectModel";
 import { Budgets } from "./Budgets";
 import { Charts } from "./Charts";
 import { Decisions } from "./Decisions";
@@ -73,6 +74,7 @@ export function TodayPage() {
       lead={new Date().toLocaleDateString(undefined, { weekday: "long", month: "long", day: "numeric" })}
     >
       {status && troubles(status).map((text) => <Problem key={text} text={text} />)}
+      <LeaveDemo />
       <Charts />
       <div class="today">
         <Decisions />

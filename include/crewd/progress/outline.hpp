@@ -23,6 +23,8 @@ enum class Standing {
   stopped,
   done
 };
+BOOST_DESCRIBE_ENUM(Standing, starting, working, needs_approval, paused, asks, in_review, waits_for_others, idle,
+                    stalled, failed, stopped, done)
 
 struct Part {
   work::Work work;         ///< What the session was handed, or else its first.
