@@ -51,10 +51,10 @@ std::string system_prompt(const Turn& turn, const chat::Conversation& known, con
         "posted to the chat for you; write it in Markdown, and mention someone as <@ID>. Answer just NO_REPLY to "
         "stay silent. A line MEDIA:<path> in it attaches that file.\n";
   }
-  if (!session.is_subagent() && files.rules.contains("sessions_send")) {
+  if (!session.is_subagent() && (files.rules.contains("sessions_send") || files.rules.contains("#know"))) {
     prompt +=
-        "Where those files have you post an anchor, send a task or a closeout on, or keep TASKS.md, one call of "
-        "`delegate` or `task` does it all.\n";
+        "Where those files have you post an anchor, send a task or a closeout on, copy one to #know or keep "
+        "TASKS.md, one call of `delegate` or `task` does it all.\n";
   }
   prompt += '\n';
   for (TurnObserver* observer : observers) prompt += observer->prompt(turn);

@@ -100,6 +100,8 @@ Environment sandbox_environment(const config::Snapshot& config, const permission
       {"XDG_CONFIG_HOME", cache / "config"},
       {"XDG_STATE_HOME", cache / "state"},
       {"npm_config_cache", cache / "npm"},
+      // Where its check cannot get through, a model reads the refusal as a fault of the command.
+      {"npm_config_update_notifier", "false"},
       {"CARGO_HOME", cache / "cargo"},
       {"GOPATH", cache / "go"},
       {"GRADLE_USER_HOME", cache / "gradle"},

@@ -35,10 +35,12 @@ std::string orchestrator_note(const Discussion& discussion, const Handles& handl
   const bool over = discussion.state == DiscussionState::running && discussion.round >= discussion.max_rounds;
   return fmt::format(
       "You orchestrate it{}{}. Under `Criteria Status:`, mark each criterion ✅ or ❌. {} DISCUSSION_CLOSE with "
-      "Topic:, Consensus:, Criteria Status:, Actions: and Rounds Used:. That is also your closeout.",
+      "Topic:, Consensus:, Criteria Status:, Actions: and Rounds Used:, or call `task` with action conclude. Either is "
+      "also your closeout.",
       discussion.workers.empty() ? "" : "; your workers: ", introduce(discussion.workers, handle),
       over ? "That was the last round. Unless a person has just asked for more, write"
-           : "Then mention one worker with the next question or, when all are met, write");
+           : "Then put all that is still open in one message, mentioning whoever should answer or, when all are met, "
+             "write");
 }
 
 }  // namespace
@@ -54,8 +56,8 @@ std::string colleagues_of(const config::Snapshot& config, std::string_view agent
 std::string invitation_note(std::string_view colleagues, int rounds) {
   if (colleagues.empty()) return {};
   return fmt::format(
-      "[To hold a discussion with colleagues here, write DISCUSSION SPEC with Goal:, a list under Acceptance criteria: "
-      "and `Max rounds: {}`, then your first question. Only those you mention are woken: {}.]",
+      "[To hold a discussion with colleagues here, call `task` with action discuss. Or write DISCUSSION SPEC with "
+      "Goal:, a list under Acceptance criteria: and `Max rounds: {}`, then your first question. Only those you mention are woken: {}.]",
       rounds, colleagues);
 }
 

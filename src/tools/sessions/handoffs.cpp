@@ -66,9 +66,7 @@ std::vector<work::Work> Handoffs::unanswered(const agent::Turn& turn) const {
 const model::ToolSpec& Handoffs::spec() const {
   static const model::ToolSpec spec{
       "sessions_send",
-      "Send to another session, such as " + routing::SessionKey::pattern(*config::platforms().front()) +
-          ". Returns at once; its answer wakes "
-          "you later.",
+      "Send to another session, by its key or an agent's id. Returns at once; its answer wakes you later.",
       R"({"type":"object","required":["sessionKey","message"],"properties":{"sessionKey":{"type":"string"},)"
       R"("message":{"type":"string"}}})"};
   return spec;
