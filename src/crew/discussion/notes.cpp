@@ -57,7 +57,8 @@ std::string invitation_note(std::string_view colleagues, int rounds) {
   if (colleagues.empty()) return {};
   return fmt::format(
       "[To hold a discussion with colleagues here, call `task` with action discuss. Or write DISCUSSION SPEC with "
-      "Goal:, a list under Acceptance criteria: and `Max rounds: {}`, then your first question. Only those you mention are woken: {}.]",
+      "Goal:, a list under Acceptance criteria: and `Max rounds: {}`, then your first question. Only those you mention "
+      "are woken: {}.]",
       rounds, colleagues);
 }
 

@@ -168,7 +168,8 @@ agent::StoreTool make_task_tool(Tasks& tasks, Steps& steps, Moderator& moderator
       "task",
       "list or search (query) the crew's work and waiting cards. Or post this thread's task; a question needs none. "
       "A=deliverable, P=project, S=system change. card: objective, doneWhen. checkpoint: progress, done, next, "
-      "blocked. closeout (A/P/S owe one; it is passed on): title, done, pitfalls, signal (0-3, worth reusing). discuss: "
+      "blocked. closeout (A/P/S owe one; it is passed on): title, done, pitfalls, signal (0-3, worth reusing). "
+      "discuss: "
       "objective, doneWhen, message naming @colleagues. conclude: done, next. The last three end your turn, unless "
       "more.",
       R"({"type":"object","properties":{"action":{"type":"string","enum":["list","search","card","checkpoint","closeout","discuss","conclude"]},)"
