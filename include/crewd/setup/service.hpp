@@ -6,6 +6,7 @@
 #include "crewd/config/load.hpp"
 #include "crewd/setup/service_manager.hpp"
 #include "crewd/terminal/call.hpp"
+#include "crewd/terminal/finding.hpp"
 
 namespace crewd::setup {
 
@@ -27,7 +28,7 @@ Task<Result<FoundService>> look_up_sole_gateway(const terminal::Call& call);
 struct Inheritance {
   terminal::Call call;           ///< As if it had been made with those variables.
   config::Environment to_store;  ///< Those that the state folder's .env lacks, or has otherwise.
-  std::string wrapper;           ///< What starts OpenClaw there, if it may set further variables, which cannot be read.
+  terminal::Findings left_behind;  ///< About variables that cannot be read.
 };
 
 [[nodiscard]] Result<Inheritance> inherit_from(const ServiceManager& openclaw, const terminal::Call& call);

@@ -56,7 +56,7 @@ Outcome restore_backup(const Call& call) {
   if (!lock) return std::unexpected(lock.error());
   CREWD_TRY(const auto& notes, setup::restore_crew(fs::absolute(call.text("file")), call.paths, app::all_schemas()));
   print("Verified and restored.\n");
-  for (const std::string& note : notes) print(note + "\n");
+  for (const std::string& note : notes) print(terminal::printable(note) + "\n");
   return {};
 }
 

@@ -88,9 +88,11 @@ Task<Call> with_openclaws_variables(DoctorReport& report, const Call& call) {
   const auto manager = setup::service_manager(setup::openclaw_service(call.environment), call.environment);
   if (!manager || config::lock_holder(call.paths)) co_return call;
   const auto inherited = setup::inherit_from(**manager, call);
-  if (!inherited || inherited->to_store.empty()) co_return call;
+  if (!inherited || (inherited->to_store.empty() && inherited->left_behind.empty())) co_return call;
   const auto status = co_await (*manager)->status();
   if (!status || !(status->enabled || status->running)) co_return call;
+  report.add("service", inherited->left_behind);
+  if (inherited->to_store.empty()) co_return call;
   report.add("service", {{setup::Finding::Level::note, "These checks use the variables of OpenClaw's service.",
                           "`crewd takeover` carries them over."}});
   co_return inherited->call;

@@ -171,14 +171,8 @@ Result<setup::Inheritance> inheritance_of(const Call& call) {
 
 Task<setup::Survey> report(const setup::Inheritance& inherited, const config::Loaded& loaded) {
   setup::Survey survey = co_await take_survey(loaded);
-  if (!inherited.wrapper.empty()) {
-    survey.emplace_back(setup::Part{.name = "of OpenClaw's service"})
-        .add("service",
-             {setup::Finding::Level::warning,
-              fmt::format("OpenClaw is started by {}. Variables that it sets are not carried over.", inherited.wrapper),
-              fmt::format("Put those that agents, skills or MCP servers need in {}.",
-                          (inherited.call.paths.state / ".env").string())});
-  }
+  for (const setup::Finding& finding : inherited.left_behind)
+    survey.emplace_back(setup::Part{.name = "of OpenClaw's service"}).add("service", finding);
   setup::print_survey(survey);
   std::vector<std::string> names;
   for (const auto& [name, value] : inherited.to_store) names.push_back(name);

@@ -50,6 +50,8 @@ class Moves {
     for (const fs::path& root : packed_roots(db)) {
       if (!root.is_absolute() || find(root.native(), "/") != nullptr) continue;
       moves_.emplace_back(root, in_use.contains(root) ? root : paths.state / "restored" / root.relative_path());
+      if (moves_.back().second != root)
+        notes_.push_back(fmt::format("{} is restored as {}", root.string(), moves_.back().second));
     }
     const fs::path from_home = state.lexically_relative(old(Packed::home));
     if (paths.home / from_home != paths.state) moves_.emplace_back("~" / from_home, paths.state);
@@ -72,6 +74,8 @@ class Moves {
     return move == nullptr ? "" : move->second + path.native().substr(move->first.size());
   }
 
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
  private:
   using Move = std::pair<std::string, std::string>;
 
@@ -83,6 +87,7 @@ class Moves {
   }
 
   std::vector<Move> moves_;
+  std::vector<std::string> notes_;
 };
 
 class Unpacker {
@@ -91,7 +96,8 @@ class Unpacker {
       : db_(db),
         moves_(db, paths),
         roots_(packed_roots(db)),
-        aside_(store::backup_path(paths.database(), "files-before-restore").replace_extension()) {}
+        aside_(store::backup_path(paths.database(), "files-before-restore").replace_extension()),
+        notes_(moves_.notes()) {}
 
   /// Whether each file can be put, before any is.
   Result<> check() {
@@ -125,7 +131,7 @@ class Unpacker {
   }
 
   [[nodiscard]] std::vector<std::string> notes() const {
-    std::vector<std::string> notes = config_notes_;
+    std::vector<std::string> notes = notes_;
     if (fs::exists(aside_)) notes.push_back(fmt::format("The files that it replaced are in {}", aside_.string()));
     return notes;
   }
@@ -175,14 +181,14 @@ class Unpacker {
   }
 
   void say_keys_are_missing(const fs::path& path) {
-    config_notes_.push_back(
+    notes_.push_back(
         fmt::format("The backup has no keys: put yours in place of {} in {}", missing_key, path.string()));
   }
 
   Result<> put_text(const fs::path& path, const std::string& text) {
     if (text.contains(missing_key) && fs::exists(path)) {
       const std::string beside = path.string() + ".from-backup";
-      config_notes_.push_back(
+      notes_.push_back(
           fmt::format("{} stays, since the backup's has no keys. That one is {}", path.string(), beside));
       return write_file(beside, text);
     }
@@ -219,7 +225,7 @@ class Unpacker {
   std::set<fs::path> logs_;     ///< The same for the logs of SQLite databases.
   fs::path aside_;
   fs::path last_;
-  std::vector<std::string> config_notes_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace

@@ -33,7 +33,7 @@ std::string joined_paths(std::string path, std::string_view more) {
 
 Result<Inheritance> inherit_from(const ServiceManager& openclaw, const terminal::Call& call) {
   CREWD_TRY(auto&& variables, openclaw.variables());
-  Inheritance inherited{.call = call, .wrapper = config::variable(variables, "OPENCLAW_WRAPPER")};
+  Inheritance inherited{.call = call};
   config::Environment& shell = inherited.call.environment;
   const std::string managed = config::variable(variables, "OPENCLAW_SERVICE_MANAGED_ENV_KEYS");
   for (const auto& [name, value] : variables) {
@@ -46,6 +46,13 @@ Result<Inheritance> inherit_from(const ServiceManager& openclaw, const terminal:
     if (std::ranges::count(locating_variables, name) == 0) inherited.to_store[name] = value;
   }
   inherited.call.paths = config::Paths::from(shell);
+  if (const std::string wrapper = config::variable(variables, "OPENCLAW_WRAPPER"); !wrapper.empty()) {
+    inherited.left_behind.push_back(
+        {terminal::Finding::Level::warning,
+         fmt::format("OpenClaw is started by {}. Variables that it sets are not carried over.", wrapper),
+         fmt::format("Put those that agents, skills or MCP servers need in {}.",
+                     (inherited.call.paths.state / ".env").string())});
+  }
   CREWD_TRY(const auto& stored, config::stored_variables(inherited.call.paths));
   for (const auto& [name, value] : stored) {
     // OpenClaw prefers the file's value to a copy that it made for its service.

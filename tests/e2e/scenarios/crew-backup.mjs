@@ -159,7 +159,7 @@ export default {
     await w.gateway.cli("restore", withRows(file, through), there);
 
     const own = (await w.gateway.cli("backup", "--all", there)).trim();
-    await w.gateway.cli(
+    const said = await w.gateway.cli(
       "restore",
       withRows(own, [
         [3, outside],
@@ -168,6 +168,7 @@ export default {
       ]),
       there,
     );
+    assert.match(said, /outside is restored as .*\/restored\//);
     assert.equal(read(path.join(state, "restored", outside, "file")), "Theirs");
     assert.deepEqual([fs.readdirSync(outside), read(path.join(outside, "file"))], [["file"], "Mine"]);
   },

@@ -160,6 +160,7 @@ export default {
     assert.doesNotMatch(await reportWith(direct), /is started by/);
     assert.match(await reportWith('ExecStart="%h/my bin/start.sh" gateway'), /by .*\/my bin\/start\.sh\. Variables/);
     assert.match(await reportWith(`${direct}\nEnvironment=OPENCLAW_WRAPPER=/opt/with-keys`), /by \/opt\/with-keys/);
+    assert.match((await w.gateway.run(["doctor"])).stdout, /by \/opt\/with-keys/);
   },
 
   async "a key that only the shell has does not count"(w) {
