@@ -26,8 +26,8 @@ Task<Result<FoundService>> look_up_sole_gateway(const terminal::Call& call);
 
 /// What OpenClaw's service has that crewd's needs.
 struct Inheritance {
-  terminal::Call call;           ///< As if it had been made with those variables.
-  config::Environment to_store;  ///< Those that the state folder's .env lacks, or has otherwise.
+  terminal::Call call;             ///< As if it had been made with those variables.
+  config::Environment to_store;    ///< Those that the state folder's .env lacks, or has otherwise.
   terminal::Findings left_behind;  ///< About variables that cannot be read.
 };
 

@@ -181,15 +181,13 @@ class Unpacker {
   }
 
   void say_keys_are_missing(const fs::path& path) {
-    notes_.push_back(
-        fmt::format("The backup has no keys: put yours in place of {} in {}", missing_key, path.string()));
+    notes_.push_back(fmt::format("The backup has no keys: put yours in place of {} in {}", missing_key, path.string()));
   }
 
   Result<> put_text(const fs::path& path, const std::string& text) {
     if (text.contains(missing_key) && fs::exists(path)) {
       const std::string beside = path.string() + ".from-backup";
-      notes_.push_back(
-          fmt::format("{} stays, since the backup's has no keys. That one is {}", path.string(), beside));
+      notes_.push_back(fmt::format("{} stays, since the backup's has no keys. That one is {}", path.string(), beside));
       return write_file(beside, text);
     }
     if (text.contains(missing_key)) say_keys_are_missing(path);

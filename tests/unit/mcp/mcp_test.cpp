@@ -56,14 +56,16 @@ TEST_CASE("an MCP server that cannot be used is left out, with the reason") {
   const agent::Turn turn = home.turn(R"(mcp: {servers: {
       good: {command: 'x', args: ['--port', 80], env: {A: 'b'}}, off: {command: '${NOT_SET}', disabled: true},
       unset: {command: 'x', env: {A: '${NOT_SET}'}}, old: {url: 'https://a.example', type: 'sse'},
-      signed: {url: 'https://a.example', auth: 'oauth'}, empty: {}}})");
+      signed: {url: 'https://a.example', auth: 'oauth'}, basic: {url: 'https://a.example', auth: 'basic'},
+      empty: {}}})");
   const auto& servers = turn.config->mcp->servers;
-  REQUIRE(servers.size() == 2);
+  REQUIRE(servers.size() == 3);
   CHECK(servers[1].over_sse);
+  CHECK(servers[2].oauth);
   CHECK(servers[0].command == config::Texts{"x", "--port", "80"});
   CHECK(servers[0].environment == config::Environment{{"A", "b"}, {"HOME", home.scratch.path().string()}});
   const std::string warnings = config::all_of(turn.config->warnings);
-  for (const char* place : {"unset.env.A", "signed.auth", "empty is left out"}) config::check_says(warnings, place);
+  for (const char* place : {"unset.env.A", "basic.auth", "empty is left out"}) config::check_says(warnings, place);
   CHECK_FALSE(warnings.contains("servers.off"));
 }
 
