@@ -80,6 +80,32 @@ export default {
     });
   },
 
+  async "a turn keeps its steps over a pause, and one that waited behind another shows only its own"(w) {
+    w.gateway.writeFile("crewd.json", { budgets: { request: { tokens: 50_000 } } });
+    w.config.messages = { queue: { mode: "followup" } };
+    await w.start();
+    const read = (path) => call("read", { path });
+    cast(w, {
+      builder: [{ ...read("SOUL.md"), inputTokens: 60_000 }, read("USER.md"), "First.", read("AGENTS.md"), "Second."],
+    });
+    const first = w.ask(BUILD);
+    await w.modelSaw(first);
+    await inConsole(w, async (page) => {
+      const steps = () => page.locator(".step summary .clip").allTextContents();
+      await visit(w, page, pageOf(first));
+      await shown(page.locator(".turn"), /^Paused$/);
+      const second = w.followUp(first);
+      await w.acknowledged();
+      await press(card(page, "Waiting for you"), "Go on");
+      await posted(w, first, "Second.");
+      await shown(page.locator(".turn"), "First.");
+      assert.deepEqual(await steps(), ["SOUL.md", "USER.md"]);
+      await visit(w, page, pageOf(second));
+      await shown(page.locator(".turn"), "Second.");
+      assert.deepEqual(await steps(), ["AGENTS.md"]);
+    });
+  },
+
   async "a request's files are previewed as text or pictures, and nothing outside its folder is served"(w) {
     await w.start();
     const html = "<script>alert(1)</script>";
