@@ -9,6 +9,7 @@
 #include "crewd/base/text.hpp"
 #include "crewd/chat/tokens.hpp"
 #include "crewd/phrases/cause.hpp"
+#include "crewd/queue/model_errors.hpp"
 #include "crewd/queue/sender.hpp"
 #include "crewd/work/language.hpp"
 
@@ -232,7 +233,10 @@ Task<> Journal::give_up(const model::Fault& fault) {
 }
 
 Task<> Journal::close(Outcome outcome) {
-  co_await commit([&](store::Transaction& tx) { conclude(tx, outcome); });
+  co_await commit([&](store::Transaction& tx) {
+    if (outcome.ending == Ending::failed && !model_error_.empty()) queue::keep_model_error(tx, turn_.wakes, model_error_);
+    conclude(tx, outcome);
+  });
 }
 
 Outcome Journal::outcome_of(Ending ending, std::string text, bool notice) {

@@ -41,6 +41,8 @@ class Journal {
   Task<> set_aside();
 
   void add_call(ModelCall spent) { spent_.push_back(std::move(spent)); }
+  /// Why the latest model call failed, for `why` to tell if the turn gives up. Empty while it has not.
+  void set_model_error(std::string_view error) { model_error_ = error; }
   void add_reply(model::Entry reply, const model::Usage& usage);
   /// Stores everything so far.
   Task<> save();
@@ -70,6 +72,7 @@ class Journal {
   std::function<void()> progressed_;
   std::unique_ptr<chat::Activity> activity_;
   std::vector<ModelCall> spent_;
+  std::string model_error_;
   Time started_at_;
   int steps_;
   bool reply_is_private_ = false;

@@ -58,6 +58,7 @@ ModelCaller::ModelCaller(TurnServices& services, Turn& turn, Journal& journal, s
 Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const config::Model> models,
                                                            model::Request request) {
   request.on_limits = [this](const config::Model& model, const model::Limits& limits) { learn(model, limits); };
+  request.on_error = [this](std::string_view error) { journal_.set_model_error(error); };
   if (std::ranges::any_of(models, [](const config::Model& model) { return model.engine != nullptr; })) {
     request.asker = asker_for(services_.writer.db(), turn_, journal_.steps() > 0);
     // Only the conversation itself has a cache key. A summary is asked for apart from it.
@@ -72,6 +73,7 @@ Task<Result<model::Reply, model::Fault>> ModelCaller::call(std::span<const confi
   }
   auto reply = std::move(charged.reply);
   if (reply) {
+    journal_.set_model_error("");
     journal_.add_call({.at = services_.clock.now(),
                        .took = services_.clock.awake() - began,
                        .model = models[reply->answered_by].ref(),

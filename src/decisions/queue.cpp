@@ -6,6 +6,7 @@
 #include "crewd/crew/discussions.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/decisions/decisions.hpp"
+#include "crewd/intake/pairing.hpp"
 #include "crewd/permissions/approvals.hpp"
 #include "crewd/phrases/approvals.hpp"
 #include "crewd/phrases/decisions.hpp"
@@ -103,6 +104,15 @@ Decision decision_for(const crew::Discussion& discussion, chat::Language in) {
           .next = waiting::reply(in)};
 }
 
+Decision decision_for(const intake::Pairing& pairing, chat::Language in) {
+  return {.kind = DecisionKind::pairing,
+          .id = pairing.code,
+          .since = pairing.asked_at,
+          .title = waiting::pairing(in, pairing.user, pairing.account),
+          .detail = waiting::pairing_code(in, pairing.code),
+          .next = fmt::format("`crewd pairing approve {}`", pairing.code)};
+}
+
 Decision decision_for(const crew::TaskRecord& task, chat::Language in) {
   return {.kind = DecisionKind::stalled_task,
           .id = std::to_string(task.id),
@@ -163,6 +173,7 @@ std::vector<Decision> decision_queue(store::Database& db, Time now, int limit, c
     return review.reviewer.empty() || now - review.asked_at > longest_with_ops;
   });
   add(crew::paused_discussions(db, limit), each);
+  add(intake::pairings(db, now), [](const intake::Pairing& pairing) { return !pairing.code.empty(); });
   add(crew::stalled_tasks(db, limit), each);
   add(schedules::list_jobs(db, ""),
       [](const schedules::CronJob& job) { return job.state == schedules::JobState::paused; });

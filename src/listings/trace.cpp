@@ -7,6 +7,7 @@
 #include "crewd/chat/mentions.hpp"
 #include "crewd/intake/command_syntax.hpp"
 #include "crewd/permissions/held_calls.hpp"
+#include "crewd/queue/model_errors.hpp"
 
 namespace crewd::listings {
 namespace {
@@ -106,7 +107,7 @@ Standing standing_of(store::Database& db, const queue::Inbox& inbox, queue::Item
   if (wake.ending == stopped) return {"stopped", "A person stopped it."};
   const auto reply = queue::Outbox(db).find(wake.reply);
   if (wake.ending == answered || wake.ending == silent) return standing_of_answer(wake, reply);
-  return {queue::name(wake.ending), reply ? reply->text : ""};
+  return {queue::name(wake.ending), reply ? reply->text : "", queue::model_error_of(db, wake)};
 }
 
 }  // namespace
@@ -137,6 +138,7 @@ Json Trace::json() const {
             {"turn", wake ? Json(queue::name(wake->ending)) : Json()},
             {"outcome", standing.outcome},
             {"cause", standing.cause},
+            {"modelError", standing.model_error},
             {"delivery", reply ? Json(queue::name(reply->delivery)) : Json()},
             {"deliveryError", reply ? reply->error : ""},
             {"reply", reply ? reply->message : ""}};

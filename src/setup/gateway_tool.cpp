@@ -164,8 +164,10 @@ class GatewayTool final : public agent::Tool {
  private:
   [[nodiscard]] Result<std::string> explain(std::string_view message) const {
     CREWD_TRY(const auto& link, config::read_message_link(message));
-    const Json traces = listings::as_json(listings::trace_recorded(db_, link.conversation, link.message));
+    Json traces = listings::as_json(listings::trace_recorded(db_, link.conversation, link.message));
     if (traces.empty()) return fail("There is no record of it: it is too old, or it never reached the gateway.");
+    // It may quote a conversation that this turn must not read.
+    for (Json& trace : traces) trace.erase("modelError");
     return to_text(traces, 1);
   }
 

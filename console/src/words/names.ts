@@ -60,6 +60,7 @@ export const names = {
   Medium: "中",
   Patrol: "巡查者",
   Pattern: "模式",
+  Pairing: "配对",
   "Paused job": "已暂停的定时任务",
   Planner: "规划者",
   Principle: "原则",

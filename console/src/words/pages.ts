@@ -236,6 +236,7 @@ export const pages = {
   "What became of this message": "这条消息的处理经过",
   "Account {0}": "账号 {0}",
   Cause: "原因",
+  "The model's error": "模型返回的错误",
   Setting: "设置",
   Binding: "绑定",
   Session: "会话",

@@ -24,6 +24,7 @@ struct Standing {
   /// `working`, `paused`, `sending`, `undelivered`, `handed_on`, or a turn's ending. Empty when it woke nobody.
   std::string_view outcome;
   std::string cause;  ///< Why that is not a delivered answer; may be empty.
+  std::string model_error;
 };
 
 struct Trace {

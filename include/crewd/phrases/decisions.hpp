@@ -22,6 +22,10 @@ inline constexpr Phrase<Number> decide_review{
     "先运行 `crewd reviews show {0}`，再运行 `crewd reviews decide {0} approve` 或 `reject`"};
 inline constexpr Phrase<Text> discussion{"The discussion \"{}\" is paused", "讨论“{}”已暂停"};
 inline constexpr Phrase<Text, Number, Number> halted_in_round{"{}, in round {} of {}", "{}，第 {} 轮，共 {} 轮"};
+inline constexpr Phrase<Text, Text> pairing{"{} asks to send direct messages to account {}",
+                                            "{} 请求向账号 {} 发送私信"};
+inline constexpr Phrase<Text> pairing_code{"Approve only if someone you know has given you this code: {}",
+                                           "仅当你认识的人把这个配对码告诉你时才批准：{}"};
 inline constexpr Phrase<Text, Text> stalled_task{"{}'s task \"{}\" has stalled", "{} 的任务“{}”已停滞"};
 inline constexpr Phrase<Text, Text> paused_job{"{}'s job \"{}\" is paused", "{} 的定时任务“{}”已暂停"};
 inline constexpr Phrase<Text> undelivered{"A message was not delivered: {}", "有一条消息未送达：{}"};

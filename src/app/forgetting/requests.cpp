@@ -146,7 +146,7 @@ Result<> remove_selected(Core& core, store::Transaction& tx, const Selection& se
            {session.id});
     tx.run("UPDATE outbox SET text = ?, parts = '' WHERE session = ? AND settled_at NOTNULL",
            {store::deleted_mark, session.key});
-    tx.run("UPDATE inbox SET text = ?, details = json_remove(details, '$.files') WHERE session = ?",
+    tx.run("UPDATE inbox SET text = ?, details = json_remove(details, '$.files', '$.modelError') WHERE session = ?",
            {store::deleted_mark, session.key});
     tx.run("UPDATE work SET title = ? WHERE session = ? AND title != ''", {store::deleted_mark, session.key});
   }

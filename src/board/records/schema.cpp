@@ -105,7 +105,10 @@ store::Schema schema() {
         (SELECT id FROM work WHERE key = name_in_tree AND kind IN (2, 3)) AS work
       FROM (SELECT *, 'board:' || id AS name_in_tree, coalesce(nullif(trouble, ''), (
               SELECT name || ': ' || note FROM board_subs INDEXED BY board_subs_open
-              WHERE task = t.id AND status < 6 AND status = 5 AND with_person)) AS need
+              WHERE task = t.id AND status < 6 AND status = 5 AND with_person), (
+              SELECT name || ': no agent can review it' FROM board_subs AS sub INDEXED BY board_subs_open
+              WHERE task = t.id AND status < 6 AND status = 3 AND NOT EXISTS (
+                SELECT 1 FROM board_members WHERE role = 2 AND standing = 0 AND id IS NOT sub.assignee))) AS need
             FROM board_tasks AS t);
   )",
            "ALTER TABLE board_tasks ADD COLUMN by_planner INTEGER NOT NULL DEFAULT 0;"}};

@@ -34,6 +34,7 @@ void print_trace(const listings::Trace& trace) {
   }
   if (wake) print_field("Turn", std::string(standing.outcome));
   if (!standing.cause.empty()) print_field("Cause", standing.cause);
+  if (!standing.model_error.empty()) print_field("Model", standing.model_error);
   if (wake && wake->finished_at && wake->ending != queue::Ending::waiting) print_reply(reply);
   const char* label = "Times";
   for (const listings::Step& step : trace.steps()) {

@@ -41,7 +41,8 @@ Result<net::ServerResponse> list_folder(const fs::path& folder, const net::Serve
        !error && each != end; each.increment(error)) {
     if (++names > most_names_read) return fail("{} holds over {} names.", folder.native(), most_names_read);
     if (each->path().filename() == ".git") each.disable_recursion_pending();
-    if (fs::is_regular_file(each->symlink_status(error))) files.push_back(each->path());
+    std::error_code gone;
+    if (fs::is_regular_file(each->symlink_status(gone))) files.push_back(each->path());
   }
   std::ranges::sort(files);
   Json rows = Json::array();

@@ -46,7 +46,22 @@ Json cost_json(const agent::RequestCost& cost) {
   return {{"tokens", cost.tokens}, {"usd", cost.dollars}, {"unpricedTokens", cost.unpriced_tokens}};
 }
 
-Json part_json(store::Database& db, const progress::Part& part, work::Id request) {
+std::string_view turn_state(const queue::Item& wake, bool is_paused, const std::optional<queue::OutboxRow>& reply) {
+  if (!wake.finished_at) return is_paused ? "paused" : "working";
+  return reply && reply->delivery == queue::Delivery::parked ? "undelivered" : queue::name(wake.ending);
+}
+
+/// Work is also done when its last turn has failed, or its answer has not arrived.
+std::string_view part_state(store::Database& db, const progress::Part& part, std::span<const RequestTurn> turns) {
+  const auto last = std::find_if(turns.rbegin(), turns.rend(),
+                                 [&](const RequestTurn& turn) { return turn.first().session == part.work.session; });
+  if (part.standing != progress::Standing::done || last == turns.rend()) return crewd::name(part.standing);
+  const std::string_view state = turn_state(last->first(), false, queue::Outbox(db).find(last->first().reply));
+  const bool is_bad = state == "failed" || state == "timed_out" || state == "gave_up" || state == "undelivered";
+  return is_bad ? state : "done";
+}
+
+Json part_json(store::Database& db, const progress::Part& part, work::Id request, std::span<const RequestTurn> turns) {
   const work::Work& work = part.work;
   const auto task = crew::latest_task(db, work.session);
   const bool has_card = task && work::payer_of(db, task->work) == request;
@@ -55,7 +70,7 @@ Json part_json(store::Database& db, const progress::Part& part, work::Id request
           {"depth", part.depth},
           {"agent", work.agent},
           {"title", words_shown(work.title)},
-          {"standing", crewd::name(part.standing)},
+          {"standing", part_state(db, part, turns)},
           {"approval", part.standing == progress::Standing::needs_approval ? part.awaited : ""},
           {"trouble", part.trouble ? words_shown(part.trouble->text) : ""},
           {"channel", work.thread.conversation},
@@ -66,19 +81,15 @@ Json part_json(store::Database& db, const progress::Part& part, work::Id request
 
 Result<Json> request_json(const RequestSources& from, const net::ServerRequest& request) {
   CREWD_TRY(const auto& top, chosen_request(from.db, request));
+  const std::vector<RequestTurn> turns = turns_of(from.db, top.id);
   Json parts = Json::array();
   for (const progress::Part& part : progress::outline_of(from.db, from.inbox, top.id))
-    parts.push_back(part_json(from.db, part, top.id));
+    parts.push_back(part_json(from.db, part, top.id, turns));
   return Json{{"title", words_shown(from.inbox.find(top.key).value_or(queue::Item{{.text = top.title}}).text)},
               {"sender", top.sender},
               {"at", iso_time(top.started_at)},
               {"cost", cost_json(agent::cost_of_request(from.db, top.id))},
               {"parts", std::move(parts)}};
-}
-
-std::string_view turn_state(const queue::Item& wake, bool is_paused, const std::optional<queue::OutboxRow>& reply) {
-  if (!wake.finished_at) return is_paused ? "paused" : "working";
-  return reply && reply->delivery == queue::Delivery::parked ? "undelivered" : queue::name(wake.ending);
 }
 
 Json timeline_entry(store::Database& db, const RequestTurn& turn) {

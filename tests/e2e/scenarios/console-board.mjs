@@ -27,6 +27,10 @@ export default {
       cast(w, { cto: [plan], builder: [submit] });
       await page.getByLabel("Tell the planner more").fill("Keep it short");
       await press(page, "Retry");
+      await reaches(w, "review");
+      await follow(page, "Today");
+      await shown(page.getByRole("article"), "Collect: no agent can review it");
+      await follow(page, "Open task");
       await follow(page.getByRole("region", { name: "Review", exact: true }), "Collect");
       const drawer = page.getByRole("dialog");
       await drawer.getByLabel("Notes").fill("It has no sources");
@@ -37,6 +41,7 @@ export default {
       await press(drawer, "Approve");
       await reaches(w, "done");
     });
+    assert.deepEqual(await w.gateway.json("inbox"), []);
     assert.ok(w.model.requests.some((request) => agentOf(request) === "cto" && request.all.includes("Keep it short")));
   },
 

@@ -62,6 +62,24 @@ export default {
     });
   },
 
+  async "a request whose turn failed, or whose answer was not delivered, is not shown as done"(w) {
+    await w.start();
+    cast(w, { cto: [{ status: 400 }, "Lost."] });
+    const failed = w.ask(CTO);
+    await posted(w, failed, "rejected");
+    w.slack.fault = ({ method }) => (method === "chat.postMessage" ? { error: "is_archived" } : undefined);
+    const undelivered = w.ask(CTO);
+    await w.modelSaw(undelivered);
+    await inConsole(w, async (page) => {
+      for (const [state, question] of Object.entries({ Failed: failed, Undelivered: undelivered })) {
+        await visit(w, page, pageOf(question));
+        await shown(page.locator(".page > header .bad"), state);
+        await shown(page.locator(".part .bad"), state);
+        assert.equal(await page.locator("main .good").count(), 0);
+      }
+    });
+  },
+
   async "a card is answered on its request's page, and its step shows the output"(w) {
     await w.start();
     cast(w, {

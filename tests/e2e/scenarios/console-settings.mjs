@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { call, startListening } from "../rig/api.mjs";
 import { accessibilityFaults, follow, inConsole, press, say, shown, visit } from "../rig/browser.mjs";
 import { BUILD, echo, RANDOM, until } from "../rig/index.mjs";
 
@@ -103,6 +104,17 @@ export default {
       await follow(page, "Today");
       await shown(card(page, "Budgets"), "$12.00");
     });
+  },
+
+  async "a value that is not a string is refused, and unsets nothing"(w) {
+    await startListening(w);
+    const before = configText(w);
+    for (const value of [1234, undefined]) {
+      const { status, text } = await call(w, "/api/crewd/settings/set", { body: { path: "gateway.port", value } });
+      assert.equal(status, 400);
+      assert.match(text, /value must be a string/);
+    }
+    assert.equal(configText(w), before);
   },
 
   async "a platform is connected with its tokens, which the difference does not show"(w) {

@@ -8,6 +8,8 @@ import {
   forEachApi,
   forever,
   Gate,
+  GUEST,
+  GUEST_DM,
   RANDOM,
   replies,
   unknownCall,
@@ -49,7 +51,7 @@ export default {
     await w.start();
     const good = w.ask(CTO);
     await w.answered(good);
-    w.model.script = replies({ status: 400 });
+    w.model.script = replies({ status: 400, message: "<b>top_k</b> is *not* allowed" });
     const failed = w.ask(CTO);
     await posted(w, failed, "rejected");
     w.model.script = replies({ text: "NO_REPLY" });
@@ -66,8 +68,28 @@ export default {
       await heard(page, failed).click();
       await shown(page.getByRole("dialog").locator(".bad"), "Failed");
       await shown(page.getByRole("dialog"), "rejected the request");
+      await shown(page.getByRole("dialog"), "<b>top_k</b> is *not* allowed");
     });
-    assert.match(await w.gateway.cli("why", failed.ts), /Cause .*rejected the request/);
+    assert.match(await w.gateway.cli("why", failed.ts), /Cause .*rejected the request.*\nModel .*HTTP 400.*top_k/);
+    assert.doesNotMatch(JSON.stringify(w.slack.botReplies(failed)), /top_k/);
+    const [{ session }] = await w.gateway.json("why", failed.ts);
+    await w.gateway.cli("forget", "--session", session, "--yes");
+    assert.equal(await w.gateway.sql("SELECT count(*) FROM inbox WHERE details LIKE '%top_k%'"), "0\n");
+  },
+
+  async "a stranger's pairing code waits on Today, and is approved there"(w) {
+    await w.start();
+    await inConsole(w, async (page) => {
+      await shown(page, "Nothing needs you");
+      w.ask(GUEST_DM);
+      await shown(page.getByRole("article"), `${GUEST} asks to send direct messages`);
+      const [{ code }] = await w.gateway.json("pairing", "list");
+      await shown(page.getByRole("article"), code);
+      assert.match(await w.gateway.cli("inbox"), new RegExp(`pairing +${code}`));
+      await press(page, "Approve");
+      await shown(page, "Nothing needs you");
+    });
+    await w.answeredAnywhere(w.ask(GUEST_DM));
   },
 
   async "why names a setting at its default and the map that lacks a channel, and knows the bot's own post"(w) {

@@ -46,6 +46,7 @@ async function everyView(w) {
     ...["today", "search?q=index", "chat/CTO/new", `chat/${BUILD}/${held.ts}`, "tasks", `tasks/crew/${task.id}`],
     ...["tasks/new", `tasks/board/${board.id}`, "knowledge", "agents", "agents/builder", "agents/-/board"],
     ...["activity", `activity/why/${held.ts}`, `request/message/${BUILD}/${held.ts}`, "settings"],
+    ...["agents/-/schedules", "agents/-/new", "activity/audit"],
   ];
 }
 

@@ -29,6 +29,7 @@ interface Trace extends Record<keyof typeof steps, string | null> {
   session: string;
   outcome: string;
   cause: string;
+  modelError: string;
   delivery: string | null;
 }
 
@@ -44,6 +45,7 @@ function TraceView({ trace }: { trace: Trace }) {
       <Facts
         of={{
           Cause: prose(translated(trace.cause)),
+          "The model's error": trace.modelError && <p class="verbatim">{trace.modelError}</p>,
           Setting: trace.rule && <code>{trace.rule}</code>,
           Binding: trace.binding && <code>{trace.binding}</code>,
           Agent: trace.agent && (

@@ -4,7 +4,7 @@ import { withQuery } from "../../lib/api";
 import { span } from "../../lib/format";
 import { useQuery } from "../../lib/live";
 import { t } from "../../lib/words";
-import { Badge, Markdown, Named, State, visibly, When, Who } from "../../ui/basics";
+import { Badge, Markdown, Named, Problem, State, visibly, When, Who } from "../../ui/basics";
 import { Confirmed } from "../../ui/controls";
 import { Diff } from "../../ui/Diff";
 import { Card, Disclosure, Loaded, Paged } from "../../ui/layout";
@@ -111,10 +111,11 @@ function TurnEntry({ path, turn, changes }: { path: string; turn: Turn; changes:
 }
 
 export function Timeline({ path }: { path: string }) {
-  const changes = useQuery<Changes[]>(`${path}/changes`).data ?? [];
+  const { data: changes = [], error } = useQuery<Changes[]>(`${path}/changes`);
   const empty = <p class="hint">{t("No turn is on record.")}</p>;
   return (
     <Card title={t("Timeline")}>
+      <Problem text={error} />
       <Paged<Turn> name="turns" path={`${path}/turns`} size={20} empty={empty}>
         {(turns) =>
           turns.map((turn) => (

@@ -41,6 +41,8 @@ function answersTo({ kind, id }: Decision): Answer[] {
       ];
     case "budget":
       return [["Go on", "primary", "budgets/continue", { id }]];
+    case "pairing":
+      return [["Approve", "primary", "pairing/approve", { code: id }]];
     case "paused_job":
       return [["Resume", "", "cron/update", { id, job: { enabled: true } }]];
     default:
