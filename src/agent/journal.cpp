@@ -234,7 +234,8 @@ Task<> Journal::give_up(const model::Fault& fault) {
 
 Task<> Journal::close(Outcome outcome) {
   co_await commit([&](store::Transaction& tx) {
-    if (outcome.ending == Ending::failed && !model_error_.empty()) queue::keep_model_error(tx, turn_.wakes, model_error_);
+    if (outcome.ending == Ending::failed && !model_error_.empty())
+      queue::keep_model_error(tx, turn_.wakes, model_error_);
     conclude(tx, outcome);
   });
 }

@@ -14,8 +14,8 @@
 namespace crewd::decisions {
 
 /// In the order in which they are shown.
-BOOST_DEFINE_ENUM_CLASS(DecisionKind, approval, question, failure, budget, review, discussion, pairing, stalled_task, paused_job,
-                        undelivered, failing_timer)
+BOOST_DEFINE_ENUM_CLASS(DecisionKind, approval, question, failure, budget, review, discussion, pairing, stalled_task,
+                        paused_job, undelivered, failing_timer)
 using crewd::name;
 
 struct Decision {

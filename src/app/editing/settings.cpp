@@ -19,7 +19,8 @@ Result<> draft_value(config::Draft& draft, std::string_view path, std::string_vi
 }
 
 Task<Result<Json>> set_setting(ConfigEditor& editor, Json body) {
-  if (!member(body, "value").is_string()) co_return fail("value must be a string: JSON5, plain text, or empty to unset.");
+  if (!member(body, "value").is_string())
+    co_return fail("value must be a string: JSON5, plain text, or empty to unset.");
   CREWD_CO_TRY(auto&& draft, co_await editor.open());
   CREWD_CO_TRY(
       co_await offload([&] { return draft_value(draft, trim(text_at(body, "path")), trim(text_at(body, "value"))); }));

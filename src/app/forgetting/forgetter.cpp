@@ -36,7 +36,8 @@ void clear_wakes(store::Transaction& tx, const Forgotten& message) {
          {key, store::deleted_mark});
   tx.run(fmt::format("UPDATE work SET title = ?2 WHERE {} AND {}", its_work, replace_all(its_wakes, "key", "+key")),
          {key, store::deleted_mark});
-  tx.run(fmt::format("UPDATE inbox SET text = ?2, details = json_remove(details, '$.files', '$.modelError') WHERE {}", its_wakes),
+  tx.run(fmt::format("UPDATE inbox SET text = ?2, details = json_remove(details, '$.files', '$.modelError') WHERE {}",
+                     its_wakes),
          {key, store::deleted_mark});
 }
 
