@@ -64,8 +64,8 @@ bool History::amend(store::Transaction& tx, const HistoryRow& row) {
   const auto known = find(row.conversation, row.id);
   if (!known) return true;
   if (known->deleted || known->edited_at > row.edited_at) return false;
-  // An account that does not admit the sender has no text to give.
-  if (row.hidden) return true;
+  // An account that does not admit the sender has no text to give, and `revise` has our agents' own changes.
+  if (row.hidden || !known->agent.empty()) return true;
   tx.run(R"(UPDATE messages SET text = ?1, edited_at = ?2, addressed = ?3,
               changed_after = iif(hidden OR text = ?1, changed_after, ?4) WHERE sequence = ?5)",
          {mask_secrets(row.text), row.edited_at, row.addressed, latest_sequence(), known->sequence});

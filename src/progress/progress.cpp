@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "crewd/base/text.hpp"
-#include "crewd/config/platform.hpp"
+#include "crewd/work/status.hpp"
 
 #include "calls.hpp"
 #include "results.hpp"
@@ -22,11 +22,6 @@ constexpr Duration after_step = 1s;
 
 bool has_failed(Ending ending) {
   return ending == Ending::failed || ending == Ending::timed_out || ending == Ending::gave_up;
-}
-
-bool has_status(const work::Work& root) {
-  return root.by_person && !root.quiet && !root.thread.conversation.empty() &&
-         config::platform_of(root.thread.account).can.edits;
 }
 
 }  // namespace
@@ -125,7 +120,7 @@ struct Progress::Parts final : Needs, agent::TurnObserver {
   void stepped(store::Transaction& tx, const agent::Turn& turn) {
     const work::Id id = turn.first().work;
     if (!changed(tx, id, after_step) && turn.first().is_posted() &&
-        has_status(work::find(db, id).value_or(work::Work{})))
+        work::has_status(work::find(db, id).value_or(work::Work{})))
       look_within(tx, id, brief_alone);
   }
 
@@ -160,7 +155,8 @@ struct Progress::Parts final : Needs, agent::TurnObserver {
       return look_within(tx, id, std::clamp<Duration>((tx.now() - outbox.depth().oldest.value()) / 2, 300ms, 1min));
     }
     if (calls.update(tx, outline)) outline = outline_of(db, inbox, id);
-    const auto again = has_status(root) ? statuses.update(tx, find_followed(db, id).value(), outline) : std::nullopt;
+    const auto again =
+        work::has_status(root) ? statuses.update(tx, find_followed(db, id).value(), outline) : std::nullopt;
     if (!is_live(outline)) {
       results.make_up(tx, outline);
       calls.tell_of_subagents(tx, outline);
@@ -170,7 +166,7 @@ struct Progress::Parts final : Needs, agent::TurnObserver {
     }
   }
 
-  StatusMessages statuses{outbox, audiences};
+  StatusMessages statuses{inbox, history, outbox, audiences};
   Calls calls{config, inbox, outbox, audiences};
   Results results{config, history, outbox, audiences};
 };

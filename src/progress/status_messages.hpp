@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "crewd/chat/history.hpp"
 #include "crewd/chat/language.hpp"
 #include "crewd/progress/outline.hpp"
 #include "crewd/queue/outbox.hpp"
@@ -18,7 +19,9 @@ inline constexpr Duration brief_alone = 30s;
 
 class StatusMessages {
  public:
-  StatusMessages(queue::Outbox& outbox, work::Audiences& audiences) : outbox_(outbox), audiences_(audiences) {}
+  StatusMessages(const queue::Inbox& inbox, const chat::History& history, queue::Outbox& outbox,
+                 work::Audiences& audiences)
+      : inbox_(inbox), history_(history), outbox_(outbox), audiences_(audiences) {}
 
   /// Returns when to look again, if time alone will change anything.
   std::optional<Time> update(store::Transaction& tx, Followed followed, const Outline& outline);
@@ -27,8 +30,14 @@ class StatusMessages {
   std::map<std::string, std::string, std::less<>> steps;
 
  private:
-  void post(store::Transaction& tx, Followed& followed, const Outline& outline, std::string text, chat::Language in);
+  /// The first reply, as it now reads, if the status goes at its foot and not in a message of its own.
+  [[nodiscard]] std::optional<queue::OutboxRow> host_of(const work::Work& root) const;
+  [[nodiscard]] bool expects_host(const Outline& outline) const;
+  void post(store::Transaction& tx, Followed& followed, queue::Outgoing status,
+            const std::optional<queue::OutboxRow>& host);
 
+  const queue::Inbox& inbox_;
+  const chat::History& history_;
   queue::Outbox& outbox_;
   work::Audiences& audiences_;
 };

@@ -125,9 +125,11 @@ std::string headline_of(const Outline& outline, chat::Language in) {
   return (root.standing == Standing::failed ? phrases::job_failed : phrases::job_done)(in);
 }
 
-std::string lines_of(const Outline& outline, const StepOf& step, chat::Language in) {
+std::string lines_of(const Outline& outline, const StepOf& step, std::size_t room_taken, chat::Language in) {
   const std::string checkpoint = checkpoint_line(outline, step, in);
-  const std::vector<std::size_t> places = places_shown(outline, most_status_lines - (checkpoint.empty() ? 0 : 2));
+  const std::size_t lines_taken =
+      (room_taken + longest_status_line / 2) / longest_status_line + (checkpoint.empty() ? 0 : 2);
+  const std::vector<std::size_t> places = places_shown(outline, most_status_lines - lines_taken);
   std::string text;
   for (const std::size_t place : places) text += line_of(outline[place], step(outline[place]), in);
   if (const auto rest = std::ssize(outline) - std::ssize(places); rest > 0)

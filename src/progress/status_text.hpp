@@ -17,7 +17,9 @@ using StepOf = std::function<std::optional<std::string>(const Part&)>;
 
 [[nodiscard]] std::string headline_of(const Outline& outline, chat::Language in);
 /// A line for each part. In a large tree, those that have ended are the first to be left out.
-[[nodiscard]] std::string lines_of(const Outline& outline, const StepOf& step, chat::Language in);
+/// `room_taken` is the size of the other words in the message.
+[[nodiscard]] std::string lines_of(const Outline& outline, const StepOf& step, std::size_t room_taken,
+                                   chat::Language in);
 [[nodiscard]] std::string figures_of(Duration elapsed, const agent::RequestCost& cost, chat::Language in);
 
 }  // namespace crewd::progress

@@ -222,20 +222,22 @@ void OutboxSender::record(store::Transaction& tx, const OutboxRow& row, const ch
   if (row.message.empty()) return;
   const auto channel = channels_.find(row.to.account);
   const std::string attached = row.file.empty() ? "" : fmt::format("\n[file: {}]", (row.file_root / row.file).string());
-  const chat::HistoryRow entry{.conversation = posted.conversation,
-                               .id = row.message,
-                               .ordinal = posted.ordinal,
-                               .root = row.to.thread.empty() ? row.message : row.to.thread,
-                               .at = tx.now(),
-                               .author = row.notice ? chat::Author::daemon : chat::Author::agent,
-                               .sender = channel ? channel->identity().user_id : "",
-                               .text = row.text + attached,
-                               .buttons = row.buttons,
-                               .account = row.to.account,
-                               .agent = row.agent,
-                               .session = row.session,
-                               .hidden = row.notice};
-  if (!row.replaces.empty() && history_.find(entry.conversation, entry.id)) {
+  chat::HistoryRow entry{.conversation = posted.conversation,
+                         .id = row.message,
+                         .ordinal = posted.ordinal,
+                         .root = row.to.thread.empty() ? row.message : row.to.thread,
+                         .at = tx.now(),
+                         .author = row.notice ? chat::Author::daemon : chat::Author::agent,
+                         .sender = channel ? channel->identity().user_id : "",
+                         .text = row.text + attached,
+                         .buttons = row.buttons,
+                         .account = row.to.account,
+                         .agent = row.agent,
+                         .session = row.session,
+                         .hidden = row.notice};
+  if (const auto known = row.replaces.empty() ? std::nullopt : history_.find(entry.conversation, entry.id)) {
+    // What the gateway adds to an agent's message is no part of what the agent said.
+    if (row.notice && known->author == chat::Author::agent) entry.text = known->text;
     history_.revise(tx, entry);
   } else if (!entry.text.empty()) {
     history_.record(tx, entry);

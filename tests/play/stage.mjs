@@ -62,14 +62,15 @@ export class Play {
     return this.parts.map(({ name, firstRequest, cards, messages, thread }, i) => {
       const requests = this.world.model.requests.slice(firstRequest, this.parts[i + 1]?.firstRequest);
       const sum = (size) => requests.reduce((total, request) => total + size(request), 0);
-      const inThread = this.world.slack.botReplies(thread).filter((message) => messages.has(message.ts));
+      const posts = [...this.world.slack.botReplies(thread), ...this.world.slack.statusMessages(thread)];
+      const inThread = new Set(posts.map(({ ts }) => ts).filter((ts) => messages.has(ts)));
       return {
         name,
         calls: requests.length,
         bytes: sum((request) => request.bytes),
         schemaBytes: sum((request) => Buffer.byteLength(JSON.stringify(request.body.tools ?? []))),
         cards,
-        inThread: inThread.length,
+        inThread: inThread.size,
         messages: messages.size,
       };
     });

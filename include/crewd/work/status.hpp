@@ -1,12 +1,18 @@
-// The outbox key of a request's status message, which `progress` posts and others ask after.
+// Which requests get a status message, and its outbox key, which `progress` posts under.
 #pragma once
 
 #include "crewd/base/text.hpp"
+#include "crewd/config/platform.hpp"
 #include "crewd/work/work.hpp"
 
 namespace crewd::work {
 
 inline constexpr std::string_view status_prefix = "status:";
+
+[[nodiscard]] inline bool has_status(const Work& root) {
+  return root.by_person && !root.quiet && !root.thread.conversation.empty() &&
+         config::platform_of(root.thread.account).can.edits;
+}
 
 [[nodiscard]] inline std::string status_key(const Work& root) {
   return std::string(status_prefix) + fingerprint(root.key);

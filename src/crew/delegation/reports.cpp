@@ -127,7 +127,7 @@ void Reports::mirror(store::Transaction& tx, const TaskRecord& task, const Check
   const bool is_first = !outbox_.find(first);
   // A status message shows it, and saves the thread a message.
   const work::Work root = work::find(tx.db(), work::payer_of(tx.db(), task.work)).value_or(work::Work{});
-  if (is_first && same_place(root.thread, link->thread) && outbox_.find(work::status_key(root))) return;
+  if (is_first && same_place(root.thread, link->thread) && work::has_status(root)) return;
   const chat::Language in = work::language_of(tx.db(), task.work);
   outbox_.add(tx, {.key = is_first ? first : fmt::format("checkpoint:{}:mirror", checkpoint.id),
                    .to = agent::seat_of(*config_.get(), task.agent, link->thread),

@@ -167,7 +167,8 @@ export default {
       builder: [checkpoint("The first half"), closeout("Paid with budget-marker")],
     });
     const question = w.ask(CTO);
-    await posted(w, question, "The first half");
+    const isShown = (status) => /Checkpoint of.*the plan/.test(status.text);
+    await until("the checkpoint", () => w.slack.statusMessages(question).some(isShown), w.patience);
     const anchor = w.slack.botMessages(BUILD)[0];
     w.followUp(anchor, { before: "budget-marker" });
     await until("the report", () => requestsOf(w, "cto").some((request) => request.fresh.includes("has finished")));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { exec } from "../rig/calls.mjs";
 import { Chat, onEachPlatform, PLATFORMS } from "../rig/chat.mjs";
-import { agentOf, forEach, Gate, until } from "../rig/index.mjs";
+import { agentOf, forEach, forever, Gate, until } from "../rig/index.mjs";
 import { call, cast, closeout, requestsOf } from "../rig/protocol.mjs";
 
 const delegate = call("delegate", {
@@ -79,6 +79,49 @@ export default {
       chat.ask(anchor);
       await chat.posted(anchor, "Still here.");
       assert.ok(requestsOf(w, "builder")[1].all.includes("The table locked"));
+    },
+
+    async "a job with an early checkpoint, a card and a file takes four messages, across a kill"(w, chat) {
+      await chat.start();
+      const shown = new Gate();
+      const report = (request) => `${/files for this work: ([^\s\]]+)/.exec(request.all)[1]}/report.md`;
+      cast(w, {
+        cto: [delegate, "Handed over.", (request) => `All done: ${report(request)}`],
+        builder: [
+          (request) => ({
+            calls: [
+              { name: "write", args: { path: report(request), content: "the findings" } },
+              { name: "task", args: { action: "checkpoint", done: "the first part", more: true } },
+            ],
+          }),
+          () => shown.opened.then(() => onHost),
+          closeout("Add the index"),
+        ],
+      });
+      const question = chat.ask(chat.desks.cto);
+      await chat.posted(question, /Handed over[^]*Working[^]*the first part/);
+      shown.open();
+      const card = await chat.card(question);
+      await w.quiet();
+      await chat.stop("SIGKILL");
+      await chat.start();
+      chat.venue.press(card, "Approve", chat.venue.owner);
+      const { text } = await chat.posted(question, /Handed over[^]*Done/);
+      await w.quiet();
+      assert.doesNotMatch(text, /Working|Needs you/);
+      const posts = chat.posts(question).map((post) => post.text);
+      assert.equal(posts.length, 4, posts.join("\n---\n"));
+      assert.match(posts[2], /All done: report.md/);
+      assert.equal(chat.posts(question)[3].files.length, 1);
+      assert.doesNotMatch(requestsOf(w, "cto").at(-1).all, /waits for/);
+    },
+
+    async "Stop works from the foot of the first reply"(w, chat) {
+      await chat.start();
+      cast(w, { cto: [delegate, "Handed over."], builder: [forever] });
+      const question = chat.ask(chat.desks.cto);
+      chat.venue.press(await chat.posted(question, /Handed over[^]*Working/), "Stop", chat.venue.owner);
+      assert.deepEqual((await chat.posted(question, /Handed over[^]*Stopped/)).buttons, []);
     },
 
     async "a colleague is reached by the key of its thread"(w, chat) {

@@ -91,12 +91,17 @@ export default {
     assert.deepEqual(turnsOf(w, "cto", "builder"), [4, 2]);
   },
 
-  async "a checkpoint is mirrored up once, under its author's name, and wakes nobody"(w) {
+  async "a checkpoint is mirrored up once to a delegate, under its author's name, and wakes nobody"(w) {
     await w.start();
     const text = checkpoint("Add the index");
     const repeat = `${text}\n\nThe builder is on its way.`;
-    cast(w, { cto: [delegate("builder"), "Handed over.", repeat], builder: [text, "Status: blocked"] });
-    const question = w.ask(CTO);
+    cast(w, {
+      cos: [delegate("cto"), "Handed on."],
+      cto: [delegate("builder"), "Handed over.", repeat],
+      builder: [text, "Status: blocked"],
+    });
+    w.ask(HQ);
+    const question = await anchorIn(w, CTO);
     const mirrored = await posted(w, question, "Progress: 40%");
     assert.match(mirrored.username, /builder/i);
     await w.quiet();

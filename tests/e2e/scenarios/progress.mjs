@@ -1,5 +1,6 @@
 // The thread in which a person asks tells the whole story: one status message, the cards, the calls and the result.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { exec, hasButtons, openCard } from "../rig/calls.mjs";
 import { BUILD, click, CTO, forEach, forever, Gate, GUEST, HQ, OWNER, until, visibleText } from "../rig/index.mjs";
 import { call, cast, closeout, posted, requestsOf } from "../rig/protocol.mjs";
@@ -62,14 +63,14 @@ export default {
     },
   ),
 
-  async "a job with checkpoints, a card and a file takes four messages and the file"(w) {
+  async "a job with checkpoints, a card and a file takes four messages in all"(w) {
     await w.start();
     const shown = new Gate();
     const report = (progress) => call("task", { action: "checkpoint", progress, done: `part ${progress}`, more: true });
     const close = (request) => closeout("Write it").replace("Write it\n#", `${folderIn(request)}/my report.md\n#`);
     cast(w, {
       cto: [delegate("builder"), "Handed over.", "All done."],
-      builder: [after(shown, report(20)), report(50), writeReport, report(80), onHost, close],
+      builder: [report(20), after(shown, report(50)), writeReport, report(80), onHost, close],
     });
     const question = w.ask(CTO);
     await status(w, question, /working/);
@@ -78,7 +79,7 @@ export default {
     await status(w, question, /Done[^]*Checkpoint of.*builder.*80%.*part 80/);
     await until("the file", () => uploadsIn(w, question).length);
     await w.quiet();
-    assert.equal(w.slack.botReplies(question).filter((message) => !message.files).length, 3);
+    assert.equal(w.slack.channel(CTO).replies.get(question.ts).length, 4);
     assert.equal(uploadsIn(w, question).length, 1);
   },
 
@@ -124,6 +125,25 @@ export default {
     w.slack.say(CTO, "approve", { thread_ts: question.ts });
     await until("the approval's closing", () => cards() === 0);
   },
+
+  async "the status waits for a slow first reply, and joins it"(w) {
+    await w.start();
+    const slowly = () => sleep(3000, "Handed over.");
+    cast(w, { cto: [delegate("builder"), slowly], builder: [forever] });
+    await status(w, w.ask(CTO), /^Handed over\.\n\n.*Working/);
+  },
+
+  ...forEach(
+    { "is long": "word ".repeat(200).trim(), "mentions someone": `It is handed over, <@${GUEST}>.` },
+    (what) => `a first reply that ${what} is left as it is`,
+    async (w, reply) => {
+      await w.start();
+      cast(w, { cto: [delegate("builder"), reply], builder: [forever] });
+      const question = w.ask(CTO);
+      const shown = await status(w, question, /working/);
+      assert.notEqual(shown.ts, (await posted(w, question, reply)).ts);
+    },
+  ),
 
   async "a question with a few steps gets none, and leaves nothing behind"(w) {
     await w.start();

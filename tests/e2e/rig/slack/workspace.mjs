@@ -4,10 +4,13 @@ import { changed } from "../wait.mjs";
 import { App } from "./app.mjs";
 import { fail, GUEST, isDirect, OWNER, TEAM } from "./basics.mjs";
 
-export const isStatus = (message) => /\/status:/.test(message.metadata?.event_payload?.key ?? "");
+export const isStatus = (message) =>
+  ["key", "change"].some((mark) => /\/status:/.test(message.metadata?.event_payload?.[mark] ?? ""));
 
 export class Workspace {
   apps = new Map();
+  /** For a reply that has a status at its foot, the reply alone. */
+  #hosts = new WeakMap();
   channels = new Map();
   /** The workspace's people. Those who are `restricted` read only the channels that they have been `invited` to. */
   people = [OWNER, GUEST];
@@ -94,6 +97,7 @@ export class Workspace {
     const message = this.message({ channel, ts });
     const previous_message = { ...message };
     Object.assign(message, changes);
+    if (isStatus(message) && !isStatus(previous_message)) this.#hosts.set(message, previous_message);
     if (message.bot_id) this.onBotMessage?.(message);
     this.#broadcastHidden(channel, { subtype: "message_changed", message: { ...message }, previous_message });
     return message;
@@ -150,7 +154,7 @@ export class Workspace {
 
   #byBots(messages) {
     const ours = [...this.apps.values()].map((app) => app.botId);
-    return messages.filter((m) => ours.includes(m.bot_id) && !isStatus(m));
+    return messages.map((m) => this.#hosts.get(m) ?? m).filter((m) => ours.includes(m.bot_id) && !isStatus(m));
   }
 
   #broadcastHidden(channel, fields) {
