@@ -23,10 +23,13 @@ bool depends_on_environment(const Diagnostic& warning) {
   return warning.message.contains(", which is not set.") || warning.message.contains(", which cannot be used.");
 }
 
+/// Such a limit holds all the same, in tokens.
+bool lacks_only_a_price(const Diagnostic& warning) { return warning.message.contains(" while its price is unknown"); }
+
 bool rules_out(const Diagnostic& warning, std::string_view changed) {
   if (warning.message.starts_with(unknown_setting) && is_within(changed, warning.source.path)) return true;
   return is_within(warning.source.path, changed) && !is_about_unused_setting(warning) &&
-         !depends_on_environment(warning);
+         !depends_on_environment(warning) && !lacks_only_a_price(warning);
 }
 
 /// An edit moves lines and positions, so a warning is recognised without its numbers.

@@ -22,6 +22,24 @@ export default {
     assert.equal(notices(w, /cannot be applied to rig\/main/).length, 1);
   },
 
+  async "a limit in dollars is saved with that warning, from the command line and the console"(w) {
+    await w.start();
+    const limit = (period) => `budgets.crew.${period}.usd`;
+    const set = await w.gateway.run(["config", "set", limit("daily"), "5"]);
+    assert.match(set.stdout + set.stderr, /daily\.usd cannot be applied to rig\/main/);
+    const post = (value) =>
+      fetch(`${w.gatewayUrl}/api/crewd/settings/set`, {
+        method: "POST",
+        headers: { authorization: `Bearer ${w.config.gateway.auth.token}`, "content-type": "application/json" },
+        body: JSON.stringify({ path: limit("monthly"), value }),
+      });
+    const { notes } = await (await post("50")).json();
+    assert.match(notes.join("\n"), /monthly\.usd cannot be applied to rig\/main/);
+    assert.equal((await post("plenty")).status, 400);
+    assert.equal(Number(await w.gateway.cli("config", "get", limit("daily"))), 5);
+    assert.equal(Number(await w.gateway.cli("config", "get", limit("monthly"))), 50);
+  },
+
   async "a free model spends nothing of a limit in dollars"(w) {
     w.provider.models[0].cost = { input: 0, output: 0 };
     w.gateway.writeFile("crewd.json", { budgets: { crew: { daily: { usd: 1 } } } });
