@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { closeBrowser, inConsole } from "../e2e/rig/browser.mjs";
 import { native } from "../e2e/rig/gateway.mjs";
 import { World } from "../e2e/rig/world.mjs";
-import { MESSAGES, storedId, storeHistory, TASKS } from "./history.mjs";
+import { LARGE_REQUEST, MESSAGES, storedId, storeHistory, TASKS } from "./history.mjs";
 import { median } from "./timing.mjs";
 
 const ROUNDS = 5;
@@ -16,6 +16,7 @@ const pages = {
   Today: ["today", ".today article"],
   Search: ["search?q=nightly+exp", ".match"],
   Chat: [`chat/CTO/${storedId(MESSAGES - 9)}`, ".message"],
+  Request: [`request/${LARGE_REQUEST}`, ".turn"],
   Tasks: ["tasks", ".column .item"],
   "One task": [`tasks/crew/${TASKS}`, ".tree"],
   Board: ["tasks/board/0123456789", ".column .item"],

@@ -2,6 +2,8 @@
 export const MESSAGES = 1_000_000;
 export const TASKS = 100_000;
 const TURNS = MESSAGES / 2;
+/** Each turn is a request, but for the last twenty, which this one has delegated. */
+export const LARGE_REQUEST = TURNS - 20;
 const YEAR_MS = 365 * 86_400_000;
 
 /** The id of the nth stored message. Each thread has ten. */
@@ -16,6 +18,7 @@ const BOARD_TASK = "'0123456789'";
 const turnTime = `${now} - iif(i <= ${TURNS / 10}, ${YEAR_MS}, ${TURNS} - i)`;
 const owner = { agent: "'cto'", session: `'s' || (1 + (i - 1) % ${TASKS})` };
 const place = { account: "'local'", conversation: "'CTO'", thread: ts("i") };
+const wakeKey = `'message:' || ${ts("2 * i - 1")} || ':CTO:cto'`;
 const all = (names, value) => Object.fromEntries(names.split(" ").map((name) => [name, value]));
 
 /** For each table: its number of rows, and its columns as SQL in the row's number `i`. Others are 0, '' or NULL. */
@@ -52,11 +55,26 @@ const TABLES = {
     {
       ...owner,
       ...place,
-      key: `'message:' || ${ts("2 * i - 1")} || ':CTO:cto'`,
+      key: wakeKey,
+      details: "json_object('work', i)",
       ending: 1,
       reply: "'turn:' || i",
       text: prose,
       ...all("added_at started_at finished_at", turnTime),
+    },
+  ],
+  work: [
+    TURNS,
+    {
+      ...owner,
+      ...place,
+      key: wakeKey,
+      parent: `iif(i > ${LARGE_REQUEST}, ${LARGE_REQUEST}, 0)`,
+      kind: `iif(i > ${LARGE_REQUEST}, 8, 0)`,
+      state: `iif(i > ${LARGE_REQUEST}, 4, 1)`,
+      title: prose,
+      sender: "'OWNER'",
+      started_at: turnTime,
     },
   ],
   outbox: [
