@@ -114,6 +114,8 @@ Decision decision_for(const intake::Pairing& pairing, chat::Language in) {
 }
 
 Decision decision_for(const crew::TaskRecord& task, chat::Language in) {
+  // A reply does not review or unblock a sub-task.
+  const bool is_on_board = task.session.starts_with("board:");
   return {.kind = DecisionKind::stalled_task,
           .id = std::to_string(task.id),
           .since = task.updated_at,
@@ -121,7 +123,7 @@ Decision decision_for(const crew::TaskRecord& task, chat::Language in) {
           .thread = task.thread,
           .title = waiting::stalled_task(in, task.agent, task.title),
           .detail = task.note,
-          .next = waiting::reply_or(in, "!task cancel")};
+          .next = is_on_board ? fmt::format("`{}`", task.next_action) : waiting::reply_or(in, "!task cancel")};
 }
 
 Decision decision_for(const schedules::CronJob& job, chat::Language in) {

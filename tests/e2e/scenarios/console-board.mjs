@@ -1,6 +1,6 @@
 // Board work, schedules, keys and reviews in the console: the true state, and the way on.
 import assert from "node:assert/strict";
-import { accessibilityFaults, follow, inConsole, press, shown, visit } from "../rig/browser.mjs";
+import { accessibilityFaults, follow, inConsole, PHONE, press, shown, visit } from "../rig/browser.mjs";
 import { agentOf, BUILD, until } from "../rig/index.mjs";
 import { call, cast, posted } from "../rig/protocol.mjs";
 
@@ -28,6 +28,8 @@ export default {
       await page.getByLabel("Tell the planner more").fill("Keep it short");
       await press(page, "Retry");
       await reaches(w, "review");
+      const [, shortId] = (await w.gateway.cli("inbox")).match(/Weekly digest.*`crewd board show (\w+)`/);
+      assert.match(await w.gateway.cli("board", "show", shortId), /review.*Collect|Collect.*review/);
       await follow(page, "Today");
       await shown(page.getByRole("article"), "Collect: no agent can review it");
       await follow(page, "Open task");
@@ -130,6 +132,21 @@ export default {
       viewport: { width: 900, height: 400 },
       permissions: ["clipboard-read", "clipboard-write"],
     });
+  },
+
+  async "on a phone, the fields for a schedule and an invitation have room for their words"(w) {
+    await w.start();
+    const play = async (page) => {
+      for (const [route, label] of [
+        ["agents/-/schedules", "Repeat"],
+        ["agents/-/board", "An outside agent's name"],
+      ]) {
+        await visit(w, page, route);
+        const { width } = await page.getByLabel(label).boundingBox();
+        assert.ok(width > PHONE.viewport.width / 2, `${label} is ${width} wide`);
+      }
+    };
+    await inConsole(w, play, PHONE);
   },
 
   async "a rejected self-update shows the review's findings"(w) {
