@@ -50,17 +50,25 @@ async function call<T>(path: string, request: RequestInit): Promise<Answer<T>> {
 
 export const get = <T>(path: string) => call<T>(path, {});
 
+/** Tells bodies apart without storing them, since one may hold a key or a file. */
+function checksum(text: string): number {
+  let sum = 0;
+  for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) | 0;
+  return sum;
+}
+
 /**
- * The gateway does a thing once for the same key, path and body. A path keeps its key until it has had an answer, also
- * over a reload, so pressing again after a lost one is safe.
+ * The gateway does a thing once for the same key, path and body. An action keeps its key until it has had an answer,
+ * also over a reload or other actions, so pressing again after a lost one is safe.
  */
 export async function post<T>(path: string, body: object = {}): Promise<T> {
-  const slot = `key:${path}`;
+  const text = JSON.stringify(body);
+  const slot = `key:${path}:${String(checksum(text))}`;
   const key = sessionStorage.getItem(slot) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   sessionStorage.setItem(slot, key);
   const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
   try {
-    const { data } = await call<T>(path, { method: "POST", headers, body: JSON.stringify(body) });
+    const { data } = await call<T>(path, { method: "POST", headers, body: text });
     sessionStorage.removeItem(slot);
     return data;
   } catch (error) {

@@ -74,6 +74,28 @@ export default {
     });
   },
 
+  async "a message whose answer was lost is sent once, though another was sent before it was tried again"(w) {
+    await w.start();
+    await inConsole(w, async (page) => {
+      const send = async (text) => {
+        await page.getByRole("textbox").fill(text);
+        await press(page, "Send");
+      };
+      const taken = () => until("an empty box", async () => (await page.getByRole("textbox").inputValue()) === "");
+      await follow(page, "Chat");
+      await send("Hello");
+      await taken();
+      await loseAnswer(page, /api\/crewd\/chat\/\w+$/);
+      await send("First");
+      await shown(page, away);
+      for (const text of ["Second", "First"]) {
+        await send(text);
+        await taken();
+      }
+      assert.equal((await w.gateway.json("messages")).length, 3);
+    });
+  },
+
   async "a brief outlasts a click beside its drawer, and its task is created once"(w) {
     await w.start();
     await w.gateway.cli("board", "invite", "Pat", "planner");
