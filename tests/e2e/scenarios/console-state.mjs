@@ -19,7 +19,7 @@ import { call, cast, posted } from "../rig/protocol.mjs";
 
 const handOver = call("delegate", { to: "builder", title: "Add the index", objective: "Do it", doneWhen: "Done" });
 const onHost = (command) => call("exec", { command, elevated: true, reason: "the release needs it" });
-const sleeps = call("exec", { command: "sleep 600" });
+const sleeps = call("exec", { command: "sleep 600", yieldMs: 600_000 });
 const step = (page, text) => page.locator(".step").filter({ hasText: text });
 const heard = (page, { ask }) => page.locator(".heard").filter({ hasText: ask });
 
