@@ -147,7 +147,7 @@ Result<> add_section(Draft& draft, const config::Account& first, const NewAccoun
   entry.update(tokens_json(platform, account.tokens));
   entry.erase("autoThread");
   const config::Rule<config::AllowBots>& bots = first.other_channels.allow_bots;
-  const bool hears_bots_unasked = bots.value != config::AllowBots::no && bots.source.path.empty();
+  const bool hears_bots_unasked = bots.value != config::AllowBots::no && bots.source.line == 0;
   if (!hears_bots_unasked) entry["allowBots"] = "mentions";
   CREWD_TRY(guard_default_account(draft, platform));
   CREWD_TRY(draft.set(account_path(draft, platform, account.id), entry));
