@@ -1,14 +1,9 @@
 #!/usr/bin/env node
-// Measures each gateway named and prints a table of them. See README.md.
+// Measures each gateway named, one after another, and prints a table of them. See README.md.
 import { parseArgs } from "node:util";
-import { World } from "../e2e/rig/world.mjs";
-import { kindOptions, kindsFrom } from "./kinds.mjs";
-import { measure } from "./measure.mjs";
-
-const RATIOS = [
-  ["crewd", "floor"],
-  ["openclaw", "crewd"],
-];
+import { runApart } from "./apart.mjs";
+import { kindOptions, namesFrom, needsTls, TITLES } from "./kinds.mjs";
+import { printTable } from "./table.mjs";
 
 const [text, flag] = [{ type: "string" }, { type: "boolean" }];
 const { values } = parseArgs({
@@ -18,28 +13,28 @@ const { values } = parseArgs({
     tls: flag,
     turns: { ...text, default: "200" },
     burst: { ...text, default: "1000" },
+    pause: { ...text, default: "20" },
   },
 });
-const kinds = kindsFrom(values);
+const tls = values.tls || namesFrom(values).some(needsTls);
+// The floor speaks no TLS.
+const names = namesFrom(values).filter((name) => !(tls && name === "floor"));
+const sizes = { turns: Number(values.turns), burst: Number(values.burst), pauseMs: Number(values.pause) };
 
 const results = {};
-for (const kind of kinds) {
-  console.error(`measuring ${kind.name}`);
-  const world = await World.create(kind);
-  try {
-    if (values.tls) await world.useTls();
-    results[kind.name] = await measure(world, { turns: Number(values.turns), burst: Number(values.burst) });
-  } finally {
-    await world.destroy();
-  }
+for (const name of names) {
+  console.error(`measuring ${name}`);
+  results[name] = await runApart("measure", name, { ...values, ...sizes, tls });
 }
 
-function row(name) {
-  const cells = kinds.map((kind) => [kind.name, results[kind.name][name]]);
-  for (const [over, under] of RATIOS)
-    if (results[over] && results[under]) cells.push([`${over} / ${under}`, results[over][name] / results[under][name]]);
-  return [name, Object.fromEntries(cells.map(([column, value]) => [column, Number(value.toPrecision(3))]))];
-}
+const columns = names.map((name) => [TITLES[name], (figure) => results[name][figure]]);
+if (results.crewd && results.floor)
+  columns.push(["crewd ÷ floor", (figure) => results.crewd[figure] / results.floor[figure]]);
+const show = (value) => (Number.isFinite(value) ? value.toLocaleString("en", { maximumSignificantDigits: 3 }) : "");
 
 if (values.json) console.log(JSON.stringify(results));
-else console.table(Object.fromEntries(Object.keys(results[kinds[0].name]).map(row)));
+else
+  printTable(
+    ["Figure", ...columns.map(([title]) => title)],
+    Object.keys(results[names[0]]).map((figure) => [figure, ...columns.map(([, valueOf]) => show(valueOf(figure)))]),
+  );

@@ -1,5 +1,6 @@
 // Faults that any gateway meets. Each case judges only what a person in Slack would see, never how it is done.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import {
   agentOf,
   answerNewest,
@@ -16,6 +17,12 @@ import {
 const DUPLICATE_WINDOW_MS = 10_000;
 const ASK_AGAIN_MS = 20_000;
 const ENDLESS_TURNS = 30;
+const NOTICE_FILE_MS = 5_000;
+
+const RELOAD = "The config is saved half written, then whole with a new agent";
+const LOOP = "Two bots keep handing the word to each other";
+/** A case is not played against a gateway that `lacks` what it needs. */
+export const NEEDS = { [RELOAD]: "reload on saving", [LOOP]: "bots that hear each other" };
 
 const slowly = (ms) => (request) => ({ ...answerNewest(request), delayMs: ms });
 
@@ -114,20 +121,22 @@ export default {
   async "The model refuses the key, then accepts it"(w) {
     w.model.script = () => ({ status: 401, message: "invalid x-api-key" });
     const question = w.ask(BUILD);
-    await w.notice(question, w.patience);
+    await w.notice(question);
     w.model.script = answerNewest;
     await answeredInTheEnd(w, () => w.followUp(question));
   },
 
-  async "The config is saved half written, then whole with a new agent"(w) {
-    await w.reload(() => w.gateway.writeFile("openclaw.json", '{ "channels": { "slack": '));
+  async [RELOAD](w) {
+    fs.truncateSync(w.gateway.configPath, fs.statSync(w.gateway.configPath).size >> 1);
+    await sleep(NOTICE_FILE_MS);
     await w.answered(w.ask(CTO));
     w.addAgent("research", RANDOM);
-    await w.reload();
+    w.model.script = (request) => (agentOf(request) === "research" ? answerNewest(request) : { text: "Not me." });
+    w.save();
     await answeredInTheEnd(w, () => w.ask(RANDOM));
   },
 
-  async "Two bots keep handing the word to each other"(w) {
+  async [LOOP](w) {
     const app = w.addOrchestrator();
     await w.restart("SIGTERM");
     w.model.script = (request) => ({

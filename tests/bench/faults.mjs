@@ -1,26 +1,35 @@
 #!/usr/bin/env node
 // Plays the same faults against each gateway named, and prints what came of each. See README.md.
 import { parseArgs } from "node:util";
-import { World } from "../e2e/rig/world.mjs";
-import cases from "./fault-cases.mjs";
-import { kindOptions, kindsFrom } from "./kinds.mjs";
+import { runApart } from "./apart.mjs";
+import cases, { NEEDS } from "./fault-cases.mjs";
+import { kindOf, kindOptions, namesFrom, needsTls, TITLES } from "./kinds.mjs";
+import { printTable } from "./table.mjs";
 
-const { values } = parseArgs({ options: { ...kindOptions, only: { type: "string", default: "" } } });
-const kinds = kindsFrom(values);
+const text = { type: "string" };
+const { values } = parseArgs({
+  options: { ...kindOptions, only: { ...text, default: "" }, jobs: { ...text, default: "4" } },
+});
+const names = namesFrom(values);
+const tls = names.some(needsTls);
+const titles = Object.keys(cases).filter((title) => new RegExp(values.only).test(title));
 
-async function outcome(kind, play) {
-  const world = await World.create(kind);
-  try {
-    await play(world, await world.warmUp());
-    return "passed";
-  } catch (error) {
-    return `failed: ${error.message.split("\n")[0]}`;
-  } finally {
-    await world.destroy();
+const outcomeOf = (title, name) =>
+  kindOf(name, values).lacks?.includes(NEEDS[title])
+    ? "Not played"
+    : runApart("fault", name, { ...values, tls, title }).catch((error) => `Broken: ${error.message}`);
+
+const outcomes = Object.fromEntries(titles.map((title) => [title, {}]));
+const waiting = titles.flatMap((title) => names.map((name) => [title, name])).values();
+async function work() {
+  for (const [title, name] of waiting) {
+    outcomes[title][name] = await outcomeOf(title, name);
+    console.error(`${title}: ${name}: ${outcomes[title][name]}`);
   }
 }
+await Promise.all(Array.from({ length: Number(values.jobs) }, work));
 
-for (const [title, play] of Object.entries(cases)) {
-  if (!new RegExp(values.only).test(title)) continue;
-  for (const kind of kinds) console.log(`${title} | ${kind.name} | ${await outcome(kind, play)}`);
-}
+printTable(
+  ["Fault", ...names.map((name) => TITLES[name])],
+  titles.map((title) => [title, ...names.map((name) => outcomes[title][name].split(":")[0])]),
+);

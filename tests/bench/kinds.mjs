@@ -1,17 +1,35 @@
 // The gateways that a comparison can run, chosen on the command line.
 import { native } from "../e2e/rig/gateway.mjs";
-import { openclaw } from "./openclaw.mjs";
+import { hermes } from "./peers/hermes.mjs";
+import { openclaw } from "./peers/openclaw.mjs";
+import { picoclaw } from "./peers/picoclaw.mjs";
+import { zeroclaw } from "./peers/zeroclaw.mjs";
 
-const text = { type: "string" };
-export const kindOptions = { crewd: text, floor: text, openclaw: text, node: text };
+/** These know Slack only as https://slack.com. */
+const LIGHT_PEERS = { picoclaw, zeroclaw, hermes };
+export const TITLES = {
+  crewd: "crewd",
+  floor: "Floor",
+  picoclaw: "PicoClaw",
+  zeroclaw: "ZeroClaw",
+  hermes: "Hermes",
+  openclaw: "OpenClaw",
+};
 
-export function kindsFrom(values) {
-  const kinds = [
-    values.crewd && native("crewd", values.crewd),
-    // The floor speaks no TLS.
-    values.floor && !values.tls && native("floor", values.floor),
-    values.openclaw && openclaw(values.openclaw, values.node),
-  ].filter(Boolean);
-  if (!kinds.length) throw new Error("name a gateway: --crewd BINARY, --floor BINARY or --openclaw FOLDER");
-  return kinds;
+export const kindOptions = {
+  ...Object.fromEntries([...Object.keys(TITLES), "node"].map((name) => [name, { type: "string" }])),
+  verbose: { type: "boolean" },
+};
+
+export function namesFrom(options) {
+  const names = Object.keys(TITLES).filter((name) => options[name]);
+  if (!names.length) throw new Error(`name a gateway: --${Object.keys(TITLES).join(", --")}`);
+  return names;
 }
+
+export const needsTls = (name) => name in LIGHT_PEERS;
+
+export const kindOf = (name, options) =>
+  name === "openclaw"
+    ? openclaw(options.openclaw, options.node)
+    : { ...native(name, options[name]), ...LIGHT_PEERS[name] };

@@ -2,11 +2,12 @@
 import { answerNewest } from "../e2e/rig/model/server.mjs";
 import { visibleText } from "../e2e/rig/slack/basics.mjs";
 import { sleep, within } from "../e2e/rig/wait.mjs";
+import { median, percentile, series } from "./timing.mjs";
 
 const CHANNELS = 40;
 const REST_MS = 10_000;
-
-const percentile = (list, p) => [...list].sort((a, b) => a - b)[Math.min(list.length - 1, Math.floor(list.length * p))];
+/** A slow gateway starts fewer new threads. */
+const NEW_THREADS_MS = 12_000;
 
 /** Spreads the crew over many channels. Returns a function that asks one question and times its answer. */
 function prepare(w) {
@@ -45,38 +46,38 @@ async function measureStart(w, turn) {
   await w.stop("SIGTERM");
   const started = performance.now();
   await w.start();
-  await turn();
+  const { question } = await turn();
   return {
-    "start to first answer, ms": performance.now() - started,
-    "first model request, bytes": w.model.requests.at(-1).bytes,
+    "Start to first answer, ms": performance.now() - started,
+    "First model request, KB": w.requestsFor(question)[0].bytes / 1000,
   };
 }
 
 async function measureRest(w) {
   await sleep(REST_MS);
-  return { "resident memory at rest, MB": w.gateway.usage().rssMb };
+  return { "Memory at rest, MB": w.gateway.usage().rssMb };
 }
 
-async function measureDelays(w, turn, turns) {
-  const series = async (next) => {
-    const times = [];
-    for (let i = 0; i < turns; i++) {
-      times.push((await next()).ms);
-      await sleep(20);
-    }
-    return times;
-  };
+async function measureNewThreads(w, pausedTurn, turns) {
+  const count = () => [w.slack.calls.length, w.handshakes];
+  const [before, deadline, times] = [count(), performance.now() + NEW_THREADS_MS, []];
   w.main.ackMs.length = 0;
-  const fresh = await series(turn);
-  const ack = percentile(w.main.ackMs, 0.5);
-  const { question: root } = await turn();
-  const long = await series(() => turn({ thread_ts: root.ts, before: "context ".repeat(100) }, root.channel));
+  while (times.length < turns && performance.now() < deadline) times.push((await pausedTurn()).ms);
+  const [calls, handshakes] = count().map((total, i) => (total - before[i]) / times.length);
   return {
-    "ack p50, ms": ack,
-    "new thread p50, ms": percentile(fresh, 0.5),
-    "new thread p99, ms": percentile(fresh, 0.99),
-    "long thread, last tenth p50, ms": percentile(long.slice(-Math.ceil(turns / 10)), 0.5),
+    "Acknowledgement, ms": median(w.main.ackMs),
+    "New thread, ms": median(times),
+    "New thread, p99, ms": percentile(times, 0.99),
+    "Slack calls per turn": calls,
+    "Handshakes per turn": handshakes,
   };
+}
+
+async function measureLongThread(pausedTurn, turns) {
+  const { question: root } = await pausedTurn();
+  const followUp = () => pausedTurn({ thread_ts: root.ts, before: "context ".repeat(100) }, root.channel);
+  const lastTenth = (await series(turns, followUp)).slice(-Math.ceil(turns / 10));
+  return { [`Thread of ${turns} turns, ms`]: median(lastTenth.map(({ ms }) => ms)) };
 }
 
 async function measureBurst(w, turn, burst) {
@@ -88,21 +89,28 @@ async function measureBurst(w, turn, burst) {
   const [seconds, after] = [(performance.now() - from) / 1000, w.gateway.usage()];
   clearInterval(sampler);
   return {
-    "burst, turns per second": burst / seconds,
-    "burst, CPU per turn, ms": (after.cpuMs - before.cpuMs) / burst,
-    "burst, peak memory, MB": Math.max(peak, after.rssMb),
+    "Burst, turns per second": burst / seconds,
+    "Burst, CPU per turn, ms": (after.cpuMs - before.cpuMs) / burst,
+    "Burst, peak memory, MB": Math.max(peak, after.rssMb),
   };
 }
 
 /** The figures by name. */
-export async function measure(w, { turns, burst }) {
+export async function measure(w, { turns, burst, pauseMs }) {
+  const { kind } = w.gateway;
   const turn = prepare(w);
+  async function pausedTurn(...where) {
+    const result = await turn(...where);
+    await sleep(Math.max(pauseMs, kind.pauseMs ?? 0));
+    return result;
+  }
   const start = await measureStart(w, turn);
   w.model.keepRequests = false;
   return {
     ...start,
     ...(await measureRest(w)),
-    ...(await measureDelays(w, turn, turns)),
-    ...(await measureBurst(w, turn, burst)),
+    ...(await measureNewThreads(w, pausedTurn, turns)),
+    ...(await measureLongThread(pausedTurn, turns)),
+    ...(await measureBurst(w, turn, Math.min(burst, kind.largestBurst ?? burst))),
   };
 }

@@ -5,11 +5,11 @@ import tls from "node:tls";
 import { promisify } from "node:util";
 import { listen, splice } from "./http.mjs";
 
-/** Writes a self-signed certificate for `name` and its subdomains to `file`, and its key beside it. */
-export async function makeCertificate(file, name) {
+/** Writes a certificate for `name` and its subdomains to `file`, and its key beside it. `options` are `openssl req`'s. */
+export async function makeCertificate(file, name, options = []) {
   const subject = ["-subj", `/CN=${name}`, "-addext", `subjectAltName=DNS:${name},DNS:*.${name}`];
   const key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", `${file}.key`];
-  await promisify(execFile)("openssl", ["req", "-x509", "-days", "2", "-out", file, ...key, ...subject]);
+  await promisify(execFile)("openssl", ["req", "-x509", "-days", "2", "-out", file, ...key, ...subject, ...options]);
   return { cert: fs.readFileSync(file), key: fs.readFileSync(`${file}.key`) };
 }
 

@@ -113,6 +113,7 @@ export class Model {
     }
     const answer = this.#answer(request, reply);
     if (body.stream) await stream(response, dialect, answer, reply);
+    else if (reply.cutOff) response.writeHead(200).write("{", () => response.destroy());
     else sendJson(response, 200, dialect.whole(answer));
   }
 
