@@ -23,10 +23,9 @@ std::string cell_text(const Cell::Value& cell) {
 /// A mistyped agent must not read as one that has done nothing. It is no error: a removed agent's records are listed.
 std::string why_empty(const Call& call, const Listing& listing) {
   if (!call.has("--agent")) return listing.when_empty;
-  const std::string id = listings::chosen_agent(call);
   const auto config = read_config(call);
-  if (!config || (*config)->find_agent(id) != nullptr) return listing.when_empty;
-  return fmt::format("\"{}\" is not an agent. `crewd agents list` shows them.", terminal::printable(id));
+  const auto agent = config ? (*config)->named_agent(listings::chosen_agent(call)) : nullptr;
+  return agent ? listing.when_empty : agent.error().message;
 }
 
 }  // namespace

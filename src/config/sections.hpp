@@ -64,6 +64,5 @@ void add_local_account(Snapshot& snapshot);
 
 [[nodiscard]] std::optional<DmScope> read_dm_scope(const Setting& setting);
 [[nodiscard]] std::vector<Pattern> read_patterns(const Setting& list);
-[[nodiscard]] std::vector<std::string> agent_ids(const Snapshot& snapshot);
 
 }  // namespace crewd::config

@@ -28,6 +28,17 @@ bool matrix_allows(const Agent& from, const Agent& to) {
 
 const Agent* Snapshot::find_agent(std::string_view id) const { return find_by_id(agents, id); }
 
+Result<const Agent*> Snapshot::named_agent(std::string_view id) const {
+  if (const Agent* agent = find_agent(id)) return agent;
+  return fail("\"{}\" is not an agent.{} `crewd agents list` shows them.", excerpt(id, 80), did_you_mean(id, agent_ids()));
+}
+
+std::vector<std::string> Snapshot::agent_ids() const {
+  std::vector<std::string> ids;
+  for (const Agent& agent : agents) ids.push_back(agent.id);
+  return ids;
+}
+
 const Account* Snapshot::find_account(std::string_view id) const { return find_by_id(accounts, id); }
 
 std::string Snapshot::default_account_on(const Platform& platform) const {

@@ -16,6 +16,28 @@ constexpr std::array only_token{bot_token};
 /// Discord says "a few minutes".
 constexpr Duration nonce_life = 90s;
 
+constexpr auto keys_without_effect = std::to_array<config::Vocabulary>({
+    {"channels.discord", "applicationId name"},
+    {"channels.discord.actions",
+     "channelInfo channels emojiUploads events memberInfo moderation permissions pins polls presence roleInfo roles "
+     "search stickerUploads stickers voiceStatus"},
+    {"channels.discord.guilds.*", "slug"},
+    {"channels.discord.intents", "guildMembers presence voiceStates"},
+});
+
+constexpr auto keys_not_acted_on = std::to_array<config::Vocabulary>({
+    {"channels.discord",
+     "activities activity activityType activityUrl agentComponents autoPresence capabilities configWrites defaultTo "
+     "dms healthMonitor heartbeat heartbeatVisibility inboundWorker joinIntro markdown mentionAliases pluralkit retry "
+     "slashCommand status threadBindings ui voice"},
+    {"channels.discord.actions", "threads"},
+    {"channels.discord.commands", "nativeSkills"},
+    {"channels.discord.execApprovals", "agentFilter cleanupAfterResolve enabled sessionFilter target"},
+    {"channels.discord.guilds.*", "presenceEvents reactionNotifications"},
+    {"channels.discord.guilds.*.channels.*", "autoThreadName includeThreadStarter"},
+    {"channels.discord.streaming", "block chunkMode preview progress"},
+});
+
 class DiscordAdapter final : public platform::Adapter {
  public:
   DiscordAdapter()
@@ -26,10 +48,10 @@ class DiscordAdapter final : public platform::Adapter {
                  .example_user = "234567890123456789",
                  .example_message = "345678901234567890",
                  .tokens = only_token,
-                 .can = {.personas = true, .quotes = true, .idempotent_for = nonce_life},
+                 .can = {.quotes = true, .idempotent_for = nonce_life},
                  .layout = {.map = "guilds", .inner = "channels", .lists_teams = true},
-                 .without_effect = keys_without_effect(),
-                 .not_acted_on = keys_not_acted_on()}) {}
+                 .without_effect = keys_without_effect,
+                 .not_acted_on = keys_not_acted_on}) {}
 
   void set_defaults(config::Account& account) const override {
     account.chunk_limit = longest_message;

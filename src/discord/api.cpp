@@ -48,25 +48,26 @@ std::optional<Duration> seconds_in(const net::Response& response, std::string_vi
   return from_seconds(parse_json_or_null(net::header(response.headers, header)));
 }
 
-Failure refusal_of(const Call& call, const std::string& route, const net::Response& response, const Json& body) {
+Fault refusal_of(const Call& call, const std::string& route, const net::Response& response, const Json& body) {
   const int status = response.status;
   const bool is_discords = !text_at(body, "message").empty();
-  Failure failure{.fault = {.message = fmt::format("{}: HTTP {}", route, status)}};
-  if (is_discords) failure.fault.message = fmt::format("{}: {}", route, excerpt(text_at(body, "message"), 200));
+  Fault failure{.message = fmt::format("{}: HTTP {}", route, status)};
+  if (is_discords) failure.message = fmt::format("{}: {}", route, excerpt(text_at(body, "message"), 200));
   if (const auto number = integer_at(body, "code"); number != 0) failure.code = std::to_string(number);
   for (const auto& [known, advice] : advice_by_code) {
-    if (known == failure.code) failure.fault.message += fmt::format(". {}", advice);
+    if (known == failure.code) failure.message += fmt::format(". {}", advice);
   }
   if (status == 429) {
-    failure.fault.retry_after =
+    failure.retry_after =
         from_seconds(member(body, "retry_after")).value_or(seconds_in(response, "retry-after").value_or(5s));
   } else if (status == 401 && !route.contains("/webhooks/")) {
-    failure.fault = {.kind = FaultKind::account, .message = refused_token};
+    failure.kind = FaultKind::account;
+ failure.message = refused_token;
   } else if (status >= 400 && status < 500 && status != 408 && (is_discords || status != 403)) {
     // A 403 that is not Discord's own comes from a proxy or a block of the address, which passes.
-    failure.fault.kind = FaultKind::permanent;
+    failure.kind = FaultKind::permanent;
   } else if (call.creates && status != 403) {
-    failure.fault.kind = FaultKind::uncertain;
+    failure.kind = FaultKind::uncertain;
   }
   return failure;
 }
@@ -102,7 +103,7 @@ Task<Answer> Api::send(const Call& call, const std::string& route) {
     request.body = to_text(call.body);
   }
   const auto response = co_await http_.send(std::move(request));
-  if (!response) co_return std::unexpected(platform::failure_of(route, response.error(), call.creates));
+  if (!response) co_return std::unexpected(platform::fault_in(route, response.error(), call.creates));
 
   if (net::header(response->headers, "x-ratelimit-remaining") == "0") {
     pacer_.block(route, seconds_in(*response, "x-ratelimit-reset-after").value_or(1s));
@@ -110,8 +111,8 @@ Task<Answer> Api::send(const Call& call, const std::string& route) {
   Json body = parse_json_or_null(response->body);
   const bool is_whole = !body.is_null() || (call.method != "GET" && !call.creates);
   if (response->status / 100 == 2 && is_whole) co_return Answer(std::in_place, std::move(body));
-  Failure failure = refusal_of(call, route, *response, body);
-  if (failure.fault.retry_after && flag_at(body, "global")) pacer_.block("*", *failure.fault.retry_after);
+  Fault failure = refusal_of(call, route, *response, body);
+  if (failure.retry_after && flag_at(body, "global")) pacer_.block("*", *failure.retry_after);
   co_return std::unexpected(std::move(failure));
 }
 

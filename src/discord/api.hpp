@@ -12,10 +12,11 @@
 namespace crewd::discord {
 
 using platform::Answer;
-using platform::Failure;
+using platform::Done;
+using platform::fail_for_good;
+using platform::Fault;
 using platform::FaultKind;
 using platform::Pace;
-using Done = Result<void, Failure>;
 
 inline constexpr config::Token bot_token{
     .key = "token", .flag = "--token", .variable = "DISCORD_BOT_TOKEN", .exclusive = true, .question = "Bot token"};
@@ -24,12 +25,11 @@ inline constexpr const char* refused_token =
     "Discord refuses the bot's token. Reset it on the application's Bot page, and set the new one with "
     "`crewd channels add --channel discord --token ...`";
 
-/// The values of Failure::code that are acted on.
+/// The values of Fault::code that are acted on.
 namespace code {
 inline constexpr std::string_view unknown_channel = "10003";
 inline constexpr std::string_view unknown_message = "10008";
 inline constexpr std::string_view unknown_webhook = "10015";
-inline constexpr std::string_view not_the_author = "50005";
 inline constexpr std::string_view thread_archived = "50083";
 inline constexpr std::string_view no_history_to_quote = "160002";
 inline constexpr std::string_view thread_exists = "160004";

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t most_members_read = 1000;
 constexpr std::size_t most_members_looked_up = 20;
 
-using Members = Result<std::optional<std::vector<Member>>, Failure>;
+using Members = Result<std::optional<std::vector<Member>>, Fault>;
 
 /// Empty when Discord does not tell, or there are too many.
 Task<Members> list_members(Directory& directory, const Guild& guild) {
@@ -58,7 +58,7 @@ Task<Done> add_by_roles(Directory& directory, const Guild& guild, const Place& c
   co_return Done();
 }
 
-Task<Result<chat::Audience, Failure>> readers_of(Directory& directory, Place channel) {
+Task<Result<chat::Audience, Fault>> readers_of(Directory& directory, Place channel) {
   if (channel.kind == Place::Kind::direct) co_return chat::Audience{.members = {prefixed(channel.person)}};
   // Its members are not told to a bot without a privileged intent, and moderators read it too.
   if (channel.kind == Place::Kind::private_thread) co_return chat::Audience{.partial = true};
@@ -81,7 +81,7 @@ Task<Result<chat::Audience, Failure>> readers_of(Directory& directory, Place cha
 
 }  // namespace
 
-Task<Result<chat::Audience, Failure>> audience_of(Directory& directory, std::string conversation) {
+Task<Result<chat::Audience, Fault>> audience_of(Directory& directory, std::string conversation) {
   auto channel = co_await directory.destination(bare(conversation));
   if (!channel && channel.error().permanent()) co_return chat::Audience{.partial = true, .unseen = true};
   if (!channel) co_return std::unexpected(channel.error());

@@ -7,6 +7,6 @@ namespace crewd::discord {
 
 /// Exact where Discord lists the server's members, which needs the Server Members intent. Otherwise a private
 /// channel's roles stand for their holders, and of the people only those are named whom the config names.
-Task<Result<chat::Audience, Failure>> audience_of(Directory& directory, std::string conversation);
+Task<Result<chat::Audience, Fault>> audience_of(Directory& directory, std::string conversation);
 
 }  // namespace crewd::discord

@@ -12,22 +12,14 @@
 namespace crewd::discord {
 namespace {
 
-template <class T>
-Task<Result<T, chat::Fault>> for_the_core(Task<Result<T, Failure>> task) {
-  auto result = co_await std::move(task);
-  if (!result) co_return platform::fault_of(result.error());
-  co_return std::move(*result);
-}
 
 /// Its parts are shared with their background jobs, which may outlive it.
 class Bot final : public platform::Connection {
  public:
-  using Messages = Result<std::vector<chat::Message>, chat::Fault>;
 
   Bot(const platform::Services& services, const config::Account& account)
       : directory_(std::make_shared<Directory>(services, account)),
-        messenger_(std::make_shared<Messenger>(directory_)),
-        poster_(std::make_shared<platform::Poster>(services, account, messenger_)),
+        poster_(std::make_shared<platform::Poster>(services, account, std::make_shared<Messenger>(directory_))),
         gateway_(std::make_shared<Gateway>(directory_)),
         history_(*directory_) {}
 
@@ -45,40 +37,31 @@ class Bot final : public platform::Connection {
   }
   [[nodiscard]] chat::Status status() const override { return gateway_->status(); }
 
-  [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override {
-    return messenger_->split(markdown);
-  }
-  Task<Result<chat::Posted, chat::Fault>> deliver(chat::Post post) override {
-    return poster_->deliver(std::move(post));
-  }
-  [[nodiscard]] std::unique_ptr<chat::Activity> begin(chat::Work work) override {
-    return poster_->begin(std::move(work));
-  }
   void acknowledge(const chat::Address& where, const std::string& message, const std::string& emoji) override {
     directory_->services.scope.spawn("discord reaction", react(directory_, where, message, emoji));
   }
 
   Task<std::optional<chat::Person>> person(std::string id) override { return directory_->person(std::move(id)); }
-  Task<Result<chat::Audience, chat::Fault>> audience(std::string conversation) override {
-    return for_the_core(audience_of(*directory_, std::move(conversation)));
+  Task<Result<chat::Audience, Fault>> audience(std::string conversation) override {
+    return audience_of(*directory_, std::move(conversation));
   }
   [[nodiscard]] bool is_private(const std::string& conversation) const override {
     return directory_->is_private(bare(conversation));
   }
 
-  Task<Messages> thread(chat::Conversation conversation, std::string root, int limit) override {
-    return for_the_core(history_.thread(std::move(conversation), std::move(root), limit));
+  Task<History::Messages> thread(chat::Conversation conversation, std::string root, int limit) override {
+    return history_.thread(std::move(conversation), std::move(root), limit);
   }
-  Task<Messages> recent(chat::Conversation conversation, int limit) override {
-    return for_the_core(history_.recent(std::move(conversation), limit));
+  Task<History::Messages> recent(chat::Conversation conversation, int limit) override {
+    return history_.recent(std::move(conversation), limit);
   }
-  Task<Result<std::vector<chat::Conversation>, chat::Fault>> conversations() override {
-    return for_the_core(history_.conversations());
+  Task<Result<std::vector<chat::Conversation>, Fault>> conversations() override {
+    return history_.conversations();
   }
-  Task<Messages> said_since(chat::Conversation conversation, chat::Search search) override {
-    return for_the_core(history_.said_since(std::move(conversation), std::move(search)));
+  Task<History::Messages> said_since(chat::Conversation conversation, chat::Search search) override {
+    return history_.said_since(std::move(conversation), std::move(search));
   }
-  Task<Result<std::string, chat::Fault>> download(chat::File file) override {
+  Task<Result<std::string, Fault>> download(chat::File file) override {
     return download_file(*directory_, std::move(file));
   }
 
@@ -91,8 +74,9 @@ class Bot final : public platform::Connection {
   }
 
  private:
+[[nodiscard]] platform::Poster& poster() const override { return *poster_; }
+
   std::shared_ptr<Directory> directory_;
-  std::shared_ptr<Messenger> messenger_;
   std::shared_ptr<platform::Poster> poster_;
   std::shared_ptr<Gateway> gateway_;
   History history_;

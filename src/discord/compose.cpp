@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/platform/words.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 #include "crewd/net/digest.hpp"
@@ -87,8 +88,8 @@ Json message_body(const std::string& text, const chat::Post& post, const config:
 std::string nonce_of(const chat::Post& post) { return net::sha256(post.key).substr(0, 24); }
 
 std::string thread_name(std::string_view title) {
-  const std::string words = chat::replace_mentions(title, [](std::string_view) { return ""; });
-  return trim(words).empty() ? "Task" : excerpt(trim(words), 96);
+  const std::string name = platform::title_from(title, 96);
+ return name.empty() ? "Task" : name;
 }
 
 bool shows(const Json& message, const chat::Post& post) {

@@ -17,8 +17,8 @@ constexpr const char* direct_note = "direct ";
 
 /// What `read` makes of the answer at `path`.
 template <class T, class Read>
-Task<Result<T, Failure>> cached(platform::Cache<T>& cache, Api& api, std::string id, std::string path, Read read) {
-  const auto look_up = [&]() -> Task<Result<T, Failure>> {  // NOLINT(*-capturing-lambda-coroutines): awaited here.
+Task<Result<T, Fault>> cached(platform::Cache<T>& cache, Api& api, std::string id, std::string path, Read read) {
+  const auto look_up = [&]() -> Task<Result<T, Fault>> {  // NOLINT(*-capturing-lambda-coroutines): awaited here.
     CREWD_CO_TRY(const Json& answer, co_await api.get(path));
     co_return read(answer);
   };
@@ -66,24 +66,23 @@ Task<> Directory::record_first_start() const {
   std::ignore = co_await common_.set(start_note, std::to_string(first_start_.time_since_epoch().count()));
 }
 
-Task<Result<bool, Failure>> Directory::is_run_by(std::string person) {
+Task<Result<bool, Fault>> Directory::is_run_by(std::string person) {
   CREWD_CO_TRY(const auto& keepers, co_await cached(keepers_, api, "the application", "applications/@me", keepers_of));
   co_return config::has_id(keepers, person);
 }
 
-Task<Result<Place, Failure>> Directory::place(std::string id) {
+Task<Result<Place, Fault>> Directory::place(std::string id) {
   // Only events change what matters of a thread or a DM.
   if (const Place* held = known(id); held != nullptr && (held->is_thread() || held->kind == Place::Kind::direct)) {
     co_return *held;
   }
   if (!is_snowflake(id)) {
-    co_return std::unexpected(
-        Failure{.fault = {.kind = FaultKind::permanent, .message = fmt::format(R"("{}" is no Discord id)", id)}});
+    co_return fail_for_good(R"("{}" is no Discord id)", id);
   }
   co_return co_await cached(places_, api, id, "channels/" + id, [](const Json& found) { return read_place(found); });
 }
 
-Task<Result<Place, Failure>> Directory::destination(std::string id) {
+Task<Result<Place, Fault>> Directory::destination(std::string id) {
   const bool is_person = known(id) == nullptr &&
                          (config::has_id(settings()->owners, prefixed(id)) || !state.get(direct_note + id).empty());
   if (is_person) co_return co_await direct_with(id);
@@ -93,7 +92,7 @@ Task<Result<Place, Failure>> Directory::destination(std::string id) {
   co_return direct || !direct.error().permanent() ? direct : found;
 }
 
-Task<Result<Place, Failure>> Directory::direct_with(std::string person) {
+Task<Result<Place, Fault>> Directory::direct_with(std::string person) {
   Place direct{.id = state.get(direct_note + person), .kind = Place::Kind::direct, .person = person};
   if (direct.id.empty()) {
     Call open{.method = "POST", .path = "users/@me/channels"};
@@ -109,16 +108,16 @@ Task<Result<Place, Failure>> Directory::direct_with(std::string person) {
 
 std::vector<std::string> Directory::opened_directs() const { return state.values_under(direct_note); }
 
-Task<Result<Guild, Failure>> Directory::guild(std::string id) {
+Task<Result<Guild, Fault>> Directory::guild(std::string id) {
   return cached(guilds_, api, id, "guilds/" + id, read_guild);
 }
 
-Task<Result<Guild, Failure>> Directory::guild_or_id(std::string id) {
+Task<Result<Guild, Fault>> Directory::guild_or_id(std::string id) {
   auto found = co_await guild(id);
   co_return found || !found.error().permanent() ? found : Guild{.id = id};
 }
 
-Task<Result<Member, Failure>> Directory::member(std::string guild, std::string user) {
+Task<Result<Member, Fault>> Directory::member(std::string guild, std::string user) {
   const std::string path = fmt::format("guilds/{}/members/{}", guild, user);
   return cached(members_, api, path, path, read_member);
 }
@@ -132,7 +131,7 @@ Task<std::optional<chat::Person>> Directory::person(std::string id) {
   co_return chat::Person{.name = **name, .is_admin = runs_it && runs_it->value_or(false)};
 }
 
-Task<Result<Whereabouts, Failure>> Directory::locate(std::string channel) {
+Task<Result<Whereabouts, Fault>> Directory::locate(std::string channel) {
   CREWD_CO_TRY(const Place here, co_await place(std::move(channel)));
   if (here.guild.empty()) co_return Whereabouts{{.id = prefixed(here.id), .kind = chat::Kind::direct}};
   CREWD_CO_TRY(const Place outer, here.is_thread() ? co_await place(here.parent) : here);
@@ -151,7 +150,7 @@ Task<Result<Whereabouts, Failure>> Directory::locate(std::string channel) {
   co_return found;
 }
 
-Task<Result<Rights, Failure>> Directory::rights_in(Place channel) {
+Task<Result<Rights, Fault>> Directory::rights_in(Place channel) {
   if (channel.is_thread()) {
     CREWD_CO_TRY(channel, co_await place(channel.parent));
   }
@@ -192,7 +191,7 @@ void Directory::learn(const std::string& guild, Member member) {
 }
 
 void Directory::forget_place(const std::string& id) {
-  places_.settle(id, std::unexpected(Failure{.fault = {.kind = FaultKind::permanent, .message = id + " was deleted"},
+  places_.settle(id, std::unexpected(Fault{.kind = FaultKind::permanent, .message = id + " was deleted",
                                              .code = std::string(code::unknown_channel)}));
 }
 

@@ -42,23 +42,23 @@ class Directory {
   Task<> record_first_start() const;
   /// Whether the application belongs to this person. Those who run a server do not count: anyone can make one, and
   /// invite a public bot to it.
-  Task<Result<bool, Failure>> is_run_by(std::string person);
+  Task<Result<bool, Fault>> is_run_by(std::string person);
 
-  Task<Result<Place, Failure>> place(std::string id);
+  Task<Result<Place, Fault>> place(std::string id);
   /// For an id that may also be a person's, which stands for their DM.
-  Task<Result<Place, Failure>> destination(std::string id);
-  Task<Result<Place, Failure>> direct_with(std::string person);
+  Task<Result<Place, Fault>> destination(std::string id);
+  Task<Result<Place, Fault>> direct_with(std::string person);
   /// The DMs that this bot has opened.
   [[nodiscard]] std::vector<std::string> opened_directs() const;
-  Task<Result<Guild, Failure>> guild(std::string id);
+  Task<Result<Guild, Fault>> guild(std::string id);
   /// The same, but with only its id where Discord refuses to describe it, which must not cost a message.
-  Task<Result<Guild, Failure>> guild_or_id(std::string id);
-  Task<Result<Member, Failure>> member(std::string guild, std::string user);
+  Task<Result<Guild, Fault>> guild_or_id(std::string id);
+  Task<Result<Member, Fault>> member(std::string guild, std::string user);
   Task<std::optional<chat::Person>> person(std::string id);
   /// A thread is part of its channel, unless it is private or has an entry in the config.
-  Task<Result<Whereabouts, Failure>> locate(std::string channel);
+  Task<Result<Whereabouts, Fault>> locate(std::string channel);
   /// The bot's own, in a server's channel.
-  Task<Result<Rights, Failure>> rights_in(Place channel);
+  Task<Result<Rights, Fault>> rights_in(Place channel);
 
   /// Null unless it is known already.
   [[nodiscard]] const Place* known(const std::string& id) const { return places_.find(id); }

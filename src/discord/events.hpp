@@ -9,7 +9,7 @@
 namespace crewd::discord {
 
 /// Calls to the chat::Listener, not yet begun, in order.
-using News = Result<std::vector<Task<Result<>>>, Failure>;
+using News = Result<std::vector<Task<Result<>>>, Fault>;
 
 /// Brings the directory up to date with an event, and returns what the core has to be told of it.
 Task<News> news_in(Directory& directory, std::string_view name, const Json& data);

@@ -205,7 +205,7 @@ Task<> Gateway::hand_on(const Event& event) {
     news = co_await news_in(*directory_, event.name, event.data);
   }
   if (!news) {
-    log::warn("[discord] [{}] cannot read {}: {}", directory_->account, event.name, news.error().fault.message);
+    log::warn("[discord] [{}] cannot read {}: {}", directory_->account, event.name, news.error().message);
     if (!news.error().permanent()) reconnector_.missed(event.received_at - steady_time);
     co_return;
   }

@@ -41,7 +41,7 @@ Task<Done> scan(Api& api, std::string channel, Time since, Pace pace, std::funct
   co_return Done();
 }
 
-Task<Result<std::vector<std::string>, Failure>> list_guilds(Api& api) {
+Task<Result<std::vector<std::string>, Fault>> list_guilds(Api& api) {
   constexpr std::size_t guilds_per_page = 200;
   std::vector<std::string> guilds;
   for (int count = 0; count < most_pages && guilds.size() == count * guilds_per_page; ++count) {
@@ -95,7 +95,7 @@ Task<History::Messages> History::recent(chat::Conversation conversation, int lim
   co_return co_await read({std::move(conversation)}, {}, static_cast<std::size_t>(limit));
 }
 
-Task<Result<std::vector<chat::Conversation>, Failure>> History::conversations() {
+Task<Result<std::vector<chat::Conversation>, Fault>> History::conversations() {
   const auto asked = co_await list_guilds(directory_.api);
   if (!asked && !asked.error().permanent()) co_return std::unexpected(asked.error());
   const std::vector<std::string> guilds = asked.value_or(directory_.guilds_at_ready);
@@ -103,7 +103,7 @@ Task<Result<std::vector<chat::Conversation>, Failure>> History::conversations() 
   for (const std::string& guild : guilds) {
     const Done done = co_await list_guild(guild, listed);
     if (!done && !done.error().permanent()) co_return std::unexpected(done.error());
-    if (!done) log::warn("[{}] cannot list a server: {}", directory_.account, done.error().fault.message);
+    if (!done) log::warn("[{}] cannot list a server: {}", directory_.account, done.error().message);
   }
   CREWD_CO_TRY(co_await list_directs(listed));
   co_return listed;
@@ -148,7 +148,7 @@ Task<Done> History::list_directs(std::vector<chat::Conversation>& listed) {
 }
 
 /// The open ones, and those that have been archived since then.
-Task<Result<std::vector<Place>, Failure>> History::threads_of(Place channel, Time since) {
+Task<Result<std::vector<Place>, Fault>> History::threads_of(Place channel, Time since) {
   std::vector<Place> threads;
   std::ranges::copy_if(active_, std::back_inserter(threads),
                        [&](const Place& one) { return one.parent == channel.id; });

@@ -15,13 +15,13 @@ Task<Done> scan(Api& api, std::string channel, Time since, Pace pace, std::funct
 /// The parts of chat::Channel that have these names.
 class History {
  public:
-  using Messages = Result<std::vector<chat::Message>, Failure>;
+  using Messages = Result<std::vector<chat::Message>, Fault>;
 
   explicit History(Directory& directory) : directory_(directory) {}
 
   Task<Messages> thread(chat::Conversation conversation, std::string root, int limit);
   Task<Messages> recent(chat::Conversation conversation, int limit);
-  Task<Result<std::vector<chat::Conversation>, Failure>> conversations();
+  Task<Result<std::vector<chat::Conversation>, Fault>> conversations();
   Task<Messages> said_since(chat::Conversation conversation, chat::Search search);
 
  private:
@@ -29,7 +29,7 @@ class History {
   Task<Messages> read(Whereabouts where, Time since, std::size_t limit);
   Task<Done> list_guild(std::string guild, std::vector<chat::Conversation>& listed);
   Task<Done> list_directs(std::vector<chat::Conversation>& listed);
-  Task<Result<std::vector<Place>, Failure>> threads_of(Place channel, Time since);
+  Task<Result<std::vector<Place>, Fault>> threads_of(Place channel, Time since);
 
   Directory& directory_;
   /// The open threads as conversations() last found them. Catching up begins there, so one list serves all channels.
@@ -37,6 +37,6 @@ class History {
 };
 
 /// The ids of the bot's servers.
-Task<Result<std::vector<std::string>, Failure>> list_guilds(Api& api);
+Task<Result<std::vector<std::string>, Fault>> list_guilds(Api& api);
 
 }  // namespace crewd::discord

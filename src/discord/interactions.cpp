@@ -61,7 +61,7 @@ Task<> acknowledge(std::shared_ptr<Directory> directory, Json interaction) {
   }
   // It is too late for one that is replayed.
   if (const Answer answer = co_await directory->api.call(std::move(call)); !answer) {
-    log::info("[discord] [{}] a press was not acknowledged: {}", directory->account, answer.error().fault.message);
+    log::info("[discord] [{}] a press was not acknowledged: {}", directory->account, answer.error().message);
   }
 }
 
@@ -74,7 +74,7 @@ Task<> publish_menu(std::shared_ptr<Directory> directory) {
   if (directory->application().empty() || directory->state.get("menu") == print) co_return;
   if (const Answer answer = co_await directory->api.call(std::move(call)); !answer) {
     co_return log::warn("[discord] [{}] no slash commands; typed ones work: {}", directory->account,
-                        answer.error().fault.message);
+                        answer.error().message);
   }
   std::ignore = co_await directory->state.set("menu", print);
 }

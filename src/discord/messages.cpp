@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "crewd/platform/words.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 
@@ -103,12 +104,9 @@ void add_reply(const Directory& directory, const Json& original, const Guild& gu
   const chat::Sender author = author_of(directory, original);
   const bool is_ours = is_own(directory, original);
   message.replies_to = is_ours ? prefixed(directory.user()) : author.id;
-  // More text would become a command's arguments.
-  const std::string_view words = chat::after_mentions(message.text);
-  const bool is_command = words.starts_with('!') || words.starts_with('/') || words.starts_with("！");
   const bool may_show = is_ours || author.id == message.sender.id || directory.settings()->context_from_anyone;
   const std::string quote = excerpt(with_our_ids(words_of(original), guild), longest_quote);
-  if (!is_command && may_show && !quote.empty()) add_line(message.text, as_quote("In reply to " + author.name, quote));
+  if (!platform::looks_like_command(message.text) && may_show && !quote.empty()) add_line(message.text, as_quote("In reply to " + author.name, quote));
 }
 
 bool needs_roles(const Directory& directory) {
@@ -117,13 +115,13 @@ bool needs_roles(const Directory& directory) {
          std::ranges::any_of(directory.services.config.get()->bindings, by_role);
 }
 
-Task<Result<net::Response, chat::Fault>> fetch_file(Directory& directory, const chat::File& file) {
+Task<Result<net::Response, Fault>> fetch_file(Directory& directory, const chat::File& file) {
   net::Request request{.method = "GET", .url = file.url, .max_body = directory.settings()->max_file_bytes};
   auto response = co_await directory.services.http.send(std::move(request));
   if (response) co_return std::move(*response);
   const bool is_final = response.error().kind == net::Failure::too_large;
   co_return std::unexpected(
-      chat::Fault{.kind = is_final ? FaultKind::permanent : FaultKind::transient, .message = response.error().message});
+      Fault{.kind = is_final ? FaultKind::permanent : FaultKind::transient, .message = response.error().message});
 }
 
 }  // namespace
@@ -161,7 +159,7 @@ chat::Sender sender_of(const Json& user, const Json& membership) {
   return sender;
 }
 
-Task<Result<chat::Message, Failure>> read_message(Directory& directory, const Whereabouts& where, const Json& message) {
+Task<Result<chat::Message, Fault>> read_message(Directory& directory, const Whereabouts& where, const Json& message) {
   Guild guild;
   if (!where.conversation.team.empty()) {
     CREWD_CO_TRY(guild, co_await directory.guild_or_id(bare(where.conversation.team)));
@@ -189,11 +187,11 @@ Task<Result<chat::Message, Failure>> read_message(Directory& directory, const Wh
   co_return read;
 }
 
-Task<Result<std::string, chat::Fault>> download_file(Directory& directory, chat::File file) {
+Task<Result<std::string, Fault>> download_file(Directory& directory, chat::File file) {
   CREWD_CO_TRY(net::Response response, co_await fetch_file(directory, file));
   if (const auto ids = split(file.id, '-'); response.status / 100 == 4 && ids.size() == 3) {
     const Answer message = co_await directory.api.get(fmt::format("channels/{}/messages/{}", ids[0], ids[1]));
-    if (!message) co_return platform::fault_of(message.error());
+    if (!message) co_return std::unexpected(message.error());
     for (const chat::File& renewed : files_of(*message)) {
       if (renewed.id == file.id) file.url = renewed.url;
     }
@@ -201,7 +199,7 @@ Task<Result<std::string, chat::Fault>> download_file(Directory& directory, chat:
   }
   if (response.status == 200) co_return std::move(response.body);
   co_return std::unexpected(
-      chat::Fault{.kind = response.status / 100 == 4 ? FaultKind::permanent : FaultKind::transient,
+      Fault{.kind = response.status / 100 == 4 ? FaultKind::permanent : FaultKind::transient,
                   .message = fmt::format("Discord does not hand the file over (HTTP {})", response.status)});
 }
 

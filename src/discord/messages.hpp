@@ -19,9 +19,9 @@ namespace crewd::discord {
 /// `membership` is null where Discord gives none.
 [[nodiscard]] chat::Sender sender_of(const Json& user, const Json& membership);
 /// From an event or from history. What it replies to, forwards or embeds becomes part of its text.
-Task<Result<chat::Message, Failure>> read_message(Directory& directory, const Whereabouts& where, const Json& message);
+Task<Result<chat::Message, Fault>> read_message(Directory& directory, const Whereabouts& where, const Json& message);
 
 /// Renews the link if it has expired.
-Task<Result<std::string, chat::Fault>> download_file(Directory& directory, chat::File file);
+Task<Result<std::string, Fault>> download_file(Directory& directory, chat::File file);
 
 }  // namespace crewd::discord

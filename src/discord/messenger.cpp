@@ -79,7 +79,7 @@ Task<Done> Messenger::open_thread(const Place& channel, chat::Post& post, Pace p
       co_return Done();
     }
     if (!opened.error().permanent()) co_return std::unexpected(opened.error());
-    refusal = opened.error().fault.message;
+    refusal = opened.error().message;
   }
   // A thread can be there without a root, and be written in by a bot that may not open one.
   const auto there = co_await directory_->place(root);
@@ -101,7 +101,7 @@ Task<Messenger::Sent> Messenger::send(chat::Post post, Pace pace) {
   if (!sent && sent.error().code == code::unknown_channel && !post.to.thread.empty()) {
     // The thread was deleted unheard. The next attempt finds another place.
     directory_->forget_place(post.to.thread);
-    sent.error().fault.kind = FaultKind::transient;
+    sent.error().kind = FaultKind::transient;
   }
   co_return sent;
 }
@@ -204,7 +204,7 @@ Task<Done> Messenger::alter(std::string channel, std::string id, const chat::Pos
   };
   // Each refusal counts against our address, so the likelier author goes first.
   const bool webhook_first = post != nullptr && post->persona.must_show && can_post_as(post->persona);
-  Answer answer = std::unexpected(Failure{.fault = {.kind = FaultKind::permanent}});
+  Answer answer = std::unexpected(Fault{.kind = FaultKind::permanent});
   for (const bool by_webhook : {webhook_first, !webhook_first}) {
     CREWD_CO_TRY(const std::string webhook, by_webhook ? co_await webhooks_.path_for(channel) : "");
     if (by_webhook && webhook.empty()) continue;
@@ -232,13 +232,13 @@ bool Messenger::belongs_to_another(const std::string& message, const chat::Post&
   return directory_->services.history.find(post.to.conversation, message).has_value();
 }
 
-Task<Result<std::vector<std::string>, Failure>> Messenger::channels_to_search(const chat::Post& post, Pace pace) {
+Task<Result<std::vector<std::string>, Fault>> Messenger::channels_to_search(const chat::Post& post, Pace pace) {
   std::vector<std::string> channels;
   CREWD_CO_TRY(const Place place, co_await directory_->place(channel_for(post)));
   // Without this right, history is empty rather than refused.
   const Rights rights = place.guild.empty() ? ~Rights{0} : (co_await directory_->rights_in(place)).value_or(~Rights{0});
   if ((rights & right::read_history) == 0) {
-    co_return std::unexpected(Failure{.fault = {.kind = FaultKind::permanent, .message = "no Read Message History"}});
+    co_return fail_for_good("no Read Message History");
   }
   if (place.kind != Place::Kind::forum) co_return std::vector{place.id};
   CREWD_CO_TRY(const Json& open,
@@ -251,8 +251,8 @@ Task<Result<std::vector<std::string>, Failure>> Messenger::channels_to_search(co
   co_return channels;
 }
 
-Task<Result<std::optional<platform::Traces>, Failure>> Messenger::search(chat::Post post, Pace pace) {
-  if (directory_->user().empty()) co_return std::unexpected(Failure{.fault = {.message = "Discord is not connected"}});
+Task<Result<std::optional<platform::Traces>, Fault>> Messenger::search(chat::Post post, Pace pace) {
+  if (directory_->user().empty()) co_return std::unexpected(Fault{.message = "Discord is not connected"});
   const Time since = post.since - clock_skew;
   platform::Traces traces;
   const auto visit = [&](const Json& message) {

@@ -21,7 +21,7 @@ class Messenger final : public platform::Messenger {
   Task<Sent> send(chat::Post post, Pace pace) override;
   Task<Done> edit(chat::Post post, std::string id, Pace pace) override;
   Task<Done> remove(chat::Address where, std::string id) override;
-  Task<Result<std::optional<platform::Traces>, Failure>> search(chat::Post post, Pace pace) override;
+  Task<Result<std::optional<platform::Traces>, Fault>> search(chat::Post post, Pace pace) override;
   [[nodiscard]] chat::Posted posted(const chat::Post& post, std::string id) const override;
   [[nodiscard]] std::unique_ptr<platform::WorkSign> sign_for(const chat::Work& work) override;
 
@@ -37,7 +37,7 @@ class Messenger final : public platform::Messenger {
   /// Edits or deletes a message, whichever of the bot and its webhook wrote it. Without `post` it is deleted.
   Task<Done> alter(std::string channel, std::string id, const chat::Post* post, Pace pace);
   Task<Answer> in_open_thread(std::string channel, Call call);
-  Task<Result<std::vector<std::string>, Failure>> channels_to_search(const chat::Post& post, Pace pace);
+  Task<Result<std::vector<std::string>, Fault>> channels_to_search(const chat::Post& post, Pace pace);
   [[nodiscard]] std::string thread_query(const std::string& channel) const;
   [[nodiscard]] bool is_forum_post(const chat::Post& post) const;
   [[nodiscard]] bool belongs_to_another(const std::string& message, const chat::Post& post) const;

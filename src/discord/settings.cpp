@@ -11,28 +11,6 @@ namespace {
 
 using config::Setting;
 
-constexpr auto without_effect = std::to_array<config::Vocabulary>({
-    {"channels.discord", "applicationId name"},
-    {"channels.discord.actions",
-     "channelInfo channels emojiUploads events memberInfo moderation permissions pins polls presence roleInfo roles "
-     "search stickerUploads stickers voiceStatus"},
-    {"channels.discord.guilds.*", "slug"},
-    {"channels.discord.intents", "guildMembers presence voiceStates"},
-});
-
-constexpr auto not_acted_on = std::to_array<config::Vocabulary>({
-    {"channels.discord",
-     "activities activity activityType activityUrl agentComponents autoPresence capabilities configWrites defaultTo "
-     "dms healthMonitor heartbeat heartbeatVisibility inboundWorker joinIntro markdown mentionAliases pluralkit retry "
-     "slashCommand status threadBindings ui voice"},
-    {"channels.discord.actions", "threads"},
-    {"channels.discord.commands", "nativeSkills"},
-    {"channels.discord.execApprovals", "agentFilter cleanupAfterResolve enabled sessionFilter target"},
-    {"channels.discord.guilds.*", "presenceEvents reactionNotifications"},
-    {"channels.discord.guilds.*.channels.*", "autoThreadName includeThreadStarter"},
-    {"channels.discord.streaming", "block chunkMode preview progress"},
-});
-
 /// Bots pass allowBots, and then the list of those who may speak, which people tend to write with only people in mind.
 void warn_of_unlisted_bots(const config::Layers& layers, const Setting& guild) {
   const Setting allowed = layers["allowBots"];
@@ -75,7 +53,5 @@ Settings read_settings(const config::Layers& layers, config::Account& account) {
 
 const Settings& settings_of(const config::Account& account) { return platform::own_settings<Settings>(account); }
 
-std::span<const config::Vocabulary> keys_without_effect() { return without_effect; }
-std::span<const config::Vocabulary> keys_not_acted_on() { return not_acted_on; }
 
 }  // namespace crewd::discord

@@ -22,7 +22,5 @@ struct Settings {
 [[nodiscard]] Settings read_settings(const config::Layers& layers, config::Account& account);
 [[nodiscard]] const Settings& settings_of(const config::Account& account);
 
-[[nodiscard]] std::span<const config::Vocabulary> keys_without_effect();
-[[nodiscard]] std::span<const config::Vocabulary> keys_not_acted_on();
 
 }  // namespace crewd::discord

@@ -25,7 +25,7 @@ std::string Webhooks::outer(const std::string& channel) const {
   return place != nullptr && place->is_thread() ? place->parent : channel;
 }
 
-Task<Result<std::string, Failure>> Webhooks::path_for(std::string channel) {
+Task<Result<std::string, Fault>> Webhooks::path_for(std::string channel) {
   CREWD_CO_TRY(co_await directory_.place(channel));
   CREWD_CO_TRY(const Place place, co_await directory_.place(outer(channel)));
   if (!place.has_threads() || ((co_await directory_.rights_in(place)).value_or(0) & right::manage_webhooks) == 0) {
@@ -36,11 +36,11 @@ Task<Result<std::string, Failure>> Webhooks::path_for(std::string channel) {
 }
 
 void Webhooks::lost(const std::string& channel) {
-  paths_.settle(outer(channel), std::unexpected(Failure{.fault = {.kind = FaultKind::permanent}}));
+  paths_.settle(outer(channel), std::unexpected(Fault{.kind = FaultKind::permanent}));
   paths_.expire(outer(channel));
 }
 
-Task<Result<std::string, Failure>> Webhooks::find_or_make(std::string channel) {
+Task<Result<std::string, Fault>> Webhooks::find_or_make(std::string channel) {
   const std::string path = fmt::format("channels/{}/webhooks", channel);
   CREWD_CO_TRY(const Json& listed, co_await directory_.api.get(path));
   const auto ours = std::ranges::find_if(items_of(listed), [&](const Json& each) {

@@ -17,12 +17,12 @@ class Webhooks {
   explicit Webhooks(Directory& directory) : directory_(directory), paths_(directory.services.clock) {}
 
   /// "webhooks/<id>/<token>" for a channel or a thread's channel, made if need be. Empty where the bot may have none.
-  Task<Result<std::string, Failure>> path_for(std::string channel);
+  Task<Result<std::string, Fault>> path_for(std::string channel);
   /// Somebody has deleted it.
   void lost(const std::string& channel);
 
  private:
-  Task<Result<std::string, Failure>> find_or_make(std::string channel);
+  Task<Result<std::string, Fault>> find_or_make(std::string channel);
   [[nodiscard]] std::string outer(const std::string& channel) const;
 
   Directory& directory_;

@@ -49,7 +49,7 @@ std::string Api::app_id() const { return credentials_.token(app_id_token); }
 
 Task<Answer> Api::call(Call call) {
   if (call.pace == Pace::optional && !refusal_.empty()) {
-    co_return std::unexpected(Failure{.fault = {.message = refusal_}, .code = std::string(platform::dropped_call)});
+    co_return std::unexpected(Fault{.message = refusal_, .code = std::string(platform::dropped_call)});
   }
   co_return co_await pacer_.call(call.limit, call.pace, [&]() -> Task<Answer> {
     CREWD_CO_TRY(const auto& response, co_await authorised(call));
@@ -57,7 +57,7 @@ Task<Answer> Api::call(Call call) {
   });
 }
 
-Task<Result<std::string, Failure>> Api::download(Call call) {
+Task<Result<std::string, Fault>> Api::download(Call call) {
   CREWD_CO_TRY(auto&& response, co_await authorised(call));
   co_return std::move(response.body);
 }
@@ -87,7 +87,7 @@ Task<Api::Fetched> Api::authorised(const Call& call) {
     if (call.adjust) call.adjust(request);
     Fetched response = co_await exchange(call.path, std::move(request), call.creates);
     if (response) refusal_.clear();
-    if (!response && response.error().fault.kind == FaultKind::account) refusal_ = response.error().fault.message;
+    if (!response && response.error().kind == FaultKind::account) refusal_ = response.error().message;
     if (response || cause_of(response.error()) != Cause::stale_token) co_return response;
     if (token_ == used) token_until_ = {};
     if (!is_first) co_return response;
@@ -96,11 +96,7 @@ Task<Api::Fetched> Api::authorised(const Call& call) {
 
 Task<Api::Fetched> Api::exchange(std::string name, net::Request request, bool creates) {
   auto response = co_await http_.send(std::move(request));
-  if (!response) {
-    Failure failure = platform::failure_of(name, response.error(), creates);
-    if (response.error().kind == net::Failure::too_large) failure.fault.kind = FaultKind::permanent;
-    co_return std::unexpected(std::move(failure));
-  }
+  if (!response) co_return std::unexpected(platform::fault_in(name, response.error(), creates));
   const Json body = may_be_refusal(*response) ? parse_json_or_null(response->body) : Json();
   if (response->status == 200 && integer_at(body, "code") == 0) co_return std::move(*response);
   co_return std::unexpected(classify(name, *response, body, creates));
@@ -113,11 +109,11 @@ Task<Answer> Api::sign_in(std::string path, const char* id_key, const char* secr
   body[secret_key] = credentials_.token(app_secret_token);
   const Fetched response = co_await exchange(path, request_for("POST", url() + path, body), false);
   Answer answer = response ? data_of(path, *response, false) : std::unexpected(response.error());
-  if (!answer && answer.error().permanent()) answer.error().fault.kind = FaultKind::account;
+  if (!answer && answer.error().permanent()) answer.error().kind = FaultKind::account;
   co_return answer;
 }
 
-Task<Result<std::string, Failure>> Api::token() {
+Task<Result<std::string, Fault>> Api::token() {
   while (renewing_) co_await renewed_.wait();
   // Calendar time, because a token also ages while the machine sleeps.
   if (clock_.now() < token_until_) co_return token_;
@@ -127,7 +123,7 @@ Task<Result<std::string, Failure>> Api::token() {
     renewed_.notify();
   });
   const Answer answer = co_await sign_in("open-apis/auth/v3/tenant_access_token/internal", "app_id", "app_secret");
-  if (!answer && answer.error().needs_repair()) refusal_ = answer.error().fault.message;
+  if (!answer && answer.error().needs_repair()) refusal_ = answer.error().message;
   if (!answer) co_return std::unexpected(answer.error());
   token_ = text_at(*answer, "tenant_access_token");
   remember_secret(token_);
@@ -136,16 +132,16 @@ Task<Result<std::string, Failure>> Api::token() {
   co_return token_;
 }
 
-Task<Result<BotProfile, Failure>> Api::profile() {
+Task<Result<BotProfile, Fault>> Api::profile() {
   CREWD_CO_TRY(const Json& answer, co_await call({.path = "bot/v3/info"}));
   const Json& bot = member(answer, "bot");
   if (!text_at(bot, "open_id").empty())
     co_return BotProfile{app_id(), text_at(bot, "open_id"), text_at(bot, "app_name")};
-  co_return std::unexpected(Failure{
-      .fault = {.kind = FaultKind::account, .message = "the app has no bot; add the Bot feature, and publish it"}});
+  co_return std::unexpected(Fault{
+      .kind = FaultKind::account, .message = "the app has no bot; add the Bot feature, and publish it"});
 }
 
-Task<Result<Endpoint, Failure>> Api::endpoint() {
+Task<Result<Endpoint, Fault>> Api::endpoint() {
   CREWD_CO_TRY(const Json& answer, co_await sign_in("callback/ws/endpoint", "AppID", "AppSecret"));
   co_return Endpoint{text_at(answer, "URL"), member(answer, "ClientConfig")};
 }

@@ -17,7 +17,6 @@
 namespace crewd::feishu {
 
 using platform::Pace;
-using Done = Result<void, Failure>;
 
 struct Call {
   std::string method = "GET";
@@ -52,10 +51,10 @@ class Api {
   /// Hands over item after item, until the last or until `take` returns false.
   Task<Done> items(Call call, std::function<bool(const Json& item)> take);
   /// The body of a file.
-  Task<Result<std::string, Failure>> download(Call call);
+  Task<Result<std::string, Fault>> download(Call call);
 
-  Task<Result<BotProfile, Failure>> profile();
-  Task<Result<Endpoint, Failure>> endpoint();
+  Task<Result<BotProfile, Fault>> profile();
+  Task<Result<Endpoint, Fault>> endpoint();
 
   [[nodiscard]] std::string app_id() const;
   [[nodiscard]] const std::string& url() const { return credentials_.api_url; }
@@ -63,12 +62,12 @@ class Api {
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
  private:
-  using Fetched = Result<net::Response, Failure>;
+  using Fetched = Result<net::Response, Fault>;
 
   Task<Fetched> authorised(const Call& call);
   Task<Fetched> exchange(std::string name, net::Request request, bool creates);
   Task<Answer> sign_in(std::string path, const char* id_key, const char* secret_key);
-  Task<Result<std::string, Failure>> token();
+  Task<Result<std::string, Fault>> token();
 
   Clock& clock_;
   net::Client& http_;

@@ -12,16 +12,16 @@ net::Fields latest_first() { return {{"sort_type", "ByCreateTimeDesc"}, {"page_s
 
 }  // namespace
 
-Task<Result<std::vector<Item>, Failure>> Archive::bundle(std::string id, Pace pace) {
+Task<Result<std::vector<Item>, Fault>> Archive::bundle(std::string id, Pace pace) {
   CREWD_CO_TRY(const Json& answer,
                co_await api_->call({.path = message_path(id), .query = {cards_as_sent()}, .pace = pace}));
   std::vector<Item> items;
   for (const Json& entry : array_at(answer, "items")) items.push_back(item_from_history(entry));
   if (!items.empty()) co_return items;
-  co_return std::unexpected(Failure{.fault = {.kind = FaultKind::permanent, .message = "Feishu has no message " + id}});
+  co_return fail_for_good("Feishu has no message {}", id);
 }
 
-Task<Result<Item, Failure>> Archive::message(std::string id, Pace pace) {
+Task<Result<Item, Fault>> Archive::message(std::string id, Pace pace) {
   CREWD_CO_TRY(auto&& items, co_await bundle(std::move(id), pace));
   co_return std::move(items.front());
 }
@@ -56,7 +56,7 @@ Task<Done> Archive::replies(std::string root, Pace pace, Visit visit) {
   });
 }
 
-Task<Result<std::string, Failure>> Archive::root_of(const Item& item) {
+Task<Result<std::string, Fault>> Archive::root_of(const Item& item) {
   if (item.thread.empty()) co_return "";
   if (const auto known = roots_.find(item.thread); known != roots_.end()) {
     co_return known->second == item.id ? "" : known->second;

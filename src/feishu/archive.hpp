@@ -20,15 +20,15 @@ class Archive {
   explicit Archive(std::shared_ptr<Api> api) : api_(std::move(api)) {}
 
   /// The message and then, for a bundle of forwarded messages, those.
-  Task<Result<std::vector<Item>, Failure>> bundle(std::string id, Pace pace = Pace::at_once);
-  Task<Result<Item, Failure>> message(std::string id, Pace pace = Pace::at_once);
+  Task<Result<std::vector<Item>, Fault>> bundle(std::string id, Pace pace = Pace::at_once);
+  Task<Result<Item, Fault>> message(std::string id, Pace pace = Pace::at_once);
 
   // Latest first, until `visit` returns false. The top level of a group of topics has the replies too.
   Task<Done> top_level(std::string chat, Pace pace, Visit visit, std::optional<Time> until = {});
   Task<Done> replies(std::string root, Pace pace, Visit visit);
 
   /// The root of the thread that it is a reply in; empty when it is at the top level.
-  Task<Result<std::string, Failure>> root_of(const Item& item);
+  Task<Result<std::string, Fault>> root_of(const Item& item);
   void learn(const std::string& root, const std::string& thread);
 
  private:

@@ -23,8 +23,7 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
         archive_(std::make_shared<Archive>(api_)),
         reader_(std::make_shared<Reader>(directory_, archive_)),
         events_(std::make_shared<Events>(services, directory_, reader_)),
-        messenger_(std::make_shared<Messenger>(services, api_, directory_, archive_)),
-        poster_(std::make_shared<platform::Poster>(services, account, messenger_)),
+        poster_(std::make_shared<platform::Poster>(services, account, std::make_shared<Messenger>(services, api_, directory_, archive_))),
         history_(services, account.id, archive_, reader_),
         link_(services, account.id) {}
 
@@ -56,15 +55,6 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
     return {chat::Status::State::failed, api_->refusal(), status.alive_at};
   }
 
-  [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override {
-    return messenger_->split(markdown);
-  }
-  Task<Result<chat::Posted, chat::Fault>> deliver(chat::Post post) override {
-    return poster_->deliver(std::move(post));
-  }
-  [[nodiscard]] std::unique_ptr<chat::Activity> begin(chat::Work work) override {
-    return poster_->begin(std::move(work));
-  }
   void acknowledge(const chat::Address& /*where*/, const std::string& message, const std::string& emoji) override {
     if (is_id(message, "om_")) services_.scope.spawn("feishu reaction", react(api_, message, emoji));
   }
@@ -72,13 +62,13 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
   Task<std::optional<chat::Person>> person(std::string id) override {
     co_return co_await directory_->person(unprefixed(id));
   }
-  Task<Result<chat::Audience, chat::Fault>> audience(std::string conversation) override {
+  Task<Result<chat::Audience, Fault>> audience(std::string conversation) override {
     return directory_->audience(unprefixed(conversation));
   }
   [[nodiscard]] bool is_private(const std::string& conversation) const override {
     return directory_->is_private(unprefixed(conversation));
   }
-  Task<Result<std::vector<chat::Conversation>, chat::Fault>> conversations() override {
+  Task<Result<std::vector<chat::Conversation>, Fault>> conversations() override {
     return directory_->conversations();
   }
 
@@ -91,7 +81,7 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
   Task<History::Messages> said_since(chat::Conversation conversation, chat::Search search) override {
     return history_.said_since(std::move(conversation), std::move(search));
   }
-  Task<Result<std::string, chat::Fault>> download(chat::File file) override {
+  Task<Result<std::string, Fault>> download(chat::File file) override {
     return download_file(*api_, std::move(file), directory_->settings()->max_file_bytes);
   }
   [[nodiscard]] std::string link(const chat::Address& where, const std::string& message) const override {
@@ -99,6 +89,8 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
   }
 
  private:
+[[nodiscard]] platform::Poster& poster() const override { return *poster_; }
+
   using Served = std::optional<ConnectError>;
 
   [[nodiscard]] Time alive_at() const {
@@ -140,7 +132,6 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
   std::shared_ptr<Archive> archive_;
   std::shared_ptr<Reader> reader_;
   std::shared_ptr<Events> events_;
-  std::shared_ptr<Messenger> messenger_;
   std::shared_ptr<platform::Poster> poster_;
   History history_;
   platform::Reconnector link_;

@@ -92,7 +92,7 @@ Task<Answer> Directory::ask_briefly(Call call) {
   call.limit = {.bucket = "look-ups", .rate = {50, 1s}};
   call.pace = Pace::optional;
   auto answer = co_await within(services_.clock, brief_wait, api_->call(std::move(call)));
-  co_return answer ? std::move(*answer) : std::unexpected(Failure{});
+  co_return answer ? std::move(*answer) : std::unexpected(Fault{});
 }
 
 Task<chat::Person> Directory::person(std::string id) {
@@ -148,7 +148,7 @@ Task<> Directory::note_direct(Party person, std::string chat) {
   if (!news.empty()) std::ignore = co_await state_.set(std::move(news));
 }
 
-Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::conversations() {
+Task<Result<std::vector<chat::Conversation>, Fault>> Directory::conversations() {
   std::vector<chat::Conversation> found;
   const auto take = [&](const Json& chat) {
     const auto kind = text_at(chat, "chat_mode") == "p2p" ? chat::Kind::direct : chat::Kind::channel;
@@ -157,7 +157,7 @@ Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::conversati
   };
   const Done listed =
       co_await api_->items({.path = "im/v1/chats", .query = {{"page_size", "100"}}, .pace = Pace::patient}, take);
-  if (!listed && !listed.error().permanent()) co_return platform::fault_of(listed.error());
+  if (!listed && !listed.error().permanent()) co_return std::unexpected(listed.error());
   // Without the scope for the list, the groups in the config can still be read.
   if (const auto account = settings(); !listed) {
     for (const auto& [id, rules] : account->channels_by_id) found.push_back({.id = id});
@@ -169,7 +169,7 @@ Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::conversati
   co_return found;
 }
 
-Task<Result<chat::Audience, chat::Fault>> Directory::audience(std::string id) {
+Task<Result<chat::Audience, Fault>> Directory::audience(std::string id) {
   if (const std::string person = is_id(id, "ou_") ? id : person_in(id); !person.empty()) {
     chat::Audience direct{.members = {prefixed(person)}};
     if (const std::string shared = state_.get("union_id of " + person); !shared.empty()) direct.shared_ids = {shared};
@@ -177,7 +177,7 @@ Task<Result<chat::Audience, chat::Fault>> Directory::audience(std::string id) {
   }
   const Answer chat = co_await api_->call({.path = chat_path(id)});
   if (!chat && (!chat.error().permanent() || cause_of(chat.error()) == Cause::scope)) {
-    co_return platform::fault_of(chat.error());
+    co_return std::unexpected(chat.error());
   }
   if (!chat) co_return chat::Audience{.partial = true, .unseen = true};
 
@@ -191,19 +191,19 @@ Task<Result<chat::Audience, chat::Fault>> Directory::audience(std::string id) {
     return true;
   };
   const Done listed = co_await api_->items({.path = chat_path(id) + "/members", .query = {{"page_size", "100"}}}, take);
-  if (!listed) co_return platform::fault_of(listed.error());
+  if (!listed) co_return std::unexpected(listed.error());
   // Anyone in the tenant can join a public group, and an admin can cap the list of members.
   const std::int64_t people = to_integer(text_at(*chat, "user_count")).value_or(0);
   audience.partial = group.is_public || std::ssize(audience.members) + std::ssize(audience.guests) < people;
   if (our_bots().size() == 1) co_return audience;
   auto shared = co_await union_ids_in(id);
-  if (!shared) co_return platform::fault_of(shared.error());
+  if (!shared) co_return std::unexpected(shared.error());
   // A list that leaves somebody out would let too much pass.
   if (shared->size() == audience.members.size() + audience.guests.size()) audience.shared_ids = std::move(*shared);
   co_return audience;
 }
 
-Task<Result<std::set<std::string>, Failure>> Directory::union_ids_in(std::string chat) {
+Task<Result<std::set<std::string>, Fault>> Directory::union_ids_in(std::string chat) {
   std::set<std::string> ids;
   const auto take = [&](const Json& one) {
     if (is_id(text_at(one, "member_id"), "on_")) ids.insert(text_at(one, "member_id"));

@@ -66,14 +66,14 @@ class Directory {
   [[nodiscard]] std::string direct_with(const std::string& person) const { return state_.get("dm with " + person); }
   [[nodiscard]] std::string person_in(const std::string& chat) const { return state_.get("person in " + chat); }
 
-  Task<Result<std::vector<chat::Conversation>, chat::Fault>> conversations();
+  Task<Result<std::vector<chat::Conversation>, Fault>> conversations();
   /// For a chat, or a person's DM.
-  Task<Result<chat::Audience, chat::Fault>> audience(std::string id);
+  Task<Result<chat::Audience, Fault>> audience(std::string id);
 
  private:
   [[nodiscard]] std::vector<BotProfile> our_bots() const;
   Task<Answer> ask_briefly(Call call);
-  Task<Result<std::set<std::string>, Failure>> union_ids_in(std::string chat);
+  Task<Result<std::set<std::string>, Fault>> union_ids_in(std::string chat);
 
   platform::Services services_;
   std::string account_;

@@ -64,7 +64,7 @@ Task<News> Events::read_message(const Json& event) {
   if (is_direct) co_await directory_->note_direct(item.sender, item.chat);
   auto message = co_await reader_->read(item, co_await conversation(item.chat, is_direct));
   if (message) co_return News{News::Kind::sent, std::move(*message)};
-  log::warn("[feishu] [{}] a message has to wait: {}", directory_->account(), message.error().fault.message);
+  log::warn("[feishu] [{}] a message has to wait: {}", directory_->account(), message.error().message);
   co_return News{News::Kind::unreadable, {.sent_at = item.sent_at}};
 }
 

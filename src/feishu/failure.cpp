@@ -64,24 +64,23 @@ const KnownCode* find_code(std::int64_t code) {
 
 }  // namespace
 
-Cause cause_of(const Failure& failure) {
+Cause cause_of(const Fault& failure) {
   const KnownCode* known = find_code(to_integer(failure.code).value_or(0));
   return known != nullptr ? known->cause : Cause::other;
 }
 
 /// The code decides, whatever the HTTP status.
-Failure classify(std::string_view call, const net::Response& response, const Json& body, bool creates) {
+Fault classify(std::string_view call, const net::Response& response, const Json& body, bool creates) {
   const std::int64_t code = integer_at(body, "code");
-  Failure failure{.fault = {.message = fmt::format("{}: HTTP {}", call, response.status)}};
-  chat::Fault& fault = failure.fault;
+  Fault fault{.message = fmt::format("{}: HTTP {}", call, response.status)};
   if (code != 0) {
-    failure.code = std::to_string(code);
+    fault.code = std::to_string(code);
     fault.message = fmt::format("{}: {} ({})", call, excerpt(text_at(body, "msg"), 240), code);
   }
   const KnownCode* known = find_code(code);
-  if (response.status == 429 || cause_of(failure) == Cause::throttled) {
+  if (response.status == 429 || cause_of(fault) == Cause::throttled) {
     const auto seconds = to_integer(net::header(response.headers, "x-ogw-ratelimit-reset")).value_or(1);
-    if (cause_of(failure) != Cause::quota) fault.retry_after = std::clamp<std::int64_t>(seconds, 1, 3600) * 1s;
+    if (cause_of(fault) != Cause::quota) fault.retry_after = std::clamp<std::int64_t>(seconds, 1, 3600) * 1s;
   }
   if (known != nullptr) {
     fault.kind = known->kind;
@@ -91,7 +90,7 @@ Failure classify(std::string_view call, const net::Response& response, const Jso
     const bool is_refusal = code != 0 ? response.status < 500 : response.status == 404 && !creates;
     fault.kind = is_refusal ? FaultKind::permanent : creates ? FaultKind::uncertain : FaultKind::transient;
   }
-  return failure;
+  return fault;
 }
 
 }  // namespace crewd::feishu

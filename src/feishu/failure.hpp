@@ -3,12 +3,14 @@
 
 #include <string_view>
 
-#include "crewd/platform/failure.hpp"
+#include "crewd/platform/fault.hpp"
 
 namespace crewd::feishu {
 
 using platform::Answer;
-using platform::Failure;
+using platform::Done;
+using platform::fail_for_good;
+using platform::Fault;
 using platform::FaultKind;
 
 enum class Cause {
@@ -23,9 +25,9 @@ enum class Cause {
   uneditable,  ///< The message stays as it is.
 };
 
-[[nodiscard]] Cause cause_of(const Failure& failure);
+[[nodiscard]] Cause cause_of(const Fault& failure);
 
 /// For a response whose body, parsed, does not have the code 0. Only a call that `creates` is ever uncertain.
-[[nodiscard]] Failure classify(std::string_view call, const net::Response& response, const Json& body, bool creates);
+[[nodiscard]] Fault classify(std::string_view call, const net::Response& response, const Json& body, bool creates);
 
 }  // namespace crewd::feishu

@@ -22,7 +22,7 @@ bool is_opus(std::string_view content) {
   return content.starts_with("OggS") && content.substr(0, 64).contains("OpusHead");
 }
 
-Task<Result<Body, Failure>> store(Api& api, const char* path, const char* key, std::string type,
+Task<Result<Body, Fault>> store(Api& api, const char* path, const char* key, std::string type,
                                   std::vector<net::FormPart> parts) {
   Call call{.method = "POST", .path = path, .limit = {.bucket = "uploads", .rate = {5, 1s}}};
   call.adjust = [&](net::Request& request) {
@@ -37,10 +37,9 @@ Task<Result<Body, Failure>> store(Api& api, const char* path, const char* key, s
 
 }  // namespace
 
-Task<Result<Body, Failure>> upload(Api& api, const std::string& name, const std::string& content) {
+Task<Result<Body, Fault>> upload(Api& api, const std::string& name, const std::string& content) {
   if (content.empty() || content.size() > largest_file) {
-    const std::string why = fmt::format("Feishu takes no file that is empty or over 30 MB, as {} is", name);
-    co_return std::unexpected(Failure{.fault = {.kind = FaultKind::permanent, .message = why}});
+    co_return fail_for_good("Feishu takes no file that is empty or over 30 MB, as {} is", name);
   }
   constexpr std::string_view bytes = "application/octet-stream";
   if (is_named_as_image(name) && content.size() <= largest_image) {
@@ -56,7 +55,7 @@ Task<Result<Body, Failure>> upload(Api& api, const std::string& name, const std:
 
 bool is_file(const Body& body) { return body.type == "image" || body.type == "file" || body.type == "audio"; }
 
-Task<Result<std::string, chat::Fault>> download_file(Api& api, chat::File file, std::size_t limit) {
+Task<Result<std::string, Fault>> download_file(Api& api, chat::File file, std::size_t limit) {
   Call call{.path = file.url};
   call.adjust = [limit](net::Request& request) {
     request.timeout = transfer_limit;
@@ -64,7 +63,7 @@ Task<Result<std::string, chat::Fault>> download_file(Api& api, chat::File file, 
   };
   auto content = co_await api.download(std::move(call));
   if (content) co_return std::move(*content);
-  chat::Fault fault = content.error().fault;
+  Fault fault = content.error();
   // Only a body that is too large fails for good without a code of Feishu's.
   if (content.error().permanent() && content.error().code.empty()) {
     fault.message = fmt::format("it is over the limit of {} bytes that mediaMaxMb sets", limit);

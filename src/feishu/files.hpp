@@ -10,9 +10,9 @@
 namespace crewd::feishu {
 
 /// The message that shows it: as an image or a voice note where Feishu takes it for one, and else as a file.
-Task<Result<Body, Failure>> upload(Api& api, const std::string& name, const std::string& content);
+Task<Result<Body, Fault>> upload(Api& api, const std::string& name, const std::string& content);
 [[nodiscard]] bool is_file(const Body& body);
 
-Task<Result<std::string, chat::Fault>> download_file(Api& api, chat::File file, std::size_t limit);
+Task<Result<std::string, Fault>> download_file(Api& api, chat::File file, std::size_t limit);
 
 }  // namespace crewd::feishu

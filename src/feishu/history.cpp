@@ -23,9 +23,9 @@ bool is_written_since(const Item& item, Time since) { return item.sent_at >= sin
 Task<History::Messages> History::thread(chat::Conversation conversation, std::string root, int limit) {
   if (!is_id(root, "om_")) co_return std::vector<chat::Message>();
   const auto first = co_await archive_->message(root);
-  if (!first) co_return platform::fault_of(first.error());
+  if (!first) co_return std::unexpected(first.error());
   if (first->chat != unprefixed(conversation.id)) {
-    co_return std::unexpected(chat::Fault{.kind = FaultKind::permanent, .message = root + " is in another chat"});
+    co_return fail_for_good("{} is in another chat", root);
   }
   std::vector<Item> items{*first};
   if (limit > 0 && !first->thread.empty()) {
@@ -34,7 +34,7 @@ Task<History::Messages> History::thread(chat::Conversation conversation, std::st
       items.push_back(std::move(reply));
       return std::ssize(items) <= limit;
     });
-    if (!read) co_return platform::fault_of(read.error());
+    if (!read) co_return std::unexpected(read.error());
   }
   co_return co_await complete(std::move(items), conversation);
 }
@@ -46,7 +46,7 @@ Task<History::Messages> History::recent(chat::Conversation conversation, int lim
     items.push_back(std::move(item));
     return std::ssize(items) < limit;
   });
-  if (!read) co_return platform::fault_of(read.error());
+  if (!read) co_return std::unexpected(read.error());
   Messages messages = co_await complete(std::move(items), conversation);
   if (messages) std::erase_if(*messages, [](const chat::Message& message) { return !message.thread.empty(); });
   co_return messages;
@@ -73,17 +73,17 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
     return roots_left > 0 && !is_too_old;
   };
   const Done listed = co_await archive_->top_level(unprefixed(conversation.id), pace, visit, until);
-  if (!listed) co_return platform::fault_of(listed.error());
+  if (!listed) co_return std::unexpected(listed.error());
 
   std::set<std::string> roots(search.threads.begin(), search.threads.end());
   if (is_too_old) roots.merge(threads_active_since(conversation, since - active_time));
   for (const Item& item : in_threads) {
     const auto root = co_await archive_->root_of(item);
-    if (!root) co_return platform::fault_of(root.error());
+    if (!root) co_return std::unexpected(root.error());
     roots.insert(root->empty() ? item.id : *root);
   }
   if (const Done read = co_await add_replies(roots, search, pace, items); !read)
-    co_return platform::fault_of(read.error());
+    co_return std::unexpected(read.error());
   co_return co_await complete(std::move(items), conversation);
 }
 
@@ -133,7 +133,7 @@ Task<History::Messages> History::complete(std::vector<Item> items, const chat::C
           co_await services_.listener.deleted({.account = account_, .conversation = conversation, .id = item.id});
     } else if (item.type != "system") {
       auto message = co_await reader_->read(item, conversation);
-      if (!message) co_return platform::fault_of(message.error());
+      if (!message) co_return std::unexpected(message.error());
       messages.push_back(std::move(*message));
     }
   }

@@ -12,7 +12,7 @@ namespace crewd::feishu {
 
 class History {
  public:
-  using Messages = Result<std::vector<chat::Message>, chat::Fault>;
+  using Messages = Result<std::vector<chat::Message>, Fault>;
 
   History(const platform::Services& services, std::string account, std::shared_ptr<Archive> archive,
           std::shared_ptr<Reader> reader)

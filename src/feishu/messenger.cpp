@@ -27,7 +27,7 @@ platform::Limit limit_in(const chat::Address& where, Pace pace) {
 std::string successor_key(const std::string& id) { return "successor of " + id; }
 
 template <class T>
-bool failed_for(const Result<T, Failure>& result, Cause cause) {
+bool failed_for(const Result<T, Fault>& result, Cause cause) {
   return !result && cause_of(result.error()) == cause;
 }
 
@@ -64,8 +64,7 @@ Task<Done> Messenger::prepare(chat::Post& post, Pace /*pace*/) {
   const auto root = co_await archive_->message(post.to.thread);
   if (!root && !root.error().permanent()) co_return std::unexpected(root.error());
   if (!root || prefixed(root->chat) == post.to.conversation) co_return Done();
-  co_return std::unexpected(
-      Failure{.fault = {.kind = FaultKind::permanent, .message = post.to.thread + " is in another chat"}});
+  co_return fail_for_good("{} is in another chat", post.to.thread);
 }
 
 /// Only a card has buttons and tables, and only a card can be edited as often as a preview is.
@@ -89,7 +88,7 @@ Task<Messenger::Sent> Messenger::send_words(const chat::Post& post, Form form, P
   for (;; form = plainer(form)) {
     Sent sent = co_await send_body(post, body_of(post, form), pace);
     if (!failed_for(sent, Cause::content) || form == Form::text) co_return sent;
-    log::info("[feishu] [{}] sending a plainer message: {}", directory_->account(), sent.error().fault.message);
+    log::info("[feishu] [{}] sending a plainer message: {}", directory_->account(), sent.error().message);
   }
 }
 
@@ -165,7 +164,7 @@ Task<Messenger::Sent> Messenger::find(const chat::Post& post, const Body& body, 
   co_return found;
 }
 
-Task<Result<std::optional<platform::Traces>, Failure>> Messenger::search(chat::Post post, Pace pace) {
+Task<Result<std::optional<platform::Traces>, Fault>> Messenger::search(chat::Post post, Pace pace) {
   // Files are told apart only by downloading them, and a repeat is better than a loss.
   if (!post.file_name.empty() || chat_of(post.to).empty()) co_return std::nullopt;
   const Sent found = co_await find(post, body_of(post, form_for(post)), pace);

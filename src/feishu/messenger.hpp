@@ -23,7 +23,7 @@ class Messenger final : public platform::Messenger {
   Task<Sent> send(chat::Post post, Pace pace) override;
   Task<Done> edit(chat::Post post, std::string id, Pace pace) override;
   Task<Done> remove(chat::Address where, std::string id) override;
-  Task<Result<std::optional<platform::Traces>, Failure>> search(chat::Post post, Pace pace) override;
+  Task<Result<std::optional<platform::Traces>, Fault>> search(chat::Post post, Pace pace) override;
   [[nodiscard]] chat::Posted posted(const chat::Post& post, std::string id) const override;
   [[nodiscard]] std::unique_ptr<platform::WorkSign> sign_for(const chat::Work& work) override;
 

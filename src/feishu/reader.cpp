@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "crewd/platform/words.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 
@@ -12,21 +13,17 @@ namespace {
 
 constexpr std::size_t longest_quotation = 4000;
 
-bool is_command(std::string_view text) {
-  const std::string_view words = trim(chat::after_mentions(text));
-  return words.starts_with('/') || words.starts_with('!');
-}
 
 /// Something that can never be read is said to be so, and the message goes on without it.
-Done without(const Failure& failure, std::string_view what, chat::Message& message) {
+Done without(const Fault& failure, std::string_view what, chat::Message& message) {
   if (!failure.needs_repair()) return std::unexpected(failure);
-  message.text += fmt::format("\n[{} cannot be read: {}]", what, failure.fault.message);
+  message.text += fmt::format("\n[{} cannot be read: {}]", what, failure.message);
   return {};
 }
 
 }  // namespace
 
-Task<Result<chat::Message, Failure>> Reader::read(const Item& item, chat::Conversation conversation) {
+Task<Result<chat::Message, Fault>> Reader::read(const Item& item, chat::Conversation conversation) {
   const bool is_served = conversation.kind == chat::Kind::direct || directory_->serves(item.chat);
   chat::Message message{.account = directory_->account(),
                         .conversation = std::move(conversation),
@@ -108,11 +105,11 @@ Task<Done> Reader::add_forwarded(const Item& item, chat::Message& message) {
 /// In a group, quoting a file is how a person hands it to a bot that needs a mention.
 Task<Done> Reader::add_quoted(const Item& item, chat::Message& message) {
   const auto quoted = co_await archive_->message(item.parent);
-  if (!quoted) co_return is_command(message.text) ? Done() : without(quoted.error(), "The quoted message", message);
+  if (!quoted) co_return platform::looks_like_command(message.text) ? Done() : without(quoted.error(), "The quoted message", message);
   const auto bot = directory_->our_bot(quoted->sender);
   message.replies_to = prefixed(bot ? bot->open_id : quoted->sender.id);
   const bool may_show = bot || quoted->sender.id == item.sender.id || directory_->settings()->context_from_anyone;
-  if (!may_show || quoted->deleted || is_command(message.text)) co_return Done();
+  if (!may_show || quoted->deleted || platform::looks_like_command(message.text)) co_return Done();
   message.text += "\n\n[In reply to]" + co_await quotation(*quoted, message);
   co_return Done();
 }

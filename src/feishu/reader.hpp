@@ -16,7 +16,7 @@ class Reader {
       : directory_(std::move(directory)), archive_(std::move(archive)) {}
 
   /// Fails only where asking again may help.
-  Task<Result<chat::Message, Failure>> read(const Item& item, chat::Conversation conversation);
+  Task<Result<chat::Message, Fault>> read(const Item& item, chat::Conversation conversation);
 
  private:
   Task<> set_sender(const Item& item, bool is_served, chat::Message& message);

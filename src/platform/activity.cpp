@@ -39,7 +39,7 @@ class Poster::Indicator {
       : poster_(std::move(poster)), clock_(poster_->services_.clock), work_(std::move(work)) {
     const auto config = poster_->services_.config.get();
     const config::Account* account = config->find_account(poster_->account_);
-    if (account != nullptr && account->stream_partial && poster_->can_.edits && !work_.draft.empty()) {
+    if (account != nullptr && account->stream_partial && !work_.draft.empty()) {
       draft_ = poster_->open_draft(work_.draft, work_.resumed);
     }
   }

@@ -22,28 +22,28 @@ Task<Answer> Pacer::call(Limit limit, Pace pace, std::function<Task<Answer>()> s
   for (int attempt = 1;; ++attempt) {
     CREWD_CO_TRY(co_await wait_turn(limit, pace));
     Answer answer = co_await send();
-    if (answer || !answer.error().fault.retry_after) co_return answer;
-    block(blocked_calls(limit), *answer.error().fault.retry_after);
+    if (answer || !answer.error().retry_after) co_return answer;
+    block(blocked_calls(limit), *answer.error().retry_after);
     if (!can_wait(pace) || attempt == max_throttled_attempts) co_return answer;
   }
 }
 
-Task<Result<void, Failure>> Pacer::wait_turn(const Limit& limit, Pace pace) {
+Task<Done> Pacer::wait_turn(const Limit& limit, Pace pace) {
   const bool is_dropped = pace == Pace::optional && blocked_for(blocked_calls(limit)) > 0ms;
   const auto delay = is_dropped ? std::nullopt : book(limit, pace);
   if (!delay) {
-    co_return std::unexpected(Failure{.fault = {.message = limit.bucket + ": left out to spare the rate limit"},
+    co_return std::unexpected(Fault{.message = limit.bucket + ": left out to spare the rate limit",
                                       .code = std::string(dropped_call)});
   }
   if (*delay > 0ms) co_await clock_.sleep(*delay);
   for (Duration blocked; (blocked = blocked_for(blocked_calls(limit))) > 0ms;) {
     if (blocked > longest_block(pace)) {
-      co_return std::unexpected(Failure{.fault = {.message = limit.bucket + ": rate limited", .retry_after = blocked},
+      co_return std::unexpected(Fault{.message = limit.bucket + ": rate limited", .retry_after = blocked,
                                         .code = "ratelimited"});
     }
     co_await clock_.sleep(blocked);
   }
-  co_return Result<void, Failure>{};
+  co_return Done();
 }
 
 Pacer::Account& Pacer::account_of(std::string_view calls) {

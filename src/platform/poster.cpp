@@ -24,9 +24,6 @@ std::string send_note(const chat::Post& post) { return "send " + post.key; }
 std::string repeat_note(const chat::Post& post) { return "repeat " + post.key; }
 std::string preview_note(const std::string& draft) { return "preview " + draft; }
 
-std::unexpected<Failure> not_stored(const Error& error) {
-  return std::unexpected(Failure{.fault = {.message = error.message}});
-}
 
 }  // namespace
 
@@ -40,6 +37,12 @@ std::string with_name(const chat::Post& post, std::string (*escape)(std::string_
   return fmt::format("[{}]{}{}", escape(name), needs_own_line ? '\n' : ' ', post.text);
 }
 
+std::vector<std::string> Connection::split(std::string_view markdown) const { return poster().messenger().split(markdown); }
+
+Task<Result<chat::Posted, Fault>> Connection::deliver(chat::Post post) { return poster().deliver(std::move(post)); }
+
+std::unique_ptr<chat::Activity> Connection::begin(chat::Work work) { return poster().begin(std::move(work)); }
+
 Poster::Poster(const Services& services, const config::Account& account, std::shared_ptr<Messenger> messenger)
     : services_(services),
       account_(account.id),
@@ -47,19 +50,18 @@ Poster::Poster(const Services& services, const config::Account& account, std::sh
       state_(services.writer, std::string(account.platform->name)),
       messenger_(std::move(messenger)) {}
 
-Task<Result<chat::Posted, chat::Fault>> Poster::deliver(chat::Post post) {
+Task<Result<chat::Posted, Fault>> Poster::deliver(chat::Post post) {
   Sent sent = co_await attempt(post);
   if (sent || sent.error().permanent()) drafts_.erase(post.draft);
   if (sent) co_return messenger_->posted(post, std::move(*sent));
-  chat::Fault fault = std::move(sent.error().fault);
+  Fault fault = std::move(sent.error());
   if (post.uncertain && fault.kind == FaultKind::transient) fault.kind = FaultKind::uncertain;
   co_return std::unexpected(std::move(fault));
 }
 
 Task<Poster::Sent> Poster::attempt(chat::Post& post) {
-  if (!can_.buttons) post.buttons.clear();
   CREWD_CO_TRY(co_await messenger_->prepare(post, Pace::at_once));
-  if (!post.replaces.empty() && can_.edits) co_return co_await change(post);
+  if (!post.replaces.empty()) co_return co_await change(post);
 
   CREWD_CO_TRY(auto&& found, co_await look_back(post));
   const Sent sent = found.post.empty() ? co_await publish(post, found) : Sent(found.post);
@@ -80,7 +82,7 @@ Task<Poster::Sent> Poster::change(const chat::Post& post) {
   co_return post.replaces;
 }
 
-Task<Result<Poster::Findings, Failure>> Poster::look_back(const chat::Post& post) {
+Task<Result<Poster::Findings, Fault>> Poster::look_back(const chat::Post& post) {
   const auto known = drafts_.find(post.draft);
   const std::shared_ptr<Draft> draft = known == drafts_.end() ? nullptr : known->second;
   if (draft) {
@@ -125,7 +127,7 @@ Task<Poster::Sent> Poster::noted_preview(const chat::Post& post) {
   Sent sent = can_ask ? co_await messenger_->send(first, Pace::at_once) : Sent();
   if (!sent && !sent.error().permanent()) co_return sent;
   std::string id = sent.value_or("");
-  if (const auto noted = co_await state_.set(note, id, note_life); !noted) co_return not_stored(noted.error());
+  CREWD_CO_TRY(stored(co_await state_.set(note, id, note_life)));
   co_return id;
 }
 
@@ -135,7 +137,7 @@ Task<Poster::Sent> Poster::publish(const chat::Post& post, const Findings& found
   if (!is_file && !found.previews.empty()) {
     auto edited = co_await messenger_->edit(post, *found.previews.begin(), Pace::at_once);
     if (edited) co_return *found.previews.begin();
-    chat::Fault& fault = edited.error().fault;
+    Fault& fault = edited.error();
     // An edit that seemed to fail may have put the post's key in place of the draft's.
     if (!fault.retry_after && fault.kind == FaultKind::transient) fault.kind = FaultKind::uncertain;
     if (!edited.error().permanent()) co_return std::unexpected(std::move(edited.error()));
@@ -145,29 +147,27 @@ Task<Poster::Sent> Poster::publish(const chat::Post& post, const Findings& found
   co_return co_await send_noted(post);
 }
 
-Task<Result<void, Failure>> Poster::clear_previews(const chat::Post& post, Findings found, const std::string& posted) {
+Task<Done> Poster::clear_previews(const chat::Post& post, Findings found, const std::string& posted) {
   found.previews.erase(posted);
   if (!can_.reads_back) {
     std::vector<State::Entry> notes{{send_note(post), posted, note_life}};
     if (found.previews.empty()) notes.push_back({preview_note(post.draft)});
-    if (const auto stored = co_await state_.set(std::move(notes)); !stored) co_return not_stored(stored.error());
+    CREWD_CO_TRY(stored(co_await state_.set(std::move(notes))));
   }
   for (const std::string& preview : found.previews) {
     auto removed = co_await messenger_->remove(post.to, preview);
     if (removed) continue;
     if (!removed.error().permanent()) co_return removed;
-    log::warn("[{}] a preview stays on show: {}", account_, removed.error().fault.message);
+    log::warn("[{}] a preview stays on show: {}", account_, removed.error().message);
   }
-  co_return Result<void, Failure>();
+  co_return Done();
 }
 
 /// The note tells a post that was never tried from one that may be out.
 Task<Poster::Sent> Poster::send_noted(const chat::Post& post) {
-  if (const auto noted = co_await state_.set(send_note(post), begun, note_life); !noted) {
-    co_return not_stored(noted.error());
-  }
+  CREWD_CO_TRY(stored(co_await state_.set(send_note(post), begun, note_life)));
   Sent sent = co_await messenger_->send(post, Pace::at_once);
-  if (!sent && sent.error().fault.kind != FaultKind::uncertain) std::ignore = co_await state_.set(send_note(post), "");
+  if (!sent && sent.error().kind != FaultKind::uncertain) std::ignore = co_await state_.set(send_note(post), "");
   co_return sent;
 }
 
@@ -179,17 +179,16 @@ Task<Poster::Sent> Poster::repeat(chat::Post post) {
   post.text = post.text.empty() ? mark : mark + "\n" + post.text;
   const std::string note = repeat_note(post);
   post.key += ":again";
-  if (post.file_name.empty() && can_.edits) {
+  if (post.file_name.empty()) {
     Sent filled = co_await fill_placeholder(post, note, mark, Pace::at_once);
     if (filled || !filled.error().permanent()) co_return filled;
   }
   if (state_.get(note) == begun) {
-    co_return std::unexpected(
-        Failure{.fault = {.kind = FaultKind::permanent, .message = "it was sent twice, and neither was confirmed"}});
+    co_return fail_for_good("it was sent twice, and neither was confirmed");
   }
-  if (const auto noted = co_await state_.set(note, begun, note_life); !noted) co_return not_stored(noted.error());
+  CREWD_CO_TRY(stored(co_await state_.set(note, begun, note_life)));
   Sent sent = co_await messenger_->send(post, Pace::at_once);
-  if (!sent && sent.error().fault.kind != FaultKind::uncertain) std::ignore = co_await state_.set(note, "");
+  if (!sent && sent.error().kind != FaultKind::uncertain) std::ignore = co_await state_.set(note, "");
   co_return sent;
 }
 
@@ -199,13 +198,13 @@ Task<Poster::Sent> Poster::fill_placeholder(const chat::Post& post, std::string 
   std::string id = state_.get(note);
   if (id.empty() || id == begun) {
     if (id.empty() && can_.idempotent_for > 0ms && note == preview_note(post.draft)) {
-      if (const auto noted = co_await state_.set(note, begun, note_life); !noted) co_return not_stored(noted.error());
+      CREWD_CO_TRY(stored(co_await state_.set(note, begun, note_life)));
     }
     chat::Post first = post;
     first.text = std::move(placeholder);
     first.buttons.clear();
     CREWD_CO_TRY(id, co_await messenger_->send(std::move(first), pace));
-    if (const auto noted = co_await state_.set(note, id, note_life); !noted) co_return not_stored(noted.error());
+    CREWD_CO_TRY(stored(co_await state_.set(note, id, note_life)));
   }
   CREWD_CO_TRY(co_await messenger_->edit(post, id, pace));
   co_return id;
@@ -247,11 +246,11 @@ Task<bool> Poster::preview(std::shared_ptr<Draft> draft, chat::Post post) {
   }
   if (shown) {
     draft->id = *shown;
-  } else if (shown.error().fault.kind == FaultKind::uncertain) {
+  } else if (shown.error().kind == FaultKind::uncertain) {
     draft->doubtful = true;
     // Each further try could leave a placeholder behind.
     if (!can_.reads_back && can_.idempotent_for == 0ms) draft->closed = true;
-  } else if (shown.error().fault.kind != FaultKind::transient) {
+  } else if (shown.error().kind != FaultKind::transient) {
     draft->closed = true;
   }
   co_return shown.has_value();

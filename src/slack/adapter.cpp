@@ -66,7 +66,7 @@ class SlackAdapter final : public platform::Adapter {
                  .example_user = "U0123456789",
                  .example_message = "1712345678.000100",
                  .tokens = both_tokens,
-                 .can = {.personas = true, .reads_back = true, .lists_direct = true},
+                 .can = {.reads_back = true, .lists_direct = true},
                  .without_effect = keys_without_effect,
                  .not_acted_on = keys_not_acted_on}) {}
 
@@ -109,7 +109,7 @@ class SlackAdapter final : public platform::Adapter {
 
   [[nodiscard]] std::shared_ptr<platform::Connection> connect(const platform::Services& services,
                                                               const config::Account& account) const override {
-    return std::make_shared<Bot>(services, account);
+    return make_bot(services, account);
   }
 
   [[nodiscard]] std::unique_ptr<platform::Probe> probe(net::Client& http,

@@ -59,13 +59,13 @@ Task<Answer> Api::send(const std::string& method, const net::Fields& fields) {
     if (as_bot) refusal_.clear();
     co_return Answer(std::in_place, std::move(body));
   }
-  Failure failure = classify(method, *response, body);
+  Fault failure = classify(method, *response, body);
   if (failure.code == "missing_scope") scopes_.refused(method, text_at(body, "needed"));
-  if (as_bot && failure.fault.kind == FaultKind::account) refusal_ = failure.fault.message;
+  if (as_bot && failure.kind == FaultKind::account) refusal_ = failure.message;
   co_return std::unexpected(std::move(failure));
 }
 
-Task<Result<void, Failure>> Api::pages(std::string method, net::Fields fields, Pace pace,
+Task<Done> Api::pages(std::string method, net::Fields fields, Pace pace,
                                        std::function<bool(const Json&)> take) {
   std::string cursor;
   for (int count = 0; count < max_pages; ++count) {
@@ -75,17 +75,16 @@ Task<Result<void, Failure>> Api::pages(std::string method, net::Fields fields, P
     Answer page = co_await call(method, std::move(asked), count == 0 || can_wait(pace) ? pace : Pace::patient);
     if (!page) co_return std::unexpected(std::move(page.error()));
     cursor = text_at(member(*page, "response_metadata"), "next_cursor");
-    if (!take(*page) || cursor.empty()) co_return Result<void, Failure>{};
+    if (!take(*page) || cursor.empty()) co_return Done();
   }
-  co_return std::unexpected(Failure{
-      .fault = {.kind = FaultKind::permanent, .message = fmt::format("{}: more than {} pages", method, max_pages)}});
+  co_return fail_for_good("{}: more than {} pages", method, max_pages);
 }
 
-Task<Result<void, Failure>> Api::identify() {
+Task<Done> Api::identify() {
   Answer answer = co_await call("auth.test", {});
   if (!answer) co_return std::unexpected(std::move(answer.error()));
   if (text_at(*answer, "user_id").empty()) {
-    co_return std::unexpected(Failure{.fault = {.message = "auth.test: the answer names no user"}});
+    co_return std::unexpected(Fault{.message = "auth.test: the answer names no user"});
   }
   team_ = text_at(*answer, "team_id");
   org_wide_ = flag_at(*answer, "is_enterprise_install");
@@ -94,11 +93,11 @@ Task<Result<void, Failure>> Api::identify() {
   if (auto listed = co_await list_teams(); !listed && !listed.error().permanent()) co_return listed;
   identity_ = {.user_id = text_at(*answer, "user_id"), .bot_id = text_at(*answer, "bot_id")};
   identified_.notify();
-  co_return Result<void, Failure>{};
+  co_return Done();
 }
 
-Task<Result<void, Failure>> Api::list_teams() {
-  if (!org_wide_) co_return Result<void, Failure>{};
+Task<Done> Api::list_teams() {
+  if (!org_wide_) co_return Done();
   std::vector<std::string> teams;
   auto listed = co_await pages("auth.teams.list", {}, Pace::patient, [&](const Json& page) {
     for (const Json& team : array_at(page, "teams")) teams.push_back(text_at(team, "id"));

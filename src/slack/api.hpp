@@ -30,11 +30,11 @@ class Api {
 
   Task<Answer> call(std::string method, net::Fields fields, Pace pace = Pace::at_once);
   /// Hands over page after page, until the last or until `take` returns false. `pace` is for the first.
-  Task<Result<void, Failure>> pages(std::string method, net::Fields fields, Pace pace,
+  Task<Done> pages(std::string method, net::Fields fields, Pace pace,
                                     std::function<bool(const Json& page)> take);
 
   /// One attempt at auth.test.
-  Task<Result<void, Failure>> identify();
+  Task<Done> identify();
   /// Whether identify() has succeeded, or does so within the limit.
   Task<bool> identified(Duration limit);
   [[nodiscard]] const chat::Identity& identity() const { return identity_; }
@@ -43,7 +43,7 @@ class Api {
   [[nodiscard]] const std::vector<std::string>& teams() const { return teams_; }
   [[nodiscard]] bool is_org_wide() const { return org_wide_; }
   /// Brings teams() up to date.
-  Task<Result<void, Failure>> list_teams();
+  Task<Done> list_teams();
   /// Why Slack refuses the bot token; empty while it does not.
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
   [[nodiscard]] bool allows(std::string_view scope) const { return scopes_.allow(scope); }

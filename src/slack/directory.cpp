@@ -64,7 +64,7 @@ Directory::Directory(Scope& scope, std::shared_ptr<Api> api, const chat::Channel
 /// The first field is the id. The call is a job of its own, so that its answer is kept even when those who asked have
 /// stopped waiting.
 template <class T>
-Task<Result<T, Failure>> Directory::look_up(platform::Cache<T>& cache, std::string method, net::Fields fields,
+Task<Result<T, Fault>> Directory::look_up(platform::Cache<T>& cache, std::string method, net::Fields fields,
                                             Reader<T> read, Duration limit) {
   std::string id = fields.front().second;
   if (cache.claim(id)) {
@@ -77,10 +77,10 @@ template <class T>
 Task<> Directory::fetch(std::shared_ptr<Directory> self, platform::Cache<T>* cache, std::string method,
                         net::Fields fields, Reader<T> read) {
   const Answer answer = co_await self->api_->call(std::move(method), fields);
-  cache->settle(fields.front().second, answer ? Result<T, Failure>(read(*answer)) : std::unexpected(answer.error()));
+  cache->settle(fields.front().second, answer ? Result<T, Fault>(read(*answer)) : std::unexpected(answer.error()));
 }
 
-Task<Result<Directory::User, Failure>> Directory::user(std::string id, Duration limit) {
+Task<Result<Directory::User, Fault>> Directory::user(std::string id, Duration limit) {
   const Reader<User> read = [](const Json& answer) {
     const Json& found = member(answer, "user");
     std::string name = text_at(member(found, "profile"), "display_name");
@@ -106,7 +106,7 @@ bool Directory::is_outsider(const User& user) const {
   return !user.team.empty() && user.team != api_->team() && !contains_ignoring_case(api_->teams(), user.team);
 }
 
-Task<Result<chat::Message, chat::Fault>> Directory::complete(ParsedMessage parsed) {
+Task<Result<chat::Message, Fault>> Directory::complete(ParsedMessage parsed) {
   const auto settings = api_->settings();
   parsed.message.account = api_->account();
   if (parsed.message.team.empty()) parsed.message.team = api_->team();
@@ -120,13 +120,13 @@ Task<Result<chat::Message, chat::Fault>> Directory::complete(ParsedMessage parse
   co_return std::move(parsed.message);
 }
 
-Task<Result<void, chat::Fault>> Directory::describe_conversation(ParsedMessage& parsed, bool needs_name) {
+Task<Done> Directory::describe_conversation(ParsedMessage& parsed, bool needs_name) {
   chat::Conversation& conversation = parsed.message.conversation;
   if (parsed.kind_known) kinds_.settle(conversation.id, conversation.kind);
   const chat::Kind* kind = kinds_.find(conversation.id);
   if (kind) conversation.kind = *kind;
   if (const auto* known = conversations_.find(conversation.id)) conversation.name = known->name;
-  if (kind && (!needs_name || *kind != chat::Kind::channel)) co_return Result<void, chat::Fault>{};
+  if (kind && (!needs_name || *kind != chat::Kind::channel)) co_return Done();
 
   const bool kind_known = kind != nullptr;
   const Reader<chat::Conversation> read = [](const Json& answer) {
@@ -134,7 +134,7 @@ Task<Result<void, chat::Fault>> Directory::describe_conversation(ParsedMessage& 
   };
   const auto found =
       co_await look_up(conversations_, "conversations.info", {{"channel", conversation.id}}, read, deciding_answer);
-  if (!found && !found.error().permanent()) co_return fault_of(found.error());
+  if (!found && !found.error().permanent()) co_return std::unexpected(found.error());
   if (found) {
     conversation.name = found->name;
     if (!kind_known) conversation.kind = found->kind;
@@ -142,22 +142,22 @@ Task<Result<void, chat::Fault>> Directory::describe_conversation(ParsedMessage& 
              api_->allows("groups:read")) {
     conversation.kind = chat::Kind::group;  // The only kind left that the app may not read.
   }
-  co_return Result<void, chat::Fault>{};
+  co_return Done();
 }
 
-Task<Result<void, chat::Fault>> Directory::name_sender(chat::Sender& sender, bool needs_username) {
+Task<Done> Directory::name_sender(chat::Sender& sender, bool needs_username) {
   if (!needs_username) {
     const User* known = users_.find(sender.id);
     if (known && sender.name.empty()) sender.name = known->person.name;
-    co_return Result<void, chat::Fault>{};
+    co_return Done();
   }
   // Anyone can choose any display name, and so can a bot for each post.
   sender.name.clear();
-  if (sender.id == sender.bot_id) co_return Result<void, chat::Fault>{};
+  if (sender.id == sender.bot_id) co_return Done();
   const auto found = co_await user(sender.id, deciding_answer);
-  if (!found && !found.error().permanent()) co_return fault_of(found.error());
+  if (!found && !found.error().permanent()) co_return std::unexpected(found.error());
   if (found && !is_outsider(*found)) sender.name = found->username;
-  co_return Result<void, chat::Fault>{};
+  co_return Done();
 }
 
 Task<> Directory::expand_groups(ParsedMessage& parsed) {
@@ -177,7 +177,7 @@ Task<> Directory::expand_groups(ParsedMessage& parsed) {
   }
 }
 
-Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::memberships() {
+Task<Result<std::vector<chat::Conversation>, Fault>> Directory::memberships() {
   constexpr std::pair<const char*, const char*> scope_for_type[] = {{"public_channel", "channels:read"},
                                                                     {"private_channel", "groups:read"},
                                                                     {"mpim", "mpim:read"},
@@ -199,13 +199,13 @@ Task<Result<std::vector<chat::Conversation>, chat::Fault>> Directory::membership
     }
     return true;
   };
-  if (const auto listed = co_await api_->list_teams(); !listed) co_return fault_of(listed.error());
+  if (const auto listed = co_await api_->list_teams(); !listed) co_return std::unexpected(listed.error());
   const std::vector<std::string> teams = api_->teams();
   for (const std::string& team : teams) {
     const net::Fields fields{
         {"types", join(types, ",")}, {"exclude_archived", "true"}, {"limit", "200"}, {"team_id", team}};
     const auto listed = co_await api_->pages("users.conversations", fields, Pace::patient, take);
-    if (!listed) co_return fault_of(listed.error());
+    if (!listed) co_return std::unexpected(listed.error());
   }
   co_return all;
 }

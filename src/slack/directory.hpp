@@ -22,10 +22,10 @@ class Directory : public std::enable_shared_from_this<Directory> {
 
   /// Adds names, the kind of conversation and the members of groups. It waits for Slack, briefly, only where the
   /// answer decides who is admitted, and fails rather than let a message past a rule that it cannot check.
-  Task<Result<chat::Message, chat::Fault>> complete(ParsedMessage parsed);
+  Task<Result<chat::Message, Fault>> complete(ParsedMessage parsed);
   Task<std::optional<chat::Person>> person(std::string id);
   /// Where the bot is a member, as far as its scopes let it see.
-  Task<Result<std::vector<chat::Conversation>, chat::Fault>> memberships();
+  Task<Result<std::vector<chat::Conversation>, Fault>> memberships();
   /// Logs which of the configured channels the bot is in, unless that was done for all of them already.
   void resolve_channels();
   [[nodiscard]] Readers& readers() { return readers_; }
@@ -40,7 +40,7 @@ class Directory : public std::enable_shared_from_this<Directory> {
   using Reader = T (*)(const Json& answer);
 
   template <class T>
-  Task<Result<T, Failure>> look_up(platform::Cache<T>& cache, std::string method, net::Fields fields, Reader<T> read,
+  Task<Result<T, Fault>> look_up(platform::Cache<T>& cache, std::string method, net::Fields fields, Reader<T> read,
                                    Duration limit);
   template <class T>
   static Task<> fetch(std::shared_ptr<Directory> self, platform::Cache<T>* cache, std::string method,
@@ -49,9 +49,9 @@ class Directory : public std::enable_shared_from_this<Directory> {
 
   /// In a shared channel, another workspace's usernames and admins count for nothing here.
   [[nodiscard]] bool is_outsider(const User& user) const;
-  Task<Result<User, Failure>> user(std::string id, Duration limit);
-  Task<Result<void, chat::Fault>> describe_conversation(ParsedMessage& parsed, bool needs_name);
-  Task<Result<void, chat::Fault>> name_sender(chat::Sender& sender, bool needs_username);
+  Task<Result<User, Fault>> user(std::string id, Duration limit);
+  Task<Done> describe_conversation(ParsedMessage& parsed, bool needs_name);
+  Task<Done> name_sender(chat::Sender& sender, bool needs_username);
   Task<> expand_groups(ParsedMessage& parsed);
 
   Scope& scope_;

@@ -61,19 +61,19 @@ Duration retry_after_of(const net::Headers& headers) {
 
 }  // namespace
 
-Failure classify(std::string_view method, const net::Fault& fault) {
-  return platform::failure_of(method, fault, when_ambiguous(method) == FaultKind::uncertain);
+Fault classify(std::string_view method, const net::Fault& fault) {
+  return platform::fault_in(method, fault, when_ambiguous(method) == FaultKind::uncertain);
 }
 
-Failure classify(std::string_view method, const net::Response& response, const Json& body) {
+Fault classify(std::string_view method, const net::Response& response, const Json& body) {
   const std::string& code = text_at(body, "error");
   if (response.status == 429 || is_one_of(code, {"ratelimited", "rate_limited"})) {
-    return {.fault = {.message = fmt::format("{}: rate limited by Slack", method),
-                      .retry_after = retry_after_of(response.headers)},
+    return {.message = fmt::format("{}: rate limited by Slack", method),
+                      .retry_after = retry_after_of(response.headers),
             .code = "ratelimited"};
   }
   const FaultKind kind = kind_of_error(method, response.status, code);
-  return {.fault = {.kind = kind, .message = fmt::format("{}: {}", method, explain_error(kind, response.status, body))},
+  return {.kind = kind, .message = fmt::format("{}: {}", method, explain_error(kind, response.status, body)),
           .code = code};
 }
 

@@ -35,16 +35,16 @@ bool is_sign_in_page(const net::Response& response, const chat::File& file) {
   return (file.media_type != "text/html" && !file.is_canvas) || std::cmp_not_equal(response.body.size(), file.size);
 }
 
-std::unexpected<chat::Fault> not_downloaded(const chat::File& file, FaultKind kind, std::string_view why) {
-  return std::unexpected(chat::Fault{.kind = kind, .message = fmt::format("cannot read {}: {}", file.name, why)});
+std::unexpected<Fault> not_downloaded(const chat::File& file, FaultKind kind, std::string_view why) {
+  return std::unexpected(Fault{.kind = kind, .message = fmt::format("cannot read {}: {}", file.name, why)});
 }
 
-std::unexpected<chat::Fault> over_limit(const chat::File& file, std::size_t limit) {
+std::unexpected<Fault> over_limit(const chat::File& file, std::size_t limit) {
   return not_downloaded(file, FaultKind::permanent,
                         fmt::format("it is over the limit of {} bytes that mediaMaxMb sets", limit));
 }
 
-std::unexpected<chat::Fault> not_received(const chat::File& file, const net::Fault& fault, std::size_t limit) {
+std::unexpected<Fault> not_received(const chat::File& file, const net::Fault& fault, std::size_t limit) {
   if (fault.kind == net::Failure::too_large) return over_limit(file, limit);
   if (fault.kind != net::Failure::invalid) return not_downloaded(file, FaultKind::transient, fault.message);
   return not_downloaded(file, FaultKind::permanent,
@@ -65,7 +65,7 @@ net::Request file_request(const Api& api, const std::string& url, std::size_t li
   return request;
 }
 
-Task<Result<std::string, chat::Fault>> fetch_file(Api& api, chat::File file, std::size_t limit) {
+Task<Result<std::string, Fault>> fetch_file(Api& api, chat::File file, std::size_t limit) {
   constexpr std::string_view signed_out = "Slack asks to sign in; give the app the scope files:read and reinstall it";
   const config::Credentials& credentials = api.credentials();
   if (!may_see_token(file.url, credentials.api_url)) {
@@ -95,10 +95,10 @@ Task<Result<std::string, chat::Fault>> fetch_file(Api& api, chat::File file, std
 
 }  // namespace
 
-Task<Result<std::string, chat::Fault>> download_file(Api& api, chat::File file) {
+Task<Result<std::string, Fault>> download_file(Api& api, chat::File file) {
   if (file.url.empty()) {
     const Answer info = co_await api.call("files.info", {{"file", file.id}});
-    if (!info) co_return not_downloaded(file, info.error().fault.kind, info.error().fault.message);
+    if (!info) co_return not_downloaded(file, info.error().kind, info.error().message);
     std::string name = std::move(file.name);
     file = read_file(member(*info, "file"));
     file.name = std::move(name);
@@ -108,7 +108,7 @@ Task<Result<std::string, chat::Fault>> download_file(Api& api, chat::File file) 
   co_return co_await fetch_file(api, std::move(file), limit);
 }
 
-Task<Result<void, Failure>> upload_file(Api& api, const chat::Post& post, std::string comment) {
+Task<Done> upload_file(Api& api, const chat::Post& post, std::string comment) {
   const Answer slot =
       co_await api.call("files.getUploadURLExternal",
                         {{"filename", post.file_name}, {"length", std::to_string(post.file_content.size())}});
@@ -118,7 +118,7 @@ Task<Result<void, Failure>> upload_file(Api& api, const chat::Post& post, std::s
                        .headers = {{"Content-Type", "application/octet-stream"}},
                        .body = post.file_content};
   const auto stored = co_await api.http().send(std::move(request));
-  if (!stored) co_return std::unexpected(Failure{.fault = {.message = "upload: " + stored.error().message}});
+  if (!stored) co_return std::unexpected(Fault{.message = "upload: " + stored.error().message});
   if (stored->status != 200) co_return std::unexpected(classify("upload", *stored, Json()));
 
   Json files;
@@ -129,7 +129,7 @@ Task<Result<void, Failure>> upload_file(Api& api, const chat::Post& post, std::s
   if (!comment.empty()) fields.emplace_back("initial_comment", std::move(comment));
   const Answer shared = co_await api.call("files.completeUploadExternal", std::move(fields));
   if (!shared) co_return std::unexpected(shared.error());
-  co_return Result<void, Failure>{};
+  co_return Done();
 }
 
 }  // namespace crewd::slack

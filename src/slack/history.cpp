@@ -31,7 +31,7 @@ bool was_written_since(const Json& message, Time since) {
 
 }  // namespace
 
-Task<Result<void, Failure>> scan(Api& api, std::string channel, std::string root, Time since, Pace pace,
+Task<Done> scan(Api& api, std::string channel, std::string root, Time since, Pace pace,
                                  std::function<bool(const Json&)> visit, std::string before) {
   const bool in_thread = !root.empty();
   net::Fields fields{{"channel", std::move(channel)}, {"limit", "200"}, {"include_all_metadata", "true"}};
@@ -57,7 +57,7 @@ Task<History::Messages> History::thread(chat::Conversation conversation, std::st
     if (std::ssize(found) - roots > std::max(limit, 0)) found.erase(std::next(found.begin(), roots));
     return limit > 0;
   });
-  if (!scanned) co_return fault_of(scanned.error());
+  if (!scanned) co_return std::unexpected(scanned.error());
   co_return co_await complete(std::move(found), conversation);
 }
 
@@ -68,7 +68,7 @@ Task<History::Messages> History::recent(chat::Conversation conversation, int lim
     if (text_at(message, "subtype") != "thread_broadcast") keep_message(found, message);
     return std::ssize(found) < limit;
   });
-  if (!scanned) co_return fault_of(scanned.error());
+  if (!scanned) co_return std::unexpected(scanned.error());
   co_return co_await complete(std::move(found), conversation);
 }
 
@@ -93,7 +93,7 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
     return false;
   };
   const auto roots = co_await scan(api_, conversation.id, "", {}, pace, visit, search.before);
-  if (!roots) co_return fault_of(roots.error());
+  if (!roots) co_return std::unexpected(roots.error());
 
   const std::set<std::string> to_read_whole(search.edited_threads.begin(), search.edited_threads.end());
   to_read.insert(to_read_whole.begin(), to_read_whole.end());
@@ -104,7 +104,7 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
       return true;
     });
     // A thread that has been deleted must not hold up the others.
-    if (!replies && !replies.error().permanent()) co_return fault_of(replies.error());
+    if (!replies && !replies.error().permanent()) co_return std::unexpected(replies.error());
   }
   co_return co_await complete(std::move(found), conversation);
 }

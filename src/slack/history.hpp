@@ -13,12 +13,12 @@ namespace crewd::slack {
 
 /// Shows `visit` each message of a thread, or of the top level when `root` is empty, until it returns false.
 /// The top level comes newest first. A thread comes oldest first, and its root may come whatever `since` says.
-Task<Result<void, Failure>> scan(Api& api, std::string channel, std::string root, Time since, Pace pace,
+Task<Done> scan(Api& api, std::string channel, std::string root, Time since, Pace pace,
                                  std::function<bool(const Json& message)> visit, std::string before = {});
 
 class History {
  public:
-  using Messages = Result<std::vector<chat::Message>, chat::Fault>;
+  using Messages = Result<std::vector<chat::Message>, Fault>;
 
   History(Api& api, Directory& directory) : api_(api), directory_(directory) {}
 

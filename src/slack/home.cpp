@@ -43,7 +43,7 @@ chat::Address place_in_block(std::string_view block_id) {
 Task<> publish_home(std::shared_ptr<Api> api, std::string user, chat::Home home) {
   net::Fields fields{{"user_id", std::move(user)}, {"view", to_text(home_view(home))}};
   const Answer answer = co_await api->call("views.publish", std::move(fields), Pace::patient);
-  if (!answer) log::warn("[slack] [{}] the Home tab is out of date: {}", api->account(), answer.error().fault.message);
+  if (!answer) log::warn("[slack] [{}] the Home tab is out of date: {}", api->account(), answer.error().message);
 }
 
 }  // namespace crewd::slack

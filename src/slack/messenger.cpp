@@ -62,11 +62,11 @@ chat::Posted Messenger::posted(const chat::Post& post, std::string id) const {
 std::unique_ptr<platform::WorkSign> Messenger::sign_for(const chat::Work& work) { return work_sign(api_, work); }
 
 /// Only chat.postMessage takes a user's id for a channel, so that is the last resort.
-Task<Result<void, Failure>> Messenger::prepare(chat::Post& post, Pace /*pace*/) {
+Task<Done> Messenger::prepare(chat::Post& post, Pace /*pace*/) {
   co_await api_->identified(identity_wait);  // With the identity come the scopes.
   chat::Address& to = post.to;
   if (!is_ts(to.thread)) to.thread.clear();  // A slash command has no message to reply under.
-  if (!is_user_id(to.conversation)) co_return Result<void, Failure>{};
+  if (!is_user_id(to.conversation)) co_return Done();
   if (const auto known = direct_channels_.find(to.conversation); known != direct_channels_.end()) {
     to.conversation = known->second;
   } else if (api_->allows("im:write")) {
@@ -74,7 +74,7 @@ Task<Result<void, Failure>> Messenger::prepare(chat::Post& post, Pace /*pace*/) 
     if (!opened && !opened.error().permanent()) co_return std::unexpected(opened.error());
     if (opened) to.conversation = remember_direct(to.conversation, text_at(member(*opened, "channel"), "id"));
   }
-  co_return Result<void, Failure>{};
+  co_return Done();
 }
 
 std::string Messenger::remember_direct(const std::string& user, const std::string& channel) {
@@ -83,7 +83,7 @@ std::string Messenger::remember_direct(const std::string& user, const std::strin
   return direct_channels_[user] = channel;
 }
 
-Task<Result<std::optional<platform::Traces>, Failure>> Messenger::search(chat::Post post, Pace pace) {
+Task<Result<std::optional<platform::Traces>, Fault>> Messenger::search(chat::Post post, Pace pace) {
   platform::Traces traces;
   const auto visit = [&](const Json& message) {
     if (!is_said_by(message, api_->identity())) return true;
@@ -101,7 +101,7 @@ Task<Result<std::optional<platform::Traces>, Failure>> Messenger::search(chat::P
   if (!scanned && !scanned.error().permanent()) co_return std::unexpected(std::move(scanned.error()));
   if (!scanned) {
     log::warn("[slack] [{}] cannot check {} for an earlier copy, so a post may show twice: {}", api_->account(),
-              post.to.conversation, scanned.error().fault.message);
+              post.to.conversation, scanned.error().message);
   }
   co_return traces;
 }
@@ -141,7 +141,7 @@ Task<Messenger::Sent> Messenger::send(chat::Post post, Pace pace) {
   }
 }
 
-Task<Result<void, Failure>> Messenger::edit(chat::Post post, std::string id, Pace pace) {
+Task<Done> Messenger::edit(chat::Post post, std::string id, Pace pace) {
   net::Fields fields = content_fields(post, as_persona(post));
   fields.emplace_back("ts", std::move(id));
   fields.emplace_back("parse", "none");  // As for a new post; the default differs here.
@@ -150,13 +150,13 @@ Task<Result<void, Failure>> Messenger::edit(chat::Post post, std::string id, Pac
   if (!metadata.empty()) fields.emplace_back("metadata", std::move(metadata));
   Answer answer = co_await api_->call("chat.update", std::move(fields), pace);
   if (!answer) co_return std::unexpected(std::move(answer.error()));
-  co_return Result<void, Failure>{};
+  co_return Done();
 }
 
-Task<Result<void, Failure>> Messenger::remove(chat::Address where, std::string id) {
+Task<Done> Messenger::remove(chat::Address where, std::string id) {
   Answer answer = co_await api_->call("chat.delete", {{"channel", where.conversation}, {"ts", id}});
   if (!answer && answer.error().code != "message_not_found") co_return std::unexpected(std::move(answer.error()));
-  co_return Result<void, Failure>{};
+  co_return Done();
 }
 
 }  // namespace crewd::slack

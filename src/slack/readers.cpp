@@ -83,21 +83,21 @@ void Readers::add(chat::Audience& audience, const std::string& user, Standing un
   if (standing == Standing::admin) audience.admins.insert(user);
 }
 
-chat::Fault Readers::explain(const Failure& failure) const {
-  if (failure.code != "missing_scope") return failure.fault;
+Fault Readers::explain(const Fault& failure) const {
+  if (failure.code != "missing_scope") return failure;
   std::vector<std::string> lacking;
   for (const char* scope : {"channels:read", "groups:read", "im:read", "mpim:read"}) {
     if (!api_.allows(scope)) lacking.emplace_back(scope);
   }
-  if (lacking.empty()) return failure.fault;
+  if (lacking.empty()) return failure;
   return {.kind = FaultKind::permanent,
           .message = fmt::format("the Slack app lacks {}; add that under OAuth & Permissions, and reinstall the app",
                                  join(lacking, " and "))};
 }
 
-Task<Result<chat::Audience, chat::Fault>> Readers::of(std::string conversation) {
+Task<Result<chat::Audience, Fault>> Readers::of(std::string conversation) {
   if (!co_await api_.identified(connection_wait)) {
-    co_return std::unexpected(chat::Fault{.message = "Slack is not connected"});
+    co_return std::unexpected(Fault{.message = "Slack is not connected"});
   }
   co_await refresh_roster();
   chat::Audience audience{.workspace = api_.team()};

@@ -17,7 +17,7 @@ class Readers {
   explicit Readers(Api& api) : api_(api) {}
 
   /// A user's id stands for their DM.
-  Task<Result<chat::Audience, chat::Fault>> of(std::string conversation);
+  Task<Result<chat::Audience, Fault>> of(std::string conversation);
   /// Notes what a message tells without any scope: whose DM it is in, or that its channel is private.
   void note(const ParsedMessage& parsed);
   void set_private(const std::string& channel, bool is_private);
@@ -38,7 +38,7 @@ class Readers {
   Task<> refresh_roster();
   /// `unlisted` is for someone who may be among the users that were not read.
   void add(chat::Audience& audience, const std::string& user, Standing unlisted) const;
-  [[nodiscard]] chat::Fault explain(const Failure& failure) const;
+  [[nodiscard]] Fault explain(const Fault& failure) const;
 
   Api& api_;
   std::unordered_map<std::string, std::string> partners_;

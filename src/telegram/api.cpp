@@ -33,11 +33,11 @@ Api::Api(const platform::Services& given, const config::Account& settings)
       directory(given.writer),
       pacer_(given.clock) {}
 
-Task<Result<void, Failure>> Api::identify() {
-  if (me_.id != 0) co_return Result<void, Failure>();
+Task<Done> Api::identify() {
+  if (me_.id != 0) co_return Done();
   CREWD_CO_TRY(const Json answer, co_await call("getMe", {}));
   auto me = decode<wire::Me>(answer);
-  if (me.id == 0) co_return std::unexpected(Failure{.fault = {.message = "getMe: the answer names no bot"}});
+  if (me.id == 0) co_return std::unexpected(Fault{.message = "getMe: the answer names no bot"});
   CREWD_CO_TRY(stored(co_await directory.note_our_bot(me)));
   const platform::State own(services.writer, user_id(me.id));
   const Time now = services.clock.now();
@@ -49,7 +49,7 @@ Task<Result<void, Failure>> Api::identify() {
   knows_posts_since_ = std::chrono::floor<std::chrono::seconds>(
       std::max({first_start, chat::latest_restore(services.writer.db()).at, now - short_restart}));
   me_ = std::move(me);
-  co_return Result<void, Failure>();
+  co_return Done();
 }
 
 std::shared_ptr<const config::Account> Api::settings() const {
@@ -61,15 +61,15 @@ Task<Answer> Api::call(std::string method, Json arguments, Pace pace, const net:
                                  [&] { return client.call(method, arguments, upload); });
 }
 
-Result<void, Failure> Api::check_room(const std::string& chat, Pace pace) {
+Done Api::check_room(const std::string& chat, Pace pace) {
   const platform::Limit limit = limit_in(chat);
   const Duration blocked = pacer_.blocked_for(limit.bucket);
   if (blocked > 0ms) {
-    return std::unexpected(Failure{.fault = {.message = "Telegram has asked us to wait", .retry_after = blocked}});
+    return std::unexpected(Fault{.message = "Telegram has asked us to wait", .retry_after = blocked});
   }
   if (pace != Pace::optional || pacer_.book(limit, pace)) return {};
   return std::unexpected(
-      Failure{.fault = {.message = "left out to spare the rate limit"}, .code = std::string(platform::dropped_call)});
+      Fault{.message = "left out to spare the rate limit", .code = std::string(platform::dropped_call)});
 }
 
 }  // namespace crewd::telegram

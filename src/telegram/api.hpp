@@ -22,7 +22,7 @@ class Api {
   Api(const platform::Services& services, const config::Account& account);
 
   /// Asks Telegram who the bot is, unless that is known.
-  Task<Result<void, Failure>> identify();
+  Task<Done> identify();
   /// Empty until identify() has worked.
   [[nodiscard]] const wire::Me& me() const { return me_; }
   /// Since when this database knows every post of the bot's, unless another program has its token too. It needs me().
@@ -34,7 +34,7 @@ class Api {
   Task<Answer> call(std::string method, Json arguments, Pace pace = Pace::at_once,
                     const net::FormPart* upload = nullptr);
   /// Fails as a post to the chat would now, for the rate limit.
-  [[nodiscard]] Result<void, Failure> check_room(const std::string& chat, Pace pace);
+  [[nodiscard]] Done check_room(const std::string& chat, Pace pace);
 
   const platform::Services services;
   const std::string account;

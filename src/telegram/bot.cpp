@@ -13,15 +13,14 @@
 namespace crewd::telegram {
 namespace {
 
-using Messages = Result<std::vector<chat::Message>, chat::Fault>;
+using Messages = Result<std::vector<chat::Message>, Fault>;
 
 class Bot final : public platform::Connection {
  public:
   Bot(const platform::Services& services, const config::Account& account)
       : api_(std::make_shared<Api>(services, account)),
         ledger_(std::make_shared<Ledger>(api_)),
-        messenger_(std::make_shared<Messenger>(api_, ledger_)),
-        poster_(std::make_shared<platform::Poster>(services, account, messenger_)),
+        poster_(std::make_shared<platform::Poster>(services, account, std::make_shared<Messenger>(api_, ledger_))),
         poller_(std::make_shared<Poller>(api_, ledger_)) {}
 
   void start() override { poller_->start(); }
@@ -36,15 +35,6 @@ class Bot final : public platform::Connection {
     return {id, id};
   }
 
-  [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override {
-    return messenger_->split(markdown);
-  }
-  Task<Result<chat::Posted, chat::Fault>> deliver(chat::Post post) override {
-    return poster_->deliver(std::move(post));
-  }
-  [[nodiscard]] std::unique_ptr<chat::Activity> begin(chat::Work work) override {
-    return poster_->begin(std::move(work));
-  }
 
   void acknowledge(const chat::Address& where, const std::string& message, const std::string& emoji) override {
     api_->services.scope.spawn("telegram reaction", react(api_, where.conversation, message, emoji));
@@ -66,7 +56,7 @@ class Bot final : public platform::Connection {
     co_return std::vector<chat::Message>();
   }
 
-  Task<Result<chat::Audience, chat::Fault>> audience(std::string conversation) override {
+  Task<Result<chat::Audience, Fault>> audience(std::string conversation) override {
     return readers_of(api_, std::move(conversation));
   }
 
@@ -76,7 +66,7 @@ class Bot final : public platform::Connection {
   }
 
   /// Only those that the config lists, so that a stranger's group cannot take a name.
-  Task<Result<std::vector<chat::Conversation>, chat::Fault>> conversations() override {
+  Task<Result<std::vector<chat::Conversation>, Fault>> conversations() override {
     auto named = api_->directory.named_conversations();
     std::erase_if(named, [settings = api_->settings()](const chat::Conversation& each) {
       return !settings->channels_by_id.contains(conversation_id({place_of(each.id).chat}, 0));
@@ -84,16 +74,16 @@ class Bot final : public platform::Connection {
     co_return named;
   }
 
-  Task<Result<std::string, chat::Fault>> download(chat::File file) override {
+  Task<Result<std::string, Fault>> download(chat::File file) override {
     Json arguments;
     arguments["file_id"] = file.id;
     Answer found = co_await api_->call("getFile", std::move(arguments));
     if (!found) {
-      if (says(found.error(), "too big")) found.error().fault.message = "Telegram gives a bot files of up to 20 MB";
-      co_return platform::fault_of(found.error());
+      if (says(found.error(), "too big")) found.error().message = "Telegram gives a bot files of up to 20 MB";
+      co_return std::unexpected(found.error());
     }
     auto bytes = co_await api_->client.download(text_at(*found, "file_path"), api_->settings()->max_file_bytes);
-    if (!bytes) co_return platform::fault_of(bytes.error());
+    if (!bytes) co_return std::unexpected(bytes.error());
     co_return std::move(*bytes);
   }
 
@@ -110,9 +100,10 @@ class Bot final : public platform::Connection {
   }
 
  private:
+[[nodiscard]] platform::Poster& poster() const override { return *poster_; }
+
   std::shared_ptr<Api> api_;
   std::shared_ptr<Ledger> ledger_;
-  std::shared_ptr<Messenger> messenger_;
   std::shared_ptr<platform::Poster> poster_;
   std::shared_ptr<Poller> poller_;
 };

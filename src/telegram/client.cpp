@@ -43,14 +43,13 @@ void set_body(net::Request& request, const Json& arguments, const net::FormPart*
   request.idle_timeout = transfer_idle_limit;
 }
 
-Failure refusal_of(const std::string& method, int status, const Json& body) {
+Fault refusal_of(const std::string& method, int status, const Json& body) {
   const std::int64_t code = integer_at(body, "error_code", status);
   const std::string& description = text_at(body, "description");
   const Json& parameters = member(body, "parameters");
-  Failure failure{.code = std::to_string(code)};
-  chat::Fault& fault = failure.fault;
+  Fault fault{.code = std::to_string(code)};
   fault.message =
-      fmt::format("{}: {}", method, description.empty() ? "HTTP " + failure.code : excerpt(description, 300));
+      fmt::format("{}: {}", method, description.empty() ? "HTTP " + fault.code : excerpt(description, 300));
   if (code == 429) {
     fault.retry_after =
         std::clamp<std::int64_t>(integer_at(parameters, "retry_after", 5), 1, longest_flood_wait_seconds) * 1s;
@@ -64,18 +63,17 @@ Failure refusal_of(const std::string& method, int status, const Json& body) {
     fault.kind = FaultKind::uncertain;
   }
   if (const std::int64_t chat = integer_at(parameters, "migrate_to_chat_id")) {
-    failure.code = fmt::format("{}{}", moved_code, chat);
-  }
-  return failure;
+    fault.code = fmt::format("{}{}", moved_code, chat); }
+ return fault;
 }
 
 }  // namespace
 
-bool says(const Failure& failure, std::string_view words) { return lower(failure.fault.message).contains(words); }
+bool says(const Fault& failure, std::string_view words) { return lower(failure.message).contains(words); }
 
-bool is_bad_request(const Failure& failure) { return failure.code == "400"; }
+bool is_bad_request(const Fault& failure) { return failure.code == "400"; }
 
-std::string new_chat_in(const Failure& failure) {
+std::string new_chat_in(const Fault& failure) {
   return failure.code.starts_with(moved_code) ? failure.code.substr(moved_code.size()) : "";
 }
 
@@ -90,26 +88,22 @@ Task<Answer> Client::call(std::string method, Json arguments, const net::FormPar
   net::Request request{.url = fmt::format("{}bot{}/{}", root_, token_, method)};
   set_body(request, arguments, upload);
   const auto response = co_await http_.send(std::move(request));
-  if (!response) co_return std::unexpected(platform::failure_of(method, response.error(), creates(method)));
+  if (!response) co_return std::unexpected(platform::fault_in(method, response.error(), creates(method)));
   Json body = parse_json_or_null(response->body);
   if (!flag_at(body, "ok")) co_return std::unexpected(refusal_of(method, response->status, body));
   co_return Answer(std::in_place, std::move(body["result"]));
 }
 
-Task<Result<std::string, Failure>> Client::download(std::string path, std::size_t most_bytes) const {
+Task<Result<std::string, Fault>> Client::download(std::string path, std::size_t most_bytes) const {
   auto response = co_await http_.send({.method = "GET",
                                        .url = fmt::format("{}file/bot{}/{}", root_, token_, path),
                                        .idle_timeout = transfer_idle_limit,
                                        .max_body = most_bytes});
-  if (!response) {
-    Failure failure = platform::failure_of("download", response.error(), false);
-    if (response.error().kind == net::Failure::too_large) failure.fault.kind = FaultKind::permanent;
-    co_return std::unexpected(std::move(failure));
-  }
+  if (!response) co_return std::unexpected(platform::fault_in("download", response.error(), false));
   if (response->status == 200) co_return std::move(response->body);
   const bool may_pass = response->status >= 500 || response->status == 429;
-  co_return std::unexpected(Failure{.fault = {.kind = may_pass ? FaultKind::transient : FaultKind::permanent,
-                                              .message = fmt::format("download: HTTP {}", response->status)}});
+  co_return std::unexpected(Fault{.kind = may_pass ? FaultKind::transient : FaultKind::permanent,
+                                              .message = fmt::format("download: HTTP {}", response->status)});
 }
 
 }  // namespace crewd::telegram

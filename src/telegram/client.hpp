@@ -6,13 +6,16 @@
 
 #include "crewd/config/account.hpp"
 #include "crewd/net/multipart.hpp"
-#include "crewd/platform/failure.hpp"
+#include "crewd/platform/fault.hpp"
 
 namespace crewd::telegram {
 
 using platform::Answer;
-using platform::Failure;
+using platform::Done;
+using platform::fail_for_good;
+using platform::Fault;
 using platform::FaultKind;
+using platform::stored;
 
 inline constexpr config::Token bot_token{.key = "botToken",
                                          .flag = "--bot-token",
@@ -22,10 +25,10 @@ inline constexpr config::Token bot_token{.key = "botToken",
                                          .question = "Bot token"};
 
 /// Telegram's refusals differ only in their words.
-[[nodiscard]] bool says(const Failure& failure, std::string_view words);
-[[nodiscard]] bool is_bad_request(const Failure& failure);
+[[nodiscard]] bool says(const Fault& failure, std::string_view words);
+[[nodiscard]] bool is_bad_request(const Fault& failure);
 /// The supergroup that the group has become, if that is why the call failed.
-[[nodiscard]] std::string new_chat_in(const Failure& failure);
+[[nodiscard]] std::string new_chat_in(const Fault& failure);
 
 /// The arguments of a call about a chat, to which more can be added.
 [[nodiscard]] Json in_chat(const std::string& chat);
@@ -38,7 +41,7 @@ class Client {
   /// Gives the answer's `result`. `upload` outlives the call.
   Task<Answer> call(std::string method, Json arguments, const net::FormPart* upload = nullptr) const;
   /// `path` is from getFile.
-  Task<Result<std::string, Failure>> download(std::string path, std::size_t most_bytes) const;
+  Task<Result<std::string, Fault>> download(std::string path, std::size_t most_bytes) const;
 
  private:
   net::Client& http_;

@@ -20,10 +20,6 @@ std::string task_key(const Place& topic) { return fmt::format("task {} {}", topi
 
 }  // namespace
 
-Result<void, platform::Failure> stored(const Result<>& outcome) {
-  if (outcome) return {};
-  return std::unexpected(platform::Failure{.fault = {.message = outcome.error().message}});
-}
 
 Task<Result<>> Directory::note_our_bot(wire::Me bot) const {
   const std::string id = user_id(bot.id);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "crewd/platform/failure.hpp"
+#include "crewd/platform/fault.hpp"
 #include "crewd/platform/state.hpp"
 
 #include "ids.hpp"
@@ -14,8 +14,6 @@
 
 namespace crewd::telegram {
 
-/// A store that cannot be written, as a call that can be tried again.
-[[nodiscard]] Result<void, platform::Failure> stored(const Result<>& outcome);
 
 /// A conversation, and a thread in it or none.
 struct Spot {

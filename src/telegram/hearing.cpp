@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/platform/words.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
@@ -31,10 +32,6 @@ bool is_plain_message(const wire::Update& update) {
          message->migrate_from_chat_id == 0;
 }
 
-bool looks_like_command(std::string_view text) {
-  text = trim(chat::after_mentions(text));
-  return text.starts_with('/') || text.starts_with('!') || text.starts_with("！");
-}
 
 Task<> stop_spinner(std::shared_ptr<Api> api, std::string press) {
   Json arguments;
@@ -255,7 +252,7 @@ void Hearing::add_quotation(const wire::Message& reply, chat::Message& message) 
   const auto known = api_->services.history.find(message.conversation.id, id_of(*parent));
   const bool may_be_shown =
       api_->settings()->context_from_anyone || is_ours || parent->sender().id == reply.sender().id;
-  if (!may_be_shown || looks_like_command(message.text) || (known && !known->buttons.empty())) return;
+  if (!may_be_shown || platform::looks_like_command(message.text) || (known && !known->buttons.empty())) return;
 
   Said before = read(std::array{parent});
   if (reply.quote) before.text = reply.quote->text;

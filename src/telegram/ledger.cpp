@@ -56,7 +56,7 @@ std::string Ledger::words_in(std::string_view html) {
   return fingerprint_of_words(without_tags(html, Addresses::hidden));
 }
 
-Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::function<Task<Answer>()> call) {
+Task<Result<std::string, Fault>> Ledger::send(Send send, Pace pace, std::function<Task<Answer>()> call) {
   Locks::Ticket ticket(chats_, send.chat);
   co_await ticket.wait();
   CREWD_CO_TRY(api_->check_room(send.chat, pace));
@@ -80,7 +80,7 @@ Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::funct
   });
   const Answer answer = co_await call();
   if (!answer) {
-    if (answer.error().fault.kind == FaultKind::uncertain) {
+    if (answer.error().kind == FaultKind::uncertain) {
       co_await api_->services.clock.sleep(settling_time);
     } else {
       co_await state.set(doubt_key(send.chat), "");
@@ -95,14 +95,14 @@ Task<Result<std::string, Failure>> Ledger::send(Send send, Pace pace, std::funct
   co_return message_id_in(place, message.message_id, api_->me().id);
 }
 
-Task<Result<Ledger::Outcome, Failure>> Ledger::outcome_of(std::string chat, std::string key) {
+Task<Result<Ledger::Outcome, Fault>> Ledger::outcome_of(std::string chat, std::string key) {
   Locks::Ticket ticket(chats_, chat);
   co_await ticket.wait();
   CREWD_CO_TRY(co_await settle_doubt(chat));
   co_return recorded(key);
 }
 
-Task<Result<void, Failure>> Ledger::disown(std::string key) {
+Task<Done> Ledger::disown(std::string key) {
   const Outcome missing{.kind = Outcome::Kind::missing};
   const platform::State state = api_->state();
   co_return stored(co_await state.set(outcome_key(key), to_text(encode(missing)), outcome_life));
@@ -141,9 +141,9 @@ const Ledger::Seen* Ledger::seen(const std::string& chat) const {
   return known == seen_.end() ? nullptr : &known->second;
 }
 
-Task<Result<void, Failure>> Ledger::settle_doubt(const std::string& chat) {
+Task<Done> Ledger::settle_doubt(const std::string& chat) {
   const std::string doubt = api_->state().get(doubt_key(chat));
-  if (doubt.empty()) co_return Result<void, Failure>();
+  if (doubt.empty()) co_return Done();
   const auto send = decode<Send>(parse_json_or_null(doubt));
   if (latest_date_ == 0) latest_date_ = api_->services.clock.now().time_since_epoch() / 1s;
   std::int64_t number = 0;
@@ -159,7 +159,7 @@ Task<Result<void, Failure>> Ledger::settle_doubt(const std::string& chat) {
 }
 
 /// 0 when it is not found. Each number is offered a button, which only a message of the bot's takes.
-Task<Result<std::int64_t, Failure>> Ledger::find_after(const Send& send, std::int64_t after) {
+Task<Result<std::int64_t, Fault>> Ledger::find_after(const Send& send, std::int64_t after) {
   const std::vector<chat::Button> trial{{.label = "…", .command = "!help"}};
   int gap = 0;
   for (std::int64_t step = 1; step <= farthest_search && gap < longest_gap && after < INT64_MAX - step; ++step) {
@@ -176,7 +176,7 @@ Task<Result<std::int64_t, Failure>> Ledger::find_after(const Send& send, std::in
 }
 
 /// Takes the button away again, which Telegram answers with the whole message.
-Task<Result<bool, Failure>> Ledger::has_words(const Send& send, std::int64_t number) {
+Task<Result<bool, Fault>> Ledger::has_words(const Send& send, std::int64_t number) {
   const Answer answer = co_await set_buttons(*api_, send.chat, number, {});
   if (!answer && !answer.error().permanent()) co_return std::unexpected(answer.error());
   if (!answer) co_return false;
@@ -184,7 +184,7 @@ Task<Result<bool, Failure>> Ledger::has_words(const Send& send, std::int64_t num
   co_return message.message_id == number&& fingerprint_of_words(message.text + message.caption) == send.words;
 }
 
-Task<Result<void, Failure>> Ledger::close(const Send& send, Outcome::Kind kind, std::int64_t number) {
+Task<Done> Ledger::close(const Send& send, Outcome::Kind kind, std::int64_t number) {
   const Place place{send.chat};
   const Outcome outcome{kind, number == 0 ? "" : message_id_in(place, number, api_->me().id)};
   std::vector<platform::State::Entry> entries{{doubt_key(send.chat), ""},

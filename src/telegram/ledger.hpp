@@ -53,10 +53,10 @@ class Ledger {
   [[nodiscard]] static std::string words_in(std::string_view html);
 
   /// `call` makes the message, whose id is returned. It is not called if the key has a message already.
-  Task<Result<std::string, Failure>> send(Send send, Pace pace, std::function<Task<Answer>()> call);
-  Task<Result<Outcome, Failure>> outcome_of(std::string chat, std::string key);
+  Task<Result<std::string, Fault>> send(Send send, Pace pace, std::function<Task<Answer>()> call);
+  Task<Result<Outcome, Fault>> outcome_of(std::string chat, std::string key);
   /// What was found for the key has turned out not to be its message.
-  Task<Result<void, Failure>> disown(std::string key);
+  Task<Done> disown(std::string key);
 
   /// Waits, briefly at most, until the send that is under way in the chat is on record.
   Task<> pause_for_send(std::string chat);
@@ -71,10 +71,10 @@ class Ledger {
 
  private:
   [[nodiscard]] Outcome recorded(const std::string& key) const;
-  Task<Result<void, Failure>> settle_doubt(const std::string& chat);
-  Task<Result<std::int64_t, Failure>> find_after(const Send& send, std::int64_t after);
-  Task<Result<bool, Failure>> has_words(const Send& send, std::int64_t number);
-  Task<Result<void, Failure>> close(const Send& send, Outcome::Kind kind, std::int64_t number);
+  Task<Done> settle_doubt(const std::string& chat);
+  Task<Result<std::int64_t, Fault>> find_after(const Send& send, std::int64_t after);
+  Task<Result<bool, Fault>> has_words(const Send& send, std::int64_t number);
+  Task<Done> close(const Send& send, Outcome::Kind kind, std::int64_t number);
 
   std::shared_ptr<Api> api_;
   Locks chats_;

@@ -42,7 +42,7 @@ Task<> publish_menu(std::shared_ptr<Api> api) {
   const Answer answer = co_await api->call("setMyCommands", std::move(arguments), Pace::patient);
   if (answer) co_return;
   if (!answer.error().permanent()) api->menu_on_show.clear();
-  log::warn("[{}] the menu of commands was not set: {}", api->account, answer.error().fault.message);
+  log::warn("[{}] the menu of commands was not set: {}", api->account, answer.error().message);
 }
 
 }  // namespace crewd::telegram

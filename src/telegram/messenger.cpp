@@ -47,7 +47,7 @@ std::optional<chat::Post> take_long_caption(chat::Post& post) {
 }
 
 /// Telegram's wording may change, so every refusal may be about the markup, but for those that are known not to be.
-bool may_blame_markup(const Failure& failure) {
+bool may_blame_markup(const Fault& failure) {
   const auto known = {"not modified",    "not found", "topic_", "rights",
                       "can't be edited", "no text",   "image_", "photo_"};
   return is_bad_request(failure) &&
@@ -61,21 +61,20 @@ std::vector<std::string> Messenger::split(std::string_view markdown) const {
                     [this](std::string_view user) { return api_->directory.name_of(user); });
 }
 
-Task<Result<void, Failure>> Messenger::prepare(chat::Post& post, Pace pace) {
+Task<Done> Messenger::prepare(chat::Post& post, Pace pace) {
   CREWD_CO_TRY(co_await api_->identify());
   const Place place = place_of(post.to.conversation);
   post.to.conversation = conversation_id(place, api_->me().id);
   const Settings settings = settings_of(*api_->settings());
   if (!(place.is_private() ? settings.buttons_in_private : settings.buttons_in_groups)) post.buttons.clear();
   CREWD_CO_TRY(stored(co_await store_long_commands(api_->state(), post.buttons)));
-  if (!post.replaces.empty() || (post.text.empty() && post.file_name.empty())) co_return Result<void, Failure>();
+  if (!post.replaces.empty() || (post.text.empty() && post.file_name.empty())) co_return Done();
   co_return co_await open_thread(*api_, *ledger_, post, pace);
 }
 
 Task<Messenger::Sent> Messenger::send(chat::Post post, Pace pace) {
   if (post.file_content.size() > largest_upload) {
-    co_return std::unexpected(
-        Failure{.fault = {.kind = FaultKind::permanent, .message = "Telegram takes files of up to 50 MB from a bot"}});
+    co_return fail_for_good("Telegram takes files of up to 50 MB from a bot");
   }
   if (const auto text = take_long_caption(post)) {
     CREWD_CO_TRY(co_await send_one(*text, pace));
@@ -126,14 +125,14 @@ Task<Answer> Messenger::write(std::string method, Json arguments, const chat::Po
   Answer answer = co_await api_->call(method, arguments, pace, upload);
   if (answer || !may_blame_markup(answer.error())) co_return answer;
 
-  log::warn("[{}] a post goes out as plain text: {}", api_->account, answer.error().fault.message);
+  log::warn("[{}] a post goes out as plain text: {}", api_->account, answer.error().message);
   arguments[field] = without_tags(html);
   arguments.erase("parse_mode");
   co_return co_await api_->call(method, std::move(arguments), pace, upload);
 }
 
 /// Two refusals leave the same readers to be reached another way, which the next attempt takes.
-Task<Failure> Messenger::readdressed(Failure failure, const chat::Address& to, const Destination& where) {
+Task<Fault> Messenger::readdressed(Fault failure, const chat::Address& to, const Destination& where) {
   if (const std::string moved = new_chat_in(failure); !moved.empty() && where.place.is_basic_group()) {
     co_await api_->directory.note_move(where.place.chat, moved);
   } else if (where.is_task_topic && (says(failure, "thread not found") || says(failure, "topic_"))) {
@@ -141,11 +140,11 @@ Task<Failure> Messenger::readdressed(Failure failure, const chat::Address& to, c
   } else {
     co_return failure;
   }
-  failure.fault.kind = FaultKind::transient;
+  failure.kind = FaultKind::transient;
   co_return failure;
 }
 
-Task<Result<void, Failure>> Messenger::edit(chat::Post post, std::string id, Pace pace) {
+Task<Done> Messenger::edit(chat::Post post, std::string id, Pace pace) {
   const Place place = api_->directory.current_place(post.to.conversation);
   Json arguments = in_chat(place.chat);
   arguments["message_id"] = message_number(place, id, api_->me().id);
@@ -153,19 +152,19 @@ Task<Result<void, Failure>> Messenger::edit(chat::Post post, std::string id, Pac
       co_await write(post.file_name.empty() ? "editMessageText" : "editMessageCaption", arguments, post, pace);
   if (!answer && says(answer.error(), "no text")) answer = co_await write("editMessageCaption", arguments, post, pace);
   if (!answer && !says(answer.error(), "not modified")) co_return std::unexpected(std::move(answer.error()));
-  co_return Result<void, Failure>();
+  co_return Done();
 }
 
-Task<Result<void, Failure>> Messenger::remove(chat::Address where, std::string id) {
+Task<Done> Messenger::remove(chat::Address where, std::string id) {
   const Place place = api_->directory.current_place(where.conversation);
   Json arguments = in_chat(place.chat);
   arguments["message_id"] = message_number(place, id, api_->me().id);
   const Answer answer = co_await api_->call("deleteMessage", std::move(arguments));
   if (!answer && !says(answer.error(), "not found")) co_return std::unexpected(answer.error());
-  co_return Result<void, Failure>();
+  co_return Done();
 }
 
-Task<Result<std::optional<platform::Traces>, Failure>> Messenger::search(chat::Post post, Pace pace) {
+Task<Result<std::optional<platform::Traces>, Fault>> Messenger::search(chat::Post post, Pace pace) {
   const std::string chat = api_->directory.current_place(post.to.conversation).chat;
   platform::Traces traces;
   if (!post.draft.empty()) {

@@ -17,11 +17,11 @@ class Messenger final : public platform::Messenger {
       : api_(std::move(api)), ledger_(std::move(ledger)) {}
 
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override;
-  Task<Result<void, Failure>> prepare(chat::Post& post, Pace pace) override;
+  Task<Done> prepare(chat::Post& post, Pace pace) override;
   Task<Sent> send(chat::Post post, Pace pace) override;
-  Task<Result<void, Failure>> edit(chat::Post post, std::string id, Pace pace) override;
-  Task<Result<void, Failure>> remove(chat::Address where, std::string id) override;
-  Task<Result<std::optional<platform::Traces>, Failure>> search(chat::Post post, Pace pace) override;
+  Task<Done> edit(chat::Post post, std::string id, Pace pace) override;
+  Task<Done> remove(chat::Address where, std::string id) override;
+  Task<Result<std::optional<platform::Traces>, Fault>> search(chat::Post post, Pace pace) override;
   [[nodiscard]] chat::Posted posted(const chat::Post& post, std::string id) const override;
   [[nodiscard]] std::unique_ptr<platform::WorkSign> sign_for(const chat::Work& work) override;
 
@@ -30,7 +30,7 @@ class Messenger final : public platform::Messenger {
   Task<Answer> send_file(const chat::Post& post, Json arguments);
   Task<Answer> write(std::string method, Json arguments, const chat::Post& post, Pace pace,
                      const net::FormPart* upload = nullptr);
-  Task<Failure> readdressed(Failure failure, const chat::Address& to, const Destination& where);
+  Task<Fault> readdressed(Fault failure, const chat::Address& to, const Destination& where);
 
   std::shared_ptr<Api> api_;
   std::shared_ptr<Ledger> ledger_;

@@ -38,7 +38,7 @@ void Poller::update_menu() {
 }
 
 Task<std::optional<platform::ConnectError>> Poller::serve() {
-  std::optional<Result<void, Failure>> ended;
+  std::optional<Done> ended;
   co_await race(store_in(ended, listen()), restarted_.wait());
   if (!ended || *ended) co_return std::nullopt;
   auto error = platform::ConnectError::from(ended->error());
@@ -51,7 +51,7 @@ Task<std::optional<platform::ConnectError>> Poller::serve() {
 }
 
 /// The first poll does not wait, so that the account counts as connected only once polling has worked.
-Task<Result<void, Failure>> Poller::listen() {
+Task<Done> Poller::listen() {
   Clock& clock = api_->services.clock;
   CREWD_CO_TRY(co_await api_->identify());
   // If this fails and there is a webhook, the poll says so.

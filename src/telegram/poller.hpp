@@ -26,10 +26,10 @@ class Poller : public std::enable_shared_from_this<Poller> {
   platform::Reconnector link;
 
  private:
-  using Updates = Result<std::vector<wire::Update>, Failure>;
+  using Updates = Result<std::vector<wire::Update>, Fault>;
 
   Task<std::optional<platform::ConnectError>> serve();
-  Task<Result<void, Failure>> listen();
+  Task<Done> listen();
   Task<Updates> poll(std::optional<std::int64_t> offset, Duration wait);
   Task<Updates> with_missing_pieces(std::vector<wire::Update> updates, std::optional<std::int64_t> offset);
 

@@ -27,7 +27,7 @@ std::vector<std::string> candidates(const Api& api, const std::string& chat) {
   return all;
 }
 
-Task<Result<chat::Audience, Failure>> group_readers(Api& api, std::string chat) {
+Task<Result<chat::Audience, Fault>> group_readers(Api& api, std::string chat) {
   CREWD_CO_TRY(co_await api.identify());
   CREWD_CO_TRY(const Json group, co_await api.call("getChat", in_chat(chat)));
   CREWD_CO_TRY(const Json count, co_await api.call("getChatMemberCount", in_chat(chat)));
@@ -58,12 +58,12 @@ Task<Result<chat::Audience, Failure>> group_readers(Api& api, std::string chat) 
 
 }  // namespace
 
-Task<Result<chat::Audience, chat::Fault>> readers_of(std::shared_ptr<Api> api, std::string conversation) {
+Task<Result<chat::Audience, Fault>> readers_of(std::shared_ptr<Api> api, std::string conversation) {
   const Place place = api->directory.current_place(conversation);
   if (place.is_private()) co_return chat::Audience{.workspace = everywhere, .members = {user_reference(place.chat).id}};
   auto readers = co_await group_readers(*api, place.chat);
   if (readers) co_return std::move(*readers);
-  if (!readers.error().permanent()) co_return platform::fault_of(readers.error());
+  if (!readers.error().permanent()) co_return std::unexpected(readers.error());
   co_return chat::Audience{.workspace = everywhere, .partial = true, .unseen = true};
 }
 

@@ -8,6 +8,6 @@
 
 namespace crewd::telegram {
 
-Task<Result<chat::Audience, chat::Fault>> readers_of(std::shared_ptr<Api> api, std::string conversation);
+Task<Result<chat::Audience, Fault>> readers_of(std::shared_ptr<Api> api, std::string conversation);
 
 }  // namespace crewd::telegram

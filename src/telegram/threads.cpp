@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/platform/words.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
@@ -21,32 +22,31 @@ Locks& opening_threads() {
 }
 
 std::string title_of(const chat::Post& post, const chat::HistoryRow& root) {
-  const std::string words = chat::replace_mentions(post.thread_title.empty() ? root.text : post.thread_title,
-                                                   [](std::string_view /*id*/) { return ""; });
-  return trim(words).empty() ? root.id : excerpt(trim(words), longest_title);
+  const std::string title = platform::title_from(post.thread_title.empty() ? root.text : post.thread_title, longest_title);
+ return title.empty() ? root.id : title;
 }
 
 /// A topic whose id is lost cannot be found, so it is asked for only once: after a crash the thread stays a chain.
-Task<Result<void, Failure>> make_topic(Api& api, std::string chat, Spot thread, std::string title, Pace pace) {
+Task<Done> make_topic(Api& api, std::string chat, Spot thread, std::string title, Pace pace) {
   CREWD_CO_TRY(api.check_room(chat, pace));
   CREWD_CO_TRY(stored(co_await api.directory.note_topic(thread, 0)));
   Json arguments = in_chat(chat);
   arguments["name"] = title;
   const Answer made = co_await api.call("createForumTopic", std::move(arguments));
   if (made) co_return stored(co_await api.directory.note_topic(thread, integer_at(*made, "message_thread_id")));
-  if (made.error().fault.kind == FaultKind::transient) {
+  if (made.error().kind == FaultKind::transient) {
     co_await api.directory.note_topic(thread, std::nullopt);
     co_return std::unexpected(made.error());
   }
   if (!says(made.error(), "not a forum")) {
-    log::warn("[{}] a task in {} gets replies in place of a topic: {}", api.account, chat, made.error().fault.message);
+    log::warn("[{}] a task in {} gets replies in place of a topic: {}", api.account, chat, made.error().message);
   }
-  co_return Result<void, Failure>();
+  co_return Done();
 }
 
 /// The person is looking at their question, so the way to the topic goes under that. Without it they would
 /// not find the answer, so it is sent until it is confirmed or found.
-Task<Result<void, Failure>> link_to_topic(Api& api, Ledger& ledger, std::string chat, Spot thread, std::string title) {
+Task<Done> link_to_topic(Api& api, Ledger& ledger, std::string chat, Spot thread, std::string title) {
   const std::string url = link_to({chat}, api.directory.topic_of(thread).value_or(0));
   const std::string key = "link " + url;
   Json arguments = in_chat(chat);
@@ -84,23 +84,23 @@ Destination destination_of(const Api& api, const chat::Address& to, const std::s
   return where;
 }
 
-Task<Result<void, Failure>> open_thread(Api& api, Ledger& ledger, const chat::Post& post, Pace pace) {
+Task<Done> open_thread(Api& api, Ledger& ledger, const chat::Post& post, Pace pace) {
   const Place place = api.directory.current_place(post.to.conversation);
   const Spot thread{post.to.conversation, post.to.thread};
   const Ledger::Seen* seen = ledger.seen(place.chat);
   if (thread.thread.empty() || !place.is_supergroup() || place.topic > general_topic ||
       (seen != nullptr && !seen->is_forum)) {
-    co_return Result<void, Failure>();
+    co_return Done();
   }
   Locks::Ticket ticket(opening_threads(), thread.conversation + " " + thread.thread);
   co_await ticket.wait();
   const auto root = api.services.history.find(thread.conversation, thread.thread);
   // A command and its reply are no task.
-  if (!root || (root->hidden && root->author == chat::Author::person)) co_return Result<void, Failure>();
+  if (!root || (root->hidden && root->author == chat::Author::person)) co_return Done();
   if (!api.directory.topic_of(thread)) {
     CREWD_CO_TRY(co_await make_topic(api, place.chat, thread, title_of(post, *root), pace));
   }
-  if (!api.directory.owes_link(thread)) co_return Result<void, Failure>();
+  if (!api.directory.owes_link(thread)) co_return Done();
   co_return co_await link_to_topic(api, ledger, place.chat, thread, title_of(post, *root));
 }
 

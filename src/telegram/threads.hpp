@@ -17,6 +17,6 @@ struct Destination {
 [[nodiscard]] Destination destination_of(const Api& api, const chat::Address& to, const std::string& quotes);
 
 /// Opens the topic for `post.to`, unless its thread has been settled as one thing or the other.
-Task<Result<void, Failure>> open_thread(Api& api, Ledger& ledger, const chat::Post& post, Pace pace);
+Task<Done> open_thread(Api& api, Ledger& ledger, const chat::Post& post, Pace pace);
 
 }  // namespace crewd::telegram

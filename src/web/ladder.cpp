@@ -17,18 +17,10 @@ std::string_view decider_in(const Json& body) {
   return text_at(body, "from") == "console" ? "the console" : "the command line";
 }
 
-Result<std::string> agent_in(const config::Snapshot& config, const Json& body) {
-  std::string id = lower(text_at(body, "agent"));
-  if (config.find_agent(id)) return id;
-  std::vector<std::string> ids;
-  for (const config::Agent& agent : config.agents) ids.push_back(agent.id);
-  return fail("There is no agent \"{}\".{}", id, did_you_mean(id, ids));
-}
 
 Result<> add_owners_grant(store::Transaction& tx, const config::Snapshot& config, const Json& body) {
-  const Result<std::string> agent = agent_in(config, body);
-  if (!agent) return std::unexpected(agent.error());
-  permissions::Grant grant{.agent = *agent, .granted_by = std::string(decider_in(body))};
+  CREWD_TRY(const auto& agent, config.named_agent(lower(text_at(body, "agent"))));
+  permissions::Grant grant{.agent = agent->id, .granted_by = std::string(decider_in(body))};
   if (const std::string& host = text_at(body, "host"); !host.empty()) {
     const std::optional<std::string> entry = config::host_entry(host);
     if (!entry || entry->contains('*'))
@@ -36,7 +28,7 @@ Result<> add_owners_grant(store::Transaction& tx, const config::Snapshot& config
     grant.kind = permissions::host_allowance;
     grant.subject = *entry;
   } else {
-    if (config.autonomies->of(*agent).workspace_only) return fail("{} has tools.fs.workspaceOnly set.", *agent);
+    if (config.autonomies->of(agent->id).workspace_only) return fail("{} has tools.fs.workspaceOnly set.", agent->id);
     const bool read_only = flag_at(body, "readOnly");
     permissions::Boundary boundary("/", config.paths.home);
     permissions::hide_what_is_private(boundary, config);
@@ -51,13 +43,12 @@ Result<> add_owners_grant(store::Transaction& tx, const config::Snapshot& config
 }
 
 Result<> add_owners_rule(store::Transaction& tx, const config::Snapshot& config, const Json& body) {
-  const Result<std::string> agent = agent_in(config, body);
-  if (!agent) return std::unexpected(agent.error());
+  CREWD_TRY(const auto& agent, config.named_agent(lower(text_at(body, "agent"))));
   const std::string rule(trim(text_at(body, "rule")));
   if (!workbench::can_be_rule(rule))
     return fail("\"{}\" would cover no command. A rule is one program's leading arguments, such as \"fly status\".",
                 rule);
-  permissions::add_rule(tx, *agent, {permissions::command_allowance, rule}, decider_in(body));
+  permissions::add_rule(tx, agent->id, {permissions::command_allowance, rule}, decider_in(body));
   return {};
 }
 

@@ -28,6 +28,13 @@ struct Fault {
   std::string message;
   std::optional<Duration> retry_after;
   bool is_no_member = false;  ///< This bot is not in the conversation. Another of ours may be.
+  std::string code;  ///< The platform's own; empty when it gave none.
+
+  [[nodiscard]] bool permanent() const { return kind == Kind::permanent; }
+  /// Trying again will not help until somebody acts.
+  [[nodiscard]] bool needs_repair() const { return permanent() || kind == Kind::account; }
+  /// For a caller that only reports it.
+  operator Error() const { return {message}; }
 };
 
 /// The account's own bot. Empty until the platform has told us.

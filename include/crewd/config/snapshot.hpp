@@ -184,6 +184,9 @@ struct Snapshot {
   std::shared_ptr<const ContextRouter> context;
 
   [[nodiscard]] const Agent* find_agent(std::string_view id) const;
+  /// The same for an id that a person has written. The error suggests another.
+  [[nodiscard]] Result<const Agent*> named_agent(std::string_view id) const;
+  [[nodiscard]] std::vector<std::string> agent_ids() const;
   [[nodiscard]] const Account* find_account(std::string_view id) const;
   /// Empty when the platform has no account.
   [[nodiscard]] std::string default_account_on(const Platform& platform) const;

@@ -30,6 +30,8 @@ struct Services {
   const chat::History& history;
 };
 
+class Poster;
+
 /// One running account. It connects, fails and retries on its own.
 class Connection : public chat::Channel {
  public:
@@ -41,6 +43,14 @@ class Connection : public chat::Channel {
   /// It hears no more, and can still deliver.
   virtual void stop() = 0;
   virtual Task<> stopped() = 0;
+
+  [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const final;
+  Task<Result<chat::Posted, chat::Fault>> deliver(chat::Post post) final;
+  [[nodiscard]] std::unique_ptr<chat::Activity> begin(chat::Work work) final;
+
+ private:
+  /// It serves those three.
+  [[nodiscard]] virtual Poster& poster() const = 0;
 };
 
 struct BotFacts {

@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "crewd/base/async.hpp"
-#include "crewd/platform/failure.hpp"
+#include "crewd/platform/fault.hpp"
 
 namespace crewd::platform {
 
@@ -18,9 +18,9 @@ class Cache {
   explicit Cache(Clock& clock) : clock_(clock) {}
 
   /// What is held, or else what `look_up` finds.
-  Task<Result<T, Failure>> get(std::string id, std::function<Task<Result<T, Failure>>()> look_up) {
+  Task<Result<T, Fault>> get(std::string id, std::function<Task<Result<T, Fault>>()> look_up) {
     if (claim(id)) {
-      Result<T, Failure> found = std::unexpected(Failure{.fault = {.message = "gave up describing " + id}});
+      Result<T, Fault> found = std::unexpected(Fault{.message = "gave up describing " + id});
       const Finally settled([&] { settle(id, std::move(found)); });
       found = co_await look_up();
     }
@@ -41,7 +41,7 @@ class Cache {
     return true;
   }
 
-  void settle(const std::string& id, Result<T, Failure> result) {
+  void settle(const std::string& id, Result<T, Fault> result) {
     Entry& entry = entry_for(id);
     const bool outage = !result && !result.error().permanent();
     entry.pending = false;
@@ -58,11 +58,11 @@ class Cache {
   }
 
   /// What is held, or else what arrives within the limit.
-  Task<Result<T, Failure>> wait(std::string id, Duration limit) {
+  Task<Result<T, Fault>> wait(std::string id, Duration limit) {
     const Duration deadline = clock_.awake() + limit;
     while (!result_for(id)) {
       if (clock_.awake() >= deadline) {
-        co_return std::unexpected(Failure{.fault = {.message = "the platform was slow to describe " + id}});
+        co_return std::unexpected(Fault{.message = "the platform was slow to describe " + id});
       }
       co_await settled_.wait_for(clock_, deadline - clock_.awake());
     }
@@ -77,7 +77,7 @@ class Cache {
   static constexpr Duration outage_life = 2s;
 
   struct Entry {
-    std::optional<Result<T, Failure>> result;
+    std::optional<Result<T, Fault>> result;
     Duration fresh_until{};
     bool pending = false;
   };
@@ -89,7 +89,7 @@ class Cache {
     return entries_[id];
   }
 
-  [[nodiscard]] const Result<T, Failure>* result_for(const std::string& id) const {
+  [[nodiscard]] const Result<T, Fault>* result_for(const std::string& id) const {
     const auto found = entries_.find(id);
     return found != entries_.end() && found->second.result ? &*found->second.result : nullptr;
   }

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "crewd/base/clock.hpp"
-#include "crewd/platform/failure.hpp"
+#include "crewd/platform/fault.hpp"
 
 namespace crewd::platform {
 
@@ -32,7 +32,7 @@ struct Limit {
   std::string blocks;  ///< The calls that a "retry after" holds back, where they are fewer. Empty for `bucket`.
 };
 
-/// The Failure::code of an optional call that was never sent.
+/// The Fault::code of an optional call that was never sent.
 inline constexpr std::string_view dropped_call = "dropped";
 
 class Pacer {
@@ -54,7 +54,7 @@ class Pacer {
     Duration blocked_until{};
   };
   Account& account_of(std::string_view calls);
-  Task<Result<void, Failure>> wait_turn(const Limit& limit, Pace pace);
+  Task<Done> wait_turn(const Limit& limit, Pace pace);
 
   Clock& clock_;
   std::map<std::string, Account, std::less<>> accounts_;

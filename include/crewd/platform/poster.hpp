@@ -34,23 +34,23 @@ class WorkSign {
 /// A platform's calls, one attempt each. A post's `text` is a part from split(), or with plain words around it.
 class Messenger {
  public:
-  using Sent = Result<std::string, Failure>;  ///< The message's id; may be empty for a file.
+  using Sent = Result<std::string, Fault>;  ///< The message's id; may be empty for a file.
 
   virtual ~Messenger() = default;
   [[nodiscard]] virtual std::vector<std::string> split(std::string_view markdown) const = 0;
   /// Before any other call for a post: turns a person into their DM, and opens its thread if need be. The changed
   /// `to.conversation` is the one that is recorded.
-  virtual Task<Result<void, Failure>> prepare(chat::Post& /*post*/, Pace /*pace*/) {
-    co_return Result<void, Failure>();
+  virtual Task<Done> prepare(chat::Post& /*post*/, Pace /*pace*/) {
+    co_return Done();
   }
   /// A text or a file. `post.key` is for the idempotent send; it equals `post.draft` for a preview.
   virtual Task<Sent> send(chat::Post post, Pace pace) = 0;
   /// Replaces the text and the buttons. Finding them unchanged is a success.
-  virtual Task<Result<void, Failure>> edit(chat::Post post, std::string id, Pace pace) = 0;
+  virtual Task<Done> edit(chat::Post post, std::string id, Pace pace) = 0;
   /// Finding it gone is a success.
-  virtual Task<Result<void, Failure>> remove(chat::Address where, std::string id) = 0;
+  virtual Task<Done> remove(chat::Address where, std::string id) = 0;
   /// Looks for the post, and with Capabilities::reads_back for its previews. Empty when there is no telling.
-  virtual Task<Result<std::optional<Traces>, Failure>> search(chat::Post /*post*/, Pace /*pace*/) {
+  virtual Task<Result<std::optional<Traces>, Fault>> search(chat::Post /*post*/, Pace /*pace*/) {
     co_return std::nullopt;
   }
   /// For a message of ours that is in `post.to`.
@@ -80,6 +80,7 @@ class Poster : public std::enable_shared_from_this<Poster> {
 
   Poster(const Services& services, const config::Account& account, std::shared_ptr<Messenger> messenger);
 
+  [[nodiscard]] const Messenger& messenger() const { return *messenger_; }
   /// As Channel::deliver().
   Task<Result<chat::Posted, chat::Fault>> deliver(chat::Post post);
   /// As Channel::begin(). It sends nothing for a turn that ends within a second.
@@ -95,9 +96,9 @@ class Poster : public std::enable_shared_from_this<Poster> {
 
   Task<Sent> attempt(chat::Post& post);
   Task<Sent> change(const chat::Post& post);
-  Task<Result<Findings, Failure>> look_back(const chat::Post& post);
+  Task<Result<Findings, Fault>> look_back(const chat::Post& post);
   Task<Sent> publish(const chat::Post& post, const Findings& found);
-  Task<Result<void, Failure>> clear_previews(const chat::Post& post, Findings found, const std::string& posted);
+  Task<Done> clear_previews(const chat::Post& post, Findings found, const std::string& posted);
   Task<Sent> noted_preview(const chat::Post& post);
   Task<Sent> send_noted(const chat::Post& post);
   Task<Sent> repeat(chat::Post post);

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "crewd/platform/adapter.hpp"
-#include "crewd/platform/failure.hpp"
+#include "crewd/platform/fault.hpp"
 
 namespace crewd::platform {
 
@@ -17,8 +17,8 @@ struct ConnectError {
   std::optional<Duration> retry_after;
   bool still_up = false;  ///< An earlier connection goes on serving.
 
-  [[nodiscard]] static ConnectError from(const Failure& failure) {
-    return {failure.fault.message, failure.needs_repair(), failure.fault.retry_after};
+  [[nodiscard]] static ConnectError from(const Fault& failure) {
+    return {failure.message, failure.needs_repair(), failure.retry_after};
   }
 };
 

@@ -17,8 +17,7 @@ constexpr std::size_t largest_edited_file = std::size_t{1} << 20;
 
 Result<fs::path> workspace_of(const Core& core, const std::string& id) {
   const auto config = core.config.get();
-  const config::Agent* agent = config->find_agent(id);
-  if (agent == nullptr) return fail(R"(There is no agent "{}".)", id);
+  CREWD_TRY(const auto& agent, config->named_agent(id));
   return agent->workspace;
 }
 

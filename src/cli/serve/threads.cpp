@@ -34,9 +34,7 @@ Result<Place> desk_of(const Call& call, std::string_view agent) {
   if (!config) return fail("{}", config.error().message);
   const std::string id = agent.empty() ? (*config)->default_agent : lower(trim(agent));
   if (const config::Agent* found = (*config)->find_agent(id)) return Place{found->desk};
-  std::vector<std::string> ids;
-  for (const config::Agent& each : (*config)->agents) ids.push_back(each.id);
-  return fail("There is no agent \"{}\". The agents are {}.", excerpt(agent, 64), join(ids, ", "));
+  return fail("There is no agent \"{}\". The agents are {}.", excerpt(agent, 64), join((*config)->agent_ids(), ", "));
 }
 
 Task<Result<>> reach_gateway(Daemon& daemon) {

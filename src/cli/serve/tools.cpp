@@ -129,10 +129,8 @@ Task<std::string> note_on_lessons(const Call& call) {
 mcp::Service CrewTools::service() const {
   std::string instructions = "crewd runs the user's crew of AI agents, which keeps its own tasks, history and lessons.";
   if (const auto config = read_config(call_)) {
-    std::vector<std::string> agents;
-    for (const config::Agent& agent : (*config)->agents) agents.push_back(agent.id);
     instructions += fmt::format(" Its agents are {}; ask goes to {} unless you name one.",
-                                excerpt(join(agents, ", "), 1000), (*config)->default_agent);
+                                excerpt(join((*config)->agent_ids(), ", "), 1000), (*config)->default_agent);
   }
   return {
       .tools = crew_tool_specs(), .instructions = instructions, .read_only = {"follow", "tasks", "search", "lessons"}};

@@ -34,8 +34,7 @@ Outcome show_skills(const Call& call, bool only_faults) {
   const auto config = read_config(call);
   if (!config) return std::unexpected(config.error());
   const std::string wanted = lower(call.text("--agent"));
-  if (!wanted.empty() && (*config)->find_agent(wanted) == nullptr)
-    return fail("\"{}\" is not an agent. `crewd agents list` shows them.", wanted);
+  if (!wanted.empty()) CREWD_TRY((*config)->named_agent(wanted));
   Listing listing{only_faults ? "No skill is broken or lacks anything."
                               : "There are no skills. Add one with `crewd skills install`."};
   for (const config::Agent& agent : (*config)->agents) {

@@ -114,7 +114,7 @@ void read_inner_map(const Layers& layers, const Setting& outer, const Reference&
 std::optional<ReplyTo> read_threading(const Platform& platform, const Setting& section) {
   if (!platform.can.quotes) return read_reply_to(section["replyToMode"]);
   const std::optional<bool> opens = section["autoThread"].flag();
-  return opens ? std::optional(*opens && platform.can.threads ? ReplyTo::all : ReplyTo::off) : std::nullopt;
+  return opens ? std::optional(*opens ? ReplyTo::all : ReplyTo::off) : std::nullopt;
 }
 
 SharedMap<ChannelRules> read_direct_map(const Layers& layers) {

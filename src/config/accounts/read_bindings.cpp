@@ -66,7 +66,7 @@ std::string read_bound_agent(const Setting& entry, const Snapshot& snapshot) {
   std::string id = agent ? lower(agent.filled_in().value_or("")) : "";
   if (!id.empty() && !snapshot.find_agent(id)) {
     agent.warn(fmt::format("\"{}\" is not an agent, so its messages get no answer.{}", id,
-                           agent.suggest(id, agent_ids(snapshot))));
+                           agent.suggest(id, snapshot.agent_ids())));
     id.clear();
   }
   if (entry["type"].text().value_or("route") == "route") return id;

@@ -64,7 +64,7 @@ std::vector<std::string> read_agents_with_own_tools(const Setting& list, const S
   std::vector<std::string> ids;
   for (const Setting& item : list.items()) {
     const std::string& id = ids.emplace_back(lower(trim(item.text().value_or(""))));
-    if (!snapshot.find_agent(id)) item.warn("is not an agent." + item.suggest(id, agent_ids(snapshot)));
+    if (!snapshot.find_agent(id)) item.warn("is not an agent." + item.suggest(id, snapshot.agent_ids()));
   }
   return ids;
 }

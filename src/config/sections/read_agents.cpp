@@ -124,7 +124,7 @@ void add_main_if_bound(const Sources& sources, Snapshot& snapshot) {
 std::string read_system_agent(const Setting& setting, const Snapshot& snapshot) {
   std::string id = lower(setting.text().value_or(""));
   if (id.empty() || snapshot.find_agent(id)) return id;
-  setting.warn(fmt::format("\"{}\" is not an agent.{}", id, did_you_mean(id, agent_ids(snapshot))));
+  setting.warn(fmt::format("\"{}\" is not an agent.{}", id, did_you_mean(id, snapshot.agent_ids())));
   return {};
 }
 
@@ -154,11 +154,6 @@ std::vector<Pattern> read_patterns(const Setting& list) {
   return patterns;
 }
 
-std::vector<std::string> agent_ids(const Snapshot& snapshot) {
-  std::vector<std::string> ids;
-  for (const Agent& agent : snapshot.agents) ids.push_back(agent.id);
-  return ids;
-}
 
 void read_agents(const Sources& sources, Snapshot& snapshot) {
   const Setting agents = sources.openclaw["agents"];

@@ -28,7 +28,7 @@ void read_board_members(const Setting& members, const Snapshot& snapshot, Board&
     if (entry.node().is_comment()) continue;
     const std::string id = lower(trim(entry.key()));
     if (snapshot.find_agent(id) == nullptr) {
-      entry.warn("is not an agent of openclaw.json." + entry.suggest(id, agent_ids(snapshot)));
+      entry.warn("is not an agent of openclaw.json." + entry.suggest(id, snapshot.agent_ids()));
     } else if (const auto seat = read_board_seat(entry)) {
       board.members[id] = *seat;
     }

@@ -78,7 +78,7 @@ void read_budgets(const Sources& sources, Snapshot& snapshot) {
       with_own.insert(id);
       warn_of_unknown_prices(entry, *snapshot.find_agent(id));
     } else if (id != "*" && !entry.node().is_comment()) {
-      entry.warn("is not an agent, so it limits nobody." + entry.suggest(id, agent_ids(snapshot)));
+      entry.warn("is not an agent, so it limits nobody." + entry.suggest(id, snapshot.agent_ids()));
     }
   }
   for (const Agent& agent : snapshot.agents) {

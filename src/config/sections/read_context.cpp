@@ -29,7 +29,7 @@ void read_context(const Sources& sources, Snapshot& snapshot) {
     if (snapshot.find_agent(id)) {
       router->agents[id] = read_context_modes(entry);
     } else if (!entry.node().is_comment()) {
-      entry.warn("is not an agent." + entry.suggest(id, agent_ids(snapshot)));
+      entry.warn("is not an agent." + entry.suggest(id, snapshot.agent_ids()));
     }
   }
   for (const Setting& entry : section["channels"].members()) {

@@ -117,7 +117,7 @@ void read_roles(const Sources& sources, Snapshot& snapshot) {
   for (const Setting& entry : entries.members()) {
     const auto agent = std::ranges::find(snapshot.agents, lower(entry.key()), &Agent::id);
     if (agent == snapshot.agents.end()) {
-      entry.warn("is not an agent of openclaw.json." + entry.suggest(entry.key(), agent_ids(snapshot)));
+      entry.warn("is not an agent of openclaw.json." + entry.suggest(entry.key(), snapshot.agent_ids()));
       continue;
     }
     // The ladder reads this key later. Looking it up keeps it from being taken for a typo of "role".

@@ -95,9 +95,7 @@ Result<const config::Agent*> Delegations::permit(store::Database& db, const agen
                                                  std::string_view target) const {
   const config::Agent* agent = agent::agent_called(*turn.config, target);
   if (agent == nullptr) {
-    std::vector<std::string> ids;
-    for (const config::Agent& each : turn.config->agents) ids.push_back(each.id);
-    return fail(R"(There is no agent "{}". The crew is {}.)", target, join(ids, ", "));
+    return fail(R"(There is no agent "{}". The crew is {}.)", target, join(turn.config->agent_ids(), ", "));
   }
   if (agent->id == turn.session.agent) return fail("You cannot delegate to yourself. Spawn a sub-agent instead.");
   auto allowed = may_wake(inbox_, turn, agent->id);

@@ -2,6 +2,7 @@
 #include <array>
 #include <set>
 
+#include "crewd/platform/account_check.hpp"
 #include "crewd/base/text.hpp"
 
 #include "../ids.hpp"
@@ -31,35 +32,25 @@ constexpr auto needs = std::to_array<Need>({
     {right::manage_webhooks, "Manage Webhooks", "showing agents that share the bot by name", Level::note},
 });
 
-class AccountCheck {
+class Checkup : public platform::AccountCheck {
  public:
-  AccountCheck(const config::Snapshot& config, const config::Account& account, net::Client& http)
-      : config_(config), account_(account), probe_(http, account.credentials) {}
+ using AccountCheck::AccountCheck;
 
-  Task<terminal::Findings> run() {
+  Task<> run() {
     const std::string set_token =
         fmt::format("`crewd channels add --channel discord --account {} --token ...` sets it.", bare(account_.id));
-    if (!account_.unusable.empty()) {
-      add(account_.turned_off ? Level::note : Level::error, "is not started: " + account_.unusable,
-          account_.turned_off ? "Turn it on if it should answer." : "It needs a token. " + set_token);
-    } else if (const auto bot = co_await probe_.verify(); !bot) {
-      add(Level::error, "has a token that does not work: " + bot.error().message, set_token);
-    } else {
-      add(Level::ok, fmt::format("is @{}{}{}.", bot->name, bot->workspace.empty() ? "" : " in ", bot->workspace), "");
-      if (const Result<> checked = co_await check(); !checked) {
-        add(Level::warning, "could not be checked: " + checked.error().message, "Try again in a minute.");
-      }
+    if (!account_.unusable.empty()) co_return not_started("It needs a token. " + set_token);
+    const auto bot = co_await probe_.verify();
+    if (!bot) co_return add(Level::error, "has a token that does not work: " + bot.error().message, set_token);
+    add(Level::ok, fmt::format("is @{}{}{}.", bot->name, bot->workspace.empty() ? "" : " in ", bot->workspace), "");
+    if (const Result<> checked = co_await check(); !checked) {
+      add(Level::warning, "could not be checked: " + checked.error().message, "Try again in a minute.");
     }
-    co_return std::move(findings_);
   }
 
  private:
-  void add(Level level, const std::string& message, std::string fix) {
-    findings_.push_back({level, fmt::format("The account \"{}\" {}", account_.id, message), std::move(fix)});
-  }
-
   Task<Result<>> check() {
-    CREWD_CO_TRY(const Json& application, co_await probe_.get("applications/@me"));
+    CREWD_CO_TRY(const Json& application, co_await probe_.api().get("applications/@me"));
     if (settings_of(account_).reads_content && !allows_content(application)) {
       add(Level::error, "lacks the Message Content intent, and cannot connect.",
           fmt::format("{}.", content_intent_fix));
@@ -136,18 +127,14 @@ class AccountCheck {
     }
   }
 
-  const config::Snapshot& config_;
-  const config::Account& account_;
-  Probe probe_;
-  terminal::Findings findings_;
+  Probe probe_{http_, account_.credentials};
 };
 
 }  // namespace
 
 Task<terminal::Findings> examine_account(const config::Snapshot& config, const config::Account& account,
                                          net::Client& http) {
-  AccountCheck check(config, account, http);
-  co_return co_await check.run();
+  return platform::AccountCheck::examine<Checkup>(config, account, http);
 }
 
 }  // namespace crewd::discord

@@ -33,15 +33,10 @@ std::string invitation(const Json& application) {
                      text_at(application, "id"), invited_rights);
 }
 
-Task<Result<Json>> Probe::get(std::string path) {
-  Answer answer = co_await api_.get(std::move(path));
-  if (!answer) co_return fail("{}", answer.error().fault.message);
-  co_return Result<Json>(std::in_place, std::move(*answer));
-}
 
 Task<Result<platform::BotFacts>> Probe::verify() {
-  CREWD_CO_TRY(const Json& user, co_await get("users/@me"));
-  const Result<Json> guilds = co_await get("users/@me/guilds");
+  CREWD_CO_TRY(const Json& user, co_await api_.get("users/@me"));
+  const Answer guilds = co_await api_.get("users/@me/guilds");
   std::vector<std::string> names;
   if (guilds) {
     for (const Json& guild : items_of(*guilds)) names.push_back(text_at(guild, "name"));
@@ -52,14 +47,14 @@ Task<Result<platform::BotFacts>> Probe::verify() {
 /// While there are none it asks each time, since the person may be inviting the bot.
 Task<Result<std::vector<Server>>> Probe::servers() {
   if (!servers_.empty()) co_return servers_;
-  CREWD_CO_TRY(const Json& user, co_await get("users/@me"));
+  CREWD_CO_TRY(const Json& user, co_await api_.get("users/@me"));
   const auto ids = co_await list_guilds(api_);
-  if (!ids) co_return fail("{}", ids.error().fault.message);
+  if (!ids) co_return std::unexpected(ids.error());
   std::vector<Server> found;
   for (const std::string& id : *ids) {
-    CREWD_CO_TRY(const Json& guild, co_await get("guilds/" + id));
-    CREWD_CO_TRY(const Json& self, co_await get(fmt::format("guilds/{}/members/{}", id, text_at(user, "id"))));
-    CREWD_CO_TRY(const Json& channels, co_await get(fmt::format("guilds/{}/channels", id)));
+    CREWD_CO_TRY(const Json& guild, co_await api_.get("guilds/" + id));
+    CREWD_CO_TRY(const Json& self, co_await api_.get(fmt::format("guilds/{}/members/{}", id, text_at(user, "id"))));
+    CREWD_CO_TRY(const Json& channels, co_await api_.get(fmt::format("guilds/{}/channels", id)));
     Server& server = found.emplace_back(read_guild(guild), read_member(self));
     for (const Json& channel : items_of(channels)) server.channels.push_back(read_place(channel, id));
   }
@@ -69,7 +64,7 @@ Task<Result<std::vector<Server>>> Probe::servers() {
 Task<Result<platform::ChannelFacts>> Probe::channel(std::string written) {
   const config::Reference wanted = channel_reference(written);
   if (!wanted.id.empty()) {
-    CREWD_CO_TRY(const Json& found, co_await get("channels/" + bare(wanted.id)));
+    CREWD_CO_TRY(const Json& found, co_await api_.get("channels/" + bare(wanted.id)));
     co_return facts_of(read_place(found), true);
   }
   CREWD_CO_TRY(const auto& all, co_await servers());
@@ -87,7 +82,7 @@ Task<Result<platform::ChannelFacts>> Probe::channel(std::string written) {
 }
 
 Task<Result<std::vector<std::string>>> Probe::prepare() {
-  CREWD_CO_TRY(const Json& application, co_await get("applications/@me"));
+  CREWD_CO_TRY(const Json& application, co_await api_.get("applications/@me"));
   std::vector<std::string> notes;
   const std::int64_t lacking =
       (allows_content(application) ? 0 : content_switch) | (allows_member_list(application) ? 0 : members_switch);
@@ -109,7 +104,7 @@ Task<Result<platform::ChannelFacts>> Probe::make_channel(std::string name, std::
   Call make{.method = "POST", .path = fmt::format("guilds/{}/channels", guild)};
   make.body = {{"name", name}, {"type", 0}};
   const Answer made = co_await api_.call(std::move(make));
-  if (!made) co_return fail("the bot has to be in that server, with Manage Channels ({})", made.error().fault.message);
+  if (!made) co_return fail("the bot has to be in that server, with Manage Channels ({})", made.error().message);
   co_return facts_of(read_place(*made, guild), true);
 }
 

@@ -28,7 +28,7 @@ class Probe final : public platform::Probe {
   Task<Result<std::vector<std::string>>> prepare() override;
   Task<Result<platform::ChannelFacts>> make_channel(std::string name, std::string within) override;
 
-  Task<Result<Json>> get(std::string path);
+  [[nodiscard]] Api& api() { return api_; }
   Task<Result<std::vector<Server>>> servers();
 
  private:

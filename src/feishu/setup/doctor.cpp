@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "crewd/platform/account_check.hpp"
 #include "crewd/base/text.hpp"
 
 #include "../ids.hpp"
@@ -12,35 +13,26 @@
 namespace crewd::feishu {
 namespace {
 
-using Level = terminal::Finding::Level;
 
-class AppCheck {
+class Checkup : public platform::AccountCheck {
  public:
-  AppCheck(const config::Account& account, net::Client& http) : account_(account), probe_(http, account.credentials) {}
+ using AccountCheck::AccountCheck;
 
-  Task<> run(const std::vector<config::Binding>& bindings) {
+  Task<> run() {
     const std::string replace = fmt::format(
         "`crewd channels add --channel feishu --account {} --app-id ... --app-secret ...` sets the credentials.",
         unprefixed(account_.id));
-    if (!account_.unusable.empty()) {
-      co_return add(account_.turned_off ? Level::note : Level::error, "is not started: " + account_.unusable,
-                    account_.turned_off ? "Turn it on if it should answer." : replace);
-    }
+    if (!account_.unusable.empty()) co_return not_started(replace);
     const auto bot = co_await probe_.api().profile();
-    if (!bot) co_return add(Level::error, "does not work: " + bot.error().fault.message, replace);
+    if (!bot) co_return add(Level::error, "does not work: " + bot.error().message, replace);
     add(Level::ok, fmt::format("is @{}.", bot->name), "");
     co_await scopes();
     co_await subscriptions();
-    co_await groups(bindings);
+    co_await groups();
   }
 
-  terminal::Findings findings;
 
  private:
-  void add(Level level, const std::string& message, std::string fix) {
-    findings.push_back({level, fmt::format("The account \"{}\" {}", account_.id, message), std::move(fix)});
-  }
-
   [[nodiscard]] bool answers_without_mention() const {
     const auto is_open = [](const auto& entry) { return !entry.second.require_mention.value; };
     return !account_.other_channels.require_mention.value || std::ranges::any_of(account_.channels_by_id, is_open);
@@ -70,7 +62,7 @@ class AppCheck {
     }
     if (is_webhook) co_return;
     if (const auto endpoint = co_await probe_.api().endpoint(); !endpoint) {
-      add(Level::error, "cannot have a long connection: " + endpoint.error().fault.message,
+      add(Level::error, "cannot have a long connection: " + endpoint.error().message,
           "If the tenant offers none, set connectionMode to \"webhook\".");
     }
   }
@@ -91,13 +83,13 @@ class AppCheck {
   }
 
   /// Accounts share one list of groups, so of several bots only the one that is bound to a group has to be in it.
-  Task<> groups(const std::vector<config::Binding>& bindings) {
+  Task<> groups() {
     std::set<std::string> wanted;
     for (const auto& [id, rules] : account_.channels_by_id) {
       if (rules.enabled.value) wanted.insert(id);
     }
-    std::erase_if(wanted, [&](const std::string& id) { return config::has_id(peers_of(bindings, false), id); });
-    for (const std::string& id : peers_of(bindings, true)) wanted.insert(id);
+    std::erase_if(wanted, [&](const std::string& id) { return config::has_id(peers_of(false), id); });
+    for (const std::string& id : peers_of(true)) wanted.insert(id);
     for (const std::string& id : wanted) {
       const auto group = co_await probe_.channel(id);
       if (!group) {
@@ -111,9 +103,9 @@ class AppCheck {
   }
 
   /// The groups that are bound for this account, or for others.
-  [[nodiscard]] std::vector<std::string> peers_of(const std::vector<config::Binding>& bindings, bool own) const {
+  [[nodiscard]] std::vector<std::string> peers_of(bool own) const {
     std::vector<std::string> peers;
-    for (const config::Binding& binding : bindings) {
+    for (const config::Binding& binding : config_.bindings) {
       if (binding.platform == account_.platform && (binding.account == account_.id) == own &&
           binding.peer_kind == config::PeerKind::channel && binding.peer != "*") {
         peers.push_back(binding.peer);
@@ -122,17 +114,14 @@ class AppCheck {
     return peers;
   }
 
-  const config::Account& account_;
-  Probe probe_;
+  Probe probe_{http_, account_.credentials};
 };
 
 }  // namespace
 
 Task<terminal::Findings> examine_account(const config::Snapshot& config, const config::Account& account,
                                          net::Client& http) {
-  AppCheck check(account, http);
-  co_await check.run(config.bindings);
-  co_return std::move(check.findings);
+  return platform::AccountCheck::examine<Checkup>(config, account, http);
 }
 
 }  // namespace crewd::feishu

@@ -29,13 +29,12 @@ platform::ChannelFacts facts_of(const std::string& id, const Json& chat) {
   return {.id = prefixed(id), .name = group.name, .is_member = true, .is_archived = group.is_dissolved};
 }
 
-std::unexpected<Error> error_of(const Failure& failure) { return fail("{}", failure.fault.message); }
 
 }  // namespace
 
 Task<Result<platform::BotFacts>> Probe::verify() {
   const auto bot = co_await api_.profile();
-  if (!bot) co_return error_of(bot.error());
+  if (!bot) co_return std::unexpected(bot.error());
   for (const Need& need : (co_await missing_scopes()).value_or(std::vector<Need>())) {
     if (need.required) co_return fail("the app lacks the scope {}; grant it, and publish a version", need.name);
   }
@@ -71,7 +70,7 @@ Task<Result<platform::ChannelFacts>> Probe::channel(std::string written) {
           groups.push_back(facts_of(text_at(chat, "chat_id"), chat));
           return true;
         });
-    if (!listed) co_return error_of(listed.error());
+    if (!listed) co_return std::unexpected(listed.error());
     groups_ = std::move(groups);
   }
   const config::Reference wanted = chat_reference(written);
@@ -107,7 +106,7 @@ Task<Result<platform::ChannelFacts>> Probe::make_channel(std::string name, std::
   call.body = {{"name", name}, {"owner_id", owner}, {"chat_mode", "group"}, {"chat_type", "private"}};
   call.body["user_id_list"].push_back(owner);
   const Answer made = co_await api_.call(std::move(call));
-  if (!made) co_return error_of(made.error());
+  if (!made) co_return std::unexpected(made.error());
   co_return platform::ChannelFacts{.id = prefixed(text_at(*made, "chat_id")), .name = name, .is_member = true};
 }
 

@@ -64,10 +64,10 @@ std::vector<std::string> usual_delegators(const config::Snapshot& config, const 
 
 Result<> draft_delegators(config::Draft& draft, const NewAgent& agent) {
   CREWD_TRY(const auto& config, load_draft(draft));
-  CREWD_TRY(const auto& added, named_agent(*config, agent.id));
+  CREWD_TRY(const auto& added, config->named_agent(agent.id));
   const std::string target = added->role.empty() ? added->id : added->role;
   for (const std::string& id : agent.from.value_or(usual_delegators(*config, target))) {
-    CREWD_TRY(const auto& from, named_agent(*config, id));
+    CREWD_TRY(const auto& from, config->named_agent(id));
     if (from->role.empty() && !added->role.empty())
       return fail("{0} has no role, so it cannot delegate to one. Set agents.{0}.role first.", from->id);
     if (from->role.empty() || lists(*from, target) || lists(*from, "*")) continue;
@@ -131,7 +131,7 @@ Task<Result<std::optional<NewAgent>>> draft_missing_agent(config::Draft& draft, 
 
 Result<> make_workspace(const config::Draft& draft, const NewAgent& agent) {
   CREWD_TRY(const auto& config, load_draft(draft));
-  CREWD_TRY(const auto& added, named_agent(*config, trim(agent.id)));
+  CREWD_TRY(const auto& added, config->named_agent(trim(agent.id)));
   if (!agent.about.empty() || std::ranges::count(starter_roles(), added->role) == 0) {
     const std::string soul = agent.about.empty() ? fmt::format("You are the crew's {}.", added->name) : agent.about;
     CREWD_TRY(write_if_absent(added->workspace / "SOUL.md", fmt::format("# {}\n\n{}\n", added->name, soul)));

@@ -38,12 +38,6 @@ Result<Loaded> load_draft(const config::Draft& draft) {
   return checked.snapshot;
 }
 
-Result<const config::Agent*> named_agent(const config::Snapshot& config, std::string_view id) {
-  if (const config::Agent* agent = config.find_agent(id)) return agent;
-  std::vector<std::string> ids;
-  for (const config::Agent& agent : config.agents) ids.push_back(agent.id);
-  return fail("\"{}\" is not an agent.{} `crewd agents list` shows them.", id, did_you_mean(id, ids));
-}
 
 Result<> check_free_id(const config::Snapshot& config, std::string_view id) {
   constexpr std::size_t longest = 64;
@@ -82,7 +76,7 @@ Result<> keep_as_they_were(config::Draft& draft, std::span<const config::Agent> 
   for (const auto& [key, member] : {std::pair("role", &config::Agent::role), std::pair("desk", &config::Agent::desk)}) {
     CREWD_TRY(const auto& config, load_draft(draft));
     for (const config::Agent& was : agents) {
-      CREWD_TRY(const auto& now, named_agent(*config, was.id));
+      CREWD_TRY(const auto& now, config->named_agent(was.id));
       CREWD_TRY(keep_folders(draft, config->paths, was, *now));
       if (now->*member == was.*member) continue;
       CREWD_TRY(draft.set(config::in_settings({"agents", was.id, key}), was.*member));

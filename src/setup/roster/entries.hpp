@@ -9,7 +9,6 @@ namespace crewd::setup {
 using Loaded = std::shared_ptr<const config::Snapshot>;
 
 [[nodiscard]] Result<Loaded> load_draft(const config::Draft& draft);
-[[nodiscard]] Result<const config::Agent*> named_agent(const config::Snapshot& config, std::string_view id);
 [[nodiscard]] Result<> check_free_id(const config::Snapshot& config, std::string_view id);
 /// With "~" for the home folder.
 [[nodiscard]] std::string written_path(const config::Paths& paths, const std::filesystem::path& path);

@@ -67,7 +67,7 @@ Result<> drop_mention(config::Draft& draft, const config::KeyPath& path) {
 
 Result<Notes> draft_rename(config::Draft& draft, const std::string& from, const std::string& to) {
   CREWD_TRY(const auto& before, load_draft(draft));
-  CREWD_TRY(const auto& agent, named_agent(*before, from));
+  CREWD_TRY(const auto& agent, before->named_agent(from));
   CREWD_TRY(check_free_id(*before, to));
   CREWD_TRY(const auto& entry, entry_of(draft, from));
   const bool is_listed = draft.written(agents_path(draft)).is_array();
@@ -87,7 +87,7 @@ Result<Notes> draft_rename(config::Draft& draft, const std::string& from, const 
 
 Result<Notes> draft_dismissal(config::Draft& draft, const std::string& id, const std::string& successor) {
   CREWD_TRY(const auto& before, load_draft(draft));
-  CREWD_TRY(const auto& agent, named_agent(*before, id));
+  CREWD_TRY(const auto& agent, before->named_agent(id));
   if (id == before->default_agent) {
     return fail(
         "{} answers whatever no binding claims. First make another agent the default, with its `default` or "
@@ -96,7 +96,7 @@ Result<Notes> draft_dismissal(config::Draft& draft, const std::string& id, const
   }
   if (successor == id) return fail("{} cannot take over its own work. Name another agent.", id);
   if (!successor.empty()) {
-    CREWD_TRY(named_agent(*before, successor));
+    CREWD_TRY(before->named_agent(successor));
   }
   Notes notes{fmt::format("Its workspace stays: {}", agent->workspace.string())};
   for (const config::KeyPath& path : mentions_of(draft, *agent)) {

@@ -1,6 +1,7 @@
 // What Slack says of an account's tokens, scopes, channels, and the workspace that its bindings name.
 #include <set>
 
+#include "crewd/platform/account_check.hpp"
 #include "crewd/base/text.hpp"
 
 #include "probe.hpp"
@@ -9,40 +10,29 @@
 namespace crewd::slack {
 namespace {
 
-using terminal::Finding;
-using terminal::Findings;
 
-class AccountCheck {
+class Checkup : public platform::AccountCheck {
  public:
-  AccountCheck(const config::Account& account, net::Client& http, Findings& findings)
-      : account_(account), probe_(http, account.credentials), findings_(findings) {}
+ using AccountCheck::AccountCheck;
 
-  Task<> run(const std::vector<config::Binding>& bindings) {
-    if (!account_.unusable.empty()) {
-      co_return add(account_.turned_off ? Finding::Level::note : Finding::Level::error,
-                    "is not started: " + account_.unusable,
-                    account_.turned_off ? "Turn it on if it should answer." : replace_tokens());
-    }
+  Task<> run() {
+    if (!account_.unusable.empty()) co_return not_started(replace_tokens());
     if (const auto app = co_await probe_.app(); !app) {
-      add(Finding::Level::error, "has an app token that does not work: " + app.error().message,
+      add(Level::error, "has an app token that does not work: " + app.error().message,
           "Turn Socket Mode on, and generate a token with the scope connections:write. " + replace_tokens());
     }
     const auto bot = co_await probe_.bot();
     if (!bot) {
-      co_return add(Finding::Level::error, "has a bot token that does not work: " + bot.error().message,
+      co_return add(Level::error, "has a bot token that does not work: " + bot.error().message,
                     "Copy it from the app's Install App page. " + replace_tokens());
     }
-    add(Finding::Level::ok, fmt::format("is @{} in {}.", bot->name, bot->workspace), "");
+    add(Level::ok, fmt::format("is @{} in {}.", bot->name, bot->workspace), "");
     scopes(*bot);
-    workspace(*bot, bindings);
-    co_await channels(*bot, bindings);
+    workspace(*bot);
+    co_await channels(*bot);
   }
 
  private:
-  void add(Finding::Level level, const std::string& message, std::string fix) {
-    findings_.push_back({level, fmt::format("The account \"{}\" {}", account_.id, message), std::move(fix)});
-  }
-
   [[nodiscard]] std::string replace_tokens() const {
     return fmt::format("`crewd channels add --account {} --bot-token ... --app-token ...` sets the tokens.",
                        account_.id);
@@ -50,16 +40,16 @@ class AccountCheck {
 
   void scopes(const BotFacts& bot) {
     for (const auto& [scope, use, required] : bot.missing_scopes) {
-      add(required ? Finding::Level::error : Finding::Level::note,
+      add(required ? Level::error : Level::note,
           fmt::format("lacks the scope {}, for {}.", scope, use),
           "Add it under OAuth & Permissions, and reinstall the app.");
     }
   }
 
-  void workspace(const BotFacts& bot, const std::vector<config::Binding>& bindings) {
-    for (const config::Binding& binding : bindings) {
+  void workspace(const BotFacts& bot) {
+    for (const config::Binding& binding : config_.bindings) {
       if (binding.account != account_.id || binding.team.empty() || binding.team == bot.team_id) continue;
-      add(Finding::Level::warning,
+      add(Level::warning,
           fmt::format("is not in the workspace {}, so {} can never match.", binding.team,
                       config::describe(binding.source)),
           fmt::format("Set its match.teamId to {}.", bot.team_id));
@@ -67,7 +57,7 @@ class AccountCheck {
   }
 
   /// Those that the account lists, and those that it admits unlisted and has a binding for.
-  [[nodiscard]] std::set<std::string> wanted_channels(const std::vector<config::Binding>& bindings) const {
+  [[nodiscard]] std::set<std::string> wanted_channels() const {
     // An entry that could be an id or a name is in both maps, and Probe::channel() tries both.
     std::set<std::string> listed;
     for (const auto& [name, rules] : account_.channels_by_name) {
@@ -77,7 +67,7 @@ class AccountCheck {
       if (rules.enabled.value && !listed.contains(lower(id))) listed.insert(id);
     }
     if (account_.group_policy.value != config::GroupPolicy::open && !account_.has_wildcard) return listed;
-    for (const config::Binding& binding : bindings) {
+    for (const config::Binding& binding : config_.bindings) {
       const bool is_ours = binding.platform == account_.platform && binding.account == account_.id;
       if (is_ours && binding.peer_kind == config::PeerKind::channel && binding.peer != "*" &&
           !account_.channels_by_id.contains(binding.peer))
@@ -86,35 +76,31 @@ class AccountCheck {
     return listed;
   }
 
-  Task<> channels(const BotFacts& bot, const std::vector<config::Binding>& bindings) {
-    const std::set<std::string> wanted = wanted_channels(bindings);
+  Task<> channels(const BotFacts& bot) {
+    const std::set<std::string> wanted = wanted_channels();
     for (const std::string& written : wanted) {
       const auto channel = co_await probe_.channel(written);
       const std::string invite =
           fmt::format("Type /invite @{} in that channel, or remove it from the config.", bot.name);
       if (!channel) {
-        add(Finding::Level::error, fmt::format("cannot see the channel {}: {}", written, channel.error().message),
+        add(Level::error, fmt::format("cannot see the channel {}: {}", written, channel.error().message),
             invite);
       } else if (channel->is_archived) {
-        add(Finding::Level::warning, fmt::format("lists #{} ({}), which is archived.", channel->name, channel->id),
+        add(Level::warning, fmt::format("lists #{} ({}), which is archived.", channel->name, channel->id),
             "Unarchive it, or remove it from the config.");
       } else if (!channel->is_member) {
-        add(Finding::Level::error, fmt::format("is not in #{} ({}).", channel->name, channel->id), invite);
+        add(Level::error, fmt::format("is not in #{} ({}).", channel->name, channel->id), invite);
       }
     }
   }
 
-  const config::Account& account_;
-  Probe probe_;
-  Findings& findings_;
+  Probe probe_{http_, account_.credentials};
 };
 
 }  // namespace
 
-Task<Findings> examine_account(const config::Snapshot& config, const config::Account& account, net::Client& http) {
-  Findings findings;
-  co_await AccountCheck(account, http, findings).run(config.bindings);
-  co_return findings;
+Task<terminal::Findings> examine_account(const config::Snapshot& config, const config::Account& account, net::Client& http) {
+  return platform::AccountCheck::examine<Checkup>(config, account, http);
 }
 
 }  // namespace crewd::slack

@@ -19,7 +19,7 @@ ChannelFacts channel_facts(const Json& channel) {
 Task<Result<std::vector<ChannelFacts>>> visible_channels(Api& api) {
   // Slack refuses the whole call for a type whose scope the app lacks, and the scopes come with any answer.
   if (api.identity().user_id.empty()) {
-    if (const auto known = co_await api.identify(); !known) co_return fail("{}", known.error().fault.message);
+    if (const auto known = co_await api.identify(); !known) co_return std::unexpected(known.error());
   }
   net::Fields fields{{"types", api.allows("groups:read") ? "public_channel,private_channel" : "public_channel"},
                      {"exclude_archived", "true"},
@@ -29,7 +29,7 @@ Task<Result<std::vector<ChannelFacts>>> visible_channels(Api& api) {
     for (const Json& channel : array_at(page, "channels")) channels.push_back(channel_facts(channel));
     return true;
   });
-  if (!listed) co_return fail("{}", listed.error().fault.message);
+  if (!listed) co_return std::unexpected(listed.error());
   co_return channels;
 }
 
@@ -40,7 +40,7 @@ Probe::Probe(net::Client& http, config::Credentials credentials)
 
 Task<Result<BotFacts>> Probe::bot() {
   const Answer answer = co_await api_.call("auth.test", {});
-  if (!answer) co_return fail("{}", answer.error().fault.message);
+  if (!answer) co_return std::unexpected(answer.error());
   co_return BotFacts{
       {.user_id = text_at(*answer, "user_id"), .name = text_at(*answer, "user"), .workspace = text_at(*answer, "team")},
       text_at(*answer, "team_id"),
@@ -49,7 +49,7 @@ Task<Result<BotFacts>> Probe::bot() {
 
 Task<Result<>> Probe::app() {
   const Answer answer = co_await api_.call("apps.connections.open", {});
-  if (!answer) co_return fail("{}", answer.error().fault.message);
+  if (!answer) co_return std::unexpected(answer.error());
   co_return Result<>();
 }
 
@@ -80,7 +80,7 @@ Task<Result<ChannelFacts>> Probe::channel(std::string written) {
     const Answer answer = co_await api_.call("conversations.info", std::move(fields), Pace::patient);
     if (answer) co_return channel_facts(member(*answer, "channel"));
     const bool may_be_a_name = answer.error().code == "channel_not_found" && !wanted.name.empty();
-    if (!may_be_a_name) co_return fail("{}", answer.error().fault.message);
+    if (!may_be_a_name) co_return std::unexpected(answer.error());
   }
   if (!listed_) listed_ = co_await visible_channels(api_);
   if (!*listed_) co_return std::unexpected(listed_->error());

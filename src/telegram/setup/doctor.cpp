@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/platform/account_check.hpp"
 #include "crewd/net/url.hpp"
 
 #include "probe.hpp"
@@ -12,7 +13,6 @@
 namespace crewd::telegram {
 namespace {
 
-using Level = terminal::Finding::Level;
 
 /// What the config asks of one group, over all its topics.
 struct Wanted {
@@ -22,23 +22,19 @@ struct Wanted {
   bool speakers = false;
 };
 
-class AccountCheck {
+class Checkup : public platform::AccountCheck {
  public:
-  AccountCheck(const config::Snapshot& config, const config::Account& account, net::Client& http)
-      : config_(config), account_(account), probe_(http, account.credentials) {}
+ using AccountCheck::AccountCheck;
 
   Task<> run() {
     const std::string new_token = fmt::format(
         "`crewd channels add --channel telegram --account {} --bot-token ...` sets the token, which @BotFather gives.",
         account_.platform->bare(account_.id));
-    if (!account_.unusable.empty()) {
-      co_return add(account_.turned_off ? Level::note : Level::error, "is not started: " + account_.unusable,
-                    account_.turned_off ? "Turn it on if it should answer." : new_token);
-    }
+    if (!account_.unusable.empty()) co_return not_started(new_token);
     const auto me = co_await probe_.me();
     if (!me) {
       co_return add(
-          Level::error, "cannot sign in: " + me.error().fault.message,
+          Level::error, "cannot sign in: " + me.error().message,
           me.error().needs_repair() ? new_token : "Check the network, and proxy and apiRoot if they are set.");
     }
     add(Level::ok, fmt::format("is @{} on Telegram.", me->username), "");
@@ -48,13 +44,8 @@ class AccountCheck {
     for (const auto& [chat, wanted] : wanted_groups()) co_await group(*me, chat, wanted);
   }
 
-  terminal::Findings findings;
 
  private:
-  void add(Level level, const std::string& message, std::string_view fix) {
-    findings.push_back({level, fmt::format("The account \"{}\" {}", account_.id, message), std::string(fix)});
-  }
-
   /// A webhook's path is often a secret, so only its host is shown.
   Task<> webhook() {
     const Answer info = co_await probe_.client().call("getWebhookInfo", {});
@@ -110,7 +101,7 @@ class AccountCheck {
     }
     if (!found || !found->bot.is_present()) {
       co_return add(Level::error,
-                    fmt::format("is not in the group {}{}", chat, found ? "." : ": " + found.error().fault.message),
+                    fmt::format("is not in the group {}{}", chat, found ? "." : ": " + found.error().message),
                     fmt::format("Add @{} to it, or remove it from the config.", me.username));
     }
     const std::string name = fmt::format("\"{}\" ({})", found->chat.title, chat);
@@ -134,18 +125,14 @@ class AccountCheck {
     }
   }
 
-  const config::Snapshot& config_;
-  const config::Account& account_;
-  Probe probe_;
+  Probe probe_{http_, account_.credentials};
 };
 
 }  // namespace
 
 Task<terminal::Findings> examine_account(const config::Snapshot& config, const config::Account& account,
                                          net::Client& http) {
-  AccountCheck check(config, account, http);
-  co_await check.run();
-  co_return std::move(check.findings);
+  return platform::AccountCheck::examine<Checkup>(config, account, http);
 }
 
 }  // namespace crewd::telegram

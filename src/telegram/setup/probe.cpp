@@ -9,11 +9,6 @@ namespace {
 /// Setting up is done by hand, so a short flood wait is better sat out than reported.
 constexpr Duration longest_setup_wait = 1min;
 
-template <class T>
-Result<T> plainly(Result<T, Failure> result) {
-  if (!result) return fail("{}", result.error().fault.message);
-  return std::move(*result);
-}
 
 /// Telegram's apps show no group's id, but the link of any message holds it, and that of its topic.
 Result<Place> place_written(std::string_view written) {
@@ -28,13 +23,13 @@ Result<Place> place_written(std::string_view written) {
 
 }  // namespace
 
-Task<Result<wire::Me, Failure>> Probe::me() {
+Task<Result<wire::Me, Fault>> Probe::me() {
   if (me_.id != 0) co_return me_;
   CREWD_CO_TRY(const Json answer, co_await client_.call("getMe", {}));
   co_return me_ = decode<wire::Me>(answer);
 }
 
-Task<Result<Probe::Group, Failure>> Probe::group(std::string chat) {
+Task<Result<Probe::Group, Fault>> Probe::group(std::string chat) {
   CREWD_CO_TRY(const auto& bot, co_await me());
   Json arguments = in_chat(chat);
   CREWD_CO_TRY(const Json facts, co_await client_.call("getChat", arguments));
@@ -44,20 +39,20 @@ Task<Result<Probe::Group, Failure>> Probe::group(std::string chat) {
 }
 
 Task<Result<platform::BotFacts>> Probe::verify() {
-  CREWD_CO_TRY(const auto& bot, plainly(co_await me()));
+  CREWD_CO_TRY(const auto& bot, co_await me());
   co_return platform::BotFacts{.user_id = user_id(bot.id), .name = bot.username};
 }
 
 Task<Result<platform::ChannelFacts>> Probe::channel(std::string written) {
   CREWD_CO_TRY(const auto& place, place_written(written));
-  CREWD_CO_TRY(const auto& found, plainly(co_await group(place.chat)));
+  CREWD_CO_TRY(const auto& found, co_await group(place.chat));
   co_return platform::ChannelFacts{.id = conversation_id({std::to_string(found.chat.id), place.topic}, 0),
                                    .name = found.chat.title,
                                    .is_member = found.bot.is_present()};
 }
 
 Task<Result<std::vector<std::string>>> Probe::prepare() {
-  CREWD_CO_TRY(const auto& bot, plainly(co_await me()));
+  CREWD_CO_TRY(const auto& bot, co_await me());
   co_return std::vector{
       fmt::format("Write to it at https://t.me/{}", bot.username),
       fmt::format(
@@ -69,17 +64,17 @@ Task<Result<std::vector<std::string>>> Probe::prepare() {
 
 Task<Result<platform::ChannelFacts>> Probe::make_channel(std::string name, std::string within) {
   CREWD_CO_TRY(const auto& place, place_written(within));
-  CREWD_CO_TRY(const auto& found, plainly(co_await group(place.chat)));
+  CREWD_CO_TRY(const auto& found, co_await group(place.chat));
   if (!found.chat.is_forum) co_return fail("turn Topics on in the group's settings. That may change its id.");
   if (!found.bot.can_manage_topics) co_return fail("make the bot an admin there, with the right to manage topics.");
   Json arguments = in_chat(place.chat);
   arguments["name"] = name;
   Answer made = co_await client_.call("createForumTopic", arguments);
-  if (!made && made.error().fault.retry_after && made.error().fault.retry_after <= longest_setup_wait) {
-    co_await system_clock().sleep(*made.error().fault.retry_after);
+  if (!made && made.error().retry_after && made.error().retry_after <= longest_setup_wait) {
+    co_await system_clock().sleep(*made.error().retry_after);
     made = co_await client_.call("createForumTopic", arguments);
   }
-  CREWD_CO_TRY(const Json topic, plainly(std::move(made)));
+  CREWD_CO_TRY(const Json topic, std::move(made));
   co_return platform::ChannelFacts{
       .id = conversation_id({std::to_string(found.chat.id), integer_at(topic, "message_thread_id")}, 0),
       .name = name,

@@ -29,8 +29,8 @@ class Probe final : public platform::Probe {
   Task<Result<std::vector<std::string>>> prepare() override;
   Task<Result<platform::ChannelFacts>> make_channel(std::string name, std::string within) override;
 
-  Task<Result<wire::Me, Failure>> me();
-  Task<Result<Group, Failure>> group(std::string chat);
+  Task<Result<wire::Me, Fault>> me();
+  Task<Result<Group, Fault>> group(std::string chat);
   [[nodiscard]] const Client& client() const { return client_; }
 
  private:

@@ -54,9 +54,7 @@ Result<NamedSession> read_session_key(const config::Snapshot& config, const agen
   const auto key = routing::SessionKey::of_any(text == "main" ? caller.agent : text);
   const std::string agent = key.agent();
   if (config.find_agent(agent) == nullptr) {
-    std::vector<std::string> ids;
-    for (const config::Agent& each : config.agents) ids.push_back(each.id);
-    return fail(R"(There is no agent "{}".{} A key reads {}.)", excerpt(agent, 64), did_you_mean(agent, ids),
+    return fail(R"(There is no agent "{}".{} A key reads {}.)", excerpt(agent, 64), did_you_mean(agent, config.agent_ids()),
                 routing::SessionKey::pattern(config::platform_of(caller.address.account)));
   }
   const auto place = key.place();

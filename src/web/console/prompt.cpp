@@ -10,8 +10,7 @@ namespace {
 Result<Json> composed_prompt(std::shared_ptr<const config::Snapshot> config,
                              const std::vector<agent::TurnObserver*>& observers, const agent::LinkCheck& check_link,
                              const std::string& id) {
-  const config::Agent* agent = config->find_agent(id);
-  if (agent == nullptr) return fail(R"(There is no agent "{}".)", id);
+  CREWD_TRY(const auto& agent, config->named_agent(id));
   const chat::Address desk{std::string(config::local_account), config::desk_id(agent->desk)};
   const agent::Turn turn{
       .config = std::move(config),

@@ -68,7 +68,7 @@ TEST_CASE("the code decides what a failure means, whatever the status") {
                                         {500, 123456, FaultKind::uncertain, false},
                                         {200, 0, FaultKind::uncertain, false}}));
   CAPTURE(row.status, row.code);
-  const chat::Fault fault = classify("send", {.status = row.status}, {{"code", row.code}}, true).fault;
+  const chat::Fault fault = classify("send", {.status = row.status}, {{"code", row.code}}, true);
   CHECK(fault.kind == row.kind);
   CHECK(fault.retry_after.has_value() == row.waits);
 }

@@ -32,21 +32,21 @@ class Wall final : public Messenger {
   }
   Task<Sent> send(chat::Post post, Pace /*pace*/) override {
     const Call call = next();
-    if (call == Call::refused) co_return std::unexpected(Failure{});
+    if (call == Call::refused) co_return std::unexpected(Fault{});
     const std::string id = is_idempotent ? post.key : std::to_string(++sent_);
     shown.emplace(id, post.text);
-    if (call == Call::unconfirmed) co_return std::unexpected(Failure{.fault = {.kind = FaultKind::uncertain}});
+    if (call == Call::unconfirmed) co_return std::unexpected(Fault{.kind = FaultKind::uncertain});
     co_return id;
   }
-  Task<Result<void, Failure>> edit(chat::Post post, std::string id, Pace /*pace*/) override {
+  Task<Done> edit(chat::Post post, std::string id, Pace /*pace*/) override {
     const Call call = next();
     if (call != Call::refused) shown.at(id) = post.text;
-    if (call != Call::works) co_return std::unexpected(Failure{});
-    co_return Result<void, Failure>();
+    if (call != Call::works) co_return std::unexpected(Fault{});
+    co_return Done();
   }
-  Task<Result<void, Failure>> remove(chat::Address /*where*/, std::string id) override {
+  Task<Done> remove(chat::Address /*where*/, std::string id) override {
     shown.erase(id);
-    co_return Result<void, Failure>();
+    co_return Done();
   }
   [[nodiscard]] chat::Posted posted(const chat::Post& post, std::string id) const override {
     return {post.to.conversation, std::move(id)};

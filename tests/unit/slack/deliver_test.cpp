@@ -60,12 +60,12 @@ TEST_CASE("a failure is classed by what the caller should do") {
       {"chat.update", 503, "", FaultKind::transient},
   }));
   CAPTURE(row.method, row.status, row.code);
-  CHECK(classify(row.method, {.status = row.status}, Json{{"error", row.code}}).fault.kind == row.kind);
+  CHECK(classify(row.method, {.status = row.status}, Json{{"error", row.code}}).kind == row.kind);
 }
 
 TEST_CASE("a refusal names what Slack refused") {
   const Json body = parse_json_or_null(R"({"error":"invalid_blocks","response_metadata":{"messages":["too long"]}})");
-  CHECK(classify("views.publish", {.status = 200}, body).fault.message == "views.publish: invalid_blocks (too long)");
+  CHECK(classify("views.publish", {.status = 200}, body).message == "views.publish: invalid_blocks (too long)");
 }
 
 TEST_CASE("a patient caller waits once a minute's calls of the method's tier are spent") {
