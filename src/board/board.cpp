@@ -128,7 +128,7 @@ Task<> Board::follow_clock(Time now) {
 
 Result<Json> Board::perform(store::Transaction& tx, const Actor& actor, std::string_view action,
                             const Json& arguments) {
-  if (auto permitted = permits(actor, action); !permitted) return std::unexpected(permitted.error());
+  CREWD_TRY(permits(actor, action));
   const auto config = parts_->config.get();
   Result<Json> result;
   tx.attempt([&] {

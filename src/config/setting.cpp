@@ -135,11 +135,10 @@ std::optional<std::string> Setting::text() const {
 }
 
 Result<std::string> Setting::filled_in() const {
-  const Result<std::string> value = checked_text();
-  if (!value) return value;
-  if (trim(*value).empty()) return refuse("is empty. Fill it in, or remove it.");
-  if (is_placeholder(*value)) return refuse("is still a placeholder. Put the real value in its place.");
-  return std::string(trim(*value));
+  CREWD_TRY(const auto& value, checked_text());
+  if (trim(value).empty()) return refuse("is empty. Fill it in, or remove it.");
+  if (is_placeholder(value)) return refuse("is still a placeholder. Put the real value in its place.");
+  return std::string(trim(value));
 }
 
 std::vector<std::string> Setting::texts() const {

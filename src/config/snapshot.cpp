@@ -30,7 +30,8 @@ const Agent* Snapshot::find_agent(std::string_view id) const { return find_by_id
 
 Result<const Agent*> Snapshot::named_agent(std::string_view id) const {
   if (const Agent* agent = find_agent(id)) return agent;
-  return fail("\"{}\" is not an agent.{} `crewd agents list` shows them.", excerpt(id, 80), did_you_mean(id, agent_ids()));
+  return fail("\"{}\" is not an agent.{} `crewd agents list` shows them.", excerpt(id, 80),
+              did_you_mean(id, agent_ids()));
 }
 
 std::vector<std::string> Snapshot::agent_ids() const {

@@ -62,7 +62,7 @@ Fault refusal_of(const Call& call, const std::string& route, const net::Response
         from_seconds(member(body, "retry_after")).value_or(seconds_in(response, "retry-after").value_or(5s));
   } else if (status == 401 && !route.contains("/webhooks/")) {
     failure.kind = FaultKind::account;
- failure.message = refused_token;
+    failure.message = refused_token;
   } else if (status >= 400 && status < 500 && status != 408 && (is_discords || status != 403)) {
     // A 403 that is not Discord's own comes from a proxy or a block of the address, which passes.
     failure.kind = FaultKind::permanent;

@@ -12,11 +12,9 @@
 namespace crewd::discord {
 namespace {
 
-
 /// Its parts are shared with their background jobs, which may outlive it.
 class Bot final : public platform::Connection {
  public:
-
   Bot(const platform::Services& services, const config::Account& account)
       : directory_(std::make_shared<Directory>(services, account)),
         poster_(std::make_shared<platform::Poster>(services, account, std::make_shared<Messenger>(directory_))),
@@ -55,9 +53,7 @@ class Bot final : public platform::Connection {
   Task<History::Messages> recent(chat::Conversation conversation, int limit) override {
     return history_.recent(std::move(conversation), limit);
   }
-  Task<Result<std::vector<chat::Conversation>, Fault>> conversations() override {
-    return history_.conversations();
-  }
+  Task<Result<std::vector<chat::Conversation>, Fault>> conversations() override { return history_.conversations(); }
   Task<History::Messages> said_since(chat::Conversation conversation, chat::Search search) override {
     return history_.said_since(std::move(conversation), std::move(search));
   }
@@ -74,7 +70,7 @@ class Bot final : public platform::Connection {
   }
 
  private:
-[[nodiscard]] platform::Poster& poster() const override { return *poster_; }
+  [[nodiscard]] platform::Poster& poster() const override { return *poster_; }
 
   std::shared_ptr<Directory> directory_;
   std::shared_ptr<platform::Poster> poster_;

@@ -6,12 +6,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/platform/words.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
 #include "crewd/net/digest.hpp"
 #include "crewd/platform/markdown.hpp"
 #include "crewd/platform/poster.hpp"
+#include "crewd/platform/words.hpp"
 
 #include "ids.hpp"
 #include "settings.hpp"
@@ -89,7 +89,7 @@ std::string nonce_of(const chat::Post& post) { return net::sha256(post.key).subs
 
 std::string thread_name(std::string_view title) {
   const std::string name = platform::title_from(title, 96);
- return name.empty() ? "Task" : name;
+  return name.empty() ? "Task" : name;
 }
 
 bool shows(const Json& message, const chat::Post& post) {

@@ -191,8 +191,9 @@ void Directory::learn(const std::string& guild, Member member) {
 }
 
 void Directory::forget_place(const std::string& id) {
-  places_.settle(id, std::unexpected(Fault{.kind = FaultKind::permanent, .message = id + " was deleted",
-                                             .code = std::string(code::unknown_channel)}));
+  places_.settle(id, std::unexpected(Fault{.kind = FaultKind::permanent,
+                                           .message = id + " was deleted",
+                                           .code = std::string(code::unknown_channel)}));
 }
 
 void Directory::expire_guild(const std::string& id) {

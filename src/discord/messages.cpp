@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "crewd/platform/words.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/platform/words.hpp"
 
 #include "ids.hpp"
 #include "settings.hpp"
@@ -106,7 +106,8 @@ void add_reply(const Directory& directory, const Json& original, const Guild& gu
   message.replies_to = is_ours ? prefixed(directory.user()) : author.id;
   const bool may_show = is_ours || author.id == message.sender.id || directory.settings()->context_from_anyone;
   const std::string quote = excerpt(with_our_ids(words_of(original), guild), longest_quote);
-  if (!platform::looks_like_command(message.text) && may_show && !quote.empty()) add_line(message.text, as_quote("In reply to " + author.name, quote));
+  if (!platform::looks_like_command(message.text) && may_show && !quote.empty())
+    add_line(message.text, as_quote("In reply to " + author.name, quote));
 }
 
 bool needs_roles(const Directory& directory) {
@@ -190,9 +191,9 @@ Task<Result<chat::Message, Fault>> read_message(Directory& directory, const Wher
 Task<Result<std::string, Fault>> download_file(Directory& directory, chat::File file) {
   CREWD_CO_TRY(net::Response response, co_await fetch_file(directory, file));
   if (const auto ids = split(file.id, '-'); response.status / 100 == 4 && ids.size() == 3) {
-    const Answer message = co_await directory.api.get(fmt::format("channels/{}/messages/{}", ids[0], ids[1]));
-    if (!message) co_return std::unexpected(message.error());
-    for (const chat::File& renewed : files_of(*message)) {
+    CREWD_CO_TRY(const auto& message,
+                 co_await directory.api.get(fmt::format("channels/{}/messages/{}", ids[0], ids[1])));
+    for (const chat::File& renewed : files_of(message)) {
       if (renewed.id == file.id) file.url = renewed.url;
     }
     CREWD_CO_TRY(response, co_await fetch_file(directory, file));
@@ -200,7 +201,7 @@ Task<Result<std::string, Fault>> download_file(Directory& directory, chat::File 
   if (response.status == 200) co_return std::move(response.body);
   co_return std::unexpected(
       Fault{.kind = response.status / 100 == 4 ? FaultKind::permanent : FaultKind::transient,
-                  .message = fmt::format("Discord does not hand the file over (HTTP {})", response.status)});
+            .message = fmt::format("Discord does not hand the file over (HTTP {})", response.status)});
 }
 
 }  // namespace crewd::discord

@@ -53,5 +53,4 @@ Settings read_settings(const config::Layers& layers, config::Account& account) {
 
 const Settings& settings_of(const config::Account& account) { return platform::own_settings<Settings>(account); }
 
-
 }  // namespace crewd::discord

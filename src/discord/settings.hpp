@@ -22,5 +22,4 @@ struct Settings {
 [[nodiscard]] Settings read_settings(const config::Layers& layers, config::Account& account);
 [[nodiscard]] const Settings& settings_of(const config::Account& account);
 
-
 }  // namespace crewd::discord

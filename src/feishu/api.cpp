@@ -137,8 +137,8 @@ Task<Result<BotProfile, Fault>> Api::profile() {
   const Json& bot = member(answer, "bot");
   if (!text_at(bot, "open_id").empty())
     co_return BotProfile{app_id(), text_at(bot, "open_id"), text_at(bot, "app_name")};
-  co_return std::unexpected(Fault{
-      .kind = FaultKind::account, .message = "the app has no bot; add the Bot feature, and publish it"});
+  co_return std::unexpected(
+      Fault{.kind = FaultKind::account, .message = "the app has no bot; add the Bot feature, and publish it"});
 }
 
 Task<Result<Endpoint, Fault>> Api::endpoint() {

@@ -23,7 +23,8 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
         archive_(std::make_shared<Archive>(api_)),
         reader_(std::make_shared<Reader>(directory_, archive_)),
         events_(std::make_shared<Events>(services, directory_, reader_)),
-        poster_(std::make_shared<platform::Poster>(services, account, std::make_shared<Messenger>(services, api_, directory_, archive_))),
+        poster_(std::make_shared<platform::Poster>(services, account,
+                                                   std::make_shared<Messenger>(services, api_, directory_, archive_))),
         history_(services, account.id, archive_, reader_),
         link_(services, account.id) {}
 
@@ -68,9 +69,7 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
   [[nodiscard]] bool is_private(const std::string& conversation) const override {
     return directory_->is_private(unprefixed(conversation));
   }
-  Task<Result<std::vector<chat::Conversation>, Fault>> conversations() override {
-    return directory_->conversations();
-  }
+  Task<Result<std::vector<chat::Conversation>, Fault>> conversations() override { return directory_->conversations(); }
 
   Task<History::Messages> thread(chat::Conversation conversation, std::string root, int limit) override {
     return history_.thread(std::move(conversation), std::move(root), limit);
@@ -89,7 +88,7 @@ class Bot final : public platform::Connection, public std::enable_shared_from_th
   }
 
  private:
-[[nodiscard]] platform::Poster& poster() const override { return *poster_; }
+  [[nodiscard]] platform::Poster& poster() const override { return *poster_; }
 
   using Served = std::optional<ConnectError>;
 

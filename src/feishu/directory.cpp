@@ -190,16 +190,14 @@ Task<Result<chat::Audience, Fault>> Directory::audience(std::string id) {
     (is_guest ? audience.guests : audience.members).insert(prefixed(text_at(one, "member_id")));
     return true;
   };
-  const Done listed = co_await api_->items({.path = chat_path(id) + "/members", .query = {{"page_size", "100"}}}, take);
-  if (!listed) co_return std::unexpected(listed.error());
+  CREWD_CO_TRY(co_await api_->items({.path = chat_path(id) + "/members", .query = {{"page_size", "100"}}}, take));
   // Anyone in the tenant can join a public group, and an admin can cap the list of members.
   const std::int64_t people = to_integer(text_at(*chat, "user_count")).value_or(0);
   audience.partial = group.is_public || std::ssize(audience.members) + std::ssize(audience.guests) < people;
   if (our_bots().size() == 1) co_return audience;
-  auto shared = co_await union_ids_in(id);
-  if (!shared) co_return std::unexpected(shared.error());
+  CREWD_CO_TRY(auto&& shared, co_await union_ids_in(id));
   // A list that leaves somebody out would let too much pass.
-  if (shared->size() == audience.members.size() + audience.guests.size()) audience.shared_ids = std::move(*shared);
+  if (shared.size() == audience.members.size() + audience.guests.size()) audience.shared_ids = std::move(shared);
   co_return audience;
 }
 

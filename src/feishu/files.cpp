@@ -23,7 +23,7 @@ bool is_opus(std::string_view content) {
 }
 
 Task<Result<Body, Fault>> store(Api& api, const char* path, const char* key, std::string type,
-                                  std::vector<net::FormPart> parts) {
+                                std::vector<net::FormPart> parts) {
   Call call{.method = "POST", .path = path, .limit = {.bucket = "uploads", .rate = {5, 1s}}};
   call.adjust = [&](net::Request& request) {
     net::set_multipart(request, parts);

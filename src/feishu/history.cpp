@@ -22,14 +22,13 @@ bool is_written_since(const Item& item, Time since) { return item.sent_at >= sin
 
 Task<History::Messages> History::thread(chat::Conversation conversation, std::string root, int limit) {
   if (!is_id(root, "om_")) co_return std::vector<chat::Message>();
-  const auto first = co_await archive_->message(root);
-  if (!first) co_return std::unexpected(first.error());
-  if (first->chat != unprefixed(conversation.id)) {
+  CREWD_CO_TRY(const auto& first, co_await archive_->message(root));
+  if (first.chat != unprefixed(conversation.id)) {
     co_return fail_for_good("{} is in another chat", root);
   }
-  std::vector<Item> items{*first};
-  if (limit > 0 && !first->thread.empty()) {
-    archive_->learn(root, first->thread);
+  std::vector<Item> items{first};
+  if (limit > 0 && !first.thread.empty()) {
+    archive_->learn(root, first.thread);
     const Done read = co_await archive_->replies(root, Pace::at_once, [&](Item reply) {
       items.push_back(std::move(reply));
       return std::ssize(items) <= limit;
@@ -72,18 +71,15 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
     }
     return roots_left > 0 && !is_too_old;
   };
-  const Done listed = co_await archive_->top_level(unprefixed(conversation.id), pace, visit, until);
-  if (!listed) co_return std::unexpected(listed.error());
+  CREWD_CO_TRY(co_await archive_->top_level(unprefixed(conversation.id), pace, visit, until));
 
   std::set<std::string> roots(search.threads.begin(), search.threads.end());
   if (is_too_old) roots.merge(threads_active_since(conversation, since - active_time));
   for (const Item& item : in_threads) {
-    const auto root = co_await archive_->root_of(item);
-    if (!root) co_return std::unexpected(root.error());
-    roots.insert(root->empty() ? item.id : *root);
+    CREWD_CO_TRY(const auto& root, co_await archive_->root_of(item));
+    roots.insert(root.empty() ? item.id : root);
   }
-  if (const Done read = co_await add_replies(roots, search, pace, items); !read)
-    co_return std::unexpected(read.error());
+  CREWD_CO_TRY(co_await add_replies(roots, search, pace, items));
   co_return co_await complete(std::move(items), conversation);
 }
 
@@ -132,9 +128,8 @@ Task<History::Messages> History::complete(std::vector<Item> items, const chat::C
       std::ignore =
           co_await services_.listener.deleted({.account = account_, .conversation = conversation, .id = item.id});
     } else if (item.type != "system") {
-      auto message = co_await reader_->read(item, conversation);
-      if (!message) co_return std::unexpected(message.error());
-      messages.push_back(std::move(*message));
+      CREWD_CO_TRY(auto&& message, co_await reader_->read(item, conversation));
+      messages.push_back(std::move(message));
     }
   }
   co_return messages;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "crewd/platform/words.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/platform/words.hpp"
 
 #include "ids.hpp"
 
@@ -12,7 +12,6 @@ namespace crewd::feishu {
 namespace {
 
 constexpr std::size_t longest_quotation = 4000;
-
 
 /// Something that can never be read is said to be so, and the message goes on without it.
 Done without(const Fault& failure, std::string_view what, chat::Message& message) {
@@ -105,7 +104,9 @@ Task<Done> Reader::add_forwarded(const Item& item, chat::Message& message) {
 /// In a group, quoting a file is how a person hands it to a bot that needs a mention.
 Task<Done> Reader::add_quoted(const Item& item, chat::Message& message) {
   const auto quoted = co_await archive_->message(item.parent);
-  if (!quoted) co_return platform::looks_like_command(message.text) ? Done() : without(quoted.error(), "The quoted message", message);
+  if (!quoted)
+    co_return platform::looks_like_command(message.text) ? Done()
+                                                         : without(quoted.error(), "The quoted message", message);
   const auto bot = directory_->our_bot(quoted->sender);
   message.replies_to = prefixed(bot ? bot->open_id : quoted->sender.id);
   const bool may_show = bot || quoted->sender.id == item.sender.id || directory_->settings()->context_from_anyone;

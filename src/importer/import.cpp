@@ -49,19 +49,18 @@ Task<terminal::Outcome> import_everything(const terminal::Call& call, std::share
 
 Task<terminal::Outcome> open_and_import(const terminal::Call& call, std::span<const store::Schema> schemas,
                                         std::optional<Time> swap_began) {
-  const auto config = terminal::read_config(call);
-  if (!config) co_return std::unexpected(config.error());
+  CREWD_CO_TRY(const auto& config, terminal::read_config(call));
   if (call.has("--dry-run")) {
     CREWD_CO_TRY(const auto& known, store::Database::open_to_read(call.paths.database(), schemas));
     const auto scratch = store::Database::open(":memory:", schemas);
     Destination to(*known, *scratch.value());
-    co_return co_await import_everything(call, *config, to, swap_began);
+    co_return co_await import_everything(call, config, to, swap_began);
   }
   const auto lock = config::lock_stopped_state(call.paths);
   if (!lock) co_return std::unexpected(lock.error());
   CREWD_CO_TRY(const auto& db, store::Database::open(call.paths.database(), schemas));
   Destination to(*db, *db);
-  co_return co_await import_everything(call, *config, to, swap_began);
+  co_return co_await import_everything(call, config, to, swap_began);
 }
 
 }  // namespace

@@ -64,9 +64,8 @@ Task<Result<void, Fault>> Session::shake_hands() {
   version_.clear();
   const Json hello{
       {"protocolVersion", handshake_version}, {"capabilities", Json::object()}, {"clientInfo", own_info()}};
-  const Answer welcome = co_await request("initialize", hello);
-  if (!welcome) co_return std::unexpected(welcome.error());
-  version_ = text_at(*welcome, "protocolVersion");
+  CREWD_CO_TRY(const auto& welcome, co_await request("initialize", hello));
+  version_ = text_at(welcome, "protocolVersion");
   if (std::ranges::count(handshake_versions, version_) == 0) {
     co_return std::unexpected(
         Fault{version_ == stateless_version ? Fault::Kind::refused : Fault::Kind::broken,

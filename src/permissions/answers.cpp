@@ -49,14 +49,13 @@ Result<> answer_from_chat(store::Transaction& tx, const intake::Invocation& invo
   const std::optional<TypedAnswer> typed = parse_typed_answer(invocation.name + " " + invocation.argument);
   const chat::Language in = invocation.language;
   if (!typed) return fail("{}", phrases::approve_usage(in));
-  const Result<std::int64_t> id = typed->id ? *typed->id : only_open_request(tx.db(), cards, wake, in);
-  if (!id) return std::unexpected(id.error());
-  const std::optional<Approval> approval = find_approval(tx.db(), *id);
+  CREWD_TRY(const auto& id, typed->id ? *typed->id : only_open_request(tx.db(), cards, wake, in));
+  const std::optional<Approval> approval = find_approval(tx.db(), id);
   if (approval && !queue::may_decide(config, queue::current_name(tx.db(), config, approval->thread.account), wake)) {
-    return fail("{}", phrases::only_owner_decides(in, *id));
+    return fail("{}", phrases::only_owner_decides(in, id));
   }
   const bool has_name = !wake.sender_name.empty() && wake.sender_name != wake.sender;
-  return approvals.decide(tx, *id, typed->answer,
+  return approvals.decide(tx, id, typed->answer,
                           has_name ? fmt::format("{} ({})", wake.sender_name, wake.sender) : wake.sender);
 }
 

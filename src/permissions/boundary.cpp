@@ -121,32 +121,31 @@ Result<fs::path> Boundary::locate(std::string_view path) const {
 }
 
 Result<Place> Boundary::resolve(std::string_view path, Access needed) const {
-  const Result<fs::path> located = locate(path);
-  if (!located) return std::unexpected(located.error());
-  const Folder* folder = holder(*located);
+  CREWD_TRY(const auto& located, locate(path));
+  const Folder* folder = holder(located);
   if (!folder) {
     std::error_code ignored;
-    fs::path wanted = repository_of(*this, *located);
-    if (wanted.empty()) wanted = fs::is_directory(*located, ignored) ? *located : located->parent_path();
+    fs::path wanted = repository_of(*this, located);
+    if (wanted.empty()) wanted = fs::is_directory(located, ignored) ? located : located.parent_path();
     if (is_too_much_to_grant(*this, wanted)) {
       return fail("{} is outside your folders, and {} is too much to ask for as a `folder`. Use $TASK_DIR.",
-                  located->string(), wanted.string());
+                  located.string(), wanted.string());
     }
     return fail(
         R"({} is outside your folders. To ask an owner, repeat the call with `folder` set to "{}"{} and a `reason`.)",
-        located->string(), wanted.string(),
+        located.string(), wanted.string(),
         needed == Access::read ? ", `readOnly: true` if you will change nothing there," : "");
   }
   if (folder->access == Access::hidden) {
-    return fail("{} is private to the gateway, its user or another agent, and cannot be granted.", located->string());
+    return fail("{} is private to the gateway, its user or another agent, and cannot be granted.", located.string());
   }
   if (folder->access < needed && folder->is_granted) {
     return fail(
         R"({} is read-only for you. To ask an owner for more, repeat the call with `folder` set to "{}" and a `reason`.)",
-        located->string(), folder->path.string());
+        located.string(), folder->path.string());
   }
-  if (folder->access < needed) return fail("{} is read-only for you.", located->string());
-  return Place{folder->path, located->lexically_relative(folder->path)};
+  if (folder->access < needed) return fail("{} is read-only for you.", located.string());
+  return Place{folder->path, located.lexically_relative(folder->path)};
 }
 
 }  // namespace crewd::permissions

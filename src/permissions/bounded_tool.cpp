@@ -51,8 +51,7 @@ Result<fs::path> folder_to_grant(const Boundary& boundary, std::string_view writ
   std::error_code ignored;
   if (fs::is_directory(*folder, ignored)) return folder;
   if (access == Access::read) return fail("{} is not a folder. Ask for one that exists.", folder->string());
-  if (const Result<> may = may_create(*folder, boundary.locate("~").value_or("")); !may)
-    return std::unexpected(may.error());
+  CREWD_TRY(may_create(*folder, boundary.locate("~").value_or("")));
   return folder;
 }
 

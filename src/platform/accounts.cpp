@@ -60,7 +60,8 @@ Result<> check_newcomer(const config::Snapshot& config, const NewAccount& accoun
   }
   if (account.channels.empty()) return fail("name at least one channel for the new bot.");
   if (config.find_agent(account.agent) != nullptr) return {};
-  return fail("\"{0}\" is not an agent. The agents are {1}; `crewd agents add {0}` makes it.", account.agent, join(config.agent_ids(), ", "));
+  return fail("\"{0}\" is not an agent. The agents are {1}; `crewd agents add {0}` makes it.", account.agent,
+              join(config.agent_ids(), ", "));
 }
 
 /// Once `accounts` has a key, some versions of OpenClaw start only the accounts that it lists.

@@ -32,14 +32,14 @@ Task<Done> Pacer::wait_turn(const Limit& limit, Pace pace) {
   const bool is_dropped = pace == Pace::optional && blocked_for(blocked_calls(limit)) > 0ms;
   const auto delay = is_dropped ? std::nullopt : book(limit, pace);
   if (!delay) {
-    co_return std::unexpected(Fault{.message = limit.bucket + ": left out to spare the rate limit",
-                                      .code = std::string(dropped_call)});
+    co_return std::unexpected(
+        Fault{.message = limit.bucket + ": left out to spare the rate limit", .code = std::string(dropped_call)});
   }
   if (*delay > 0ms) co_await clock_.sleep(*delay);
   for (Duration blocked; (blocked = blocked_for(blocked_calls(limit))) > 0ms;) {
     if (blocked > longest_block(pace)) {
-      co_return std::unexpected(Fault{.message = limit.bucket + ": rate limited", .retry_after = blocked,
-                                        .code = "ratelimited"});
+      co_return std::unexpected(
+          Fault{.message = limit.bucket + ": rate limited", .retry_after = blocked, .code = "ratelimited"});
     }
     co_await clock_.sleep(blocked);
   }

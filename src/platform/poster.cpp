@@ -24,7 +24,6 @@ std::string send_note(const chat::Post& post) { return "send " + post.key; }
 std::string repeat_note(const chat::Post& post) { return "repeat " + post.key; }
 std::string preview_note(const std::string& draft) { return "preview " + draft; }
 
-
 }  // namespace
 
 std::string with_name(const chat::Post& post, std::string (*escape)(std::string_view)) {
@@ -37,7 +36,9 @@ std::string with_name(const chat::Post& post, std::string (*escape)(std::string_
   return fmt::format("[{}]{}{}", escape(name), needs_own_line ? '\n' : ' ', post.text);
 }
 
-std::vector<std::string> Connection::split(std::string_view markdown) const { return poster().messenger().split(markdown); }
+std::vector<std::string> Connection::split(std::string_view markdown) const {
+  return poster().messenger().split(markdown);
+}
 
 Task<Result<chat::Posted, Fault>> Connection::deliver(chat::Post post) { return poster().deliver(std::move(post)); }
 

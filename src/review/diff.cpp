@@ -90,17 +90,16 @@ Result<> check_lines(std::initializer_list<std::string_view> texts) {
 }
 
 Result<std::string> hunks_between(std::string_view before, std::string_view after) {
-  if (const Result<> fits = check_lines({before, after}); !fits) return std::unexpected(fits.error());
+  CREWD_TRY(check_lines({before, after}));
   SavedText old_text(before);
   SavedText new_text(after);
   old_text.drop_returns();
   new_text.drop_returns();
   LineNumbers numbers;
-  const auto printed =
-      run_git_on({"diff", "--no-index", "--unified=2"}, {numbers.encode(old_text.body), numbers.encode(new_text.body)});
-  if (!printed) return printed;
+  CREWD_TRY(const auto& printed, run_git_on({"diff", "--no-index", "--unified=2"},
+                                            {numbers.encode(old_text.body), numbers.encode(new_text.body)}));
   std::string hunks;
-  for (const std::string_view line : lines_with_ends(*printed)) {
+  for (const std::string_view line : lines_with_ends(printed)) {
     if (line.starts_with("@@")) {
       hunks += line;
     } else if (!hunks.empty()) {
@@ -153,7 +152,7 @@ std::string unified_diff(std::string_view before, std::string_view after) {
 
 Result<std::string> merge_without(std::string_view before, std::string_view after, std::string_view current) {
   if (current == after || current == before) return std::string(before);
-  if (const Result<> fits = check_lines({before, after, current}); !fits) return std::unexpected(fits.error());
+  CREWD_TRY(check_lines({before, after, current}));
   if (before.contains('\0') || after.contains('\0') || current.contains('\0')) return fail("it is not UTF-8 text");
   std::array texts{SavedText(current), SavedText(after), SavedText(before)};
   const bool uniform = std::ranges::none_of(texts, &SavedText::mixed);
@@ -163,9 +162,8 @@ Result<std::string> merge_without(std::string_view before, std::string_view afte
     if (uniform) text.drop_returns();
     encoded.push_back(numbers.encode(text.body));
   }
-  const auto printed = run_git_on({"merge-file", "--stdout", "--diff3"}, encoded);
-  if (!printed) return printed;
-  const auto lines = settle_all(*printed);
+  CREWD_TRY(const auto& printed, run_git_on({"merge-file", "--stdout", "--diff3"}, encoded));
+  const auto lines = settle_all(printed);
   if (!lines) return phrases::edits_collide.error();
 
   const auto merged = [&](std::optional<bool> SavedText::* trait) {

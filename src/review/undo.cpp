@@ -35,7 +35,7 @@ Result<std::string> keep_copy(const config::Paths& paths, const RoleChange& chan
   if (is_stand_in(content)) return phrases::later_edits_went();
   const fs::path copy =
       paths.own() / "displaced" / fmt::format("{}-{}", change.id, fs::path(change.file).filename().string());
-  if (const auto written = write_file(copy, *content); !written) return std::unexpected(written.error());
+  CREWD_TRY(write_file(copy, *content));
   return phrases::later_edits_overlapped(copy.string());
 }
 
@@ -68,10 +68,8 @@ Result<> undo_change(store::Transaction& tx, const config::Paths& paths, RoleCha
   }
   auto note = merged ? "" : keep_copy(paths, change, current);
   if (!note) return std::unexpected(note.error());
-  const auto aside = write_role_file(change.root, change.file, restored, change.id);
-  if (!aside) return std::unexpected(aside.error());
-  if (!aside->empty())
-    note = std::string(trim(fmt::format("{} What was there is kept in {}.", *note, aside->string())));
+  CREWD_TRY(const auto& aside, write_role_file(change.root, change.file, restored, change.id));
+  if (!aside.empty()) note = std::string(trim(fmt::format("{} What was there is kept in {}.", *note, aside.string())));
 
   // An edit that a watch has yet to record must stay a difference.
   const FileContent known = content_in(known_files(tx.db(), change.root), change.file);

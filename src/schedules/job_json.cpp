@@ -124,10 +124,9 @@ Result<chat::Address> read_job_delivery(const Json& delivery, const CronJob& job
   chat::Address place = job.to.conversation.empty() || !to.empty() ? author.thread : job.to;
   if (!to.empty() &&
       (place.conversation.empty() || config::platform_of(place.account).target(to).id != place.conversation)) {
-    const auto named = destination_of(config, job.agent, to, config::find_platform(platform),
-                                      text_at(delivery, "accountId"), author.paired);
-    if (!named) return named;
-    place = *named;
+    CREWD_TRY(const auto& named, destination_of(config, job.agent, to, config::find_platform(platform),
+                                                text_at(delivery, "accountId"), author.paired));
+    place = named;
   }
   if (place.conversation.empty()) place = agent::channel_of(config, job.agent, {}).value_or(place);
   if (!to.empty() || is_given(delivery, "threadId")) place.thread = text_at(delivery, "threadId");

@@ -31,10 +31,9 @@ Result<std::string> latest_log_lines(const config::Paths& paths, const Json& arg
   constexpr std::size_t largest_log = std::size_t{64} << 20;
   constexpr std::size_t longest_line = 1000;
   const auto wanted = std::clamp<std::int64_t>(integer_at(arguments, "lines", 50), 1, 500);
-  const Result<std::string> log = read_file(paths.log(), largest_log);
-  if (!log) return log;
+  CREWD_TRY(const auto& log, read_file(paths.log(), largest_log));
   const std::string needle = lower(text_at(arguments, "contains"));
-  const std::vector<std::string_view> all = lines(*log);
+  const std::vector<std::string_view> all = lines(log);
   std::vector<std::string> found;
   for (auto line = all.rbegin(); line != all.rend() && std::ssize(found) < wanted; ++line) {
     // Masked first, or a search could spell a secret out.
@@ -51,13 +50,12 @@ Result<config::Draft> draft_patch(const config::Paths& paths, const Json& argume
   const char* const name = arguments.contains("raw") ? "raw" : "value";
   if (!arguments.contains(name)) return fail("Give `value`.");
   const Json& given = member(arguments, name);
-  const Result<Json> patch =
-      given.is_string() ? config::parse_value(text_at(arguments, name)) : Result<Json>(std::in_place, given);
-  if (!patch) return std::unexpected(patch.error());
-  CREWD_TRY(check_agent_patch(path, *patch));
+  CREWD_TRY(const auto& patch,
+            given.is_string() ? config::parse_value(text_at(arguments, name)) : Result<Json>(std::in_place, given));
+  CREWD_TRY(check_agent_patch(path, patch));
   auto draft = config::Draft::open(paths, config::process_environment());
   if (!draft) return draft;
-  CREWD_TRY(draft->merge(path, *patch));
+  CREWD_TRY(draft->merge(path, patch));
   if (draft->steps().empty()) return fail("It is set that way already.");
   CREWD_TRY(draft->check());
   return draft;
@@ -65,8 +63,7 @@ Result<config::Draft> draft_patch(const config::Paths& paths, const Json& argume
 
 Result<std::string> save_patch(const config::Draft& draft) {
   const auto copies = draft.back_up("patch");
-  const Result<> saved = copies ? draft.save() : std::unexpected(copies.error());
-  if (!saved) return std::unexpected(saved.error());
+  CREWD_TRY(copies ? draft.save() : std::unexpected(copies.error()));
   return fmt::format("Saved. The old file is {}. `logs` shows the reload.", copies->front().filename().string());
 }
 

@@ -65,33 +65,31 @@ Task<Answer> Api::send(const std::string& method, const net::Fields& fields) {
   co_return std::unexpected(std::move(failure));
 }
 
-Task<Done> Api::pages(std::string method, net::Fields fields, Pace pace,
-                                       std::function<bool(const Json&)> take) {
+Task<Done> Api::pages(std::string method, net::Fields fields, Pace pace, std::function<bool(const Json&)> take) {
   std::string cursor;
   for (int count = 0; count < max_pages; ++count) {
     net::Fields asked = fields;
     if (!cursor.empty()) asked.emplace_back("cursor", cursor);
     // Giving up half-way would waste the pages already read, and under a tight limit would never reach the end.
-    Answer page = co_await call(method, std::move(asked), count == 0 || can_wait(pace) ? pace : Pace::patient);
-    if (!page) co_return std::unexpected(std::move(page.error()));
-    cursor = text_at(member(*page, "response_metadata"), "next_cursor");
-    if (!take(*page) || cursor.empty()) co_return Done();
+    CREWD_CO_TRY(auto&& page,
+                 co_await call(method, std::move(asked), count == 0 || can_wait(pace) ? pace : Pace::patient));
+    cursor = text_at(member(page, "response_metadata"), "next_cursor");
+    if (!take(page) || cursor.empty()) co_return Done();
   }
   co_return fail_for_good("{}: more than {} pages", method, max_pages);
 }
 
 Task<Done> Api::identify() {
-  Answer answer = co_await call("auth.test", {});
-  if (!answer) co_return std::unexpected(std::move(answer.error()));
-  if (text_at(*answer, "user_id").empty()) {
+  CREWD_CO_TRY(auto&& answer, co_await call("auth.test", {}));
+  if (text_at(answer, "user_id").empty()) {
     co_return std::unexpected(Fault{.message = "auth.test: the answer names no user"});
   }
-  team_ = text_at(*answer, "team_id");
-  org_wide_ = flag_at(*answer, "is_enterprise_install");
+  team_ = text_at(answer, "team_id");
+  org_wide_ = flag_at(answer, "is_enterprise_install");
   if (!org_wide_) teams_ = {team_};
   // Without the list the bot can still answer, and catching up says what is wrong.
   if (auto listed = co_await list_teams(); !listed && !listed.error().permanent()) co_return listed;
-  identity_ = {.user_id = text_at(*answer, "user_id"), .bot_id = text_at(*answer, "bot_id")};
+  identity_ = {.user_id = text_at(answer, "user_id"), .bot_id = text_at(answer, "bot_id")};
   identified_.notify();
   co_return Done();
 }

@@ -30,8 +30,7 @@ class Api {
 
   Task<Answer> call(std::string method, net::Fields fields, Pace pace = Pace::at_once);
   /// Hands over page after page, until the last or until `take` returns false. `pace` is for the first.
-  Task<Done> pages(std::string method, net::Fields fields, Pace pace,
-                                    std::function<bool(const Json& page)> take);
+  Task<Done> pages(std::string method, net::Fields fields, Pace pace, std::function<bool(const Json& page)> take);
 
   /// One attempt at auth.test.
   Task<Done> identify();

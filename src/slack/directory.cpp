@@ -65,7 +65,7 @@ Directory::Directory(Scope& scope, std::shared_ptr<Api> api, const chat::Channel
 /// stopped waiting.
 template <class T>
 Task<Result<T, Fault>> Directory::look_up(platform::Cache<T>& cache, std::string method, net::Fields fields,
-                                            Reader<T> read, Duration limit) {
+                                          Reader<T> read, Duration limit) {
   std::string id = fields.front().second;
   if (cache.claim(id)) {
     scope_.spawn("slack look-up", fetch(shared_from_this(), &cache, std::move(method), std::move(fields), read));
@@ -199,13 +199,12 @@ Task<Result<std::vector<chat::Conversation>, Fault>> Directory::memberships() {
     }
     return true;
   };
-  if (const auto listed = co_await api_->list_teams(); !listed) co_return std::unexpected(listed.error());
+  CREWD_CO_TRY(co_await api_->list_teams());
   const std::vector<std::string> teams = api_->teams();
   for (const std::string& team : teams) {
     const net::Fields fields{
         {"types", join(types, ",")}, {"exclude_archived", "true"}, {"limit", "200"}, {"team_id", team}};
-    const auto listed = co_await api_->pages("users.conversations", fields, Pace::patient, take);
-    if (!listed) co_return std::unexpected(listed.error());
+    CREWD_CO_TRY(co_await api_->pages("users.conversations", fields, Pace::patient, take));
   }
   co_return all;
 }

@@ -41,7 +41,7 @@ class Directory : public std::enable_shared_from_this<Directory> {
 
   template <class T>
   Task<Result<T, Fault>> look_up(platform::Cache<T>& cache, std::string method, net::Fields fields, Reader<T> read,
-                                   Duration limit);
+                                 Duration limit);
   template <class T>
   static Task<> fetch(std::shared_ptr<Directory> self, platform::Cache<T>* cache, std::string method,
                       net::Fields fields, Reader<T> read);

@@ -69,12 +69,12 @@ Fault classify(std::string_view method, const net::Response& response, const Jso
   const std::string& code = text_at(body, "error");
   if (response.status == 429 || is_one_of(code, {"ratelimited", "rate_limited"})) {
     return {.message = fmt::format("{}: rate limited by Slack", method),
-                      .retry_after = retry_after_of(response.headers),
+            .retry_after = retry_after_of(response.headers),
             .code = "ratelimited"};
   }
   const FaultKind kind = kind_of_error(method, response.status, code);
-  return {.kind = kind, .message = fmt::format("{}: {}", method, explain_error(kind, response.status, body)),
-          .code = code};
+  return {
+      .kind = kind, .message = fmt::format("{}: {}", method, explain_error(kind, response.status, body)), .code = code};
 }
 
 }  // namespace crewd::slack

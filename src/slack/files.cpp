@@ -109,12 +109,11 @@ Task<Result<std::string, Fault>> download_file(Api& api, chat::File file) {
 }
 
 Task<Done> upload_file(Api& api, const chat::Post& post, std::string comment) {
-  const Answer slot =
-      co_await api.call("files.getUploadURLExternal",
-                        {{"filename", post.file_name}, {"length", std::to_string(post.file_content.size())}});
-  if (!slot) co_return std::unexpected(slot.error());
+  CREWD_CO_TRY(const auto& slot,
+               co_await api.call("files.getUploadURLExternal",
+                                 {{"filename", post.file_name}, {"length", std::to_string(post.file_content.size())}}));
 
-  net::Request request{.url = text_at(*slot, "upload_url"),
+  net::Request request{.url = text_at(slot, "upload_url"),
                        .headers = {{"Content-Type", "application/octet-stream"}},
                        .body = post.file_content};
   const auto stored = co_await api.http().send(std::move(request));
@@ -122,13 +121,12 @@ Task<Done> upload_file(Api& api, const chat::Post& post, std::string comment) {
   if (stored->status != 200) co_return std::unexpected(classify("upload", *stored, Json()));
 
   Json files;
-  files[0]["id"] = text_at(*slot, "file_id");
+  files[0]["id"] = text_at(slot, "file_id");
   files[0]["title"] = post.file_name;
   net::Fields fields{{"files", to_text(files)}, {"channel_id", post.to.conversation}};
   if (!post.to.thread.empty()) fields.emplace_back("thread_ts", post.to.thread);
   if (!comment.empty()) fields.emplace_back("initial_comment", std::move(comment));
-  const Answer shared = co_await api.call("files.completeUploadExternal", std::move(fields));
-  if (!shared) co_return std::unexpected(shared.error());
+  CREWD_CO_TRY(co_await api.call("files.completeUploadExternal", std::move(fields)));
   co_return Done();
 }
 

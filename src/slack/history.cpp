@@ -32,7 +32,7 @@ bool was_written_since(const Json& message, Time since) {
 }  // namespace
 
 Task<Done> scan(Api& api, std::string channel, std::string root, Time since, Pace pace,
-                                 std::function<bool(const Json&)> visit, std::string before) {
+                std::function<bool(const Json&)> visit, std::string before) {
   const bool in_thread = !root.empty();
   net::Fields fields{{"channel", std::move(channel)}, {"limit", "200"}, {"include_all_metadata", "true"}};
   if (in_thread) fields.emplace_back("ts", std::move(root));
@@ -92,8 +92,7 @@ Task<History::Messages> History::said_since(chat::Conversation conversation, cha
     if (search.stopped_at) search.stopped_at(ts, time_of(ts));
     return false;
   };
-  const auto roots = co_await scan(api_, conversation.id, "", {}, pace, visit, search.before);
-  if (!roots) co_return std::unexpected(roots.error());
+  CREWD_CO_TRY(co_await scan(api_, conversation.id, "", {}, pace, visit, search.before));
 
   const std::set<std::string> to_read_whole(search.edited_threads.begin(), search.edited_threads.end());
   to_read.insert(to_read_whole.begin(), to_read_whole.end());

@@ -14,7 +14,7 @@ namespace crewd::slack {
 /// Shows `visit` each message of a thread, or of the top level when `root` is empty, until it returns false.
 /// The top level comes newest first. A thread comes oldest first, and its root may come whatever `since` says.
 Task<Done> scan(Api& api, std::string channel, std::string root, Time since, Pace pace,
-                                 std::function<bool(const Json& message)> visit, std::string before = {});
+                std::function<bool(const Json& message)> visit, std::string before = {});
 
 class History {
  public:

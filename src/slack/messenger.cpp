@@ -148,8 +148,7 @@ Task<Done> Messenger::edit(chat::Post post, std::string id, Pace pace) {
   if (post.buttons.empty()) fields.emplace_back("blocks", "[]");
   std::string metadata = is_preview(post) ? "" : metadata_of(post);
   if (!metadata.empty()) fields.emplace_back("metadata", std::move(metadata));
-  Answer answer = co_await api_->call("chat.update", std::move(fields), pace);
-  if (!answer) co_return std::unexpected(std::move(answer.error()));
+  CREWD_CO_TRY(co_await api_->call("chat.update", std::move(fields), pace));
   co_return Done();
 }
 

@@ -35,7 +35,6 @@ class Bot final : public platform::Connection {
     return {id, id};
   }
 
-
   void acknowledge(const chat::Address& where, const std::string& message, const std::string& emoji) override {
     api_->services.scope.spawn("telegram reaction", react(api_, where.conversation, message, emoji));
   }
@@ -82,9 +81,7 @@ class Bot final : public platform::Connection {
       if (says(found.error(), "too big")) found.error().message = "Telegram gives a bot files of up to 20 MB";
       co_return std::unexpected(found.error());
     }
-    auto bytes = co_await api_->client.download(text_at(*found, "file_path"), api_->settings()->max_file_bytes);
-    if (!bytes) co_return std::unexpected(bytes.error());
-    co_return std::move(*bytes);
+    co_return co_await api_->client.download(text_at(*found, "file_path"), api_->settings()->max_file_bytes);
   }
 
   [[nodiscard]] std::optional<std::int64_t> ordinal_of(std::string_view message) const override {
@@ -100,7 +97,7 @@ class Bot final : public platform::Connection {
   }
 
  private:
-[[nodiscard]] platform::Poster& poster() const override { return *poster_; }
+  [[nodiscard]] platform::Poster& poster() const override { return *poster_; }
 
   std::shared_ptr<Api> api_;
   std::shared_ptr<Ledger> ledger_;

@@ -48,8 +48,7 @@ Fault refusal_of(const std::string& method, int status, const Json& body) {
   const std::string& description = text_at(body, "description");
   const Json& parameters = member(body, "parameters");
   Fault fault{.code = std::to_string(code)};
-  fault.message =
-      fmt::format("{}: {}", method, description.empty() ? "HTTP " + fault.code : excerpt(description, 300));
+  fault.message = fmt::format("{}: {}", method, description.empty() ? "HTTP " + fault.code : excerpt(description, 300));
   if (code == 429) {
     fault.retry_after =
         std::clamp<std::int64_t>(integer_at(parameters, "retry_after", 5), 1, longest_flood_wait_seconds) * 1s;
@@ -63,8 +62,9 @@ Fault refusal_of(const std::string& method, int status, const Json& body) {
     fault.kind = FaultKind::uncertain;
   }
   if (const std::int64_t chat = integer_at(parameters, "migrate_to_chat_id")) {
-    fault.code = fmt::format("{}{}", moved_code, chat); }
- return fault;
+    fault.code = fmt::format("{}{}", moved_code, chat);
+  }
+  return fault;
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ Task<Result<std::string, Fault>> Client::download(std::string path, std::size_t 
   if (response->status == 200) co_return std::move(response->body);
   const bool may_pass = response->status >= 500 || response->status == 429;
   co_return std::unexpected(Fault{.kind = may_pass ? FaultKind::transient : FaultKind::permanent,
-                                              .message = fmt::format("download: HTTP {}", response->status)});
+                                  .message = fmt::format("download: HTTP {}", response->status)});
 }
 
 }  // namespace crewd::telegram

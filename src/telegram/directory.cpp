@@ -20,7 +20,6 @@ std::string task_key(const Place& topic) { return fmt::format("task {} {}", topi
 
 }  // namespace
 
-
 Task<Result<>> Directory::note_our_bot(wire::Me bot) const {
   const std::string id = user_id(bot.id);
   if (our_bot(bot.username) == id) co_return Result<>();

@@ -14,7 +14,6 @@
 
 namespace crewd::telegram {
 
-
 /// A conversation, and a thread in it or none.
 struct Spot {
   std::string conversation;

@@ -7,10 +7,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/platform/words.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/platform/words.hpp"
 
 #include "buttons.hpp"
 
@@ -31,7 +31,6 @@ bool is_plain_message(const wire::Update& update) {
   return message && message->parent() == nullptr && message->migrate_to_chat_id == 0 &&
          message->migrate_from_chat_id == 0;
 }
-
 
 Task<> stop_spinner(std::shared_ptr<Api> api, std::string press) {
   Json arguments;

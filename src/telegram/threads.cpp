@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/platform/words.hpp"
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/chat/mentions.hpp"
+#include "crewd/platform/words.hpp"
 
 #include "html.hpp"
 
@@ -22,8 +22,9 @@ Locks& opening_threads() {
 }
 
 std::string title_of(const chat::Post& post, const chat::HistoryRow& root) {
-  const std::string title = platform::title_from(post.thread_title.empty() ? root.text : post.thread_title, longest_title);
- return title.empty() ? root.id : title;
+  const std::string title =
+      platform::title_from(post.thread_title.empty() ? root.text : post.thread_title, longest_title);
+  return title.empty() ? root.id : title;
 }
 
 /// A topic whose id is lost cannot be found, so it is asked for only once: after a crash the thread stays a chain.

@@ -42,8 +42,7 @@ Result<Snapshot> record_changes(const Store& store, const Watched& folder, const
     Step step;
     std::ranges::copy_if(snapshot->changes, std::back_inserter(step), is_its);
     std::erase_if(rest, is_its);
-    if (const Result<> added = store.add_step(writer.author, std::move(step)); !added)
-      return std::unexpected(added.error());
+    CREWD_TRY(store.add_step(writer.author, std::move(step)));
   }
   // A background command may have outlived its turn, so what is lost between turns is kept too.
   Result<> saved = store.add_step({.id = random_id(8), .at = now, .folder = folder.path}, std::move(rest));

@@ -53,9 +53,8 @@ Result<std::string> put_back(const Store& store, const Watched& folder, const Au
   if (!record) return fail("{}", phrases::record_expired(in));
   std::error_code unknown;
   if (fs::weakly_canonical(folder.path, unknown) != folder.path) return fail("{}", phrases::path_moved(in));
-  Result<Snapshot> before = record_changes(store, folder, {}, undo.at, stop);
-  if (!before) return std::unexpected(before.error());
-  const Exceptions exceptions = restore(store, *record, std::move(before->listing), request.force);
+  CREWD_TRY(auto&& before, record_changes(store, folder, {}, undo.at, stop));
+  const Exceptions exceptions = restore(store, *record, std::move(before.listing), request.force);
   record->author.undone = exceptions.failed.empty();
   const Result<Snapshot> after = record_changes(store, folder, {{undo}}, undo.at, stop);
   const Result<> saved = after ? store.save(*record) : std::unexpected(after.error());

@@ -157,9 +157,8 @@ class Restorer {
     const bool is_folder = change.after.kind == Kind::folder;
     const bool replaced = change.before.kind != Kind::absent && is_folder == change.before.is_folder();
     if (change.after.kind == Kind::absent || replaced) return {};
-    const Result<Descriptor> parent = open_folder(parent_of(change.path));
-    if (!parent) return std::unexpected(parent.error());
-    if (::unlinkat(parent->get(), fs::path(change.path).filename().c_str(), is_folder ? AT_REMOVEDIR : 0) == 0) {
+    CREWD_TRY(const auto& parent, open_folder(parent_of(change.path)));
+    if (::unlinkat(parent.get(), fs::path(change.path).filename().c_str(), is_folder ? AT_REMOVEDIR : 0) == 0) {
       now_.erase(change.path);
     } else if (errno != ENOTEMPTY || change.before.kind != Kind::absent) {
       return system_failure("removing");
@@ -169,13 +168,12 @@ class Restorer {
 
   Result<> make(const Change& change) {
     const Entry& wanted = change.before;
-    const Result<Descriptor> folder = ensure_folder(wanted.is_folder() ? change.path : parent_of(change.path));
-    if (!folder) return std::unexpected(folder.error());
+    CREWD_TRY(const auto& folder, ensure_folder(wanted.is_folder() ? change.path : parent_of(change.path)));
     if (!wanted.is_folder()) {
       const std::string draft = ".crewd-" + random_id(8);
-      const Finally clean([&] { ::unlinkat(folder->get(), draft.c_str(), 0); });
-      if (Result<> made = make_draft(*folder, draft, wanted); !made) return made;
-      if (::renameat(folder->get(), draft.c_str(), folder->get(), fs::path(change.path).filename().c_str()) != 0)
+      const Finally clean([&] { ::unlinkat(folder.get(), draft.c_str(), 0); });
+      CREWD_TRY(make_draft(folder, draft, wanted));
+      if (::renameat(folder.get(), draft.c_str(), folder.get(), fs::path(change.path).filename().c_str()) != 0)
         return system_failure("replacing");
     }
     now_[change.path] = wanted;

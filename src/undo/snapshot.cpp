@@ -66,9 +66,8 @@ class Walk {
     for (; !waiting_.empty() && !stop_; waiting_.pop_front()) {
       const auto [index, rules] = waiting_.front();
       const std::string path = found[index].path;
-      const Result<bool> skip = is_ignored(found[index], rules);
-      if (!skip) return std::unexpected(skip.error());
-      if (*skip || !list(path, rules)) found[index].entry = {.kind = Kind::unsaved_folder, .stamp = *skip ? rules : 0};
+      CREWD_TRY(const auto& skip, is_ignored(found[index], rules));
+      if (skip || !list(path, rules)) found[index].entry = {.kind = Kind::unsaved_folder, .stamp = skip ? rules : 0};
     }
     if (stop_) return fail("the gateway is stopping");
     return {};
@@ -145,7 +144,7 @@ class Walk {
     if (!git_folder_of(folder.path).empty() || (folder.known && folder.known->kind == Kind::folder)) return false;
     if (folder.known && folder.known->kind == Kind::unsaved_folder && folder.known->stamp == rules) return true;
     if (!ignores_) {
-      if (const Result<> made = store_.prepare(); !made) return std::unexpected(made.error());
+      CREWD_TRY(store_.prepare());
       ignores_.emplace(Git::Setting{store_.path(), folder_.path},
                        std::vector<std::string>{"check-ignore", "--no-index", "--stdin", "-z", "-v", "-n"});
     }
@@ -213,7 +212,7 @@ void import_file(Git& git, const fs::path& root, Walk::Found& file, std::string&
 Result<std::uint64_t> import_files(const Store& store, const fs::path& root, const std::vector<Walk::Found*>& files,
                                    const std::atomic<bool>& stop) {
   if (files.empty()) return 0;
-  if (const Result<> made = store.prepare(); !made) return std::unexpected(made.error());
+  CREWD_TRY(store.prepare());
   Git git({store.path()}, {"fast-import", "--quiet", "--depth=0"});
   std::string buffer(std::size_t{64} << 10, '\0');
   std::uint64_t bytes = 0;
@@ -242,9 +241,8 @@ Result<Snapshot> take_snapshot(const Store& store, const Watched& folder, const 
   const bool is_first = !stored;
   Listing known = std::move(stored).value_or(Listing());
   Walk walk(store, folder, known, stop);
-  if (const Result<> walked = walk.run(); !walked) return std::unexpected(walked.error());
-  const Result<std::uint64_t> added = import_files(store, folder.path, files_to_save(store, walk.found), stop);
-  if (!added) return std::unexpected(added.error());
+  CREWD_TRY(walk.run());
+  CREWD_TRY(const auto& added, import_files(store, folder.path, files_to_save(store, walk.found), stop));
 
   const auto is_as_known = [](const Walk::Found& one) {
     if (one.entry.kind == Kind::file && one.entry.content.empty()) return true;
@@ -253,7 +251,7 @@ Result<Snapshot> take_snapshot(const Store& store, const Watched& folder, const 
   if (!is_first && walk.found.size() == known.size() && std::ranges::all_of(walk.found, is_as_known))
     return Snapshot{.listing = std::move(known)};
 
-  Snapshot snapshot{.bytes_added = *added, .differs = true};
+  Snapshot snapshot{.bytes_added = added, .differs = true};
   for (Walk::Found& one : walk.found) {
     const Entry before = one.known ? *one.known : Entry{};
     if (one.entry.kind == Kind::file && one.entry.content.empty()) one.entry = before;
@@ -279,7 +277,7 @@ Result<std::vector<std::string>> left_out_of(const Store& store, const Watched& 
   const Listing nothing;
   const std::atomic<bool> never;
   Walk walk(store, folder, nothing, never);
-  if (const Result<> walked = walk.run(); !walked) return std::unexpected(walked.error());
+  CREWD_TRY(walk.run());
   for (Walk::Found* file : files_to_save(store, walk.found)) file->entry.kind = Kind::file;
   std::vector<std::string> paths;
   for (const Walk::Found& one : walk.found) {

@@ -47,9 +47,9 @@ Result<> Store::prepare() const {
   std::error_code ignored;
   if (fs::exists(path_ / "HEAD", ignored)) return {};
   for (const char* name : {"objects/pack", "refs"}) {
-    if (Result<> made = make_private_folder(path_ / name); !made) return made;
+    CREWD_TRY(make_private_folder(path_ / name));
   }
-  if (Result<> made = write_file(path_ / "info/exclude", always_ignored); !made) return made;
+  CREWD_TRY(write_file(path_ / "info/exclude", always_ignored));
   return write_file(path_ / "HEAD", "ref: refs/heads/main\n");
 }
 
@@ -64,7 +64,7 @@ std::optional<Listing> Store::listing() const {
 Result<> Store::save(const Listing& listing) const {
   if (!listing.empty()) return write_file(path_ / "listing", written(listing));
   // Each task begins with an empty folder, which is not worth a sync.
-  if (Result<> made = make_private_folder(path_); !made) return made;
+  CREWD_TRY(make_private_folder(path_));
   if (!std::ofstream(path_ / "listing")) return system_failure(path_ / "listing");
   return {};
 }
@@ -117,13 +117,12 @@ Result<> Store::tidy(Time now) const {
     remove();
     return {};
   }
-  const Result<std::string> latest = read_file(path_ / "listing", largest_listing);
-  if (!latest) return std::unexpected(latest.error());
+  CREWD_TRY(const auto& latest, read_file(path_ / "listing", largest_listing));
   std::unordered_set<std::string> blobs;
   const auto keep = [&](const Entry& entry) {
     return entry.kind == Kind::file && blobs.insert(entry.content).second ? entry.size : 0;
   };
-  for (const auto& [path, entry] : read_listing(*latest)) keep(entry);
+  for (const auto& [path, entry] : read_listing(latest)) keep(entry);
 
   std::error_code ignored;
   std::uint64_t history = 0;
@@ -145,9 +144,8 @@ Result<> Store::tidy(Time now) const {
   if (!blobs.empty()) {
     Git git({path_}, {"pack-objects", "--quiet", "--window=0", "objects/pack/pack"});
     for (const std::string& blob : blobs) git.write(blob + "\n");
-    const Result<std::string> name = git.finish();
-    if (!name) return std::unexpected(name.error());
-    pack = fmt::format("pack-{}", trim(*name));
+    CREWD_TRY(const auto& name, git.finish());
+    pack = fmt::format("pack-{}", trim(name));
   }
   for (const fs::path& file : old) {
     if (file.stem() != pack) fs::remove(file, ignored);

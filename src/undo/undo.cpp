@@ -96,14 +96,13 @@ struct Undo::Parts final : Needs, agent::TurnObserver, permissions::ChangeWatche
       serving = false;
       served.notify();
     });
-    const Result<Answer> answered = co_await answer(recorder, std::move(request), config.get(), clock.now());
-    if (!answered) co_return std::unexpected(answered.error());
-    if (answered->session.empty()) co_return answered->text;
+    CREWD_CO_TRY(const auto& answered, co_await answer(recorder, std::move(request), config.get(), clock.now()));
+    if (answered.session.empty()) co_return answered.text;
     // The agent of the person's thread may have delegated that turn, and believes that its work stands.
-    for (const std::string& session : std::set{answered->session, asked_in}) {
-      if (!session.empty()) undone[session] += answered->text + "\n";
+    for (const std::string& session : std::set{answered.session, asked_in}) {
+      if (!session.empty()) undone[session] += answered.text + "\n";
     }
-    co_return answered->text;
+    co_return answered.text;
   }
 
   std::string on_command(store::Transaction& tx, const intake::Invocation& asked) {

@@ -33,8 +33,7 @@ void add_budget_routes(Routes& routes, store::Writer& writer, const config::Live
   add_change_route(routes, writer, "budgets/continue",
                    [&budgets](store::Transaction& tx, const Json& body) -> Result<Json> {
                      const std::string& id = text_at(body, "id");
-                     if (const auto lifted = budgets.go_on(tx, id, "the owner"); !lifted)
-                       return std::unexpected(lifted.error());
+                     CREWD_TRY(budgets.go_on(tx, id, "the owner"));
                      return Json{{"id", id}};
                    });
 }

@@ -17,7 +17,6 @@ std::string_view decider_in(const Json& body) {
   return text_at(body, "from") == "console" ? "the console" : "the command line";
 }
 
-
 Result<> add_owners_grant(store::Transaction& tx, const config::Snapshot& config, const Json& body) {
   CREWD_TRY(const auto& agent, config.named_agent(lower(text_at(body, "agent"))));
   permissions::Grant grant{.agent = agent->id, .granted_by = std::string(decider_in(body))};
@@ -32,11 +31,11 @@ Result<> add_owners_grant(store::Transaction& tx, const config::Snapshot& config
     const bool read_only = flag_at(body, "readOnly");
     permissions::Boundary boundary("/", config.paths.home);
     permissions::hide_what_is_private(boundary, config);
-    const Result<fs::path> folder = permissions::folder_to_grant(
-        boundary, text_at(body, "folder"), read_only ? permissions::Access::read : permissions::Access::write);
-    if (!folder) return std::unexpected(folder.error());
+    CREWD_TRY(const auto& folder,
+              permissions::folder_to_grant(boundary, text_at(body, "folder"),
+                                           read_only ? permissions::Access::read : permissions::Access::write));
     grant.kind = read_only ? permissions::read_allowance : permissions::folder_allowance;
-    grant.subject = *folder;
+    grant.subject = folder;
   }
   permissions::add_grant(tx, grant);
   return {};

@@ -148,7 +148,7 @@ Result<> Audiences::check_source(store::Database& db, Id id, const Check& check)
   }
   // Such as a job that posts nowhere.
   for (const Work& request : requests_behind(db, id)) {
-    if (Result<> passes = is_nowhere(request.thread) ? Result<>() : check(request.thread); !passes) return passes;
+    CREWD_TRY(is_nowhere(request.thread) ? Result<>() : check(request.thread));
   }
   return {};
 }

@@ -75,7 +75,7 @@ store::Schema schema() {
 Result<Work> start(store::Transaction& tx, Work work) {
   store::Database& db = tx.db();
   if (const auto parent = work.parent == 0 ? std::nullopt : find(db, work.parent)) {
-    if (auto allowed = check_not_cancelled(db, work); !allowed) return std::unexpected(allowed.error());
+    CREWD_TRY(check_not_cancelled(db, work));
     // A session cannot come to serve work that came from it.
     const auto above = work.owns_session ? above_session(db, parent->session) : std::vector<Work>();
     if (std::ranges::find(above, work.session, &Work::session) != above.end()) work.owns_session = false;

@@ -28,7 +28,7 @@ struct Fault {
   std::string message;
   std::optional<Duration> retry_after;
   bool is_no_member = false;  ///< This bot is not in the conversation. Another of ours may be.
-  std::string code;  ///< The platform's own; empty when it gave none.
+  std::string code;           ///< The platform's own; empty when it gave none.
 
   [[nodiscard]] bool permanent() const { return kind == Kind::permanent; }
   /// Trying again will not help until somebody acts.

@@ -34,7 +34,7 @@ struct Token {
 };
 
 struct Capabilities {
-  bool history = true;  ///< What was said while nobody listened can be read afterwards.
+  bool history = true;          ///< What was said while nobody listened can be read afterwards.
   bool quotes = false;          ///< replyToMode quotes the message that is answered, and autoThread opens threads.
   bool reads_back = false;      ///< A post or a preview can be found again by its key.
   Duration idempotent_for{};    ///< Within this time, a second send with the same key posts nothing.

@@ -15,7 +15,8 @@ class AccountCheck {
 
   /// Adapter::examine(), for a `Check` that derives from this and has run().
   template <class Check>
-  static Task<terminal::Findings> examine(const config::Snapshot& config, const config::Account& account, net::Client& http) {
+  static Task<terminal::Findings> examine(const config::Snapshot& config, const config::Account& account,
+                                          net::Client& http) {
     Check check(config, account, http);
     co_await check.run();
     co_return std::move(check.findings_);

@@ -18,7 +18,8 @@ using Done = Result<void, Fault>;
 /// As fail(), for a request that will never work.
 template <class... Args>
 [[nodiscard]] std::unexpected<Fault> fail_for_good(fmt::format_string<Args...> format, Args&&... args) {
-  return std::unexpected(Fault{.kind = FaultKind::permanent, .message = fmt::format(format, std::forward<Args>(args)...)});
+  return std::unexpected(
+      Fault{.kind = FaultKind::permanent, .message = fmt::format(format, std::forward<Args>(args)...)});
 }
 
 /// A store that cannot be written, as a call that can be tried again.

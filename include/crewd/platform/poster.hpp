@@ -40,9 +40,7 @@ class Messenger {
   [[nodiscard]] virtual std::vector<std::string> split(std::string_view markdown) const = 0;
   /// Before any other call for a post: turns a person into their DM, and opens its thread if need be. The changed
   /// `to.conversation` is the one that is recorded.
-  virtual Task<Done> prepare(chat::Post& /*post*/, Pace /*pace*/) {
-    co_return Done();
-  }
+  virtual Task<Done> prepare(chat::Post& /*post*/, Pace /*pace*/) { co_return Done(); }
   /// A text or a file. `post.key` is for the idempotent send; it equals `post.draft` for a preview.
   virtual Task<Sent> send(chat::Post post, Pace pace) = 0;
   /// Replaces the text and the buttons. Finding them unchanged is a success.

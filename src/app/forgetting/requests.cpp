@@ -112,17 +112,15 @@ Task<bool> backup_holds(fs::path file, const Erasure& erasure, const Selection& 
 
 Task<Result<Json>> preview(Core& core, const Forgetter& forgetter, const Selection& selection) {
   const auto config = core.config.get();
-  const auto reader = store::Database::open_to_read(config->paths.database(), all_schemas());
-  if (!reader) co_return std::unexpected(reader.error());
-  const Erasure erasure = co_await Forgetter::prepare(**reader, describe_all(forgetter, selection));
+  CREWD_CO_TRY(const auto& reader, store::Database::open_to_read(config->paths.database(), all_schemas()));
+  const Erasure erasure = co_await Forgetter::prepare(*reader, describe_all(forgetter, selection));
   Json plan{
       {"messages", Json::array()}, {"sessions", Json::array()}, {"rows", Json::object()}, {"backups", Json::array()}};
   for (const chat::HistoryRow& message : selection.messages) {
     plan["messages"].push_back({{"id", message.id}, {"sender", message.sender}, {"text", excerpt(message.text, 80)}});
   }
   for (const agent::Session& session : selection.sessions) plan["sessions"].push_back(session.key);
-  for (const Erasure::Hits& hits : co_await erasure.search(**reader))
-    plan["rows"][hits.table.name()] = hits.rows.size();
+  for (const Erasure::Hits& hits : co_await erasure.search(*reader)) plan["rows"][hits.table.name()] = hits.rows.size();
   Traces traces;
   co_await offload([&] { traces = find_traces(*config, erasure, Removal::preview); });
   plan["files"] = traces.ours;
@@ -160,13 +158,12 @@ Result<> remove_selected(Core& core, store::Transaction& tx, const Selection& se
 }
 
 Task<Result<Json>> forget_asked(Core& core, Forgetter& forgetter, Json body) {
-  const auto selection = select_asked(core, body);
-  if (!selection) co_return std::unexpected(selection.error());
-  if (!flag_at(body, "remove")) co_return co_await preview(core, forgetter, *selection);
+  CREWD_CO_TRY(const auto& selection, select_asked(core, body));
+  if (!flag_at(body, "remove")) co_return co_await preview(core, forgetter, selection);
   Result<> removed;
   const Result<> stored = co_await core.writer.try_commit([&](store::Transaction& tx) {
-    const std::vector<Forgotten> all = describe_all(forgetter, *selection);
-    removed = remove_selected(core, tx, *selection);
+    const std::vector<Forgotten> all = describe_all(forgetter, selection);
+    removed = remove_selected(core, tx, selection);
     if (!removed) return;
     for (const Forgotten& each : all) forgetter.forget(tx, each);
   });

@@ -27,9 +27,8 @@ struct Request {
   template <class Enum>
   Result<> read_choice(std::string_view field, Enum& target) const {
     if (!has(field)) return {};
-    const auto value = named<Enum>(field, text(field));
-    if (!value) return std::unexpected(value.error());
-    target = *value;
+    CREWD_TRY(const auto& value, named<Enum>(field, text(field)));
+    target = value;
     return {};
   }
 

@@ -31,11 +31,11 @@ class InteractiveChat {
   /// When the gateway is lost it fails, and the next call carries on from there.
   Task<Outcome> run(const Place& first) {
     if (client_.place().channel.empty()) {
-      if (const auto greeted = co_await greet(first); !greeted) co_return greeted;
+      CREWD_CO_TRY(co_await greet(first));
     }
     while (!leaving_) {
       if (!line_) {
-        if (const auto shown = co_await show_until_input(); !shown) co_return shown;
+        CREWD_CO_TRY(co_await show_until_input());
         continue;
       }
       const auto done = co_await handle(std::string(trim(*line_)));
@@ -50,8 +50,8 @@ class InteractiveChat {
  private:
   Task<Result<>> greet(Place first) {
     if (offers_console_) co_await offer_console(daemon_);
-    if (auto moved = co_await client_.move_to(std::move(first)); !moved) co_return moved;
-    if (auto listed = co_await list_channels(); !listed) co_return listed;
+    CREWD_CO_TRY(co_await client_.move_to(std::move(first)));
+    CREWD_CO_TRY(co_await list_channels());
     screen_.note("Type a message. #name changes channel, /thread starts a new thread, /help tells more.");
     co_return Result<>();
   }

@@ -20,8 +20,8 @@ Outcome conclude_exchange(const Place& place, const std::string& ending) {
 Task<Outcome> exchange_once(ChatClient& client, Screen& screen, const Place& place, const std::string& text) {
   app::Signals signals(co_await boost::asio::this_coro::executor, {SIGINT, SIGTERM});
   if (!client.has_spoken()) {
-    if (const auto moved = co_await client.move_to(place); !moved) co_return moved;
-    if (const auto said = co_await client.say(text); !said) co_return said;
+    CREWD_CO_TRY(co_await client.move_to(place));
+    CREWD_CO_TRY(co_await client.say(text));
   }
   std::string ending;
   std::optional<Result<>> followed;

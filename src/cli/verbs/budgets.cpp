@@ -7,8 +7,7 @@ namespace {
 
 Task<Outcome> go_on(const Call& call) {
   const Json body{{"id", call.text("id")}};
-  if (const auto done = co_await change_state(call, "budgets/continue", body); !done)
-    co_return std::unexpected(done.error());
+  CREWD_CO_TRY(co_await change_state(call, "budgets/continue", body));
   print("The work goes on.\n");
   co_return Outcome();
 }

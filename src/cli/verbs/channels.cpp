@@ -16,20 +16,19 @@ Task<Result<platform::BotFacts>> probe_tokens(const config::Snapshot& config, co
 }
 
 Task<Outcome> show_channels_status(const Call& call) {
-  const auto config = read_config(call);
-  if (!config) co_return std::unexpected(config.error());
+  CREWD_CO_TRY(const auto& config, read_config(call));
   CREWD_CO_TRY(const auto& status, co_await gather_status(call));
   const bool probes = call.has("--probe");
   Listing listing{
       fmt::format("There is no {} account. `crewd init` on a terminal sets one up.", config::any_platform())};
   bool all_work = true;
   for (const Json& shown : array_at(status, "accounts")) {
-    const config::Account* account = (*config)->find_account(text_at(shown, "id"));
+    const config::Account* account = config->find_account(text_at(shown, "id"));
     if (account == nullptr) continue;
     Row row{{"id", "account", account->id}, {"state", "state", text_at(shown, "state")}};
     std::string note = text_at(shown, "cause");
     if (probes) {
-      const auto bot = co_await probe_tokens(**config, *account);
+      const auto bot = co_await probe_tokens(*config, *account);
       row.insert(row.end(), {{"works", "works", bot.has_value()},
                              {"botUserId", "bot", bot ? bot->user_id : ""},
                              {"workspace", "workspace", bot ? bot->workspace : ""}});

@@ -33,11 +33,10 @@ Task<Outcome> open_chat(const Call& call) {
   if (words.empty() && ::isatty(STDIN_FILENO) != 0) {
     co_return co_await chat_interactively(call, place, app::Scale::local);
   }
-  const Result<std::string> text = words.empty() ? message_on_stdin() : join(words, " ");
-  if (!text) co_return std::unexpected(text.error());
-  if (trim(*text).empty())
+  CREWD_CO_TRY(const auto& text, words.empty() ? message_on_stdin() : join(words, " "));
+  if (trim(text).empty())
     co_return exit_with(Exit::Code::usage, "there is no message. Give one as an argument or on stdin.");
-  co_return co_await chat_once(call, place, *text);
+  co_return co_await chat_once(call, place, text);
 }
 
 }  // namespace

@@ -65,11 +65,10 @@ Outcome add_tokens(const Call& call) {
 }
 
 Task<Outcome> add_account(const Call& call) {
-  const auto config = read_config(call);
-  if (!config) co_return std::unexpected(config.error());
+  CREWD_CO_TRY(const auto& config, read_config(call));
   CREWD_CO_TRY(auto&& draft, setup::open_draft(call));
   const config::Platform* chosen = call.has("--platform") ? config::find_platform(call.text("--platform"))
-                                                          : &config::platform_of((*config)->default_account);
+                                                          : &config::platform_of(config->default_account);
   if (chosen == nullptr) co_return exit_with(Exit::Code::usage, "--platform takes " + platform_names());
   CREWD_CO_TRY(const auto& tokens, given_tokens(call, *chosen));
   platform::NewAccount account{
@@ -77,9 +76,9 @@ Task<Outcome> add_account(const Call& call) {
   for (const std::string& list : call.words("--channel")) {
     for (const std::string_view channel : split(list, ',')) account.channels.emplace_back(trim(channel));
   }
-  const auto http = platform::client_for_checks(**config);
+  const auto http = platform::client_for_checks(*config);
   const bool verifies = !call.has("--dry-run") && !call.has("--no-verify");
-  CREWD_CO_TRY(const auto& newcomer, co_await setup::draft_missing_agent(draft, **config, account, *http));
+  CREWD_CO_TRY(const auto& newcomer, co_await setup::draft_missing_agent(draft, *config, account, *http));
   const auto notes = co_await platform::draft_account(draft, account, *http, verifies);
   if (!notes) co_return fail("{}\nNothing was changed.", notes.error().message);
   if (call.has("--dry-run")) {
@@ -91,7 +90,7 @@ Task<Outcome> add_account(const Call& call) {
     }
     Daemon daemon(call.paths);
     platform::StatusSource status;
-    if (verifies && (*config)->hot_reload) status = [&] { return daemon.find(); };
+    if (verifies && config->hot_reload) status = [&] { return daemon.find(); };
     CREWD_CO_TRY(const auto& report, co_await platform::install_account(draft, account, status));
     print(report);
   }

@@ -51,19 +51,17 @@ Task<Outcome> forget_chosen(const Call& call) {
   if (body.size() != 1) {
     co_return exit_with(Exit::Code::usage, "give one of a message's link or id, --thread, --session and --text.");
   }
-  const auto plan = co_await change_state(call, "forget", body);
-  if (!plan) co_return std::unexpected(plan.error());
-  const bool any = print_removals(*plan);
-  print_what_stays(*plan);
+  CREWD_CO_TRY(const auto& plan, co_await change_state(call, "forget", body));
+  const bool any = print_removals(plan);
+  print_what_stays(plan);
   if (!any) co_return Outcome();
   if (!call.has("--yes") && !terminal::confirms("\nRemove it for good?")) {
     print("\nNothing has been removed. To remove it, add --yes.\n");
     co_return Outcome();
   }
   body["remove"] = true;
-  const auto done = co_await change_state(call, "forget", body);
-  if (!done) co_return std::unexpected(done.error());
-  const std::string& when = text_at(*done, "finishesWhen");
+  CREWD_CO_TRY(const auto& done, co_await change_state(call, "forget", body));
+  const std::string& when = text_at(done, "finishesWhen");
   print(when.empty()
             ? "\nRemoved.\n"
             : fmt::format("\nNo model is sent it from now on. The gateway finishes removing it when {}.\n", when));

@@ -39,8 +39,8 @@ Task<Outcome> bring_up_service(const Call& call, Task<Result<>> starting) {
 
 Task<Outcome> install_service_verb(const Call& call) {
   CREWD_CO_TRY(const auto& found, co_await setup::look_up_sole_gateway(call));
-  if (const auto usable = setup::load_for_service(call); !usable) co_return std::unexpected(usable.error());
-  if (auto installed = co_await setup::install_gateway(call, *found.manager); !installed) co_return installed;
+  CREWD_CO_TRY(setup::load_for_service(call));
+  CREWD_CO_TRY(co_await setup::install_gateway(call, *found.manager));
   CREWD_CO_TRY(co_await found.manager->enable());
   co_return co_await bring_up_service(call, found.manager->restart());
 }

@@ -31,15 +31,14 @@ std::vector<tools::Skill> skills_of(const config::Snapshot& config, const config
 }
 
 Outcome show_skills(const Call& call, bool only_faults) {
-  const auto config = read_config(call);
-  if (!config) return std::unexpected(config.error());
+  CREWD_TRY(const auto& config, read_config(call));
   const std::string wanted = lower(call.text("--agent"));
-  if (!wanted.empty()) CREWD_TRY((*config)->named_agent(wanted));
+  if (!wanted.empty()) CREWD_TRY(config->named_agent(wanted));
   Listing listing{only_faults ? "No skill is broken or lacks anything."
                               : "There are no skills. Add one with `crewd skills install`."};
-  for (const config::Agent& agent : (*config)->agents) {
+  for (const config::Agent& agent : config->agents) {
     if (!wanted.empty() && agent.id != wanted) continue;
-    for (const tools::Skill& skill : skills_of(**config, agent)) {
+    for (const tools::Skill& skill : skills_of(*config, agent)) {
       const bool is_unwanted = skill.state == SkillState::disabled || skill.state == SkillState::not_allowed;
       if (only_faults && (is_unwanted || skill.reason.empty())) continue;
       listing.rows.push_back({{"agent", "agent", agent.id},

@@ -32,9 +32,8 @@ Task<Outcome> create_crew(const Call& call) {
 }
 
 Outcome prepare_board(const Call& call) {
-  const auto config = read_config(call);
-  if (!config) return std::unexpected(config.error());
-  const config::Board& settings = *(*config)->board;
+  CREWD_TRY(const auto& config, read_config(call));
+  const config::Board& settings = *config->board;
   CREWD_TRY(board::install_prompts(settings.root));
   print_field("Prompts", (settings.root / "prompts").string());
   if (settings.members.empty()) {
@@ -72,7 +71,7 @@ Task<Outcome> start_crew(const Call& call) {
     Daemon daemon(call.paths);
     co_return co_await app::run_gateway(call, {}, [&] { return offer_console(daemon); });
   }
-  if (const Outcome created = co_await create_crew(call); !created) co_return created;
+  CREWD_CO_TRY(co_await create_crew(call));
   if (terminal::is_interactive()) {
     co_return co_await chat_interactively(call, {}, app::Scale::full);
   }

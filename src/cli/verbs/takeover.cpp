@@ -39,13 +39,13 @@ Task<Result<Sides>> find_sides(const Call& call) {
 Task<Result<>> switch_off(const Side& side) {
   const auto status = co_await side.manager->status();
   if (status && !status->installed && !status->running) co_return Result<>();
-  if (auto stopped = co_await side.manager->stop(); !stopped) co_return stopped;
+  CREWD_CO_TRY(co_await side.manager->stop());
   co_return co_await side.manager->disable();
 }
 
 Task<Result<>> switch_on(const Side& side) {
-  if (auto enabled = co_await side.manager->enable(); !enabled) co_return enabled;
-  if (auto started = co_await side.manager->start(); !started) co_return started;
+  CREWD_CO_TRY(co_await side.manager->enable());
+  CREWD_CO_TRY(co_await side.manager->start());
   const auto status = co_await side.manager->status();
   if (status && !status->running) co_return fail("{} stopped as soon as it had started.", side.name);
   co_return Result<>();
@@ -188,18 +188,16 @@ Task<setup::Survey> report(const setup::Inheritance& inherited, const config::Lo
 Task<Outcome> prepare_takeover(const setup::Inheritance& inherited, const config::Snapshot& config,
                                const setup::Survey& survey, const Side& crewd) {
   const Call& call = inherited.call;
-  if (auto accepted = accept_losses(call, survey); !accepted) co_return accepted;
-  if (auto proven = co_await prove_agents(config, kept_parts(survey, setup::PartKind::agent)); !proven)
-    co_return proven;
+  CREWD_CO_TRY(accept_losses(call, survey));
+  CREWD_CO_TRY(co_await prove_agents(config, kept_parts(survey, setup::PartKind::agent)));
   CREWD_CO_TRY(config::store_variables(call.paths, inherited.to_store));
-  if (auto installed = co_await setup::install_gateway(call, *crewd.manager); !installed) co_return installed;
+  CREWD_CO_TRY(co_await setup::install_gateway(call, *crewd.manager));
   co_return co_await importer::import_openclaw(call, app::all_schemas());
 }
 
 Task<Outcome> rehearse_takeover(const setup::Inheritance& inherited) {
-  const auto loaded = setup::load_for_service(inherited.call, inherited.to_store);
-  if (!loaded) co_return std::unexpected(loaded.error());
-  co_await report(inherited, *loaded);
+  CREWD_CO_TRY(const auto& loaded, setup::load_for_service(inherited.call, inherited.to_store));
+  co_await report(inherited, loaded);
   co_return co_await importer::import_openclaw(inherited.call, app::all_schemas());
 }
 
@@ -215,11 +213,9 @@ Task<Outcome> take_over(const Call& given) {
     print("crewd has taken over already.\n");
     co_return Outcome();
   }
-  const auto loaded = setup::load_for_service(call, inherited.to_store);
-  if (!loaded) co_return std::unexpected(loaded.error());
-  const setup::Survey survey = co_await report(inherited, *loaded);
-  if (auto ready = co_await prepare_takeover(inherited, *loaded->snapshot, survey, sides.crewd); !ready)
-    co_return ready;
+  CREWD_CO_TRY(const auto& loaded, setup::load_for_service(call, inherited.to_store));
+  const setup::Survey survey = co_await report(inherited, loaded);
+  CREWD_CO_TRY(co_await prepare_takeover(inherited, *loaded.snapshot, survey, sides.crewd));
   const Time began = system_clock().now();
   const Outcome swapped = co_await swap_services(
       sides.openclaw, sides.crewd, [&] { return importer::import_latest(call, app::all_schemas(), began); },
@@ -248,7 +244,7 @@ Task<Outcome> hand_back(const Call& call) {
   if (!sides.openclaw.before.installed)
     co_return fail(
         "OpenClaw has no service to go back to. Run `crewd gateway uninstall`, then `openclaw gateway install`.");
-  if (auto swapped = co_await swap_services(sides.crewd, sides.openclaw); !swapped) co_return swapped;
+  CREWD_CO_TRY(co_await swap_services(sides.crewd, sides.openclaw));
   print("OpenClaw is running, and crewd is off.\n", Style::good);
   co_return show_job_changes(call);
 }

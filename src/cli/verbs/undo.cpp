@@ -9,9 +9,8 @@ namespace {
 
 Task<Outcome> undo_turn(const Call& call) {
   const std::string words = join(call.words("what"), " ") + (call.has("--force") ? " force" : "");
-  const auto answer = co_await change_state(call, "undo", {{"words", words}});
-  if (!answer) co_return std::unexpected(answer.error());
-  print(replace_all(text_at(*answer, "text"), "**", "") + "\n");
+  CREWD_CO_TRY(const auto& answer, co_await change_state(call, "undo", {{"words", words}}));
+  print(replace_all(text_at(answer, "text"), "**", "") + "\n");
   co_return Outcome();
 }
 

@@ -259,15 +259,14 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
   const Node own = parse_json5(text, name, reported_on_opening).value();
   Json expected = to_json(*current);
   ConfigEdit change(match, {text, own}, expected);
-  const Result<std::string> edited = action == Action::set      ? change.set(value)
-                                     : action == Action::unset  ? change.unset()
-                                     : action == Action::rename ? change.rename(value)
-                                                                : change.prepend(value);
-  if (!edited) return std::unexpected(edited.error());
-  if (edited->size() > Inputs::max_file_bytes) return fail("{} would grow too large to be read.", name);
+  CREWD_TRY(const auto& edited, action == Action::set      ? change.set(value)
+                                : action == Action::unset  ? change.unset()
+                                : action == Action::rename ? change.rename(value)
+                                                           : change.prepend(value));
+  if (edited.size() > Inputs::max_file_bytes) return fail("{} would grow too large to be read.", name);
 
   Texts texts = texts_;
-  texts[file] = *edited;
+  texts[file] = edited;
   CREWD_TRY(const auto& tree, read(texts, is_in_settings(wanted)));
   if (to_text(to_json(*tree)) != to_text(expected)) {
     return fail("{} is written twice, or is put together from several files. Edit it by hand, from {}:{}.",
@@ -293,7 +292,7 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
     // In crewd.json, a name that is nobody's is reported where its section begins.
     changes_.emplace_back(name, is_in_settings(wanted) ? first_made.path : made.path);
   }
-  steps_.push_back({name, std::move(summary), before.text_of(name, text), after.text_of(name, *edited)});
+  steps_.push_back({name, std::move(summary), before.text_of(name, text), after.text_of(name, edited)});
   texts_ = std::move(texts);
   current = tree;
   return {};

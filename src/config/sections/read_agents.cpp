@@ -154,7 +154,6 @@ std::vector<Pattern> read_patterns(const Setting& list) {
   return patterns;
 }
 
-
 void read_agents(const Sources& sources, Snapshot& snapshot) {
   const Setting agents = sources.openclaw["agents"];
   agents.require(Node::Kind::object);

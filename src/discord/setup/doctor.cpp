@@ -2,8 +2,8 @@
 #include <array>
 #include <set>
 
-#include "crewd/platform/account_check.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/platform/account_check.hpp"
 
 #include "../ids.hpp"
 #include "../session.hpp"
@@ -34,7 +34,7 @@ constexpr auto needs = std::to_array<Need>({
 
 class Checkup : public platform::AccountCheck {
  public:
- using AccountCheck::AccountCheck;
+  using AccountCheck::AccountCheck;
 
   Task<> run() {
     const std::string set_token =

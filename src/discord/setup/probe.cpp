@@ -33,7 +33,6 @@ std::string invitation(const Json& application) {
                      text_at(application, "id"), invited_rights);
 }
 
-
 Task<Result<platform::BotFacts>> Probe::verify() {
   CREWD_CO_TRY(const Json& user, co_await api_.get("users/@me"));
   const Answer guilds = co_await api_.get("users/@me/guilds");
@@ -48,10 +47,9 @@ Task<Result<platform::BotFacts>> Probe::verify() {
 Task<Result<std::vector<Server>>> Probe::servers() {
   if (!servers_.empty()) co_return servers_;
   CREWD_CO_TRY(const Json& user, co_await api_.get("users/@me"));
-  const auto ids = co_await list_guilds(api_);
-  if (!ids) co_return std::unexpected(ids.error());
+  CREWD_CO_TRY(const auto& ids, co_await list_guilds(api_));
   std::vector<Server> found;
-  for (const std::string& id : *ids) {
+  for (const std::string& id : ids) {
     CREWD_CO_TRY(const Json& guild, co_await api_.get("guilds/" + id));
     CREWD_CO_TRY(const Json& self, co_await api_.get(fmt::format("guilds/{}/members/{}", id, text_at(user, "id"))));
     CREWD_CO_TRY(const Json& channels, co_await api_.get(fmt::format("guilds/{}/channels", id)));

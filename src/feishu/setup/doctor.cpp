@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <set>
 
-#include "crewd/platform/account_check.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/platform/account_check.hpp"
 
 #include "../ids.hpp"
 #include "../settings.hpp"
@@ -13,10 +13,9 @@
 namespace crewd::feishu {
 namespace {
 
-
 class Checkup : public platform::AccountCheck {
  public:
- using AccountCheck::AccountCheck;
+  using AccountCheck::AccountCheck;
 
   Task<> run() {
     const std::string replace = fmt::format(
@@ -30,7 +29,6 @@ class Checkup : public platform::AccountCheck {
     co_await subscriptions();
     co_await groups();
   }
-
 
  private:
   [[nodiscard]] bool answers_without_mention() const {

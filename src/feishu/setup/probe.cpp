@@ -29,16 +29,14 @@ platform::ChannelFacts facts_of(const std::string& id, const Json& chat) {
   return {.id = prefixed(id), .name = group.name, .is_member = true, .is_archived = group.is_dissolved};
 }
 
-
 }  // namespace
 
 Task<Result<platform::BotFacts>> Probe::verify() {
-  const auto bot = co_await api_.profile();
-  if (!bot) co_return std::unexpected(bot.error());
+  CREWD_CO_TRY(const auto& bot, co_await api_.profile());
   for (const Need& need : (co_await missing_scopes()).value_or(std::vector<Need>())) {
     if (need.required) co_return fail("the app lacks the scope {}; grant it, and publish a version", need.name);
   }
-  co_return platform::BotFacts{.user_id = prefixed(bot->open_id), .name = bot->name};
+  co_return platform::BotFacts{.user_id = prefixed(bot.open_id), .name = bot.name};
 }
 
 Task<std::optional<std::vector<Need>>> Probe::missing_scopes() {
@@ -105,9 +103,8 @@ Task<Result<platform::ChannelFacts>> Probe::make_channel(std::string name, std::
   Call call{.method = "POST", .path = "im/v1/chats", .query = {{"user_id_type", "open_id"}}, .pace = Pace::patient};
   call.body = {{"name", name}, {"owner_id", owner}, {"chat_mode", "group"}, {"chat_type", "private"}};
   call.body["user_id_list"].push_back(owner);
-  const Answer made = co_await api_.call(std::move(call));
-  if (!made) co_return std::unexpected(made.error());
-  co_return platform::ChannelFacts{.id = prefixed(text_at(*made, "chat_id")), .name = name, .is_member = true};
+  CREWD_CO_TRY(const auto& made, co_await api_.call(std::move(call)));
+  co_return platform::ChannelFacts{.id = prefixed(text_at(made, "chat_id")), .name = name, .is_member = true};
 }
 
 }  // namespace crewd::feishu

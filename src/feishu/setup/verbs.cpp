@@ -102,7 +102,7 @@ class Registration {
                                                .headers = {{"Content-Type", "application/x-www-form-urlencoded"}},
                                                .body = net::form_encode(fields),
                                                .timeout = 30s});
-    if (!response) co_return std::unexpected(response.error());
+    if (!response) co_return fail("{}", response.error().message);
     co_return Result<Json>(std::in_place, parse_json_or_null(response->body));
   }
 

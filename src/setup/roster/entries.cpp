@@ -38,7 +38,6 @@ Result<Loaded> load_draft(const config::Draft& draft) {
   return checked.snapshot;
 }
 
-
 Result<> check_free_id(const config::Snapshot& config, std::string_view id) {
   constexpr std::size_t longest = 64;
   if (id.empty() || id.size() > longest || id.find_first_of("-_") == 0 ||

@@ -33,9 +33,8 @@ std::string board_settings() {
 
 Result<> install_board_team(const config::Paths& paths) {
   for (const auto& [id, name] : board_team()) {
-    const auto written = write_if_absent(starter_workspace(paths, id) / "SOUL.md",
-                                         fmt::format("# {}\n\nYou are the {} on the crew's task board.\n", name, id));
-    if (!written) return written;
+    CREWD_TRY(write_if_absent(starter_workspace(paths, id) / "SOUL.md",
+                              fmt::format("# {}\n\nYou are the {} on the crew's task board.\n", name, id)));
   }
   return write_if_absent(paths.settings(), fmt::format("{{\n{}}}\n", board_settings()));
 }

@@ -1,8 +1,8 @@
 // What Slack says of an account's tokens, scopes, channels, and the workspace that its bindings name.
 #include <set>
 
-#include "crewd/platform/account_check.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/platform/account_check.hpp"
 
 #include "probe.hpp"
 #include "setup.hpp"
@@ -10,10 +10,9 @@
 namespace crewd::slack {
 namespace {
 
-
 class Checkup : public platform::AccountCheck {
  public:
- using AccountCheck::AccountCheck;
+  using AccountCheck::AccountCheck;
 
   Task<> run() {
     if (!account_.unusable.empty()) co_return not_started(replace_tokens());
@@ -40,8 +39,7 @@ class Checkup : public platform::AccountCheck {
 
   void scopes(const BotFacts& bot) {
     for (const auto& [scope, use, required] : bot.missing_scopes) {
-      add(required ? Level::error : Level::note,
-          fmt::format("lacks the scope {}, for {}.", scope, use),
+      add(required ? Level::error : Level::note, fmt::format("lacks the scope {}, for {}.", scope, use),
           "Add it under OAuth & Permissions, and reinstall the app.");
     }
   }
@@ -83,8 +81,7 @@ class Checkup : public platform::AccountCheck {
       const std::string invite =
           fmt::format("Type /invite @{} in that channel, or remove it from the config.", bot.name);
       if (!channel) {
-        add(Level::error, fmt::format("cannot see the channel {}: {}", written, channel.error().message),
-            invite);
+        add(Level::error, fmt::format("cannot see the channel {}: {}", written, channel.error().message), invite);
       } else if (channel->is_archived) {
         add(Level::warning, fmt::format("lists #{} ({}), which is archived.", channel->name, channel->id),
             "Unarchive it, or remove it from the config.");
@@ -99,7 +96,8 @@ class Checkup : public platform::AccountCheck {
 
 }  // namespace
 
-Task<terminal::Findings> examine_account(const config::Snapshot& config, const config::Account& account, net::Client& http) {
+Task<terminal::Findings> examine_account(const config::Snapshot& config, const config::Account& account,
+                                         net::Client& http) {
   return platform::AccountCheck::examine<Checkup>(config, account, http);
 }
 

@@ -19,7 +19,7 @@ ChannelFacts channel_facts(const Json& channel) {
 Task<Result<std::vector<ChannelFacts>>> visible_channels(Api& api) {
   // Slack refuses the whole call for a type whose scope the app lacks, and the scopes come with any answer.
   if (api.identity().user_id.empty()) {
-    if (const auto known = co_await api.identify(); !known) co_return std::unexpected(known.error());
+    CREWD_CO_TRY(co_await api.identify());
   }
   net::Fields fields{{"types", api.allows("groups:read") ? "public_channel,private_channel" : "public_channel"},
                      {"exclude_archived", "true"},
@@ -39,17 +39,15 @@ Probe::Probe(net::Client& http, config::Credentials credentials)
     : api_(system_clock(), http, no_config_, config::Account{.credentials = std::move(credentials)}) {}
 
 Task<Result<BotFacts>> Probe::bot() {
-  const Answer answer = co_await api_.call("auth.test", {});
-  if (!answer) co_return std::unexpected(answer.error());
+  CREWD_CO_TRY(const auto& answer, co_await api_.call("auth.test", {}));
   co_return BotFacts{
-      {.user_id = text_at(*answer, "user_id"), .name = text_at(*answer, "user"), .workspace = text_at(*answer, "team")},
-      text_at(*answer, "team_id"),
+      {.user_id = text_at(answer, "user_id"), .name = text_at(answer, "user"), .workspace = text_at(answer, "team")},
+      text_at(answer, "team_id"),
       api_.scopes().missing()};
 }
 
 Task<Result<>> Probe::app() {
-  const Answer answer = co_await api_.call("apps.connections.open", {});
-  if (!answer) co_return std::unexpected(answer.error());
+  CREWD_CO_TRY(co_await api_.call("apps.connections.open", {}));
   co_return Result<>();
 }
 

@@ -5,14 +5,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/platform/account_check.hpp"
 #include "crewd/net/url.hpp"
+#include "crewd/platform/account_check.hpp"
 
 #include "probe.hpp"
 
 namespace crewd::telegram {
 namespace {
-
 
 /// What the config asks of one group, over all its topics.
 struct Wanted {
@@ -24,7 +23,7 @@ struct Wanted {
 
 class Checkup : public platform::AccountCheck {
  public:
- using AccountCheck::AccountCheck;
+  using AccountCheck::AccountCheck;
 
   Task<> run() {
     const std::string new_token = fmt::format(
@@ -43,7 +42,6 @@ class Checkup : public platform::AccountCheck {
     other_groups(*me);
     for (const auto& [chat, wanted] : wanted_groups()) co_await group(*me, chat, wanted);
   }
-
 
  private:
   /// A webhook's path is often a secret, so only its host is shown.

@@ -9,7 +9,6 @@ namespace {
 /// Setting up is done by hand, so a short flood wait is better sat out than reported.
 constexpr Duration longest_setup_wait = 1min;
 
-
 /// Telegram's apps show no group's id, but the link of any message holds it, and that of its topic.
 Result<Place> place_written(std::string_view written) {
   if (const std::string id = channel_reference(written).id; !id.empty()) return place_of(id);

@@ -34,9 +34,8 @@ std::string listed_name(std::string_view name) {
 }
 
 Result<std::string> list_folder(const permissions::Place& place) {
-  Result<Descriptor> opened = place.open(O_RDONLY | O_DIRECTORY);
-  if (!opened) return std::unexpected(opened.error());
-  const std::unique_ptr<DIR, int (*)(DIR*)> folder(::fdopendir(opened->release()), ::closedir);
+  CREWD_TRY(auto&& opened, place.open(O_RDONLY | O_DIRECTORY));
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(::fdopendir(opened.release()), ::closedir);
   if (!folder) return system_failure(place.path());
   std::vector<std::string> names;
   for (const dirent* entry = nullptr;

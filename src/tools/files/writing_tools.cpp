@@ -63,15 +63,14 @@ Result<> remove_file(const permissions::Place& place) {
 Result<std::string> write_whole(const Json& arguments, const FileAuthor& author) {
   if (!member(arguments, "content").is_string()) return fail("`content` must be the file's text, as a string.");
   const std::string& content = text_at(arguments, "content");
-  const Result<permissions::Place> place = place_in(arguments, author.boundary, permissions::Access::write);
-  if (!place) return std::unexpected(place.error());
-  if (const Result<> current = author.seen.check_current(author.session, place->path()); !current)
+  CREWD_TRY(const auto& place, place_in(arguments, author.boundary, permissions::Access::write));
+  if (const Result<> current = author.seen.check_current(author.session, place.path()); !current)
     return fail("{} Nothing was written.", current.error().message);
-  if (const Result<> kept = keeps_secrets(*place, content); !kept) return std::unexpected(kept.error());
-  if (const Result<> written = place->write(content); !written) return std::unexpected(written.error());
-  author.seen.changed(author.session, place->path());
-  author.seen.see(author.session, place->path());
-  return fmt::format("Wrote {} bytes to {}.", content.size(), place->path().string());
+  CREWD_TRY(keeps_secrets(place, content));
+  CREWD_TRY(place.write(content));
+  author.seen.changed(author.session, place.path());
+  author.seen.see(author.session, place.path());
+  return fmt::format("Wrote {} bytes to {}.", content.size(), place.path().string());
 }
 
 Result<std::vector<TextEdit>> read_edits(const Json& arguments) {
@@ -90,21 +89,18 @@ Result<std::vector<TextEdit>> read_edits(const Json& arguments) {
 }
 
 Result<std::string> edit_in_place(const Json& arguments, const FileAuthor& author) {
-  const Result<std::vector<TextEdit>> edits = read_edits(arguments);
-  if (!edits) return std::unexpected(edits.error());
-  const Result<permissions::Place> place = place_in(arguments, author.boundary, permissions::Access::write);
-  if (!place) return std::unexpected(place.error());
-  const Result<std::string> original = place->read(largest_tool_file);
-  if (!original) return original;
-  if (const Result<> fits = check_search(edits->size() * original->size()); !fits) return std::unexpected(fits.error());
-  const Result<std::string> edited = apply_edits(*original, *edits);
+  CREWD_TRY(const auto& edits, read_edits(arguments));
+  CREWD_TRY(const auto& place, place_in(arguments, author.boundary, permissions::Access::write));
+  CREWD_TRY(const auto& original, place.read(largest_tool_file));
+  CREWD_TRY(check_search(edits.size() * original.size()));
+  const Result<std::string> edited = apply_edits(original, edits);
   if (!edited) {
     return fail("{} Nothing was changed.{}", edited.error().message,
-                is_utf8(*original) ? "" : " The file is not UTF-8, so `write` it whole instead.");
+                is_utf8(original) ? "" : " The file is not UTF-8, so `write` it whole instead.");
   }
-  if (const Result<> written = place->write(*edited); !written) return std::unexpected(written.error());
-  author.seen.changed(author.session, place->path());
-  return fmt::format("Edited {}.", place->path().string());
+  CREWD_TRY(place.write(*edited));
+  author.seen.changed(author.session, place.path());
+  return fmt::format("Edited {}.", place.path().string());
 }
 
 /// All of a patch is worked out before any of it is written, so that a hunk that does not fit changes nothing.
@@ -116,20 +112,18 @@ class PatchPlan {
     const Result<permissions::Place> place = author_.boundary.resolve(patch.path, permissions::Access::write);
     if (!place) return std::unexpected(place.error());
     if (patch.kind == FilePatch::Kind::add) return create(*place, patch.content, {});
-    const Result<std::string> original = current(*place);
-    if (!original) return std::unexpected(original.error());
-    if (const Result<> fits = count_work(patch, *original); !fits)
+    CREWD_TRY(const auto& original, current(*place));
+    if (const Result<> fits = count_work(patch, original); !fits)
       return fail("{}: {}", patch.path, fits.error().message);
     Change& change = changes_.try_emplace(place->path(), Change{*place}).first->second;
     change.content.reset();
     if (patch.kind == FilePatch::Kind::remove) return author_.seen.check_current(author_.session, place->path());
-    Result<std::string> patched = apply_hunks(*original, patch.hunks);
+    Result<std::string> patched = apply_hunks(original, patch.hunks);
     if (!patched) return fail("{}: {}", patch.path, patched.error().message);
-    const Result<permissions::Place> target =
-        patch.move_to.empty() ? place : author_.boundary.resolve(patch.move_to, permissions::Access::write);
-    if (!target) return std::unexpected(target.error());
+    CREWD_TRY(const auto& target,
+              patch.move_to.empty() ? place : author_.boundary.resolve(patch.move_to, permissions::Access::write));
     std::error_code ignored;
-    return create(*target, std::move(*patched),
+    return create(target, std::move(*patched),
                   patch.move_to.empty() ? fs::perms::none : fs::status(place->path(), ignored).permissions());
   }
 
@@ -199,10 +193,9 @@ class PatchPlan {
 };
 
 Result<std::string> patch_files(const Json& arguments, const FileAuthor& author) {
-  const Result<std::vector<FilePatch>> files = parse_patch(text_at(arguments, "input"));
-  if (!files) return std::unexpected(files.error());
+  CREWD_TRY(const auto& files, parse_patch(text_at(arguments, "input")));
   PatchPlan plan(author);
-  for (const FilePatch& file : *files) {
+  for (const FilePatch& file : files) {
     if (const Result<> added = plan.add(file); !added) return fail("{}\nNothing was changed.", added.error().message);
   }
   return plan.apply();

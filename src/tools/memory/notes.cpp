@@ -96,9 +96,8 @@ store::FileStamps list_notes(const fs::path& workspace, Extras extras) {
 }
 
 Result<std::string> read_note(const fs::path& workspace, const fs::path& name, Extras extras) {
-  const Result<std::string> bytes = read_note_bytes(workspace, name, extras);
-  if (!bytes) return bytes;
-  Result<std::string> text = as_text(*bytes);
+  CREWD_TRY(const auto& bytes, read_note_bytes(workspace, name, extras));
+  Result<std::string> text = as_text(bytes);
   if (text && has_more_lines_than(*text, max_note_lines)) text = fail("it has over {} lines", max_note_lines);
   return text ? text : fail("{}: {}", name.string(), text.error().message);
 }

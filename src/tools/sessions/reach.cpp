@@ -54,7 +54,8 @@ Result<NamedSession> read_session_key(const config::Snapshot& config, const agen
   const auto key = routing::SessionKey::of_any(text == "main" ? caller.agent : text);
   const std::string agent = key.agent();
   if (config.find_agent(agent) == nullptr) {
-    return fail(R"(There is no agent "{}".{} A key reads {}.)", excerpt(agent, 64), did_you_mean(agent, config.agent_ids()),
+    return fail(R"(There is no agent "{}".{} A key reads {}.)", excerpt(agent, 64),
+                did_you_mean(agent, config.agent_ids()),
                 routing::SessionKey::pattern(config::platform_of(caller.address.account)));
   }
   const auto place = key.place();
