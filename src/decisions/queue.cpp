@@ -45,9 +45,9 @@ struct Call {
   chat::Address thread;
 };
 
-std::vector<Call> calls_in(store::Database& db, int limit) {
+std::vector<Call> calls_in(store::Database& db, Time now, int limit) {
   std::vector<Call> calls;
-  for (progress::Trouble& trouble : progress::open_calls(db, limit)) {
+  for (progress::Trouble& trouble : progress::open_calls(db, now, limit)) {
     chat::Address thread = work::find(db, trouble.root).value_or(work::Work{}).thread;
     if (thread.conversation.empty() || !trouble.shown) thread = work::find(db, trouble.work).value().thread;
     calls.push_back({std::move(trouble), std::move(thread)});
@@ -65,7 +65,7 @@ Decision decision_for(const Call& call, chat::Language in) {
           .thread = call.thread,
           .title = (asks ? waiting::question : waiting::failure)(in, trouble.agent, excerpt(trouble.text, 160)),
           .detail = trouble.text,
-          .next = waiting::reply_or(in, "!stop")};
+          .next = trouble.calls() ? waiting::reply_or(in, "!stop") : waiting::reply(in)};
 }
 
 Decision decision_for(const agent::Pause& pause, chat::Language in) {
@@ -169,7 +169,7 @@ std::vector<Decision> decision_queue(store::Database& db, Time now, int limit, c
   };
   const auto each = [](const auto& /*row*/) { return true; };
   add(permissions::pending_approvals(db), each);
-  add(calls_in(db, limit), each);
+  add(calls_in(db, now, limit), each);
   add(agent::open_pauses(db), each);
   add(review::pending_reviews(db, limit), [&](const review::Review& review) {
     return review.reviewer.empty() || now - review.asked_at > longest_with_ops;

@@ -66,7 +66,7 @@ void Calls::tell_of_subagents(store::Transaction& tx, const Outline& outline) {
   for (const Part& part : outline) {
     if (part.depth != 1 || part.work.kind != work::Kind::subagent) continue;
     std::erase_if(standing, [&](const Trouble& earlier) { return earlier.since <= part.work.started_at; });
-    if (part.standing == Standing::failed) standing.push_back(*part.trouble);
+    if (part.standing == Standing::failed && !part.trouble->called_at) standing.push_back(*part.trouble);
   }
   if (!standing.empty()) call(tx, root.work, std::move(standing));
 }

@@ -2,6 +2,12 @@
 
 namespace crewd::progress {
 
+namespace {
+
+constexpr Duration failure_listed_for = 24h * 7;
+
+}  // namespace
+
 BOOST_DESCRIBE_STRUCT(Followed, (), (root, session, thread, since, fingerprint, shown_at, last_key))
 BOOST_DESCRIBE_STRUCT(Trouble, (), (work, root, kind, agent, session, text, since, called_at, shown))
 BOOST_DESCRIBE_STRUCT(MadeFile, (), (root, work, file_root, file))
@@ -31,7 +37,8 @@ void save(store::Transaction& tx, const Followed& followed) { tx.replace("follow
 
 void unfollow(store::Transaction& tx, work::Id root) {
   tx.run("DELETE FROM followed WHERE root = ?", {root});
-  tx.run("DELETE FROM troubles WHERE root = ?", {root});
+  // A sub-agent's failure is told as the work ends, and is listed for a while after that.
+  tx.run("DELETE FROM troubles WHERE iif(kind = ?2 AND called_at IS NOT NULL, called_at < ?3, root = ?1)", {root, Trouble::Kind::failed_turn, tx.now() - failure_listed_for});
   drop_files(tx, root);
 }
 
@@ -77,13 +84,18 @@ std::vector<Trouble> troubles_of(store::Database& db, work::Id root) {
   return db.all<Trouble>("SELECT * FROM troubles WHERE root = ? ORDER BY work", {root});
 }
 
-std::vector<Trouble> open_calls(store::Database& db, int limit) {
+std::vector<Trouble> open_calls(store::Database& db, Time now, int limit) {
   return db.all<Trouble>(R"(
       SELECT troubles.* FROM troubles CROSS JOIN work ON work.id = troubles.work
-      WHERE troubles.kind IN (?, ?) AND called_at IS NOT NULL AND work.state < ?
+      WHERE called_at IS NOT NULL
         AND NOT EXISTS (SELECT 1 FROM inbox WHERE session = troubles.session AND finished_at IS NULL)
+        AND (troubles.kind IN (?, ?) AND work.state < ?
+          OR troubles.kind = ? AND called_at > ? AND NOT EXISTS (
+            SELECT 1 FROM work AS asked CROSS JOIN work AS later USING (session)
+            WHERE asked.id = root AND later.id > root AND later.by_person AND later.started_at >= called_at))
       ORDER BY since LIMIT ?)",
-                         {Trouble::Kind::question, Trouble::Kind::failure, work::State::stalled, limit});
+                         {Trouble::Kind::question, Trouble::Kind::failure, work::State::stalled,
+                          Trouble::Kind::failed_turn, now - failure_listed_for, limit});
 }
 
 void note_file(store::Transaction& tx, const MadeFile& made) { tx.replace("made_files", made); }

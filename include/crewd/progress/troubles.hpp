@@ -31,7 +31,8 @@ struct Trouble {
 };
 
 /// The questions and failures that a person has been called for, and that nobody is at work on. The oldest first.
-[[nodiscard]] std::vector<Trouble> open_calls(store::Database& db, int limit);
+/// A sub-agent's failure is among them until a person writes to its parent again, for a week at most.
+[[nodiscard]] std::vector<Trouble> open_calls(store::Database& db, Time now, int limit);
 
 /// Whether a post is a status message, or an edit of one. Nothing is lost when it cannot be delivered.
 [[nodiscard]] bool is_status(const queue::Outgoing& post);

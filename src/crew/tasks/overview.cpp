@@ -15,12 +15,23 @@ constexpr std::size_t most_closed_shown = 8;
 constexpr std::size_t most_found_shown = 5;
 constexpr std::size_t longest_closeout_shown = 1500;
 constexpr std::size_t longest_note_shown = 200;
+constexpr int messages_searched_for_name = 20;
+
+/// An id is given only as a mention, which a chat shows as a name.
+std::string conversation_text(store::Database& db, const chat::Address& thread) {
+  const chat::Conversation known = intake::known_conversation(db, thread.conversation);
+  if (!known.name.empty()) return "#" + known.name;
+  if (known.kind != chat::Kind::direct) return fmt::format("<#{}>", known.id);
+  const auto said = chat::History(db).between(thread, 0, INT64_MAX, messages_searched_for_name);
+  const auto person = std::ranges::find(said.rbegin(), said.rend(), chat::Author::person, &chat::HistoryRow::author);
+  if (person == said.rend()) return "a DM";
+  return person->sender_name.empty() ? fmt::format("a DM with <@{}>", person->sender)
+                                     : fmt::format("a DM with {} (<@{}>)", excerpt(person->sender_name, 80), person->sender);
+}
 
 std::string place_text(store::Database& db, const chat::Address& thread) {
   if (thread.conversation.empty()) return {};
-  const std::string name = intake::known_conversation(db, thread.conversation).name;
-  return fmt::format(", in {}{}", name.empty() ? thread.conversation : "#" + name,
-                     thread.thread.empty() ? "" : " thread " + thread.thread);
+  return fmt::format(", in {}{}", conversation_text(db, thread), thread.thread.empty() ? "" : " thread " + thread.thread);
 }
 
 std::string state_text(const TaskRecord& task) {

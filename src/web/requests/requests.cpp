@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/queue/model_errors.hpp"
 #include "crewd/agent/pauses.hpp"
 #include "crewd/agent/usage.hpp"
 #include "crewd/base/secrets.hpp"
@@ -112,7 +113,8 @@ Json timeline_entry(store::Database& db, const RequestTurn& turn) {
                 {"at", iso_time(turn.start())},
                 {"seconds", wake.finished_at ? Json((turn.end() - turn.start()) / 1s) : Json()},
                 {"state", turn_state(wake, pause.has_value(), reply)},
-                {"inputs", std::move(inputs)},
+                {"modelError", words_shown(queue::model_error_of(db, wake))},
+{"inputs", std::move(inputs)},
                 {"reply", reply ? words_shown(reply->text) : ""}});
   return entry;
 }

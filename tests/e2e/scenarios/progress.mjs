@@ -105,6 +105,12 @@ export default {
         assert.match((await posted(w, question, "sub-agent")).text, new RegExp(`^<@${OWNER}>[^]*refused the API key`));
       await w.quiet();
       assert.equal(w.repliesWith(question, "sub-agent").length, retries ? 0 : 1);
+      const waiting = async () => JSON.parse(await w.gateway.cli("inbox", "--json"));
+      assert.deepEqual((await waiting()).map(({ kind, thread }) => [kind, thread]), retries ? [] : [["failure", question.ts]]);
+      parent.push("Noted.");
+      w.followUp(question);
+      await posted(w, question, "Noted.");
+      assert.deepEqual(await waiting(), []);
     },
   ),
 

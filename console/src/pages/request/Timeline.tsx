@@ -22,6 +22,7 @@ interface Turn {
   stepsCut: boolean;
   lastWords: string;
   reply: string;
+  modelError: string;
 }
 
 /** One turn's, to one folder. */
@@ -106,6 +107,11 @@ function TurnEntry({ path, turn, changes }: { path: string; turn: Turn; changes:
         <ChangesView key={id} path={path} id={id} folders={changes.filter((each) => each.id === id)} />
       ))}
       {answer && <Markdown text={answer} />}
+      {turn.modelError && (
+        <p class="verbatim">
+          {t("The model's error")}: {turn.modelError}
+        </p>
+      )}
     </article>
   );
 }
