@@ -23,18 +23,16 @@ Task<> keep_indexed(Core& core) {
   }
 }
 
-Task<net::ServerResponse> index_some(store::Writer& writer) {
+Task<Result<Json>> index_some(store::Writer& writer) {
   const bool done = co_await search::catch_up(writer);
-  co_return web::json_response({{"done", done}});
+  co_return Json{{"done", done}};
 }
 
 }  // namespace
 
 void wire_indexing(Core& core) {
   core.on_start.emplace_back([&core] { core.scope.spawn("indexing", keep_indexed(core)); });
-  core.routes.add({.method = "POST",
-                   .path = "/api/crewd/search/index",
-                   .handler = [&core](const net::ServerRequest& /*request*/) { return index_some(core.writer); }});
+  web::add_action_route(core.routes, "search/index", [&core](const Json& /*body*/) { return index_some(core.writer); });
 }
 
 }  // namespace crewd::app

@@ -169,11 +169,6 @@ class Roster {
   bool started_ = false;
 };
 
-Task<net::ServerResponse> roster_response(Task<Result<Json>> change) {
-  const Result<Json> answer = co_await std::move(change);
-  co_return answer ? web::json_response(*answer) : web::error_response(400, answer.error().message);
-}
-
 }  // namespace
 
 Duties duties_of(store::Database& db, const std::string& agent) {
@@ -187,13 +182,8 @@ Duties duties_of(store::Database& db, const std::string& agent) {
 
 void wire_roster(Core& core, crew::Protocol& protocol, schedules::Scheduler& scheduler) {
   auto& roster = core.make<Roster>(core, protocol, scheduler);
-  for (const auto& [path, change] : {std::pair("rename", &Roster::rename), std::pair("remove", &Roster::remove)}) {
-    core.routes.add({.method = "POST",
-                     .path = fmt::format("/api/crewd/agents/{}", path),
-                     .handler = [&roster, change](const net::ServerRequest& request) {
-                       return roster_response((roster.*change)(parse_json_or_null(request.body)));
-                     }});
-  }
+  web::add_action_route(core.routes, "agents/rename", std::bind_front(&Roster::rename, &roster));
+  web::add_action_route(core.routes, "agents/remove", std::bind_front(&Roster::remove, &roster));
 }
 
 }  // namespace crewd::app

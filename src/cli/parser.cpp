@@ -44,9 +44,9 @@ void declare_option(CLI::App& command, const Option& option) {
 }
 
 /// One command for each verb, in the same order.
-std::vector<CLI::App*> declare_verbs(CLI::App& program, std::span<const Syntax> verbs) {
+std::vector<CLI::App*> declare_verbs(CLI::App& program, std::span<const Verb> verbs) {
   std::vector<CLI::App*> commands;
-  for (const Syntax& verb : verbs) {
+  for (const Verb& verb : verbs) {
     const auto path = split(verb.name, ' ');
     CLI::App* parent = &program;
     for (const std::string_view word : std::span(path).first(path.size() - 1)) {
@@ -87,7 +87,7 @@ std::string explain_mistake(CLI::App& command, const CLI::ParseError& error) {
 
 }  // namespace
 
-std::expected<Parsed, Unparsed> parse(std::span<const Syntax> verbs, std::span<const std::string> words,
+std::expected<Parsed, Unparsed> parse(std::span<const Verb> verbs, std::span<const std::string> words,
                                       const std::string& version) {
   CLI::App program(fmt::format("Runs a crew of AI agents in {}, from your openclaw.json. New here? Run `crewd start`.",
                                config::any_platform()),
@@ -108,7 +108,7 @@ std::expected<Parsed, Unparsed> parse(std::span<const Syntax> verbs, std::span<c
 
   CLI::App& command = deepest_given(program);
   Parsed parsed{.verb = static_cast<std::size_t>(std::ranges::find(commands, &command) - commands.begin())};
-  if (parsed.verb == verbs.size() || verbs[parsed.verb].is_group) {
+  if (parsed.verb == verbs.size() || verbs[parsed.verb].is_group()) {
     return std::unexpected(Unparsed{help_for(command), true});
   }
   for (const Option& option : verbs[parsed.verb].options) {

@@ -7,17 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "crewd/base/arguments.hpp"
+#include "verb.hpp"
 
 namespace crewd::cli {
-
-struct Syntax {
-  std::string name;  ///< "pairing approve"; it comes after "pairing" in the list.
-  std::string summary;
-  std::vector<Option> options;
-  bool is_group = false;  ///< It does nothing without a further word.
-  std::string alias;
-};
 
 struct Parsed {
   std::size_t verb = 0;
@@ -30,10 +22,10 @@ struct Unparsed {
   bool is_mistake = false;
 };
 
-[[nodiscard]] std::expected<Parsed, Unparsed> parse(std::span<const Syntax> verbs, std::span<const std::string> words,
+[[nodiscard]] std::expected<Parsed, Unparsed> parse(std::span<const Verb> verbs, std::span<const std::string> words,
                                                     const std::string& version);
 
 /// `help X` becomes `X --help`, and `version` becomes `--version`. After a listing, `list` may be said or left out.
-[[nodiscard]] std::vector<std::string> spell_out(std::span<const Syntax> verbs, std::vector<std::string> words);
+[[nodiscard]] std::vector<std::string> spell_out(std::span<const Verb> verbs, std::vector<std::string> words);
 
 }  // namespace crewd::cli

@@ -28,12 +28,7 @@ Outcome run_verb(const Verb& verb, const Call& call) {
 
 Outcome run_words(const std::vector<std::string>& words, const std::string& version) {
   const Verbs verbs = all_verbs();
-  std::vector<Syntax> syntax;
-  for (const Verb& verb : verbs) {
-    syntax.push_back(
-        {verb.name, verb.summary, verb.options, std::holds_alternative<std::monostate>(verb.run), verb.alias});
-  }
-  auto parsed = parse(syntax, spell_out(syntax, words), version);
+  auto parsed = parse(verbs, spell_out(verbs, words), version);
   if (!parsed && parsed.error().is_mistake) {
     print_aside(parsed.error().text);
     return exit_with(Exit::Code::usage);

@@ -50,8 +50,7 @@ Rows list_crew_tasks(store::Database& db, const Arguments& given) {
                                          {"rollback", task.rollback},
                                          {"note", task.note},
                                          {"deadline", task.deadline},
-                                         {"createdAt", task.created_at},
-                                         {"session", task.session}},
+                                         {"createdAt", task.created_at}},
                                         task.thread));
   }
   return listing;

@@ -38,7 +38,8 @@ void save(store::Transaction& tx, const Followed& followed) { tx.replace("follow
 void unfollow(store::Transaction& tx, work::Id root) {
   tx.run("DELETE FROM followed WHERE root = ?", {root});
   // A sub-agent's failure is told as the work ends, and is listed for a while after that.
-  tx.run("DELETE FROM troubles WHERE iif(kind = ?2 AND called_at IS NOT NULL, called_at < ?3, root = ?1)", {root, Trouble::Kind::failed_turn, tx.now() - failure_listed_for});
+  tx.run("DELETE FROM troubles WHERE iif(kind = ?2 AND called_at IS NOT NULL, called_at < ?3, root = ?1)",
+         {root, Trouble::Kind::failed_turn, tx.now() - failure_listed_for});
   drop_files(tx, root);
 }
 

@@ -53,18 +53,17 @@ Result<config::Draft> draft_patch(const config::Paths& paths, const Json& argume
   CREWD_TRY(const auto& patch,
             given.is_string() ? config::parse_value(text_at(arguments, name)) : Result<Json>(std::in_place, given));
   CREWD_TRY(check_agent_patch(path, patch));
-  auto draft = config::Draft::open(paths, config::process_environment());
-  if (!draft) return draft;
-  CREWD_TRY(draft->merge(path, patch));
-  if (draft->steps().empty()) return fail("It is set that way already.");
-  CREWD_TRY(draft->check());
-  return draft;
+  CREWD_TRY(auto&& draft, config::Draft::open(paths, config::process_environment()));
+  CREWD_TRY(draft.merge(path, patch));
+  if (draft.steps().empty()) return fail("It is set that way already.");
+  CREWD_TRY(draft.check());
+  return std::move(draft);
 }
 
 Result<std::string> save_patch(const config::Draft& draft) {
-  const auto copies = draft.back_up("patch");
-  CREWD_TRY(copies ? draft.save() : std::unexpected(copies.error()));
-  return fmt::format("Saved. The old file is {}. `logs` shows the reload.", copies->front().filename().string());
+  CREWD_TRY(const auto& copies, draft.back_up("patch"));
+  CREWD_TRY(draft.save());
+  return fmt::format("Saved. The old file is {}. `logs` shows the reload.", copies.front().filename().string());
 }
 
 /// Not by request, since a title may be private. The totals by agent and by day are kept, so this reads no calls.
@@ -97,6 +96,14 @@ const config::Platform& platform_at_hand(const agent::Turn& turn) {
   const std::string& account = turn.reply_to().account;
   return config::platform_of(account.empty() || account == config::local_account ? turn.config->default_account
                                                                                  : account);
+}
+
+ToolResult or_error(Result<ToolResult> result) {
+  return result ? std::move(*result) : ToolResult::error(result.error().message);
+}
+
+Task<Result<config::Draft>> open_for(const agent::Call& call) {
+  return offload([&call] { return config::Draft::open(call.turn.config->paths, config::process_environment()); });
 }
 
 class GatewayTool final : public agent::Tool {
@@ -139,12 +146,12 @@ class GatewayTool final : public agent::Tool {
 
   Task<ToolResult> run(const agent::Call& call) override {
     const std::string& action = text_at(call.arguments, "action");
-    if (action == "config.patch") co_return co_await patch(call);
-    if (action == "accounts.add") co_return co_await add_account(call);
-    if (action == "mcp.add") co_return co_await patch(call, draft_mcp_server_for_agent);
+    if (action == "config.patch") co_return or_error(co_await patch(call));
+    if (action == "accounts.add") co_return or_error(co_await add_account(call));
+    if (action == "mcp.add") co_return or_error(co_await patch(call, draft_mcp_server_for_agent));
     if (action == "mcp.list")
       co_return ToolResult{co_await offload([&] { return to_text(list_mcp_servers(*call.turn.config).json()); })};
-    if (action == "agents.add") co_return co_await add_agent(call);
+    if (action == "agents.add") co_return or_error(co_await add_agent(call));
     if (action == "usage") co_return ToolResult::of(usage_summary(db_, call.arguments));
     if (action == "skills.install") co_return co_await install_skill_for(call, approvals_);
     if (action == "status") co_return ToolResult::of(as_tool_text(co_await status_()));
@@ -178,65 +185,54 @@ class GatewayTool final : public agent::Tool {
                                    .reason = text_at(call.arguments, "reason")});
   }
 
-  Task<ToolResult> patch(const agent::Call& call, decltype(&draft_patch) draft_from = draft_patch) {
-    auto draft = co_await offload([&] { return draft_from(call.turn.config->paths, call.arguments); });
-    if (!draft) co_return ToolResult::error(draft.error().message);
-    if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
-    co_return ToolResult::of(co_await offload([&] { return save_patch(*draft); }));
+  Task<Result<ToolResult>> patch(const agent::Call& call, decltype(&draft_patch) draft_from = draft_patch) {
+    CREWD_CO_TRY(const auto& draft,
+                 co_await offload([&] { return draft_from(call.turn.config->paths, call.arguments); }));
+    if (auto held = co_await ask_owner(call, draft)) co_return std::move(*held);
+    co_return ToolResult::of(co_await offload([&] { return save_patch(draft); }));
   }
 
   /// Ops chooses neither its folder nor its role, though an id that is a role brings that role, as the card says.
-  Task<ToolResult> add_agent(const agent::Call& call) {
+  Task<Result<ToolResult>> add_agent(const agent::Call& call) {
     const std::vector<std::string> channels = texts_at(call.arguments, "channels");
-    if (channels.size() > 1) co_return ToolResult::error("An agent gets one channel.");
+    if (channels.size() > 1) co_return fail("An agent gets one channel.");
     const NewAgent agent{.id = text_at(call.arguments, "agent"),
                          .about = text_at(call.arguments, "about"),
                          .channel = channels.empty() ? "" : channels.front()};
-    if (const Result<> fit = check_agent_patch({"bindings", "0"}, agent.channel); !fit)
-      co_return ToolResult::error(fit.error().message);
-    auto draft =
-        co_await offload([&] { return config::Draft::open(call.turn.config->paths, config::process_environment()); });
-    if (!draft) co_return ToolResult::error(draft.error().message);
-    const auto notes = co_await draft_new_agent(*draft, agent, http_);
-    if (!notes) co_return ToolResult::error(notes.error().message);
-    Notes shown = *notes;
+    CREWD_CO_TRY(check_agent_patch({"bindings", "0"}, agent.channel));
+    CREWD_CO_TRY(auto&& draft, co_await open_for(call));
+    CREWD_CO_TRY(const auto& notes, co_await draft_new_agent(draft, agent, http_));
+    Notes shown = notes;
     if (!agent.about.empty()) shown.push_back("Its SOUL.md will say: " + agent.about);
-    if (auto held = co_await ask_owner(call, *draft, std::move(shown))) co_return std::move(*held);
+    if (auto held = co_await ask_owner(call, draft, std::move(shown))) co_return std::move(*held);
     co_return ToolResult::of(co_await offload([&]() -> Result<std::string> {
-      CREWD_TRY(make_workspace(*draft, agent));
-      CREWD_TRY(const auto& saved, save_patch(*draft));
-      return saved + "\n" + join(*notes, "\n");
+      CREWD_TRY(make_workspace(draft, agent));
+      CREWD_TRY(const auto& saved, save_patch(draft));
+      return saved + "\n" + join(notes, "\n");
     }));
   }
 
-  Task<ToolResult> add_account(const agent::Call& call) {
+  Task<Result<ToolResult>> add_account(const agent::Call& call) {
     platform::NewAccount account{.id = text_at(call.arguments, "account"),
                                  .agent = text_at(call.arguments, "agent"),
                                  .channels = texts_at(call.arguments, "channels")};
     const config::Platform* named = config::find_platform(lower(text_at(call.arguments, "platform")));
     if (named == nullptr && !text_at(call.arguments, "platform").empty()) {
-      co_return ToolResult::error(fmt::format("`platform` is {}.", config::any_platform(&config::PlatformFacts::name)));
+      co_return fail("`platform` is {}.", config::any_platform(&config::PlatformFacts::name));
     }
     const config::Platform& home = named != nullptr ? *named : platform_at_hand(call.turn);
     account.platform = &home;
     for (const config::Token& token : home.tokens)
       account.tokens.emplace(token.key, text_at(call.arguments, token.key));
-    if (const Result<> fit = check_agent_patch({"channels", std::string(home.name)}, Json(account.tokens)); !fit) {
-      co_return ToolResult::error(fit.error().message);
-    }
-    auto draft =
-        co_await offload([&] { return config::Draft::open(call.turn.config->paths, config::process_environment()); });
-    if (!draft) co_return ToolResult::error(draft.error().message);
-    const auto newcomer = co_await draft_missing_agent(*draft, *call.turn.config, account, http_);
-    if (!newcomer) co_return ToolResult::error(newcomer.error().message);
-    const auto notes = co_await platform::draft_account(*draft, account, http_, true);
-    if (!notes) co_return ToolResult::error(notes.error().message);
-    if (auto held = co_await ask_owner(call, *draft)) co_return std::move(*held);
-    const Result<> made = co_await offload([&] { return *newcomer ? make_workspace(*draft, **newcomer) : Result<>(); });
-    if (!made) co_return ToolResult::error(made.error().message);
+    CREWD_CO_TRY(check_agent_patch({"channels", std::string(home.name)}, Json(account.tokens)));
+    CREWD_CO_TRY(auto&& draft, co_await open_for(call));
+    CREWD_CO_TRY(const auto& newcomer, co_await draft_missing_agent(draft, *call.turn.config, account, http_));
+    CREWD_CO_TRY(const auto& notes, co_await platform::draft_account(draft, account, http_, true));
+    if (auto held = co_await ask_owner(call, draft)) co_return std::move(*held);
+    if (newcomer) CREWD_CO_TRY(co_await offload([&] { return make_workspace(draft, *newcomer); }));
     Result<std::string> report = co_await platform::install_account(
-        *draft, account, call.turn.config->hot_reload ? status_ : platform::StatusSource());
-    if (report) *report += join(*notes, "\n");
+        draft, account, call.turn.config->hot_reload ? status_ : platform::StatusSource());
+    if (report) *report += join(notes, "\n");
     co_return ToolResult::of(std::move(report));
   }
 

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
 
 #include "refusals.hpp"
@@ -113,6 +114,16 @@ net::Handler changing(store::Writer& writer, Change change) {
         [&](store::Transaction& tx) { tx.attempt([&] { return (result = change(tx, *body)).has_value(); }); });
     co_return stored ? answer_with(result) : error_response(503, stored.error().message);
   };
+}
+
+void add_action_route(Routes& routes, std::string_view path, Action action) {
+  const auto handler = [action = std::move(action)](net::ServerRequest request) -> Task<net::ServerResponse> {
+    Json body = request.body.empty() ? Json::object() : parse_json_or_null(request.body);
+    if (!body.is_object()) co_return error_response(400, "The body must be a JSON object.");
+    const Result<Json> answer = co_await action(std::move(body));
+    co_return answer ? json_response(*answer) : error_response(400, mask_secrets(answer.error().message));
+  };
+  routes.add({.method = "POST", .path = fmt::format("/api/crewd/{}", path), .handler = handler});
 }
 
 void add_change_route(Routes& routes, store::Writer& writer, std::string_view path, Change change) {

@@ -14,9 +14,9 @@ Result<Json> job_answer(const Result<T>& result) {
   return schedules::write_json(*result);
 }
 
-Task<net::ServerResponse> index_knowledge(knowledge::Knowledge& knowledge) {
+Task<Result<Json>> index_knowledge(knowledge::Knowledge& knowledge) {
   co_await knowledge.refresh();
-  co_return json_response(Json::object());
+  co_return Json::object();
 }
 
 }  // namespace
@@ -51,9 +51,8 @@ void add_review_routes(Routes& routes, store::Writer& writer, review::Oversight&
 }
 
 void add_knowledge_routes(Routes& routes, knowledge::Knowledge& knowledge) {
-  routes.add({.method = "POST",
-              .path = "/api/crewd/knowledge/index",
-              .handler = [&knowledge](const net::ServerRequest& /*request*/) { return index_knowledge(knowledge); }});
+  add_action_route(routes, "knowledge/index",
+                   [&knowledge](const Json& /*body*/) { return index_knowledge(knowledge); });
 }
 
 }  // namespace crewd::web

@@ -20,6 +20,8 @@ struct Verb {
   /// Left out for a word that only groups others.
   std::variant<std::monostate, Plain, Waiting> run;
   std::string alias;  ///< OpenClaw's other name for its last word.
+
+  [[nodiscard]] bool is_group() const { return std::holds_alternative<std::monostate>(run); }
 };
 
 using Verbs = std::vector<Verb>;

@@ -62,4 +62,8 @@ using Change = std::function<Result<Json>(store::Transaction&, const Json&)>;
 /// The owner's POST /api/crewd/`path`, served by changing().
 void add_change_route(Routes& routes, store::Writer& writer, std::string_view path, Change change);
 
+using Action = std::function<Task<Result<Json>>(Json body)>;
+/// The same for a change that has to wait for something, and so makes its own commits. The body is an object.
+void add_action_route(Routes& routes, std::string_view path, Action action);
+
 }  // namespace crewd::web

@@ -20,13 +20,6 @@ Json changes_json(const config::Draft& draft) {
   return changes;
 }
 
-Task<net::ServerResponse> edit_response(ConfigEditor::Edit edit, net::ServerRequest request) {
-  Json body = parse_json_or_null(request.body);
-  if (!body.is_object()) co_return web::error_response(400, "The body must be a JSON object.");
-  const Result<Json> answer = co_await edit(std::move(body));
-  co_return answer ? web::json_response(*answer) : web::error_response(400, mask_secrets(answer.error().message));
-}
-
 }  // namespace
 
 ConfigEditor::ConfigEditor(Core& gateway) : core(gateway) {
@@ -64,12 +57,6 @@ Task<Result<Json>> ConfigEditor::finish(const config::Draft& draft, bool is_prev
       !(reloads && co_await within(core.clock, time_to_reload, until_reloaded(seen))))
     notes.emplace_back("It is saved, but not in force yet. `crewd gateway restart` applies it.");
   co_return Json{{"changes", std::move(changes)}, {"notes", notes}};
-}
-
-void ConfigEditor::add_route(std::string_view path, Edit edit) {
-  core.routes.add({.method = "POST",
-                   .path = fmt::format("/api/crewd/{}", path),
-                   .handler = std::bind_front(edit_response, std::move(edit))});
 }
 
 void wire_editing(Core& core) {

@@ -19,10 +19,6 @@ class ConfigEditor {
   Task<Result<Json>> finish(const config::Draft& draft, bool is_preview, std::vector<std::string> notes = {},
                             std::function<Result<>()> first = {});
 
-  using Edit = std::function<Task<Result<Json>>(Json body)>;
-  /// POST /api/crewd/`path`
-  void add_route(std::string_view path, Edit edit);
-
   Core& core;
 
  private:

@@ -87,7 +87,7 @@ Task<Result<Json>> connect_model(ConfigEditor& editor, Json body) {
 
 void add_model_routes(ConfigEditor& editor) {
   editor.core.routes.add({.path = "/api/crewd/models/starters", .handler = web::reading(starters_json)});
-  editor.add_route("models/connect", std::bind_front(connect_model, std::ref(editor)));
+  web::add_action_route(editor.core.routes, "models/connect", std::bind_front(connect_model, std::ref(editor)));
 }
 
 }  // namespace crewd::app

@@ -63,7 +63,8 @@ Task<Result<Json>> save_role_file(const Core& core, Json body) {
 void add_role_file_routes(ConfigEditor& editor) {
   editor.core.routes.add(
       {.path = "/api/crewd/agents/{id}/files", .handler = std::bind_front(list_role_files, std::cref(editor.core))});
-  editor.add_route("agents/files/save", std::bind_front(save_role_file, std::cref(editor.core)));
+  web::add_action_route(editor.core.routes, "agents/files/save",
+                        std::bind_front(save_role_file, std::cref(editor.core)));
 }
 
 }  // namespace crewd::app

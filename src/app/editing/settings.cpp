@@ -67,9 +67,9 @@ Result<Json> platforms_json(const net::ServerRequest& /*request*/) {
 }  // namespace
 
 void add_setting_routes(ConfigEditor& editor) {
-  editor.add_route("settings/set", std::bind_front(set_setting, std::ref(editor)));
-  editor.add_route("agents/add", std::bind_front(add_agent, std::ref(editor)));
-  editor.add_route("channels/add", std::bind_front(add_tokens, std::ref(editor)));
+  web::add_action_route(editor.core.routes, "settings/set", std::bind_front(set_setting, std::ref(editor)));
+  web::add_action_route(editor.core.routes, "agents/add", std::bind_front(add_agent, std::ref(editor)));
+  web::add_action_route(editor.core.routes, "channels/add", std::bind_front(add_tokens, std::ref(editor)));
   editor.core.routes.add({.path = "/api/crewd/platforms", .handler = web::reading(platforms_json)});
 }
 

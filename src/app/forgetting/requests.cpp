@@ -172,11 +172,6 @@ Task<Result<Json>> forget_asked(Core& core, Forgetter& forgetter, Json body) {
   co_return Json{{"finishesWhen", waiting_for}};
 }
 
-Task<net::ServerResponse> serve_forget(Core& core, Forgetter& forgetter, Json body) {
-  const Result<Json> answer = co_await forget_asked(core, forgetter, std::move(body));
-  co_return answer ? web::json_response(*answer) : web::error_response(400, answer.error().message);
-}
-
 }  // namespace
 
 void wire_forgetting(Core& core) {
@@ -188,11 +183,7 @@ void wire_forgetting(Core& core) {
   });
   core.censor = std::bind_front(&Forgetter::censor, &forgetter);
   core.on_start.emplace_back([&forgetter] { forgetter.start(); });
-  core.routes.add({.method = "POST",
-                   .path = "/api/crewd/forget",
-                   .handler = [&core, &forgetter](const net::ServerRequest& request) {
-                     return serve_forget(core, forgetter, parse_json_or_null(request.body));
-                   }});
+  web::add_action_route(core.routes, "forget", std::bind_front(forget_asked, std::ref(core), std::ref(forgetter)));
 }
 
 }  // namespace crewd::app

@@ -25,13 +25,15 @@ std::string conversation_text(store::Database& db, const chat::Address& thread) 
   const auto said = chat::History(db).between(thread, 0, INT64_MAX, messages_searched_for_name);
   const auto person = std::ranges::find(said.rbegin(), said.rend(), chat::Author::person, &chat::HistoryRow::author);
   if (person == said.rend()) return "a DM";
-  return person->sender_name.empty() ? fmt::format("a DM with <@{}>", person->sender)
-                                     : fmt::format("a DM with {} (<@{}>)", excerpt(person->sender_name, 80), person->sender);
+  return person->sender_name.empty()
+             ? fmt::format("a DM with <@{}>", person->sender)
+             : fmt::format("a DM with {} (<@{}>)", excerpt(person->sender_name, 80), person->sender);
 }
 
 std::string place_text(store::Database& db, const chat::Address& thread) {
   if (thread.conversation.empty()) return {};
-  return fmt::format(", in {}{}", conversation_text(db, thread), thread.thread.empty() ? "" : " thread " + thread.thread);
+  return fmt::format(", in {}{}", conversation_text(db, thread),
+                     thread.thread.empty() ? "" : " thread " + thread.thread);
 }
 
 std::string state_text(const TaskRecord& task) {

@@ -13,10 +13,7 @@ Findings check_document_readers(const config::Snapshot& config) {
 
 Findings check_certificates(const config::Snapshot& config) {
   Findings findings;
-  const auto variable = [&](const std::string& name) {
-    const auto found = config.environment.find(name);
-    return found == config.environment.end() ? std::string() : found->second;
-  };
+  const auto variable = [&](const std::string& name) { return config::variable(config.environment, name); };
   for (std::string& problem : net::certificate_problems(variable)) {
     findings.push_back({Finding::Level::warning, std::move(problem), "Correct the variable, or unset it."});
   }

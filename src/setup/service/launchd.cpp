@@ -3,6 +3,7 @@
 
 #include "crewd/base/clock.hpp"
 #include "crewd/base/text.hpp"
+#include "crewd/platform/markdown.hpp"
 
 #include "backends.hpp"
 
@@ -33,19 +34,16 @@ constexpr const char* plist_form = R"(<?xml version="1.0" encoding="UTF-8"?>
 </plist>
 )";
 
-std::string plist_text(std::string_view text) {
-  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-}
-
 std::string launchd_plist(const std::string& label, const ServiceProgram& program, const fs::path& home) {
   std::string command;
-  for (const std::string& word : program.command) command += fmt::format("    <string>{}</string>\n", plist_text(word));
+  for (const std::string& word : program.command)
+    command += fmt::format("    <string>{}</string>\n", platform::escape_markup(word));
   std::string environment;
   for (const auto& [name, value] : program.environment) {
-    environment += fmt::format("    <key>{}</key><string>{}</string>\n", name, plist_text(value));
+    environment += fmt::format("    <key>{}</key><string>{}</string>\n", name, platform::escape_markup(value));
   }
   return fmt::format(plist_form, fmt::arg("label", label), fmt::arg("command", command),
-                     fmt::arg("environment", environment), fmt::arg("home", plist_text(home.string())));
+                     fmt::arg("environment", environment), fmt::arg("home", platform::escape_markup(home.string())));
 }
 
 class Launchd final : public ServiceManager {

@@ -1,4 +1,5 @@
 #include "crewd/base/text.hpp"
+#include "crewd/base/words.hpp"
 #include "crewd/setup/starter.hpp"
 
 namespace crewd::setup {
@@ -17,7 +18,7 @@ constexpr Teammate teammates[]{{"planner", "planner"},    {"collector", "executo
 std::vector<StarterMember> board_team() {
   std::vector<StarterMember> team;
   for (const auto& [id, role] : teammates) {
-    team.push_back({std::string(id), upper(id.substr(0, 1)).append(id.substr(1))});
+    team.push_back({std::string(id), capitalised(id)});
   }
   return team;
 }

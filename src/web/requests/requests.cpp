@@ -2,13 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "crewd/queue/model_errors.hpp"
 #include "crewd/agent/pauses.hpp"
 #include "crewd/agent/usage.hpp"
 #include "crewd/base/secrets.hpp"
 #include "crewd/crew/tasks.hpp"
 #include "crewd/intake/records.hpp"
 #include "crewd/progress/outline.hpp"
+#include "crewd/queue/model_errors.hpp"
 
 #include "../console/steps.hpp"
 #include "files.hpp"
@@ -114,7 +114,7 @@ Json timeline_entry(store::Database& db, const RequestTurn& turn) {
                 {"seconds", wake.finished_at ? Json((turn.end() - turn.start()) / 1s) : Json()},
                 {"state", turn_state(wake, pause.has_value(), reply)},
                 {"modelError", words_shown(queue::model_error_of(db, wake))},
-{"inputs", std::move(inputs)},
+                {"inputs", std::move(inputs)},
                 {"reply", reply ? words_shown(reply->text) : ""}});
   return entry;
 }

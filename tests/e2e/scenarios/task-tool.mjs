@@ -1,7 +1,7 @@
 // What the `task` tool shows of the crew's work, and what it does with all that it is given.
 import assert from "node:assert/strict";
 import { askToRun, exec, openCard, resultsOf } from "../rig/calls.mjs";
-import { BUILD, CTO, GUEST_DM, GUEST, HQ, OWNER } from "../rig/index.mjs";
+import { BUILD, CTO, GUEST_DM, GUEST, HQ, OWNER, OWNER_DM } from "../rig/index.mjs";
 import { closeout, posted } from "../rig/protocol.mjs";
 
 const task = (action, args) => ["task", { action, ...args }];
@@ -18,6 +18,14 @@ export default {
     assert.match(listed, /Waiting for a person:\n- builder asks to .*make release.*#build/);
     assert.match(listed, /Under way:[^]*P "Move the database".*cto, open/);
     assert.match(listed, /Closed lately:\n- A "Add the index".*Search takes 10 ms/);
+  },
+
+  async "list names the person that a DM is with"(w) {
+    Object.assign(w.slackConfig, { dmPolicy: "allowlist", allowFrom: [OWNER] });
+    await w.start();
+    await resultsOf(w, [task("card", { objective: "Book the flight", doneWhen: "Booked" })], OWNER_DM);
+    const [listed] = await resultsOf(w, [task("list")], OWNER_DM);
+    assert.match(listed, new RegExp(`Book the flight.*in a DM with \\w.* \\(<@${OWNER}>\\)`));
   },
 
   async "search finds closeouts and open tasks, in English and Chinese, the best first"(w) {

@@ -8,10 +8,10 @@ namespace crewd::cli {
 namespace {
 
 std::expected<Parsed, Unparsed> parse_words(const std::vector<std::string>& words) {
-  static const std::vector<Syntax> verbs{
-      {.name = "pets", .is_group = true},
-      {.name = "pets list", .options = {json_option(), limit_option()}},
-      {.name = "say", .options = {{"text", "", Takes::words, true}, {"--to", "", Takes::text}}},
+  static const std::vector<Verb> verbs{
+      {.name = "pets"},
+      {.name = "pets list", .options = {json_option(), limit_option()}, .run = Verb::Plain()},
+      {.name = "say", .options = {{"text", "", Takes::words, true}, {"--to", "", Takes::text}}, .run = Verb::Plain()},
   };
   return parse(verbs, words, "1.2.3");
 }

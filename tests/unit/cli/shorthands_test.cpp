@@ -7,10 +7,10 @@ namespace crewd::cli {
 namespace {
 
 TEST_CASE("habitual words are spelt out") {
-  const std::vector<Syntax> verbs{{.name = "pets", .is_group = true},
-                                  {.name = "pets list"},
-                                  {.name = "toys", .options = {{"--json"}}},
-                                  {.name = "say"}};
+  const std::vector<Verb> verbs{{.name = "pets"},
+                                {.name = "pets list", .run = Verb::Plain()},
+                                {.name = "toys", .options = {{"--json"}}, .run = Verb::Plain()},
+                                {.name = "say", .run = Verb::Plain()}};
   struct Row {
     const char* name;
     std::vector<std::string> typed;
