@@ -10,7 +10,6 @@
 #include "crewd/terminal/output.hpp"
 
 #include "parser.hpp"
-#include "verb.hpp"
 
 namespace crewd::cli {
 namespace {

@@ -6,8 +6,6 @@
 #include "crewd/terminal/read_config.hpp"
 #include "crewd/terminal/verb.hpp"
 
-#include "parser.hpp"
-
 namespace crewd::cli {
 
 using terminal::Call;

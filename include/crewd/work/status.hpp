@@ -2,7 +2,6 @@
 #pragma once
 
 #include "crewd/base/text.hpp"
-#include "crewd/config/platform.hpp"
 #include "crewd/work/work.hpp"
 
 namespace crewd::work {
@@ -10,8 +9,7 @@ namespace crewd::work {
 inline constexpr std::string_view status_prefix = "status:";
 
 [[nodiscard]] inline bool has_status(const Work& root) {
-  return root.by_person && !root.quiet && !root.thread.conversation.empty() &&
-         config::platform_of(root.thread.account).can.edits;
+  return root.by_person && !root.quiet && !root.thread.conversation.empty();
 }
 
 [[nodiscard]] inline std::string status_key(const Work& root) {

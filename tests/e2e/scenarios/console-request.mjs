@@ -64,7 +64,7 @@ export default {
 
   async "a request whose turn failed, or whose answer was not delivered, is not shown as done"(w) {
     await w.start();
-    cast(w, { cto: [{ status: 400 }, "Lost."] });
+    cast(w, { cto: [{ status: 400, message: "<b>top_k</b> is not allowed" }, "Lost."] });
     const failed = w.ask(CTO);
     await posted(w, failed, "rejected");
     w.slack.fault = ({ method }) => (method === "chat.postMessage" ? { error: "is_archived" } : undefined);
@@ -76,6 +76,7 @@ export default {
         await shown(page.locator(".page > header .bad"), state);
         await shown(page.locator(".part .bad"), state);
         assert.equal(await page.locator("main .good").count(), 0);
+        if (question === failed) await shown(page.locator(".turn > .verbatim"), "<b>top_k</b> is not allowed");
       }
     });
   },

@@ -106,7 +106,10 @@ export default {
       await w.quiet();
       assert.equal(w.repliesWith(question, "sub-agent").length, retries ? 0 : 1);
       const waiting = async () => JSON.parse(await w.gateway.cli("inbox", "--json"));
-      assert.deepEqual((await waiting()).map(({ kind, thread }) => [kind, thread]), retries ? [] : [["failure", question.ts]]);
+      assert.deepEqual(
+        (await waiting()).map(({ kind, thread }) => [kind, thread]),
+        retries ? [] : [["failure", question.ts]],
+      );
       parent.push("Noted.");
       w.followUp(question);
       await posted(w, question, "Noted.");

@@ -1,7 +1,7 @@
 // What the `task` tool shows of the crew's work, and what it does with all that it is given.
 import assert from "node:assert/strict";
 import { askToRun, exec, openCard, resultsOf } from "../rig/calls.mjs";
-import { BUILD, CTO, GUEST_DM, GUEST, HQ, OWNER, OWNER_DM } from "../rig/index.mjs";
+import { BUILD, CTO, GUEST_DM, GUEST, HQ, OWNER, DM } from "../rig/index.mjs";
 import { closeout, posted } from "../rig/protocol.mjs";
 
 const task = (action, args) => ["task", { action, ...args }];
@@ -23,8 +23,10 @@ export default {
   async "list names the person that a DM is with"(w) {
     Object.assign(w.slackConfig, { dmPolicy: "allowlist", allowFrom: [OWNER] });
     await w.start();
-    await resultsOf(w, [task("card", { objective: "Book the flight", doneWhen: "Booked" })], OWNER_DM);
-    const [listed] = await resultsOf(w, [task("list")], OWNER_DM);
+    // Slack's events name nobody, so the name is known from the second message on.
+    await resultsOf(w, [task("list")], DM);
+    await resultsOf(w, [task("card", { objective: "Book the flight", doneWhen: "Booked" })], DM);
+    const [listed] = await resultsOf(w, [task("list")], DM);
     assert.match(listed, new RegExp(`Book the flight.*in a DM with \\w.* \\(<@${OWNER}>\\)`));
   },
 

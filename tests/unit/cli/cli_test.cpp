@@ -2,6 +2,7 @@
 #include "crewd/terminal/output.hpp"
 
 #include "cli/listing.hpp"
+#include "cli/parser.hpp"
 #include "support/catch.hpp"
 
 namespace crewd::cli {
