@@ -228,7 +228,9 @@ export default {
   },
 
   async "a fetch keeps to its bytes, characters, redirects and time, and a search to its results"(w) {
-    const hits = (count, content) => ({ results: times(count, (index) => ({ title: `hit-${index}`, content })) });
+    const hits = (count, content) => ({
+      results: times(count, (index) => ({ title: `hit-${index}`, url: `https://example.org/${index}`, content })),
+    });
     const site = await serve(({ url }, response) => {
       const [, kind, size] = /^\/(\w+)\D*(\d+)/.exec(url);
       if (kind === "search") return sendJson(response, 200, hits(100, text(Number(size))));
@@ -253,7 +255,7 @@ export default {
         ),
         ...around(20_000, (bytes) => fetching(`text/${bytes}`, { maxChars: 1e9 }), /end\n<\/\S+$/, /offset=20000/),
         ...around(3, (count) => fetching(`hops/${count}`), /end/, /redirects more than 3/),
-        [search(41_000), /10\. hit-9\n\n.*\n<\/\S+$/],
+        [search(41_000), /10\. hit-9\nhttps:\/\/example.org\/9\n.*\n<\/\S+$/],
         ...[42_000, 100_000].map((bytes) => [search(bytes), /search failed.*(4194304|4 MB)/]),
       ]);
       settings.timeoutSeconds = 1;
