@@ -10,6 +10,8 @@
 
 namespace crewd::config {
 
+struct Backend;
+
 /// What there is to read from.
 struct Sources {
   Setting openclaw;
@@ -56,6 +58,9 @@ void read_messaging(const Sources& sources, Snapshot& snapshot);
 void read_autonomy(const Sources& sources, Snapshot& snapshot);
 /// `ladder`, then the agent's `roles.<role>` and `agents.<id>` of crewd.json.
 [[nodiscard]] std::vector<Setting> ladder_sections(const Sources& sources, const Agent& agent);
+/// Null where the agent with this entry uses this machine's own sandbox.
+[[nodiscard]] std::shared_ptr<const Backend> read_backend(const Sources& sources, const Setting& entry,
+                                                          const Paths& paths);
 /// After read_autonomy.
 void read_hosts(const Sources& sources, Snapshot& snapshot);
 

@@ -8,7 +8,7 @@ namespace crewd::workbench {
 namespace {
 
 constexpr Duration empty_kept_for = 2min;
-/// After its last command, for what that left running.
+/// After its last command, for what that left running. Also on another machine, where a start copies every file.
 constexpr Duration occupied_kept_for = 30min;
 constexpr std::ptrdiff_t most_idle = 32;
 constexpr Duration between_disk_checks = 100ms;
@@ -64,7 +64,7 @@ Task<> Benches::keep(std::list<Entry>::iterator entry) {
   const std::shared_ptr<Bench> bench = entry->bench;
   while (!co_await race(bench->until_gone(), clock_.sleep(empty_kept_for))) {
     if (bench->in_use()) entry->used_at = clock_.awake();
-    if (clock_.awake() - entry->used_at >= (bench->occupied() ? occupied_kept_for : empty_kept_for))
+    if (clock_.awake() - entry->used_at >= (bench->occupied() || bench->remote() ? occupied_kept_for : empty_kept_for))
       bench->stop("it was idle");
   }
 }

@@ -14,6 +14,11 @@ constexpr std::string_view host_variables =
     "PATH SHELL TMPDIR SSH_AUTH_SOCK DISPLAY DBUS_SESSION_BUS_ADDRESS XDG_RUNTIME_DIR XDG_CONFIG_HOME DOCKER_HOST "
     "KUBECONFIG OPENCLAW_STATE_DIR OPENCLAW_CONFIG_PATH "
     "HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy";
+constexpr std::string_view client_variables =
+    "DOCKER_CONTEXT DOCKER_CONFIG DOCKER_TLS_VERIFY DOCKER_CERT_PATH CONTAINER_HOST CONTAINER_CONNECTION "
+    "CONTAINER_SSHKEY CONTAINERS_CONF CONTAINERS_STORAGE_CONF XDG_DATA_HOME KUBERNETES_SERVICE_HOST "
+    "KUBERNETES_SERVICE_PORT AWS_PROFILE";
+constexpr std::string_view local_variables = "PATH USER LOGNAME LANG LC_ALL LC_CTYPE JAVA_HOME";
 constexpr std::string_view bundle_variables =
     "SSL_CERT_FILE CURL_CA_BUNDLE GIT_SSL_CAINFO REQUESTS_CA_BUNDLE PIP_CERT CARGO_HTTP_CAINFO AWS_CA_BUNDLE "
     "npm_config_cafile";
@@ -82,6 +87,21 @@ Environment host_environment(const config::Snapshot& config) {
   Environment environment{{"HOME", config.paths.home}};
   for (const auto names : {plain_variables, host_variables}) copy_variables(environment, config.environment, names);
   return environment;
+}
+
+Environment client_environment(const config::Snapshot& config) {
+  Environment environment = host_environment(config);
+  copy_variables(environment, config.environment, client_variables);
+  return environment;
+}
+
+Environment system_path(const config::Snapshot& config) {
+  return {{"PATH",
+           search_path_within(system_layout(false), config::variable(config.environment, "PATH"), config.paths.home)}};
+}
+
+void drop_local_variables(Environment& environment) {
+  for (const std::string_view name : split(local_variables, ' ')) environment.erase(std::string(name));
 }
 
 /// The home folder cannot be written, so tools are pointed at the agent's cache, which outlasts the workbench.

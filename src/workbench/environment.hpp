@@ -15,6 +15,12 @@ namespace crewd::workbench {
 
 /// A short list of the gateway's ordinary variables.
 [[nodiscard]] Environment host_environment(const config::Snapshot& config);
+/// The same, and those that tell docker, podman and kubectl where to go.
+[[nodiscard]] Environment client_environment(const config::Snapshot& config);
+/// A back end's program is found among the system's folders alone, where no agent can put one.
+[[nodiscard]] Environment system_path(const config::Snapshot& config);
+/// Leaves out what holds only on this machine.
+void drop_local_variables(Environment& environment);
 [[nodiscard]] Environment sandbox_environment(const config::Snapshot& config, const permissions::AgentScratch& scratch,
                                               const SandboxLayout& layout, bool own_certificates);
 

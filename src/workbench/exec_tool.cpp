@@ -195,7 +195,8 @@ class ExecTool final : public permissions::BoundedTool {
                        .wants_host = arguments->elevated,
                        .sets_env = !arguments->variables.empty(),
                        .names_hosts = !arguments->hosts.empty()};
-    if (!always_on_host) {
+    // Where another machine fails, the command fails: it was not meant for this one.
+    if (!always_on_host && !backend_of(turn)) {
       const std::string trouble =
           co_await (wanted.empty() ? means_.shell.sandbox_trouble(scope) : means_.shell.sandbox_trouble(turn.config));
       facts.sandbox_works = trouble.empty();

@@ -37,6 +37,7 @@ Task<agent::ToolResult> follow(const agent::Call& call, permissions::Approvals& 
       co_return std::move(*result);
     }
   }
+  if (!job.code) std::ignore = co_await job.bench->exchange_files();
   co_await jobs.send_to_background(job);
   co_return co_await report_news(call.turn, jobs, job);
 }

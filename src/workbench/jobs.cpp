@@ -89,8 +89,12 @@ void CommandJobs::start(const std::shared_ptr<CommandJob>& job, ReadyCommand rea
 
 Task<> CommandJobs::supervise(std::shared_ptr<CommandJob> job) {
   co_await alongside(collect_output(*job), run_out_of_time(*job, clock_));
+  const Result<> exchanged = co_await job->bench->exchange_files();
   const RunOutcome outcome = job->bench->outcome_of(*job->channel);
   if (job->killed_because.empty()) job->killed_because = outcome.error;
+  // Even a command that has ended may have left its work on the other side.
+  if (!exchanged && job->killed_because.empty()) job->killed_because = exchanged.error().message;
+  job->outcome_unknown = !exchanged && job->bench->lost() && job->killed_because == exchanged.error().message;
   if (job->apart) job->bench->stop("its command has ended");
   if (job->bench->stopped()) co_await job->bench->until_gone();
   job->code = outcome.code;
@@ -109,8 +113,9 @@ Task<> CommandJobs::send_to_background(CommandJob& job) {
 
 /// A turn that is under way may yet poll the job, so the wake waits for it.
 Task<> CommandJobs::announce_end(CommandJob& job) {
-  job.ending = job.killed_because.empty() ? fmt::format("has ended with exit code {}", job.code.value_or(0))
-                                          : "was killed: " + job.killed_because;
+  job.ending = job.killed_because.empty()
+                   ? fmt::format("has ended with exit code {}", job.code.value_or(0))
+                   : (job.outcome_unknown ? "has an unknown outcome: " : "was killed: ") + job.killed_because;
   const auto waits = [&] { return job.wakes && !job.end_shown && inbox_.has_open(job.session); };
   if (waits()) co_await writer_.commit([&](store::Transaction& tx) { save_job(tx, job); });
   while (waits()) co_await race(inbox_.finished.wait(), job.changed.wait());

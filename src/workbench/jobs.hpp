@@ -36,6 +36,7 @@ struct CommandJob : JobRow {
   std::size_t shown = 0;  ///< How much of the masked output the model has had.
   std::optional<int> code;
   std::string killed_because;
+  bool outcome_unknown = false;  ///< `killed_because` then says why.
   bool in_background = false;
   bool stored = false;
   bool end_shown = false;

@@ -82,6 +82,7 @@ class ProcessTool final : public agent::Tool {
     // A pipe has no terminal to turn Enter into the end of a line.
     if (!job.terminal && (with_line_end || !member(arguments, "keys").is_null()))
       input = replace_all(input, "\r", "\n");
+    std::ignore = co_await job.bench->exchange_files();
     const auto written = co_await within(jobs_.clock(), longest_input_wait, job.channel->write(input));
     if (!written) co_return ToolResult::error("The command is not reading its input; it may have had a part.");
     if (!*written) co_return ToolResult::error("The command takes no more input.");

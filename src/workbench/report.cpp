@@ -31,16 +31,23 @@ Result<> keep_output(const fs::path& file, std::string_view output) {
 Task<Result<std::string>> with_output(const CommandJob& job, std::function<Result<std::string>(std::string_view)> use) {
   const CommandOutput so_far = job.output;
   const auto mask = job.code ? mask_secrets : mask_secrets_so_far;
+  const Remote* remote = job.bench->remote();
   Result<std::string> made;
   co_await offload([&] {
     made = so_far.read();
     if (made && job.terminal) made = without_escapes(*made);
+    if (made && remote) made = remote->sharing().inward(*made);
     if (made) made = use(mask(std::move(*made)));
   });
   co_return made;
 }
 
 std::string state_of(const CommandJob& job) {
+  if (job.outcome_unknown)
+    return fmt::format(
+        "outcome unknown: {}. The command may have done all, part or none of its work, and its last changes to files "
+        "are missing. Check before you repeat it",
+        job.killed_because);
   if (!job.killed_because.empty()) return "killed: " + job.killed_because;
   return job.code ? fmt::format("exit code {}", *job.code) : "running";
 }

@@ -13,17 +13,13 @@
 #include "capture.hpp"
 #include "cgroup.hpp"
 #include "environment.hpp"
+#include "remote/route.hpp"
 
 namespace crewd::workbench {
 namespace {
 
 constexpr Duration probe_again_after = 1min;
-
-/// The back end's program is found among the system's folders alone, where no agent can put one.
-Environment system_path(const config::Snapshot& config) {
-  return {{"PATH",
-           search_path_within(system_layout(false), config::variable(config.environment, "PATH"), config.paths.home)}};
-}
+constexpr Duration longest_setup = 10min;
 
 /// The real values, which take the place of any stand-in.
 Environment granted_variables(const CommandScope& scope, const ShellCommand& command) {
@@ -55,7 +51,9 @@ Task<Result<std::string>> Shell::capture(const CommandScope& scope, ShellCommand
   });
   const std::unique_ptr<Channel> running = ready->bench->run(ready->request);
   auto output = co_await within(clock_, longest_capture, read_to_end(*running));
-  co_return output && ready->bench->outcome_of(*running).code <= 1 ? std::move(*output) : fail("it failed");
+  if (!output || !*output || ready->bench->outcome_of(*running).code > 1) co_return fail("it failed");
+  CREWD_CO_TRY(co_await ready->bench->exchange_files());
+  co_return ready->bench->remote() ? ready->bench->remote()->sharing().inward(**output) : std::move(**output);
 }
 
 Task<std::string> Shell::sandbox_trouble(std::shared_ptr<const config::Snapshot> config) {
@@ -75,6 +73,7 @@ Task<std::string> Shell::sandbox_trouble(std::shared_ptr<const config::Snapshot>
 }
 
 Task<std::string> Shell::sandbox_trouble(const CommandScope& scope) {
+  if (backend_of(scope.call.turn)) co_return "";
   // What is not mounted cannot be seen. A profile of rules must first show that it hides anything.
   if (Environment unused; !probed_at_ && sandbox_can_remap && co_await open_sandbox(scope, false, unused))
     probed_at_ = clock_.awake();
@@ -127,6 +126,42 @@ Task<Result<>> Shell::prepare_scratch(const CommandScope& scope) {
   co_return made;
 }
 
+Result<Bench::Plan> Shell::plan_sandbox(const CommandScope& scope, const SandboxLayout& layout, bool network) const {
+  const agent::Turn& turn = scope.call.turn;
+  CREWD_TRY(const std::uint16_t port, net::free_port());
+  if (const auto backend = backend_of(turn)) {
+    const auto remote = std::make_shared<Remote>(backend, turn, scope.boundary, layout);
+    CREWD_TRY(Launch route, route_to(*backend, *turn.config, remote->sharing().copied, network));
+    return Bench::Plan{std::move(route), port, std::holds_alternative<config::SshHost>(backend->place), remote};
+  }
+  Launch launch = sandbox_->start_worker(worker(), layout, {network, port});
+  if (const fs::path found = find_program(launch.command.front(), system_path(*turn.config)); !found.empty())
+    launch.command.front() = found;
+  launch.command = within_cgroup(std::move(launch.command), turn.config->environment);
+  return Bench::Plan{std::move(launch), port, network || !sandbox_can_remap};
+}
+
+std::size_t Shell::number_of(const config::Backend& backend) {
+  const auto number = static_cast<std::size_t>(std::ranges::find(backends_, backend) - backends_.begin());
+  if (number == backends_.size()) backends_.push_back(backend);
+  return number;
+}
+
+Task<Result<>> Shell::set_up(Bench& bench, RunRequest request) {
+  request.arguments.back() = bench.remote()->backend().setup_command;
+  if (std::exchange(bench.remote()->is_set_up, true) || request.arguments.back().empty()) co_return Result<>();
+  bool succeeded = false;
+  const Finally end([&] {
+    if (!succeeded) bench.stop("its setupCommand failed");
+  });
+  const std::unique_ptr<Channel> running = bench.run(std::move(request));
+  const auto output = co_await within(clock_, longest_setup, read_to_end(*running));
+  if (!output) co_return fail("its setupCommand did not end within {}", describe(longest_setup));
+  succeeded = *output && bench.outcome_of(*running).code == 0;
+  if (succeeded) co_return Result<>();
+  co_return fail("its setupCommand failed: {}", *output ? tail(mask_secrets(**output), 600) : output->error().message);
+}
+
 Task<Result<std::shared_ptr<Bench>>> Shell::open_sandbox(const CommandScope& scope, bool network,
                                                          Environment& environment) {
   const agent::Turn& turn = scope.call.turn;
@@ -136,19 +171,19 @@ Task<Result<std::shared_ptr<Bench>>> Shell::open_sandbox(const CommandScope& sco
   if (!layout) co_return std::unexpected(layout.error());
   environment = sandbox_environment(*turn.config, scratch, *layout, prepared_[scratch.root].certificates);
   environment.insert(egress_.registries().variables.begin(), egress_.registries().variables.end());
+  std::string view = view_of(*layout, scope.boundary);
+  if (const auto backend = backend_of(turn)) {
+    view += std::to_string(number_of(*backend));
+    drop_local_variables(environment);
+    for (const auto& [name, value] : backend->variables) environment[name] = value;
+  }
 
-  const auto plan = [&]() -> Result<Bench::Plan> {
-    const Result<std::uint16_t> port = net::free_port();
-    if (!port) return std::unexpected(port.error());
-    Launch launch = sandbox_->start_worker(worker(), *layout, {network, *port});
-    if (const fs::path found = find_program(launch.command.front(), system_path(*turn.config)); !found.empty())
-      launch.command.front() = found;
-    launch.command = within_cgroup(std::move(launch.command), turn.config->environment);
-    return Bench::Plan{std::move(launch), *port, network || !sandbox_can_remap};
-  };
-  auto bench = co_await (network ? benches_.apart(turn.session, false, plan)
-                                 : benches_.of_session(turn, view_of(*layout, scope.boundary), plan));
+  const auto plan = [&] { return plan_sandbox(scope, *layout, network); };
+  auto bench =
+      co_await (network ? benches_.apart(turn.session, false, plan) : benches_.of_session(turn, std::move(view), plan));
   if (!bench) co_return fail("Your workbench could not start: {}", bench.error().message);
+  if (const Result<> exchanged = co_await (*bench)->exchange_files(); !exchanged)
+    co_return fail("Not run: {}.", exchanged.error().message);
   environment.merge((*bench)->proxy_variables());
   co_return bench;
 }
@@ -178,9 +213,15 @@ Task<Result<ReadyCommand>> Shell::prepare(const CommandScope& scope, const Shell
   RunRequest request{.arguments = {bash.empty() ? "/bin/sh" : bash, "-c", command.text},
                      .directory = command.directory};
   const config::Autonomy& autonomy = permissions::autonomy_of(turn);
-  request.memory_mb = autonomy.memory_mb != 0 ? autonomy.memory_mb : machine_memory_mb() / 2;
+  request.memory_mb = autonomy.memory_mb != 0 || (*bench)->remote() ? autonomy.memory_mb : machine_memory_mb() / 2;
   request.processes = autonomy.processes;
   for (const auto& [name, value] : environment) request.environment.push_back(name + "=" + value);
+  if ((*bench)->remote()) {
+    RunRequest first = request;
+    first.directory = scope.boundary.workspace();
+    if (const Result<> done = co_await set_up(**bench, std::move(first)); !done)
+      co_return fail("Your workbench could not start: {}", done.error().message);
+  }
   co_return ReadyCommand{*bench, std::move(request)};
 }
 

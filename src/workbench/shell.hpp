@@ -57,6 +57,12 @@ class Shell {
  private:
   Task<Result<>> prepare_scratch(const CommandScope& scope);
   Task<Result<std::shared_ptr<Bench>>> open_sandbox(const CommandScope& scope, bool network, Environment& environment);
+  [[nodiscard]] Result<Bench::Plan> plan_sandbox(const CommandScope& scope, const SandboxLayout& layout,
+                                                 bool network) const;
+  /// The same for equal settings, through any number of reloads.
+  [[nodiscard]] std::size_t number_of(const config::Backend& backend);
+  /// Runs the user's `setupCommand`, once in each workbench, with the variables of its first command.
+  Task<Result<>> set_up(Bench& bench, RunRequest request);
   [[nodiscard]] fs::path worker() const;
 
   Clock& clock_;
@@ -64,6 +70,7 @@ class Shell {
   Benches& benches_;
   Egress& egress_;
   fs::path worker_;
+  std::vector<config::Backend> backends_;
   std::string trouble_;
   std::optional<Duration> probed_at_;
   std::optional<std::string> git_identity_;

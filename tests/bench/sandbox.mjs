@@ -6,31 +6,18 @@
 import assert from "node:assert/strict";
 import { Readable } from "node:stream";
 import { exec } from "../e2e/rig/calls.mjs";
-import { BUILD, HQ } from "../e2e/rig/crew.mjs";
+import { HQ } from "../e2e/rig/crew.mjs";
 import { native } from "../e2e/rig/gateway.mjs";
 import { serve } from "../e2e/rig/http.mjs";
 import { startInternet } from "../e2e/rig/internet.mjs";
 import { sleep } from "../e2e/rig/wait.mjs";
 import { World } from "../e2e/rig/world.mjs";
-import { median, percentile, series } from "./timing.mjs";
+import { median, percentile, series, timeCalls } from "./timing.mjs";
 
 const [TURNS, MEGABYTES] = [60, 1000];
 const READ = { name: "read", args: { path: "note.txt" } };
 const COMMAND = exec("echo done");
 const world = await World.create(native("crewd", process.argv[2]));
-
-/** Makes the calls one after another in a new thread. Gives the time and the result of each. */
-async function inNewThread(calls) {
-  const question = world.ask(BUILD);
-  const requests = [];
-  world.model.script = (request) => {
-    if (!request.all.includes(question.ask)) return { text: "NO_REPLY" };
-    const call = calls[requests.push(request) - 1];
-    return call ? { calls: [call] } : { text: question.ans };
-  };
-  await world.answered(question);
-  return requests.slice(1).map(({ at, results }, i) => ({ ms: at - requests[i].at, text: results.at(-1).text }));
-}
 
 function download(request, response) {
   response.writeHead(200, { "content-length": MEGABYTES * 1e6 });
@@ -58,7 +45,7 @@ try {
   await world.start();
 
   // In turns, so that a busy moment costs all alike.
-  const turns = await series(TURNS, () => inNewThread([READ, COMMAND, READ, COMMAND]));
+  const turns = await series(TURNS, () => timeCalls(world, [READ, COMMAND, READ, COMMAND]));
   assert.ok(turns.flat().every(({ text }) => text.startsWith("done")));
   const [, first, read, later] = [0, 1, 2, 3].map((i) => median(turns.map((turn) => turn[i].ms)));
   show(later - read, "ms added by a command in a running workbench; the target is under 3");
@@ -68,7 +55,9 @@ try {
   console.log(`with no download, ${await acksDuring(sleep(3000))}`);
   const routes = { "plain HTTP": local.url, "a tunnel": "https://files.test", "TLS ended": "https://api.test" };
   for (const [route, url] of Object.entries(routes)) {
-    const fetched = inNewThread([exec(`curl -fsS -o /dev/null -w '%{speed_download}' ${url}`, { yieldMs: 600_000 })]);
+    const fetched = timeCalls(world, [
+      exec(`curl -fsS -o /dev/null -w '%{speed_download}' ${url}`, { yieldMs: 600_000 }),
+    ]);
     const acks = await acksDuring(fetched);
     show(Number((await fetched)[0].text) / 1e6, `MB/s by ${route}; the target is 200; ${acks}`);
   }

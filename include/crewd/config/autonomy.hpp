@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,8 @@
 #include "crewd/base/clock.hpp"
 
 namespace crewd::config {
+
+struct Backend;
 
 /// Strictest first.
 enum class ExecMode {
@@ -39,6 +42,8 @@ struct Autonomy {
   bool elevated = true;
   /// To ask for the host, the sender must be on each of these lists. "*" is anyone.
   std::vector<std::vector<std::string>> elevated_for;
+
+  std::shared_ptr<const Backend> backend;  ///< Null for this machine's own sandbox.
 
   Duration timeout = 30min;
   Duration background_after = 10s;

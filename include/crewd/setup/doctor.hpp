@@ -33,6 +33,8 @@ Task<Findings> check_workspaces_live(const config::Snapshot& config);
 [[nodiscard]] Findings check_database(const config::Paths& paths, std::span<const store::Schema> schemas);
 Task<Findings> check_git(const config::Environment& environment);
 Task<Findings> check_sandbox(const config::Environment& environment);
+/// Starts a workbench on each other machine that an agent uses.
+Task<Findings> check_backends(const config::Snapshot& config);
 /// `status` is the running gateway's, or null.
 [[nodiscard]] Findings check_gateway(const Result<Json>& status);
 Task<Findings> check_port(const config::Snapshot& config, const Json& status);

@@ -131,6 +131,7 @@ Task<Outcome> run_doctor(const Call& given) {
   }
   if (loaded.snapshot) co_await examine_configured(report, *loaded.snapshot, status.value_or(Json()));
   report.add("sandbox", co_await setup::check_sandbox(call.environment), "The sandbox starts.");
+  if (loaded.snapshot) report.add("sandbox", co_await setup::check_backends(*loaded.snapshot));
   report.add("git", co_await setup::check_git(call.environment), "git runs.");
   report.add("files", setup::check_file_modes(call.paths, loaded.files, call.has("--fix")),
              "Only you can read the config and the state.");

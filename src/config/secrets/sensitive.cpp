@@ -20,9 +20,9 @@ void remember_named(std::string_view name, std::string_view value) {
 }  // namespace
 
 bool names_a_secret(std::string_view name) {
-  constexpr std::array endings{"token",       "key",    "keys",       "secret",        "password",
-                               "passwd",      "_pass",  "passphrase", "credential",    "_pat",
-                               "credentials", "cookie", "_dsn",       "authorization", "serviceaccount"};
+  constexpr std::array endings{"token", "key",           "keys",           "secret",      "password",    "passwd",
+                               "_pass", "passphrase",    "credential",     "_pat",        "credentials", "cookie",
+                               "_dsn",  "authorization", "serviceaccount", "identitydata"};
   constexpr std::array harmless{"sessionkey", "mainkey", "skillkey", "publickey", "public_key", "projectkey"};
   const auto ends = [lowered = lower(name)](const char* ending) { return lowered.ends_with(ending); };
   return std::ranges::any_of(endings, ends) && std::ranges::none_of(harmless, ends);

@@ -36,7 +36,7 @@ ExecMode mode_from_old_keys(const Setting& exec, ExecMode inherited) {
 
 void read_exec_section(const Setting& exec, Autonomy& autonomy, bool& confined) {
   // Looked up first, so that it is not taken for a typo of "mode".
-  if (const Setting node = exec["node"]) node.warn("is ignored: commands run on this machine.");
+  if (const Setting node = exec["node"]) node.warn("is ignored: `sandbox.backend` says where commands run.");
   const ExecMode old = mode_from_old_keys(exec, autonomy.exec);
   Rule<ExecMode> mode{old};
   exec.guard("mode").restrict<ExecMode>(mode, {{"deny", ExecMode::deny},
@@ -212,6 +212,7 @@ void read_autonomy(const Sources& sources, Snapshot& snapshot) {
     read_tools_section(entry["tools"], autonomy, confined);
     read_sandbox_sections({sources.openclaw["agents"]["defaults"].guard("sandbox"), entry.guard("sandbox")}, autonomy,
                           confined);
+    autonomy.backend = read_backend(sources, entry, snapshot.paths);
     read_ladder_sections(sources, agent, autonomy);
     if (confined || autonomy.level < 3 || autonomy.workspace != WorkspaceAccess::read_write)
       autonomy.exec = std::min(autonomy.exec, ExecMode::sandbox);

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 
 #include <boost/asio/use_awaitable.hpp>
 #include <fcntl.h>
@@ -68,6 +69,16 @@ Task<int> Children::wait(pid_t pid) {
 
 void Children::kill_group(pid_t pid) const {
   if (groups_.contains(pid)) ::kill(-pid, SIGKILL);
+}
+
+void Children::kill_all() {
+  // The orphans of each that dies become ours.
+  for (bool killed = true; std::exchange(killed, false);) {
+    std::ifstream children(fmt::format("/proc/self/task/{}/children", ::getpid()));
+    for (pid_t pid = 0; children >> pid;) {
+      if (::kill(pid, SIGKILL) == 0 && ::waitpid(pid, nullptr, 0) == pid) killed = true;
+    }
+  }
 }
 
 Task<> Children::next_exit() { co_await exits_.async_wait(boost::asio::use_awaitable); }

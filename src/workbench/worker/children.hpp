@@ -32,6 +32,8 @@ class Children {
   /// Its exit code. The rest of its group lives on.
   Task<int> wait(pid_t pid);
   void kill_group(pid_t pid) const;
+  /// Also those that have left their groups. It takes Linux, and blocks.
+  static void kill_all();
   /// Collects the dead, for as long as it runs.
   Task<> reap();
   [[nodiscard]] bool any() const { return has_children_ || !groups_.empty(); }

@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t frame_head = 9;
 /// Windows bound the data. This bounds the answers to a peer that sends and never reads.
 constexpr std::size_t most_unsent = std::size_t{64} << 20;
+constexpr Duration between_beats = 10s;
+constexpr int most_silent_beats = 6;
 
 std::string as_bytes(std::size_t number) {
   std::string bytes(4, '\0');
@@ -62,6 +64,13 @@ Port as_port(const boost::asio::any_io_executor& executor, Descriptor descriptor
   std::ignore = descriptor.release();
   port.non_blocking(true);
   return port;
+}
+
+Task<std::string> read_some(Port& port) {
+  while (co_await until_ready(port, Port::wait_read)) {
+    if (const auto bytes = read_now(port, Link::window)) co_return std::string(*bytes);
+  }
+  co_return "";
 }
 
 Task<> alongside(Task<> main, Task<> other) { co_await race(std::move(main), then_stay(std::move(other))); }
@@ -167,6 +176,15 @@ bool Link::in_use() const {
                              [&](const auto& one) { return one.first % 2 == next_id_ % 2 && !one.second->closed_; });
 }
 
+Task<> Link::watch_peer() {
+  // Beats are counted rather than time, so that a machine that has slept does not blame the other.
+  for (; silent_beats_ < most_silent_beats; ++silent_beats_) {
+    send(Frame::room, 0, as_bytes(0));
+    co_await system_clock().sleep(between_beats);
+  }
+  close();
+}
+
 void Link::close() {
   boost::system::error_code ignored;
   in_.close(ignored);
@@ -196,6 +214,7 @@ Task<> Link::keep_reading(const Opened& opened) {
   for (std::string unread; unsent_.size() < most_unsent && co_await until_ready(in_, Port::wait_read);) {
     const auto bytes = read_now(in_, largest_frame);
     if (bytes && bytes->empty()) co_return;
+    silent_beats_ = 0;
     std::string_view rest = unread.append(bytes.value_or(""));
     while (rest.size() >= frame_head) {
       const std::size_t size = as_number(rest.substr(5));

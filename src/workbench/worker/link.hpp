@@ -22,6 +22,8 @@ namespace crewd::workbench {
 using Port = boost::asio::posix::stream_descriptor;
 /// Takes the descriptor, and makes it non-blocking.
 [[nodiscard]] Port as_port(const boost::asio::any_io_executor& executor, Descriptor descriptor);
+/// What comes next; empty at the end.
+Task<std::string> read_some(Port& port);
 
 class Link;
 
@@ -85,6 +87,8 @@ class Link : public std::enable_shared_from_this<Link> {
   [[nodiscard]] std::unique_ptr<Channel> open(std::string_view header);
   /// Whether any stream that this side opened is still open.
   [[nodiscard]] bool in_use() const;
+  /// A network can fail without a word. When both sides run this, each closes the link after a minute's silence.
+  Task<> watch_peer();
   /// The peer sees the pipe close.
   void close();
 
@@ -103,6 +107,7 @@ class Link : public std::enable_shared_from_this<Link> {
   std::uint32_t next_id_;  ///< Odd for the gateway's streams, and even for the worker's.
   std::map<std::uint32_t, Channel*> channels_;
   std::string unsent_;
+  int silent_beats_ = 0;
   Signal blocked_;
 };
 

@@ -3,6 +3,9 @@
 //   The gateway opens a stream with a RunRequest. Its bytes are the command's input and output. The worker closes it
 //   with a RunOutcome; when the gateway closes it, the command is killed.
 //
+//   With a worker on another machine it also opens one stream for each exchange of files, with `files_header` and a
+//   Sharing. The first comes before any command. See copy.hpp.
+//
 //   The worker opens one stream with `status_header` as soon as it is ready, and writes '1' or '0' there whenever it
 //   comes to have processes, or to have none. It opens another for each connection to a port that it was told to
 //   listen on, with that port's number.
@@ -20,6 +23,7 @@ namespace crewd::workbench {
 
 /// The number is the protocol's, so that a gateway does not take a newer program on the disk for its own worker.
 inline constexpr std::string_view status_header = "status 1";
+inline constexpr std::string_view files_header = "files ";
 /// Further connections wait their turn.
 inline constexpr std::size_t most_tunnels = 128;
 

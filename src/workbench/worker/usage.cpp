@@ -62,7 +62,8 @@ std::string Usage::enforce() const {
   std::string why;
   if (std::ssize(running) > processes_) {
     why = fmt::format("your workbench ran over {} processes at once (`processes` in crewd.json)", processes_);
-  } else if (is_over("status", {"RssAnon:", "RssShmem:"}) && is_over("smaps_rollup", {"Pss_Anon:", "Pss_Shmem:"})) {
+  } else if (memory_mb_ != 0 && is_over("status", {"RssAnon:", "RssShmem:"}) &&
+             is_over("smaps_rollup", {"Pss_Anon:", "Pss_Shmem:"})) {
     // The first sum is quick, but counts what forks share once for each.
     why = fmt::format("your workbench used over {} MB of memory (`memoryMb` in crewd.json)", memory_mb_);
   }

@@ -14,9 +14,11 @@
 #endif
 
 #include "crewd/base/json_codec.hpp"
+#include "crewd/config/paths.hpp"
 #include "crewd/net/loopback.hpp"
 
 #include "children.hpp"
+#include "copy.hpp"
 #include "link.hpp"
 #include "usage.hpp"
 
@@ -42,6 +44,13 @@ Task<> discard_output(Port& output) {
                                     boost::asio::redirect_error(boost::asio::use_awaitable, error));
 }
 
+/// Those of the image or the login, such as its PATH.
+void inherit_variables(RunRequest& request) {
+  Environment inherited = config::process_environment();
+  for (const std::string& given : request.environment) inherited.erase(given.substr(0, given.find('=')));
+  for (const auto& [name, value] : inherited) request.environment.push_back(name + "=" + value);
+}
+
 class Worker {
  public:
   explicit Worker(const boost::asio::any_io_executor& executor)
@@ -56,12 +65,29 @@ class Worker {
     scope_.spawn("status", report_status());
     scope_.spawn("limits", enforce_limits());
     co_await link_->run([this](std::unique_ptr<Channel> channel, std::string_view header) {
-      scope_.spawn("command", serve(std::move(channel), decode<RunRequest>(parse_json_or_null(header))));
+      if (header.starts_with(files_header)) {
+        scope_.spawn("files", exchange_files(std::move(channel), std::string(header.substr(files_header.size()))));
+      } else {
+        scope_.spawn("command", serve(std::move(channel), decode<RunRequest>(parse_json_or_null(header))));
+      }
     });
     co_await scope_.stop();
+    if (is_remote()) Children::kill_all();
   }
 
  private:
+  [[nodiscard]] bool is_remote() const { return copy_ != nullptr; }
+
+  Task<> exchange_files(std::unique_ptr<Channel> channel, std::string sharing) {
+    if (!copy_) {
+      copy_ = std::make_unique<Copy>(decode<Sharing>(parse_json_or_null(sharing)));
+      scope_.spawn("beats", link_->watch_peer());
+    }
+    Result<> done = co_await receive_changes(*copy_, *channel);
+    if (done) done = co_await send_changes(*copy_, *channel);
+    channel->close(done ? "" : done.error().message);
+  }
+
   Task<> report_status() {
     for (bool reported = false;;) {
       while (reported == children_.any()) co_await children_.changed.wait();
@@ -82,8 +108,14 @@ class Worker {
     usage_.set_limits(request);
     const std::size_t overruns_before = overruns_.size();
     const Result<> listening = listen_on(request.ports);
+    if (is_remote()) inherit_variables(request);
     Result<Child> child = listening ? children_.start(request) : std::unexpected(listening.error());
-    if (!child) co_return channel->close(to_text(encode(RunOutcome{126, child.error().message})));
+    if (!child) {
+      channel->close(to_text(encode(RunOutcome{126, child.error().message})));
+      // The gateway cannot know which ports are free here. It picks another for the next workbench.
+      if (!listening && is_remote()) link_->close();
+      co_return;
+    }
     Port output = as_port(scope_.executor(), std::move(child->output));
     std::optional<Port> input;
     if (child->input) input = as_port(scope_.executor(), std::move(child->input));
@@ -148,6 +180,7 @@ class Worker {
   Scope scope_;
   Children children_;
   Usage usage_;
+  std::unique_ptr<Copy> copy_;
   std::vector<std::string> overruns_;
   std::shared_ptr<Link> link_;
   std::unique_ptr<Channel> status_;

@@ -111,6 +111,13 @@ export class Gateway {
     if (signal !== "SIGKILL" && status !== 0) this.accidents.push(`the gateway answered ${signal} with exit ${status}`);
   }
 
+  /** Kills the daemon alone, and leaves what it started to notice. */
+  async crash() {
+    this.#daemon.stopping = true;
+    this.signal("SIGKILL");
+    await this.#daemon.exited;
+  }
+
   /** Ends the daemon and every command that is still running. */
   async destroy() {
     await this.stop();
