@@ -56,6 +56,8 @@ class Api {
     return call({.path = std::move(path), .pace = pace});
   }
 
+  Task<bool> preconnect(int count) { return http_.preconnect(credentials_.api_url, count); }
+
   [[nodiscard]] std::string token() const { return credentials_.token(bot_token); }
 
  private:

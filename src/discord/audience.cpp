@@ -63,9 +63,9 @@ Task<Result<chat::Audience, Fault>> readers_of(Directory& directory, Place chann
   // Its members are not told to a bot without a privileged intent, and moderators read it too.
   if (channel.kind == Place::Kind::private_thread) co_return chat::Audience{.partial = true};
   if (channel.is_thread()) {
-    CREWD_CO_TRY(channel, co_await directory.place(channel.parent));
+    CREWD_CO_TRY(channel, co_await directory.place(channel.parent, Age::recent));
   }
-  CREWD_CO_TRY(const Guild guild, co_await directory.guild(channel.guild));
+  CREWD_CO_TRY(const Guild guild, co_await directory.guild(channel.guild, Age::recent));
   chat::Audience audience{.workspace = prefixed(guild.id),
                           .open = rights_of({}, guild, channel) != 0 && !shuts_out_some(guild, channel)};
   CREWD_CO_TRY(const auto& members, co_await list_members(directory, guild));
@@ -82,7 +82,7 @@ Task<Result<chat::Audience, Fault>> readers_of(Directory& directory, Place chann
 }  // namespace
 
 Task<Result<chat::Audience, Fault>> audience_of(Directory& directory, std::string conversation) {
-  auto channel = co_await directory.destination(bare(conversation));
+  auto channel = co_await directory.destination(bare(conversation), Age::recent);
   if (!channel && channel.error().permanent()) co_return chat::Audience{.partial = true, .unseen = true};
   if (!channel) co_return std::unexpected(channel.error());
   CREWD_CO_TRY(chat::Audience audience, co_await readers_of(directory, std::move(*channel)));

@@ -17,12 +17,12 @@ constexpr const char* direct_note = "direct ";
 
 /// What `read` makes of the answer at `path`.
 template <class T, class Read>
-Task<Result<T, Fault>> cached(platform::Cache<T>& cache, Api& api, std::string id, std::string path, Read read) {
+Task<Result<T, Fault>> cached(platform::Cache<T>& cache, Api& api, std::string id, std::string path, Read read, Age age = Age::recent) {
   const auto look_up = [&]() -> Task<Result<T, Fault>> {  // NOLINT(*-capturing-lambda-coroutines): awaited here.
     CREWD_CO_TRY(const Json& answer, co_await api.get(path));
     co_return read(answer);
   };
-  co_return co_await cache.get(std::move(id), look_up);
+  co_return co_await cache.get(std::move(id), look_up, age);
 }
 
 std::string display_name(const Json& user) {
@@ -71,7 +71,7 @@ Task<Result<bool, Fault>> Directory::is_run_by(std::string person) {
   co_return config::has_id(keepers, person);
 }
 
-Task<Result<Place, Fault>> Directory::place(std::string id) {
+Task<Result<Place, Fault>> Directory::place(std::string id, Age age) {
   // Only events change what matters of a thread or a DM.
   if (const Place* held = known(id); held != nullptr && (held->is_thread() || held->kind == Place::Kind::direct)) {
     co_return *held;
@@ -79,14 +79,14 @@ Task<Result<Place, Fault>> Directory::place(std::string id) {
   if (!is_snowflake(id)) {
     co_return fail_for_good(R"("{}" is no Discord id)", id);
   }
-  co_return co_await cached(places_, api, id, "channels/" + id, [](const Json& found) { return read_place(found); });
+  co_return co_await cached(places_, api, id, "channels/" + id, [](const Json& found) { return read_place(found); }, age);
 }
 
-Task<Result<Place, Fault>> Directory::destination(std::string id) {
+Task<Result<Place, Fault>> Directory::destination(std::string id, Age age) {
   const bool is_person = known(id) == nullptr &&
                          (config::has_id(settings()->owners, prefixed(id)) || !state.get(direct_note + id).empty());
   if (is_person) co_return co_await direct_with(id);
-  auto found = co_await place(id);
+  auto found = co_await place(id, age);
   if (found || found.error().code != code::unknown_channel) co_return found;
   auto direct = co_await direct_with(id);
   co_return direct || !direct.error().permanent() ? direct : found;
@@ -108,8 +108,8 @@ Task<Result<Place, Fault>> Directory::direct_with(std::string person) {
 
 std::vector<std::string> Directory::opened_directs() const { return state.values_under(direct_note); }
 
-Task<Result<Guild, Fault>> Directory::guild(std::string id) {
-  return cached(guilds_, api, id, "guilds/" + id, read_guild);
+Task<Result<Guild, Fault>> Directory::guild(std::string id, Age age) {
+  return cached(guilds_, api, id, "guilds/" + id, read_guild, age);
 }
 
 Task<Result<Guild, Fault>> Directory::guild_or_id(std::string id) {
@@ -119,7 +119,7 @@ Task<Result<Guild, Fault>> Directory::guild_or_id(std::string id) {
 
 Task<Result<Member, Fault>> Directory::member(std::string guild, std::string user) {
   const std::string path = fmt::format("guilds/{}/members/{}", guild, user);
-  return cached(members_, api, path, path, read_member);
+  return cached(members_, api, path, path, read_member, user == user_ ? Age::any : Age::recent);
 }
 
 Task<std::optional<chat::Person>> Directory::person(std::string id) {

@@ -20,6 +20,8 @@ struct Whereabouts {
   std::string thread;
 };
 
+using platform::Age;
+
 class Directory {
  public:
   Directory(const platform::Services& services, const config::Account& account);
@@ -44,13 +46,14 @@ class Directory {
   /// invite a public bot to it.
   Task<Result<bool, Fault>> is_run_by(std::string person);
 
-  Task<Result<Place, Fault>> place(std::string id);
+  // Events keep channels, servers and the bot's own roles current, so no turn waits to have them described again.
+  Task<Result<Place, Fault>> place(std::string id, Age age = Age::any);
   /// For an id that may also be a person's, which stands for their DM.
-  Task<Result<Place, Fault>> destination(std::string id);
+  Task<Result<Place, Fault>> destination(std::string id, Age age = Age::any);
   Task<Result<Place, Fault>> direct_with(std::string person);
   /// The DMs that this bot has opened.
   [[nodiscard]] std::vector<std::string> opened_directs() const;
-  Task<Result<Guild, Fault>> guild(std::string id);
+  Task<Result<Guild, Fault>> guild(std::string id, Age age = Age::any);
   /// The same, but with only its id where Discord refuses to describe it, which must not cost a message.
   Task<Result<Guild, Fault>> guild_or_id(std::string id);
   Task<Result<Member, Fault>> member(std::string guild, std::string user);

@@ -17,6 +17,7 @@ class Messenger final : public platform::Messenger {
   explicit Messenger(std::shared_ptr<Directory> directory) : directory_(std::move(directory)), webhooks_(*directory_) {}
 
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override;
+  Task<bool> get_ready(int connections) override { return directory_->api.preconnect(connections); }
   Task<Done> prepare(chat::Post& post, Pace pace) override;
   Task<Sent> send(chat::Post post, Pace pace) override;
   Task<Done> edit(chat::Post post, std::string id, Pace pace) override;

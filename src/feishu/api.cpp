@@ -76,6 +76,11 @@ Task<Done> Api::items(Call call, std::function<bool(const Json&)> take) {
   co_return Done();
 }
 
+Task<bool> Api::get_ready(int connections) {
+  if (!refusal_.empty() || !co_await token()) co_return false;
+  co_return co_await http_.preconnect(url(), connections);
+}
+
 /// A token can end before its time, so a call that is refused for it is made once more.
 Task<Api::Fetched> Api::authorised(const Call& call) {
   const std::string query = call.query.empty() ? "" : "?" + net::form_encode(call.query);

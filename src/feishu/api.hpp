@@ -53,6 +53,9 @@ class Api {
   /// The body of a file.
   Task<Result<std::string, Fault>> download(Call call);
 
+  /// For calls that are about to be made: their connections, and a token.
+  Task<bool> get_ready(int connections);
+
   Task<Result<BotProfile, Fault>> profile();
   Task<Result<Endpoint, Fault>> endpoint();
 

@@ -19,6 +19,7 @@ class Messenger final : public platform::Messenger {
             std::shared_ptr<Archive> archive);
 
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override;
+  Task<bool> get_ready(int connections) override { return api_->get_ready(connections); }
   Task<Done> prepare(chat::Post& post, Pace pace) override;
   Task<Sent> send(chat::Post post, Pace pace) override;
   Task<Done> edit(chat::Post post, std::string id, Pace pace) override;

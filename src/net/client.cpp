@@ -18,6 +18,10 @@ Outcome<Location> locate(std::string_view url, const std::string& scheme) {
                                .message = fmt::format("the URL must be {0}:// or {0}s://, then a valid host", scheme)});
 }
 
+std::string origin_of(const Location& location, std::string_view unix_socket = {}) {
+  return fmt::format("{} {} {}", location.scheme, location.authority(), unix_socket);
+}
+
 Result<> check_request(const Request& request) {
   if (!is_token(request.method)) return fail("the method is not a single word");
   return check_headers(request.headers);
@@ -40,9 +44,8 @@ std::string write_request(Request& request, const Location& location, const Conn
     origin = "http://" + location.authority();
     own.insert(own.end(), connection.forwarding->begin(), connection.forwarding->end());
   }
-  const std::string body = std::move(request.body);
-  return write_head(fmt::format("{} {}{} HTTP/1.1", request.method, origin, location.target), own, request.headers) +
-         body;
+  const std::string first_line = fmt::format("{} {}{} HTTP/1.1", request.method, origin, location.target);
+  return std::move(request.body.insert(0, write_head(first_line, own, request.headers)));
 }
 
 class PooledClient final : public Client {
@@ -55,7 +58,7 @@ class PooledClient final : public Client {
       co_return fault(Failure::invalid, location.host, valid.error().message);
 
     const Timeouts timeouts{.idle = request.idle_timeout, .until = awake_after(request.timeout)};
-    std::string origin = fmt::format("{} {} {}", location.scheme, location.authority(), request.unix_socket);
+    std::string origin = origin_of(location, request.unix_socket);
     CREWD_CO_TRY(auto&& connection, co_await acquire(origin, location, request, timeouts));
 
     using Kind = MessageParser::Kind;
@@ -77,6 +80,18 @@ class PooledClient final : public Client {
     CREWD_CO_TRY(auto&& connection, co_await dialer_.dial(location, {}, {}));
     connection.stream->limit({.until = awake_after(std::min(silence_limit, websocket_handshake_limit))});
     co_return co_await open_websocket(std::move(connection.stream), location, silence_limit);
+  }
+
+  Task<bool> preconnect(std::string url, int count) override {
+    const auto location = locate(url, "http");
+    if (!location) co_return false;
+    const std::string origin = origin_of(*location);
+    for (int dialled = 0; dialled < count && pool_.count_lasting(origin) < count; ++dialled) {
+      auto connection = co_await dialer_.dial(*location, {}, {});
+      if (!connection) co_return false;
+      pool_.put_unused(origin, std::move(*connection));
+    }
+    co_return true;
   }
 
   void drop_idle() override { pool_.clear(); }

@@ -5,6 +5,7 @@
 #include <boost/asio/this_coro.hpp>
 
 #include "exchange.hpp"
+#include "ticket.hpp"
 
 namespace crewd::net {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 constexpr Duration connect_step_limit = 20s;
 /// For an address, when there is another to try.
 constexpr Duration next_address_limit = 4s;
+/// Each holds its server's certificates.
+constexpr std::size_t max_tickets = 32;
 
 Timeouts at_most(Duration idle, Timeouts timeouts) { return {std::min(idle, timeouts.idle), timeouts.until}; }
 
@@ -52,7 +55,7 @@ Task<Outcome<Connection>> Dialer::dial(const Location& destination, const Addres
   if (!proxy) co_return fault(Failure::invalid, destination.host, proxy.error().message);
   auto connection =
       co_await (*proxy ? by_proxy(**proxy, destination, allow, timeouts) : direct(destination, allow, timeouts));
-  if (connection && destination.secure()) co_return co_await secure(std::move(*connection), destination.host);
+  if (connection && destination.secure()) co_return co_await secure(std::move(*connection), destination);
   co_return connection;
 }
 
@@ -69,7 +72,7 @@ Task<Outcome<Connection>> Dialer::dial_by_name(const Location& destination, cons
   const AddressCheck unchecked;
   auto connection =
       co_await (*proxy ? by_proxy(**proxy, destination, unchecked, timeouts) : direct(destination, allow, timeouts));
-  if (connection && with_tls) co_return co_await secure(std::move(*connection), destination.host);
+  if (connection && with_tls) co_return co_await secure(std::move(*connection), destination);
   co_return connection;
 }
 
@@ -155,17 +158,32 @@ Task<Outcome<Connection>> Dialer::tunnel(const Location& proxy, std::string auth
   co_return connection;
 }
 
-Task<Outcome<Connection>> Dialer::secure(Connection connection, std::string host) {
+std::shared_ptr<Ticket> Dialer::ticket_for(const std::string& authority) {
+  const auto known = std::ranges::find(tickets_, authority, &decltype(tickets_)::value_type::first);
+  if (known != tickets_.end()) {
+    std::rotate(known, known + 1, tickets_.end());
+  } else {
+    if (tickets_.size() >= max_tickets) tickets_.erase(tickets_.begin());
+    tickets_.emplace_back(authority, std::make_shared<Ticket>());
+  }
+  return tickets_.back().second;
+}
+
+Task<Outcome<Connection>> Dialer::secure(Connection connection, const Location& destination) {
+  const std::string& host = destination.host;
   if (!tls_) {
     auto context = TlsContext::make(TrustSources::from(variable_));
     if (!context) co_return fault(Failure::unreachable, host, context.error().message);
     tls_ = std::move(*context);
   }
-  auto session = tls_->start(connection.stream->descriptor(), host);
+  const std::shared_ptr<Ticket> ticket = ticket_for(destination.authority());
+  auto session = tls_->start(connection.stream->descriptor(), host, ticket);
   const Result<> secured = session ? co_await connection.stream->secure(std::move(*session), tls_->advice())
                                    : std::unexpected(session.error());
-  if (!secured) co_return fault(Failure::unreachable, host, secured.error().message);
-  co_return connection;
+  if (secured) co_return connection;
+  // Some servers break off at a ticket that they no longer know.
+  ticket->forget();
+  co_return fault(Failure::unreachable, host, secured.error().message);
 }
 
 }  // namespace crewd::net

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "proxy.hpp"
@@ -41,11 +42,13 @@ class Dialer {
                                      Timeouts timeouts);
   Task<Outcome<Connection>> reach_proxy(const Location& proxy, Timeouts timeouts);
   Task<Outcome<Connection>> tunnel(const Location& proxy, std::string authority, Timeouts timeouts);
-  Task<Outcome<Connection>> secure(Connection connection, std::string host);
+  Task<Outcome<Connection>> secure(Connection connection, const Location& destination);
+  std::shared_ptr<Ticket> ticket_for(const std::string& authority);
 
   Variables variable_;
   Resolver resolver_;
   std::optional<TlsContext> tls_;
+  std::vector<std::pair<std::string, std::shared_ptr<Ticket>>> tickets_;  ///< By authority, the latest used last.
 };
 
 }  // namespace crewd::net

@@ -10,6 +10,9 @@ namespace {
 constexpr std::size_t max_idle_connections = 128;
 /// Under the minute that load balancers commonly allow.
 constexpr std::chrono::seconds max_idle_time = 50s;
+/// Servers give a first request less time than a later one, and cannot say how long.
+constexpr Duration max_unused_time = 12s;
+constexpr Duration time_to_replace = 3s;
 
 /// A request that crosses the server's close has an unknown fate, so give up a second before the server does.
 Duration idle_time(std::string_view keep_alive) {
@@ -38,10 +41,24 @@ std::optional<Connection> Pool::take(const std::string& origin, const AddressChe
 }
 
 void Pool::put(std::string origin, Connection connection, std::string_view keep_alive) {
+  keep(std::move(origin), std::move(connection), idle_time(keep_alive));
+}
+
+void Pool::put_unused(std::string origin, Connection connection) {
+  keep(std::move(origin), std::move(connection), max_unused_time);
+}
+
+int Pool::count_lasting(const std::string& origin) {
+  std::erase_if(idle_, [&](const Idle& idle) { return idle.origin == origin && !idle.connection.stream->is_quiet(); });
+  const Time needed = system_clock().now() + time_to_replace;
+  const auto lasts = [&](const Idle& idle) { return idle.origin == origin && idle.expires > needed; };
+  return static_cast<int>(std::ranges::count_if(idle_, lasts));
+}
+
+void Pool::keep(std::string origin, Connection connection, Duration time) {
   while (!idle_.empty() && (idle_.size() >= max_idle_connections || idle_.front().connection.stream->closed())) {
     idle_.pop_front();
   }
-  const Duration time = idle_time(keep_alive);
   connection.stream->limit({.idle = time});
   connection.stream->received().shrink_to_fit();
   idle_.push_back({std::move(origin), std::move(connection), system_clock().now() + time});

@@ -16,6 +16,10 @@ class Pool {
   std::optional<Connection> take(const std::string& origin, const AddressCheck& allow);
   /// `keep_alive` is the server's Keep-Alive header, which may say how long it will wait.
   void put(std::string origin, Connection connection, std::string_view keep_alive);
+  /// For a connection that has carried no request yet.
+  void put_unused(std::string origin, Connection connection);
+  /// How many connections are open, and will be for long enough to dial their successors.
+  [[nodiscard]] int count_lasting(const std::string& origin);
   void clear() { idle_.clear(); }
 
  private:
@@ -24,6 +28,8 @@ class Pool {
     Connection connection;
     Time expires;  ///< In calendar time, because the server's clock runs on while this machine sleeps.
   };
+
+  void keep(std::string origin, Connection connection, Duration time);
 
   std::deque<Idle> idle_;  ///< Oldest first.
 };

@@ -10,6 +10,8 @@
 #include "crewd/base/log.hpp"
 #include "crewd/base/text.hpp"
 
+#include "ticket.hpp"
+
 namespace crewd::net {
 namespace {
 
@@ -127,6 +129,7 @@ Result<TlsContext> TlsContext::make(const TrustSources& sources) {
   TlsContext owner(context);
   set_stream_options(context);
   SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
+  Ticket::collect(context);
   owner.trust_ = std::make_unique<Trust>(context, sources);
   for (const std::string& problem : owner.trust_->problems()) log::warn("{}", problem);
   return owner;
@@ -137,10 +140,11 @@ std::string TlsContext::advice() const {
                                     : join(trust_->problems(), ". ");
 }
 
-Result<TlsSession> TlsContext::start(int socket, std::string host) const {
+Result<TlsSession> TlsContext::start(int socket, std::string host, std::shared_ptr<Ticket> ticket) const {
   SSL* session = SSL_new(context_.get());
   if (session == nullptr) return fail("TLS cannot start: {}", take_tls_error().message());
-  TlsSession owner(session);
+  if (ticket) ticket->offer_to(session);
+  TlsSession owner(session, std::move(ticket));
   SSL_set_connect_state(session);
   SSL_set_hostflags(session, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
   if (host.ends_with('.')) host.pop_back();

@@ -17,6 +17,8 @@
 
 namespace crewd::net {
 
+class Ticket;
+
 struct OpenSslFree {
   void operator()(SSL* session) const;
   void operator()(SSL_CTX* context) const;
@@ -29,7 +31,8 @@ void set_stream_options(SSL_CTX* context);
 
 class TlsSession {
  public:
-  explicit TlsSession(SSL* session) : session_(session) {}
+  explicit TlsSession(SSL* session, std::shared_ptr<Ticket> ticket = {})
+      : ticket_(std::move(ticket)), session_(session) {}
 
   [[nodiscard]] bool attach(int socket);
   /// Takes milliseconds and may read certificates from the disk. Call it on a worker thread.
@@ -42,6 +45,7 @@ class TlsSession {
  private:
   [[nodiscard]] Attempt outcome(int result, std::size_t bytes) const;
 
+  std::shared_ptr<Ticket> ticket_;
   std::unique_ptr<SSL, OpenSslFree> session_;
 };
 
@@ -54,7 +58,8 @@ class TlsContext {
   [[nodiscard]] std::string advice() const;
 
   /// The session accepts only a certificate for `host`, a name or an address. The socket stays the caller's.
-  [[nodiscard]] Result<TlsSession> start(int socket, std::string host) const;
+  /// A `ticket` must never have served another host, since a resumed session is not checked again.
+  [[nodiscard]] Result<TlsSession> start(int socket, std::string host, std::shared_ptr<Ticket> ticket = {}) const;
 
  private:
   explicit TlsContext(SSL_CTX* context) : context_(context) {}

@@ -1,4 +1,4 @@
-// Showing that a turn is at work: the platform's own sign, and a preview of the reply.
+// While a turn is at work: the platform's own sign, a preview of the reply, and a connection kept ready for the post.
 #include <algorithm>
 #include <utility>
 
@@ -12,6 +12,10 @@ constexpr Duration quiet_start = 1s;
 constexpr Duration preview_interval = 1s;
 /// A preview shows the first message's worth, so there is no need to keep or convert much more.
 constexpr std::size_t max_preview_source = 16'000;
+/// One for the post, and one for what may be under way at that moment: a sign of work, a preview or a poll.
+constexpr int ready_connections = 2;
+constexpr Duration readiness_interval = 1s;
+constexpr Duration readiness_retry = 30s;
 
 }  // namespace
 
@@ -61,6 +65,7 @@ class Poster::Indicator {
 
   void end() {
     if (draft_ && !end_preview()) poster_->drafts_.erase(work_.draft);
+    --poster_->turns_at_work_;
     ended_ = true;
     end_.notify();
   }
@@ -106,9 +111,19 @@ class Poster::Indicator {
   Signal end_;
 };
 
+Task<> Poster::stay_ready(std::shared_ptr<Poster> self) {
+  Clock& clock = self->services_.clock;
+  do {
+    const bool is_ready = co_await self->messenger_->get_ready(ready_connections);
+    co_await clock.sleep(is_ready ? readiness_interval : readiness_retry);
+  } while (self->turns_at_work_ > 0);
+}
+
 std::unique_ptr<chat::Activity> Poster::begin(chat::Work work) {
   auto indicator = std::make_shared<Indicator>(shared_from_this(), std::move(work));
   services_.scope.spawn("showing work", Indicator::show(indicator));
+  ++turns_at_work_;
+  if (!staying_ready_.running()) staying_ready_ = services_.scope.spawn("staying ready", stay_ready(shared_from_this()));
   return std::make_unique<Indicator::Handle>(std::move(indicator));
 }
 

@@ -42,6 +42,7 @@ class Client {
   Task<Answer> call(std::string method, Json arguments, const net::FormPart* upload = nullptr) const;
   /// `path` is from getFile.
   Task<Result<std::string, Fault>> download(std::string path, std::size_t most_bytes) const;
+  Task<bool> preconnect(int count) const { return http_.preconnect(root_, count); }
 
  private:
   net::Client& http_;

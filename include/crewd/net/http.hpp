@@ -88,6 +88,9 @@ class Client {
   virtual Task<Result<std::shared_ptr<WebSocket>, Fault>> connect(std::string url, Duration silence_limit) = 0;
   /// Closes idle connections, which do not survive the machine's sleep.
   virtual void drop_idle() = 0;
+  /// Dials until `count` idle connections to the URL's origin will last a few seconds more, so that requests in that
+  /// time wait for no handshake. It sends no request. False when a connection could not be made.
+  virtual Task<bool> preconnect(std::string /*url*/, int /*count*/) { co_return true; }
 };
 
 /// `variable` returns an environment variable or "": SSL_CERT_FILE, HTTPS_PROXY, NO_PROXY and their like.

@@ -12,14 +12,17 @@
 
 namespace crewd::platform {
 
+/// How old a value may be. `any` is for what the platform's events keep current: it serves until it is expired.
+enum class Age { recent, any };
+
 template <class T>
 class Cache {
  public:
   explicit Cache(Clock& clock) : clock_(clock) {}
 
   /// What is held, or else what `look_up` finds.
-  Task<Result<T, Fault>> get(std::string id, std::function<Task<Result<T, Fault>>()> look_up) {
-    if (claim(id)) {
+  Task<Result<T, Fault>> get(std::string id, std::function<Task<Result<T, Fault>>()> look_up, Age age = Age::recent) {
+    if (claim(id, age)) {
       Result<T, Fault> found = std::unexpected(Fault{.message = "gave up describing " + id});
       const Finally settled([&] { settle(id, std::move(found)); });
       found = co_await look_up();
@@ -29,13 +32,17 @@ class Cache {
 
   /// The next to ask has it looked up again.
   void expire(const std::string& id) {
-    if (const auto found = entries_.find(id); found != entries_.end()) found->second.fresh_until = {};
+    const auto found = entries_.find(id);
+    if (found == entries_.end()) return;
+    found->second.fresh_until = {};
+    found->second.is_sound = false;
   }
 
   /// True when the caller is to look `id` up and settle() it: nobody else is doing so, and no fresh result is held.
-  [[nodiscard]] bool claim(const std::string& id) {
+  [[nodiscard]] bool claim(const std::string& id, Age age = Age::recent) {
     Entry& entry = entry_for(id);
     if (entry.pending || (entry.result && clock_.awake() < entry.fresh_until)) return false;
+    if (age == Age::any && entry.is_sound) return false;
     if (entry.result && !*entry.result) entry.result.reset();
     entry.pending = true;
     return true;
@@ -45,6 +52,7 @@ class Cache {
     Entry& entry = entry_for(id);
     const bool outage = !result && !result.error().permanent();
     entry.pending = false;
+    entry.is_sound = result.has_value();
     entry.fresh_until = clock_.awake() + (result ? value_life : outage ? outage_life : refusal_life);
     // An old value serves through an outage.
     if (!outage || !entry.result) entry.result = std::move(result);
@@ -80,6 +88,7 @@ class Cache {
     std::optional<Result<T, Fault>> result;
     Duration fresh_until{};
     bool pending = false;
+    bool is_sound = false;  ///< The last word was a value, and it has not been expired.
   };
 
   Entry& entry_for(const std::string& id) {

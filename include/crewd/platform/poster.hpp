@@ -38,6 +38,8 @@ class Messenger {
 
   virtual ~Messenger() = default;
   [[nodiscard]] virtual std::vector<std::string> split(std::string_view markdown) const = 0;
+  /// Does ahead of time what a post would wait for, such as net::Client::preconnect(). False when that failed.
+  virtual Task<bool> get_ready(int /*connections*/) { co_return true; }
   /// Before any other call for a post: turns a person into their DM, and opens its thread if need be. The changed
   /// `to.conversation` is the one that is recorded.
   virtual Task<Done> prepare(chat::Post& /*post*/, Pace /*pace*/) { co_return Done(); }
@@ -102,6 +104,9 @@ class Poster : public std::enable_shared_from_this<Poster> {
   Task<Sent> repeat(chat::Post post);
   Task<Sent> fill_placeholder(const chat::Post& post, std::string note, std::string placeholder, Pace pace);
 
+  /// Runs while any turn is at work.
+  static Task<> stay_ready(std::shared_ptr<Poster> self);
+
   [[nodiscard]] std::shared_ptr<Draft> open_draft(const std::string& key, bool resumed);
   /// Posts or edits the preview named by `post.draft`. True when the text is now on show.
   Task<bool> preview(std::shared_ptr<Draft> draft, chat::Post post);
@@ -112,6 +117,8 @@ class Poster : public std::enable_shared_from_this<Poster> {
   State state_;
   std::shared_ptr<Messenger> messenger_;
   std::map<std::string, std::shared_ptr<Draft>> drafts_;
+  int turns_at_work_ = 0;
+  Job staying_ready_;
 };
 
 }  // namespace crewd::platform

@@ -12,15 +12,16 @@ export class Chat {
   desks = {};
   #entries = {};
 
-  /** Takes the stage's usual Slack section out of the config, and puts this platform's in. */
-  static async open(w, name, { agents = Object.keys(DESKS), people } = {}) {
+  /** Takes the stage's usual Slack section out of the config, and puts this platform's in. `tls` needs `w.useTls()`. */
+  static async open(w, name, { agents = Object.keys(DESKS), people, tls } = {}) {
     if (!w.venues.length) Object.assign(w.config, { channels: {}, bindings: [] });
     const venue = await (await import(venueOf(name))).default.start(w);
     w.venues.push(venue);
     w.keep({ close: () => venue.stop() });
+    const front = tls && (await w.secure(venue.simulator));
     Object.assign(w.gateway.env, venue.env);
     const section = (w.config.channels[name] = { ...venue.credentials(venue.bots[0]), allowFrom: [venue.owner] });
-    const chat = Object.assign(new Chat(), { w, name, venue, section });
+    const chat = Object.assign(new Chat(), { w, name, venue, section, front });
     for (const agent of agents) chat.desks[agent] = chat.admit(venue.addRoom(agent, people?.(venue)), agent);
     return chat;
   }

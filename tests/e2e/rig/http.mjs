@@ -32,7 +32,7 @@ export function sendJson(response, status, value, headers = {}) {
   response.end(JSON.stringify(value));
 }
 
-/** Joins `client` to a loopback port, both ways. */
+/** Joins `client` to a loopback port, both ways. Returns the socket to that port. */
 export function splice(client, port) {
   const server = net.connect({ port, host: "127.0.0.1", noDelay: true });
   client
@@ -40,6 +40,7 @@ export function splice(client, port) {
     .on("close", () => server.end())
     .pipe(server);
   server.on("error", () => client.destroy()).pipe(client);
+  return server;
 }
 
 // Below the range from which the kernel picks ports, so that nobody is given one while its gateway restarts.

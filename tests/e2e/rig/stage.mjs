@@ -19,6 +19,7 @@ function zoneAtNoon() {
 
 export class Stage {
   #servers = [];
+  #tls;
   /** How `useTls` puts TLS in front of a port. */
   makeFront = secure;
 
@@ -124,18 +125,21 @@ export class Stage {
   /** Serves Slack and the model over TLS as `host`, with a trusted certificate for `name`. Returns the two fronts. */
   async useTls(name = "localhost", host = "localhost") {
     const file = path.join(this.home, "rig.pem");
-    const certificate = await makeCertificate(file, name);
-    const [slack, model] = await Promise.all(
-      [this.slack, this.model].map(({ http }) => this.makeFront(http.port, certificate)),
-    );
-    this.#servers.push(slack, model);
-    this.slack.origin = `https://${host}:${slack.port}`;
-    this.provider.baseUrl = `https://${host}:${model.port}/v1`;
+    this.#tls = { host, certificate: await makeCertificate(file, name) };
+    const [slack, model] = await Promise.all([this.slack, this.model].map((simulator) => this.secure(simulator)));
+    this.provider.baseUrl = `${this.model.origin}/v1`;
     Object.assign(this.gateway.env, { SLACK_API_URL: this.slack.url, SSL_CERT_FILE: file, NODE_EXTRA_CA_CERTS: file });
     return { slack, model };
   }
 
-  /** The same, with HTTPS_PROXY naming a proxy that leads to both under `host`. `credentials` is "user:password". */
+  /** After `useTls`: moves a simulator's `origin` behind a front of its own, which it returns. */
+  async secure(simulator) {
+    const front = this.keep(await this.makeFront(simulator.http.port, this.#tls.certificate));
+    simulator.origin = `https://${this.#tls.host}:${front.port}`;
+    return front;
+  }
+
+  /** As `useTls`, with HTTPS_PROXY naming a proxy that leads to both under `host`. `credentials` is "user:password". */
   async useProxy(host, credentials) {
     const fronts = await this.useTls(host, host);
     const proxy = await startProxy([fronts.slack.port, fronts.model.port]);

@@ -13,11 +13,32 @@ export async function makeCertificate(file, name, options = []) {
   return { cert: fs.readFileSync(file), key: fs.readFileSync(`${file}.key`) };
 }
 
-/** Serves `port` over TLS on another. Like Slack, it wants SNI. `attempts` counts connections, good or bad. */
+/** What has crossed one connection. It is idle unless it is closed, awaits an answer or has become a WebSocket. */
+function watch(client, server) {
+  const link = { resumed: client.isSessionReused(), used: false, idle: true };
+  link.hangUp = () => {
+    link.idle = false;
+    client.destroy();
+  };
+  client.on("data", () => Object.assign(link, { used: true, idle: false }));
+  client.on("close", () => (link.idle = false));
+  server.once("data", (head) => {
+    if (head.includes("HTTP/1.1 101")) return;
+    link.idle = true;
+    server.on("data", () => (link.idle = true));
+  });
+  return link;
+}
+
+/**
+ * Serves `port` over TLS on another. Like Slack, it wants SNI. `attempts` counts connections, good or bad, and `links`
+ * has those that shook hands.
+ */
 export async function secure(port, certificate) {
-  const accept = (client) => (client.servername ? splice(client, port) : client.destroy());
+  const accept = (client) =>
+    client.servername ? front.links.push(watch(client, splice(client, port))) : client.destroy();
   const front = await listen(tls.createServer({ ...certificate, noDelay: true }, accept));
-  front.attempts = 0;
+  Object.assign(front, { attempts: 0, links: [] });
   front.server.on("connection", () => (front.attempts += 1));
   return front;
 }

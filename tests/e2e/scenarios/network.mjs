@@ -1,6 +1,12 @@
 // TLS, proxies and connections.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { Chat, PLATFORMS } from "../rig/chat.mjs";
 import { CTO, forEach, onLinux, until } from "../rig/index.mjs";
+
+const idleAt = (front) => front.links.filter(({ idle }) => idle);
+/** As a server does, or time. */
+const closeIdle = (front) => idleAt(front).forEach((link) => link.hangUp());
 
 export default {
   async "everything works over TLS, on pooled connections"(w) {
@@ -9,6 +15,44 @@ export default {
     for (let i = 0; i < 12; i++) await w.answered(w.followUp(root));
     assert.ok(fronts.model.attempts <= 3, `${fronts.model.attempts} connections to the model`);
     assert.ok(fronts.slack.attempts < w.slack.calls.length - 5, `${fronts.slack.attempts} connections to Slack`);
+  },
+
+  ...forEach(
+    Object.fromEntries(PLATFORMS.map((name) => [name, name])),
+    (name) => `after a rest, sessions are resumed and the post waits for no handshake (${name})`,
+    async (w, name) => {
+      const { model } = await w.useTls();
+      const chat = await Chat.open(w, name, { tls: true });
+      const { front } = chat;
+      await chat.start();
+      await chat.answeredOnce(chat.ask(chat.desks.cto));
+      [front, model].forEach(closeIdle);
+      const rested = [front.links.length, model.links.length];
+
+      const gate = w.holdModel();
+      const question = chat.ask(chat.desks.cto);
+      await w.modelSaw(question);
+      await until("connections for the post and a sign of work", () => idleAt(front).length >= 2);
+      // The model may think for longer than a server keeps them.
+      closeIdle(front);
+      await until("their successors", () => idleAt(front).length >= 2);
+      const ready = front.links.length;
+      gate.open();
+      await chat.answered(question);
+
+      assert.deepEqual(front.links.slice(ready).filter(({ used }) => used), []);
+      const later = [...front.links.slice(rested[0]), ...model.links.slice(rested[1])];
+      assert.deepEqual(later.filter(({ resumed }) => !resumed), []);
+    },
+  ),
+
+  async "a server that has forgotten its sessions is checked anew"(w) {
+    const { model } = await w.useTls();
+    await w.warmUp();
+    model.server.setTicketKeys(randomBytes(48));
+    closeIdle(model);
+    await w.answeredOnce(w.ask(CTO));
+    assert.equal(model.links.at(-1).resumed, false);
   },
 
   ...forEach(

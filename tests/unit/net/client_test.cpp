@@ -65,6 +65,18 @@ TEST_CASE("a connection is used again only while that is safe") {
   });
 }
 
+TEST_CASE("connections that are made ahead carry no request, are not made twice, and are then used") {
+  on_loopback([&](Loopback& loop) -> Task<> {
+    const std::string url = "http://" + loop.reply_with(plain_hello, true);
+    CHECK(co_await loop.client->preconnect(url + "/one", 2));
+    CHECK(co_await loop.client->preconnect(url + "/another", 2));
+    CHECK((co_await loop.get(url)).has_value());
+    CHECK(loop.connections == 2);
+    CHECK(loop.requests.size() == 1);
+    CHECK_FALSE(co_await loop.client->preconnect("ftp://127.0.0.1", 2));
+  });
+}
+
 TEST_CASE("a request that a pooled connection swallowed is not sent again") {
   on_loopback([](Loopback& loop) -> Task<> {
     const std::string url = "http://" + loop.play([](net::Stream& stream) -> Task<> {

@@ -1,6 +1,7 @@
 // A platform that cannot read its posts back, and whose calls fail in every order.
 #include "crewd/platform/poster.hpp"
 
+#include "crewd/platform/cache.hpp"
 #include "crewd/platform/reconnector.hpp"
 
 #include "slack/workspace.hpp"
@@ -30,6 +31,10 @@ class Wall final : public Messenger {
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override {
     return {std::string(markdown)};
   }
+  Task<bool> get_ready(int /*connections*/) override {
+    ++times_readied;
+    co_return is_reachable;
+  }
   Task<Sent> send(chat::Post post, Pace /*pace*/) override {
     const Call call = next();
     if (call == Call::refused) co_return std::unexpected(Fault{});
@@ -58,6 +63,8 @@ class Wall final : public Messenger {
   }
 
   bool is_idempotent = false;
+  bool is_reachable = true;
+  int times_readied = 0;
   int plan = 0;  ///< Each digit in base 3 is the fate of one call.
   std::map<std::string, std::string> shown;
 
@@ -106,6 +113,41 @@ TEST_CASE_METHOD(Posting, "an idempotent send leaves one copy") {
     const auto wall = deliver_until_done(platform, plan, "key");
     CHECK(wall->shown == std::map<std::string, std::string>{{"key", "words"}});
   }
+}
+
+TEST_CASE_METHOD(Posting, "turns share one look a second at the connections, which slows in an outage and ends with them") {
+  const Postcards platform({});
+  const auto wall = std::make_shared<Wall>();
+  wall->is_reachable = GENERATE(true, false);
+  const auto poster = std::make_shared<Poster>(services, config::Account{.id = "main", .platform = &platform}, wall);
+  auto first = poster->begin({});
+  auto second = poster->begin({});
+  loop.advance(500ms);
+  first.reset();
+  loop.advance(59s);
+  second.reset();
+  loop.advance(1h);
+  CHECK(wall->times_readied == (wall->is_reachable ? 60 : 2));
+}
+
+TEST_CASE_METHOD(Posting, "what events keep current serves at any age, until it is expired and has been read again") {
+  Cache<int> cache(loop);
+  Result<int, Fault> answer = 1;
+  const auto get = [&](Age age) {
+    return loop.run(cache.get("id", [&]() -> Task<Result<int, Fault>> { co_return answer; }, age)).value();
+  };
+  CHECK(get(Age::any) == 1);
+  answer = 2;
+  loop.advance(1h);
+  CHECK(get(Age::any) == 1);
+  CHECK(get(Age::recent) == 2);
+
+  cache.expire("id");
+  answer = std::unexpected(Fault{});
+  CHECK(get(Age::any) == 2);
+  answer = 3;
+  loop.advance(1min);
+  CHECK(get(Age::any) == 3);
 }
 
 TEST_CASE_METHOD(Posting, "a bot's state is its own, and what has expired goes") {

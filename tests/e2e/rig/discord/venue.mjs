@@ -24,7 +24,7 @@ export default class DiscordVenue {
 
   static async start() {
     const discord = await Discord.start();
-    const venue = Object.assign(new DiscordVenue(), { discord, env: { DISCORD_API_URL: discord.url } });
+    const venue = Object.assign(new DiscordVenue(), { discord });
     // Short, so that the gateway is never held back for longer than a scenario waits to see it quiet.
     discord.rate.windowMs = 300;
     discord.fault = ({ route }) => FAULTS[venue.fault?.(KINDS[route] ?? "other")];
@@ -34,6 +34,14 @@ export default class DiscordVenue {
 
   stop() {
     this.discord.close();
+  }
+
+  get simulator() {
+    return this.discord;
+  }
+
+  get env() {
+    return { DISCORD_API_URL: this.discord.url };
   }
 
   get calls() {

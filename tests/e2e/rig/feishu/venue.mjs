@@ -24,6 +24,10 @@ export default class FeishuVenue {
     this.feishu.close();
   }
 
+  get simulator() {
+    return this.feishu;
+  }
+
   get calls() {
     return this.feishu.calls;
   }

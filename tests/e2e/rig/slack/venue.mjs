@@ -9,7 +9,6 @@ const KINDS = { "chat.postMessage": "send", "chat.update": "edit" };
 export default class SlackVenue {
   name = "slack";
   can = { history: true, deletions: true, limit: 4000, exactlyOnce: true };
-  env = {};
   owner = OWNER;
   guest = GUEST;
   bots = [];
@@ -23,6 +22,14 @@ export default class SlackVenue {
   }
 
   stop() {}
+
+  get simulator() {
+    return this.slack;
+  }
+
+  get env() {
+    return { SLACK_API_URL: this.slack.url };
+  }
 
   get calls() {
     return this.slack.calls;

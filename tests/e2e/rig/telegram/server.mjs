@@ -22,8 +22,12 @@ export class Telegram extends People {
   static async start() {
     const telegram = new Telegram();
     telegram.http = await serve((...args) => telegram.#route(...args));
-    telegram.url = telegram.http.url;
+    telegram.origin = telegram.http.url;
     return telegram;
+  }
+
+  get url() {
+    return this.origin;
   }
 
   close() {

@@ -39,6 +39,10 @@ export default class TelegramVenue {
     this.telegram.close();
   }
 
+  get simulator() {
+    return this.telegram;
+  }
+
   get calls() {
     return this.telegram.calls.filter(({ method }) => method !== "getUpdates");
   }
