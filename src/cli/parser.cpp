@@ -43,11 +43,22 @@ void declare_option(CLI::App& command, const Option& option) {
   if (option.takes == Takes::words) added->take_all()->expected(most_words, -1);
 }
 
-/// One command for each verb, in the same order.
-std::vector<CLI::App*> declare_verbs(CLI::App& program, std::span<const Verb> verbs) {
+/// The verb that the words begin with; empty when they begin otherwise.
+std::string_view first_verb(std::span<const Verb> verbs, std::span<const std::string> words) {
+  const auto is_first = [&](const Verb& verb) { return verb.name == words.front() && !verb.name.contains(' '); };
+  return !words.empty() && std::ranges::any_of(verbs, is_first) ? words.front() : std::string_view();
+}
+
+/// One command for each verb, in the same order. Declaring them all takes longer than most commands do, so where
+/// `only` names a verb, those outside it are null.
+std::vector<CLI::App*> declare_verbs(CLI::App& program, std::span<const Verb> verbs, std::string_view only) {
   std::vector<CLI::App*> commands;
   for (const Verb& verb : verbs) {
     const auto path = split(verb.name, ' ');
+    if (!only.empty() && path.front() != only) {
+      commands.push_back(nullptr);
+      continue;
+    }
     CLI::App* parent = &program;
     for (const std::string_view word : std::span(path).first(path.size() - 1)) {
       parent = parent->get_subcommand(std::string(word));
@@ -95,7 +106,7 @@ std::expected<Parsed, Unparsed> parse(std::span<const Verb> verbs, std::span<con
   program.set_version_flag("--version", "crewd " + version, "Print the version and exit");
   program.require_subcommand(0, 1)->group("Commands");
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  const auto commands = declare_verbs(program, verbs);
+  const auto commands = declare_verbs(program, verbs, first_verb(verbs, words));
   try {
     program.parse(words_to_parse(words));
   } catch (const CLI::CallForHelp&) {
