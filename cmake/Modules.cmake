@@ -34,6 +34,12 @@ function(crewd_module name)
   target_precompile_headers(crewd_${name} REUSE_FROM crewd_precompiled)
 endfunction()
 
+# crewd_for_speed(<file>...): for the loops that a turn runs for every byte, which are worth their size. Clang refuses a
+# header that was precompiled for another level.
+function(crewd_for_speed)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
 # crewd_link(<module> <header> <library>...): links libraries, statically where an archive is installed, because
 # every shared library costs memory and start-up time.
 function(crewd_link module header)

@@ -69,7 +69,7 @@ std::span<const model::Entry> Context::recent() const {
   return entries().subspan(session_.summary.empty() || entries_.empty() ? 0 : 1);
 }
 
-void Context::show(Line line) {
+void Context::show(Line&& line) {
   model::Entry& entry = line.entry;
   if (entry.role == Role::tool) {
     const auto call = std::ranges::find(open_calls_, entry.call_id, &model::ToolCall::id);

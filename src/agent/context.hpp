@@ -58,7 +58,7 @@ class Context {
   void mark_saved() { unsaved_.clear(); }
 
  private:
-  void show(Line line);
+  void show(Line&& line);
   void cut(std::size_t index, std::size_t bytes);
 
   store::Database& db_;

@@ -41,7 +41,9 @@ std::vector<Line> read_transcript(store::Database& db, std::int64_t session, std
   auto rows = db.query("SELECT * FROM transcript WHERE session = ? AND position >= ? ORDER BY position LIMIT ?",
                        {session, from, limit});
   while (auto row = rows.next<LineRow>()) {
-    for_each_detail(row->entry, [&](const char* key, auto& value) { decode(member(row->details, key), value); });
+    if (!row->details.is_null()) {
+      for_each_detail(row->entry, [&](const char* key, auto& value) { decode(member(row->details, key), value); });
+    }
     lines.push_back(std::move(*row));
   }
   return lines;

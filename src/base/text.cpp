@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <functional>
 #include <numeric>
 #include <system_error>
 
@@ -64,6 +65,8 @@ bool contains_ignoring_case(std::span<const std::string> list, std::string_view 
 }
 
 std::string_view trim(std::string_view text) {
+  const auto is_plain = [](char c) { return c > ' ' && c < '\x7F'; };
+  if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
   static constexpr std::array<std::string_view, 6> spaces{" ", "\n", "\r", "\t", "\u00A0", "\u3000"};
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
@@ -152,6 +155,8 @@ std::size_t display_width(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
+  // With no early exit, this takes many bytes at a step.
+  if ((std::accumulate(text.begin(), text.end(), char{}, std::bit_or<char>()) & 0x80) == 0) return true;
   while (!text.empty()) {
     if (static_cast<unsigned char>(text.front()) < 0x80) {
       text.remove_prefix(1);

@@ -1,5 +1,6 @@
 #include "body.hpp"
 
+#include "crewd/base/json_reuse.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/net/url.hpp"
 
@@ -37,7 +38,7 @@ Body::Body(const Query& query, Json settings, ToolForm tool_form, const char* li
   text_.pop_back();
   if (!settings.empty()) text_ += ',';
   if (tool_form != nullptr && !query.request.tools.empty()) {
-    text_ += fmt::format("\"tools\":{},", tool_list(query.request.tools, tool_form));
+    text_.append(R"("tools":)").append(tool_list(query.request.tools, tool_form)) += ',';
   }
   text_ += fmt::format("\"{}\":[", list_name);
   text_.reserve(text_.size() + expected_bytes(query.request));
@@ -45,11 +46,19 @@ Body::Body(const Query& query, Json settings, ToolForm tool_form, const char* li
 
 std::string& Body::next_item() { return text_.back() == '[' ? text_ : text_ += ','; }
 
-void Body::add(const Json& item) { next_item() += to_text(item); }
+void Body::add(const Json& item) { append_json(next_item(), item); }
 
 void Body::add_message(std::string_view role, const Json& content) {
-  next_item().append(R"({"content":)").append(to_text(content)).append(R"(,"role":")").append(role).append(R"("})");
+  append_json(next_item() += R"({"content":)", content);
+  end_message(role);
 }
+
+void Body::add_text(std::string_view role, std::string_view text) {
+  append_json_string(next_item() += R"({"content":)", text);
+  end_message(role);
+}
+
+void Body::end_message(std::string_view role) { text_.append(R"(,"role":")").append(role).append(R"("})"); }
 
 std::string Body::finish() && {
   text_ += "]}";

@@ -18,10 +18,13 @@ class Body {
   void add(const Json& item);
   /// The same as adding `{role, content}`, without the cost of building that object for every turn of a long thread.
   void add_message(std::string_view role, const Json& content);
+  /// The same for content that is a string.
+  void add_text(std::string_view role, std::string_view text);
   [[nodiscard]] std::string finish() &&;
 
  private:
   std::string& next_item();
+  void end_message(std::string_view role);
 
   std::string text_;
 };

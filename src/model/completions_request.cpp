@@ -76,10 +76,9 @@ class MessageWriter {
         }
       }
     }
-    Json content = text.empty() && !model_.compatibility.string_content_only ? Json() : Json(std::move(text));
-    if (message.empty()) return body_.add_message("assistant", content);
+    if (message.empty() && !text.empty()) return body_.add_text("assistant", text);
     message["role"] = "assistant";
-    message["content"] = std::move(content);
+    message["content"] = text.empty() && !model_.compatibility.string_content_only ? Json() : Json(std::move(text));
     body_.add(message);
   }
 
@@ -94,7 +93,7 @@ class MessageWriter {
     // Mistral lets only the assistant speak after a tool.
     if (vendor_ == Vendor::mistral && model_.compatibility.tools && turn.entries.front()->role == Role::tool &&
         !said.text.empty()) {
-      body_.add_message("assistant", "(Results received.)");
+      body_.add_text("assistant", "(Results received.)");
     }
     if (!said.media.empty()) {
       Json parts = Json::array();
@@ -102,7 +101,7 @@ class MessageWriter {
       for (const Media* media : said.media) parts.push_back(media_part(*media));
       body_.add_message("user", parts);
     } else if (!said.text.empty()) {
-      body_.add_message("user", std::move(said.text));
+      body_.add_text("user", said.text);
     }
   }
 
@@ -147,7 +146,7 @@ net::Request encode_completions(const Query& query) {
   const Vendor vendor = vendor_of(model);
   Body body(query, completions_settings(query, vendor), completions_tool_form(model, vendor), "messages");
   if (const std::string_view system = query.request.system; !system.empty()) {
-    body.add_message(model.compatibility.developer_role ? "developer" : "system", system);
+    body.add_text(model.compatibility.developer_role ? "developer" : "system", system);
   }
   MessageWriter writer(query, vendor, body);
   for (const Turn& turn : turns_of(query)) {

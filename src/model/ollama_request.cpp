@@ -89,7 +89,7 @@ net::Request encode_ollama(const Query& query) {
   const config::Model& model = query.model;
   const ToolForm tool_form = [](const ToolSpec& tool) { return function_tool(tool, object_schema(tool.parameters)); };
   Body body(query, ollama_settings(query), model.compatibility.tools ? tool_form : nullptr, "messages");
-  if (!query.request.system.empty()) body.add_message("system", query.request.system);
+  if (!query.request.system.empty()) body.add_text("system", query.request.system);
   OllamaWriter writer(model, body);
   for (const Turn& turn : turns_of(query)) {
     if (turn.assistant) {

@@ -1,5 +1,6 @@
 #include "reader.hpp"
 
+#include "crewd/base/json_reuse.hpp"
 #include "crewd/base/text.hpp"
 
 namespace crewd::model {
@@ -77,7 +78,8 @@ bool Reader::feed_event(std::string_view name, std::string_view data) {
     decoder_->feed_done();
     return decoder_->phase() == Decoder::Phase::closed;
   }
-  const Json json = parse_json_or_null(data);
+  std::ignore = parse_json_into(data, event_);
+  const Json& json = event_;
   error_ = name == "error" && !json.contains("error") ? error_in(Json{{"error", json}}) : error_in(json);
   if (!error_ && (name == "error" || (json.is_null() && data.starts_with('{')))) {
     error_ = ModelError{Cause::interrupted, "an unreadable event: " + excerpt(data, 500)};

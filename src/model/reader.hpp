@@ -40,6 +40,7 @@ class Reader {
   net::SseParser parser_;
   /// The whole document, or the line that has not ended yet.
   std::string unread_;
+  Json event_;  ///< The latest, whose memory the next one uses.
   std::optional<ModelError> error_;
 };
 

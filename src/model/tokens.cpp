@@ -1,11 +1,16 @@
 #include "crewd/model/tokens.hpp"
 
-#include <algorithm>
-
 namespace crewd::model {
 
 std::int64_t estimate_tokens(std::string_view text) {
-  const auto wide = std::ranges::count_if(text, [](unsigned char c) { return c >= 0x80; });
+  // Counted in a byte, so that the compiler can take a whole vector of them at a step.
+  constexpr std::size_t block = 224;
+  std::int64_t wide = 0;
+  for (std::size_t at = 0; at < text.size(); at += block) {
+    std::uint8_t in_block = 0;
+    for (const char c : text.substr(at, block)) in_block += static_cast<unsigned char>(c) >> 7U;
+    wide += in_block;
+  }
   return ((std::ssize(text) - wide) * 2 / 7) + (wide / 3);
 }
 

@@ -39,6 +39,7 @@ std::vector<Turn> turns_of(const Query& query) {
           "[Your last reply was not delivered, because it held an unreadable tool call or unfinished reasoning. "
           "To use a tool, make a proper tool call. Otherwise answer in plain text.]"};
   std::vector<Turn> turns;
+  turns.reserve(query.request.entries.size() + 1);
   const auto add = [&](const Entry& entry) {
     const bool assistant = entry.role == Role::assistant;
     if (turns.empty() && assistant) turns.push_back({.entries = {&opening}});

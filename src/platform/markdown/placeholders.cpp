@@ -65,7 +65,10 @@ bool names_control_byte(std::string_view text) {
 /// A filler after "<" or "&" keeps it text. The parser has no switch for HTML, and a model's "<T>" is not a tag.
 std::string without_html(std::string_view text) {
   std::string plain;
-  for (auto at = text.find_first_of("<&"); at != std::string_view::npos; at = text.find_first_of("<&")) {
+  const auto next_mark = [&] {
+    return static_cast<std::size_t>(std::ranges::find_if(text, [](char c) { return c == '<' || c == '&'; }) - text.begin());
+  };
+  for (auto at = next_mark(); at < text.size(); at = next_mark()) {
     plain += text.substr(0, at + 1);
     const bool opens_tag = text[at] == '<' && !(plain.ends_with("](<") && is_web_url(text.substr(at + 1)));
     if (opens_tag || names_control_byte(text.substr(at))) plain += Placeholders::filler;
@@ -94,7 +97,7 @@ std::string with_whole_code_spans(std::string text) {
 
 std::string Placeholders::add(Token token) {
   tokens_.push_back(std::move(token));
-  return fmt::format("{}{}{}", placeholder_start, tokens_.size() - 1, placeholder_end);
+  return placeholder_start + std::to_string(tokens_.size() - 1) + placeholder_end;
 }
 
 bool Placeholders::is_linkable(std::string_view url) const {
@@ -133,7 +136,8 @@ std::string Placeholders::hide(std::string_view markdown) {
       add_marks(hidden, taken, rest.substr(taken.size()));
     } else {
       // As far as the next byte that can begin one of the cases above.
-      taken = rest.substr(0, rest.find_first_of("]<h*~", 1));
+      const auto begins_case = [](char c) { return c == ']' || c == '<' || c == 'h' || c == '*' || c == '~'; };
+      taken = {rest.begin(), std::find_if(rest.begin() + 1, rest.end(), begins_case)};
       hidden += taken;
     }
     rest.remove_prefix(taken.size());

@@ -24,7 +24,7 @@ constexpr std::size_t max_indent_levels = 8;
 
 /// Where there is no escape for a backtick, and any three are a fence.
 std::string break_fences(std::string_view text, const Dialect& dialect) {
-  if (!dialect.marks_are_text) return std::string(text);
+  if (!dialect.marks_are_text || !text.contains(code_fence)) return std::string(text);
   std::string broken;
   int run = 0;
   for (const char c : text) {
@@ -297,6 +297,7 @@ std::string table_as_code(std::string_view table) {
 }  // namespace
 
 std::string escape_markup(std::string_view text) {
+  if (std::ranges::none_of(text, [](char c) { return c == '&' || c == '<' || c == '>'; })) return std::string(text);
   return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
 }
 
