@@ -62,6 +62,7 @@ void Context::load() {
   if (session_.context_from == length_) return;
   std::vector<Line> lines = read_transcript(db_, session_.id, session_.context_from);
   entries_.reserve(lines.size() + usual_growth);
+  positions_.reserve(lines.size() + usual_growth);
   for (Line& line : lines) show(std::move(line));
 }
 
@@ -75,7 +76,7 @@ void Context::show(Line&& line) {
     const auto call = std::ranges::find(open_calls_, entry.call_id, &model::ToolCall::id);
     if (call == open_calls_.end()) return;
     open_calls_.erase(call);
-  } else {
+  } else if (!open_calls_.empty() || !entry.calls.empty()) {
     for (const model::ToolCall& call : std::exchange(open_calls_, entry.calls)) {
       entries_.push_back(
           {.role = Role::tool,

@@ -1,4 +1,6 @@
 // The stored form of a transcript. Plain text, which most entries are, needs no parsing to read back.
+#include <nlohmann/json.hpp>
+
 #include "crewd/agent/sessions.hpp"
 
 namespace crewd::model {
@@ -34,16 +36,21 @@ struct LineRow : Line {
 };
 BOOST_DESCRIBE_STRUCT(LineRow, (Line), (details))
 
+[[gnu::noinline]] void read_details(LineRow& row) {
+  for_each_detail(row.entry, [&](const char* key, auto& value) { decode(member(row.details, key), value); });
+}
+
 }  // namespace
 
-std::vector<Line> read_transcript(store::Database& db, std::int64_t session, std::int64_t from, int limit) {
+// Flattened, or the linker takes the moves of each entry from a file that is compiled for size.
+[[gnu::flatten]] std::vector<Line> read_transcript(store::Database& db, std::int64_t session, std::int64_t from,
+                                                   int limit) {
   std::vector<Line> lines;
-  auto rows = db.query("SELECT * FROM transcript WHERE session = ? AND position >= ? ORDER BY position LIMIT ?",
+  auto rows = db.query(R"(SELECT position, at, role, text, details, shown_bytes FROM transcript
+                          WHERE session = ? AND position >= ? ORDER BY position LIMIT ?)",
                        {session, from, limit});
   while (auto row = rows.next<LineRow>()) {
-    if (!row->details.is_null()) {
-      for_each_detail(row->entry, [&](const char* key, auto& value) { decode(member(row->details, key), value); });
-    }
+    if (!row->details.is_null()) read_details(*row);
     lines.push_back(std::move(*row));
   }
   return lines;

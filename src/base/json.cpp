@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "json_members.hpp"
+
 namespace crewd {
 
 // Flattened, or the linker takes the map's functions from a file that is compiled for size.
@@ -11,7 +13,7 @@ namespace crewd {
   static const Json null;
   const auto* members = object.get_ptr<const Json::object_t*>();
   if (members == nullptr) return null;
-  const auto found = members->find(key);
+  const auto found = find_member(*members, key);
   return found == members->end() ? null : found->second;
 }
 

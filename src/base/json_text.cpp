@@ -12,6 +12,8 @@
 #include "crewd/base/json_reuse.hpp"
 #include "crewd/base/text.hpp"
 
+#include "json_members.hpp"
+
 namespace crewd {
 namespace {
 
@@ -54,10 +56,13 @@ class Overwriter {
     return true;
   }
 
-  bool on_key(Text last, std::size_t /*size*/, Code& /*code*/) {
+  // Flattened, or the linker takes the map's functions from a file that is compiled for size.
+  [[gnu::flatten]] bool on_key(Text last, std::size_t /*size*/, Code& /*code*/) {
     pieces_.append(last);
     auto& members = open_.back().value->get_ref<Json::object_t&>();
-    auto node = open_.back().unused.extract(pieces_);
+    Json::object_t& unused = open_.back().unused;
+    const auto old = find_member(unused, pieces_);
+    auto node = old == unused.end() ? Json::object_t::node_type() : unused.extract(old);
     slot_ = node ? &members.insert(std::move(node)).position->second : &members[pieces_];
     pieces_.clear();
     return true;

@@ -17,7 +17,8 @@ constexpr const char* direct_note = "direct ";
 
 /// What `read` makes of the answer at `path`.
 template <class T, class Read>
-Task<Result<T, Fault>> cached(platform::Cache<T>& cache, Api& api, std::string id, std::string path, Read read, Age age = Age::recent) {
+Task<Result<T, Fault>> cached(platform::Cache<T>& cache, Api& api, std::string id, std::string path, Read read,
+                              Age age = Age::recent) {
   const auto look_up = [&]() -> Task<Result<T, Fault>> {  // NOLINT(*-capturing-lambda-coroutines): awaited here.
     CREWD_CO_TRY(const Json& answer, co_await api.get(path));
     co_return read(answer);
@@ -79,7 +80,8 @@ Task<Result<Place, Fault>> Directory::place(std::string id, Age age) {
   if (!is_snowflake(id)) {
     co_return fail_for_good(R"("{}" is no Discord id)", id);
   }
-  co_return co_await cached(places_, api, id, "channels/" + id, [](const Json& found) { return read_place(found); }, age);
+  co_return co_await cached(
+      places_, api, id, "channels/" + id, [](const Json& found) { return read_place(found); }, age);
 }
 
 Task<Result<Place, Fault>> Directory::destination(std::string id, Age age) {

@@ -1,6 +1,8 @@
 // Requests to Chat Completions, as OpenAI and the servers that copy it take them.
 #include <functional>
 
+#include "crewd/base/text.hpp"
+
 #include "body.hpp"
 #include "schema.hpp"
 #include "transcript.hpp"
@@ -51,6 +53,13 @@ std::optional<std::string_view> stand_in_reasoning(const Query& query, Vendor ve
   return std::nullopt;
 }
 
+/// The turn's only entry, if that is nothing but text, as most of a long thread is. Null otherwise.
+const Entry* words_alone(const Turn& turn) {
+  const Entry& entry = *turn.entries.front();
+  const bool is_plain = entry.role != Role::tool && entry.calls.empty() && entry.media.empty() && entry.replay.empty();
+  return turn.entries.size() == 1 && is_plain && !trim(entry.text).empty() ? &entry : nullptr;
+}
+
 /// One message for each side's turn, since some chat templates demand that roles alternate. A model that has no tools
 /// is told of earlier calls in plain text.
 class MessageWriter {
@@ -59,6 +68,8 @@ class MessageWriter {
       : model_(query.model), vendor_(vendor), reasoning_(stand_in_reasoning(query, vendor)), body_(body) {}
 
   void add_assistant(const Turn& turn) {
+    if (const Entry* said = words_alone(turn); said != nullptr && !reasoning_)
+      return body_.add_text("assistant", said->text);
     Json message;
     if (reasoning_) message["reasoning_content"] = *reasoning_;
     std::string text;
@@ -76,7 +87,6 @@ class MessageWriter {
         }
       }
     }
-    if (message.empty() && !text.empty()) return body_.add_text("assistant", text);
     message["role"] = "assistant";
     message["content"] = text.empty() && !model_.compatibility.string_content_only ? Json() : Json(std::move(text));
     body_.add(message);
@@ -84,6 +94,7 @@ class MessageWriter {
 
   /// Tool messages are text only, so their media follow in the user's message.
   void add_user(const Turn& turn) {
+    if (const Entry* said = words_alone(turn)) return body_.add_text("user", said->text);
     Content said;
     for (const Entry* entry : turn.entries) {
       const Content content = content_of(*entry, media_support(model_));

@@ -1,16 +1,27 @@
 #include "crewd/model/tokens.hpp"
 
+#include <bit>
+#include <cstring>
+
 namespace crewd::model {
+namespace {
+
+/// Those beyond ASCII, counted a word at a time.
+std::int64_t wide_bytes_in(std::string_view text) {
+  std::int64_t count = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    word &= 0x8080'8080'8080'8080U;
+    if (word != 0) count += std::popcount(word);
+  }
+  for (const char c : text) count += static_cast<unsigned char>(c) >> 7U;
+  return count;
+}
+
+}  // namespace
 
 std::int64_t estimate_tokens(std::string_view text) {
-  // Counted in a byte, so that the compiler can take a whole vector of them at a step.
-  constexpr std::size_t block = 224;
-  std::int64_t wide = 0;
-  for (std::size_t at = 0; at < text.size(); at += block) {
-    std::uint8_t in_block = 0;
-    for (const char c : text.substr(at, block)) in_block += static_cast<unsigned char>(c) >> 7U;
-    wide += in_block;
-  }
+  const std::int64_t wide = wide_bytes_in(text);
   return ((std::ssize(text) - wide) * 2 / 7) + (wide / 3);
 }
 

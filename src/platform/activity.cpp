@@ -123,7 +123,8 @@ std::unique_ptr<chat::Activity> Poster::begin(chat::Work work) {
   auto indicator = std::make_shared<Indicator>(shared_from_this(), std::move(work));
   services_.scope.spawn("showing work", Indicator::show(indicator));
   ++turns_at_work_;
-  if (!staying_ready_.running()) staying_ready_ = services_.scope.spawn("staying ready", stay_ready(shared_from_this()));
+  if (!staying_ready_.running())
+    staying_ready_ = services_.scope.spawn("staying ready", stay_ready(shared_from_this()));
   return std::make_unique<Indicator::Handle>(std::move(indicator));
 }
 

@@ -16,7 +16,9 @@ class Messenger final : public platform::Messenger {
   explicit Messenger(std::shared_ptr<Api> api) : api_(std::move(api)) {}
 
   [[nodiscard]] std::vector<std::string> split(std::string_view markdown) const override;
-  Task<bool> get_ready(int connections) override { return api_->http().preconnect(api_->credentials().api_url, connections); }
+  Task<bool> get_ready(int connections) override {
+    return api_->http().preconnect(api_->credentials().api_url, connections);
+  }
   Task<Done> prepare(chat::Post& post, Pace pace) override;
   Task<Sent> send(chat::Post post, Pace pace) override;
   Task<Done> edit(chat::Post post, std::string id, Pace pace) override;

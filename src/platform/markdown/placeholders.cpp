@@ -66,7 +66,8 @@ bool names_control_byte(std::string_view text) {
 std::string without_html(std::string_view text) {
   std::string plain;
   const auto next_mark = [&] {
-    return static_cast<std::size_t>(std::ranges::find_if(text, [](char c) { return c == '<' || c == '&'; }) - text.begin());
+    return static_cast<std::size_t>(std::ranges::find_if(text, [](char c) { return c == '<' || c == '&'; }) -
+                                    text.begin());
   };
   for (auto at = next_mark(); at < text.size(); at = next_mark()) {
     plain += text.substr(0, at + 1);

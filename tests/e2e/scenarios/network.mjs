@@ -40,9 +40,15 @@ export default {
       gate.open();
       await chat.answered(question);
 
-      assert.deepEqual(front.links.slice(ready).filter(({ used }) => used), []);
+      assert.deepEqual(
+        front.links.slice(ready).filter(({ used }) => used),
+        [],
+      );
       const later = [...front.links.slice(rested[0]), ...model.links.slice(rested[1])];
-      assert.deepEqual(later.filter(({ resumed }) => !resumed), []);
+      assert.deepEqual(
+        later.filter(({ resumed }) => !resumed),
+        [],
+      );
     },
   ),
 

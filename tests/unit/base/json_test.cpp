@@ -14,7 +14,8 @@ class Documents {
  public:
   std::string next() {
     std::string text = value(3);
-    if (below(4) == 0) text[below(text.size())] = pick({"\"", "\\", ",", "]", "}", "e", "-", " ", "\xFF", "\n"}).front();
+    if (below(4) == 0)
+      text[below(text.size())] = pick({"\"", "\\", ",", "]", "}", "e", "-", " ", "\xFF", "\n"}).front();
     return text;
   }
 

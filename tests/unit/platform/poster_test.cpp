@@ -115,7 +115,8 @@ TEST_CASE_METHOD(Posting, "an idempotent send leaves one copy") {
   }
 }
 
-TEST_CASE_METHOD(Posting, "turns share one look a second at the connections, which slows in an outage and ends with them") {
+TEST_CASE_METHOD(Posting,
+                 "turns share one look a second at the connections, which slows in an outage and ends with them") {
   const Postcards platform({});
   const auto wall = std::make_shared<Wall>();
   wall->is_reachable = GENERATE(true, false);
