@@ -7,6 +7,7 @@
 #include "crewd/base/text.hpp"
 
 #include "ids.hpp"
+#include "rich.hpp"
 
 namespace crewd::telegram {
 namespace {
@@ -29,8 +30,6 @@ std::vector<std::size_t> unit_starts(std::string_view text) {
 }
 
 std::size_t units_in(std::string_view text) { return unit_starts(text).size() - 1; }
-
-std::string quoted_lines(std::string_view text) { return "> " + replace_all(text, "\n", "\n> "); }
 
 /// Emphasis must not begin or end with a space.
 std::string emphasised(std::string_view mark, const std::string& text) {
@@ -73,34 +72,11 @@ class MarkdownWriter {
       out += slice(from, entity.offset);
       const bool is_code = entity.type == "code" || entity.type == "pre";
       if (entity.type == "pre" && !out.empty() && !out.ends_with('\n')) out += '\n';
-      out += marked(entity, between(entity.offset, end, is_code ? deepest : depth + 1));
+      out += marked(entity, between(entity.offset, end, is_code ? deepest : depth + 1), our_bot_, said_.mentions);
       if (entity.type == "pre" && end < to && !slice(end, to).starts_with('\n')) out += '\n';
       from = end;
     }
     return out.append(slice(from, to));
-  }
-
-  std::string marked(const wire::Entity& entity, const std::string& inner) {
-    const std::string& type = entity.type;
-    if (type == "bold") return emphasised("**", inner);
-    if (type == "italic") return emphasised("*", inner);
-    if (type == "strikethrough") return emphasised("~~", inner);
-    if (type == "code") return inner.contains('`') ? fmt::format("`` {} ``", inner) : fmt::format("`{}`", inner);
-    if (type == "pre")
-      return fmt::format("{0}{1}\n{2}\n{0}", inner.contains("```") ? "~~~~" : "```", entity.language, inner);
-    if (type == "text_link") return fmt::format("[{}]({})", inner, entity.url);
-    if (type.ends_with("blockquote")) return quoted_lines(inner);
-    if (type == "text_mention") return mention(user_id(entity.user.id));
-    if (type != "mention" && type != "bot_command") return inner;
-    const auto at = inner.find('@');
-    const std::string bot = at == std::string::npos ? "" : our_bot_(inner.substr(at + 1));
-    if (bot.empty()) return inner;
-    return at == 0 ? mention(bot) : fmt::format("{} {}", mention(bot), inner.substr(0, at));
-  }
-
-  std::string mention(const std::string& user) {
-    if (std::ranges::find(said_.mentions, user) == said_.mentions.end()) said_.mentions.push_back(user);
-    return fmt::format("<@{}>", user);
   }
 
   std::string_view text_;
@@ -111,14 +87,52 @@ class MarkdownWriter {
   Said said_;
 };
 
-/// What has neither text nor a file.
+Said said_in_one(const wire::Content& message, const BotFinder& our_bot) {
+  if (message.rich_message.is_object()) return said_in_rich(message.rich_message, our_bot);
+  if (!message.text.empty()) return MarkdownWriter(message.text, message.entities, our_bot).write();
+  if (!message.caption.empty()) return MarkdownWriter(message.caption, message.caption_entities, our_bot).write();
+  return {.text = described(message)};
+}
+
+}  // namespace
+
+std::string quoted_lines(std::string_view text) { return "> " + replace_all(text, "\n", "\n> "); }
+
+std::string marked(const wire::Entity& entity, const std::string& inner, const BotFinder& our_bot,
+                   std::vector<std::string>& mentions) {
+  const auto mention = [&](const std::string& user) {
+    if (std::ranges::find(mentions, user) == mentions.end()) mentions.push_back(user);
+    return fmt::format("<@{}>", user);
+  };
+  const std::string& type = entity.type;
+  if (type == "bold") return emphasised("**", inner);
+  if (type == "italic") return emphasised("*", inner);
+  if (type == "strikethrough") return emphasised("~~", inner);
+  if (type == "code") return inner.contains('`') ? fmt::format("`` {} ``", inner) : fmt::format("`{}`", inner);
+  if (type == "pre")
+    return fmt::format("{0}{1}\n{2}\n{0}", inner.contains("```") ? "~~~~" : "```", entity.language, inner);
+  if (type == "text_link") return fmt::format("[{}]({})", inner, entity.url);
+  if (type.ends_with("blockquote")) return quoted_lines(inner);
+  if (type == "text_mention") return mention(user_id(entity.user.id));
+  if (type != "mention" && type != "bot_command") return inner;
+  const auto at = inner.find('@');
+  const std::string bot = at == std::string::npos ? "" : our_bot(inner.substr(at + 1));
+  if (bot.empty()) return inner;
+  return at == 0 ? mention(bot) : fmt::format("{} {}", mention(bot), inner.substr(0, at));
+}
+
 std::string described(const wire::Content& message) {
   if (message.sticker) return fmt::format("[sticker {}]", message.sticker->emoji);
   if (message.dice) return message.dice->emoji;
   if (message.poll) return fmt::format("[poll: {}]", message.poll->question);
   if (const auto& at = message.location) return fmt::format("[location: {}, {}]", at->latitude, at->longitude);
   if (const auto& who = message.contact) return fmt::format("[contact: {} {}]", who->first_name, who->phone_number);
-  return "";
+  if (message.story) return "[a story, which Telegram does not show to a bot]";
+  if (!message.checklist) return "";
+  std::string list = message.checklist->title;
+  for (const auto& task : message.checklist->tasks)
+    list += fmt::format("\n- [{}] {}", task.completion_date > 0 ? 'x' : ' ', task.text);
+  return list;
 }
 
 std::optional<chat::File> file_in(const wire::Content& message) {
@@ -140,14 +154,6 @@ std::optional<chat::File> file_in(const wire::Content& message) {
   return std::nullopt;
 }
 
-Said said_in_one(const wire::Content& message, const BotFinder& our_bot) {
-  if (!message.text.empty()) return MarkdownWriter(message.text, message.entities, our_bot).write();
-  if (!message.caption.empty()) return MarkdownWriter(message.caption, message.caption_entities, our_bot).write();
-  return {.text = described(message)};
-}
-
-}  // namespace
-
 Said said_in(std::span<const wire::Content* const> pieces, const BotFinder& our_bot) {
   const std::optional<wire::Origin>& forward = pieces.front()->forward_origin;
   const BotFinder nobody = [](std::string_view /*username*/) { return std::string(); };
@@ -158,6 +164,7 @@ Said said_in(std::span<const wire::Content* const> pieces, const BotFinder& our_
     if (!all.text.empty() && !one.text.empty() && !cut_mid_word) all.text += '\n';
     all.text += one.text;
     if (!forward) all.mentions.insert(all.mentions.end(), one.mentions.begin(), one.mentions.end());
+    all.files.insert(all.files.end(), one.files.begin(), one.files.end());
     if (auto file = file_in(*piece)) all.files.push_back(std::move(*file));
     cut_mid_word = units_in(piece->text) >= longest_message;
   }

@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json.hpp>
+
 #include "crewd/base/describe.hpp"
+#include "crewd/base/json.hpp"
 
 namespace crewd::telegram::wire {
 
@@ -70,7 +73,7 @@ struct Origin {
 };
 BOOST_DESCRIBE_STRUCT(Origin, (), (sender_user, sender_chat, chat, sender_user_name))
 
-/// A sticker, a die, a location, a contact, a poll, a quotation or a new topic. Each has some of these.
+/// A sticker, a die, a location, a contact, a poll, a story, a quotation or a new topic. Each has some of these.
 struct Extra {
   std::string emoji;
   double latitude = 0;
@@ -82,6 +85,18 @@ struct Extra {
   std::string name;
 };
 BOOST_DESCRIBE_STRUCT(Extra, (), (emoji, latitude, longitude, first_name, phone_number, question, text, name))
+
+struct ChecklistTask {
+  std::string text;
+  std::int64_t completion_date = 0;
+};
+BOOST_DESCRIBE_STRUCT(ChecklistTask, (), (text, completion_date))
+
+struct Checklist {
+  std::string title;
+  std::vector<ChecklistTask> tasks;
+};
+BOOST_DESCRIBE_STRUCT(Checklist, (), (title, tasks))
 
 /// A message, without the one that it replies to.
 struct Content {
@@ -96,12 +111,14 @@ struct Content {
   std::optional<Origin> forward_origin;
   std::string text;
   std::vector<Entity> entities;
+  Json rich_message;  ///< A tree of blocks, in place of the text.
   std::string caption;
   std::vector<Entity> caption_entities;
   std::string media_group_id;
   std::vector<File> photo;
   std::optional<File> document, voice, audio, video, video_note;
-  std::optional<Extra> sticker, dice, location, contact, poll, quote, forum_topic_created;
+  std::optional<Extra> sticker, dice, location, contact, poll, story, quote, forum_topic_created;
+  std::optional<Checklist> checklist;
   std::vector<Peer> new_chat_members;
   std::optional<Peer> left_chat_member;
   std::int64_t migrate_to_chat_id = 0;
@@ -112,9 +129,9 @@ struct Content {
 };
 BOOST_DESCRIBE_STRUCT(Content, (),
                       (message_id, date, edit_date, chat, from, sender_chat, message_thread_id, is_topic_message,
-                       forward_origin, text, entities, caption, caption_entities, media_group_id, photo, document,
-                       voice, audio, video, video_note, sticker, dice, location, contact, poll, quote,
-                       forum_topic_created, new_chat_members, left_chat_member, migrate_to_chat_id,
+                       forward_origin, text, entities, rich_message, caption, caption_entities, media_group_id, photo,
+                       document, voice, audio, video, video_note, sticker, dice, location, contact, poll, story,
+                       checklist, quote, forum_topic_created, new_chat_members, left_chat_member, migrate_to_chat_id,
                        migrate_from_chat_id))
 
 struct Message : Content {

@@ -32,6 +32,39 @@ export default onTelegram({
     assert.deepEqual(w.model.requests.map(imagesIn), [2]);
   },
 
+  async "a rich message, which has no text, is read as Markdown with its pictures"(w, t) {
+    w.provider.models[0].input = ["text", "image"];
+    const paragraph = (...text) => ({ type: "paragraph", text });
+    const inner = { type: "list", items: [{ blocks: [paragraph("Pack")], has_checkbox: true, is_checked: true }] };
+    const blocks = [
+      { type: "heading", size: 2, text: "Plan" },
+      paragraph({ type: "bold", text: ["See ", { type: "url", text: "this", url: "https://a.test" }] }),
+      { type: "list", items: [{ label: "1.", value: 1, blocks: [paragraph("Go"), inner] }] },
+      { type: "table", cells: [[{ text: "Day" }, { text: "a|b" }], [{ text: "Mon" }, {}]] },
+      { type: "blockquote", blocks: [{ type: "pre", language: "sh", text: "ls" }] },
+      { type: "not_yet_invented", text: "Still here" },
+      { type: "photo", photo: t.telegram.addPhoto(PNG), caption: { text: "The map" } },
+    ];
+    await t.start();
+    t.telegram.say(t.dm, "", { extra: { rich_message: { blocks } } });
+    const request = await until("request", () => w.model.requests[0]);
+    const markdown = [
+      "## Plan",
+      "**See [this](https://a.test)**",
+      "1. Go\n   - [x] Pack",
+      "| Day | a\\|b |\n|---|---|\n| Mon |  |",
+      "> ```sh\n> ls\n> ```",
+      "Still here",
+    ];
+    assert.ok(request.fresh.includes(markdown.join("\n\n")), request.fresh);
+    assert.match(request.fresh, /The map/);
+    assert.equal(imagesIn(request), 1);
+
+    const checklist = { title: "Trip", tasks: [{ text: "Book", completion_date: 1 }, { text: "Pay" }] };
+    t.telegram.say(t.dm, "", { extra: { checklist } });
+    await w.modelSaw({ ask: "Trip\n- [x] Book\n- [ ] Pay" });
+  },
+
   async "a long paste is one message"(w, t) {
     await t.start();
     t.telegram.say(t.dm, `${"😀".repeat(2045)} first`);
