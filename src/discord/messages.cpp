@@ -43,9 +43,17 @@ std::string as_quote(std::string_view label, std::string_view text) {
   return fmt::format("[{}]\n> {}", label, replace_all(text, "\n", "\n> "));
 }
 
-/// Bots and webhooks often say everything in embeds. Those of other types are previews of links.
+void add_displayed_text(std::string& text, const Json& parent) {  // NOLINT(misc-no-recursion): parse_json() bounds it.
+  for (const Json& component : array_at(parent, "components")) {
+    add_line(text, text_at(component, "content"));
+    add_displayed_text(text, component);
+  }
+}
+
+/// Bots and webhooks often say everything in components or embeds. Embeds of other types are previews of links.
 std::string words_of(const Json& message) {
   std::string text = text_at(message, "content");
+  add_displayed_text(text, message);
   for (const Json& embed : array_at(message, "embeds")) {
     if (const std::string& type = text_at(embed, "type"); !type.empty() && type != "rich") continue;
     for (const char* key : {"title", "url", "description"}) add_line(text, text_at(embed, key));

@@ -188,11 +188,12 @@ export default onDiscord({
     discord.sayUnder(chat.venue.stored(root), ask, {
       message_snapshots,
       embeds: [{ type: "rich", title: "embedded" }],
+      components: [{ type: 17, components: [{ type: 9, components: [{ type: 10, content: "displayed" }] }] }],
     });
     discord.expireLinks();
     gate.open();
     const { fresh } = await w.modelSaw({ ask });
-    for (const part of ["> forwarded-words", "embedded", "in-the-file"]) assert.ok(fresh.includes(part), part);
+    for (const part of ["> forwarded-words", "embedded", "displayed", "in-the-file"]) assert.ok(fresh.includes(part), part);
   },
 
   async "no post or edit pings a role or everyone, and a link's preview is no new message"(w, on) {
