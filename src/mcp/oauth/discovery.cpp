@@ -104,6 +104,12 @@ Result<> read_endpoints(const Json& metadata, Authority& found) {
   found.token_endpoint = text_at(metadata, "token_endpoint");
   found.registration_endpoint = text_at(metadata, "registration_endpoint");
   found.takes_metadata_url = flag_at(metadata, "client_id_metadata_document_supported");
+  found.names_itself = flag_at(metadata, "authorization_response_iss_parameter_supported");
+  // Without it many grant no refresh token, and the login ends within the hour. Alone, it would replace their default.
+  const std::string offline = "offline_access";
+  if (!found.scope.empty() && !found.scope.contains(offline) &&
+      contains_ignoring_case(texts_at(metadata, "scopes_supported"), offline))
+    found.scope += " " + offline;
   return {};
 }
 

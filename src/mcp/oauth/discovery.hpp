@@ -19,6 +19,7 @@ struct Authority {
   std::string token_endpoint;
   std::string registration_endpoint;  ///< May be empty.
   bool takes_metadata_url = false;    ///< A URL can stand for a client, which then need not register.
+  bool names_itself = false;          ///< It promises `iss` beside each code.
 };
 
 Task<Result<Authority>> discover_authority(net::Client& http, const config::McpServer& server);

@@ -95,6 +95,7 @@ Task<Result<std::string>> begin_login(const Needs& needs, const config::McpServe
               .token_endpoint = authority.token_endpoint,
               .client_id = authority.takes_metadata_url ? oauth.client_metadata_url : "",
               .issuer = authority.issuer,
+              .issuer_names_itself = authority.names_itself,
               .redirect_url = std::move(redirect_url),
               .state = random_id(32),
               .verifier = random_id(64)};
@@ -137,6 +138,8 @@ Task<Result<>> finish_login(const Needs& needs, const config::McpServer& server,
   // RFC 9207: another authority's code must not go to this one.
   if (!redirect.issuer.empty() && redirect.issuer != login->issuer)
     co_return fail("the answer comes from \"{}\", not from \"{}\"", excerpt(redirect.issuer, 200), login->issuer);
+  if (redirect.issuer.empty() && redirect.state && login->issuer_names_itself)
+    co_return fail("the answer does not say that it comes from \"{}\", as that server's always do", login->issuer);
   if (redirect.code.empty())
     co_return fail("it gave no code: {}", redirect.error.empty() ? "no reason" : excerpt(redirect.error, 300));
 

@@ -22,6 +22,7 @@ struct Login {
 
   // From when it is begun until it is finished.
   std::string issuer;
+  bool issuer_names_itself = false;
   std::string redirect_url;
   std::string state;
   std::string verifier;
@@ -32,8 +33,9 @@ struct Login {
   std::optional<Time> renew_at;
 };
 BOOST_DESCRIBE_STRUCT(Login, (),
-                      (url, resource, token_endpoint, client_id, client_secret, secret_in_body, issuer, redirect_url,
-                       state, verifier, signed_in_at, access_token, refresh_token, renew_at))
+                      (url, resource, token_endpoint, client_id, client_secret, secret_in_body, issuer,
+                       issuer_names_itself, redirect_url, state, verifier, signed_in_at, access_token, refresh_token,
+                       renew_at))
 
 struct LoginSource {
   std::string server;

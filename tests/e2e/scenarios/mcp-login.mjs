@@ -189,6 +189,20 @@ export default {
     { scope: "read", redirectUrl: "https://app.example.test/back" },
   ),
 
+  "a login asks to last where the authority offers that, and holds it to its promise of `iss`": withWiki(
+    async (w, site) => {
+      site.metadata.scopes_supported = ["openid", "offline_access"];
+      site.metadata.authorization_response_iss_parameter_supported = true;
+      const { link, back, ended } = await beginLogin(w, "wiki");
+      assert.equal(link.searchParams.get("scope"), "read write offline_access");
+      const nameless = await w.gateway.run(["mcp", "login", "wiki", "--code", back.replace(/&iss=.*/, "")]);
+      assert.match(nameless.all, /does not say that it comes from/);
+      assert.deepEqual(site.grants, []);
+      await fetch(back);
+      assert.match((await ended).all, /Signed in/);
+    },
+  ),
+
   "a login that waits for the browser ends when --code has finished it": withWiki(async (w) => {
     const { back, ended } = await beginLogin(w, "wiki");
     await w.gateway.cli("mcp", "login", "wiki", "--code", back);
