@@ -303,6 +303,7 @@ class ExecTool final : public permissions::BoundedTool {
     for (const bool stops_others : {command.on_host, false}) {
       permissions::Request request = co_await request_for_command(scope, verdict, command, line, true);
       if (auto held = co_await approvals().clear(call, std::move(request)); held || !stops_others) co_return held;
+      co_await means_.jobs.let_foreground_end(call.turn.session.agent);
       means_.jobs.expect_stop(call.turn.session.agent);
       co_await means_.benches.stop_agent(call.turn.session.agent);
     }

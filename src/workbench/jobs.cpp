@@ -193,6 +193,18 @@ std::vector<std::shared_ptr<CommandJob>> CommandJobs::of_session(std::string_vie
   return found;
 }
 
+Task<> CommandJobs::let_foreground_end(std::string agent) {
+  const auto is_awaited = [&](const auto& job) {
+    return job->agent == agent && job->sandboxed && job->attended && !job->in_background && !job->code && !job->held;
+  };
+  for (const Duration end = clock_.awake() + 10s; clock_.awake() < end;) {
+    const auto found = std::ranges::find_if(jobs_, is_awaited);
+    if (found == jobs_.end()) co_return;
+    const std::shared_ptr<CommandJob> job = *found;
+    co_await job->changed.wait_for(clock_, end - clock_.awake());
+  }
+}
+
 void CommandJobs::expect_stop(std::string_view agent) {
   for (const auto& job : jobs_) job->wakes &= job->agent != agent || !job->sandboxed || job->code.has_value();
 }

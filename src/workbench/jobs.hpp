@@ -71,6 +71,8 @@ class CommandJobs {
   /// Its background jobs, oldest first.
   [[nodiscard]] std::vector<std::shared_ptr<CommandJob>> of_session(std::string_view session) const;
   void stop_session(std::string_view session);
+  /// Waits, for some seconds at most, until none of the agent's threads is waiting for a sandboxed command.
+  Task<> let_foreground_end(std::string agent);
   /// The agent's sandboxes are about to be stopped, by its own call, so their ends are no news.
   void expect_stop(std::string_view agent);
   void note_refused(const CommandJob& job, std::vector<std::string> hosts);

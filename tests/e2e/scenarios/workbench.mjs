@@ -6,7 +6,7 @@ import { askToRun, exec, openCard, put, resultsOf, toldOf } from "../rig/calls.m
 import { processTree } from "../rig/process.mjs";
 import { visibleText } from "../rig/slack/basics.mjs";
 import { click } from "../rig/slack/interactions.mjs";
-import { until } from "../rig/wait.mjs";
+import { sleep, until } from "../rig/wait.mjs";
 
 const SERVER = 'require("http").createServer((_, response) => response.end("page-served")).listen(3000)';
 const FETCH = "curl -s --retry 100 --retry-delay 1 --retry-connrefused localhost:3000";
@@ -14,6 +14,23 @@ const patiently = (command, extra) => exec(command, { yieldMs: 600_000, ...extra
 const idIn = (result) => /sessionId (\w+)/.exec(result)[1];
 
 export default {
+  async "a command on the host lets the command that another thread is waiting for end first"(w) {
+    await w.start();
+    const onHost = askToRun(w, exec("echo on-host", { elevated: true, reason: "It needs the host" }));
+    const card = await openCard(w, onHost);
+    const answerOnHost = w.model.script;
+    const inside = askToRun(w, patiently("touch begun; until [ -e go ]; do sleep 0.05; done; echo whole-$((6*7))"));
+    const answerInside = w.model.script;
+    w.model.script = (request) => (request.all.includes(onHost.ask) ? answerOnHost : answerInside)(request);
+    await until("the command", () => fs.existsSync(w.workspace("builder", "begun")), w.patience);
+    click(w.slack, card, /^approve$/i);
+    await until("the approval", () => w.repliesWith(onHost, "Approved").length, w.patience);
+    await sleep(300);
+    put(w.workspace("builder", "go"), "");
+    await w.answeredOnce([onHost, inside]);
+    assert.ok(w.model.requests.some(({ fresh }) => fresh.includes("whole-42")));
+  },
+
   async "a dev server is reached by its own session, and by no other"(w) {
     put(w.workspace("builder", "package.json"), JSON.stringify({ scripts: { dev: "node server.js" } }));
     put(w.workspace("builder", "server.js"), SERVER);
