@@ -24,6 +24,16 @@ bool is_local(const chat::Address& place) { return place.account == config::loca
 
 std::unexpected<Error> unknown(const chat::Fault& fault) { return phrases::counts_as_private.error(fault.message); }
 
+/// No answer means that work is refused or moved, which one dropped call should not cause.
+Task<Result<chat::Audience, chat::Fault>> ask_twice(chat::Channel& channel, std::string conversation, Clock& clock) {
+  auto told = co_await channel.audience(conversation);
+  if (told || told.error().kind != chat::Fault::Kind::transient) co_return told;
+  const Duration pause = told.error().retry_after.value_or(250ms);
+  if (pause > longest_question / 2) co_return told;
+  co_await clock.sleep(pause);
+  co_return co_await channel.audience(std::move(conversation));
+}
+
 /// Someone whom session.identityLinks lists is the same person under each of their ids.
 std::string person_of(const config::Snapshot& config, const std::string& id) {
   const auto link = config.sessions.identity_links.find(id);
@@ -72,7 +82,7 @@ Task<> Audiences::ask(Key key) {
   answers_[key].overtaken = false;
   Result<chat::Audience, chat::Fault> told = std::unexpected(chat::Fault{.message = "the account is not running"});
   if (const auto channel = channels_.find(key.first)) {
-    told = (co_await within(clock_, longest_question, channel->audience(key.second)))
+    told = (co_await within(clock_, longest_question, ask_twice(*channel, key.second, clock_)))
                .value_or(std::unexpected(chat::Fault{.message = "the chat did not answer in time"}));
   }
   if (answers_.size() > most_answers_held) {

@@ -45,6 +45,15 @@ async function attempt(w, channel, user, calls, colleague = () => ({ text: "NO_R
 }
 
 export default {
+  async "one failed look at who reads a channel does not make it private"(w) {
+    await w.start();
+    let looks = 0;
+    w.slack.fault = ({ method }) => (method === "conversations.info" && ++looks === 1 ? { status: 503 } : undefined);
+    cast(w, { cto: [call("delegate", { to: "builder", ...PACKET }), "Handed over."] });
+    w.ask(CTO);
+    await shows(w, BUILD, /Check the severance/);
+  },
+
   ...forEach(
     { "the owner's DM": [DM, "cos"], "a private channel": [SECRET, "cto"] },
     (place) => `a closeout in ${place} is not copied to #know, and the thread is told`,
