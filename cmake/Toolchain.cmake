@@ -31,7 +31,7 @@ endif()
 
 if(CREWD_FUZZ)
   # The assertions catch an index that is out of range but still inside an allocation.
-  add_compile_options(-fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-O1 -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
 endif()
 
 if(APPLE)
