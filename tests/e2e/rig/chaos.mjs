@@ -44,7 +44,7 @@ export function seeded(seed) {
   };
 }
 
-export function injectSlackFaults(w, dice, counts) {
+function injectSlackFaults(w, dice, counts) {
   w.slack.fault = ({ method }) => {
     const hit = SLACK_FAULTS.find(({ share, only = method }) => only === method && dice.chance(share));
     if (hit) counts.chatFaults += 1;
@@ -52,13 +52,16 @@ export function injectSlackFaults(w, dice, counts) {
   };
 }
 
-function injectFaults({ w, venue }, dice, counts) {
+export function injectChatFaults({ w, venue }, dice, counts) {
   venue.fault = (kind) => {
     const hit = VENUE_FAULTS.find(({ share, only = kind }) => only === kind && dice.chance(share));
     if (hit) counts.chatFaults += 1;
     return hit?.fault;
   };
   if (venue.name === "slack") injectSlackFaults(w, dice, counts);
+}
+
+function injectModelFaults(w, dice, counts) {
   // The model fails once at most for a message, so that giving up with a notice is never the right outcome.
   const failedFor = new Set();
   w.model.script = (request) => {
@@ -86,7 +89,7 @@ function editConfig(w, dice) {
 }
 
 /** Which messages are followed by a kill: one at a random place in each equal stretch. */
-function planKills(dice, messages, kills) {
+export function planKills(dice, messages, kills) {
   const edge = (n) => Math.floor((n * messages) / kills);
   return new Set(Array.from({ length: kills }, (_, n) => edge(n) + dice.below(edge(n + 1) - edge(n))));
 }
@@ -159,7 +162,9 @@ export async function runChaos(w, options) {
   await chat.start();
   await chat.answeredOnce(chat.ask(chat.desks.cto));
   w.model.keepRequests = false;
-  injectFaults(chat, seeded(~options.seed), counts);
+  const dice = seeded(~options.seed);
+  injectChatFaults(chat, dice, counts);
+  injectModelFaults(w, dice, counts);
   const questions = await storm(chat, options, counts);
   w.slack.fault = chat.venue.fault = undefined;
   w.model.script = echo;

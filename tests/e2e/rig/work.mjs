@@ -5,7 +5,7 @@
 // told "wip-N." meanwhile, and at last "ans-N.", or "problem-N." when the agent learns that it went wrong.
 import fs from "node:fs";
 import { exec } from "./calls.mjs";
-import { agentOf, BUILD, CTO, HQ } from "./crew.mjs";
+import { agentOf, BUILD, DESKS } from "./crew.mjs";
 import { call, closeout } from "./protocol.mjs";
 
 export const PLANNING = "C0RIGPLN1";
@@ -19,10 +19,12 @@ export function addBoardTeam(w) {
 }
 
 /** The part of an agent that makes one call and waits for its result. */
-function asking({ request, n, spoke }, firstCall, answer = `ans-${n}.`) {
+export function asking({ request, n, spoke }, firstCall, answer = `ans-${n}.`) {
   if (!spoke) return firstCall;
   if (request.fresh.includes(`result-${n}.`)) return answer;
-  const accepted = request.results.length && !/^Error|unknown|"failed"/i.test(request.results[0].text);
+  // Messages marks an error beside its text.
+  const isError = request.raw.includes('"is_error":true');
+  const accepted = request.results.length && !isError && !/^Error|unknown|"failed"/i.test(request.results[0].text);
   return accepted ? `wip-${n}.` : `problem-${n}.`;
 }
 
@@ -58,33 +60,33 @@ function discussion({ request, n, agent, last }) {
   return moves[request.turns.filter((turn) => turn.role === "assistant").length] ?? SILENCE;
 }
 
-/** Where each kind is asked for, and the next reply in it. `last` marks the step that the others wait for. */
+/** Whose desk each kind is asked at, and the next reply in it. `last` marks the step that the others wait for. */
 export const KINDS = {
-  question: { channel: CTO, play: ({ n, last }) => last(`ans-${n}.`) },
+  question: { desk: "cto", play: ({ n, last }) => last(`ans-${n}.`) },
   card: {
-    channel: BUILD,
+    desk: "builder",
     play: (turn) => asking(turn, { calls: [exec(`echo ${turn.n} >>ran; echo result-$((${turn.n})).`, ELEVATED)] }),
   },
-  delegation: { channel: HQ, play: delegation },
+  delegation: { desk: "cos", play: delegation },
   subagent: {
-    channel: BUILD,
+    desk: "builder",
     play: (turn) =>
       turn.isShare ? turn.last(`result-${turn.n}.`) : asking(turn, call("sessions_spawn", { task: turn.share })),
   },
   handoff: {
-    channel: CTO,
+    desk: "cto",
     play(turn) {
-      const send = call("sessions_send", { sessionKey: `agent:builder:slack:channel:${BUILD}`, message: turn.share });
+      const send = call("sessions_send", { sessionKey: `agent:builder:slack:channel:${turn.buildRoom}`, message: turn.share });
       if (turn.agent !== "builder") return asking(turn, send);
       // The builder has one session for all of these, and may get several in a turn.
       const shares = [...turn.request.fresh.matchAll(/share-handoff-(\d+)/g)];
       return turn.last(shares.map(([, n]) => `result-${n}.`).join(" ") || SILENCE);
     },
   },
-  board: { channel: PLANNING, play: board },
-  discussion: { channel: CTO, play: discussion },
+  board: { desk: "planner", play: board },
+  discussion: { desk: "cto", play: discussion },
   job: {
-    channel: CTO,
+    desk: "cto",
     play(turn) {
       if (!turn.request.results.length && turn.request.fresh.includes(turn.share)) return `ans-${turn.n}.`;
       const job = { schedule: { kind: "at", at: turn.jobDelay }, payload: { kind: "agentTurn", message: turn.share } };
@@ -96,18 +98,20 @@ const ELEVATED = { elevated: true, reason: "It needs the host" };
 
 /** A model script. `last(reply, kind)` may hold back or change the step that the rest of a request waits for. */
 export const playCrew =
-  ({ last = (reply) => reply, jobDelay = "1s" } = {}) =>
+  ({ last = (reply) => reply, jobDelay = "1s", kinds = KINDS, buildRoom = BUILD, ...more } = {}) =>
   async (request) => {
     const [, kind, n] = /(?:request|share)-([a-z]+)-(\d+)/.exec(request.all) ?? [];
     const agent = agentOf(request);
     if (!kind || agent === "ko" || agent === "ops") return { text: SILENCE };
     const share = `share-${kind}-${n}`;
-    const reply = await KINDS[kind].play({
+    const reply = await kinds[kind].play({
       request,
       agent,
       n,
       share,
       jobDelay,
+      buildRoom,
+      ...more,
       isShare: request.turns.find((turn) => turn.role === "user").text.includes(share),
       spoke: request.turns.some((turn) => turn.role === "assistant"),
       last: (step) => last(step, kind),
@@ -118,12 +122,12 @@ export const playCrew =
 /** Posts a request, and returns it as `World.ask` does. */
 export function requestWork(w, kind, n) {
   const ask = `request-${kind}-${n}`;
-  const { channel, ts } = w.slack.say(KINDS[kind].channel, ask);
+  const { channel, ts } = w.slack.say({ ...DESKS, planner: PLANNING }[KINDS[kind].desk], ask);
   return { channel, ts, kind, n, ask, ans: `ans-${n}.` };
 }
 
 /** The numbers of the requests whose approved command has run, once for each run. */
-export function commandsRun(w) {
-  const file = w.workspace("builder", "ran");
+export function commandsRun(w, agent = "builder") {
+  const file = w.workspace(agent, "ran");
   return fs.existsSync(file) ? fs.readFileSync(file, "utf8").trim().split("\n").map(Number) : [];
 }

@@ -45,13 +45,17 @@ async function attempt(w, channel, user, calls, colleague = () => ({ text: "NO_R
 }
 
 export default {
-  async "one failed look at who reads a channel does not make it private"(w) {
+  async "one failed look at who reads a channel does not keep work from its desk"(w) {
+    addPrivateChannel(w, "cto");
+    w.slack.makePrivate(BUILD, [OWNER]);
     await w.start();
     let looks = 0;
-    w.slack.fault = ({ method }) => (method === "conversations.info" && ++looks === 1 ? { status: 503 } : undefined);
+    w.slack.fault = ({ method, args }) => (method === "conversations.members" && args.channel === SECRET && ++looks === 1 ? { status: 503 } : undefined);
     cast(w, { cto: [call("delegate", { to: "builder", ...PACKET }), "Handed over."] });
-    w.ask(CTO);
-    await shows(w, BUILD, /Check the severance/);
+    await posted(w, w.ask(SECRET), "Handed over.");
+    await w.quiet();
+    assert.match(textIn(w, BUILD), /Check the severance/);
+    assert.equal(looks, 2);
   },
 
   ...forEach(
