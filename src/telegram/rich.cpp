@@ -107,8 +107,6 @@ class RichReader {
 
 }  // namespace
 
-Said said_in_rich(const Json& message, const BotFinder& our_bot) {
-  return RichReader(our_bot).read(message);
-}
+Said said_in_rich(const Json& message, const BotFinder& our_bot) { return RichReader(our_bot).read(message); }
 
 }  // namespace crewd::telegram

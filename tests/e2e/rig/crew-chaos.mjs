@@ -72,7 +72,11 @@ function makeRequest(chat, kind, n) {
 
 async function storm(w, chats, { seed, count, kills, rate, troubles }, counts) {
   const dice = seeded(seed);
-  const [original, kinds, killAfter] = [structuredClone(w.config), Object.keys(ALL_KINDS), planKills(dice, count, kills)];
+  const [original, kinds, killAfter] = [
+    structuredClone(w.config),
+    Object.keys(ALL_KINDS),
+    planKills(dice, count, kills),
+  ];
   const editors = troubles.flatMap((trouble) => EDITORS[trouble] ?? []);
   const requests = [];
   let connectsAtKill = 0;
@@ -117,7 +121,10 @@ function postsByThread(chats) {
   for (const { name, venue, desks } of chats) {
     for (const { room, thread, text } of Object.values(desks).flatMap((desk) => venue.posts(desk))) {
       const key = thread ? `${name} ${room} ${thread}` : "top";
-      threads.set(key, threads.get(key) ?? []).get(key).push(text);
+      threads
+        .set(key, threads.get(key) ?? [])
+        .get(key)
+        .push(text);
     }
   }
   return threads;
@@ -155,7 +162,7 @@ async function isHeldBack(w) {
 /** Waits until all are answered, or the gateway has fallen silent but for its heartbeats. */
 async function settle(w, chats, requests, counts) {
   const activity = () => w.venues.reduce((sum, { calls }) => sum + calls.length, counts.modelCalls);
-  for (let [seen, since] = [-1, 0]; ; ) {
+  for (let [seen, since] = [-1, 0]; ;) {
     await w.quiet();
     if (seen !== activity() || (await isHeldBack(w))) [seen, since] = [activity(), performance.now()];
     const outcomes = await outcomesOf(w, chats, requests);
@@ -184,7 +191,15 @@ function judge(outcomes, commands, told) {
  * was done, and the lists of `judge`.
  */
 export async function runCrewChaos(w, options) {
-  const counts = { requests: options.count, kills: 0, edits: 0, resets: 0, chatFaults: 0, modelFaults: 0, modelCalls: 0 };
+  const counts = {
+    requests: options.count,
+    kills: 0,
+    edits: 0,
+    resets: 0,
+    chatFaults: 0,
+    modelFaults: 0,
+    modelCalls: 0,
+  };
   const [{ chats, play }, dice] = [await openWholeCrew(w), seeded(~options.seed)];
   /** By request, what the model was told before it gave up. */
   const told = new Map();

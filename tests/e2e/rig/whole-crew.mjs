@@ -12,7 +12,8 @@ const SITE = "site.test";
 const HOOK_TOKEN = "rig-hook-token-0123456789";
 const APIS = { cos: "anthropic-messages", builder: "openai-responses", maker: "ollama" };
 
-const showResult = ({ url }, response) => response.setHeader("content-type", "text/plain").end(`result-${url.slice(1)}.`);
+const showResult = ({ url }, response) =>
+  response.setHeader("content-type", "text/plain").end(`result-${url.slice(1)}.`);
 
 /** One call, whose result must hold `expected`. */
 function using({ request, n, spoke }, firstCall, expected) {
@@ -27,7 +28,10 @@ export const ALL_KINDS = {
     desk: "builder",
     play: (turn) => asking(turn, { calls: [exec(`echo ${turn.n} >>ran; curl -sS https://${SITE}/${turn.n}`)] }),
   },
-  page: { desk: "cos", play: (turn) => using(turn, call("web_fetch", { url: `${turn.pages}/${turn.n}` }), `result-${turn.n}.`) },
+  page: {
+    desk: "cos",
+    play: (turn) => using(turn, call("web_fetch", { url: `${turn.pages}/${turn.n}` }), `result-${turn.n}.`),
+  },
   mcp: { desk: "cto", play: (turn) => using(turn, call("scripted__say-pid", {}), "pid-") },
   memory: { desk: "builder", play: (turn) => using(turn, call("memory_search", { query: "feline" }), "Wilhelmina") },
   roles: {

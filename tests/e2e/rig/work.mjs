@@ -76,7 +76,10 @@ export const KINDS = {
   handoff: {
     desk: "cto",
     play(turn) {
-      const send = call("sessions_send", { sessionKey: `agent:builder:slack:channel:${turn.buildRoom}`, message: turn.share });
+      const send = call("sessions_send", {
+        sessionKey: `agent:builder:slack:channel:${turn.buildRoom}`,
+        message: turn.share,
+      });
       if (turn.agent !== "builder") return asking(turn, send);
       // The builder has one session for all of these, and may get several in a turn.
       const shares = [...turn.request.fresh.matchAll(/share-handoff-(\d+)/g)];

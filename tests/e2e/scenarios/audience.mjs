@@ -50,7 +50,8 @@ export default {
     w.slack.makePrivate(BUILD, [OWNER]);
     await w.start();
     let looks = 0;
-    w.slack.fault = ({ method, args }) => (method === "conversations.members" && args.channel === SECRET && ++looks === 1 ? { status: 503 } : undefined);
+    w.slack.fault = ({ method, args }) =>
+      method === "conversations.members" && args.channel === SECRET && ++looks === 1 ? { status: 503 } : undefined;
     cast(w, { cto: [call("delegate", { to: "builder", ...PACKET }), "Handed over."] });
     await posted(w, w.ask(SECRET), "Handed over.");
     await w.quiet();

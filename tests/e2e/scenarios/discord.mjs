@@ -193,7 +193,8 @@ export default onDiscord({
     discord.expireLinks();
     gate.open();
     const { fresh } = await w.modelSaw({ ask });
-    for (const part of ["> forwarded-words", "embedded", "displayed", "in-the-file"]) assert.ok(fresh.includes(part), part);
+    for (const part of ["> forwarded-words", "embedded", "displayed", "in-the-file"])
+      assert.ok(fresh.includes(part), part);
   },
 
   async "no post or edit pings a role or everyone, and a link's preview is no new message"(w, on) {

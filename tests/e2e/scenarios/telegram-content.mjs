@@ -40,7 +40,13 @@ export default onTelegram({
       { type: "heading", size: 2, text: "Plan" },
       paragraph({ type: "bold", text: ["See ", { type: "url", text: "this", url: "https://a.test" }] }),
       { type: "list", items: [{ label: "1.", value: 1, blocks: [paragraph("Go"), inner] }] },
-      { type: "table", cells: [[{ text: "Day" }, { text: "a|b" }], [{ text: "Mon" }, {}]] },
+      {
+        type: "table",
+        cells: [
+          [{ text: "Day" }, { text: "a|b" }],
+          [{ text: "Mon" }, {}],
+        ],
+      },
       { type: "blockquote", blocks: [{ type: "pre", language: "sh", text: "ls" }] },
       { type: "not_yet_invented", text: "Still here" },
       { type: "photo", photo: t.telegram.addPhoto(PNG), caption: { text: "The map" } },
