@@ -128,8 +128,10 @@ Task<std::optional<chat::Person>> Directory::person(std::string id) {
   id = bare(id);
   if (!is_snowflake(id)) co_return std::nullopt;
   const auto name = co_await within(services.clock, name_wait, cached(names_, api, id, "users/" + id, display_name));
-  const auto runs_it = co_await within(services.clock, name_wait, is_run_by(id));
   if (!name || !*name) co_return std::nullopt;
+  // Who runs the application matters only where no owner is named.
+  if (!settings()->owners.empty()) co_return chat::Person{.name = **name};
+  const auto runs_it = co_await within(services.clock, name_wait, is_run_by(id));
   co_return chat::Person{.name = **name, .is_admin = runs_it && runs_it->value_or(false)};
 }
 
@@ -191,6 +193,8 @@ void Directory::learn(const std::string& guild, Member member) {
   const std::string path = fmt::format("guilds/{}/members/{}", guild, member.id);
   members_.settle(path, std::move(member));
 }
+
+void Directory::learn_name(const Json& user) { names_.settle(text_at(user, "id"), display_name(user)); }
 
 void Directory::forget_place(const std::string& id) {
   places_.settle(id, std::unexpected(Fault{.kind = FaultKind::permanent,

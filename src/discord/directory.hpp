@@ -73,6 +73,7 @@ class Directory {
   void learn(Place place);
   void learn(Guild guild);
   void learn(const std::string& guild, Member member);
+  void learn_name(const Json& user);
   void forget_place(const std::string& id);
   /// Its roles have changed.
   void expire_guild(const std::string& id);

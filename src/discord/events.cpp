@@ -50,6 +50,7 @@ Task<News> written(Directory& directory, const Json& data, bool is_new) {
   // A link's preview arrives as an update too.
   const bool is_news = is_new || !text_at(data, "edited_timestamp").empty();
   if (!is_speech(data) || !is_news || is_own(directory, data)) co_return News();
+  if (text_at(data, "webhook_id").empty()) directory.learn_name(member(data, "author"));
   const std::string& channel = text_at(data, "channel_id");
   if (text_at(data, "guild_id").empty() && is_new && directory.known(channel) == nullptr) {
     directory.learn(Place{.id = channel, .kind = Place::Kind::direct, .person = text_at(member(data, "author"), "id")});

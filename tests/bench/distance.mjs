@@ -1,14 +1,15 @@
 #!/usr/bin/env node
 // usage: node tests/bench/distance.mjs BINARY [--rest SECONDS] [PLATFORM...]
-// Times turns when the platform and the model are each 40 ms away, behind TLS, and fails if one takes two round trips
-// more than the fewest possible. The model thinks for 200 ms, which is not counted.
+// Times turns when the platform and the model are each 40 ms away, behind TLS, and fails if one is more than one round trip
+// over the fewest possible. The model thinks for 200 ms, which is not counted. `--rest` adds one turn
+// after a real rest of that length.
 import net from "node:net";
 import { parseArgs } from "node:util";
 import { Chat, PLATFORMS } from "../e2e/rig/chat.mjs";
 import { native } from "../e2e/rig/gateway.mjs";
 import { listen } from "../e2e/rig/http.mjs";
 import { echo } from "../e2e/rig/model/server.mjs";
-import { secure } from "../e2e/rig/tls.mjs";
+import { closeIdle, secure } from "../e2e/rig/tls.mjs";
 import { sleep } from "../e2e/rig/wait.mjs";
 import { World } from "../e2e/rig/world.mjs";
 import { median, series } from "./timing.mjs";
@@ -60,35 +61,40 @@ async function timeTurn(chat, where) {
 }
 
 /** Each row is a kind of turn, its times, and the fewest round trips in which it can be done. */
-async function measure(world, name, restSeconds, inTurn) {
+async function measure(world, name, restSeconds) {
   world.makeFront = distant;
-  await world.useTls();
+  const { model } = await world.useTls();
   const chat = await Chat.open(world, name, { tls: true });
   const room = chat.desks.cto;
-  const turns = (where) => series(TURNS, () => sleep(PAUSE_MS).then(() => timeTurn(chat, where)));
+  const turns = (where, before = () => {}) =>
+    series(TURNS, async () => {
+      await sleep(PAUSE_MS / 2);
+      before();
+      await sleep(PAUSE_MS / 2);
+      return timeTurn(chat, where);
+    });
   await chat.start();
   const { question: root } = await timeTurn(chat, room);
+  // A new connection to the model takes one round trip for TCP and one for TLS.
   const rows = [
     ["in a thread", await turns(root), 2],
     ["a new thread", await turns(room), 2 + (CALLS_TO_OPEN_THREAD[name] ?? 0)],
+    ["in a thread, with no connection open", await turns(root, () => [model, chat.front].forEach(closeIdle)), 4],
   ];
+  if (!restSeconds) return rows;
   await sleep(restSeconds * 1000);
-  // The connection to the model takes one round trip for TCP and one for TLS.
-  return [...rows, [`in a thread, after ${restSeconds} s of rest`, [await inTurn(() => timeTurn(chat, root))], 4]];
+  return [...rows, [`in a thread, after ${restSeconds} s of rest`, [await timeTurn(chat, root)], 4]];
 }
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { rest: { type: "string", default: "55" } },
-});
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { rest: { type: "string" } } });
 const [binary, ...chosen] = positionals;
-let queue = Promise.resolve();
-const inTurn = (action) => (queue = queue.then(action));
 
-async function rowsFor(name) {
+async function rowsFor(name, index) {
+  // Side by side, but out of step.
+  await sleep(index * 370);
   const world = await World.create(native("crewd", binary));
   try {
-    return (await measure(world, name, Number(values.rest), inTurn)).map(([kind, turns, fewest]) => {
+    return (await measure(world, name, Number(values.rest))).map(([kind, turns, fewest]) => {
       const [before, after] = ["before", "after"].map((leg) => median(turns.map((turn) => turn[leg])));
       const trips = Math.floor((before + after) / TRIP_MS);
       if (trips > fewest + 1) process.exitCode = 1;

@@ -42,3 +42,7 @@ export async function secure(port, certificate) {
   front.server.on("connection", () => (front.attempts += 1));
   return front;
 }
+
+export const idleAt = (front) => front.links.filter(({ idle }) => idle);
+/** As a server does, or time. */
+export const closeIdle = (front) => idleAt(front).forEach((link) => link.hangUp());

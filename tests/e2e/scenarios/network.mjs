@@ -3,10 +3,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { Chat, PLATFORMS } from "../rig/chat.mjs";
 import { CTO, forEach, onLinux, until } from "../rig/index.mjs";
-
-const idleAt = (front) => front.links.filter(({ idle }) => idle);
-/** As a server does, or time. */
-const closeIdle = (front) => idleAt(front).forEach((link) => link.hangUp());
+import { closeIdle, idleAt } from "../rig/tls.mjs";
 
 export default {
   async "everything works over TLS, on pooled connections"(w) {
@@ -51,6 +48,20 @@ export default {
       );
     },
   ),
+
+  async "a turn on Discord looks nothing up before it asks the model"(w) {
+    const chat = await Chat.open(w, "discord");
+    await chat.start();
+    await w.quiet();
+    const before = chat.venue.calls.length;
+    w.holdModel();
+    await w.modelSaw(chat.ask(chat.desks.cto, { user: chat.venue.guest }));
+    const reads = chat.venue.calls.slice(before).filter(({ route }) => route.startsWith("GET"));
+    assert.deepEqual(
+      reads.map(({ route }) => route),
+      [],
+    );
+  },
 
   async "a server that has forgotten its sessions is checked anew"(w) {
     const { model } = await w.useTls();
