@@ -1,3 +1,6 @@
+// A program goes on only with a request that is what it holds plus the next step. For any other it is stopped, and a
+// new one is told the whole context. That one rule covers a restart, a card, steering, a changed role file, a
+// compaction and a forgotten message.
 #include "crewd/engines/pool.hpp"
 
 #include <algorithm>

@@ -14,6 +14,7 @@ std::span<const EmbeddedFile> embedded_scripts();
 
 namespace {
 
+/// A step of config/rehearsal.json. The first whose `when` holds, and whose `calls` are all on offer, is played.
 Script::Step parse_step(const Json& json) {
   const Json& when = member(json, "when");
   Script::Step step{.system_contains = lower(text_at(when, "system")),

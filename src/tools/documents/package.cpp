@@ -1,3 +1,5 @@
+// Office files are read here, with minizip and Expat, because the common program that reads both kinds is LibreOffice,
+// at several hundred megabytes.
 #include "package.hpp"
 
 #include <algorithm>
