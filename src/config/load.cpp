@@ -13,36 +13,13 @@ namespace {
 
 constexpr std::size_t max_kept_bytes = std::size_t{128} << 20;
 
-std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, Documents documents, Inputs& inputs, Report& report,
-                                        std::vector<Source>& needless) {
-  auto snapshot = std::make_shared<Snapshot>();
-  snapshot->paths = paths;
-  snapshot->environment = std::move(documents.environment);
-  Marks marks{report};
-  const Setting openclaw(documents.openclaw, marks);
-  SecretRefs secrets(openclaw["secrets"], paths, snapshot->environment, inputs);
-  const Sources sources{openclaw, Setting(documents.crewd, marks), secrets, inputs, report};
-  for (const auto read : {read_agents,   read_roles,   read_models,  read_bindings,  read_accounts,    read_schedules,
-                          read_sessions, read_turns,   read_gateway, read_autonomy,  read_hosts,       read_http,
-                          read_context,  read_budgets, read_board,   read_messaging, read_tool_policy, read_web_tools,
-                          read_skills,   read_mcp,     read_senses,  read_habits}) {
-    read(sources, *snapshot);
-    if (!report.errors().empty()) return nullptr;
-  }
-  add_local_account(*snapshot);
-  // These took effect as the documents were read, or do where a secret refers to them.
-  openclaw["secrets"]["providers"];
-  openclaw["env"]["vars"];
-  openclaw["env"]["shellEnv"];
-  sources.crewd["$schema"];
-  needless = report_leftovers(documents.openclaw, documents.crewd, marks);
-  return snapshot;
-}
-
-std::shared_ptr<Snapshot> read_within_bounds(const Paths& paths, Documents documents, Inputs& inputs, Report& report,
-                                             std::vector<Source>& needless) {
+std::shared_ptr<Snapshot> read_within_bounds(const Paths& paths, const Documents& documents, Inputs& inputs,
+                                             Report& report, std::vector<Source>& needless) {
   try {
-    return read_snapshot(paths, std::move(documents), inputs, report, needless);
+    Marks marks{report};
+    auto snapshot = read_snapshot(paths, documents, inputs, marks);
+    if (snapshot) needless = report_leftovers(documents.openclaw, documents.crewd, marks);
+    return snapshot;
   } catch (const TooLarge& excess) {
     report.error(excess.source, fmt::format("takes the configuration past {} MB. A shared setting counts once for each "
                                             "agent, account or channel that inherits it, so shorten the largest.",
@@ -67,10 +44,9 @@ void keep(const Paths& paths, const TextByPath& documents, Report& report) {
 
 Loaded load_from(const Paths& paths, const Environment& environment, Inputs inputs, bool keep_if_good) {
   Report report;
-  std::optional<Documents> documents = read_documents(paths, environment, inputs, report);
+  const std::optional<Documents> documents = read_documents(paths, environment, inputs, report);
   std::vector<Source> needless;
-  const auto snapshot =
-      documents ? read_within_bounds(paths, std::move(*documents), inputs, report, needless) : nullptr;
+  const auto snapshot = documents ? read_within_bounds(paths, *documents, inputs, report, needless) : nullptr;
   Loaded loaded{
       .snapshot = snapshot, .errors = report.errors(), .stamps = inputs.stamps(), .needless = std::move(needless)};
   for (const auto& [path, stamp] : loaded.stamps) loaded.files.push_back(path);
@@ -82,6 +58,30 @@ Loaded load_from(const Paths& paths, const Environment& environment, Inputs inpu
 }
 
 }  // namespace
+
+std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, const Documents& documents, Inputs& inputs, Marks& marks) {
+  Report& report = marks.report;
+  auto snapshot = std::make_shared<Snapshot>();
+  snapshot->paths = paths;
+  snapshot->environment = documents.environment;
+  const Setting openclaw(documents.openclaw, marks);
+  SecretRefs secrets(openclaw["secrets"], paths, snapshot->environment, inputs);
+  const Sources sources{openclaw, Setting(documents.crewd, marks), secrets, inputs, report};
+  for (const auto read : {read_agents,   read_roles,   read_models,  read_bindings,  read_accounts,    read_schedules,
+                          read_sessions, read_turns,   read_gateway, read_autonomy,  read_hosts,       read_http,
+                          read_context,  read_budgets, read_board,   read_messaging, read_tool_policy, read_web_tools,
+                          read_skills,   read_mcp,     read_senses,  read_habits}) {
+    read(sources, *snapshot);
+    if (!report.errors().empty()) return nullptr;
+  }
+  add_local_account(*snapshot);
+  // These took effect as the documents were read, or do where a secret refers to them.
+  openclaw["secrets"]["providers"];
+  openclaw["env"]["vars"];
+  openclaw["env"]["shellEnv"];
+  sources.crewd["$schema"];
+  return snapshot;
+}
 
 Loaded load(const Paths& paths, const Environment& environment) { return load_from(paths, environment, {}, false); }
 

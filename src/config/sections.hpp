@@ -21,6 +21,12 @@ struct Sources {
   Report& report;
 };
 
+struct Documents;
+
+/// Runs every reader. Null after one has reported an error.
+[[nodiscard]] std::shared_ptr<Snapshot> read_snapshot(const Paths& paths, const Documents& documents, Inputs& inputs,
+                                                      Marks& marks);
+
 /// An agent's own settings, by its id.
 [[nodiscard]] Setting agent_entry(const Sources& sources, std::string_view id);
 

@@ -46,6 +46,26 @@ void Setting::charge_copy() const {
   if (node_) charge(bytes_under(*node_));
 }
 
+Expectation* Setting::expectation() const {
+  return readable() && node_ == marks_->expectation.node ? &marks_->expectation : nullptr;
+}
+
+void Setting::expect(std::string_view values) const {
+  if (Expectation* expected = expectation(); expected && expected->values.empty()) expected->values = values;
+}
+
+void Setting::expect_by_default(std::string_view value) const {
+  if (Expectation* expected = expectation()) expected->usual = value;
+}
+
+void Setting::expect_usually(std::string_view value) const {
+  if (Expectation* expected = expectation(); expected && expected->values.empty()) expected->usual = value;
+}
+
+void Setting::expect_usually(std::int64_t value, std::int64_t least) const {
+  if (expectation() && value >= least) expect_usually(std::to_string(value));
+}
+
 bool Setting::opens() const {
   if (readable() && !node_->is_object()) warn("must be an object, written as { key: value }.");
   return is(Node::Kind::object);
@@ -93,10 +113,14 @@ std::vector<Setting> Setting::children() const {
   return all;
 }
 
-std::vector<Setting> Setting::members() const { return opens() ? children() : std::vector<Setting>{}; }
+std::vector<Setting> Setting::members() const {
+  if (Expectation* expected = expectation()) expected->is_map = true;
+  return opens() ? children() : std::vector<Setting>{};
+}
 
 std::vector<Setting> Setting::items() const {
   if (!readable()) return {};
+  if (Expectation* expected = expectation()) expected->is_list = true;
   return node_->is_array() ? children() : std::vector{*this};
 }
 
@@ -104,6 +128,7 @@ std::optional<bool> Setting::flag() const { return choice<bool>({{"true", true},
 
 std::optional<double> Setting::number(double least, double most) const {
   if (!readable()) return std::nullopt;
+  if (expectation()) expect(fmt::format("{} to {}", least, most));
   std::optional<double> value;
   if (node_->kind == Node::Kind::number) value = node_->number;
   if (const auto written = to_integer(trim(node_->text))) value = static_cast<double>(*written);
@@ -123,6 +148,7 @@ std::optional<std::int64_t> Setting::integer(std::int64_t least, std::int64_t mo
 
 Result<std::string> Setting::checked_text() const {
   if (!readable()) return fail("{} has no usable value.", describe(source()));
+  expect("text");
   if (!node_->is_string()) return refuse("must be text, in quotes.");
   if (!node_->unset_variable.empty()) return refuse(unset_message(node_->unset_variable));
   return node_->text;
@@ -132,6 +158,11 @@ std::optional<std::string> Setting::text() const {
   if (!readable()) return std::nullopt;
   Result<std::string> value = checked_text();
   return value ? std::optional(std::move(*value)) : std::nullopt;
+}
+
+void Setting::read(std::string& target) const {
+  expect_usually(target);
+  target = text().value_or(target);
 }
 
 Result<std::string> Setting::filled_in() const {
@@ -151,6 +182,7 @@ std::vector<std::string> Setting::texts() const {
 
 std::optional<std::size_t> Setting::index_among(const std::vector<std::string>& names, std::string_view instead) const {
   if (!readable()) return std::nullopt;
+  if (expectation()) expect(join(names, ", "));
   const std::string written =
       node_->kind == Node::Kind::boolean ? (node_->boolean ? "true" : "false") : lower(trim(node_->text));
   const auto found = std::ranges::find(names, written);

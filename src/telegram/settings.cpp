@@ -96,6 +96,7 @@ void read_group_senders(const config::Layers& layers, config::Account& account, 
   const config::Rule<GroupPolicy> policy = policy_in(layers.with_defaults());
   // OpenClaw has no allowBots here: a bot that Telegram lets through is held to the same lists as a person.
   if (!layers.guard("allowBots")) rules.allow_bots.value = config::AllowBots::mentions;
+  layers["allowBots"].expect_by_default("mentions");
   rules.users = listed_senders(layers);
   if (policy.value == GroupPolicy::open) {
     rules.users = {};

@@ -32,6 +32,15 @@ struct TooLarge : std::exception {
   Source source;
 };
 
+/// What the readers took one value to be. It is how keys.hpp learns the settings.
+struct Expectation {
+  const Node* node = nullptr;
+  std::string values;  ///< "text", or the range, or the choices.
+  std::string usual;   ///< The default, if the reader had it at hand.
+  bool is_list = false;
+  bool is_map = false;
+};
+
 /// What has been looked up so far.
 struct Marks {
   Report& report;
@@ -40,6 +49,7 @@ struct Marks {
   std::unordered_map<const Node*, std::vector<std::string>> asked;
   std::size_t loaded_bytes = 0;
   std::size_t suggestions = 0;
+  Expectation expectation;
 };
 
 template <class T>
@@ -88,14 +98,20 @@ class Setting {
   }
 
   /// These leave `target` alone unless there is a good value.
-  void read(bool& target) const { target = flag().value_or(target); }
-  void read(std::string& target) const { target = text().value_or(target); }
+  void read(bool& target) const { read<bool>(target, {{"true", true}, {"false", false}}); }
+  void read(std::string& target) const;
   template <class T>
   void read(T& target, std::int64_t least, std::int64_t most) const {
+    if constexpr (requires { target.count(); }) {
+      expect_usually(target.count(), least);
+    } else {
+      expect_usually(static_cast<std::int64_t>(target), least);
+    }
     if (const auto value = integer(least, most)) target = static_cast<T>(*value);
   }
   template <class T>
   void read(T& target, Choices<T> choices) const {
+    expect_usually(name_of(target, choices));
     target = choice(choices).value_or(target);
   }
 
@@ -104,6 +120,7 @@ class Setting {
   template <class T>
   void restrict(Rule<T>& rule, Choices<T> strictest_first) const {
     if (!node_) return;
+    expect_usually(name_of(rule.value, strictest_first));
     const std::vector<std::string> names = names_of(strictest_first);
     const std::size_t index = index_among(names, names.front()).value_or(0);
     // `rule` may be a default that has no name, and that is looser than all but the last choice.
@@ -116,6 +133,11 @@ class Setting {
   void restrict(Rule<bool>& rule, bool strictest) const;
   /// A switch that is on unless it is, or may have been meant to be, turned off.
   [[nodiscard]] bool left_on() const;
+
+  /// Says what the value should be, for the list of settings. The first word on it holds.
+  void expect(std::string_view values) const;
+  /// Corrects its default there, for a reader that chooses one after the value has been read.
+  void expect_by_default(std::string_view value) const;
 
   /// The message continues the sentence that the key's path begins.
   void warn(std::string message) const;
@@ -144,6 +166,20 @@ class Setting {
   [[nodiscard]] Result<std::string> checked_text() const;
   [[nodiscard]] std::optional<std::size_t> index_among(const std::vector<std::string>& names,
                                                        std::string_view instead = {}) const;
+
+  /// Null unless this is the value that is being asked about.
+  [[nodiscard]] Expectation* expectation() const;
+  void expect_usually(std::string_view value) const;
+  /// A number below `least` stands for "not set".
+  void expect_usually(std::int64_t value, std::int64_t least) const;
+
+  template <class T>
+  static std::string_view name_of(const T& value, Choices<T> choices) {
+    for (const auto& one : choices) {
+      if (one.second == value) return one.first;
+    }
+    return {};
+  }
 
   template <class T>
   static std::vector<std::string> names_of(Choices<T> choices) {

@@ -1,5 +1,6 @@
-// crewd config validate, get and schema
+// crewd config validate, get, keys and schema
 #include "crewd/config/inspect.hpp"
+#include "crewd/config/keys.hpp"
 
 #include "../listing.hpp"
 
@@ -39,6 +40,18 @@ Outcome get_setting(const Call& call) {
   return {};
 }
 
+Outcome list_keys(const Call& call) {
+  Listing listing{.when_empty = "No setting starts with that."};
+  for (const config::Key& key : config::known_keys(call.text("start"))) {
+    listing.rows.push_back({{"key", "KEY", key.path},
+                            {"file", "FILE", key.file},
+                            {"default", "DEFAULT", key.usual},
+                            {"values", "VALUES", key.values}});
+  }
+  print_listing(call, listing);
+  return {};
+}
+
 /// The file's format is OpenClaw's, and a second description of it would drift.
 Outcome point_to_schema(const Call& /*call*/) {
   return fail(
@@ -59,6 +72,11 @@ void add_config_verbs(Verbs& verbs) {
        .summary = "Print a setting, with secrets masked",
        .options = {{"path", "Such as bindings[0].match; without it, everything", Takes::text}, json_option()},
        .run = get_setting});
+  verbs.push_back(
+      {.name = "config keys",
+       .summary = "List the settings that crewd reads, with their values",
+       .options = {{"start", "Only those that start with this, such as tools.web", Takes::text}, json_option()},
+       .run = list_keys});
   verbs.push_back({.name = "config schema", .summary = "Say where the file's JSON Schema is", .run = point_to_schema});
 }
 

@@ -156,7 +156,8 @@ Rule<bool> read_enabled(const Setting& section, Rule<bool> inherited) {
   const Setting disabled = section["disabled"];
   if (!disabled) return inherited;
   disabled.warn("is not a setting. Write enabled: false.");
-  return disabled.flag() == false ? inherited : Rule<bool>{false, disabled.source()};
+  return disabled.is(Node::Kind::boolean) && !disabled.node().boolean ? inherited
+                                                                      : Rule<bool>{false, disabled.source()};
 }
 
 std::optional<ReplyTo> read_reply_to(const Setting& setting) {

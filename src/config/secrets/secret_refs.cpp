@@ -53,6 +53,7 @@ Result<Helper> describe_helper(const Setting& provider, const Environment& envir
 }  // namespace
 
 Result<std::string> SecretRefs::read(const Setting& credential) {
+  credential.expect("a secret");
   Json reference;
   if (credential.is(Node::Kind::object)) {
     reference = to_json(credential.node());

@@ -55,8 +55,9 @@ void read_limits(const Setting& section, Limits& limits) {
 void read_turns(const Sources& sources, Snapshot& snapshot) {
   const Setting defaults = sources.openclaw["agents"]["defaults"];
   Turns& turns = snapshot.turns;
-  turns.max_concurrent = std::max(turns.max_concurrent, 4 * static_cast<int>(std::thread::hardware_concurrency()));
-  defaults["maxConcurrent"].read(turns.max_concurrent, 1, 100'000);
+  const int usual_concurrent =
+      std::max(turns.max_concurrent, 4 * static_cast<int>(std::thread::hardware_concurrency()));
+  turns.max_concurrent = static_cast<int>(defaults["maxConcurrent"].integer(1, 100'000).value_or(usual_concurrent));
   if (const auto seconds = defaults["timeoutSeconds"].integer(0, 365 * 86'400)) {
     turns.timeout = *seconds == 0 ? std::nullopt : std::optional<Duration>(*seconds * 1s);
   }
