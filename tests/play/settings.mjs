@@ -69,8 +69,8 @@ http
 `,
 };
 
-/** ~/code/shop, with a bug, and a remote on a made-up GitHub. Returns the folders of both. */
-export async function shop(w) {
+/** ~/code/shop, with a bug, and a remote on a made-up GitHub. `api` serves its API. Returns the two folders. */
+export async function shop(w, api) {
   const app = path.join(w.home, "code", "shop");
   const remote = path.join(w.home, "forge", "ada", "app.git");
   const { site } = makeForge(w, app, "https://github.com/ada/app.git");
@@ -79,7 +79,7 @@ export async function shop(w) {
   git(w, app, "commit", "-m", "Add the cart");
   git(w, app, "push", remote, "main:main");
   git(w, app, "update-ref", "refs/remotes/origin/main", "main");
-  await startInternet(w, { "github.com": site });
+  await startInternet(w, { "github.com": site, ...(api && { "api.github.com": api }) });
   w.gateway.env.GH_TOKEN = FORGE_TOKEN;
   return { app, remote };
 }
