@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import path from "node:path";
 import tls from "node:tls";
+import { agentOf } from "../e2e/rig/crew.mjs";
 import { visibleText } from "../e2e/rig/slack/basics.mjs";
 import { makeCertificate } from "../e2e/rig/tls.mjs";
 import { until } from "../e2e/rig/wait.mjs";
@@ -54,7 +55,7 @@ export class Arena extends World {
   account() {
     const calls = [
       ...this.slack.calls.map(({ at, method, args, fault, error }) => [at, method, args.text, fault, error]),
-      ...this.model.requests.map(({ at, fresh }) => [at, "model", fresh.slice(-200)]),
+      ...this.model.requests.map((request) => [request.at, "model", agentOf(request), request.fresh.slice(-200)]),
     ].sort(([a], [b]) => a - b);
     const lines = calls.map(([at, ...facts]) => `${at.toFixed(1)} ${JSON.stringify(facts.filter(Boolean))}`);
     return [this.gateway.output, ...lines, ...this.model.rejected].join("\n");

@@ -1,4 +1,6 @@
-// PicoClaw 0.2.9.
+// PicoClaw 0.2.9. A rule that names no account matches nothing from Slack, where the account is the workspace.
+import { TEAM } from "../../e2e/rig/slack/basics.mjs";
+
 const config = ({ port, model, agents, desks, concurrency, botToken, appToken, people }) => ({
   version: 3,
   gateway: { host: "127.0.0.1", port, hot_reload: true },
@@ -10,7 +12,9 @@ const config = ({ port, model, agents, desks, concurrency, botToken, appToken, p
   agents: {
     defaults: { model_name: model.id, context_window: model.contextWindow, max_parallel_turns: concurrency },
     list: agents,
-    dispatch: { rules: desks.map(({ agent, channel }) => ({ agent, when: { chat: `channel:${channel}` } })) },
+    dispatch: {
+      rules: desks.map(({ agent, channel }) => ({ agent, when: { account: TEAM, chat: `channel:${channel}` } })),
+    },
   },
   channel_list: {
     slack: { enabled: true, type: "slack", allow_from: people, settings: { bot_token: botToken, app_token: appToken } },
