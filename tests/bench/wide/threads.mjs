@@ -14,6 +14,8 @@ function repeatedShare(earlier, later) {
 }
 
 async function longThread(b) {
+  // So that the thread is never compacted.
+  b.provider.models.forEach((model) => (model.contextWindow = 2_000_000));
   await b.start();
   const root = await b.turn();
   const reply = () => b.turn(CTO, { thread_ts: root.ts, before });
