@@ -71,6 +71,8 @@ start_kubernetes() {
     kubectl config set-context here --cluster here --user admin
     kubectl config use-context here
   } >/dev/null
+  # It outlives a gateway, to delete its pods, and so must not write in that one's home.
+  printf '#!/bin/sh\nexec %s --cache-dir %s "$@"\n' "$(command -v kubectl)" "$HOME/cache" >kubectl && chmod +x kubectl
   ip address add 10.77.0.1/32 dev lo
   serve etcd --data-dir /var/lib/etcd
   serve kube-apiserver --etcd-servers http://127.0.0.1:2379 --cert-dir /var/lib/certs --token-auth-file tokens.csv \

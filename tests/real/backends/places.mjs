@@ -47,11 +47,10 @@ export const places = {
       await words("kubectl", "create", "namespace", nameOf(w));
       await words("kubectl", "wait", "--for=create", `--namespace=${nameOf(w)}`, "serviceaccount/default");
       w.gateway.env.KUBECONFIG = at("kubeconfig");
-      [this.command] = await words("sh", "-c", "command -v kubectl");
     },
     sandbox(w) {
       const resources = { requests: { cpu: 0.1, memory: "64Mi" }, limits: { memory: "1Gi" } };
-      const kubernetes = { command: this.command, namespace: nameOf(w), ...resources };
+      const kubernetes = { command: at("kubectl"), namespace: nameOf(w), ...resources };
       return { backend: "kubernetes", docker: { image: IMAGE }, kubernetes };
     },
     leftovers: (w) => words("kubectl", "get", "pods", `--namespace=${nameOf(w)}`, "--output=name"),
