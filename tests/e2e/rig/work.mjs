@@ -22,8 +22,8 @@ export function addBoardTeam(w) {
 export function asking({ request, n, spoke }, firstCall, answer = `ans-${n}.`) {
   if (!spoke) return firstCall;
   if (request.fresh.includes(`result-${n}.`)) return answer;
-  // Messages marks an error beside its text.
-  const isError = request.raw.includes('"is_error":true');
+  // Messages marks an error beside its text, and what came of an approved call follows the result "Waiting".
+  const isError = request.raw.includes('"is_error":true') || request.fresh.includes("outcome is unknown");
   const accepted = request.results.length && !isError && !/^Error|unknown|"failed"/i.test(request.results[0].text);
   return accepted ? `wip-${n}.` : `problem-${n}.`;
 }

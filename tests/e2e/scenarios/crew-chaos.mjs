@@ -6,7 +6,7 @@ import { forEach } from "../rig/index.mjs";
 
 const REQUESTS = 40;
 /** With all agents there: a kill in the middle of a call, nothing but kills, or a platform that twice fails to answer. */
-const GOOD_REASONS = /outcome of this call is unknown|went down each time|not known who can read/;
+const GOOD_REASONS = /outcome (of this call )?is unknown|went down each time|not known who can read/;
 const RUNS = {
   "kills and faults": { seed: 2, kills: 6, troubles: ["faults"] },
   "renames and removals": { seed: 3, kills: 0, troubles: ["renames", "removals"] },
