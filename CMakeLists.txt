@@ -14,7 +14,7 @@ include(cmake/Modules.cmake)
 set(CREWD_PLATFORMS slack telegram discord feishu)
 list(TRANSFORM CREWD_PLATFORMS PREPEND crewd_ OUTPUT_VARIABLE CREWD_PLATFORM_LIBRARIES)
 foreach(module base phrases store search rpc net config chat terminal platform ${CREWD_PLATFORMS} routing queue work
-               intake model agent permissions workbench undo mcp engines tools forms crew review schedules knowledge
+               intake model agent permissions workbench undo mcp engines tools browser forms crew review schedules knowledge
                progress decisions board listings web setup importer app cli)
   add_subdirectory(src/${module})
 endforeach()

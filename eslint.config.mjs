@@ -21,6 +21,7 @@ export default [
       ],
     },
   },
+  { files: ["src/browser/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   {
     files: ["**/*.mjs"],
     languageOptions: { ecmaVersion: 2022, globals: globals.nodeBuiltin },

@@ -3,6 +3,7 @@
 
 #include "crewd/agent/budgets.hpp"
 #include "crewd/app/schemas.hpp"
+#include "crewd/browser/tool.hpp"
 #include "crewd/config/habits.hpp"
 #include "crewd/crew/protocol.hpp"
 #include "crewd/decisions/home_pages.hpp"
@@ -303,6 +304,7 @@ void wire_features(Core& core) {
   auto& metrics = core.make<web::Metrics>(core.routes, core.scope, core.config, core.intake, core.clock, core.channels,
                                           core.inbox, core.outbox, core.runner);
   wire_web_and_memory(core, ladder.boundaries(), meanings);
+  core.tools.add(browser::make_tool({core.scope, core.clock, *core.db, ladder, workbench.browser_host(), senses}));
   auto& notes = wire_habits(core, senses);
   auto& skills = wire_skills(core, ladder.boundaries());
   wire_mcp(core, ladder.approvals(), senses);

@@ -10,6 +10,7 @@ namespace crewd::cli {
 void add_agents_verbs(Verbs& verbs);
 void add_backup_verbs(Verbs& verbs);
 void add_board_verbs(Verbs& verbs);
+void add_browser_verbs(Verbs& verbs);
 void add_channels_verbs(Verbs& verbs);
 void add_chat_verbs(Verbs& verbs);
 void add_completion_verbs(Verbs& verbs);
@@ -68,6 +69,7 @@ Verbs all_verbs() {
   add_pairing_verbs(verbs);
   add_skills_verbs(verbs);
   add_mcp_verbs(verbs);
+  add_browser_verbs(verbs);
   add_config_verbs(verbs);
   add_channels_verbs(verbs);
   add_edit_verbs(verbs);

@@ -25,6 +25,7 @@ constexpr auto without_effect = std::to_array<Vocabulary>({
     {"agents.defaults.subagents", "announceTimeoutMs archiveAfterMinutes"},
     {"agents.defaults.heartbeat", "ackMaxChars includeReasoning skipWhenBusy"},
     {"bindings.*", "comment"},
+    {"browser", "color remoteCdpHandshakeTimeoutMs remoteCdpTimeoutMs snapshotDefaults tabCleanup"},
     {"channels.defaults.implicitMentions", "quotedBot"},
     {"commands", "useAccessGroups ownerDisplay ownerDisplaySecret"},
     {"cron", "maxConcurrentRuns retry store webhook"},
@@ -46,7 +47,7 @@ constexpr auto without_effect = std::to_array<Vocabulary>({
 /// look at OpenClawKeys.
 constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"",
-     "accessGroups acp approvals attachments audio broadcast browser canvasHost cli diagnostics discovery "
+     "accessGroups acp approvals attachments audio broadcast canvasHost cli diagnostics discovery "
      "media nodeHost proxy security surfaces talk telemetry transcripts tts ui update web"},
     {"agents.defaults",
      "blockStreamingBreak blockStreamingChunk blockStreamingCoalesce blockStreamingDefault "
@@ -74,6 +75,8 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"agents.defaults.subagents.model", "fallbacks"},
     {"bindings.*", "acp"},
     {"bindings.*.session", "groupScope"},
+    {"browser", "attachOnly controlUrl defaultProfile profiles"},
+    {"browser.ssrfPolicy", "allowPrivateNetwork hostnameAllowlist"},
     {"channels",
      "bluebubbles googlechat imessage irc line matrix mattermost modelByChannel msteams nostr signal "
      "twitch whatsapp zalo"},

@@ -197,6 +197,8 @@ class Relay::Client {
     set_host(request.headers, location());
     Result<> allowed = co_await policy_.review(request);
     if (allowed) allowed = check_headers(request.headers);
+    if (!allowed && request.refused_quietly)
+      co_return co_await send_all(client_, write_head(status_line(204), {{"Connection", "close"}})), false;
     if (!allowed) co_return co_await refuse(403, allowed.error().message), false;
 
     if ((!server_ || !server_->stream->is_quiet()) && !co_await connect(true, secure_)) co_return false;

@@ -1,2 +1,2 @@
-crewd_module(setup USES engines listings mcp platform)
+crewd_module(setup USES browser engines listings mcp platform)
 crewd_embed(setup starter_files workspaces/* shared/*)

@@ -34,6 +34,8 @@ Result<config::Environment> read_call_variables(const Json& env) {
   return variables;
 }
 
+}  // namespace
+
 Result<std::vector<std::string>> read_call_hosts(const Json& arguments) {
   constexpr std::size_t most_hosts = 20;
   const Json& given = member(arguments, "hosts");
@@ -50,8 +52,6 @@ Result<std::vector<std::string>> read_call_hosts(const Json& arguments) {
   }
   return hosts;
 }
-
-}  // namespace
 
 Result<ExecArguments> read_exec_arguments(const Json& arguments, const config::Autonomy& autonomy) {
   const std::string& command = text_at(arguments, "command");

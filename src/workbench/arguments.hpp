@@ -25,6 +25,7 @@ struct ExecArguments {
   std::optional<Duration> timeout;
 };
 
+[[nodiscard]] Result<std::vector<std::string>> read_call_hosts(const Json& arguments);
 [[nodiscard]] Result<ExecArguments> read_exec_arguments(const Json& arguments, const config::Autonomy& autonomy);
 
 }  // namespace crewd::workbench

@@ -170,14 +170,16 @@ Task<> Bench::tunnel(std::shared_ptr<Bench> /*self*/, std::unique_ptr<Channel> c
   auto [ours, relays] = net::socket_pair();
   if (!ours) co_return;
   Port socket = as_port(scope_.executor(), std::move(ours));
-  Task<> serving =
-      port == proxy_port_ ? proxy.serve(std::move(relays), login_) : proxy.forward(std::move(relays), port);
+  Task<> serving = services.contains(port) ? services.at(port)(std::move(relays))
+                   : port == proxy_port_   ? proxy.serve(std::move(relays), login_)
+                                           : proxy.forward(std::move(relays), port);
   co_await race(alongside(channel->join(socket), std::move(serving)), until_gone());
 }
 
 std::unique_ptr<Channel> Bench::run(RunRequest request) {
   if (proxy_port_ != 0) request.ports = login_.empty() ? proxy.ports(proxy_port_) : std::vector{proxy_port_};
   if (remote_) remote_->adapt(request);
+  for (const auto& service : services) request.ports.push_back(service.first);
   return link_->open(to_text(encode(request)));
 }
 

@@ -2,6 +2,8 @@
 // of that pipe. When the pipe closes, everything inside ends. Use from the event loop only.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -55,6 +57,8 @@ class Bench : public std::enable_shared_from_this<Bench> {
   [[nodiscard]] Environment proxy_variables() const;
 
   Proxy proxy;
+  /// Further ports that lead to the gateway from the next command on, each with what serves a connection to it.
+  std::map<std::uint16_t, std::function<Task<>(Descriptor)>> services;
   /// For the next result that the model is shown.
   std::vector<std::string> notes;
   Signal changed;

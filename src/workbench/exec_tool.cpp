@@ -247,7 +247,7 @@ class ExecTool final : public permissions::BoundedTool {
     const bool wants_folder = !wanted.empty();
     if (command.on_host) {
       add_host_secrets(command, scope.access, text, skills);
-    } else if (auto hosts = request_for_hosts(scope, arguments.hosts, skills); !hosts) {
+    } else if (auto hosts = request_for_hosts(scope, arguments.hosts, skills, {"exec", arguments.command}); !hosts) {
       co_return ToolResult::error(hosts.error().message);
     } else if (*hosts) {
       wanted.push_back(std::move(**hosts));

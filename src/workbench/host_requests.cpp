@@ -27,7 +27,7 @@ NamedSkills skills_named_in(std::string_view text, const permissions::Boundary& 
 
 Result<std::optional<permissions::Request>> request_for_hosts(const CommandScope& scope,
                                                               std::span<const std::string> hosts,
-                                                              const NamedSkills& skills) {
+                                                              const NamedSkills& skills, const HostUse& use) {
   std::set<std::string> wanted;
   for (const std::string& host : hosts) {
     const net::Destination to = destination_of_entry(host).value();
@@ -44,12 +44,11 @@ Result<std::optional<permissions::Request>> request_for_hosts(const CommandScope
   if (wanted.empty()) return std::nullopt;
 
   const std::string subject = join(std::vector(wanted.begin(), wanted.end()), "\n");
-  const Json& arguments = scope.call.arguments;
   return permissions::Request{
-      .tool = "exec",
+      .tool = use.tool,
       .summary = fmt::format("reach {} for this task", hosts.size() == 1 ? "a host" : "some hosts"),
-      .action = fmt::format("{}\n# first with: {}", subject, excerpt(text_at(arguments, "command"), 500)),
-      .reason = text_at(arguments, "reason"),
+      .action = fmt::format("{}\n# first with: {}", subject, excerpt(use.first, 500)),
+      .reason = text_at(scope.call.arguments, "reason"),
       .always = permissions::Allowance{permissions::host_allowance, subject}};
 }
 

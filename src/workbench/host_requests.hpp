@@ -18,9 +18,15 @@ using NamedSkills = std::vector<const permissions::SkillVariables*>;
 /// Those whose folder or one of whose variables the text names.
 [[nodiscard]] NamedSkills skills_named_in(std::string_view text, const permissions::Boundary& boundary);
 
+struct HostUse {
+  std::string tool;
+  std::string first;  ///< What the hosts are first wanted for, as the card shows it.
+};
+
 /// Empty when the hosts are admitted already, with the keys of `skills`.
 [[nodiscard]] Result<std::optional<permissions::Request>> request_for_hosts(const CommandScope& scope,
                                                                             std::span<const std::string> hosts,
-                                                                            const NamedSkills& skills);
+                                                                            const NamedSkills& skills,
+                                                                            const HostUse& use);
 
 }  // namespace crewd::workbench

@@ -24,8 +24,8 @@ constexpr std::string_view network_paths = "/private/var/run/resolv.conf";
 /// Of /etc, only what programs need: much of the rest holds credentials.
 constexpr std::string_view system_paths =
     "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /home/linuxbrew/.linuxbrew /etc/alternatives /etc/ld.so.cache "
-    "/etc/passwd /etc/group /etc/hosts /etc/localtime /etc/os-release /etc/fonts /etc/maven /etc/java-17-openjdk "
-    "/etc/java-21-openjdk /etc/ssl/openssl.cnf /etc/ssl/certs";
+    "/etc/passwd /etc/group /etc/hosts /etc/localtime /etc/os-release /etc/fonts /etc/chromium.d /etc/maven "
+    "/etc/java-17-openjdk /etc/java-21-openjdk /etc/ssl/openssl.cnf /etc/ssl/certs";
 constexpr std::string_view network_paths =
     "/etc/resolv.conf /etc/nsswitch.conf /etc/services /etc/pki/tls/certs /etc/pki/ca-trust /etc/ca-certificates "
     "/etc/ssl/cert.pem";

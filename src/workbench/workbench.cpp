@@ -1,5 +1,7 @@
 #include "crewd/workbench/workbench.hpp"
 
+#include "crewd/workbench/browser_host.hpp"
+
 #include "checkouts.hpp"
 #include "rules.hpp"
 #include "tools.hpp"
@@ -25,6 +27,7 @@ struct Workbench::Parts : Needs {
   Shell shell{clock, native_sandbox(), benches, egress, worker};
   CommandJobs jobs{scope, clock, writer, inbox};
   Checkouts checkouts{clock, writer, inbox, egress, shell};
+  BrowserHost browser_host{egress, shell};
 };
 
 Workbench::Workbench(const Needs& needs) : parts_(std::make_unique<Parts>(needs)) {
@@ -53,5 +56,7 @@ void Workbench::set_gateway_port(std::uint16_t port) { parts_->egress.gateway_po
 bool Workbench::runs_commands(std::string_view agent) const { return parts_->benches.occupied(agent); }
 
 Task<std::string> Workbench::sandbox_trouble() { return parts_->shell.sandbox_trouble(parts_->config.get()); }
+
+BrowserHost& Workbench::browser_host() { return parts_->browser_host; }
 
 }  // namespace crewd::workbench

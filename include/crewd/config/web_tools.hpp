@@ -1,4 +1,4 @@
-// tools.web: fetching pages and searching.
+// tools.web and browser: fetching pages, searching and browsing.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,7 @@ struct Reach {
 
 /// Whether `host` may be reached at this resolved address. Unless `reach` says otherwise, only public ones may.
 [[nodiscard]] bool may_reach(const Reach& reach, std::string_view host, std::string_view address);
+[[nodiscard]] bool is_blocked(const Reach& reach, std::string_view host);
 
 /// "wiki." and "wiki" are one host to a Reach.
 [[nodiscard]] std::string_view without_final_dots(std::string_view host);
@@ -50,9 +51,19 @@ struct WebSearch {
   Duration timeout = 30s;
 };
 
+struct Browser {
+  bool enabled = true;
+  bool evaluates = true;
+  bool own_sandbox = true;  ///< Chromium's, inside the workbench's.
+  std::string program;      ///< Empty for the first of the usual names that is found.
+  std::vector<std::string> arguments;
+  Reach reach;
+};
+
 struct WebTools {
   WebFetch fetch;
   WebSearch search;
+  Browser browser;
 };
 
 }  // namespace crewd::config

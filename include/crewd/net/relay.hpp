@@ -49,6 +49,8 @@ struct RelayedRequest {
   bool whole = true;
   /// Texts that are overwritten wherever the response repeats them.
   std::vector<std::string> hidden;
+  /// A refusal is answered with 204 and no text, on which a browser stays at the page that it shows.
+  bool refused_quietly = false;
 };
 
 /// An error's message is sent to the client, with status 403.

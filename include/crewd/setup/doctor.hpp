@@ -17,6 +17,7 @@ using terminal::Findings;
 [[nodiscard]] Findings check_bindings(const config::Snapshot& config);
 [[nodiscard]] Findings check_unrestricted_exec(const config::Snapshot& config);
 [[nodiscard]] Findings check_document_readers(const config::Snapshot& config);
+[[nodiscard]] Findings check_browser(const config::Snapshot& config);
 [[nodiscard]] Findings check_certificates(const config::Snapshot& config);
 
 /// Has each model in use call a tool, which costs a few hundred tokens each.
@@ -26,6 +27,8 @@ Task<Findings> check_models_live(const config::Snapshot& config, net::Client& ht
 Task<Findings> prove_models(const config::Snapshot& config, std::span<const std::string> agents, net::Client& http);
 /// Has a sandboxed command read a file in each workspace.
 Task<Findings> check_workspaces_live(const config::Snapshot& config);
+/// Has the browser show a page, in a sandbox.
+Task<Findings> check_browser_live(const config::Snapshot& config);
 
 /// `files` are those that the configuration is read from. With `repair`, those that can be made private are.
 [[nodiscard]] Findings check_file_modes(const config::Paths& paths, std::vector<std::filesystem::path> files,

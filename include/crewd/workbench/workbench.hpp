@@ -10,6 +10,8 @@
 
 namespace crewd::workbench {
 
+class BrowserHost;
+
 [[nodiscard]] store::Schema schema();
 
 /// Whether a standing rule with this text would cover anything.
@@ -45,6 +47,7 @@ class Workbench {
   [[nodiscard]] bool runs_commands(std::string_view agent) const;
   /// Why no sandbox can start, and the repair; empty when one can.
   Task<std::string> sandbox_trouble();
+  [[nodiscard]] BrowserHost& browser_host();
 
  private:
   struct Parts;

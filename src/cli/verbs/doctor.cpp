@@ -103,6 +103,7 @@ Task<> examine_configured(DoctorReport& report, const config::Snapshot& config, 
   report.add("bindings", setup::check_bindings(config), "Each binding can match.");
   report.add("exec", setup::check_unrestricted_exec(config));
   report.add("documents", setup::check_document_readers(config));
+  report.add("browser", setup::check_browser(config));
   report.add("tls", setup::check_certificates(config));
   if (config.default_account.empty()) {
     const config::Platform& first = *config::platforms().front();
@@ -115,6 +116,7 @@ Task<> examine_configured(DoctorReport& report, const config::Snapshot& config, 
 
 Task<> examine_live(DoctorReport& report, const config::Snapshot& config) {
   report.add("live", co_await setup::check_workspaces_live(config));
+  report.add("live", co_await setup::check_browser_live(config));
   report.add("live", co_await check_servers_live(config));
   const auto http = platform::client_for_checks(config);
   report.add("live", co_await setup::check_models_live(config, *http));

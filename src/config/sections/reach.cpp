@@ -6,6 +6,7 @@
 #include <arpa/inet.h>
 
 #include "crewd/base/text.hpp"
+#include "crewd/base/wildcard.hpp"
 #include "crewd/config/web_tools.hpp"
 
 namespace crewd::config {
@@ -70,6 +71,12 @@ bool may_reach_ipv6(const Reach& reach, const AddressBytes& address) {
 }  // namespace
 
 std::string_view without_final_dots(std::string_view host) { return host.substr(0, host.find_last_not_of('.') + 1); }
+
+bool is_blocked(const Reach& reach, std::string_view host) {
+  return std::ranges::any_of(reach.blocked_hosts, [&](const std::string& pattern) {
+    return matches_any_wildcard(std::array{std::string(without_final_dots(pattern))}, without_final_dots(host));
+  });
+}
 
 bool may_reach(const Reach& reach, std::string_view host, std::string_view address) {
   if (reach.private_networks || contains_ignoring_case(reach.allowed_hosts, without_final_dots(host))) return true;

@@ -1,4 +1,5 @@
-// tools.web, and the plugins that hold a search provider's settings.
+// tools.web, browser, and the plugins that hold a search provider's settings.
+#include <algorithm>
 #include <array>
 
 #include "crewd/base/text.hpp"
@@ -29,6 +30,25 @@ WebFetch read_web_fetch(const Setting& section) {
   section["maxCharsCap"].read(fetch.max_chars, 100, 1'000'000);
   section["userAgent"].read(fetch.user_agent);
   return fetch;
+}
+
+/// It reaches what web_fetch does, unless it has a policy of its own. A host that either blocks is blocked.
+Browser read_browser(const Setting& openclaw, const Reach& of_fetch) {
+  const Setting section = openclaw["browser"];
+  const Setting policy = section["ssrfPolicy"];
+  Browser browser{.enabled = section.guard("enabled").left_on(),
+                  .evaluates = section.guard("evaluateEnabled").left_on(),
+                  .own_sandbox = !section["noSandbox"].flag().value_or(false),
+                  .program = section["executablePath"].text().value_or(""),
+                  .arguments = section["extraArgs"].texts(),
+                  .reach = policy ? read_reach(policy) : of_fetch};
+  browser.enabled &= openclaw["plugins"]["entries"]["browser"]["enabled"].left_on();
+  if (policy) std::ranges::copy(of_fetch.blocked_hosts, std::back_inserter(browser.reach.blocked_hosts));
+  if (const Setting headless = section["headless"]; headless.flag() == false)
+    headless.warn("is not acted on: an agent's browser has no window. `crewd browser login` opens one to sign in.");
+  if (const Setting url = section["cdpUrl"]; url.text())
+    url.warn("is not acted on: crewd attaches to no running browser, and starts one in the agent's workbench.");
+  return browser;
 }
 
 struct SearchVendor {
@@ -107,6 +127,7 @@ WebSearch read_search_provider(const Sources& sources, const Setting& section, c
 void read_web_tools(const Sources& sources, Snapshot& snapshot) {
   const Setting web = sources.openclaw["tools"]["web"];
   WebTools tools{.fetch = read_web_fetch(web["fetch"])};
+  tools.browser = read_browser(sources.openclaw, tools.fetch.reach);
   const Setting search = web["search"];
   tools.search = read_search_provider(sources, search, snapshot.environment);
   search["maxResults"].read(tools.search.results, 1, 10);

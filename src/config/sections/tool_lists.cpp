@@ -27,7 +27,7 @@ constexpr auto tool_synonyms = std::to_array<std::pair<std::string_view, std::st
     {"group:automation", "automations cron heartbeat_respond"},
     {"group:sessions",
      "sessions_list sessions_history sessions_send sessions_spawn sessions_yield session_status subagents"},
-    {"group:openclaw", "group:web group:memory group:messaging group:automation group:sessions agents_list"},
+    {"group:openclaw", "group:web group:memory group:messaging group:automation group:sessions agents_list browser"},
     {"group:agents", "agents_list"},
     {"group:media", "image"},
     {"group:nodes", "nodes"},

@@ -13,8 +13,8 @@ namespace crewd::setup {
 namespace {
 
 /// OpenClaw's tools that have no counterpart.
-constexpr std::array absent_tools{"browser", "canvas", "code_execution", "image_generate", "music_generate",
-                                  "nodes",   "tts",    "video_generate", "x_search"};
+constexpr std::array absent_tools{"canvas", "code_execution", "image_generate", "music_generate", "nodes",
+                                  "tts",    "video_generate", "x_search"};
 
 void check_role_files(Part& part, const config::Snapshot& config, const config::Agent& agent, store::Database* db) {
   const agent::LinkCheck any_link = [](const fs::path&, const fs::path&) { return Result<>(); };

@@ -5,9 +5,9 @@
 #include "crewd/net/url.hpp"
 #include "crewd/tools/documents.hpp"
 #include "crewd/tools/web.hpp"
+#include "crewd/tools/web_reach.hpp"
 
 #include "document.hpp"
-#include "reach.hpp"
 
 namespace crewd::tools {
 namespace {

@@ -1,12 +1,7 @@
-#include "reach.hpp"
-
-#include <algorithm>
-#include <array>
-
 #include "crewd/base/secrets.hpp"
 #include "crewd/base/text.hpp"
-#include "crewd/base/wildcard.hpp"
 #include "crewd/net/url.hpp"
+#include "crewd/tools/web_reach.hpp"
 
 namespace crewd::tools {
 
@@ -18,11 +13,7 @@ Result<> check_web_url(const config::Reach& reach, std::string_view url) {
     return fail("\"{}\" is not a full http or https URL.", excerpt(url, 200));
   const std::string_view rest = url.substr(scheme.size() + 3);
   if (rest.substr(0, rest.find_first_of("/?#")).contains('@')) return fail("A URL may not hold a user or a password.");
-  const auto blocks = [&](const std::string& pattern) {
-    return matches_any_wildcard(std::array{std::string(config::without_final_dots(pattern))},
-                                config::without_final_dots(host));
-  };
-  if (std::ranges::any_of(reach.blocked_hosts, blocks))
+  if (config::is_blocked(reach, host))
     return fail("{} is blocked by tools.web.fetch.ssrfPolicy.blockedHostnames.", host);
   return {};
 }

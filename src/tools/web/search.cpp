@@ -7,8 +7,8 @@
 #include "crewd/base/async.hpp"
 #include "crewd/base/text.hpp"
 #include "crewd/tools/web.hpp"
+#include "crewd/tools/web_reach.hpp"
 
-#include "reach.hpp"
 #include "search_vendors.hpp"
 
 namespace crewd::tools {

@@ -43,6 +43,8 @@ export const emptyCrew = ({ app, modelUrl, port }) => ({
   },
   agents: { defaults: { model: { primary: "rig/main" }, heartbeat: { every: "0m" } }, list: [] },
   bindings: [],
+  // Otherwise the tools that a turn is offered would depend on the machine.
+  browser: { enabled: false },
   channels: {
     slack: {
       botToken: app.botToken,

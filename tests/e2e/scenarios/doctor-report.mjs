@@ -101,7 +101,7 @@ export default {
     w.agent("builder").model = "rig/spaer";
     w.model.ollamaModels = ["main", "spare"];
     w.addAgent("scout");
-    w.agent("scout").tools = { allow: ["read", "browser"] };
+    w.agent("scout").tools = { allow: ["read", "canvas"] };
     w.addAgent("poet");
     w.agent("poet").subagents = { delegationMode: "prefer" };
     w.config.mcp = { servers: { absent: { command: "no-such-program" }, empty: {}, off: { enabled: false } } };
@@ -114,7 +114,7 @@ export default {
       "agent cto": /stops: .*SOUL\.md is a link/,
       "agent builder": /stops: .*spaer.*Did you mean "spare"/,
       "agent ko": /differs: .*\/srv\/old\/\.openclaw\/notes, which is not there/,
-      "agent scout": /differs: .*lacks: browser/,
+      "agent scout": /differs: .*lacks: canvas/,
       "agent poet": /differs: .*delegationMode is an OpenClaw setting/,
       'job "audit"': /stops: .*`ops`, which is not in the config/,
       'job "sync"': /differs: .*\/Users\/gone-7\/sync\.sh,/,

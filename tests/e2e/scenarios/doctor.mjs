@@ -43,7 +43,7 @@ export default {
     w.slack.scopes = w.slack.scopes.filter((scope) => scope !== "users:read");
     w.provider.baseUrl = `${provider.url}/v1`;
     w.agent("ko").model = "anthropic/claude-sonnet-5-5";
-    Object.assign(w.config, { browser: { enabled: true }, gatway: {} });
+    Object.assign(w.config, { browser: { enabled: false, attachOnly: true }, gatway: {} });
     const peer = (id) => ({ channel: "slack", peer: { kind: "channel", id } });
     w.config.bindings.push(
       { agentId: "ko", match: peer(CTO) },

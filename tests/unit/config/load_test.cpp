@@ -181,9 +181,9 @@ TEST_CASE_METHOD(Home, "a secret comes from a variable, a file or a program, and
 
 TEST_CASE_METHOD(Home, "what is left unread is said once, by section") {
   const Snapshot config =
-      load("{$schema: 'x', meta: {a: 1}, wizard: {}, _note: 1,\n browser: {a: 1, b: 2},\n bindngs: []}");
+      load("{$schema: 'x', meta: {a: 1}, wizard: {}, _note: 1,\n discovery: {a: 1, b: 2},\n bindngs: []}");
   CHECK(all_of(config.warnings) ==
-        "openclaw.json:2: browser is an OpenClaw setting that crewd does not act on.\n"
+        "openclaw.json:2: discovery is an OpenClaw setting that crewd does not act on.\n"
         "openclaw.json:3: bindngs is not a setting that crewd knows, and is ignored. Did you mean \"bindings\"?\n");
 }
 

@@ -1,10 +1,10 @@
 #include "crewd/base/secrets.hpp"
 #include "crewd/net/url.hpp"
+#include "crewd/tools/web_reach.hpp"
 
 #include "support/catch.hpp"
 #include "tools/web/document.hpp"
 #include "tools/web/isolate.hpp"
-#include "tools/web/reach.hpp"
 
 namespace crewd::tools {
 
