@@ -85,7 +85,7 @@ Task<> Bench::serve(pid_t pid, Descriptor pipe) {
   } else {
     co_await link_->run(std::bind_front(&Bench::opened, this));
   }
-  lost_ = remote_ && ready_ && !stopped();
+  lost_ |= remote_ && ready_ && !stopped();
   stop(lost_ ? fmt::format("the connection to your workbench ({}) was lost", remote_->backend().name)
              : "its workbench ended unasked");
   // A route has things to remove on the other side.
@@ -129,6 +129,7 @@ Task<> Bench::exchange(std::shared_ptr<Bench> /*self*/) {
     link_->close();
     co_await until_stopped();
   } else if (!problems) {
+    lost_ |= !stopped();
     stop("your files could not be copied: " + excerpt(problems.error().message, 300));
   } else if (!problems->empty() && notes.size() < most_waiting_notes) {
     notes.push_back(fmt::format("Not copied between your workbench and your folders: {}.", join(*problems, "; ")));

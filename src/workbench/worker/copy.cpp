@@ -1,5 +1,6 @@
 // A message is a list of pieces, each four bytes of length and then that many. A change is the piece "KIND MODE TIME
-// PATH", those of its content, and an empty one. Another empty piece ends the message.
+// PATH", those of its content, and an empty one. Another empty piece ends the message. The worker's begins by naming
+// what it has missed of the gateway's.
 #include "copy.hpp"
 
 #include <algorithm>
@@ -23,6 +24,8 @@ using FileKind = FileState::Kind;
 constexpr std::size_t largest_piece = std::size_t{128} << 10;
 constexpr std::size_t most_notes = 5;
 constexpr char note_kind = 'n';
+constexpr char missed_kind = 'm';
+constexpr const char* was_also_changed = " was also changed outside your workbench, and that version is kept";
 
 void add_piece(std::string& bytes, std::string_view piece = {}) {
   std::array<unsigned char, 4> size{};
@@ -42,6 +45,26 @@ std::vector<std::string> not_copied(const Sharing& sharing) {
   std::vector<std::string> paths = sharing.own;
   for (const SharedLink& link : sharing.links) paths.push_back(link.path);
   return paths;
+}
+
+/// What a file keeps when it is moved, even to another file system.
+std::pair<std::int64_t, std::int64_t> likeness_of(const FileState& file) {
+  return {file.size, file.modified / 1'000'000'000};
+}
+
+/// The next is last. What is new goes before what has gone, so that a message cut short loses no file that was moved.
+/// A folder is made before it is filled, and emptied before it is removed or replaced.
+std::vector<std::string> queue_of(const std::set<std::string>& changes, const FileIndex& index) {
+  std::vector<std::string> queue;
+  std::vector<std::string> added;
+  for (const std::string& path : changes) {
+    const FileState state = index.known(path);
+    const auto inner = changes.lower_bound(path + "/");
+    const bool was_folder = !state.is_folder() && inner != changes.end() && inner->starts_with(path + "/");
+    (was_folder || state == FileState() ? queue : added).push_back(path);
+  }
+  std::ranges::move(added.rbegin(), added.rend(), std::back_inserter(queue));
+  return queue;
 }
 
 }  // namespace
@@ -85,15 +108,18 @@ void Copy::note(std::string text) {
 
 Result<bool> Copy::give(std::string& bytes) {
   if (!std::exchange(giving_, true)) {
+    // Whoever cleans up that machine does not mean the real files.
+    if (std::error_code absent; !sharing_.root.empty() && !fs::exists(sharing_.root, absent))
+      return fail("their copy on the other machine has been removed");
+    for (const std::string& path : std::exchange(missed_, {})) {
+      add_piece(bytes, fmt::format("{} 0 0 {}", missed_kind, path.substr(sharing_.root.size())));
+      add_piece(bytes);
+    }
     make_folders();
     std::vector<std::string> problems;
     CREWD_TRY(index_.look(to_send_, problems));
     for (std::string& problem : problems) note(std::move(problem));
-    // A folder is emptied before it is removed, and made before it is filled.
-    const auto is_gone = [&](const std::string& path) { return index_.known(path) == FileState(); };
-    std::remove_copy_if(to_send_.rbegin(), to_send_.rend(), std::back_inserter(queue_), is_gone);
-    std::ranges::copy_if(to_send_, std::back_inserter(queue_), is_gone);
-    to_send_.clear();
+    queue_ = queue_of(std::exchange(to_send_, {}), index_);
   }
   while (bytes.size() < largest_piece && (reading_ || !queue_.empty())) {
     if (!reading_) {
@@ -138,7 +164,8 @@ void Copy::describe(const std::string& path, std::string& bytes) {
     }
     // One that has just gone or been replaced is in the next exchange.
     if (size < 0 && errno == EACCES) note(system_failure(path).error().message);
-    if (size < 0) return;
+    // It counts as changed, so that nothing from the side that has not seen it replaces it.
+    if (size < 0) return index_.record(path, {.kind = state.kind});
     content.resize(static_cast<std::size_t>(size));
   }
   add_piece(bytes, fmt::format("{} {} {} {}", static_cast<char>(state.kind), state.mode, state.modified,
@@ -157,6 +184,7 @@ Result<bool> Copy::take(std::string_view bytes) {
     rest.remove_prefix(4 + size);
     if (!arrival_ && piece.empty()) {
       unread_ = {};
+      dropped_.clear();
       return true;
     }
     if (!arrival_) {
@@ -165,6 +193,7 @@ Result<bool> Copy::take(std::string_view bytes) {
       add(piece);
     } else {
       if (const Result<> made = finish(); !made) note(made.error().message);
+      if (!arrival_->is_made) remember_unmade(*arrival_);
       drop_draft();
       arrival_.reset();
     }
@@ -176,7 +205,7 @@ Result<bool> Copy::take(std::string_view bytes) {
 Result<> Copy::begin(std::string_view head) {
   const std::vector<std::string_view> words = split(head, ' ');
   const fs::path named = head.substr(std::min(head.find('/'), head.size()));
-  if (words.size() < 4 || !std::string_view("-fdln").contains(head.front()) || head.contains('\0') || named.empty() ||
+  if (words.size() < 4 || !std::string_view("-fdlmn").contains(head.front()) || head.contains('\0') || named.empty() ||
       named.native() != named.lexically_normal().native() || (!named.has_filename() && head.front() != note_kind))
     return fail("it named a file in a way that makes no sense");
   Arrival& arrival = arrival_.emplace(sharing_.root + named.native());
@@ -186,11 +215,16 @@ Result<> Copy::begin(std::string_view head) {
                    .modified = std::max<std::int64_t>(to_integer(words[2]).value_or(0), 0)};
   const fs::path& path = arrival.path;
   if (arrival.is_note || index_.is_root(path)) return {};
+  if (head.front() == missed_kind) {
+    // So it is sent again, and until then it wins over the other side's.
+    if (index_.known(path) != FileState()) index_.record(path, {});
+    return {};
+  }
   if (is_gateway() && !may_write_(path)) {
     // The other side makes the folders that lead to a root, hidden ones too.
     if (arrival.state.is_folder() && index_.known(path) == FileState()) return {};
     note(path.string() + " is not yours to change, so your change is dropped");
-    if (to_send_.size() < FileIndex::most_entries) to_send_.insert(path);
+    if (to_send_.size() < FileIndex::most_entries && head.size() < PATH_MAX) to_send_.insert(path);
     return {};
   }
   Result<Descriptor> folder = index_.open(path.parent_path());
@@ -212,6 +246,7 @@ Result<> Copy::begin(std::string_view head) {
 
 void Copy::add(std::string_view content) {
   Arrival& arrival = *arrival_;
+  arrival.state.size += std::ssize(content);
   if (!arrival.draft) {
     if (arrival.target.size() < PATH_MAX) arrival.target += content;
   } else if (!(names_a_folder(arrival.path) ? write_all(arrival.draft, sharing_.outward(content))
@@ -228,6 +263,12 @@ void Copy::drop_draft() {
   arrival_->draft = Descriptor();
 }
 
+void Copy::remember_unmade(const Arrival& arrival) {
+  if (!is_gateway() && arrival.state.kind != FileKind::absent) missed_.push_back(arrival.path);
+  if (is_gateway() && arrival.state.kind == FileKind::file && dropped_.size() < FileIndex::most_entries)
+    dropped_.insert(likeness_of(arrival.state));
+}
+
 Result<> Copy::finish() {
   Arrival& arrival = *arrival_;
   if (arrival.is_note) note(excerpt(arrival.target, 300));
@@ -238,22 +279,31 @@ Result<> Copy::finish() {
   const FileState found = FileState::of(arrival.folder, name);
   const bool agrees = found.kind == wanted.kind && (found.is_folder() || found.kind == FileKind::absent);
   if (!agrees && found != index_.known(arrival.path)) {
-    note(arrival.path.string() + " was also changed outside your workbench, and that version is kept");
+    note(arrival.path.string() + was_also_changed);
     if (is_gateway()) return {};
+  }
+  if (wanted.kind == FileKind::absent && found.kind == FileKind::file && dropped_.contains(likeness_of(found))) {
+    index_.record(arrival.path, {});
+    return fail("{} stays, since it could not be moved", arrival.path.string());
   }
 
   const bool in_the_way = found.kind != FileKind::absent && (found.kind != wanted.kind || found.kind == FileKind::link);
   if (in_the_way && ::unlinkat(folder, name.c_str(), found.is_folder() ? AT_REMOVEDIR : 0) != 0) {
     // It holds something that the other side does not know of, so that side is told of it anew.
-    const bool holds_more = errno == ENOTEMPTY && wanted.kind == FileKind::absent;
+    const bool holds_more = errno == ENOTEMPTY;
     const auto failure = system_failure(arrival.path);
     index_.record(arrival.path, {});
-    return holds_more ? Result<>() : failure;
+    if (holds_more && wanted.kind == FileKind::absent) return {};
+    if (!holds_more || is_gateway()) return failure;
+    note(arrival.path.string() + was_also_changed);
+    std::error_code shows_below;
+    fs::remove_all(arrival.path, shows_below);
   }
   bool made = true;
   if (wanted.kind == FileKind::file) {
     const timespec time{.tv_sec = wanted.modified / 1'000'000'000, .tv_nsec = wanted.modified % 1'000'000'000};
-    const std::array times{time, time};
+    // Cleaners of /tmp go by when a file was last read.
+    const std::array times{timespec{.tv_sec = 0, .tv_nsec = UTIME_NOW}, time};
     made = ::fchmod(arrival.draft.get(), static_cast<mode_t>(wanted.mode)) == 0 &&
            ::futimens(arrival.draft.get(), times.data()) == 0 &&
            ::renameat(folder, arrival.draft_name.c_str(), folder, name.c_str()) == 0;
@@ -268,6 +318,7 @@ Result<> Copy::finish() {
   }
   if (!made) return system_failure(arrival.path);
   index_.record(arrival.path, FileState::of(arrival.folder, name));
+  arrival.is_made = true;
   return {};
 }
 

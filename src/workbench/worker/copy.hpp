@@ -48,6 +48,7 @@ class Copy {
     std::string draft_name;
     std::string target;  ///< Of a link, or the text of a note.
     bool is_note = false;
+    bool is_made = false;
   };
 
   [[nodiscard]] bool is_gateway() const { return static_cast<bool>(may_write_); }
@@ -57,6 +58,7 @@ class Copy {
   Result<> begin(std::string_view head);
   void add(std::string_view content);
   Result<> finish();
+  void remember_unmade(const Arrival& arrival);
   void drop_draft();
 
   /// On the gateway's side it has no root, so it moves nothing.
@@ -70,6 +72,9 @@ class Copy {
   std::int64_t left_to_read_ = 0;
   std::string unread_;
   std::optional<Arrival> arrival_;
+  std::vector<std::string> missed_;  ///< The gateway's changes that the worker could not make.
+  /// The files of this message that the gateway has not taken. One that looks the same may be where it was moved from.
+  std::set<std::pair<std::int64_t, std::int64_t>> dropped_;
   std::vector<std::string> notes_;
 };
 

@@ -47,6 +47,25 @@ const scenarios = {
     assert.deepEqual(fs.readdirSync(path.join(w.home, "all/deep/cto")), ["MEMORY.md"]);
   },
 
+  async "a file that is moved into a read-only folder stays where it was"(w) {
+    await moveTo(w, standIn);
+    put(path.join(w.gateway.stateDir, "shared", "rules.md"), "");
+    put(w.workspace("builder", "report.md"), "precious\n");
+    await w.start();
+    const results = await resultsOf(w, [exec("mv report.md shared/"), exec("cat report.md")]);
+    assert.equal(results[1], "precious\n");
+    assert.match(results[0], /report\.md stays, since it could not be moved/);
+  },
+
+  async "cleaning up the other machine deletes no real file"(w) {
+    await moveTo(w, standIn);
+    put(w.workspace("builder", "main.c"), "precious\n");
+    await w.start();
+    const results = await resultsOf(w, [exec(`rm -r ${farFolder(w)}/*`), exec("cat main.c")]);
+    assert.equal(results[1], "precious\n");
+    assert.match(results[0], /outcome unknown: .* has been removed/);
+  },
+
   async "a reload keeps a workbench, unless its back end has changed"(w) {
     await moveTo(w, standIn);
     await w.start();

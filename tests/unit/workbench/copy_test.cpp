@@ -113,6 +113,35 @@ TEST_CASE("of a file that both have changed, the gateway's is kept, and that is 
   CHECK(join(two.gateway.take_notes(), "").starts_with((two.here / "file was also changed").string()));
 }
 
+TEST_CASE("a file that the gateway has changed outlives its folder on the other side") {
+  TwoMachines two;
+  fs::create_directory(two.here / "folder");
+  std::ofstream(two.here / "folder/file") << "old";
+  two.exchange();
+  std::ofstream(two.here / "folder/file") << "a person's edit";
+  fs::remove_all(two.there / "folder");
+  two.exchange();
+  CHECK(read_file(two.here / "folder/file", 100) == "a person's edit");
+  two.exchange();
+  CHECK(all_in(two.there) == all_in(two.here));
+}
+
+TEST_CASE("a moved file is under one name or the other, wherever the connection breaks") {
+  TwoMachines two;
+  fs::create_directory(two.here / "from");
+  std::ofstream(two.here / "from/file") << "precious";
+  two.exchange();
+  fs::rename(two.there / "from", two.there / "to");
+  if (GENERATE(false, true)) fs::create_symlink("to", two.there / "from");
+  std::string bytes;
+  REQUIRE(two.worker.give(bytes).value());
+  for (const char byte : bytes) {
+    REQUIRE(two.gateway.take(std::string(1, byte)));
+    REQUIRE((fs::exists(two.here / "from/file") || fs::exists(two.here / "to/file")));
+  }
+  CHECK(all_in(two.here) == all_in(two.there));
+}
+
 TEST_CASE("the gateway writes nowhere but in its shared folders, whatever it is told") {
   TwoMachines two;
   fs::create_directory_symlink(two.home, two.here / "out");
