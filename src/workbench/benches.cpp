@@ -96,7 +96,8 @@ void Benches::stop_session(std::string_view session) {
 
 Task<> Benches::stop_agent(std::string agent) {
   for (const Entry& entry : std::vector(entries_.begin(), entries_.end())) {
-    if (entry.agent != agent || entry.on_host || !entry.bench->occupied()) continue;
+    // That nothing runs on another machine is only its word, and its last changes may be on their way.
+    if (entry.agent != agent || entry.on_host || !(entry.bench->occupied() || entry.bench->remote())) continue;
     entry.bench->stop("an approved command was about to run on the host");
     co_await entry.bench->until_gone();
   }
