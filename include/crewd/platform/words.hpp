@@ -17,7 +17,8 @@ namespace crewd::platform {
 
 /// A name for the thread that a text begins. Empty when it holds only mentions.
 [[nodiscard]] inline std::string title_from(std::string_view text, std::size_t bytes) {
-  return excerpt(trim(chat::replace_mentions(text, [](std::string_view /*id*/) { return ""; })), bytes);
+  const std::string words = chat::replace_mentions(text, [](std::string_view /*id*/) { return ""; });
+  return std::string(trim(excerpt(words, bytes)));
 }
 
 }  // namespace crewd::platform
