@@ -51,7 +51,11 @@ class Calls::Preview final : public chat::Activity {
     found->second.text = std::move(markdown);
     found->second.changed.notify();
   }
-  [[nodiscard]] bool previews() const override { return true; }
+  [[nodiscard]] bool previews() const override {
+    // A caller who streams may not have begun to wait yet.
+    const auto found = calls_.audiences_.find(id_);
+    return found == calls_.audiences_.end() || found->second.streams;
+  }
   [[nodiscard]] bool end_preview() override { return false; }
 
  private:
@@ -138,6 +142,7 @@ Task<Result<CallRecord, Refusal>> Calls::answer(std::string id, Onlooker onlooke
   if (CallRecord call = find(id); call.ending != queue::Ending::open) co_return verdict_on(std::move(call));
   Audience& audience = audiences_[id];
   ++audience.size;
+  if (onlooker) audience.streams = true;
   const Finally leave([&] {
     if (--audience.size == 0) audiences_.erase(id);
   });

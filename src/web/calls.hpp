@@ -51,6 +51,7 @@ class Calls final : public agent::TurnObserver {
   /// What the callers who wait for one call share.
   struct Audience {
     int size = 0;
+    bool streams = false;  ///< One of them has asked for the text as it comes.
     std::string text;
     bool ended = false;
     Signal changed;
