@@ -51,6 +51,26 @@ export const JOBS = {
     },
   },
 
+  page: {
+    summary: "Make a sign-up page, try it in a browser and post a screenshot (needs Chromium)",
+    async setUp(w) {
+      await starterCrew(w);
+      w.config.browser.enabled = true;
+    },
+    parts: [
+      {
+        name: "page",
+        begin: (w) =>
+          w.slack.say(
+            BUILD,
+            "Make a small sign-up page: email, a select for the plan, and a confirm dialog before it submits. " +
+              "Check it in a browser and show me a screenshot.",
+          ),
+      },
+    ],
+    outcome: (w, { thread }) => ({ "the screenshot is in the person's thread": hasFile(w, thread) }),
+  },
+
   script: {
     summary: "OpenCrew's own files, in Chinese: the Builder writes a script, through to the lesson (needs --opencrew)",
     setUp: (w, { opencrew }) => openCrew(w, opencrew),
