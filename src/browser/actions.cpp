@@ -16,22 +16,28 @@ namespace {
 
 constexpr double tallest_screenshot = 8000;
 constexpr Duration chooser_opens_within = 3s;
+constexpr Duration server_listens_within = 4s;
+constexpr Duration between_knocks = 250ms;
+constexpr std::string_view nothing_listens = "net::ERR_CONNECTION_REFUSED";
+
+/// Chromium's name for what went wrong, if anything did. The call before may only just have started the server.
+Told load(Page& page, std::string url) {
+  Clock& clock = page.browser.clock;
+  for (const Duration deadline = clock.awake() + server_listens_within;; co_await clock.sleep(between_knocks)) {
+    CREWD_CO_TRY(const auto& outcome, co_await page.call("Page.navigate", {{"url", url}}));
+    const std::string& error = text_at(outcome, "errorText");
+    if (error != nothing_listens || clock.awake() >= deadline) co_return error;
+  }
+}
 
 Told navigate(Visit& visit, const Json& arguments) {
-  std::string url(trim(text_at(arguments, arguments.contains("targetUrl") ? "targetUrl" : "url")));
-  if (url.empty()) co_return fail("It takes a `url`.");
-  if (url.starts_with("file:")) co_return fail("Files are not opened. Serve the folder on localhost, with `exec`.");
-  if (url != "about:blank") {
-    if (!url.contains("://")) url.insert(0, net::is_loopback(net::host_of("http://" + url)) ? "http://" : "https://");
-    CREWD_CO_TRY(tools::check_web_url({}, url));
-  }
-  CREWD_CO_TRY(const auto& outcome, co_await visit.page.call("Page.navigate", {{"url", url}}));
+  CREWD_CO_TRY(const auto& url, url_to_open(arguments));
+  CREWD_CO_TRY(const auto& error, co_await load(visit.page, url));
   visit.page.tab->outline.reset();
-  const std::string& error = text_at(outcome, "errorText");
   // A download leaves the page as it was.
   if (error.empty() || error == "net::ERR_ABORTED") co_return "";
   co_return fail("{} did not load: {}.{}", excerpt(url, 200), error,
-                 error == "net::ERR_CONNECTION_REFUSED"
+                 error == nothing_listens
                      ? " Nothing listens there in your workbench. Start the server with `exec`, or wait for it."
                      : "");
 }
@@ -132,7 +138,7 @@ Told upload(Visit& visit, const Json& arguments) {
 Told answer_dialog(Visit& visit, const Json& arguments) {
   const bool is_open = !visit.page.tab->dialog.empty();
   visit.page.browser.answer(*visit.page.tab, {flag_at(arguments, "accept", true), text_at(arguments, "promptText")});
-  co_return is_open ? "" : "No dialog is open, so the next one gets that answer.";
+  co_return is_open ? "" : "No dialog is open, so that answer is kept for your next act.";
 }
 
 Told download(Visit& visit, const Json& arguments) { return find_act("click")->run(visit, arguments); }
@@ -164,6 +170,18 @@ Told close_page(Visit& visit, const Json& /*arguments*/) {
 }
 
 }  // namespace
+
+Result<std::string> url_to_open(const Json& arguments) {
+  std::string url(trim(text_at(arguments, arguments.contains("targetUrl") ? "targetUrl" : "url")));
+  if (url.empty()) return fail("It takes a `url`.");
+  if (url == "about:blank") return url;
+  if (url.starts_with("file:") || url.starts_with("data:") || url.find_first_of("/.~$") == 0)
+    return fail("Files are not opened. Serve the folder on localhost, with `exec`.");
+  if (!url.substr(0, url.find_first_of("?#")).contains("://"))
+    url.insert(0, net::is_loopback(net::host_of("http://" + url)) ? "http://" : "https://");
+  CREWD_TRY(tools::check_web_url({}, url));
+  return url;
+}
 
 const Action* find_action(std::string_view name) {
   using enum Action::Effect;

@@ -36,6 +36,9 @@ struct Action {
 [[nodiscard]] const Action* find_action(std::string_view name);
 [[nodiscard]] const Action* find_act(std::string_view kind);
 
+/// Where a call that navigates asks to go, in full, if the browser may go there.
+[[nodiscard]] Result<std::string> url_to_open(const Json& arguments);
+
 /// Runs it to its end, or until a dialog, a crash or the time limit cuts it short.
 Told perform(const Action& action, Visit& visit, const Json& arguments);
 

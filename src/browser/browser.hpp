@@ -39,6 +39,7 @@ class Browser {
   void resize(const Tab& tab, std::int64_t width, std::int64_t height);
   /// Answers the tab's dialog. If it has none, then the next that opens.
   void answer(Tab& tab, DialogAnswer answer);
+  void forget_answer() { next_answer_.reset(); }
   /// The session that speaks for a frame inside that of `parent`: its own if it is in another process.
   Task<std::string> session_of_frame(std::string frame, std::string parent);
   [[nodiscard]] bool downloading() const { return !downloads_.empty(); }

@@ -1,6 +1,8 @@
 #include "context.hpp"
 
 #include "crewd/browser/program.hpp"
+#include "crewd/net/loopback.hpp"
+#include "crewd/net/url.hpp"
 
 namespace crewd::browser {
 namespace {
@@ -29,7 +31,11 @@ void Context::set_cookie(const Json& cookie) {
 
 Task<Result<>> Context::share_cookies() {
   CREWD_CO_TRY(const auto& listed, co_await call("Storage.getCookies"));
-  const Cookies held = cookies_in(array_at(listed, "cookies"));
+  Cookies held = cookies_in(array_at(listed, "cookies"));
+  // Each workbench has its own localhost, so what a server there has set means nothing in another.
+  std::erase_if(held, [&](const auto& one) {
+    return !shared_.contains(one.first) && net::is_loopback(net::host_of("http://" + text_at(one.second, "domain")));
+  });
   const auto merge = [&](Cookies& kept) { merge_cookies(kept, shared_, held); };
   CREWD_CO_TRY(shared_, co_await offload([&] { return change_profile(profile_, merge); }, Lane::brief));
   if (shared_ == held) co_return Result<>();

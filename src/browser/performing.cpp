@@ -66,6 +66,10 @@ Told perform(const Action& action, Visit& visit, const Json& arguments) {
   if (action.asks_page && !page.tab->dialog.empty()) co_return fail("Nothing was done.");
   page.tab->busy.clear();
   const bool only_looks = action.effect == Action::Effect::none;
+  // An answer that was given ahead is for this act, and must not agree to whatever a later page asks.
+  const Finally forget([&] {
+    if (action.asks_page && !only_looks) page.browser.forget_answer();
+  });
   const Duration limit = limit_for(action, arguments);
   Told run = action.run(visit, arguments);
   if (only_looks && !action.asks_page) co_return co_await std::move(run);

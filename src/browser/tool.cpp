@@ -20,8 +20,10 @@ constexpr std::string_view no_page = "No page is open: the browser closes when i
 model::ToolSpec browser_spec() {
   return {
       "browser",
-      "Drive Chromium in your sandbox: your own servers on localhost, and public pages. `navigate` returns a snapshot "
-      "whose elements have a `ref`; `act` waits, and returns what changed. Kinds: click{ref} type{ref,text,submit} "
+      "Drive Chromium in your sandbox: your servers on localhost (no file: URLs), and public pages. `navigate` returns "
+      "a "
+      "snapshot whose elements have a `ref`; `act` waits, and returns what changed. Kinds: click{ref} "
+      "type{ref,text,submit} "
       "fill{fields:[{ref,value}]} select{ref,values} press{key} hover{ref} scrollIntoView{ref} drag{startRef,endRef} "
       "clickCoords{x,y} resize{width,height} wait{text|textGone|selector|timeMs} evaluate{fn,ref}. `open` makes a new "
       "tab. To send a form or other data to an unlisted host, give `hosts` and a `reason`, which asks an owner.",
@@ -80,13 +82,12 @@ std::string with_news(Browser& browser, const agent::Turn& turn, std::string tex
   if (const std::string why = browser.devtools.ended() ? browser.process->killed_because() : ""; !why.empty())
     notes.push_back("The browser was killed: " + why + ".");
   workbench::BrowserRefusals refusals = browser.process->take_refusals();
-  notes.insert(notes.end(), refusals.faults.begin(), refusals.faults.end());
+  // The page chooses the hosts' names, and so can spell a sentence with them.
+  for (const std::string& fault : refusals.faults) text += "\n" + fault;
   if (!refusals.hosts.empty()) {
-    notes.push_back(fmt::format(
-        "The proxy refused what the page sent to {}.{}", to_text(refusals.hosts),
-        permissions::autonomy_of(turn).level < 3
-            ? ""
-            : " If the work needs it, repeat the call with that in `hosts` and a `reason`, to ask an owner."));
+    text += fmt::format("\nThe proxy refused what the page sent to {}.", to_text(refusals.hosts));
+    if (permissions::autonomy_of(turn).level >= 3)
+      notes.emplace_back("If the work needs a refused host, repeat the call with it in `hosts` and a `reason`.");
   }
   text = tools::mark_untrusted(trim(text));
   for (const std::string& note : notes) text += "\n[" + note + "]";
@@ -138,8 +139,8 @@ class BrowserTool final : public agent::Tool {
 
     const auto tab = browser ? browser->current() : nullptr;
     const bool navigates = action && action->effect == Action::Effect::navigates;
-    const std::string place =
-        tab && !navigates ? tab->url : text_at(arguments, "url") + text_at(arguments, "targetUrl");
+    CREWD_CO_TRY(const std::string place,
+                 navigates ? url_to_open(arguments) : Result<std::string>(tab ? tab->url : ""));
     CREWD_CO_TRY(auto card, co_await needs_.host.request_for(scope, fmt::format("browser {} at {}", name, place)));
     if (card) {
       // Approval adds the grants, so the call that is then run lacks none.

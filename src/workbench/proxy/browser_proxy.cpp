@@ -1,17 +1,26 @@
 #include "browser_proxy.hpp"
 
+#include <algorithm>
+
+#include "crewd/base/text.hpp"
 #include "crewd/config/web_tools.hpp"
 #include "crewd/net/loopback.hpp"
+#include "crewd/permissions/grants.hpp"
+
+#include "step.hpp"
 
 namespace crewd::workbench {
 namespace {
 
 constexpr std::size_t most_refusals = 10;
 
-/// A WebSocket begins as a GET, and can then carry anything.
+/// A WebSocket begins as a GET, and can then carry anything. Many servers let a header name another method.
 bool only_reads(const net::RelayedRequest& request) {
   const bool safe = request.method == "GET" || request.method == "HEAD" || request.method == "OPTIONS";
-  return safe && request.body.empty() && net::header(request.headers, "Upgrade").empty();
+  return safe && request.body.empty() && std::ranges::none_of(request.headers, [](const net::Header& header) {
+           const std::string name = lower(header.name);
+           return name == "upgrade" || name.starts_with("x-http-method") || name == "x-method-override";
+         });
 }
 
 }  // namespace
@@ -54,6 +63,15 @@ Task<Result<>> BrowserProxy::review(net::RelayedRequest& request) {
     // Only a navigation has this header. Its form stays filled in, to be sent again once an owner agrees.
     request.refused_quietly = !net::header(request.headers, "Upgrade-Insecure-Requests").empty();
     co_return refuse_unlisted(request.to);
+  }
+  // A page's script can publish or push as well as a command can.
+  const config::Autonomy& autonomy = permissions::autonomy_of(terms->turn);
+  Effects effects;
+  co_await offload([&] { effects = step_of(request, autonomy.main_branches, false).effects; });
+  effects = to_confirm(std::move(effects), autonomy.confirm);
+  if (!effects.empty()) {
+    co_return refuse(fmt::format("It takes an owner to {}, so that was not sent to {}. Only `exec` can ask.",
+                                 in_words(effects), request.to.name()));
   }
   if (const std::string name = request.to.name(); !terms->recorded.contains(name)) {
     co_await egress_.record(terms->turn,

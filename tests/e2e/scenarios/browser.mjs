@@ -177,7 +177,8 @@ export default onLinux({
     await browser.go(`https://api.acme.test${standIn}`);
     assert.equal(internet.requests[0].url, standIn);
     assert.match(await browser.go("https://ads.test"), /ads\.test is blocked/);
-    assert.match(await browser.go("file:///etc/passwd"), /Files are not opened/);
+    for (const file of ["file:///etc/passwd", "$TASK_DIR/index.html"])
+      assert.match(await browser.go(file), /^Error: Files are not opened/);
     const page = await browser.go("shop.test");
     const leak = `async () => {
       await fetch("https://api.acme.test", { method: "POST", body: "x" }).catch(() => {});
@@ -185,7 +186,7 @@ export default onLinux({
     }`;
     assert.match(await browser.act("evaluate", { fn: leak }), /refused .* \["api\.acme\.test","shop\.test"\]/);
     const refused = await browser.act("type", { ref: refIn(page, "Item"), text: "tea", submit: true });
-    assert.match(refused, /<https:\/\/shop\.test\/>[^]*"tea"[^]*refused .* \["pay\.test"\].*`hosts`/);
+    assert.match(refused, /<https:\/\/shop\.test\/>[^]*"tea"[^]*refused .* \["pay\.test"\]\.\n<\/untrusted[^]*`hosts`/);
     assert.deepEqual(sent(), []);
 
     const { card, told } = await approved(w, browser, {
@@ -215,6 +216,41 @@ export default onLinux({
       internet.tunnels.every((name) => /^(shop|pay|api\.acme)\.test:443$/.test(name)),
       `${internet.tunnels}`,
     );
+  },
+
+  async "a page's script cannot pass a write off as a read, or publish without an owner"(w) {
+    const internet = await startInternet(w, { "shop.test": html("shop"), "packages.test": html("packages") });
+    w.gateway.writeFile("crewd.json", { agents: { builder: { hosts: ["packages.test"] } } });
+    const browser = await startBrowsing(w);
+    const send = (options) => browser.act("evaluate", { fn: `fetch("/thing", ${JSON.stringify(options)})` });
+    await browser.go("https://shop.test");
+    assert.match(await send({ headers: { "X-HTTP-Method-Override": "DELETE" } }), /refused .* \["shop\.test"\]/);
+    await browser.go("https://packages.test");
+    assert.match(await send({ method: "PUT", body: '{"dist-tags":{}}' }), /It takes an owner to/);
+    await send({ method: "PUT", body: "a note" });
+    const arrived = internet.requests.filter(({ url }) => url === "/thing").map(({ body }) => body);
+    assert.deepEqual(arrived, ["a note"]);
+  },
+
+  async "a dev server is waited for, its cookies and an early answer go no further, and a stop ends the browser"(w) {
+    const browser = await startBrowsing(w);
+    const serving = devServer(w, { "index.html": "<h1>Up</h1>" });
+    await browser.go("about:blank");
+    await browser.call(exec("(sleep 1.5; node server.cjs) >/dev/null 2>&1 &"));
+    assert.match(await browser.go(DEV_SERVER), /heading "Up"/);
+    await browser.do("dialog", { accept: true });
+    assert.match(await browser.act("evaluate", { fn: "confirm('First?')" }), /Result: true/);
+    await browser.do("dialog", { accept: true });
+    await browser.act("evaluate", { fn: "document.cookie = 'user=ada'" });
+    assert.match(await browser.act("evaluate", { fn: "confirm('Delete all?')" }), /answer with `dialog`/);
+    await browser.do("dialog", { accept: false });
+    assert.match(await browser.act("evaluate", { fn: "document.cookie" }), /Result: user=ada/);
+
+    await w.command(browser.where, "!stop");
+    assert.match(await browser.do("snapshot"), /No page is open/);
+    await browser.call(serving);
+    await browser.go(DEV_SERVER);
+    assert.match(await browser.act("evaluate", { fn: "document.cookie" }), /Result: \(nothing\)/);
   },
 
   async "an agent that may not use web_fetch reads only listed hosts"(w) {
