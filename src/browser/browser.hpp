@@ -20,7 +20,7 @@ struct DialogAnswer {
 class Browser {
  public:
   Browser(Clock& timer, std::unique_ptr<workbench::BrowserProcess> started, fs::path profile)
-      : clock(timer), process(std::move(started)), context(devtools, std::move(profile)) {}
+      : clock(timer), process(std::move(started)), context(devtools, std::move(profile), Context::Place::workbench) {}
 
   /// Returns when the browser has ended, or has been closed.
   Task<> run();

@@ -34,7 +34,8 @@ Task<Result<>> Context::share_cookies() {
   Cookies held = cookies_in(array_at(listed, "cookies"));
   // Each workbench has its own localhost, so what a server there has set means nothing in another.
   std::erase_if(held, [&](const auto& one) {
-    return !shared_.contains(one.first) && net::is_loopback(net::host_of("http://" + text_at(one.second, "domain")));
+    return place_ == Place::workbench && !shared_.contains(one.first) &&
+           net::is_loopback(net::host_of("http://" + text_at(one.second, "domain")));
   });
   const auto merge = [&](Cookies& kept) { merge_cookies(kept, shared_, held); };
   CREWD_CO_TRY(shared_, co_await offload([&] { return change_profile(profile_, merge); }, Lane::brief));

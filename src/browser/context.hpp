@@ -10,7 +10,10 @@ namespace crewd::browser {
 
 class Context {
  public:
-  Context(DevTools& devtools, fs::path profile) : devtools_(devtools), profile_(std::move(profile)) {}
+  enum class Place { host, workbench };
+
+  Context(DevTools& devtools, fs::path profile, Place place = Place::host)
+      : devtools_(devtools), profile_(std::move(profile)), place_(place) {}
 
   /// The first word with a new browser, so its error is why that did not start.
   Task<Result<>> create(Clock& clock);
@@ -25,6 +28,7 @@ class Context {
 
   DevTools& devtools_;
   fs::path profile_;
+  Place place_;
   std::string id_;
   Cookies shared_;
 };

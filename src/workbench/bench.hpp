@@ -45,6 +45,8 @@ class Bench : public std::enable_shared_from_this<Bench> {
   Task<> until_gone();
 
   [[nodiscard]] bool stopped() const { return !stopped_because_.empty(); }
+  /// If so, this machine's ports are not passed into it.
+  [[nodiscard]] bool shares_loopback() const { return !login_.empty(); }
   /// Null on this machine.
   [[nodiscard]] Remote* remote() const { return remote_.get(); }
   /// Its connection has failed, so nothing is known of what its commands went on to do.

@@ -21,12 +21,20 @@ NetworkAccess listed_hosts(NetworkAccess access) {
   return access;
 }
 
+/// This machine's servers to which the commands' way puts in a secret.
+std::vector<net::Destination> servers_with_secrets(NetworkAccess access) {
+  access.hosts.clear();
+  return access.local_servers();
+}
+
 class RunningBrowser final : public BrowserProcess {
  public:
   RunningBrowser(Egress& egress, Shell& shell)
       : egress_(egress), shell_(shell), proxy_(std::make_shared<BrowserProxy>(egress, random_id(32))) {}
   ~RunningBrowser() override {
-    if (bench_) bench_->services.erase(port_);
+    if (!bench_) return;
+    bench_->services.erase(port_);
+    for (const std::uint16_t port : detours_) bench_->services.erase(port);
   }
 
   Task<Result<>> start(const BrowserCall& call, std::string script, std::vector<std::string> arguments) {
@@ -41,6 +49,7 @@ class RunningBrowser final : public BrowserProcess {
     });
     ready.request.environment.push_back(fmt::format("BROWSER_PROXY=127.0.0.1:{}", port_));
     std::ranges::move(arguments, std::back_inserter(ready.request.arguments));
+    CREWD_CO_TRY(add_detours(ready.request.arguments));
     ready.request.input = true;
     ports_ = bench_->proxy.ports(port_);
     channel_ = bench_->run(std::move(ready.request));
@@ -48,8 +57,9 @@ class RunningBrowser final : public BrowserProcess {
   }
 
   Task<Result<bool>> renew(const BrowserCall& call) override {
+    const std::vector<net::Destination> detoured = with_secrets_;
     CREWD_CO_TRY(ReadyCommand nothing, co_await prepare(call, ":"));
-    if (nothing.bench != bench_) co_return false;
+    if (nothing.bench != bench_ || with_secrets_ != detoured) co_return false;
     // The worker learns from a command which of this machine's ports to pass on.
     if (auto ports = bench_->proxy.ports(port_); std::exchange(ports_, ports) != ports) {
       const std::unique_ptr<Channel> command = bench_->run(std::move(nothing.request));
@@ -69,9 +79,24 @@ class RunningBrowser final : public BrowserProcess {
   Task<Result<>> exchange_files() override { return bench_->exchange_files(); }
 
  private:
+  /// The browser takes localhost past its proxy, so each such port is led back to it.
+  Result<> add_detours(std::vector<std::string>& flags) {
+    if (with_secrets_.empty() || bench_->shares_loopback()) return {};
+    std::vector<std::string> rules;
+    for (const net::Destination& server : with_secrets_) {
+      CREWD_TRY(const std::uint16_t port, net::free_port());
+      detours_.push_back(port);
+      bench_->services[port] = std::bind_front(&BrowserProxy::forward, proxy_, server);
+      rules.push_back(fmt::format("MAP *:{} 127.0.0.1:{}", server.port, port));
+    }
+    flags.push_back("--host-resolver-rules=" + join(rules, ","));
+    return {};
+  }
+
   Task<Result<ReadyCommand>> prepare(const BrowserCall& call, std::string script) {
     const CommandScope scope{call.call, call.boundary, co_await egress_.access_of(call.call.turn, call.boundary)};
     proxy_->renew(call, listed_hosts(scope.access));
+    with_secrets_ = servers_with_secrets(scope.access);
     if (!(co_await shell_.sandbox_trouble(scope)).empty())
       co_return fail("The browser runs only in a sandbox, and none can start. `crewd doctor` tells an owner why.");
     co_return co_await shell_.prepare(scope, {.text = std::move(script), .directory = "/"});
@@ -84,6 +109,8 @@ class RunningBrowser final : public BrowserProcess {
   std::unique_ptr<Channel> channel_;
   std::uint16_t port_ = 0;
   std::vector<std::uint16_t> ports_;
+  std::vector<net::Destination> with_secrets_;
+  std::vector<std::uint16_t> detours_;
 };
 
 }  // namespace

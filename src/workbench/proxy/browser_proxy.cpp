@@ -33,6 +33,10 @@ Task<> BrowserProxy::serve(std::shared_ptr<BrowserProxy> self, Descriptor client
   co_await self->egress_.relay().serve(std::move(client), *self, "crewd:" + self->password_);
 }
 
+Task<> BrowserProxy::forward(std::shared_ptr<BrowserProxy> self, net::Destination to, Descriptor client) {
+  co_await self->egress_.relay().forward(std::move(client), *self, std::move(to));
+}
+
 Task<Result<net::Admission>> BrowserProxy::admit(net::Destination to) {
   const std::shared_ptr<const config::WebTools> settings = terms_->turn.config->web_tools;
   const NetworkAccess& listed = terms_->listed;

@@ -20,6 +20,7 @@ class BrowserProxy final : public net::RelayPolicy {
   void renew(const BrowserCall& call, NetworkAccess listed);
   /// It lives as long as its connections.
   static Task<> serve(std::shared_ptr<BrowserProxy> self, Descriptor client);
+  static Task<> forward(std::shared_ptr<BrowserProxy> self, net::Destination to, Descriptor client);
   [[nodiscard]] const std::string& password() const { return password_; }
   [[nodiscard]] BrowserRefusals take_refusals() { return std::exchange(refusals_, {}); }
 

@@ -218,6 +218,27 @@ export default onLinux({
     );
   },
 
+  async "a server on this machine that commands send a secret to takes a card, and gets none from the browser"(w) {
+    const asked = [];
+    const local = w.keep(
+      await serve((request, response) => {
+        asked.push(request.url);
+        html("on-the-host")(request, response);
+      }),
+    );
+    const hosts = [`localhost:${local.port}`];
+    w.gateway.env.ACME_KEY = "planted-acme-key-0123456789";
+    w.gateway.writeFile("crewd.json", { agents: { builder: { secrets: { ACME_KEY: hosts } } } });
+    const browser = await startBrowsing(w);
+    const standIn = "/?key=crewd-stand-in-for-ACME_KEY-0000";
+    for (const name of ["localhost", "127.0.0.1"])
+      assert.match(await browser.go(`${name}:${local.port}${standIn}`), /`hosts`/);
+    assert.deepEqual(asked, []);
+    const { told } = await approved(w, browser, { action: "navigate", url: hosts[0] + standIn, hosts });
+    assert.match(told, /on-the-host/);
+    assert.equal(asked[0], standIn);
+  },
+
   async "a page's script cannot pass a write off as a read, or publish without an owner"(w) {
     const internet = await startInternet(w, { "shop.test": html("shop"), "packages.test": html("packages") });
     w.gateway.writeFile("crewd.json", { agents: { builder: { hosts: ["packages.test"] } } });
@@ -249,7 +270,7 @@ export default onLinux({
     await w.command(browser.where, "!stop");
     assert.match(await browser.do("snapshot"), /No page is open/);
     await browser.call(serving);
-    await browser.go(DEV_SERVER);
+    assert.match(await browser.go(DEV_SERVER), /heading "Up"/);
     assert.match(await browser.act("evaluate", { fn: "document.cookie" }), /Result: \(nothing\)/);
   },
 
