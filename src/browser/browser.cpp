@@ -101,7 +101,10 @@ Task<Result<std::shared_ptr<Tab>>> Browser::open_tab() {
   // It is attached before that call is answered.
   const auto tab = std::ranges::find(tabs_, text_at(made, "targetId"), &Tab::target);
   if (tab == tabs_.end()) co_return fail("The new tab closed at once.");
-  co_return *tab;
+  const std::shared_ptr<Tab> opened = *tab;
+  // One that is sent to a page while its process is still starting may be reported as crashed.
+  CREWD_CO_TRY(co_await devtools.call(opened->session, "Runtime.evaluate", {{"expression", "0"}}));
+  co_return opened;
 }
 
 void Browser::close_tab(Tab& tab, std::string_view why) {
