@@ -94,6 +94,21 @@ std::vector<BadField> bad_fields(std::string_view action, const Json& arguments)
   return bad;
 }
 
+Result<> refuse_unknown_fields(std::string_view action, const Json& arguments, std::string_view harmless) {
+  std::vector<std::string> fields;
+  for (const std::string_view listed : split(find_action(action)->fields, ' ')) {
+    fields.emplace_back(listed.substr(0, listed.find('!')));
+  }
+  for (const auto& given : arguments.items()) {
+    const std::string& field = given.key();
+    if (given.value().empty() || given.value() == "") continue;
+    if (std::ranges::count(fields, field) > 0 || std::ranges::count(split(harmless, ' '), field) > 0) continue;
+    return fail(R"(There is no field "{}".{} The fields are {}.)", excerpt(field, 40), did_you_mean(field, fields),
+                join(fields, ", "));
+  }
+  return {};
+}
+
 Result<Json> run_action(std::string_view action, const Request& request) {
   std::vector<std::string> problems;
   for (BadField& bad : bad_fields(action, request.arguments)) problems.push_back(std::move(bad.message));

@@ -7,6 +7,9 @@ namespace {
 constexpr std::size_t most_in_one_plan = 200;
 constexpr std::size_t most_inputs = 200;
 constexpr std::int64_t most_open_sub_tasks = 5000;
+/// The tool has one schema for all its actions, so a model may send these with a plan.
+constexpr std::string_view beside_a_plan =
+    "action kind summary reason status content score_delta sub_task_id deliverable acceptance";
 
 Result<> read_sub_task_fields(const Request& request, SubTask& sub) {
   request.read("description", sub.description);
@@ -88,6 +91,12 @@ Result<MainTask> task_to_plan(const Request& request) {
   return find_task(request.db(), text_at(made, "id")).value();
 }
 
+Result<SubTask> create_planned(const Request& entry, MainTask& task) {
+  CREWD_TRY(refuse_unknown_fields("add_sub_task", entry.arguments));
+  const auto bad = bad_fields("add_sub_task", entry.arguments);
+  return bad.empty() ? create_sub_task(entry, task) : fail("{}", bad.front().message);
+}
+
 Result<std::vector<SubTask>> create_all(const Request& request, MainTask& task, const std::vector<Json>& entries) {
   const auto request_for = [&](const Json& entry) {
     return Request{request.tx, request.flow, request.config, request.actor, entry};
@@ -95,8 +104,7 @@ Result<std::vector<SubTask>> create_all(const Request& request, MainTask& task, 
   std::vector<SubTask> subs;
   for (Json entry : entries) {
     entry["task_id"] = task.id;
-    const auto bad = bad_fields("add_sub_task", entry);
-    auto sub = bad.empty() ? create_sub_task(request_for(entry), task) : fail("{}", bad.front().message);
+    auto sub = create_planned(request_for(entry), task);
     if (!sub) return fail("Sub-task {}: {}", subs.size() + 1, sub.error().message);
     subs.push_back(std::move(*sub));
   }
@@ -112,6 +120,9 @@ Result<Json> plan_task(const Request& request) {
   const std::vector<Json>& entries = array_at(request.arguments, "sub_tasks");
   if (entries.empty() || entries.size() > most_in_one_plan) {
     return fail("A plan has 1 to {} sub_tasks. Plan the same task_id again to add more.", most_in_one_plan);
+  }
+  if (const Result<> known = refuse_unknown_fields("plan", request.arguments, beside_a_plan); !known) {
+    return fail("{} An executor is named in each sub-task, as assigned_agent.", known.error().message);
   }
   CREWD_TRY(auto&& task, task_to_plan(request));
   CREWD_TRY(const auto& subs, create_all(request, task, entries));

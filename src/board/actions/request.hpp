@@ -44,6 +44,8 @@ struct Request {
 
 /// Runs an action for an actor that permits() has let through.
 Result<Json> run_action(std::string_view action, const Request& request);
+/// For a plan, whose work would start without what a misnamed field says. An empty field says nothing.
+Result<> refuse_unknown_fields(std::string_view action, const Json& arguments, std::string_view harmless = {});
 
 // tasks.cpp
 /// From type, schedule and timezone. A task can become recurring, and does not stop being so.

@@ -91,7 +91,7 @@ std::string why_undone(const Duty& duty, const agent::Outcome& outcome) {
                     : outcome.ending <= Ending::silent    ? phrases::duty_left_open
                     : outcome.ending == Ending::timed_out ? phrases::duty_timed_out
                                                           : phrases::duty_failed;
-  const std::string words = outcome.ending == Ending::stopped ? "" : excerpt(outcome.text, 500);
+  const std::string words = outcome.ending == Ending::stopped ? "" : excerpt(chat::visible_text(outcome.text), 500);
   return std::string(trim(how(duty.member) + " " + words));
 }
 
@@ -191,7 +191,7 @@ void Dispatcher::left_undone(store::Transaction& tx, const Duty& duty, const age
     append(tx, Log{.member = duty.member,
                    .sub_task = duty.sub_task,
                    .action = LogAction::reflection,
-                   .summary = outcome.text,
+                   .summary = chat::visible_text(outcome.text),
                    .session = duty.session});
   } else if (duty.kind == Kind::plan) {
     give_up_planning(tx, find_task(tx.db(), duty.task).value(), why_undone(duty, outcome));

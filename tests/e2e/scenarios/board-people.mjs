@@ -147,6 +147,24 @@ export default {
     assert.equal((await w.gateway.json("board", "tasks")).length, 1);
   },
 
+  async "a plan with a misnamed field is refused, and a silent planner's call shows no NO_REPLY"(w) {
+    await startBoard(w);
+    cast(w, {
+      cto: [
+        board({ action: "plan", sub_tasks: [step("Collect", { assignee: "builder" })] }),
+        board({ action: "plan", agent_id: "builder", sub_tasks: [step("Collect")] }),
+        "NO_REPLY",
+        "NO_REPLY",
+      ],
+    });
+    await w.gateway.cli("board", "add", "Digest");
+    await shown(w, "!board retry");
+    assert.match(requestsOf(w, "cto")[1].fresh, /Sub-task 1: There is no field "assignee".*assigned_agent/);
+    assert.match(requestsOf(w, "cto")[2].fresh, /There is no field "agent_id".*assigned_agent/);
+    assert.deepEqual(await w.gateway.json("board", "sub-tasks"), []);
+    assert.doesNotMatch(textOf(w), /NO_REPLY/);
+  },
+
   async "board work that takes a recorded step is not told to write a closeout"(w) {
     await startBoard(w);
     cast(w, {
