@@ -139,6 +139,16 @@ constexpr auto not_acted_on = std::to_array<Vocabulary>({
     {"tools.web.search.*", "*"},
 });
 
+/// Acted on, but read only for an account, so nobody has looked them up in a file that has no platform yet.
+constexpr auto read_for_accounts = std::to_array<Vocabulary>({
+    {"channels", "defaults"},
+    {"commands", "ownerAllowFrom"},
+    {"messages", "ackReaction ackReactionScope responsePrefix"},
+    {"messages.groupChat", "historyLimit"},
+    {"plugins", "deny enabled"},
+    {"session", "identityLinks sendPolicy"},
+});
+
 using Place = std::vector<std::string_view>;
 
 Place shared_place(Place place) {
@@ -151,10 +161,7 @@ Place shared_place(Place place) {
   return place;
 }
 
-std::vector<std::string> keys_listed(std::span<const Vocabulary> table,
-                                     std::span<const Vocabulary> PlatformFacts::* of_platform, const Place& place) {
-  if (place.size() >= 2 && place[0] == "channels" && find_platform(place[1]) != nullptr)
-    table = find_platform(place[1])->*of_platform;
+std::vector<std::string> keys_listed(std::span<const Vocabulary> table, const Place& place) {
   const auto fits = [](std::string_view wanted, std::string_view key) { return wanted == "*" || wanted == key; };
   std::vector<std::string> keys;
   for (const Vocabulary& row : table) {
@@ -162,6 +169,13 @@ std::vector<std::string> keys_listed(std::span<const Vocabulary> table,
     for (const std::string_view key : split(row.keys, ' ')) keys.emplace_back(key);
   }
   return keys;
+}
+
+std::vector<std::string> keys_listed(std::span<const Vocabulary> table,
+                                     std::span<const Vocabulary> PlatformFacts::* of_platform, const Place& place) {
+  if (place.size() >= 2 && place[0] == "channels" && find_platform(place[1]) != nullptr)
+    table = find_platform(place[1])->*of_platform;
+  return keys_listed(table, place);
 }
 
 struct Leftovers {
@@ -173,7 +187,7 @@ struct Leftovers {
     const auto lists = [&](const std::vector<std::string>& keys) {
       return std::ranges::any_of(keys, [&](const std::string& key) { return key == "*" || key == node.key; });
     };
-    if (node.is_comment()) return;
+    if (node.is_comment() || lists(keys_listed(read_for_accounts, place))) return;
     if (lists(keys_listed(without_effect, &PlatformFacts::without_effect, place))) {
       if (needless.size() < Report::max_warnings) needless.push_back(node.source());
       return;

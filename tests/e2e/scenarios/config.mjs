@@ -86,6 +86,15 @@ export default {
     assert.equal(code, 0, "one bad binding is a warning: the rest of the file still works");
     for (const part of [`openclaw.json:${w.gateway.configLineOf("bulder")}`, "bindings[2].agentId", "builder"])
       assert.ok(all.includes(part), all);
+
+    w.gateway.writeConfig({
+      channels: { defaults: { groupPolicy: "open" } },
+      commands: { ownerAllowFrom: ["slack:U1"], restart: true },
+      messages: { ackReaction: "eyes", groupChat: { historyLimit: 3 } },
+      session: { sendPolicy: { default: "allow" } },
+    });
+    const noPlatform = await w.gateway.run(["config", "validate"]);
+    assert.deepEqual(noPlatform.all.match(/\S+(?= is an OpenClaw setting)/g), ["commands.restart"]);
   },
 
   async "a syntax error in an included file names that file and line"(w) {
