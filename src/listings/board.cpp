@@ -7,6 +7,9 @@
 namespace crewd::listings {
 namespace {
 
+/// An entity's time, which is local already, as other tables show one: "2027-01-02 08:31".
+std::string to_the_minute(const std::string& time) { return replace_all(time.substr(0, time.rfind(':')), "T", " "); }
+
 /// The JSON is the entities' own. The table has these of their fields, with ids cut to their short form.
 Listing board_rows(store::Database& db, Json records, std::initializer_list<const char*> fields,
                    std::string when_empty) {
@@ -17,6 +20,7 @@ Listing board_rows(store::Database& db, Json records, std::initializer_list<cons
       const std::string& text = text_at(row, field);
       const auto agent = field.contains("agent") ? board::find_member(db, text) : std::nullopt;
       Json shown = field == "id" || field.ends_with("task_id") ? Json(text.substr(0, 6)) : member(row, field);
+      if (field.ends_with("_at")) shown = to_the_minute(text);
       if (agent) shown = agent->outside ? agent->name : agent->id;
       cells.emplace_back(std::string(field), replace_all(field, "_", " "), std::move(shown));
     }

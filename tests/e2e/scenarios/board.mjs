@@ -137,6 +137,8 @@ export default {
     await w.gateway.cli("board", "review", sub.id, "approved", "5");
     assert.match(await w.gateway.cli("board", "show", task.id), /"Report", completed/);
     assert.match(await w.gateway.cli("board", "members"), /executor +5/);
+    for (const listing of ["tasks", "sub-tasks", "reviews"])
+      assert.match(await w.gateway.cli("board", listing), /\d{4}-\d\d-\d\d \d\d:\d\d /);
     assert.match(await w.gateway.cli("board", "adjust", "builder", "-2", "Late"), /Recorded/);
   },
 
