@@ -249,7 +249,7 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
   const PathMatch match = follow(*current, path);
   const bool exists = match.missing.empty();
   if ((action == Action::unset || action == Action::rename) && !exists)
-    return fail("{} is not set.", join(within_file(wanted), "."));
+    return fail("{} is not set.", path_text(within_file(wanted)));
   if (action == Action::set && exists && to_json(match.end()) == value) return {};
 
   const std::string name = *match.end().file;
@@ -270,24 +270,24 @@ Result<> Draft::change(Action action, const KeyPath& wanted, const Json& value) 
   CREWD_TRY(const auto& tree, read(texts, is_in_settings(wanted)));
   if (to_text(to_json(*tree)) != to_text(expected)) {
     return fail("{} is written twice, or is put together from several files. Edit it by hand, from {}:{}.",
-                join(wanted, "."), name, match.end().line);
+                path_text(wanted), name, match.end().line);
   }
 
   const MaskedTree before(*current);
   const MaskedTree after(*tree);
   std::string summary;
   if (action == Action::unset) {
-    summary = fmt::format("remove {} (was {})", match.end().path, before.value_at(path));
+    summary = fmt::format("remove {} (was {})", path_text(match), before.value_at(path));
   } else if (action == Action::rename) {
-    summary = fmt::format("rename {} to {}", match.end().path, to_text(value));
+    summary = fmt::format("rename {} to {}", path_text(match), to_text(value));
   } else {
     const KeyPath at = action == Action::prepend ? below(path, {"0"}) : path;
     const PathMatch to_made = follow(*tree, at);
     const Node& made = to_made.end();
     const Node& first_made = *to_made.nodes[match.nodes.size() - (exists && action == Action::set ? 1 : 0)];
     if (const Node* comment = first_comment_key(first_made)) return fail("OpenClaw does not accept {}.", comment->path);
-    summary = action == Action::set ? fmt::format("set {} to {}", made.path, after.value_at(at))
-                                    : fmt::format("insert {} at {}", after.value_at(at), made.path);
+    summary = action == Action::set ? fmt::format("set {} to {}", path_text(to_made), after.value_at(at))
+                                    : fmt::format("insert {} at {}", after.value_at(at), path_text(to_made));
     if (action == Action::set && exists) summary += fmt::format(" (was {})", before.value_at(at));
     // In crewd.json, a name that is nobody's is reported where its section begins.
     changes_.emplace_back(name, is_in_settings(wanted) ? first_made.path : made.path);

@@ -56,14 +56,44 @@ std::optional<std::string> neighbours_key(const Node& root, KeyPath path) {
   return std::nullopt;
 }
 
+void append_key(std::string& text, const std::string& key) {
+  const bool is_plain = key.find_first_of(".[") == std::string::npos;
+  text += is_plain ? (text.empty() ? "" : ".") + key : fmt::format(R"(["{}"])", key);
+}
+
+/// Where the path's first key ends, if it is in quotes; else 0.
+std::size_t end_of_quotes(std::string_view path) {
+  const bool is_quoted = path.starts_with('"') || path.starts_with('\'');
+  const std::size_t end = is_quoted ? path.find(path.front(), 1) : 0;
+  return end == std::string_view::npos ? 0 : end;
+}
+
 }  // namespace
+
+std::string path_text(const KeyPath& path) {
+  std::string text;
+  for (const std::string& key : path) append_key(text, key);
+  return text;
+}
+
+std::string path_text(const PathMatch& match) {
+  std::string text;
+  for (std::size_t i = 0; i < match.found.size(); ++i) {
+    if (match.nodes[i]->is_array()) {
+      text += fmt::format("[{}]", match.found[i]);
+    } else {
+      append_key(text, match.found[i]);
+    }
+  }
+  return text;
+}
 
 KeyPath parse_key_path(std::string_view path) {
   KeyPath keys;
   while (!path.empty()) {
     const bool bracketed = path.front() == '[';
     if (bracketed) path.remove_prefix(1);
-    std::string_view key = path.substr(0, path.find_first_of(bracketed ? "]" : ".["));
+    std::string_view key = path.substr(0, path.find_first_of(bracketed ? "]" : ".[", end_of_quotes(path)));
     path.remove_prefix(key.size());
     if (path.starts_with(bracketed ? ']' : '.')) path.remove_prefix(1);
     if (key.size() >= 2 && (key.front() == '"' || key.front() == '\'')) key = key.substr(1, key.size() - 2);

@@ -21,6 +21,11 @@ struct PathMatch {
   [[nodiscard]] const Node& end() const { return *nodes.back(); }
 };
 
+/// As parse_key_path() reads it: `models["gpt-4.1"].alias`.
+[[nodiscard]] std::string path_text(const KeyPath& path);
+/// The same for the part that was found, with a position as `[2]`.
+[[nodiscard]] std::string path_text(const PathMatch& match);
+
 /// A key may itself hold dots, as a model's reference does.
 [[nodiscard]] PathMatch follow(const Node& root, const KeyPath& path);
 

@@ -33,6 +33,9 @@ export default {
       /crewd\.json: set agents\.cto\.role/,
     );
     assert.match(await refusal(w, "config", "set", "agents.cto.model", "rig/spare"), /set agents\.entries\.cto\.model/);
+    const dotted = 'agents.defaults.models["rig/v4.1"].alias';
+    assert.ok((await set(w, 'agents.defaults.models."rig/v4.1".alias', "four")).includes(`set ${dotted} to`));
+    assert.ok((await w.gateway.cli("config", "unset", dotted)).includes(`remove ${dotted} (was "four")`));
   },
 
   async "config set appends, and refuses a probable typo"(w) {
