@@ -43,7 +43,7 @@ bool fits_on_card(const Approval& approval) { return inert(approval.request.acti
 
 std::string card_body(const Approval& approval, chat::Language in) {
   const Request& request = approval.request;
-  const std::string reason = excerpt(request.reason, longest_reason_on_card);
+  const std::string reason = excerpt(phrases::request_reason(in, request.reason), longest_reason_on_card);
   return fmt::format("{}\n{}\n{}\n", phrases::asks_to(in, approval.agent, summary_of(approval, in), approval.id),
                      fits_on_card(approval) ? code_block(request.action) : phrases::shown_above(in),
                      phrases::its_reason(in, reason.empty() ? phrases::no_reason(in) : code_span(reason)));

@@ -6,6 +6,7 @@
 
 #include "crewd/base/secrets.hpp"
 #include "crewd/permissions/grants.hpp"
+#include "crewd/phrases/approvals.hpp"
 
 #include "report.hpp"
 
@@ -25,7 +26,8 @@ Task<agent::ToolResult> follow(const agent::Call& call, permissions::Approvals& 
     const Json stored{{"step", step.detail}, {"effects", step.effects}};
     const std::string& reason = text_at(call.arguments, "reason");
     auto result = co_await approvals.clear(
-        {call.turn, stored, call.key}, request_for(step, reason.empty() ? "It is a step of: " + job.title : reason));
+        {call.turn, stored, call.key},
+        request_for(step, reason.empty() ? phrases::step_of(chat::Language::english, job.title) : reason));
     if (!result) {
       job.release();
     } else if (result->is_error) {

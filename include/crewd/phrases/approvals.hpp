@@ -16,6 +16,8 @@ inline constexpr Phrase<Text, Text, Number> asks_to{"**{}** asks to {} (request 
 inline constexpr Phrase<Number> request_in_full{"Request {} in full:", "请求 {} 的完整内容："};
 inline constexpr Phrase<> shown_above{"It is shown in full above.", "完整内容见上一条消息。"};
 inline constexpr Phrase<Text> its_reason{"Its reason: {}", "理由：{}"};
+/// The gateway's reason for a held step of a command that gave none. It is stored in English.
+inline constexpr Phrase<Text> step_of{"It is a step of: {}", "这是以下命令中的一步：{}"};
 inline constexpr Phrase<> no_reason{"none given", "未说明"};
 inline constexpr Phrase<> how_to_answer{"An owner can reply `approve` or `deny` within 24 hours.",
                                         "所有者可在 24 小时内回复 `批准` 或 `拒绝`。"};
@@ -94,6 +96,11 @@ inline const Cause<Number> only_once{"Request {} can only be approved once, or d
 [[nodiscard]] inline std::string request_summary(chat::Language in, std::string summary) {
   for (const auto& part : summary_parts) summary = replace_all(summary, part(chat::Language::english), part(in));
   return summary;
+}
+
+[[nodiscard]] inline std::string request_reason(chat::Language in, const std::string& reason) {
+  const std::string opening = step_of(chat::Language::english, Text());
+  return reason.starts_with(opening) ? step_of(in, Text(reason).substr(opening.size())) : reason;
 }
 
 }  // namespace crewd::phrases

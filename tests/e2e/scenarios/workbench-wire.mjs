@@ -4,7 +4,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { askToRun, exec, hasButtons, openCard, put, resultsOf } from "../rig/calls.mjs";
 import { FORGE_TOKEN, makeForge } from "../rig/forge.mjs";
+import { BUILD } from "../rig/index.mjs";
 import { startInternet } from "../rig/internet.mjs";
+import { cast } from "../rig/protocol.mjs";
 import { visibleText } from "../rig/slack/basics.mjs";
 import { click } from "../rig/slack/interactions.mjs";
 import { until } from "../rig/wait.mjs";
@@ -52,11 +54,19 @@ export default {
     const question = askToRun(w, script(`echo once >> ran; ${commit("Ship")}; git push -q && echo went-on`));
     const card = await openCard(w, question);
     assert.match(visibleText(card), /main branch[^]*git push github\.com\/ada\/app\.git\nrefs\/heads\/main: \w{12}/);
+    assert.match(visibleText(card), /It is a step of: sh step\.sh/);
     assert.deepEqual(refs(), ["main Start"]);
     click(w.slack, card, /^approve$/i);
     await w.answeredOnce(question);
     assert.match(w.model.requests.at(-1).fresh, /went-on/);
     assert.deepEqual([refs(), fs.readFileSync(path.join(app, "ran"), "utf8")], [["main Ship"], "once\n"]);
+  },
+
+  async "the card for a script's step is in the language of the person"(w) {
+    const { script } = await startWithForge(w);
+    cast(w, { builder: [{ calls: [script(`${commit("Ship")}; git push -q`)] }] });
+    const card = await openCard(w, w.slack.say(BUILD, "请帮我把这些改动推送上去"));
+    assert.match(visibleText(card), /以下命令中的一步：sh step\.sh/);
   },
 
   async "each step on the list is caught from a script or an alias, and a denial sends nothing"(w) {
