@@ -50,6 +50,13 @@ Result<> check_not_cancelled(store::Database& db, const Work& work) {
   return {};
 }
 
+/// What was asked. A webhook's text follows a paragraph of the gateway's.
+std::string request_in(const queue::Wake& wake) {
+  if (wake.origin == queue::Origin::daemon) return {};
+  const bool is_hook = wake.kind == queue::WakeKind::http && wake.origin == queue::Origin::outside_bot;
+  return std::string(head(std::string_view(wake.text).substr(is_hook ? wake.text.find('\n') + 1 : 0), 4096));
+}
+
 }  // namespace
 
 store::Schema schema() {
@@ -91,7 +98,7 @@ Work begun_by(const queue::Wake& wake) {
   return {.parent = wake.work,
           .kind = from_outside ? Kind::request : Kind::turn,
           .key = wake.key,
-          .title = wake.origin == queue::Origin::daemon ? "" : std::string(head(wake.text, 4096)),
+          .title = request_in(wake),
           .agent = wake.agent,
           .session = wake.session,
           .thread = wake.reply_to,

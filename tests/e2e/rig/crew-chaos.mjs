@@ -145,7 +145,7 @@ async function outcomesOf(w, chats, requests) {
       posts.filter((text) => text.includes(ans)).length +
       boardTasks.filter(({ name, status }) => name === share && status === "completed").length;
     if (answers) return { ...request, posts, answers, outcome: "answered" };
-    const mentions = new RegExp(`(${share}|Step ${n})\\b`);
+    const mentions = new RegExp(`(${request.ask}|${share}|Step ${n})\\b`);
     const isAbout = (item) => (message && item.thread === message.id) || mentions.test(`${item.title} ${item.detail}`);
     const reason = posts.find((text) => !isProgress(text)) ?? inbox.find(isAbout)?.title;
     return { ...request, posts, answers, reason, outcome: reason ? "explained" : "open" };

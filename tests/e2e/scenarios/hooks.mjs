@@ -1,7 +1,7 @@
 // OpenClaw's webhooks.
 import assert from "node:assert/strict";
 import { call, startListening } from "../rig/api.mjs";
-import { agentOf, BUILD, CTO, RANDOM, until, visibleText } from "../rig/index.mjs";
+import { agentOf, BUILD, CTO, forever, RANDOM, until, visibleText } from "../rig/index.mjs";
 
 const token = "rig-hook-token-0123456789";
 const hook = (w, name, body, options) => call(w, `/hooks/${name}`, { token, body, ...options });
@@ -34,6 +34,18 @@ export default {
     await w.quiet();
     assert.deepEqual(w.model.requests.map(agentOf).sort(), ["builder", "cto", "cto", "cto"]);
     assert.equal(posts(w, CTO, "ans-").length, 1);
+  },
+
+  async "a hook whose agent has gone is reported by what it asked"(w) {
+    await startHooks(w);
+    w.model.script = forever;
+    await hook(w, "agent", { agentId: "cto", message: "Check the nightly build" });
+    await until("a model request", () => w.model.requests.length);
+    await w.gateway.stop();
+    w.config.agents.list = w.config.agents.list.filter(({ id }) => id !== "cto");
+    w.config.bindings = w.config.bindings.filter(({ agentId }) => agentId !== "cto");
+    await w.start();
+    await until("a notice", () => posts(w, CTO, '"Check the nightly build" has stalled').length);
   },
 
   async "their token and their limits are their own"(w) {
