@@ -8,7 +8,7 @@ import { native } from "./rig/gateway.mjs";
 import { within } from "./rig/wait.mjs";
 import { World } from "./rig/world.mjs";
 
-const USAGE = "usage: run.mjs --crewd BINARY [--only REGEX] [--jobs N] [--capped] [--verbose] [FILE...]";
+const USAGE = "usage: run.mjs --crewd BINARY [--only REGEX] [--every N] [--jobs N] [--capped] [--verbose] [FILE...]";
 const TIME_LIMIT_MS = 600_000;
 const CAPPED = fileURLToPath(new URL("../../scripts/capped", import.meta.url));
 
@@ -17,12 +17,13 @@ const { values, positionals } = parseArgs({
   options: {
     crewd: { type: "string" },
     only: { type: "string", default: "" },
+    every: { type: "string", default: "1" },
     jobs: { type: "string", default: "6" },
     capped: { type: "boolean" },
     verbose: { type: "boolean" },
   },
 });
-if (!fs.existsSync(values.crewd ?? "") || !(Number(values.jobs) >= 1)) {
+if (!fs.existsSync(values.crewd ?? "") || !(Number(values.jobs) >= 1 && Number(values.every) >= 1)) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -38,7 +39,7 @@ async function findScenarios() {
       found.push({ name: `${path.basename(file.pathname, ".mjs")}: ${title}`, play });
     }
   }
-  return found.filter(({ name }) => new RegExp(values.only).test(name));
+  return found.filter(({ name }) => new RegExp(values.only).test(name)).filter((_, n) => n % values.every === 0);
 }
 
 /** What went wrong, the likeliest cause first. */
