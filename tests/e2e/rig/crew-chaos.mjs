@@ -148,7 +148,8 @@ async function outcomesOf(w, chats, requests) {
     const mentions = new RegExp(`(${request.ask}|${share}|Step ${n})\\b`);
     const isAbout = (item) => (message && item.thread === message.id) || mentions.test(`${item.title} ${item.detail}`);
     const reason = posts.find((text) => !isProgress(text)) ?? inbox.find(isAbout)?.title;
-    return { ...request, posts, answers, reason, outcome: reason ? "explained" : "open" };
+    const onBoard = boardTasks.find(({ name }) => name === share);
+    return { ...request, posts, answers, reason, onBoard, outcome: reason ? "explained" : "open" };
   });
 }
 
@@ -178,7 +179,9 @@ function judge(outcomes, commands, told) {
   const those = (test) => outcomes.filter(test).map(describe);
   const runs = (n) => commands.filter((each) => each === n).length;
   return {
-    open: those(({ outcome }) => outcome === "open"),
+    open: outcomes
+      .filter(({ outcome }) => outcome === "open")
+      .map((each) => `${describe(each)} ${JSON.stringify(each.onBoard) ?? ""}`),
     answeredTwice: those(({ answers }) => answers > 1),
     runTwice: those(({ n }) => runs(n) > 1),
     answeredUnrun: those(({ kind, n, answers }) => ["card", "sandbox"].includes(kind) && answers && !runs(n)),

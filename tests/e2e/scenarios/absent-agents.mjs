@@ -53,6 +53,7 @@ export default {
     await told(w, question, gone("cto"));
     gate.open();
     await posted(w, question, "Finished Ship it");
+    await w.quiet();
     assert.deepEqual(await inbox(w), ["stalled_task cto"]);
     assert.match(await w.command(question, "!task cancel"), /Cancelled/);
     assert.deepEqual(await inbox(w), []);
